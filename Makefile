@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint benchmarks
+
+run: .venv/.run
+	$(BIN)/floorcast $(FLAGS)
+
+test: .venv/.dev
+	$(BIN)/pytest -n 2 --dist loadfile $(FLAGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# statsforecast needs an older pandas, so it has an environment of its own.
+benchmarks: .venv/.dev .venv-peers/.ready
+	$(BIN)/python -m benchmarks.sarima
+
+.venv/.run: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: .venv/.run requirements-dev.txt
+	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+	touch $@
+
+.venv-peers/.ready:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/pip install --quiet statsforecast==2.1.1
+	touch $@

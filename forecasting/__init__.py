@@ -1,0 +1,30 @@
+"""Floorcast: forecasts of casino revenue.
+
+Names load on first use, so that the command line starts without importing the statistics libraries.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "InputError": "errors",
+    "Series": "series",
+    "Status": "status",
+    "Unit": "units",
+    "total": "totals",
+    "read": "reading",
+    "AutoSarima": "models",
+    "MovingAverage": "models",
+    "Naive": "models",
+    "NeuralNetwork": "models",
+    "Sarima": "models",
+    "SeasonalNaive": "models",
+    "compare": "evaluation.holdout",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,1 @@
+"""Seasonality and the shared fill for unobserved periods."""

@@ -1,0 +1,153 @@
+"""The data and every setting, as one frozen value. Pages edit it, and every result is a function of it."""
+
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, InstanceOf
+
+from forecasting.dataset import Dataset
+from forecasting.edits import Edits
+from forecasting.errors import InputError
+from forecasting.evaluation.holdout import Comparison, compare, holdout_length
+from forecasting.frozen import Frozen
+from forecasting.identification.suggest import Choice, suggest
+from forecasting.models import DEFAULT_METHOD, METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
+from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
+from forecasting.models.forecast import Forecast
+from forecasting.models.sarima.model import Differences, Gamma, Order, SeasonalDifferences, SeasonalOrder
+from forecasting.series import Series
+from forecasting.totals import total
+
+STUDY = {
+    "holdout": 24,
+    "gamma": 0.33,
+    "shift": None,
+    "d": 1,
+    "seasonal_d": 1,
+    "orders": (2, 0, 0, 2),
+    "network": NeuralNetwork(lags="season", hidden=6, train_share=60, plain=True),
+    "average": MovingAverage(n=6),
+    "one_step": False,
+}
+STUDY_CANDIDATES = tuple(
+    Sarima(order=order, seasonal_order=seasonal_order, gamma=0.33)
+    for order, seasonal_order in (
+        ((2, 1, 0), (0, 0, 2)),
+        ((0, 1, 1), (0, 1, 0)),
+        ((2, 1, 0), (0, 1, 3)),
+        ((2, 1, 0), (0, 1, 2)),
+    )
+)
+
+
+def _known_method(name: str) -> str:
+    if name not in METHODS:
+        raise ValueError(f"{name} is not one of auto, {', '.join(METHODS)}")
+    return name
+
+
+class Analysis(Frozen):
+    """A setting of None is automatic."""
+
+    dataset: InstanceOf[Dataset]
+    selection: tuple[str, ...] = ()  # several are added up; none means the dataset's default
+    edits: tuple[Edits, ...] = ()
+    holdout: int | None = Field(None, ge=1, le=MAX_HORIZON)
+    gamma: Gamma | None = None
+    shift: float | None = None
+    d: Differences | None = None
+    seasonal_d: SeasonalDifferences | None = None
+    orders: tuple[Order, Order, SeasonalOrder, SeasonalOrder] | None = None  # p, q, P, Q
+    pinned: tuple[Sarima, ...] = ()
+    network: NeuralNetwork = NeuralNetwork()
+    average: MovingAverage = MovingAverage()
+    one_step: bool = False
+    horizon: int = Field(12, ge=1, le=MAX_HORIZON)
+    method: Annotated[str, AfterValidator(_known_method)] = DEFAULT_METHOD
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.selection or self.dataset.default or (self.dataset.series[0].name,)
+
+    @property
+    def name(self) -> str:
+        if len(self.names) == 1:
+            return self.names[0]
+        return self.dataset.title if set(self.names) == set(self.dataset.default) else " + ".join(sorted(self.names))
+
+    def edits_of(self, name: str) -> Edits:
+        return next((edits for edits in self.edits if edits.name == name), Edits(name=name))
+
+    def with_edits(self, edits: Edits) -> Self:
+        return self.replace(edits=(*(other for other in self.edits if other.name != edits.name), edits))
+
+    def member(self, name: str) -> Series:
+        return _edited(self.dataset[name], self.edits_of(name))
+
+    @cached_property
+    def series(self) -> Series:
+        if len(self.names) == 1:
+            return self.member(self.name)
+        for name in self.names:
+            if inside := self.dataset.contained_in(name).intersection(self.names):
+                raise InputError(f"{name} already includes {min(inside)}. Remove one of them from the total.")
+        return _edited(_total(tuple(map(self.member, self.names)), self.name), self.edits_of(self.name))
+
+    @property
+    def holdout_length(self) -> int:
+        return holdout_length(self.series, self.holdout)
+
+    @cached_property
+    def training(self) -> Series:
+        return self.series.head(len(self.series) - self.holdout_length)
+
+    @property
+    def choice(self) -> Choice:
+        """γ, d and D as set, with the rest suggested from the training data."""
+        return _suggested(self.training, self.gamma, self.d, self.seasonal_d, self.shift)
+
+    @property
+    def suggestion(self) -> Choice:
+        return _suggested(self.training, None, None, None, self.shift)
+
+    @property
+    def searched_sarima(self) -> AutoSarima:
+        return AutoSarima(gamma=self.gamma, shift=self.shift, d=self.d, seasonal_d=self.seasonal_d)
+
+    @property
+    def sarima(self) -> Sarima | AutoSarima:
+        if self.orders is None:
+            return self.searched_sarima
+        (p, q, seasonal_p, seasonal_q), (gamma, d, seasonal_d) = self.orders, self.choice
+        seasonal_order = (seasonal_p, seasonal_d, seasonal_q) if self.series.season > 1 else (0, 0, 0)
+        return Sarima(order=(p, d, q), seasonal_order=seasonal_order, gamma=gamma, shift=self.shift)
+
+    @property
+    def models(self) -> dict[str, Model[Fit]]:
+        return METHODS | {model.name: model for model in (self.sarima, self.network, self.average)}
+
+    @property
+    def follows_study(self) -> bool:
+        return all(getattr(self, setting) == value for setting, value in STUDY.items())
+
+    def with_study(self, follow: bool = True) -> Self:
+        return self.replace(**(STUDY if follow else {name: Analysis.model_fields[name].default for name in STUDY}))
+
+    def comparison(self, methods: Iterable[str] = METHODS) -> Comparison:
+        return _compared(self.series, tuple(map(self.models.get, methods)), self.holdout, self.one_step)
+
+    def final_fit(self) -> Fit:
+        """The chosen method, refitted on all the data."""
+        return fitted(self.models[self.method], self.series)
+
+    def forecast(self) -> Forecast:
+        return _forecast(self.final_fit(), self.horizon)
+
+
+# Keyed by whole content, so a result is shared only between identical inputs.
+_edited = lru_cache(maxsize=256)(lambda series, edits: edits.apply(series))
+_total = lru_cache(maxsize=32)(total)
+_suggested = lru_cache(maxsize=256)(suggest)
+_compared = lru_cache(maxsize=32)(compare)
+_forecast = lru_cache(maxsize=8)(lambda fit, horizon: fit.forecast(horizon))

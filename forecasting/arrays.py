@@ -1,0 +1,48 @@
+"""Array types and the few array helpers that several modules share."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+
+def runs(mask: Mask) -> list[tuple[int, int]]:
+    """The (start, stop) of each run of true values."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def present(values: Floats) -> Floats:
+    return values[~np.isnan(values)]
+
+
+def root_mean_square(values: Floats) -> float:
+    """Gaps are left out; with nothing left the result is 0."""
+    known = present(values)
+    return float(np.sqrt(known @ known / len(known))) if len(known) else 0.0
+
+
+def robust_deviation(values: Floats) -> float:
+    """A standard deviation, from the median absolute deviation, that outliers and gaps do not move."""
+    known = present(values)
+    return 1.4826 * float(np.median(np.abs(known - np.median(known)))) if len(known) else 0.0
+
+
+def interpolate(values: Floats) -> Floats:
+    """Straight lines across gaps, and the nearest value at either end."""
+    known = np.flatnonzero(~np.isnan(values))
+    return np.interp(np.arange(len(values)), known, values[known])
+
+
+def by_season(values: Floats, season: int) -> Floats:
+    """One row a cycle and one column a position in it, with the last row padded by gaps."""
+    return np.append(values, np.full(-len(values) % season, np.nan)).reshape(-1, season)
+
+
+def difference(values: Floats, d: int, seasonal_d: int, season: int) -> Floats:
+    """Differences along the last axis. A gap spoils only the differences that it enters."""
+    for lag in [1] * d + [season] * seasonal_d:
+        values = values[..., lag:] - values[..., :-lag]
+    return values

@@ -1,0 +1,67 @@
+"""Charts of forecasts and of their errors."""
+
+import pandas as pd
+
+from forecasting.charts.chart import BLUE, Chart, Panel, amount_axis, colour_of, dates, time_axis
+from forecasting.evaluation.holdout import Comparison
+from forecasting.evaluation.metrics import METRICS
+from forecasting.models import METHODS
+from forecasting.models.forecast import Forecast
+from forecasting.series import Series
+
+
+def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Chart, Panel]:
+    chart = Chart(alt, height, legend=True)
+    chart.layout["hovermode"] = "x unified"
+    panel = chart.panel(x=time_axis(series), y=amount_axis(series))
+    panel.actuals(series, since=max(0, len(series) - max(shown, 12)))
+    return chart, panel
+
+
+def _draw(panel: Panel, series: Series, method: str, table: pd.DataFrame, ranges: bool) -> None:
+    x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
+    panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8 if ranges else 1.7)
+    for level, opacity in ((80, 0.2), (95, 0.1)) if ranges else ():
+        lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
+        panel.band(x, lower, upper, colour, opacity, f"{level}% range")
+
+
+def holdout_forecasts(comparison: Comparison, with_ranges: str | None) -> Chart:
+    series, holdout = comparison.series, comparison.holdout
+    chart, panel = _over_history(
+        series, "Each method's forecast over the actual values in the holdout", 2 * holdout, 360
+    )
+    panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
+    for method in comparison.methods:
+        if method not in comparison.failures:
+            _draw(panel, series, method, comparison.table[comparison.table.method == method], method == with_ranges)
+    return chart
+
+
+def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
+    series, name = comparison.series, METRICS[metric]
+    errors = comparison.by_horizon(metric) * series.unit.scale ** {"mse": 2, "rmse": 1, "mae": 1}.get(metric, 0)
+    y = (
+        amount_axis(series, name)
+        if metric in ("rmse", "mae")
+        else {"title": name, "ticksuffix": "%" * ("mape" in metric)}
+    )
+    chart = Chart(f"{name} of each method by horizon", 300, legend=True)
+    chart.layout["hovermode"] = "x unified"
+    panel = chart.panel(x={"title": f"Horizon, {series.frequency.noun}s", "tickvals": list(errors.columns)}, y=y)
+    for method, row in errors.dropna(how="all").iterrows():
+        panel.line(
+            list(errors.columns),
+            row.to_numpy(),
+            colour_of(str(method)),
+            METHODS[str(method)].title,
+            mode="lines+markers",
+        )
+    return chart
+
+
+def outlook(series: Series, method: str, forecast: Forecast) -> Chart:
+    alt = "The recent values and the forecast, with its 80% and 95% ranges"
+    chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), 420)
+    _draw(panel, series, method, forecast.to_frame().reset_index(), ranges=True)
+    return chart

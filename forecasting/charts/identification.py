@@ -1,0 +1,94 @@
+"""Charts for choosing γ, d and D."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from forecasting.charts.chart import BLUE, GREY, INK, ORANGE, Chart, dates, time_axis
+from forecasting.errors import InputError
+from forecasting.identification.boxcox import STUDY_GAMMAS
+from forecasting.identification.correlogram import Correlogram
+from forecasting.identification.view import View
+from forecasting.periods import label
+
+_HEIGHT = 560
+
+
+def correlation_panel(chart: Chart, title: str, found: Correlogram, season: int, partial: bool = False) -> None:
+    values, band = (found.pacf, np.full(len(found.pacf), found.noise_band)) if partial else (found.acf, found.acf_band)
+    x = {"title": "Lag", "tick0": 0, "dtick": season if 1 < season < len(values) else 4}
+    panel = chart.panel(title, x, {"range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"})
+    panel.band(found.lags.tolist(), -band, band, GREY, 0.25)
+    panel.bars(
+        found.lags, values, [ORANGE if season > 1 and lag % season == 0 else BLUE for lag in found.lags], width=0.6
+    )
+
+
+def _series_panel(chart: Chart, view: View, title: str, differenced: bool) -> None:
+    values, series = view.differenced if differenced else view.transformed, view.series
+    panel = chart.panel(title, time_axis(series), {"exponentformat": "B"})
+    panel.line(dates(series.periods[len(series) - len(values) :]), values, INK, width=1.5)
+    panel.shade_unobserved(series)
+
+
+def range_mean_title(view: View) -> str:
+    spread = view.range_mean
+    return (
+        "too few complete cycles" if np.isnan(spread.slope) else f"slope {spread.slope:.2f}, p = {spread.p_value:.3f}"
+    )
+
+
+def _range_mean_panel(chart: Chart, view: View, title: str) -> None:
+    spread = view.range_mean
+    x, y = {"title": "Mean", "exponentformat": "B"}, {"title": "Range", "exponentformat": "B", "rangemode": "tozero"}
+    panel = chart.panel(f"{title}: {range_mean_title(view)}", x, y)
+    panel.dots(
+        spread.means,
+        spread.ranges,
+        BLUE,
+        size=8,
+        text=[f"from {label(view.series.start + first)}" for first in spread.firsts.tolist()],
+    )
+    if not np.isnan(spread.slope):
+        ends = np.array([spread.means.min(), spread.means.max()])
+        panel.line(
+            ends,
+            spread.ranges.mean() + spread.slope * (ends - spread.means.mean()),
+            ORANGE,
+            dash="dash",
+            hoverinfo="skip",
+        )
+
+
+def workbench(view: View) -> Chart:
+    gamma, d, seasonal_d = view.choice
+    chart = Chart("The transformed and differenced series, the range-mean plot, the ACF and the PACF", _HEIGHT, 2, 2)
+    _series_panel(chart, view, f"Series at γ = {gamma:g}, d = {d}, D = {seasonal_d}", differenced=True)
+    _range_mean_panel(chart, view, "Range-mean")
+    correlation_panel(chart, "ACF", view.correlogram, view.series.season)
+    correlation_panel(chart, "PACF", view.correlogram, view.series.season, partial=True)
+    return chart
+
+
+def four_gammas(view: View) -> Chart:
+    views = [replace(view, choice=view.choice._replace(gamma=gamma)) for gamma in STUDY_GAMMAS]
+    chart = Chart("The series and its range-mean plot at γ = 0, 0.33, 0.5 and 1", _HEIGHT + 120, 4, 2)
+    for each in views:
+        _series_panel(chart, each, f"γ = {each.choice.gamma:g}", differenced=False)
+        _range_mean_panel(chart, each, "Range-mean")
+    return chart
+
+
+def four_differencings(view: View) -> Chart:
+    season = view.series.season
+    pairs = [(0, 0), (1, 0), (0, 1), (1, 1)] if season > 1 else [(0, 0), (1, 0), (2, 0)]
+    chart = Chart("The ACF and PACF for each pair of d and D", _HEIGHT + 120, len(pairs), 2)
+    for d, seasonal_d in pairs:
+        for name in ("ACF", "PACF"):
+            title = f"{name} at d = {d}, D = {seasonal_d}"
+            try:
+                found = replace(view, choice=view.choice._replace(d=d, seasonal_d=seasonal_d)).correlogram
+                correlation_panel(chart, title, found, season, partial=name == "PACF")
+            except InputError:
+                chart.panel(f"{title}: too few values", {"visible": False}, {"visible": False}).dots([], [], GREY)
+    return chart

@@ -1,0 +1,1 @@
+"""Scores forecasts against values that the models did not see."""

@@ -1,0 +1,97 @@
+"""The study's comparison: fit every method before the holdout, and score it at eight horizons."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+
+import numpy as np
+import pandas as pd
+
+from forecasting.errors import InputError
+from forecasting.evaluation.metrics import naive_scale, score
+from forecasting.evaluation.table import long_table
+from forecasting.models import METHODS
+from forecasting.models.base import Fit, Model, fitted
+from forecasting.models.forecast import Forecast
+from forecasting.series import Series
+
+
+def holdout_length(series: Series, asked: int | None = None) -> int:
+    """By default two seasons (six periods without a season) or a quarter of the series, whichever is less."""
+    if asked is None:
+        return min(2 * series.season if series.season > 1 else 6, len(series) // 4)
+    if not 0 < asked < len(series):
+        raise InputError(
+            f"A holdout of {series.frequency.count(asked)} needs at least {asked + 1} in the series, "
+            f"which has {len(series)}. Shorten the holdout."
+        )
+    return asked
+
+
+def horizons(holdout: int) -> list[int]:
+    step = ceil(holdout / 8)
+    return [*range(step, holdout, step), holdout]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    series: Series
+    holdout: int
+    one_step: bool
+    methods: tuple[str, ...]
+    table: pd.DataFrame
+    descriptions: dict[str, str]
+    failures: dict[str, str]  # the reason, for each method that could not run
+
+    @property
+    def training(self) -> Series:
+        return self.series.head(len(self.series) - self.holdout)
+
+    @property
+    def unscored(self) -> int:
+        return int(np.count_nonzero(self.series.status[-self.holdout :]))
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """A row for each method and horizon, over the periods up to that horizon. A failed method's are blank."""
+        actual, scale = self.series.observed[-self.holdout :], naive_scale(self.training)
+        rows = []
+        for method in self.methods:
+            forecast = self.table.forecast.to_numpy()[self.table.method == method]
+            forecast = forecast if len(forecast) else np.full(self.holdout, np.nan)
+            rows += [
+                {"method": method, "horizon": horizon, **score(actual[:horizon], forecast[:horizon], scale)}
+                for horizon in horizons(self.holdout)
+            ]
+        return pd.DataFrame(rows)
+
+    def by_horizon(self, metric: str) -> pd.DataFrame:
+        return self.metrics.pivot(index="method", columns="horizon", values=metric).loc[list(self.methods)]
+
+
+def winners(errors: pd.DataFrame) -> pd.DataFrame:
+    """True for the least error in each column, and for any that ties with it."""
+    return errors.le(errors.min() * (1 + 1e-9))
+
+
+def compare(
+    series: Series, models: Iterable[Model[Fit]] | None = None, holdout: int | None = None, one_step: bool = False
+) -> Comparison:
+    """With `one_step` each period is forecast from the actuals before it, with parameters from training alone."""
+    length = holdout_length(series, holdout)
+    if not length:
+        raise InputError(f"A comparison needs at least {series.frequency.count(4)}, and has {len(series)}.")
+    cutoff, models = len(series) - length, list(METHODS.values() if models is None else models)
+    histories = [series.head(known) for known in range(cutoff, len(series) if one_step else cutoff + 1)]
+    forecasts: list[tuple[str, Forecast]] = []
+    descriptions, failures = {}, {}
+    for model in models:
+        try:
+            fit = fitted(model, histories[0])
+            forecasts += [(model.name, fit.forecast(1 if one_step else length, history)) for history in histories]
+            descriptions[model.name] = fit.description
+        except InputError as error:
+            failures[model.name] = str(error)
+    names = tuple(model.name for model in models)
+    return Comparison(series, length, one_step, names, long_table(series, forecasts), descriptions, failures)

@@ -1,0 +1,33 @@
+"""The one long table of past forecasts that every metric and chart is a view of."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from forecasting.models.forecast import BOUNDS, Forecast
+from forecasting.series import Series
+
+
+def long_table(series: Series, forecasts: Iterable[tuple[str, Forecast]]) -> pd.DataFrame:
+    """A row for each method, cutoff and step. The actual is NaN where the period is not observed."""
+    parts: dict[str, list[np.ndarray]] = {name: [] for name in ("method", "at", "step", "forecast", *BOUNDS)}
+    for method, forecast in forecasts:
+        first = series.position(forecast.periods[0])
+        steps = np.arange(1, min(len(forecast.point), len(series) - first) + 1)
+        row = {
+            "method": np.full(len(steps), method),
+            "at": first + steps - 1,
+            "step": steps,
+            "forecast": forecast.point,
+        }
+        for name, values in (row | forecast.bounds).items():
+            parts[name].append(values[: len(steps)])
+    columns = {name: np.concatenate(arrays or [np.zeros(0, int)]) for name, arrays in parts.items()}
+    at = columns.pop("at")
+    dated = {
+        "cutoff": series.periods[at - columns["step"]],
+        "period": series.periods[at],
+        "actual": series.observed[at],
+    }
+    return pd.DataFrame(columns | dated)[["method", "cutoff", "step", "period", "actual", "forecast", *BOUNDS]]

@@ -1,0 +1,34 @@
+"""A quick backtest inside the training data, to tell whether a change of γ, d or D helped."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from forecasting.errors import InputError
+from forecasting.evaluation.metrics import score
+from forecasting.models.base import Fit, Model, fitted
+from forecasting.series import Series
+
+_FOLDS = 3
+
+
+class TuningError(NamedTuple):
+    mape: float
+    mae: float
+    folds: int
+    horizon: int
+
+
+@lru_cache(maxsize=256)
+def tuning_error(model: Model[Fit], training: Series) -> TuningError:
+    """Refits at up to three cutoffs, half a horizon apart. The cutoffs depend on the series alone, never on the model."""
+    horizon = max(1, min(training.season if training.season > 1 else 3, len(training) // 6))
+    cutoffs = [len(training) - horizon - fold * max(1, horizon // 2) for fold in range(_FOLDS)]
+    cutoffs = [cutoff for cutoff in cutoffs if 2 * cutoff >= len(training)]
+    actual = np.ravel([training.observed[cutoff : cutoff + horizon] for cutoff in cutoffs])
+    if np.isnan(actual).all():
+        raise InputError("The end of the training data has no observed values to test on. Change the holdout.")
+    forecast = np.ravel([fitted(model, training.head(cutoff)).forecast(horizon).point for cutoff in cutoffs])
+    errors = score(actual, forecast)
+    return TuningError(errors["mape"], errors["mae"], len(cutoffs), horizon)

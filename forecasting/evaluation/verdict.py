@@ -1,0 +1,36 @@
+"""The study's question in a sentence: which method wins, and is it worth the effort over naive?"""
+
+from forecasting.evaluation.holdout import Comparison, winners
+from forecasting.models import METHODS
+
+_WORTHWHILE = 0.1  # the share of naive's error that a method must save
+
+
+def verdict(comparison: Comparison) -> str:
+    metric = (
+        "mape" if comparison.metrics.mape[comparison.metrics.horizon == comparison.holdout].notna().any() else "mae"
+    )
+    errors = comparison.by_horizon(metric)
+    overall = errors.iloc[:, -1].dropna()
+    if overall.empty:
+        return "Nothing can be scored: no method ran, or the holdout has no observed values. Change the holdout."
+
+    def amount(method: str) -> str:
+        return f"{overall[method]:.1f}%" if metric == "mape" else comparison.series.unit.format(overall[method])
+
+    best, noun = overall.idxmin(), comparison.series.frequency.noun
+    if overall.max() <= overall.min() * (1 + 1e-9) + 1e-9 and len(overall) > 1:
+        return f"No method wins: all miss by {amount(best)} a {noun}, so the naive forecast will do."
+    sentence = (
+        f"{METHODS[best].title} wins: it misses by {amount(best)} a {noun} over the "
+        f"{comparison.holdout}-{noun} holdout, and is best at {winners(errors).loc[best].sum()} of {errors.shape[1]} horizons."
+    )
+    benchmarks = overall.filter(["naive", "seasonal_naive"])
+    if best in benchmarks:
+        return f"{sentence} No model is worth the effort over it here."
+    if benchmarks.empty:
+        return sentence
+    rival = benchmarks.idxmin()
+    saving = 1 - overall[best] / overall[rival]
+    worth = "so it is worth the effort" if saving >= _WORTHWHILE else "which is hardly worth the effort"
+    return f"{sentence} That is {saving:.0%} less than {METHODS[rival].title.lower()} ({amount(rival)}), {worth}."

@@ -1,0 +1,99 @@
+"""An analysis' results as plain tables, shared by the command line, the downloads and the workbook."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from forecasting.analysis import Analysis
+from forecasting.errors import InputError
+from forecasting.evaluation.metrics import METRICS
+from forecasting.findings import unobserved_summary
+from forecasting.models import METHODS
+from forecasting.models.sarima.table import candidate_table
+from forecasting.periods import labels, span_label
+from forecasting.series import Series
+from forecasting.units import SCALES
+
+
+def or_reason(table: Callable[[Analysis], pd.DataFrame], analysis: Analysis) -> pd.DataFrame:
+    """The table, or why it cannot be made."""
+    try:
+        return table(analysis)
+    except InputError as error:
+        return pd.DataFrame({"not available": [str(error)]})
+
+
+def column_title(name: str) -> str:
+    """lower_80 reads "Lower 80%"."""
+    title = METRICS.get(name, name[:1].upper() + name[1:].replace("_", " "))
+    return title + (" (%)" if name in ("mape", "smape") else "%" if name.endswith(("_80", "_95")) else "")
+
+
+def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
+    """With the series' name in front, and periods written as labels."""
+    periods = {
+        name: labels(pd.PeriodIndex(table[name])) for name in table if isinstance(table[name].dtype, pd.PeriodDtype)
+    }
+    return table.assign(series=series.name, **periods)[["series", *table.columns]]
+
+
+def metrics(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, analysis.comparison().metrics)
+
+
+def holdout_forecasts(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, analysis.comparison().table)
+
+
+def forecast(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, analysis.forecast().to_frame().reset_index())
+
+
+def sarima_models(analysis: Analysis) -> pd.DataFrame:
+    return candidate_table([analysis.sarima, *analysis.pinned], analysis.training).reset_index()
+
+
+def methods(analysis: Analysis) -> pd.DataFrame:
+    comparison = analysis.comparison()
+    rows = [
+        (METHODS[name].title, comparison.descriptions.get(name, ""), comparison.failures.get(name, ""))
+        for name in comparison.methods
+    ]
+    return pd.DataFrame(rows, columns=["method", "fitted on the training data", "why it could not run"])
+
+
+def data(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, analysis.series.to_frame())
+
+
+def settings(analysis: Analysis) -> pd.DataFrame:
+    series, network, average = analysis.series, analysis.network, analysis.average
+    typed = [period for name in {*analysis.names, analysis.name} for period, _ in analysis.edits_of(name).values]
+    rows = {
+        "Series": series.name,
+        "Made up of": ", ".join(analysis.names),
+        "Source": f"{analysis.dataset.title}. {analysis.dataset.credit}".strip(),
+        "Span": f"{span_label(series.start, series.end)}, {series.frequency.name}",
+        "Unit": f"{series.unit.kind}, in {SCALES.get(series.unit.scale, series.unit.scale)} {series.unit.currency}".strip(),
+        "Not observed": unobserved_summary(series) or "none",
+        "Values typed in": ", ".join(sorted(typed)) or "none",
+        "Holdout": analysis.holdout or f"automatic ({analysis.holdout_length})",
+        "Forecasts in the holdout": "one step ahead" if analysis.one_step else "fixed origin",
+        "Box-Cox γ": analysis.gamma,
+        "Shift": analysis.shift,
+        "d": analysis.d,
+        "D": analysis.seasonal_d,
+        "SARIMA p, q, P, Q": analysis.orders and ", ".join(map(str, analysis.orders)),
+        "Network input": "values as they are" if network.plain else "seasonally adjusted growth",
+        "Network lags": network.lags,
+        "Network hidden units": network.hidden,
+        "Network training share, %": network.train_share,
+        "Network seed": network.seed,
+        "Moving average n": average.n,
+        "Seasonal indices": "additive" if average.additive else "ratios",
+        "Forecast method": METHODS[analysis.method].title,
+        "Forecast horizon": analysis.horizon,
+    }
+    return pd.DataFrame(
+        [(name, "automatic" if value is None else value) for name, value in rows.items()], columns=["setting", "value"]
+    )

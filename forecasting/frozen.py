@@ -1,0 +1,24 @@
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from forecasting.errors import InputError
+
+
+class Frozen(BaseModel):
+    """Validated settings that are immutable, hashable and serialisable."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def __init__(self, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            setting = ".".join(map(str, first["loc"]))
+            raise InputError(
+                f"{type(self).__name__} {setting}: {first['msg'].removeprefix('Value error, ')}."
+            ) from None
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **changes})

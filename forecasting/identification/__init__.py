@@ -1,0 +1,1 @@
+"""Box-Jenkins identification: the transform, correlograms and suggested differencing."""

@@ -1,0 +1,60 @@
+"""How a series' spread grows with its level: the range-mean plot and Guerrero's γ."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import stdtr
+
+from forecasting.arrays import Floats, Ints
+from forecasting.identification.boxcox import automatic_shift
+
+FEWEST_CYCLES = 3
+
+
+def complete_cycles(values: Floats, season: int) -> tuple[Ints, Floats]:
+    """The first position and the values of each cycle without a gap, counted back from the end.
+
+    A cycle is a season (a year of months), or four periods where there is none.
+    """
+    length = season if season > 1 else 4
+    skipped = len(values) % length
+    cycles = values[skipped:].reshape(-1, length)
+    complete = np.flatnonzero(~np.isnan(cycles).any(axis=1))
+    return skipped + complete * length, cycles[complete]
+
+
+@dataclass(frozen=True, eq=False)
+class RangeMean:
+    """Slope and p-value are NaN with fewer than three cycles, or when the level never moves."""
+
+    firsts: Ints
+    means: Floats
+    ranges: Floats
+    slope: float = np.nan
+    p_value: float = np.nan
+
+
+def range_mean(values: Floats, season: int) -> RangeMean:
+    firsts, cycles = complete_cycles(values, season)
+    means, ranges = cycles.mean(axis=1), np.ptp(cycles, axis=1)
+    if len(means) < FEWEST_CYCLES or np.ptp(means) <= 1e-12 * np.abs(means).max():
+        return RangeMean(firsts, means, ranges)
+    x, y = means - means.mean(), ranges - ranges.mean()
+    slope = float(x @ y / (x @ x))
+    error = np.linalg.norm(y - slope * x) / np.sqrt((len(x) - 2) * (x @ x))
+    p_value = 2 * stdtr(len(x) - 2, -abs(slope) / error) if error else float(slope == 0)
+    return RangeMean(firsts, means, ranges, slope, float(p_value))
+
+
+def guerrero(values: Floats, season: int, shift: float | None = None, bounds: tuple[float, float] = (0, 1)) -> float:
+    """The γ, in hundredths, that makes deviation / mean^(1 - γ) most nearly constant over complete cycles.
+
+    It is 1 where there is no evidence. The default bounds keep forecasts and their ranges tame.
+    """
+    _, cycles = complete_cycles(values + (automatic_shift(values) if shift is None else shift), season)
+    means, deviations = cycles.mean(axis=1), cycles.std(axis=1)
+    if len(cycles) < FEWEST_CYCLES or means.min() <= 0 or deviations.max() <= 1e-12 * means.max():
+        return 1.0
+    gammas = np.arange(round(100 * bounds[1]), round(100 * bounds[0]) - 1, -1) / 100
+    ratios = deviations / (means / means.max()) ** (1 - gammas[:, None])
+    return float(gammas[np.argmin((ratios.std(axis=1) / ratios.mean(axis=1)).round(10))])

@@ -1,0 +1,101 @@
+"""Suggested γ, d and D, and the stationarity tests behind them."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+from statsmodels.tsa.stattools import adfuller, kpss
+
+from forecasting.adjustment.seasonal import fill, seasonal_strength
+from forecasting.arrays import Floats, difference
+from forecasting.identification.boxcox import BoxCox
+from forecasting.identification.spread import guerrero
+from forecasting.series import Series
+
+_FEWEST_TO_TEST = 12
+_STRONG_SEASON = 0.64  # the threshold of R's nsdiffs
+
+
+class Choice(NamedTuple):
+    gamma: float
+    d: int
+    seasonal_d: int
+
+
+def suggest(
+    series: Series,
+    gamma: float | None = None,
+    d: int | None = None,
+    seasonal_d: int | None = None,
+    shift: float | None = None,
+) -> Choice:
+    """Completes a choice: whatever is None is suggested, given the rest."""
+    series.require(1, "A suggestion")
+    season = series.season
+    if gamma is None:
+        gamma = guerrero(series.observed, season, shift)
+    if season == 1:
+        seasonal_d = 0
+    if d is None or seasonal_d is None:
+        values = for_testing(series, BoxCox.of(series.observed, gamma, shift))
+        if seasonal_d is None:
+            seasonal_d = _seasonal_differences(values, season) if series.observed_count >= 2.5 * season else 0
+        if d is None:
+            d = _differences(difference(values, 0, seasonal_d, season), most=2 - seasonal_d)
+    return Choice(gamma, d, seasonal_d)
+
+
+def for_testing(series: Series, transform: BoxCox) -> Floats:
+    """Transformed, filled and standardised, since the tests refuse gaps."""
+    values = fill(transform.apply(series.observed), series.season)
+    return (values - values.mean()) / max(values.std(), 1e-12)
+
+
+def _testable(values: Floats) -> bool:
+    return len(values) >= _FEWEST_TO_TEST and bool(np.ptp(values) > 1e-3)
+
+
+def _seasonal_differences(values: Floats, season: int) -> int:
+    """1 if OCSB finds a seasonal unit root, or if the seasons are strong, as OCSB passes a steady pattern."""
+    from pmdarima.arima import nsdiffs  # slow to import, and a model with given orders never needs it
+
+    if not _testable(values):
+        return 0
+    if seasonal_strength(values, season) > _STRONG_SEASON:
+        return 1
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return int(nsdiffs(values, season, max_D=1))
+        except ValueError:  # OCSB's regression is singular on a series without noise
+            return 0
+
+
+def _differences(values: Floats, most: int) -> int:
+    from pmdarima.arima import ndiffs
+
+    if not _testable(values):
+        return int(len(values) > 1 and np.ptp(values) > 1e-3)  # too short to test: the latest level is the safest
+    with warnings.catch_warnings(action="ignore"):
+        return int(ndiffs(values, max_d=most))
+
+
+class Stationarity(NamedTuple):
+    """p-values. ADF's null is a unit root; KPSS's is stationarity, and its table runs from 0.01 to 0.10."""
+
+    adf: float
+    kpss: float
+
+    @property
+    def verdict(self) -> str:
+        if np.isnan(self.adf):
+            return "too short or too even to test"
+        return ("not stationary", "the tests disagree", "stationary")[(self.adf < 0.05) + (self.kpss > 0.05)]
+
+
+def stationarity(values: Floats) -> Stationarity:
+    if not _testable(values):
+        return Stationarity(np.nan, np.nan)
+    with warnings.catch_warnings(action="ignore"):
+        return Stationarity(
+            float(adfuller(values, result_object=True).pvalue), float(kpss(values, result_object=True).pvalue)
+        )

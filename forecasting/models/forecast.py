@@ -1,0 +1,62 @@
+"""A forecast: points, seeded sample paths, and ranges read off those paths."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from forecasting.arrays import Floats
+
+PATHS = 2000
+LEVELS = (80, 95)
+BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
+
+
+def _normal_scores(draws: Floats) -> Floats:
+    """Swaps each column's draws for evenly spaced normal quantiles, in the same order.
+
+    Ranges read from such columns carry no sampling error, while the rows still move together as they did.
+    """
+    scores = np.empty_like(draws)
+    quantiles = ndtri((np.arange(len(draws)) + 0.5) / len(draws))
+    np.put_along_axis(scores, draws.argsort(axis=0), quantiles[:, None], axis=0)
+    return scores
+
+
+@lru_cache(maxsize=8)
+def standard_shocks(horizon: int) -> Floats:
+    """The same draws for every method and run; a longer horizon extends a shorter one."""
+    shocks = _normal_scores(np.random.default_rng(0).standard_normal((horizon, PATHS)).T)
+    shocks.flags.writeable = False
+    return shocks
+
+
+def normal_errors(shocks: Floats, factor: Floats) -> Floats:
+    """shocks @ factor, with each step's errors exactly normal."""
+    return _normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    periods: pd.PeriodIndex
+    point: Floats
+    simulate: Callable[[Floats], Floats]
+
+    @cached_property
+    def paths(self) -> Floats:
+        """One possible future a row."""
+        return self.simulate(standard_shocks(len(self.point)))
+
+    @cached_property
+    def bounds(self) -> dict[str, Floats]:
+        quantiles = np.quantile(self.paths, list(BOUNDS.values()), axis=0, method="hazen")
+        return {
+            name: (np.minimum if share < 0.5 else np.maximum)(quantile, self.point)
+            for (name, share), quantile in zip(BOUNDS.items(), quantiles, strict=True)
+        }
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame({"forecast": self.point, **self.bounds}, self.periods.rename("period"))

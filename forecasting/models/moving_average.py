@@ -1,0 +1,65 @@
+"""The mean of the last n seasonally adjusted values, with the seasons put back."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from pydantic import Field
+
+from forecasting.adjustment.seasonal import SeasonalIndices
+from forecasting.arrays import Floats, interpolate, root_mean_square
+from forecasting.models.base import Fit, Model
+from forecasting.models.forecast import normal_errors
+from forecasting.series import Series
+
+LONGEST_WINDOW = 24
+
+
+@dataclass(frozen=True, eq=False)
+class MovingAverageFit(Fit):
+    seasons: SeasonalIndices
+    n: int
+    errors: Floats  # one-step RMSE of the adjusted series for n = 1, 2, ...
+
+    @property
+    def best_n(self) -> int:
+        return _best_window(self.errors)
+
+    @property
+    def description(self) -> str:
+        adjusted = ", seasonally adjusted" if np.ptp(self.seasons.indices) else ""
+        return f"Mean of the last {self.series.frequency.count(self.n)}{adjusted}"
+
+    def simulate(self, history: Series, shocks: Floats) -> Floats:
+        level = interpolate(self.seasons.remove(history.observed))[-self.n :].mean()
+        # Errors spread as for the exponential smoothing whose data is as old on average.
+        horizon, carried = shocks.shape[1], 2 / (self.n + 1)
+        factor = np.eye(horizon) + carried * np.triu(np.ones((horizon, horizon)), 1)
+        return self.seasons.restore(level + self.errors[self.n - 1] * normal_errors(shocks, factor), len(history))
+
+
+def _best_window(errors: Floats) -> int:
+    return int(np.argmax(errors <= errors.min() * (1 + 1e-9))) + 1
+
+
+class MovingAverage(Model[MovingAverageFit]):
+    """`n` is the window; None takes the one with the least in-sample error."""
+
+    name = "sma"
+    title = "Moving average"
+
+    n: int | None = Field(None, ge=1, le=LONGEST_WINDOW)
+    additive: bool = False
+
+    def minimum_length(self, season: int) -> int:
+        return (self.n or 1) + 1
+
+    def _fit(self, series: Series) -> MovingAverageFit:
+        seasons = SeasonalIndices.of(series.observed, series.season, self.additive)
+        adjusted = seasons.remove(series.observed)
+        longest = max(min(LONGEST_WINDOW, series.observed_count // 3), self.n or 1)
+        sums = np.cumsum(np.r_[0, interpolate(adjusted)])
+        scored = np.arange(longest, len(series))  # the same periods for every n
+        errors = np.array(
+            [root_mean_square(adjusted[scored] - (sums[scored] - sums[scored - n]) / n) for n in range(1, longest + 1)]
+        )
+        return MovingAverageFit(series, seasons, self.n or _best_window(errors), errors)

@@ -1,0 +1,1 @@
+"""The autoregressive neural network."""

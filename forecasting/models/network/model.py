@@ -1,0 +1,126 @@
+"""The network as a forecasting method: what it is fed, and how its output is fed back."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from pydantic import Field
+
+from forecasting.adjustment.seasonal import SeasonalIndices, fill
+from forecasting.arrays import Floats, present, root_mean_square
+from forecasting.errors import InputError
+from forecasting.identification.boxcox import BoxCox
+from forecasting.models.base import Fit, Model
+from forecasting.models.network.lags import LagRule, choose_lags, longest_lag
+from forecasting.models.network.training import Training, train
+from forecasting.series import Series
+
+_FEWEST_WINDOWS = 10
+_STARTS = 5
+_DECAY = 0.3
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """Turns values into what the network sees, within [-1, 1] on the fitted series, and back."""
+
+    transform: BoxCox
+    seasons: SeasonalIndices
+    differenced: bool
+    centre: float = 0.0
+    radius: float = 1.0
+
+    @classmethod
+    def of(cls, series: Series, plain: bool) -> Self:
+        transform = BoxCox.of(series.observed, 1.0 if plain or np.nanmin(series.observed) <= 0 else 0.0)
+        seasons = SeasonalIndices.of(transform.apply(series.observed), 1 if plain else series.season, additive=True)
+        seen = present(cls(transform, seasons, not plain).encode(series.observed))
+        low, high = seen.min(initial=np.inf), seen.max(initial=-np.inf)
+        if plain:
+            return cls(transform, seasons, False, (low + high) / 2, max((high - low) / 2, 1e-12))
+        return cls(transform, seasons, True, 0.0, max(high, -low, 1e-12))  # so that no change is the neutral answer
+
+    def levels(self, values: Floats) -> Floats:
+        return self.seasons.remove(self.transform.apply(values))
+
+    def encode(self, values: Floats) -> Floats:
+        levels = self.levels(values)
+        return ((np.diff(levels) if self.differenced else levels) - self.centre) / self.radius
+
+    def decode(self, outputs: Floats, history: Floats) -> Floats:
+        levels = outputs * self.radius + self.centre
+        if self.differenced:
+            levels = present(self.levels(history))[-1] + levels.cumsum(axis=1)
+        return self.transform.invert(self.seasons.restore(levels, len(history)))
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkFit(Fit):
+    coding: Coding
+    lags: tuple[int, ...]
+    trainings: list[Training]  # those whose outputs are averaged, best first
+    sigma: float
+
+    @property
+    def units(self) -> int:
+        return self.trainings[0].network.hidden.shape[1]
+
+    @property
+    def description(self) -> str:
+        starts = f"mean of {len(self.trainings)} starts" if len(self.trainings) > 1 else f"best of {_STARTS} starts"
+        return f"{len(self.lags)}-{self.units}-1 network, {starts}"
+
+    def simulate(self, history: Series, shocks: Floats) -> Floats:
+        values = fill(history.observed, history.season)
+        lags, reach = np.array(self.lags), self.lags[-1]
+        recent = np.nan_to_num(self.coding.encode(values)[-reach:])
+        coded = np.hstack([np.tile(recent, (len(shocks), 1)), self.sigma * shocks])
+        for step in range(reach, coded.shape[1]):
+            coded[:, step] += _mean_output(self.trainings, coded[:, step - lags])
+        return self.coding.decode(coded[:, reach:], values)
+
+
+def _mean_output(trainings: list[Training], inputs: Floats) -> Floats:
+    return np.mean([training.network.predict(inputs) for training in trainings], axis=0)
+
+
+class NeuralNetwork(Model[NetworkFit]):
+    """By default it learns seasonally adjusted growth, with weight decay, and averages its starts.
+
+    `plain` is the study's network, which overfits: the values as they are, no decay, the best start alone.
+    `hidden` is half the inputs when None. The oldest `train_share` percent of the rows train it, and the rest
+    are halved into validation and test rows.
+    """
+
+    name = "ann"
+    title = "Neural network"
+
+    lags: LagRule = "season"
+    hidden: int | None = Field(None, ge=1, le=24)
+    train_share: int = Field(80, ge=40, le=90)
+    seed: int = Field(0, ge=0)
+    plain: bool = False
+
+    def minimum_length(self, season: int) -> int:
+        return longest_lag(self.lags, season) + _FEWEST_WINDOWS + (not self.plain)
+
+    def _fit(self, series: Series) -> NetworkFit:
+        coding = Coding.of(series, self.plain)
+        coded = coding.encode(series.observed).round(9)  # training would magnify the rounding of a change of units
+        lags = choose_lags(self.lags, coded, series.season) if len(present(coded)) else (1,)
+        windows = sliding_window_view(coded, lags[-1] + 1)[:, [-1, *(-1 - lag for lag in lags)]]
+        windows = windows[~np.isnan(windows).any(axis=1)]
+        if len(windows) < _FEWEST_WINDOWS:
+            raise InputError(
+                f"{self.title} needs at least {_FEWEST_WINDOWS} lag windows without a gap, and has {len(windows)}. "
+                "Use fewer lags or a longer series."
+            )
+        inputs, targets = windows[:, 1:], windows[:, 0]
+        trained = len(windows) * self.train_share // 100
+        ends = trained, (trained + len(windows) + 1) // 2
+        units, random = self.hidden or max(1, len(lags) // 2), np.random.default_rng(self.seed)
+        trainings = [train(inputs, targets, ends, units, 0 if self.plain else _DECAY, random) for _ in range(_STARTS)]
+        kept = sorted(trainings, key=lambda training: training.validation_error)[: 1 if self.plain else _STARTS]
+        misses = targets - _mean_output(kept, inputs)
+        return NetworkFit(series, coding, lags, kept, max(root_mean_square(misses), root_mean_square(misses[trained:])))

@@ -1,0 +1,1 @@
+"""Seasonal ARIMA: `kernel` computes the likelihood, `likelihood` maximises it, `search` chooses orders."""

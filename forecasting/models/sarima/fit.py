@@ -1,0 +1,122 @@
+"""A fitted SARIMA model, reported in the units of the textbook transform."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from forecasting.arrays import Floats
+from forecasting.identification.boxcox import BoxCox
+from forecasting.identification.correlogram import LjungBox, ljung_box
+from forecasting.models.base import Fit
+from forecasting.models.forecast import normal_errors
+from forecasting.models.sarima.likelihood import Differencing, Estimate, Likelihood
+from forecasting.series import Series
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that comes before the ARMA orders. Likelihoods, and so AIC, compare only within one setup."""
+
+    transform: BoxCox
+    differencing: Differencing
+    drift: bool
+
+    @classmethod
+    def of(cls, series: Series, gamma: float, shift: float | None, d: int, seasonal_d: int, drift: bool) -> Self:
+        return cls(BoxCox.of(series.observed, gamma, shift), Differencing(d, seasonal_d, series.season), drift)
+
+    @property
+    def terms(self) -> list[str]:
+        return ["intercept"] * (self.differencing.lost == 0) + ["drift"] * self.drift
+
+    def inputs(self, series: Series, horizon: int = 0) -> tuple[Floats, Floats]:
+        """The transformed values from the first observed one on, and the regressors through the horizon."""
+        values = self.transform.apply(series.observed)
+        first = int(np.isnan(values).argmin())
+        time = np.arange(first + 1.0, len(values) + horizon + 1)
+        regressors = [time if term == "drift" else np.ones(len(time)) for term in self.terms]
+        return values[first:], np.reshape(regressors, (-1, len(time)))
+
+    def likelihood(self, series: Series) -> Likelihood:
+        return Likelihood(*self.inputs(series), self.differencing)
+
+
+@dataclass(frozen=True, eq=False)
+class SarimaFit(Fit):
+    setup: Setup
+    estimate: Estimate
+
+    @property
+    def order(self) -> tuple[int, int, int]:
+        return self.estimate.orders.p, self.setup.differencing.d, self.estimate.orders.q
+
+    @property
+    def seasonal_order(self) -> tuple[int, int, int]:
+        return self.estimate.orders.seasonal_p, self.setup.differencing.seasonal_d, self.estimate.orders.seasonal_q
+
+    @property
+    def gamma(self) -> float:
+        return self.setup.transform.gamma
+
+    @property
+    def description(self) -> str:
+        seasonal_order = self.seasonal_order if self.series.season > 1 else None
+        return describe(self.order, seasonal_order, self.gamma, self.setup.drift)
+
+    @property
+    def loglik(self) -> float:
+        """Of the transformed series, as R and statsmodels report it."""
+        return self.estimate.loglik - self.estimate.likelihood.count * log(self.setup.transform.stretch)
+
+    @property
+    def parameter_count(self) -> int:
+        """The coefficients and σ."""
+        return self.estimate.coefficient_count + 1
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.parameter_count - self.loglik)
+
+    @property
+    def sigma(self) -> float:
+        return self.estimate.sigma * self.setup.transform.stretch
+
+    @cached_property
+    def coefficients(self) -> pd.DataFrame:
+        """Estimate, standard error and t ratio by term, with R's names and signs."""
+        estimate, transform = self.estimate, self.setup.transform
+        blocks = zip(("ar", "ma", "sar", "sma"), estimate.orders, strict=True)
+        names = [f"{block}{lag}" for block, order in blocks for lag in range(1, order + 1)]
+        terms = [self.setup.terms[at] for at in estimate.likelihood.kept]
+        table = pd.DataFrame(
+            {"estimate": np.r_[estimate.coefficients, estimate.slopes], "standard_error": estimate.standard_errors()},
+            pd.Index(names + terms, name="term", dtype=str),
+        )
+        table.loc[terms] *= transform.stretch
+        if "intercept" in terms:
+            table.loc["intercept", "estimate"] += transform.textbook(np.zeros(1))[0]
+        return table.assign(t_ratio=table.estimate / table.standard_error)
+
+    @cached_property
+    def residuals(self) -> pd.Series:
+        """NaN where not observed; the periods that differencing uses up are left out."""
+        values = self.estimate.residuals * self.setup.transform.stretch
+        return pd.Series(values, self.series.periods[-len(values) :])
+
+    @property
+    def ljung_box(self) -> LjungBox:
+        return ljung_box(self.estimate.residuals, self.series.season, sum(self.estimate.orders))
+
+    def simulate(self, history: Series, shocks: Floats) -> Floats:
+        horizon = shocks.shape[1]
+        mean, factor = self.estimate.project(*self.setup.inputs(history, horizon), horizon)
+        return self.setup.transform.invert(mean + normal_errors(shocks, factor))
+
+
+def describe(order: tuple[int, ...], seasonal_order: tuple[int, ...] | None, gamma: float, drift: bool) -> str:
+    orders = f"SARIMA{order}{seasonal_order}" if seasonal_order else f"ARIMA{order}"
+    return f"{orders.replace(' ', '')}{' with drift' if drift else ''}, γ = {gamma:g}"

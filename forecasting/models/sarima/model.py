@@ -1,0 +1,74 @@
+"""The two SARIMA specifications: orders as told, and orders by search."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from forecasting.errors import InputError
+from forecasting.identification.boxcox import GAMMA_RANGE
+from forecasting.identification.suggest import suggest
+from forecasting.models.base import Model
+from forecasting.models.sarima.fit import SarimaFit, Setup, describe
+from forecasting.models.sarima.likelihood import Orders
+from forecasting.models.sarima.search import SPARE_VALUES, search
+from forecasting.series import Series
+
+MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3
+Gamma = Annotated[float, Field(ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])]
+Order = Annotated[int, Field(ge=0, le=MAX_ORDER)]
+SeasonalOrder = Annotated[int, Field(ge=0, le=MAX_SEASONAL_ORDER)]
+Differences = Annotated[int, Field(ge=0, le=2)]
+SeasonalDifferences = Annotated[int, Field(ge=0, le=1)]
+
+
+class Sarima(Model[SarimaFit]):
+    """Fits exactly what it is told, with a mean only when d + D = 0. `shift` is automatic when None."""
+
+    name = "sarima"
+    title = "SARIMA"
+
+    order: tuple[Order, Differences, Order] = (0, 1, 1)
+    seasonal_order: tuple[SeasonalOrder, SeasonalDifferences, SeasonalOrder] = (0, 0, 0)
+    gamma: Gamma = 1.0
+    shift: float | None = None
+    drift: bool = False
+
+    @property
+    def description(self) -> str:
+        return describe(self.order, self.seasonal_order, self.gamma, self.drift)
+
+    def minimum_length(self, season: int) -> int:
+        (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = self.order, self.seasonal_order
+        terms = p + q + seasonal_p + seasonal_q + self.drift + (d + seasonal_d == 0)
+        reach = max(seasonal_p, seasonal_q) * season + 1  # a term needs at least one pair of values at its lag
+        return d + seasonal_d * season + max(terms + SPARE_VALUES, reach)
+
+    def _fit(self, series: Series) -> SarimaFit:
+        (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = self.order, self.seasonal_order
+        if series.season == 1 and any(self.seasonal_order):
+            raise InputError("A yearly series has no seasons. Set the seasonal orders P, D and Q to 0.")
+        setup = Setup.of(series, self.gamma, self.shift, d, seasonal_d, self.drift)
+        return SarimaFit(series, setup, setup.likelihood(series).maximise(Orders(p, q, seasonal_p, seasonal_q)))
+
+
+class AutoSarima(Model[SarimaFit]):
+    """Searches the orders by AICc. γ, d and D are suggested from the series where they are None."""
+
+    name = "sarima"
+    title = "SARIMA"
+
+    gamma: Gamma | None = None
+    shift: float | None = None
+    d: Differences | None = None
+    seasonal_d: SeasonalDifferences | None = None
+
+    def minimum_length(self, season: int) -> int:
+        return (self.d or 1) + (self.seasonal_d or 0) * season + SPARE_VALUES
+
+    def _fit(self, series: Series) -> SarimaFit:
+        gamma, d, seasonal_d = suggest(series, self.gamma, self.d, self.seasonal_d, self.shift)
+        drifts = (False, True) if d + seasonal_d == 1 else (False,)
+        setups = [Setup.of(series, gamma, self.shift, d, seasonal_d, drift) for drift in drifts]
+        likelihoods = [setup.likelihood(series) for setup in setups]
+        best = search(likelihoods)
+        return SarimaFit(series, setups[likelihoods.index(best.likelihood)], best)

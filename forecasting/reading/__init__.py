@@ -1,0 +1,91 @@
+"""Reads series from files as regulators publish them and analysts save them.
+
+Bytes become grids (`sheets`). A grid's periods are found (`axes`) and its rows cut into blocks (`blocks`). Each
+block gives dated pieces (`pieces`), which are named (`naming`) and joined into series (`joining`).
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from forecasting.dataset import Dataset, Note
+from forecasting.errors import InputError
+from forecasting.reading.axes import find_axes
+from forecasting.reading.blocks import find_blocks
+from forecasting.reading.dating import fiscal_start, is_day_first
+from forecasting.reading.grid import BLANK, NUMBER, Grid
+from forecasting.reading.joining import join
+from forecasting.reading.limits import MAX_BYTES
+from forecasting.reading.naming import qualify
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.pieces import Piece, block_pieces
+from forecasting.reading.sheets import load_grids
+
+File = tuple[str, bytes]  # a name and the content
+
+
+def read(*paths: str | PathLike[str], **options: Any) -> Dataset:
+    """The series in the files, by name. The options are those of `ReadOptions`; `.notes` says what was skipped."""
+    return read_files([load(Path(path)) for path in paths], ReadOptions(**options))
+
+
+def load(path: Path) -> File:
+    try:
+        with path.open("rb") as file:
+            return path.name, file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+
+
+def read_files(files: Sequence[File], options: ReadOptions) -> Dataset:
+    """A fault that costs only part of the input is a note; if nothing is left, it is raised."""
+    notes: list[Note] = []
+    pieces: list[Piece] = []
+    for name, content in files:
+        with _noting(notes):
+            pieces += _file_pieces(name, content, options, notes)
+    series = join(pieces, options.monthly, notes)
+    if not series:
+        raise InputError(next((str(note) for note in notes if note.kind == "problem"), "No figures were found."))
+    return Dataset(tuple(series), tuple(dict.fromkeys(notes)), ", ".join(name for name, _ in files))
+
+
+@contextmanager
+def _noting(notes: list[Note]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        notes.append(Note("problem", "", str(error)))
+
+
+def _file_pieces(name: str, content: bytes, options: ReadOptions, notes: list[Note]) -> list[Piece]:
+    grids = [grid for grid in load_grids(name, content, options.sheet) if (grid.kinds != BLANK).any()]
+    axes = [axis for grid in grids for axis in find_axes(grid, options, notes)]
+    blocks = [block for axis in axes for block in find_blocks(axis, notes)]
+    if not blocks:
+        raise InputError(_why_no_series(name, grids, options))
+    used = {block.axis.grid.sheet for block in blocks}
+    notes += [Note("skipped", grid.place, "No periods with figures.") for grid in grids if grid.sheet not in used]
+    if options.day_first is None:
+        options = options.replace(day_first=is_day_first(axes))
+    first_month = fiscal_start(blocks)
+    pieces: list[Piece] = []
+    for block in blocks:
+        with _noting(notes):
+            pieces += block_pieces(block, options, first_month, notes)
+    return qualify(pieces)
+
+
+def _why_no_series(name: str, grids: list[Grid], options: ReadOptions) -> str:
+    if not grids:
+        return f"{name} is empty."
+    if not any((grid.kinds == NUMBER).any() for grid in grids):
+        return f"{name} has no figures. A series needs a row or column of dates with numbers beside it."
+    if options.date_column:
+        return f"{name} has no dates in column {options.date_column}. Choose another date column."
+    return (
+        f"{name} has figures but no row or column of dates. It may be a report for one month, not a series: "
+        "use a file that covers many periods, with dates such as 2024-03 or March 2024."
+    )

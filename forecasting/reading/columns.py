@@ -1,0 +1,126 @@
+"""Which columns of a block hold figures, what they are called, and their values."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from forecasting.arrays import Floats, Ints, Mask
+from forecasting.dataset import Note
+from forecasting.errors import InputError
+from forecasting.reading.axes import HEADINGS
+from forecasting.reading.blocks import Block
+from forecasting.reading.grid import BLANK, DATE, NUMBER, Grid
+from forecasting.reading.headings import REMARKS, ROW_NUMBER, RUNNING_TOTAL, identity, words
+
+_CALENDAR = re.compile(
+    "|".join([*(HEADINGS[part].pattern for part in ("year", "month", "quarter", "day")), "week( no)?|period"])
+)
+_MOST_NOTES = 20  # for one column
+
+
+def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[int]:
+    axis, grid = block.axis, block.axis.grid
+    kinds = grid.kinds[block.rows]
+    numbers, others = (kinds == NUMBER).sum(axis=0), (kinds >= DATE).sum(axis=0)
+    named = sum(bool(heading.own and numbers[column]) for column, heading in block.headings.items())
+    found = []
+    for column in range(axis.first, axis.stop):
+        if column == axis.column or column in labels or not numbers[column] + others[column]:
+            continue
+        heading = block.headings[column].own
+        stamps = grid.stamps["grain"][grid.codes[block.rows, column]]
+        if numbers[column] < others[column] or REMARKS.fullmatch(heading):
+            if grid.transposed and column < axis.column:
+                continue  # a title
+            reason = "holds text, not figures"
+        elif (_CALENDAR.fullmatch(words(heading).lower()) and (heading or column < axis.column)) or (
+            not heading and column < axis.column and np.count_nonzero(stamps) == numbers[column]
+        ):
+            reason = "is part of the date"
+        elif RUNNING_TOTAL.search(words(heading)):
+            reason = "is a running total"
+        elif (
+            ROW_NUMBER.fullmatch(heading)
+            and (heading or column < axis.column)
+            and _counts_rows(grid, block.rows, column)
+        ):
+            reason = "numbers the rows"
+        elif not heading and not block.headings[column].over and 2 * named > np.count_nonzero(numbers):
+            reason = "has no heading"
+        else:
+            found.append(column)
+            continue
+        notes.append(Note("skipped", grid.place, f"{grid.line(column)}{f' ({heading})' if heading else ''} {reason}."))
+    return found
+
+
+def _counts_rows(grid: Grid, rows: Ints, column: int) -> bool:
+    numbers = grid.numbers["point"][grid.codes[rows, column]]
+    return bool((numbers % 1 == 0).all()) and np.ptp(numbers) <= 2 * len(rows) and len(set(numbers)) == len(rows)
+
+
+def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
+    """In a CSV, rows with figures beyond the last heading: an unquoted 1,234 has split in two."""
+    grid, axis = block.axis.grid, block.axis
+    named = [column for column, heading in block.headings.items() if heading.own]
+    if (
+        grid.delimiter != ","
+        or grid.transposed
+        or not named
+        or max(named) + 1 >= axis.stop
+        or max(named) < axis.column + 1
+    ):
+        return np.zeros(len(block.rows), bool)
+    overflowing = grid.kinds[block.rows, max(named) + 1] == NUMBER
+    text = "This row has more cells than the header, so it is left out. Put quotes around numbers that contain commas."
+    notes.extend(Note("problem", grid.at(row, max(named) + 1), text) for row in block.rows[overflowing][:_MOST_NOTES])
+    return overflowing
+
+
+def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]:
+    """Each column's name, and the shortest part of it that is unique in the block, by which sheets are joined."""
+    headings, grid = {column: block.headings[column] for column in columns}, block.axis.grid
+    full = {column: f"{heading.over} {heading.own}".strip() for column, heading in headings.items()}
+    own_uses = Counter((heading.section, identity(heading.own)) for heading in headings.values())
+    full_uses = Counter((headings[column].section, identity(name)) for column, name in full.items())
+    names = {}
+    for column, heading in headings.items():
+        name = full[column] or ("value" if len(columns) == 1 else grid.line(column))
+        if full[column] and full_uses[heading.section, identity(name)] > 1:
+            name = f"{name} ({grid.line(column).lower()})"
+        key = heading.own if heading.own and max(own_uses.values()) == 1 else name
+        says_it_all = heading.over[:4].casefold() in key.casefold()  # "Table Game Drop" under "Table Games"
+        names[column] = key if says_it_all else name, key
+    return names
+
+
+def column_values(block: Block, column: int, decimal: str | None, notes: list[Note]) -> tuple[Floats, str]:
+    """The figures, with NaN for blanks and for cells that are reported as unreadable, and their currency or % sign."""
+    grid = block.axis.grid
+    cells = grid.numbers[grid.codes[block.rows, column]]
+    values = cells["comma" if (decimal or _decimal_mark(block, column)) == "," else "point"].copy()
+    values[np.abs(values) > 1e30] = np.nan
+    for row in block.rows[np.isnan(values) & (cells["kind"] != BLANK)][:_MOST_NOTES]:
+        text = f"“{grid.text(row, column)[:60]}” is not a number like the others, so it counts as missing. Correct or clear it."
+        notes.append(Note("problem", grid.at(row, column), text))
+    symbols = cells["symbol"][cells["symbol"] != ""]
+    return values, symbols[0] if len(symbols) else ""
+
+
+def _decimal_mark(block: Block, column: int) -> str:
+    """The mark under which more of the column reads as numbers or, failing that, more of the sheet."""
+    grid = block.axis.grid
+    cells = grid.numbers[grid.codes[block.rows, column]]
+    differs = np.abs(cells["point"] - cells["comma"]) > 0
+    for evidence in (cells, grid.numbers):
+        lead = np.count_nonzero(np.isnan(evidence["comma"])) - np.count_nonzero(np.isnan(evidence["point"]))
+        if lead or not differs.any():
+            return "," if lead < 0 else "."
+    if grid.delimiter == ";":  # written where commas are often decimal marks
+        row = block.rows[differs.argmax()]
+        raise InputError(
+            f"{grid.at(row, column)}: the mark in “{grid.text(row, column)}” could be for decimals or for thousands, "
+            "and no other number settles it. Choose the decimal mark (--decimal)."
+        )
+    return "."

@@ -1,0 +1,121 @@
+"""Dates as people write them."""
+
+import re
+from datetime import date
+from enum import IntEnum
+from typing import NamedTuple
+
+from forecasting.reading.numbers import FOOTNOTE
+
+
+class Grain(IntEnum):
+    NONE = 0
+    DAY = 1
+    MONTH = 2
+    QUARTER = 3
+    YEAR = 4
+
+
+class Stamp(NamedTuple):
+    grain: int = Grain.NONE
+    year: int = 0  # 0 where the cell gives none
+    month: int = 1
+    day: int = 1
+    either_order: bool = False  # written as 03/04/2024: month and day may have to change places
+
+
+_NAMES = (  # English, Spanish, Portuguese, French and German
+    "january enero janeiro janvier januar",
+    "february febrero fevereiro février februar",
+    "march marzo março mars märz mrz",
+    "april abril avril",
+    "may mayo maio mai",
+    "june junio junho juin juni",
+    "july julio julho juillet juli",
+    "august agosto août",
+    "september septiembre setembro septembre",
+    "october octubre outubro octobre oktober",
+    "november noviembre novembro novembre",
+    "december diciembre dezembro décembre dezember",
+)
+MONTHS = {
+    name[:length]: month
+    for month, names in enumerate(_NAMES, 1)
+    for name in names.split()
+    for length in (3, 4, len(name))
+    if name[:length] != "jui"
+}
+_MONTH = "(?P<name>" + "|".join(sorted(MONTHS, key=len, reverse=True)) + ")"
+_YEAR, _ANY_YEAR = r"(?P<year>[1-9]\d{3})", r"'?(?P<year>[1-9]\d{3}|\d\d)"
+_DAY, _GAP = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"[-/.,\s_]*"
+_PATTERNS = [
+    (grain, re.compile(pattern))
+    for grain, pattern in (
+        (Grain.DAY, rf"{_YEAR}[-/. ]+(?P<month>\d\d?)[-/. ]+{_DAY}\.?"),
+        (Grain.DAY, rf"(?P<first>\d\d?)[-/.] ?{_DAY}[-/.] ?{_ANY_YEAR}"),
+        (Grain.MONTH, rf"{_YEAR}(?:[-/._ ]|[- ]?m)(?P<month>\d\d?)"),
+        (Grain.MONTH, rf"(?P<month>\d\d?)[-/. ]{_YEAR}"),
+        (Grain.MONTH, r"(?P<month>0?[1-9]|1[0-2])/(?P<year>\d\d)"),
+        (Grain.MONTH, rf"{_MONTH}\.?(?:{_GAP}(?:de )?{_ANY_YEAR})?"),
+        (Grain.MONTH, rf"{_ANY_YEAR}{_GAP}{_MONTH}\.?"),
+        (Grain.DAY, rf"{_MONTH}{_GAP}{_DAY}[-/.,\s]+{_ANY_YEAR}"),
+        (Grain.DAY, rf"{_DAY}{_GAP}{_MONTH}{_GAP}{_ANY_YEAR}"),
+        (Grain.DAY, rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}"),
+        (Grain.QUARTER, rf"(?:{_ANY_YEAR}{_GAP})?(?:q|qtr|quarter) ?(?P<quarter>[1-4])"),
+        (Grain.QUARTER, rf"(?:q|qtr|quarter) ?(?P<quarter>[1-4]){_GAP}{_ANY_YEAR}"),
+        (Grain.QUARTER, rf"(?P<quarter>[1-4])(?:q|(?:st|nd|rd|th) (?:qtr|quarter))(?:{_GAP}{_ANY_YEAR})?"),
+    )
+]
+_AROUND = re.compile(
+    r"^(?:'|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+|(?:week|month) (?:of|end\w+):?\s+|w/e\s+)"
+    r"|(?:[t\s,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?)?"
+    rf"(?:{FOOTNOTE}|(?<=\d)\s?[pre]|\s*\((?:prelim|revised|est)\w*\.?\))?$"
+)
+_ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d)")
+_YEARS = re.compile(
+    r"(?:(?P<fiscal>\b[sf]?fy|\bfiscal(?:[ _]year)?(?: end\w+:? [a-z]+ (?:\d\d?,? )?)?)[-\s:'_]*|\bcy ?|(?<![\d/.-]))"
+    r"(?P<first>(?:19|20)\d\d|\d\d)(?:\s?[-/–]\s?(?P<second>(?:19|20)\d\d|\d\d))?(?![\d/-]\d|\d)",
+    re.I,
+)
+
+
+class Year(NamedTuple):
+    number: int  # for a fiscal year, the one that it ends in
+    fiscal: bool
+
+
+def _full_year(text: str) -> int:
+    """Two digits are the latest such year that is no more than ten years ahead."""
+    latest = date.today().year + 10
+    return int(text) if len(text) == 4 else latest - (latest - int(text)) % 100
+
+
+def parse_date(text: str) -> Stamp | None:
+    if len(text) > 60:
+        return None
+    text = _AROUND.sub("", " ".join(text.lower().replace("–", "-").replace("’", "'").split()))
+    for grain, pattern in _PATTERNS:
+        if found := pattern.fullmatch(text):
+            parts = found.groupdict()
+            month = MONTHS.get(parts.get("name", "")) or int(
+                parts.get("month") or parts.get("first") or 3 * int(parts["quarter"]) - 2
+            )
+            if 1 <= month <= (31 if "first" in parts else 12):
+                year = _full_year(parts["year"]) if parts["year"] else 0
+                return Stamp(grain, year, month, int(parts.get("day", 1)), "first" in parts)
+    if (week := _ISO_WEEK.fullmatch(text)) and 1 <= int(week[2]) <= 53 and 1 < int(week[1]) < 9999:
+        sunday = date.fromordinal(date.fromisocalendar(int(week[1]), 1, 7).toordinal() + 7 * (int(week[2]) - 1))
+        return Stamp(Grain.DAY, sunday.year, sunday.month, sunday.day)
+    named, rest = find_year(text)
+    return Stamp(Grain.YEAR, named.number) if named and not rest else None
+
+
+def find_year(text: str) -> tuple[Year | None, str]:
+    """The year or fiscal year that a heading names, and the heading without it."""
+    for found in _YEARS.finditer(text):
+        first = _full_year(found["first"])
+        spans_two = bool(found["second"]) and int(found["second"]) % 100 == (first + 1) % 100
+        if spans_two or (not found["second"] and (found["fiscal"] or len(found["first"]) == 4)):
+            rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split()).strip(" -–_:,/()")
+            return Year(first + spans_two, spans_two or bool(found["fiscal"])), rest
+    return None, text

@@ -1,0 +1,156 @@
+"""Gives each row of a block its date: settles day and month order, and finds the year of a bare month."""
+
+import numpy as np
+import pandas as pd
+
+from forecasting.arrays import Ints
+from forecasting.dataset import Note
+from forecasting.errors import InputError
+from forecasting.periods import MAX_YEARS
+from forecasting.reading.axes import Axis, headed, regularity, to_days
+from forecasting.reading.blocks import Block
+from forecasting.reading.dates import Grain, Year, find_year
+from forecasting.reading.grid import BLANK, Records
+
+
+def is_day_first(axes: list[Axis]) -> bool:
+    """Decided from all of a file's dates: the order under which more of them exist, or else are evenly spaced."""
+    stamps = np.concatenate([axis.stamps[axis.stamps["either_order"] & (axis.stamps["grain"] > 0)] for axis in axes])
+    unclear = stamps["month"] != stamps["day"]
+    if not unclear.any():
+        return False
+    month_first, day_first = (
+        (np.count_nonzero(~np.isnat(days)), regularity(days)) for days in (to_days(stamps), to_days(stamps, swap=True))
+    )
+    if month_first == day_first:
+        axis = next(axis for axis in axes if axis.stamps["either_order"].any())
+        row = int(np.argmax(axis.stamps["either_order"] & (axis.stamps["month"] != axis.stamps["day"])))
+        raise InputError(
+            f"{axis.grid.at(row, axis.column)}: “{axis.grid.text(row, axis.column)}” could be day first or month first, "
+            "and no other date settles it. Choose the date order (--day-first or --month-first)."
+        )
+    return day_first > month_first
+
+
+def _oldest_first(months: Ints) -> Ints:
+    steps = np.diff(months) % 12
+    return months[::-1] if np.isin(steps, (11, 9)).sum() > np.isin(steps, (1, 3)).sum() else months
+
+
+def fiscal_start(blocks: list[Block]) -> int | None:
+    """The first month of the file's years, if some year is listed whole."""
+    for block in blocks:
+        stamps = block.axis.stamps[block.rows]
+        if not stamps["year"].any():
+            years = _year_column(block)
+            for _, months in pd.Series(stamps["month"].astype(int)).groupby(
+                years[0] if years else np.zeros(len(stamps)), sort=False
+            ):
+                if months.nunique() == (4 if stamps["grain"][0] == Grain.QUARTER else 12):
+                    ordered = _oldest_first(months.unique())
+                    return int(ordered[0]) if (np.diff(ordered) < 0).sum() <= 1 else 1
+    return None
+
+
+def _year_column(block: Block) -> tuple[Ints, bool] | None:
+    """Each row's year, carried down from where it is written, and whether the years are fiscal."""
+    grid, axis, rows = block.axis.grid, block.axis, block.rows
+    upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
+    for column in sorted(range(axis.first, min(axis.column + 3, axis.stop)), key=lambda at: abs(at - axis.column)):
+        stamps = grid.stamps[grid.codes[upto, column]]
+        years = np.where((stamps["grain"] == Grain.YEAR) | (column == axis.column), stamps["year"], 0)
+        filled = grid.kinds[upto, column] != BLANK
+        heading = headed(grid, column, "year")
+        likely = (
+            column == axis.column or heading or (column < axis.column and np.count_nonzero(years) >= 0.8 * filled.sum())
+        )
+        if years[:2].any() and likely:
+            carried = years[np.maximum.accumulate(np.where(years > 0, np.arange(len(years)), 0))]
+            written, _ = find_year(grid.text(upto[np.argmax(years > 0)], column))
+            return carried[rows - upto[0]], heading.startswith("f") or bool(written and written.fiscal)
+    return None
+
+
+def _title_year(block: Block) -> Year | None:
+    corner = [heading.own for column, heading in block.headings.items() if column == block.axis.column]
+    years = [year for text in (*corner, *block.titles) if (year := find_year(text)[0])]
+    sheet = find_year(block.axis.grid.sheet)[0]
+    return next((year for year in (*years, sheet) if year and year.fiscal), years[0] if years else sheet)
+
+
+def dates_of(
+    block: Block, day_first: bool, first_month: int | None, notes: list[Note], year: Year | None = None
+) -> Records:
+    """NaT, with a note, where a row's date cannot be right. `year` is that of a column in a year-by-month grid."""
+    axis = block.axis
+    stamps = axis.stamps[block.rows]
+    if not stamps["year"].all():
+        stamps["year"] = np.where(stamps["year"] > 0, stamps["year"], _years(block, stamps, first_month, year, notes))
+        for column in range(axis.first, min(axis.column + 3, axis.stop)):
+            days = axis.grid.numbers["point"][axis.grid.codes[block.rows, column]]
+            if headed(axis.grid, column, "day") and np.isin(days, np.arange(1, 32)).all():
+                stamps["grain"], stamps["day"] = Grain.DAY, days
+    dates = to_days(stamps, day_first)
+    for row in block.rows[np.isnat(dates)][:100]:
+        text = f"“{axis.grid.text(row, axis.column)}” is not a date, so its figures are left out. Correct it."
+        notes.append(Note("problem", axis.grid.at(row, axis.column), text))
+    return _without_strays(block, dates, notes)
+
+
+def _years(block: Block, stamps: Records, first_month: int | None, year: Year | None, notes: list[Note]) -> Ints:
+    axis = block.axis
+    place = axis.grid.at(block.rows[0], axis.column)
+    if year is None and (found := _year_column(block)):
+        years, fiscal = found
+    elif year := year or _title_year(block):
+        years, fiscal = np.full(len(stamps), year.number), year.fiscal
+    else:
+        raise InputError(f"{place}: these periods have no year. Add a year column, or put the year in a title above.")
+    months = stamps["month"].astype(int)
+    if fiscal and stamps["grain"][0] == Grain.QUARTER:
+        notes.append(Note("assumed", place, "Fiscal quarters keep their own numbers and the year that they end in."))
+        return years
+    if first_month is None:
+        ordered = _oldest_first(pd.unique(months[years == years[0]]))
+        wraps = (np.diff(ordered) < 0).sum() == 1
+        if fiscal and not wraps and 1 < ordered[0] < 7:
+            raise InputError(
+                f"{place}: it is not clear in which month this fiscal year starts. Write the year with each month."
+            )
+        first_month = int(ordered[0]) if fiscal or wraps else 1
+    if first_month > 1 and not stamps["year"].any():
+        notes.append(
+            Note(
+                "assumed",
+                axis.grid.place,
+                f"Years start in month {first_month} and are named by the year that they end in.",
+            )
+        )
+        return years - (months >= first_month)
+    return years + (months < first_month) * (first_month > 1)
+
+
+def _without_strays(block: Block, dates: Records, notes: list[Note]) -> Records:
+    """A lone date decades from the others is a slip of the keyboard; one past the limit is refused."""
+    grid, column = block.axis.grid, block.axis.column
+    years = np.unique(pd.unique(dates[~np.isnat(dates)]))
+    if len(years) < 2:
+        return dates
+    offsets = (years - years[0]).astype(int) / 365.25
+    for end, gap in ((0, offsets[1]), (-1, offsets[-1] - offsets[-2])):
+        row = block.rows[np.argmax(dates == years[end])]
+        place, text = grid.at(row, column), grid.text(row, column)
+        if offsets[-1] > MAX_YEARS and gap >= max(offsets[1], offsets[-1] - offsets[-2]):
+            raise InputError(
+                f"{place}: “{text}” makes the dates span more than the limit of {MAX_YEARS} years. Correct it."
+            )
+        if len(years) > 3 and gap > max(8, offsets[-1] - gap):
+            notes.append(
+                Note(
+                    "problem",
+                    place,
+                    f"“{text}” is {gap:.0f} years from the other dates, so it is left out. Correct it.",
+                )
+            )
+            dates = np.where(dates == years[end], np.datetime64("NaT"), dates)
+    return dates

@@ -1,0 +1,81 @@
+"""In a long table, finds the columns that say which series a row belongs to."""
+
+import numpy as np
+import pandas as pd
+
+from forecasting.arrays import Ints
+from forecasting.errors import InputError
+from forecasting.reading.blocks import Block
+from forecasting.reading.grid import BLANK, NUMBER, TEXT, Records
+from forecasting.reading.headings import GROUP, IDENTIFIER, identity, words
+from forecasting.reading.limits import MAX_SERIES
+
+
+def _labels(block: Block, column: int) -> tuple[Ints, list[str]]:
+    """Each row's label as an index into the names. A name written once holds until the next."""
+    grid = block.axis.grid
+    codes = grid.codes[block.rows, column]
+    written = grid.kinds[block.rows, column] != BLANK
+    codes, distinct = pd.factorize(codes[np.maximum.accumulate(np.where(written, np.arange(len(codes)), 0))])
+    if len(distinct) > MAX_SERIES:
+        return codes, []
+    texts = [grid.spell(code).rstrip("*†‡ ") for code in distinct]
+    same, _ = pd.factorize(np.array([identity(text) for text in texts], object))
+    return same[codes], [texts[first] for first in np.unique(same, return_index=True)[1]]
+
+
+def _refine(groups: Ints, by: Ints) -> Ints:
+    return pd.factorize(groups * (by.max() + 1) + by)[0]
+
+
+def find_groups(block: Block, dates: Records) -> tuple[list[int], list[tuple[tuple[str, ...], Ints]]]:
+    """The fewest label columns that stop dates repeating, and each group's labels and positions in the block."""
+    axis, kinds = block.axis, block.axis.grid.kinds[block.rows]
+    days = pd.factorize(dates.view(np.int64))[0]
+    count, busiest = len(days), np.bincount(days).max()
+
+    def repeats(groups: Ints) -> int:
+        return count - int(_refine(groups, days).max()) - 1
+
+    groups, chosen = np.zeros(count, np.int64), {}
+    remaining = repeats(groups)
+    textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
+    candidates = {}
+    for column in range(axis.first, axis.stop):
+        heading = words(block.headings[column].own)
+        named = bool(GROUP.search(heading) or IDENTIFIER.search(heading))
+        if (
+            column != axis.column
+            and kinds[0, column] != BLANK
+            and (textual[column] or (remaining and (named or column < axis.column + 2)))
+        ):
+            labels, names = _labels(block, column)
+            if textual[column] and not names and remaining:
+                raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
+            whole = all(name.isdigit() for name in names) and len(names) <= (3 if named else 1) * busiest
+            if (
+                names
+                and (textual[column] or whole)
+                and (2 * len(names) <= count or days.max() == 0 or (named and textual[column]))
+            ):
+                candidates[column] = labels, names
+    while remaining and candidates:
+        trials = {column: _refine(groups, labels) for column, (labels, _) in candidates.items()}
+        column = min(
+            trials,
+            key=lambda at: (repeats(trials[at]), not textual[at], not GROUP.search(words(block.headings[at].own))),
+        )
+        if repeats(trials[column]) == remaining:
+            break
+        groups, chosen[column] = trials[column], candidates.pop(column)
+        remaining = repeats(groups)
+    if not chosen:  # one property, or properties that never overlap
+        named_columns = [at for at in candidates if textual[at] and GROUP.search(words(block.headings[at].own))]
+        chosen = {column: candidates[column] for column in named_columns[:1]}
+        groups = next((labels for labels, _ in chosen.values()), groups)
+    order = np.argsort(groups, kind="stable")
+    columns = sorted(chosen)
+    return columns, [
+        (tuple(chosen[column][1][chosen[column][0][members[0]]] for column in columns), members)
+        for members in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
+    ]

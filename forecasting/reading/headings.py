@@ -1,0 +1,69 @@
+"""What the words of a heading say: a total, a footnote, a unit."""
+
+import re
+
+from forecasting.reading.dates import MONTHS, find_year
+from forecasting.reading.numbers import CURRENCY, FOOTNOTE
+from forecasting.units import Kind, Unit
+
+TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b[cf]?[ymq]td\b|to[- ]date|\b(sum|average|avg|mean|change|chg)\b|%", re.I)
+RUNNING_TOTAL = re.compile(r"\b[cf]?ytd\b|year[- ]to[- ]date|\bcumulative\b|running total", re.I)
+GROUP = re.compile(r"\b(casino|property|series|name|group|licensee|facility|venue|site|market|area|boat)\b", re.I)
+IDENTIFIER = re.compile(r"\b(id|no|number|code|machine|asset|unit|store)\b|#", re.I)
+REMARKS = re.compile(r"(foot)?notes?|comments?|remarks?", re.I)
+ROW_NUMBER = re.compile(r"|unnamed: \d+|#|index|idx|no\.?|nr\.?|n|row|id|line|obs|t", re.I)
+
+_KINDS: tuple[tuple[Kind, str], ...] = (
+    ("rate", r"%(?!\))|\(%\)|\b(pct|percent|percentage|hold|rate|ratio|occupancy|adr|revpar|per|w/s/d)\b"),
+    (
+        "volume",
+        r"\b(coin|coinin|drop|handle|wagers?|wagered|played|turnover|volume|written|admissions|visitors|passengers)\b",
+    ),
+    ("win", r"\b(win|ggr|agr|revenues?|tax|receipts)\b"),
+    ("count", r"\b(machines|units|tables|positions|terminals|inventory|count|number of|avg daily)\b"),
+)
+_SCALES = (
+    (1e9, r"\bbillions?\b|\$ ?bn?\b"),
+    (1e6, r"\bmillions?\b|\$ ?m[mn]?\b"),
+    (1e3, r"\bthousands?\b|[($'] ?000'?s?\b|\$ ?k\b"),
+)
+_SYMBOLS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
+
+
+def words(text: str) -> str:
+    return text.replace("_", " ")
+
+
+def plain(text: str) -> str:
+    """Without footnote marks."""
+    return re.sub(f"{FOOTNOTE}$", "", text).strip(" :") or text
+
+
+def identity(text: str) -> str:
+    """What must match for two headings to name the same thing."""
+    return re.sub(r"[\s_.,:'’()*†‡]+|-(?!\d)", "", text.casefold())
+
+
+def undated(text: str) -> str:
+    """A title or a sheet's name without its year, its month or a spreadsheet's default name."""
+    year, rest = find_year(text)
+    if year:
+        rest = " ".join(word for word in rest.split() if word.lower() not in MONTHS)
+    return "" if re.fullmatch(r"(sheet|tabelle|feuil|hoja) ?\d*", rest, re.I) or rest.lower() in MONTHS else plain(rest)
+
+
+def guess_unit(names: list[str], titles: list[str], symbol: str) -> Unit:
+    """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
+    names = [words(name) for name in names]
+    kinds = (kind for name in names for kind, pattern in _KINDS if re.search(pattern, name, re.I))
+    kind: Kind = "rate" if symbol == "%" else next(kinds, "win")
+    said = (
+        names
+        if kind in ("rate", "count")
+        else [*names, *(title for title in titles if not re.search(r"[1-9] ?[mb]illion", title))]
+    )
+    scale = next((scale for text in said for scale, pattern in _SCALES if re.search(pattern, text, re.I)), 1.0)
+    currency = symbol.strip("%") or next(
+        (found[0] for text in said if (found := re.search(CURRENCY, text.upper()))), ""
+    )
+    return Unit(currency=_SYMBOLS.get(currency, currency), scale=scale, kind=kind)

@@ -1,0 +1,66 @@
+"""Numbers as people write them."""
+
+import re
+from math import nan
+from typing import NamedTuple
+
+CURRENCY = r"(?:US|HK|C|A|MOP)?\$|[€£¥]|\b(?:USD|EUR|GBP|CAD|AUD|HKD|MOP|CHF|SGD)(?![A-Za-z])"
+FOOTNOTE = r"(?:\s*(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹]+|\(\d\)|\[\w\]|\([a-z]\)))+"
+NO_VALUE = re.compile(
+    r"[-–—−.*?]+|…|n/?\.?a\.?|nan|null|none|nil|n/[mr]|tbd|missing|not (available|reported)|#(n/a|[a-z/0]+[!?])", re.I
+)
+
+_PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+_WRITTEN = re.compile(
+    rf"""'?(?P<before>[-+(\s]*)(?P<currency>{CURRENCY})?(?P<inside>[-+(\s]*)
+    (?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?|-)(?P<exponent>[eE][-+]?\d{{1,3}})?
+    \s?(?P<size>[kKMB]|bn|mn?)?\s*(?P<suffix>%|{CURRENCY})?(?P<after>[-)\s]*)(?P<late>%|{CURRENCY})?
+    (?:{FOOTNOTE}|\s?[pre])?""",
+    re.VERBOSE,
+)
+_TIDY = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " "})
+_POWERS = {"k": 3, "m": 6, "b": 9}
+
+
+def _convention(decimal: str, thousands: str) -> tuple[re.Pattern[str], dict[int, str | None]]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}]\d{{2,3}})*[{thousands}]\d{{3}}"
+    return re.compile(rf"(?:{grouped}|\d*)(?:[{decimal}]\d*)?"), {
+        ord(decimal): ".",
+        **dict.fromkeys(map(ord, thousands)),
+    }
+
+
+_CONVENTIONS = _convention(".", ",'’ "), _convention(",", ".'’ ")
+
+
+class Number(NamedTuple):
+    """The value with a decimal point and with a decimal comma; NaN where it cannot be read that way."""
+
+    point: float
+    comma: float
+    symbol: str = ""  # a currency, or %
+
+
+def parse_number(text: str) -> Number | None:
+    if plain := _PLAIN.fullmatch(text):
+        if plain[1] is None:
+            return Number(float(text), float(text))
+        if len(plain[1]) != 4:
+            return Number(float(text), nan)
+    written = _WRITTEN.fullmatch(text.translate(_TIDY))
+    if not written:
+        return None
+    symbol = written["currency"] or written["suffix"] or written["late"] or ""
+    if written["digits"] == "-":  # "$ -" is how the accounting format shows 0
+        return Number(0.0, 0.0, symbol) if symbol else None
+    signs = written["before"] + written["inside"] + written["after"]
+    if signs.count("(") != signs.count(")"):
+        return None
+    sign = "-" if "-" in signs or "(" in signs else ""
+    power = int((written["exponent"] or "e0")[1:]) + _POWERS.get((written["size"] or " ")[0].lower(), 0)
+    power -= 2 * (symbol == "%")
+    point, comma = (
+        float(f"{sign}{written['digits'].translate(table)}e{power}") if pattern.fullmatch(written["digits"]) else nan
+        for pattern, table in _CONVENTIONS
+    )
+    return None if point != point and comma != comma else Number(point, comma, symbol)

@@ -1,0 +1,90 @@
+"""What surrounds every page: navigation, the shared controls, and warming up."""
+
+from functools import cache
+from threading import Thread, local
+
+import streamlit as st
+
+from forecasting.home import APP_FOLDER
+from forecasting.models import AutoSarima
+from forecasting.models.base import MAX_HORIZON
+from forecasting.samples import SAMPLES
+from forecasting.ui import state
+from forecasting.ui.display import explained, literal
+
+PAGES = {
+    "data": ("Data", "table_chart"),
+    "identify": ("Identify", "tune"),
+    "models": ("Models", "neurology"),
+    "compare": ("Compare", "leaderboard"),
+    "forecast": ("Forecast and export", "trending_up"),
+}
+_MARK = (
+    '<rect width="32" height="32" rx="7" fill="#2F80D0"/><path d="M6 22l6-7 5 4 9-10" fill="none" stroke="#fff" '
+    'stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/>'
+)
+_WORD = '<text x="40" y="23" font-family="sans-serif" font-size="20" font-weight="700" fill="#2F80D0">Floorcast</text>'
+_run = local()  # each script run has its own thread
+
+
+def _svg(width: int, content: str) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="32" viewBox="0 0 {width} 32">{content}</svg>'
+    )
+
+
+def page(name: str) -> st.Page:
+    title, icon = PAGES[name]
+    number = list(PAGES).index(name) + 1
+    return st.Page(
+        APP_FOLDER / "pages" / f"{name}.py", title=f"{number}. {title}", icon=f":material/{icon}:", default=number == 1
+    )
+
+
+def _navigation() -> st.Page:
+    # The icon is our own, since Streamlit fetches its built-in ones from another host.
+    st.set_page_config("Floorcast", _svg(32, _MARK), layout="wide", initial_sidebar_state=230)
+    st.logo(_svg(150, _MARK + _WORD), size="large")
+    return st.navigation([page(name) for name in PAGES])
+
+
+def run() -> None:
+    chosen = _navigation()
+    _run.inside_app = True
+    with st.sidebar:
+        _shared_controls()
+    if refusal := st.session_state.pop("refusal", None):
+        st.error(literal(refusal), icon=":material/error:")
+    with explained():
+        chosen.run()
+    _warm_up()
+
+
+def enter() -> None:
+    """Every page calls this first. On a server's first visit by a deep link, Streamlit skips app.py."""
+    if not getattr(_run, "inside_app", False):
+        _navigation()
+        st.rerun()
+
+
+def _shared_controls() -> None:
+    analysis = state.current()
+    state.setting(
+        st.multiselect, "Series", "selection", list(analysis.selection), options=list(analysis.dataset),
+        placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
+        help="Choose one series, or several to add them up.",
+    )  # fmt: skip
+    state.setting(
+        st.number_input, "Holdout", "holdout", value=None, min_value=1, max_value=MAX_HORIZON, placeholder="Automatic",
+        help="The latest periods, hidden from the models so that they can be scored. Automatic is two seasons, or a quarter of the series if that is less.",
+    )  # fmt: skip
+    state.bound(
+        st.toggle, "Study settings", analysis.follows_study, lambda on: state.change(lambda old: old.with_study(on)),
+        help="The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, n = 6 and 24 periods held out. Off returns them to automatic.",
+    )  # fmt: skip
+
+
+@cache
+def _warm_up() -> None:
+    """Once the first page is drawn, compiles the SARIMA kernel and imports the tests that later pages need."""
+    Thread(target=lambda: AutoSarima().fit(SAMPLES["airline"]().series[0]).forecast(1), daemon=True).start()

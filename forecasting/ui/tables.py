@@ -1,0 +1,74 @@
+"""Result tables as people read them."""
+
+from numbers import Real
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.evaluation.holdout import Comparison, winners
+from forecasting.exports.tables import column_title
+from forecasting.models import METHODS
+from forecasting.units import Unit
+
+
+def figure(cell: object) -> str:
+    if not isinstance(cell, Real) or isinstance(cell, int):
+        return str(cell)
+    value = float(cell)
+    return (
+        ""
+        if value != value
+        else f"{value:,.0f}"
+        if abs(value) >= 1e5
+        else f"{value:,.2f}"
+        if abs(value) >= 10
+        else f"{value:.3g}"
+    )
+
+
+def _error(value: float, metric: str, unit: Unit) -> str:
+    if pd.isna(value):
+        return "n/a"
+    if metric in ("rmse", "mae"):
+        return unit.format(value)
+    return f"{value * unit.scale**2:.2e}" if metric == "mse" else f"{value:.2f}" + "%" * ("mape" in metric)
+
+
+def show_whole(table: pd.DataFrame, alt: str) -> None:
+    st.dataframe(table, hide_index=True, height="content", row_height=30, alt=alt)
+
+
+def errors_by_horizon(comparison: Comparison, metric: str) -> None:
+    errors = comparison.by_horizon(metric)
+    cells = winners(errors).map(lambda best: "★ " if best else "") + errors.map(
+        _error, metric=metric, unit=comparison.series.unit
+    )
+    cells.columns = [comparison.series.frequency.count(horizon) for horizon in errors.columns]
+    cells.insert(0, "Method", [METHODS[method].title for method in errors.index])
+    right = {name: st.column_config.TextColumn(alignment="right") for name in cells.columns[1:]}
+    st.dataframe(
+        cells,
+        hide_index=True,
+        height="content",
+        row_height=30,
+        column_config=right,
+        alt="Each method's error by horizon; a star marks the best",
+    )
+
+
+def amounts(table: pd.DataFrame, unit: Unit, alt: str) -> None:
+    """A table whose numbers are all amounts in one unit."""
+    numeric = table.select_dtypes("float").columns
+    cells = table.assign(**{name: table[name].map(unit.format) for name in numeric})
+    columns = {
+        name: st.column_config.TextColumn(column_title(name), alignment="right" if name in numeric else None)
+        for name in table
+    }
+    st.dataframe(
+        cells,
+        hide_index=True,
+        row_height=30,
+        column_config=columns,
+        height="content" if len(table) < 15 else 420,
+        alt=alt,
+    )

@@ -1,0 +1,27 @@
+"""Seeded, made-up series for tests."""
+
+import numpy as np
+import pandas as pd
+
+from forecasting import Series
+from forecasting.periods import frequency_of
+
+
+def series(values, freq="M", start="2010-01-01", name="made up", **details):
+    return Series(name, pd.Period(start, freq), np.asarray(values, float), **details)
+
+
+def seasonal_values(length=96, season=12, seed=0, growth=0.002, noise=0.02):
+    time, random = np.arange(length), np.random.default_rng(seed)
+    wave = 0.15 * np.sin(2 * np.pi * time / season) if season > 1 else 0
+    return 1000 * np.exp(growth * time + wave + random.normal(0, noise, length))
+
+
+def seasonal(length=96, freq="M", **shape):
+    return series(seasonal_values(length, frequency_of(pd.Period("2010", freq)).season, **shape), freq)
+
+
+def changed(original, at, value):
+    values = original.values.copy()
+    values[at] = value
+    return Series(original.name, original.start, values)

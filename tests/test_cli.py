@@ -1,0 +1,71 @@
+import subprocess
+import sys
+
+import pytest
+
+from forecasting import AutoSarima, Sarima, compare, read
+from forecasting.home import APP_FOLDER
+from tests.command import floorcast
+
+CITY = APP_FOLDER / "data" / "atlantic_city_win.csv"
+BORGATA = (CITY, "--series", "Borgata")
+
+
+def test_read():
+    lines = floorcast("read", CITY).output.splitlines()
+    assert lines[0] == "series,period,value,status"
+    assert len(lines) == 1020
+    assert {"Borgata,2020-03,19298566.0,partial", "Borgata,2020-04,0.0,closed"} <= set(lines)
+
+
+def test_compare_gives_pythons_numbers():
+    table = floorcast("compare", *BORGATA, "--holdout", 16).table
+    assert ",".join(table) == "series,method,horizon,mse,rmse,mae,mape,smape,mase"
+    assert table.mse.tolist() == compare(read(CITY)["Borgata"], holdout=16).metrics.mse.tolist()
+
+
+def test_study_flag():
+    table = floorcast("compare", *BORGATA, "--study").table.query("method == 'sarima'")
+    study = Sarima(order=(2, 1, 0), seasonal_order=(0, 1, 2), gamma=0.33)
+    assert table.mape.tolist() == compare(read(CITY)["Borgata"], [study], 24).metrics.mape.tolist()
+
+
+def test_forecast_gives_pythons_numbers():
+    table = floorcast("forecast", *BORGATA, "--horizon", 5, "--method", "sarima").table
+    assert ",".join(table) == "series,period,forecast,lower_80,upper_80,lower_95,upper_95"
+    assert table.period[0] == "2026-10"
+    assert (
+        table.iloc[:, 2:].to_numpy().tolist()
+        == AutoSarima().fit(read(CITY)["Borgata"]).forecast(5).to_frame().to_numpy().tolist()
+    )
+
+
+def test_one_bad_series_does_not_stop_the_rest(tmp_path):
+    path = tmp_path / "two.csv"
+    path.write_text(
+        "month,new,old\n" + "".join(f"2024-{month:02},{month // 12 * 5},{month + 20}\n" for month in range(1, 13))
+    )
+    run = floorcast("forecast", path, "--method", "sarima")
+    assert (run.status, set(run.table.series)) == (1, {"old"})
+    assert "new: SARIMA needs at least" in run.errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("read", "absent.csv"), "absent.csv cannot be opened"),
+        (("read", CITY, "--series", "Taj"), "no series named Taj"),
+        (("forecast", CITY, "--method", "magic"), "magic is not one of"),
+        (("forecast", CITY, "--horizon", 10**6), "horizon"),
+        (("compare", *BORGATA, "--holdout", 200), "Shorten the holdout"),
+    ],
+)
+def test_bad_input_exits_2_with_one_message(arguments, cause):
+    run = floorcast(*arguments)
+    assert (run.status, run.output, run.errors.count("\n")) == (2, "", 1)
+    assert cause in run.errors
+
+
+def test_help_imports_no_heavy_library():
+    code = "import sys, forecasting.cli; sys.exit(bool({'numpy', 'pandas', 'streamlit'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code], cwd=APP_FOLDER).returncode == 0

@@ -1,0 +1,40 @@
+from io import BytesIO, StringIO
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from forecasting.analysis import Analysis
+from forecasting.dataset import Dataset
+from forecasting.exports import tables
+from forecasting.exports.csv import to_csv
+from forecasting.exports.workbook import analysis_workbook
+from tests.made_up import seasonal_values, series
+
+
+def analysis_of(name, length=60):
+    return Analysis(dataset=Dataset((series(seasonal_values(length), name=name),)))
+
+
+@pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "http://127.0.0.1:9/p"])
+def test_workbook_holds_real_numbers_and_names_as_text(name):
+    analysis = analysis_of(name)
+    book = openpyxl.load_workbook(BytesIO(analysis_workbook(analysis)))
+    assert {"Forecast", "Metrics", "SARIMA models", "Settings"} <= set(book.sheetnames)
+    assert (book["Forecast"]["A2"].value, book["Forecast"]["C2"].value) == (
+        name,
+        pytest.approx(analysis.forecast().point[0]),
+    )
+    assert not any(cell.data_type == "f" or cell.hyperlink for sheet in book for row in sheet for cell in row)
+
+
+def test_workbook_of_a_series_too_short_says_why():
+    book = openpyxl.load_workbook(BytesIO(analysis_workbook(analysis_of("short", 2))))
+    assert "needs at least" in book["Metrics"]["A2"].value
+
+
+def test_csv_defuses_formulas_and_keeps_full_precision():
+    analysis = analysis_of("=1+1")
+    table = pd.read_csv(StringIO(to_csv(tables.forecast(analysis))), float_precision="round_trip")
+    assert set(table.series) == {"'=1+1"}
+    assert table.forecast.tolist() == analysis.forecast().point.tolist()
