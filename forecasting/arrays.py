@@ -1,11 +1,14 @@
 """Array types and the few array helpers that several modules share."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+Index = int | np.integer[Any]
 
 
 def runs(mask: Mask) -> list[tuple[int, int]]:

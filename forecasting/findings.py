@@ -48,7 +48,8 @@ def forecast_finding(series: Series, forecast: Forecast) -> str:
     low, high = np.quantile(_combined(series, forecast.paths), [0.1, 0.9])
     growth = _growth(series, amount, _year_before(series, len(series), horizon), horizon)
     return (
-        f"Expect {money(amount)}{'' if series.unit.adds_up else ' on average'} over the next {series.frequency.count(horizon)}{growth}. "
+        f"Expect {money(amount)}{'' if series.unit.adds_up else ' on average'} over the next "
+        f"{series.frequency.count(horizon)}{growth}. "
         f"There is an 80% chance of {money(low)} to {money(high)}."
     )
 
@@ -69,4 +70,7 @@ def residual_finding(fit: SarimaFit) -> str:
         if test.p_value >= 0.05
         else "leaves a pattern in its errors, so other orders may do better"
     )
-    return f"{fit.description} {left} (Ljung-Box p = {test.p_value:.2f} at lag {test.lag}, {test.degrees_of_freedom} degrees of freedom)."
+    return (
+        f"{fit.description} {left} (Ljung-Box p = {test.p_value:.2f} at lag {test.lag}, "
+        f"{test.degrees_of_freedom} degrees of freedom)."
+    )

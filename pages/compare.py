@@ -16,18 +16,42 @@ with st.spinner("Fitting the methods…"):
 finding(verdict(comparison))
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     state.setting(
-        st.segmented_control, "Forecast from", "one_step", options=(False, True), required=True,
+        st.segmented_control,
+        "Forecast from",
+        "one_step",
+        options=(False, True),
+        required=True,
         format_func=lambda one_step: "One step ahead" if one_step else "Fixed origin",
-        help="Fixed origin forecasts the whole holdout at once. One step ahead shows each method every actual before the one that it forecasts, without refitting.",
-    )  # fmt: skip
+        help=(
+            "Fixed origin forecasts the whole holdout at once. "
+            "One step ahead shows each method every actual before the one that it forecasts, without refitting."
+        ),
+    )
     ranges = st.selectbox(
-        "Ranges of", list(METHODS), format_func=lambda name: METHODS[name].title, width=180, key="ranges", persist_state="session",
+        "Ranges of",
+        list(METHODS),
+        format_func=lambda name: METHODS[name].title,
+        width=180,
+        key="ranges",
+        persist_state="session",
         help="Whose 80% and 95% ranges are drawn.",
-    )  # fmt: skip
-    metric = st.segmented_control(
-        "Error measure", list(METRICS), default="mape", required=True, format_func=METRICS.__getitem__, key="metric", persist_state="session",
-        help="MAPE is the average miss in percent. MSE punishes large misses. MASE below 1 beats seasonal naive's error in training.",
-    ) or "mape"  # fmt: skip
+    )
+    metric = (
+        st.segmented_control(
+            "Error measure",
+            list(METRICS),
+            default="mape",
+            required=True,
+            format_func=METRICS.__getitem__,
+            key="metric",
+            persist_state="session",
+            help=(
+                "MAPE is the average miss in percent. MSE punishes large misses. "
+                "MASE below 1 beats seasonal naive's error in training."
+            ),
+        )
+        or "mape"
+    )
     downloads.csv_button("Metrics", exports.metrics, analysis)
 show(forecasts.holdout_forecasts(comparison, ranges), "forecasts")
 tables.errors_by_horizon(comparison, metric)

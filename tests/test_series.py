@@ -106,8 +106,8 @@ def test_frequency_of_a_datetime_index_with_a_gap(step, name):
 
 
 def test_one_edited_cell_in_a_long_series_is_a_different_cache_key():
-    long = seasonal(60_000, "D")
-    assert long == seasonal(60_000, "D")
+    long = seasonal(60_000, "D", growth=0)
+    assert long == seasonal(60_000, "D", growth=0)
     assert long != changed(long, 31_234, 1.0)
 
 

@@ -166,10 +166,18 @@ class Panel:
         start, end = (str(edges[at] + (edges[at + 1] - edges[at]) / 2) for at in (0, 2))
         self.chart.layout["shapes"].append(
             {
-                "type": "rect", "layer": "below", "line": {"width": 0}, "fillcolor": tint(colour, opacity),
-                "xref": self.x, "x0": start, "x1": end, "yref": f"{self.y} domain", "y0": 0, "y1": 1,
+                "type": "rect",
+                "layer": "below",
+                "line": {"width": 0},
+                "fillcolor": tint(colour, opacity),
+                "xref": self.x,
+                "x0": start,
+                "x1": end,
+                "yref": f"{self.y} domain",
+                "y0": 0,
+                "y1": 1,
             }
-        )  # fmt: skip
+        )
         if words:
             self.note(text(words), start, 1, xanchor="left", yanchor="top", font={"size": 11})
 

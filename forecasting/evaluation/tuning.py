@@ -22,7 +22,7 @@ class TuningError(NamedTuple):
 
 @lru_cache(maxsize=256)
 def tuning_error(model: Model[Fit], training: Series) -> TuningError:
-    """Refits at up to three cutoffs, half a horizon apart. The cutoffs depend on the series alone, never on the model."""
+    """Refits at up to three cutoffs, half a horizon apart, which are the same for every model."""
     horizon = max(1, min(training.season if training.season > 1 else 3, len(training) // 6))
     cutoffs = [len(training) - horizon - fold * max(1, horizon // 2) for fold in range(_FOLDS)]
     cutoffs = [cutoff for cutoff in cutoffs if 2 * cutoff >= len(training)]

@@ -23,7 +23,8 @@ def verdict(comparison: Comparison) -> str:
         return f"No method wins: all miss by {amount(best)} a {noun}, so the naive forecast will do."
     sentence = (
         f"{METHODS[best].title} wins: it misses by {amount(best)} a {noun} over the "
-        f"{comparison.holdout}-{noun} holdout, and is best at {winners(errors).loc[best].sum()} of {errors.shape[1]} horizons."
+        f"{comparison.holdout}-{noun} holdout, "
+        f"and is best at {winners(errors).loc[best].sum()} of {errors.shape[1]} horizons."
     )
     benchmarks = overall.filter(["naive", "seasonal_naive"])
     if best in benchmarks:

@@ -74,7 +74,9 @@ def settings(analysis: Analysis) -> pd.DataFrame:
         "Made up of": ", ".join(analysis.names),
         "Source": f"{analysis.dataset.title}. {analysis.dataset.credit}".strip(),
         "Span": f"{span_label(series.start, series.end)}, {series.frequency.name}",
-        "Unit": f"{series.unit.kind}, in {SCALES.get(series.unit.scale, series.unit.scale)} {series.unit.currency}".strip(),
+        "Unit": (
+            f"{series.unit.kind}, in {SCALES.get(series.unit.scale, series.unit.scale)} {series.unit.currency}"
+        ).strip(),
         "Not observed": unobserved_summary(series) or "none",
         "Values typed in": ", ".join(sorted(typed)) or "none",
         "Holdout": analysis.holdout or f"automatic ({analysis.holdout_length})",

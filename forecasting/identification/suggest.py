@@ -76,7 +76,7 @@ def _differences(values: Floats, most: int) -> int:
     if not _testable(values):
         return int(len(values) > 1 and np.ptp(values) > 1e-3)  # too short to test: the latest level is the safest
     with warnings.catch_warnings(action="ignore"):
-        return int(ndiffs(values, max_d=most))
+        return int(ndiffs(values, alpha=0.1, max_d=most))  # one difference too few costs more than one too many
 
 
 class Stationarity(NamedTuple):

@@ -60,7 +60,9 @@ class View:
             return f"Gamma hardly matters here, as the level moves by only {levels.max() / levels.min() - 1:.0%}."
         if spread.p_value >= 0.05:
             return "At this gamma the swings do not follow the level, as it should be."
-        return f"The swings {'still grow' if spread.slope > 0 else 'now shrink'} as the level rises: try a {'lower' if spread.slope > 0 else 'higher'} gamma."
+        if spread.slope > 0:
+            return "The swings still grow as the level rises: try a lower gamma."
+        return "The swings shrink as the level rises: try a higher gamma."
 
     def _read_correlations(self) -> str:
         found, season = self.correlogram, self.series.season

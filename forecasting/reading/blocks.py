@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.arrays import Ints, Mask
+from forecasting.arrays import Index, Ints, Mask
 from forecasting.dataset import Note
 from forecasting.reading.axes import Axis
 from forecasting.reading.dates import Grain
-from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Index
+from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT
 from forecasting.reading.headings import TOTAL, identity, plain
 
 _MOST_LINES_ABOVE = 40
@@ -122,7 +122,12 @@ def _header_rows(axis: Axis, candidates: Ints, values: Ints, known: bool) -> lis
         lone = len(filled) == 1 and not axis.grid.transposed
         if lone and not rows and (len(values) > 1 or known):
             continue  # a title or a remark
-        if rows and (row != rows[0] - 1 or (lone and filled[0] <= values[0])):
+        remark = (
+            len(filled) == 2
+            and not axis.grid.transposed
+            and (axis.grid.kinds[row, filled[1]] == DATE or axis.grid.text(row, filled[0]).endswith(":"))
+        )
+        if rows and (row != rows[0] - 1 or remark or (lone and filled[0] <= values[0])):
             break
         rows.insert(0, int(row))
     return rows
@@ -144,6 +149,8 @@ def _headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Heading]:
     def joined(parts: list[dict[int, str]], column: int) -> str:
         return " ".join(part[column] for part in parts if part[column])
 
+    if len(values) > 1:  # a heading over every column tells none apart
+        lines[:-1] = [line for line in lines[:-1] if len({line[column] for column in values}) > 1]
     own = {column: joined(lines, column) for column in columns}
     uses = Counter(map(plain, set(own.values())))  # "Pit (1)" and "Pit (2)" are not footnotes
     return {

@@ -26,11 +26,13 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
     named = sum(bool(heading.own and numbers[column]) for column, heading in block.headings.items())
     found = []
     for column in range(axis.first, axis.stop):
-        if column == axis.column or column in labels or not numbers[column] + others[column]:
+        heading, empty = block.headings[column].own, not numbers[column] + others[column]
+        if column == axis.column or column in labels or (empty and (grid.transposed or not heading)):
             continue
-        heading = block.headings[column].own
         stamps = grid.stamps["grain"][grid.codes[block.rows, column]]
-        if numbers[column] < others[column] or REMARKS.fullmatch(heading):
+        if empty:
+            reason = "is empty"
+        elif numbers[column] < others[column] or REMARKS.fullmatch(heading):
             if grid.transposed and column < axis.column:
                 continue  # a title
             reason = "holds text, not figures"
@@ -102,7 +104,10 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
     values = cells["comma" if (decimal or _decimal_mark(block, column)) == "," else "point"].copy()
     values[np.abs(values) > 1e30] = np.nan
     for row in block.rows[np.isnan(values) & (cells["kind"] != BLANK)][:_MOST_NOTES]:
-        text = f"“{grid.text(row, column)[:60]}” is not a number like the others, so it counts as missing. Correct or clear it."
+        text = (
+            f"“{grid.text(row, column)[:60]}” is not a number like the others, so it counts as missing. "
+            "Correct or clear it."
+        )
         notes.append(Note("problem", grid.at(row, column), text))
     symbols = cells["symbol"][cells["symbol"] != ""]
     return values, symbols[0] if len(symbols) else ""
@@ -112,7 +117,7 @@ def _decimal_mark(block: Block, column: int) -> str:
     """The mark under which more of the column reads as numbers or, failing that, more of the sheet."""
     grid = block.axis.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
-    differs = np.abs(cells["point"] - cells["comma"]) > 0
+    differs = (cells["point"] < cells["comma"]) | (cells["point"] > cells["comma"])
     for evidence in (cells, grid.numbers):
         lead = np.count_nonzero(np.isnan(evidence["comma"])) - np.count_nonzero(np.isnan(evidence["point"]))
         if lead or not differs.any():

@@ -26,7 +26,8 @@ def is_day_first(axes: list[Axis]) -> bool:
         axis = next(axis for axis in axes if axis.stamps["either_order"].any())
         row = int(np.argmax(axis.stamps["either_order"] & (axis.stamps["month"] != axis.stamps["day"])))
         raise InputError(
-            f"{axis.grid.at(row, axis.column)}: “{axis.grid.text(row, axis.column)}” could be day first or month first, "
+            f"{axis.grid.at(row, axis.column)}: "
+            f"“{axis.grid.text(row, axis.column)}” could be day first or month first, "
             "and no other date settles it. Choose the date order (--day-first or --month-first)."
         )
     return day_first > month_first

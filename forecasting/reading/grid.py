@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from xlsxwriter.utility import xl_col_to_name
 
-from forecasting.arrays import Ints
+from forecasting.arrays import Index, Ints
 from forecasting.reading.dates import Grain, Stamp, parse_date
 from forecasting.reading.numbers import NO_VALUE, parse_number
 
@@ -21,7 +21,6 @@ BLANK, NUMBER, DATE, TEXT = range(4)
 _NUMBER_FIELDS = [("kind", "i1"), ("point", "f8"), ("comma", "f8"), ("symbol", "O")]
 STAMP_FIELDS = [("grain", "i1"), ("year", "i4"), ("month", "i1"), ("day", "i1"), ("either_order", "?")]
 Records = NDArray[Any]
-Index = int | np.integer[Any]
 
 
 def _classify(cell: object) -> tuple[int, float, float, str]:

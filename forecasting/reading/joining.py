@@ -55,8 +55,10 @@ def _run(piece: Piece, frequency: str, notes: list[Note]) -> _Run:
     clashes = np.flatnonzero(repeated & (np.diff(values) != 0))
     for at in clashes[:_MOST_NOTES]:
         text = (
-            f"{' / '.join(piece.name)} has two different values for {label(periods[known[at]])}, {values[at + 1]:,.15g} "
-            f"here and {values[at]:,.15g} in {axis.grid.address(piece.rows[known[at]], piece.column)}, so it counts as missing. Keep one."
+            f"{' / '.join(piece.name)} has two different values for {label(periods[known[at]])}, "
+            f"{values[at + 1]:,.15g} "
+            f"here and {values[at]:,.15g} in {axis.grid.address(piece.rows[known[at]], piece.column)}, "
+            "so it counts as missing. Keep one."
         )
         notes.append(Note("problem", piece.at(known[at + 1]), text))
     for at in np.flatnonzero(repeated & (np.diff(values) == 0))[:1]:
@@ -144,16 +146,15 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note]) -> list[Series]:
     size = 0
     for same in grouped(pieces, series_key):
         dates = pd.DatetimeIndex(np.concatenate([piece.dates for piece in same]))
-        if dates.min() == dates.max() and all(piece.frequency is None or len(piece.block.rows) == 1 for piece in same):
-            text = f"This is a report for one period ({dates.min():%B %Y}), not a series. Load it together with other periods."
+        if dates.min() == dates.max() and all(piece.frequency is None for piece in same):
+            text = (
+                f"This is a report for one period ({dates.min():%B %Y}), not a series. "
+                "Load it together with other periods."
+            )
             notes.append(Note("problem", same[0].block.axis.grid.place, text))
             continue
         longest = max(same, key=lambda piece: len(piece.dates))
-        usual = (
-            (longest.frequency or "M")
-            if len(longest.dates) > 1 or dates.min() == dates.max()
-            else infer_frequency(dates)
-        )
+        usual = longest.frequency or infer_frequency(dates)
         runs = [
             _run(piece, piece.frequency if piece.frequency and len(piece.dates) > 2 else usual, notes) for piece in same
         ]

@@ -23,8 +23,6 @@ from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.options import ReadOptions
 from forecasting.units import Unit
 
-_GRAIN_FREQUENCIES = {Grain.MONTH: "M", Grain.QUARTER: "Q", Grain.YEAR: "Y"}
-
 
 @dataclass(frozen=True, eq=False)
 class Piece:
@@ -84,20 +82,27 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             alone = bool(labels) and (len(columns) == 1 or name == "value")
             unreported = values == 0 if years else idle
             yield Piece(
-                block, column, undated(title),
-                labels if alone else (*labels, name), labels if alone else (*labels, key),
-                block.rows[members], dates[members], values[members],
-                _unfilled(dates[members], unreported[members], gappy[members], block.totalled or bool(years), frequency),
+                block,
+                column,
+                undated(title),
+                labels if alone else (*labels, name),
+                labels if alone else (*labels, key),
+                block.rows[members],
+                dates[members],
+                values[members],
+                _unfilled(
+                    dates[members], unreported[members], gappy[members], block.totalled or bool(years), frequency
+                ),
                 frequency,
                 guess_unit([name, *labels[::-1]], block.titles, symbol) if alone else unit,
-            )  # fmt: skip
+            )
 
 
 def _frequency(block: Block, dates: Records) -> str | None:
     distinct = pd.DatetimeIndex(pd.unique(dates)).dropna()
     axis = block.axis
     if len(distinct) < 2:
-        return _GRAIN_FREQUENCIES.get(axis.stamps["grain"][block.rows].min())
+        return None
     place, first = axis.grid.at(block.rows[0], axis.column), axis.grid.text(block.rows[0], axis.column)
     written_as_months = axis.stamps["grain"][block.rows].min() == Grain.MONTH
     if (

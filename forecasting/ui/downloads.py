@@ -13,16 +13,29 @@ from forecasting.exports.workbook import analysis_workbook
 
 def csv_button(name: str, table: Callable[[Analysis], pd.DataFrame], analysis: Analysis, stretch: bool = False) -> None:
     st.download_button(
-        f"{name} (CSV)", lambda: to_csv(tables.or_reason(table, analysis)), f"floorcast-{name.lower().replace(' ', '-')}.csv", "text/csv",
-        on_click="ignore", icon=":material/download:", width="stretch" if stretch else "content", help="At full precision.",
-    )  # fmt: skip
+        f"{name} (CSV)",
+        lambda: to_csv(tables.or_reason(table, analysis)),
+        f"floorcast-{name.lower().replace(' ', '-')}.csv",
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+        width="stretch" if stretch else "content",
+        help="At full precision.",
+    )
 
 
 def everything(analysis: Analysis) -> None:
     st.download_button(
-        "Excel workbook", lambda: analysis_workbook(analysis), "floorcast.xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        on_click="ignore", icon=":material/download:", type="primary", width="stretch", help="The forecast, metrics, model tables, data and settings.",
-    )  # fmt: skip
+        "Excel workbook",
+        lambda: analysis_workbook(analysis),
+        "floorcast.xlsx",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        on_click="ignore",
+        icon=":material/download:",
+        type="primary",
+        width="stretch",
+        help="The forecast, metrics, model tables, data and settings.",
+    )
     for name, table in (
         ("Forecast", tables.forecast),
         ("Metrics", tables.metrics),

@@ -42,17 +42,25 @@ def values_and_statuses() -> None:
         return edits
 
     st.caption(
-        f"Correct a value, change a status, or type the next {series.frequency.noun} in the top row. Models learn only from observed values."
+        f"Correct a value, change a status, or type the next {series.frequency.noun} in the top row. "
+        "Models learn only from observed values."
     )
     st.data_editor(
-        table, key=key, on_change=_edit, args=(apply,), hide_index=True, disabled=["period"], height=400, placeholder="",
+        table,
+        key=key,
+        on_change=_edit,
+        args=(apply,),
+        hide_index=True,
+        disabled=["period"],
+        height=400,
+        placeholder="",
         alt="Values and statuses, newest first",
         column_config={
             "period": "Period",
             "value": st.column_config.NumberColumn("Value", format="localized"),
             "status": st.column_config.SelectboxColumn("Status", options=STATUS_NAMES.tolist()),
         },
-    )  # fmt: skip
+    )
     if edits.values or edits.statuses:
         count = len(edits.values) + len(edits.statuses)
         st.button(
@@ -98,8 +106,12 @@ def reopening() -> None:
     if analysis.series.ends_closed:
         st.info(closure_assumption(analysis.series), icon=":material/door_front:")
         state.bound(
-            st.selectbox, "When does it reopen?", analysis.edits_of(analysis.name).reopens,
+            st.selectbox,
+            "When does it reopen?",
+            analysis.edits_of(analysis.name).reopens,
             lambda value: _edit(lambda old: old.replace(reopens=value)),
-            options=["never", *labels(analysis.series.future(60))], index=None, placeholder="As assumed",
+            options=["never", *labels(analysis.series.future(60))],
+            index=None,
+            placeholder="As assumed",
             help="Forecasts are 0 until then.",
-        )  # fmt: skip
+        )

@@ -25,7 +25,7 @@ _SPLIT = (1, 3.6)
 
 
 def _short(column: str) -> str:
-    return column.removeprefix("statistic").removeprefix("SARIMA").replace(", γ = ", " γ ")
+    return column.replace("statistic", " ").replace("SARIMA(", "(").replace(", γ = ", " γ ")
 
 
 def _pin(*models: Sarima) -> None:
@@ -51,9 +51,14 @@ def _order_controls() -> None:
         return
     for at, (column, (name, most, meaning)) in enumerate(zip([*st.columns(2), *st.columns(2)], _ORDERS, strict=True)):
         state.bound(
-            column.selectbox, name, orders[at], lambda value, at=at: state.update(orders=(*orders[:at], value, *orders[at + 1 :])),  # type: ignore[misc]
-            options=range(most + 1), help=meaning, disabled=at > 1 and analysis.series.season == 1,
-        )  # fmt: skip
+            column.selectbox,
+            name,
+            orders[at],
+            lambda value, at=at: state.update(orders=(*orders[:at], value, *orders[at + 1 :])),  # type: ignore[misc]
+            options=range(most + 1),
+            help=meaning,
+            disabled=at > 1 and analysis.series.season == 1,
+        )
 
 
 def sarima() -> None:
@@ -98,7 +103,8 @@ def sarima() -> None:
             "The current and the pinned SARIMA models",
         )
         caption(
-            "Fitted on the training data. A t ratio beyond ±2 is significant. AIC compares models only at equal γ, d and D."
+            "Fitted on the training data. A t ratio beyond ±2 is significant. "
+            "AIC compares models only at equal γ, d and D."
         )
 
 
@@ -139,7 +145,10 @@ def network() -> None:
             st.toggle,
             "Raw values",
             "network.plain",
-            help="As in the study: seasons and trend left in, no weight decay, the best start alone. It tends to overfit.",
+            help=(
+                "As in the study: seasons and trend left in, no weight decay, the best start alone. "
+                "It tends to overfit."
+            ),
         )
     with results:
         with st.spinner("Training the network…"):

@@ -70,18 +70,37 @@ def enter() -> None:
 def _shared_controls() -> None:
     analysis = state.current()
     state.setting(
-        st.multiselect, "Series", "selection", list(analysis.selection), options=list(analysis.dataset),
+        st.multiselect,
+        "Series",
+        "selection",
+        list(analysis.selection),
+        options=list(analysis.dataset),
         placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
         help="Choose one series, or several to add them up.",
-    )  # fmt: skip
+    )
     state.setting(
-        st.number_input, "Holdout", "holdout", value=None, min_value=1, max_value=MAX_HORIZON, placeholder="Automatic",
-        help="The latest periods, hidden from the models so that they can be scored. Automatic is two seasons, or a quarter of the series if that is less.",
-    )  # fmt: skip
+        st.number_input,
+        "Holdout",
+        "holdout",
+        value=None,
+        min_value=1,
+        max_value=MAX_HORIZON,
+        placeholder="Automatic",
+        help=(
+            "The latest periods, hidden from the models so that they can be scored. Automatic is two seasons, "
+            "or a quarter of the series if that is less."
+        ),
+    )
     state.bound(
-        st.toggle, "Study settings", analysis.follows_study, lambda on: state.change(lambda old: old.with_study(on)),
-        help="The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, n = 6 and 24 periods held out. Off returns them to automatic.",
-    )  # fmt: skip
+        st.toggle,
+        "Study settings",
+        analysis.follows_study,
+        lambda on: state.change(lambda old: old.with_study(on)),
+        help=(
+            "The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, "
+            "n = 6 and 24 periods held out. Off returns them to automatic."
+        ),
+    )
 
 
 @cache

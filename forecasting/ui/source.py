@@ -70,16 +70,22 @@ def picker() -> None:
     if shown == "yours":
         st.session_state.own_analysis = analysis  # so that a look at a sample loses no work
     state.bound(
-        st.selectbox, "Data", shown, _choose, options=list(sources),
+        st.selectbox,
+        "Data",
+        shown,
+        _choose,
+        options=list(sources),
         format_func=lambda name: "Your files" if name == "yours" else sources[name].title,
         help="A sample of published figures, or the files that you loaded.",
-    )  # fmt: skip
+    )
     key = f"files {upload.number}"
     st.file_uploader(
-        "Or load your own", accept_multiple_files=True, key=key,
+        "Or load your own",
+        accept_multiple_files=True,
+        key=key,
         on_change=lambda: _take([(file.name, file.getvalue()) for file in st.session_state[key]]),
         help="CSV, TSV, xlsx, xls or ods, as published or saved. Several files are joined by period.",
-    )  # fmt: skip
+    )
     with (
         st.popover("Paste a table", icon=":material/content_paste:", width="stretch"),
         st.form("paste", clear_on_submit=True, border=False),
@@ -163,9 +169,15 @@ def what_was_read() -> None:
             state.update(selection=(found.Series.iloc[rows[0]],))
 
     st.dataframe(
-        found, hide_index=True, key="found", on_select=choose, selection_mode="single-row", height=min(38 + 35 * len(found), 320),
-        column_config={"Shape": st.column_config.LineChartColumn(color="blue")}, alt="The series found",
-    )  # fmt: skip
+        found,
+        hide_index=True,
+        key="found",
+        on_select=choose,
+        selection_mode="single-row",
+        height=min(38 + 35 * len(found), 320),
+        column_config={"Shape": st.column_config.LineChartColumn(color="blue")},
+        alt="The series found",
+    )
     if dataset.notes:
         order = ["problem", "revision", "assumed", "skipped"]
         notes = pd.DataFrame(sorted(dataset.notes, key=lambda note: order.index(note.kind)))

@@ -16,15 +16,29 @@ def controls() -> None:
     with explained():
         _choice_controls()
     state.setting(
-        st.number_input, "Shift", "shift", value=None, placeholder="Automatic",
-        help="Added before the transform, so that zero or negative values can be used. Automatic is 0 for a positive series.",
-    )  # fmt: skip
+        st.number_input,
+        "Shift",
+        "shift",
+        value=None,
+        placeholder="Automatic",
+        help=(
+            "Added before the transform, so that zero or negative values can be used. "
+            "Automatic is 0 for a positive series."
+        ),
+    )
     gamma, d, seasonal_d = analysis.suggestion
     st.button(
-        f"Suggested: γ {gamma:g}, d {d}, D {seasonal_d}", icon=":material/wand_stars:", width="stretch",
-        on_click=state.update, kwargs={"gamma": None, "d": None, "seasonal_d": None}, disabled=analysis.choice == analysis.suggestion,
-        help="Apply Guerrero's γ, d by KPSS tests, and D by the OCSB test and the seasons' strength, all from the training data.",
-    )  # fmt: skip
+        f"Suggested: γ {gamma:g}, d {d}, D {seasonal_d}",
+        icon=":material/wand_stars:",
+        width="stretch",
+        on_click=state.update,
+        kwargs={"gamma": None, "d": None, "seasonal_d": None},
+        disabled=analysis.choice == analysis.suggestion,
+        help=(
+            "Apply Guerrero's γ, d by KPSS tests, and D by the OCSB test and the seasons' strength, "
+            "all from the training data."
+        ),
+    )
 
 
 def _choice_controls() -> None:
@@ -37,14 +51,26 @@ def _choice_controls() -> None:
             state.update(**choice._asdict() | moved)
 
     state.bound(
-        st.slider, "Box-Cox gamma", choice.gamma, lambda gamma: move(gamma=round(gamma, 2)), "gamma",
-        min_value=GAMMA_RANGE[0], max_value=GAMMA_RANGE[1], step=0.01,
+        st.slider,
+        "Box-Cox gamma",
+        choice.gamma,
+        lambda gamma: move(gamma=round(gamma, 2)),
+        "gamma",
+        min_value=GAMMA_RANGE[0],
+        max_value=GAMMA_RANGE[1],
+        step=0.01,
         help="1 leaves the values as they are, and 0 takes logarithms. Lower it when the swings grow with the level.",
-    )  # fmt: skip
+    )
     state.bound(
-        st.segmented_control, "Gamma presets", choice.gamma if choice.gamma in STUDY_GAMMAS else None, lambda gamma: move(gamma=gamma),
-        options=STUDY_GAMMAS, format_func="{:g}".format, label_visibility="collapsed", width="stretch",
-    )  # fmt: skip
+        st.segmented_control,
+        "Gamma presets",
+        choice.gamma if choice.gamma in STUDY_GAMMAS else None,
+        lambda gamma: move(gamma=gamma),
+        options=STUDY_GAMMAS,
+        format_func="{:g}".format,
+        label_visibility="collapsed",
+        width="stretch",
+    )
     with st.container(horizontal=True):
         state.bound(
             st.segmented_control,
@@ -56,9 +82,15 @@ def _choice_controls() -> None:
             help="Differences from one period to the next. They remove a trend.",
         )
         state.bound(
-            st.segmented_control, "D", choice.seasonal_d, lambda d: move(seasonal_d=d), options=(0, 1), required=True,
-            disabled=analysis.series.season == 1, help="Differences from one season to the next. They remove the seasons.",
-        )  # fmt: skip
+            st.segmented_control,
+            "D",
+            choice.seasonal_d,
+            lambda d: move(seasonal_d=d),
+            options=(0, 1),
+            required=True,
+            disabled=analysis.series.season == 1,
+            help="Differences from one season to the next. They remove the seasons.",
+        )
 
 
 def notes(view: View) -> None:
@@ -66,11 +98,15 @@ def notes(view: View) -> None:
     figures = (
         ""
         if np.isnan(tests.adf)
-        else f" (ADF p = {tests.adf:.3f}; KPSS p {'≥' if tests.kpss >= 0.1 else '≤' if tests.kpss <= 0.01 else '='} {tests.kpss:.2f})"
+        else (
+            f" (ADF p = {tests.adf:.3f}; "
+            f"KPSS p {'≥' if tests.kpss >= 0.1 else '≤' if tests.kpss <= 0.01 else '='} {tests.kpss:.2f})"
+        )
     )
     shifted = f" Values are shifted by {view.transform.shift:,.6g}." if view.transform.shift else ""
     caption(
-        f"After differencing: {tests.verdict}{figures}. Training data only. Grey bands are 95% limits; orange bars are seasonal lags.{shifted}"
+        f"After differencing: {tests.verdict}{figures}. Training data only. Grey bands are 95% limits; "
+        f"orange bars are seasonal lags.{shifted}"
     )
 
 
@@ -89,7 +125,14 @@ def best_sarima() -> None:
     tried[model] = now
     change = None if before is None else f"{'-' if now < before else '+'}{literal(form(abs(now - before)))}"
     st.metric(
-        "Backtest error", literal(form(now)), change, delta_color="inverse", delta_description="on the last choice" if change else None,
-        help=f"{'MAPE' if percent else 'MAE'} of {training.frequency.count(error.horizon)} ahead, refitted at {error.folds} cutoffs inside the training data. Lower is better.",
-    )  # fmt: skip
+        "Backtest error",
+        literal(form(now)),
+        change,
+        delta_color="inverse",
+        delta_description="on the last choice" if change else None,
+        help=(
+            f"{'MAPE' if percent else 'MAE'} of {training.frequency.count(error.horizon)} ahead, "
+            f"refitted at {error.folds} cutoffs inside the training data. Lower is better."
+        ),
+    )
     caption(f"Best model: {description.partition(', γ')[0]}")

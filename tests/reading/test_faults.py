@@ -93,7 +93,10 @@ def far_off_xlsx():
 
 
 def far_off_ods():
-    cells = '<table:table-cell table:number-columns-repeated="90"/><table:table-cell office:value-type="float" office:value="1"/>'
+    cells = (
+        '<table:table-cell table:number-columns-repeated="90"/><table:table-cell office:value-type="float" '
+        'office:value="1"/>'
+    )
     return ods(
         ROWS, f'<table:table-row table:number-rows-repeated="1000000"/><table:table-row>{cells}</table:table-row>'
     )
@@ -124,6 +127,9 @@ def zip_bomb():
 def test_limits_are_refused_under_a_memory_cap(build, tmp_path):
     path = tmp_path / "input"
     path.write_bytes(build())
-    code = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30,) * 2); from forecasting.cli import main; main()"
+    code = (
+        "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30,) * 2); "
+        "from forecasting.cli import main; main()"
+    )
     run = subprocess.run([sys.executable, "-c", code, "read", path], capture_output=True, text=True, cwd=APP_FOLDER)
     assert (run.returncode, "the limit of" in run.stderr) == (2, True), run.stderr

@@ -19,7 +19,8 @@ FISCAL = [*range(7, 13), *range(1, 7)]
         "Casino,Jan 2024,Feb 2024,Mar 2024,Q1 2024,YTD\nAlpha,11,12,13,36,36\nBeta,21,22,23,66,66",
         "Casino,Month,Win\nAlpha,2024-01,11\n,2024-02,12\n,2024-03,13\nTotals:,,36\nBeta,2024-01,21\n,2024-02,22\n,2024-03,23",
         "Month,Casino,Win\n2024-01,Alpha,11\n,Beta,21\n2024-02,Alpha,12\n,Beta,22\n2024-03,Alpha,13\n,Beta,23",
-        "Month,Casino,Win\n2024-03,Alpha,13\n2024-03,Beta,23\n2024-02,ALPHA ,12\n2024-02,beta,22\n2024-01,Alpha,11\n2024-01,Beta,21",
+        ("Month,Casino,Win\n2024-03,Alpha,13\n2024-03,Beta,23\n2024-02,ALPHA ,12\n2024-02,beta,22\n"
+"2024-01,Alpha,11\n2024-01,Beta,21"),
         ",Year,Month,Alpha,Beta\n0,2024,1,11,21\n1,2024,2,12,22\n2,2024,3,13,23",
         "Revenue for 2024\n\nMonth,Alpha,Beta,Alpha YTD\nJanuary,11,21,11\nFebruary,12,22,23\nMarch,13,23,36\nApril,,,",
         ",2024,,\n,Jan,Feb,Mar\nAlpha,11,12,13\nBeta,21,22,23",
@@ -27,7 +28,8 @@ FISCAL = [*range(7, 13), *range(1, 7)]
         "Alpha,Jan-24,Feb-24,Mar-24\nWin,11,12,13\n\nBeta,Jan-24,Feb-24,Mar-24\nWin,21,22,23",
         "Month,Alpha,,Month,Beta\n2024-01,11,,2024-03,23\n2024-02,12,,2024-02,22\n2024-03,13,,2024-01,21",
         "Month,Alpha,Beta\n2024-01,11,21\nRefurbished in this month\n2024-02,12,22\nMonth,Alpha,Beta\n2024-03,13,23",
-        "Run on,2024-04-05\nMonth,Alpha,Updated,Beta\n2024-01,11,2024-02-09,21\n2024-02,12,2024-03-09,22\n2024-03,13,2024-04-09,23",
+        ("Run on,2024-04-05\nMonth,Alpha,Updated,Beta\n2024-01,11,2024-02-09,21\n2024-02,12,2024-03-09,22\n"
+"2024-03,13,2024-04-09,23"),
         xlsx(**{name: [["Month", "Win"], *rows.items()] for name, rows in TWO.items()}),
     ],
     ids=[
@@ -151,7 +153,7 @@ def _random_table(random, months, amounts):
         (month.strftime(spelling) if spelling else date(month.year, month.month, 1), cell)
         for month, cell in zip(months, cells, strict=True)
     ]
-    step, layout = random.choice((1, -1)), random.integers(4)
+    step, layout = random.choice((1, -1)), int(random.integers(4))
     if layout == 0:
         rows = [["Month", "Alpha"], *map(list, dated[::step])]
     elif layout == 1:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numba import njit, uint64
 
-from forecasting.arrays import Floats, Ints
+from forecasting.arrays import Floats, Index, Ints
 
 COUNTED, START_UP, SKIPPED = 0, 1, 2  # a start-up step only pins down an unknown initial value
 UNKNOWN_VARIANCE = 1e8
@@ -20,7 +20,7 @@ _LARGEST_AR_PARTIAL = 0.9999
 # for a negative index, which would stop the inner loops from being vectorised.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "reassoc"}, "no_cfunc_wrapper": True}
 compiled = njit(cache=True, nogil=True, **_OPTIONS)
-inner = njit(**_OPTIONS | {"no_cpython_wrapper": True})  # called only from compiled code
+inner = njit(**_OPTIONS)
 
 
 @compiled
@@ -43,7 +43,7 @@ def coefficients(free: Floats, shape: Ints) -> Floats:
 
 
 @inner
-def _product(left: Floats, right: Floats, spacing: int) -> Floats:
+def _product(left: Floats, right: Floats, spacing: Index) -> Floats:
     result = np.zeros(len(left) + spacing * (len(right) - 1))
     for j in range(len(right)):
         for i in range(len(left)):
@@ -52,7 +52,7 @@ def _product(left: Floats, right: Floats, spacing: int) -> Floats:
 
 
 @inner
-def _polynomial(coefs: Floats, shape: Ints, block: int) -> Floats:
+def _polynomial(coefs: Floats, shape: Ints, block: Index) -> Floats:
     first = 0
     for earlier in range(block):
         first += shape[earlier]

@@ -109,9 +109,17 @@ class Likelihood:
             if len(free):
                 # The step bound and the even scaling keep the first steps from leaping to the edge of the region.
                 free, _ = leastsq(
-                    kernel.residuals, free, data, kernel.jacobian, col_deriv=True,
-                    ftol=tolerance, xtol=1e-7, maxfev=10_000, factor=0.3, diag=np.ones(len(free)),
-                )  # fmt: skip
+                    kernel.residuals,
+                    free,
+                    data,
+                    kernel.jacobian,
+                    col_deriv=True,
+                    ftol=tolerance,
+                    xtol=1e-7,
+                    maxfev=10_000,
+                    factor=0.3,
+                    diag=np.ones(len(free)),
+                )
             return Estimate(self, orders, free, self.value(kernel.residuals(free, *data)))
 
         starts = starts or starting_points(orders)

@@ -1,0 +1,109 @@
+"""The SARIMA engine beside its peers: speed through the public API, and the quality of its optima."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+import pmdarima
+from statsmodels.tsa.statespace.sarimax import SARIMAX
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import competition, report, seconds, statsforecast_seconds
+from forecasting import AutoSarima, Sarima, Series, compare
+from forecasting.analysis import Analysis
+from forecasting.arrays import difference
+from forecasting.samples import SAMPLES
+
+MONTHS = pd.period_range("1990-01", periods=180, freq="M")
+STUDY = {"order": (2, 1, 0), "seasonal_order": (0, 1, 2)}
+TUNED = {"simple_differencing": True, "concentrate_scale": True}
+
+
+def transformed(values):
+    """γ = 0.33 and standardised, as the peers fit best."""
+    root = values**0.33
+    return root / np.nanstd(difference(root, 1, 1, 12))
+
+
+def statsmodels_fit(values, order, seasonal_order, **options):
+    model = SARIMAX(values, order=order, seasonal_order=(*seasonal_order, 12), **options)
+    return model.fit(disp=False, **({"cov_type": "none"} if options else {}))
+
+
+def speed():
+    long = [series.values for series, _ in competition("Tourism") if len(series) >= 180 and series.values.min() > 0]
+    sample = [values[-156:] for values in long[::14]]
+    city = Analysis(dataset=SAMPLES["atlantic-city"]()).series
+
+    def median(work, each=sample, repeats=1):
+        work(each[0])
+        return float(np.median([seconds(lambda item=item: work(item), repeats) for item in each]))
+
+    as_pandas, for_peers = (
+        [pd.Series(values, MONTHS[:156]) for values in sample],
+        [transformed(values) for values in sample],
+    )
+    fit = median(lambda data: Sarima(**STUDY, gamma=0.33).fit(data).loglik, as_pandas, 9)
+    closure = median(lambda data: Sarima(**STUDY, gamma=0.33).fit(data).loglik, [city.to_pandas()], 9)
+    search = median(lambda data: AutoSarima(gamma=0.33).fit(data), as_pandas, 3)
+    rows = [
+        ("One fit", fit, "statsmodels, tuned", median(lambda z: statsmodels_fit(z, **STUDY, **TUNED), for_peers, 3)),
+        ("One fit", fit, "statsmodels", median(lambda z: statsmodels_fit(z, **STUDY), for_peers)),
+        ("One fit", fit, "statsforecast", np.median(statsforecast_seconds("fit", for_peers))),
+        (
+            "Atlantic City, with its closure",
+            closure,
+            "statsmodels",
+            median(lambda z: statsmodels_fit(z, **STUDY), [transformed(city.observed)], 5),
+        ),
+        ("Order search", search, "statsforecast", np.median(statsforecast_seconds("search", for_peers))),
+        (
+            "Order search",
+            search,
+            "pmdarima",
+            median(lambda z: pmdarima.auto_arima(z, m=12, error_action="ignore"), for_peers),
+        ),
+    ]
+    report(
+        ["Work", "Floorcast", "Peer", "Its time", "Ratio"],
+        [
+            (work, f"{ours * 1e3:.2f} ms", peer, f"{theirs * 1e3:,.0f} ms", f"{theirs / ours:.0f}×")
+            for work, ours, peer, theirs in rows
+        ],
+    )
+    whole = [
+        seconds(lambda values=values: compare(Series("", MONTHS[0], values[-180:])).metrics) for values in long[::14]
+    ]
+    print(f"Comparison of all methods on 180 months: median {np.median(whole):.2f} s over {len(whole)} series\n")
+
+
+def optima(count=400):
+    random = np.random.default_rng(2027)
+    pool = [
+        series.values[-156:]
+        for name in ("M1", "M3", "Tourism")
+        for series, _ in competition(name)
+        if len(series) >= 80 and series.values.min() > 0
+    ]
+    leads = []
+    while len(leads) < count:
+        order, seasonal_order = (tuple(random.integers(0, most).tolist()) for most in ((4, 2, 4), (3, 2, 3)))
+        if order[1] + seasonal_order[1]:
+            values = transformed(pool[random.integers(len(pool))])
+            try:
+                theirs = statsmodels_fit(values, order, seasonal_order, simple_differencing=True).llf
+            except np.linalg.LinAlgError:
+                continue
+            leads.append(
+                Sarima(order=order, seasonal_order=seasonal_order).fit(Series("", MONTHS[0], values)).loglik - theirs
+            )
+    leads = np.array(leads)
+    print(f"Of {count} random orders, {np.mean(leads >= -0.05):.1%} end no more than 0.05 below statsmodels' optimum,")
+    print(f"and {np.mean(leads > 0.05):.1%} end more than 0.05 above it.")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    with threadpool_limits(1):
+        speed()
+        optima()

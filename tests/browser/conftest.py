@@ -1,0 +1,26 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.browser.driver import CHROMIUM, Visitor, serve
+from tests.conftest import skip_or_fail
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not CHROMIUM:
+        skip_or_fail("no Chromium found: install it, or set FLOORCAST_CHROMIUM")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.fixture(scope="module")
+def address(browser, tmp_path_factory):
+    with serve(tmp_path_factory.mktemp("server")) as (address, _):
+        yield address
+
+
+@pytest.fixture
+def visitor(browser, address):
+    visitor = Visitor(browser, address)
+    yield visitor
+    visitor.page.close()

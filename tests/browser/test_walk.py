@@ -1,0 +1,96 @@
+from io import BytesIO
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from forecasting.analysis import Analysis
+from forecasting.identification.view import View
+from tests.browser.driver import Visitor
+from tests.made_up import seasonal
+from tests.reading.files import load, text_file
+
+
+def upload_of(name, seed=0):
+    return text_file([["Month", name], *seasonal(seed=seed, growth=0.01).to_frame()[["period", "value"]].to_numpy()])
+
+
+def test_upload_tune_compare_download(visitor):
+    visitor.open("compare")  # a deep link to a cold server
+    assert "Atlantic City" in visitor.text
+    visitor.go("Data")
+    visitor.upload("coin.csv", upload_of("Coin-in"))
+    visitor.go("Identify")
+    visitor.click("0.33")
+    visitor.page.get_by_role("radiogroup", name="d", exact=True).get_by_text("2").click()
+    visitor.settle()
+    expected = Analysis(dataset=load(upload_of("Coin-in")), gamma=0.33, d=2, seasonal_d=1)
+    drawn = visitor.page.evaluate(
+        "Array.from(document.querySelector('.js-plotly-plot')._fullData.find(t => t.type == 'bar').y)"
+    )
+    assert drawn == pytest.approx(View(expected.training, expected.choice).correlogram.acf.tolist(), abs=1e-3)
+
+    visitor.go("Compare")
+    expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text(
+        f"{expected.comparison().by_horizon('mape').loc['sarima', 3]:.2f}%"
+    )
+    visitor.click("One step ahead")
+    metrics = pd.read_csv(BytesIO(visitor.download("Metrics (CSV)")))
+    assert set(metrics.series) == {"Coin-in"}
+    assert metrics.mse.tolist() == pytest.approx(expected.replace(one_step=True).comparison().metrics.mse.tolist())
+
+    visitor.go("Forecast")
+    forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast")
+    assert forecast.Forecast.tolist() == pytest.approx(expected.forecast().point.tolist())
+
+
+def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor):
+    other = Visitor(browser, visitor.address)
+    for seed, each in enumerate((visitor, other)):
+        each.open()
+        each.upload("win.csv", upload_of("Win", seed))
+    for seed, each in enumerate((visitor, other)):
+        each.go("Forecast")
+        expected = Analysis(dataset=load(upload_of("Win", seed))).forecast().point
+        assert pd.read_csv(BytesIO(each.download("Forecast (CSV)"))).forecast.tolist() == pytest.approx(
+            expected.tolist()
+        )
+
+
+def test_names_stay_text(visitor):
+    name = "![x](/p.png) <a href=/q>y</a> www.example.test http://localhost/r a@b.test $1$ :smile: =1+1"
+    visitor.open()
+    visitor.upload("`a`.csv", upload_of(name) + b"2018-01,[z](/s)\n")
+    assert "“[z](/s)” is not a number" in visitor.text
+    for title in ("Data", "Identify", "Models", "Compare", "Forecast"):
+        visitor.go(title)
+        assert name in visitor.text
+        assert not visitor.page.locator("[data-testid=stMain] :is(a[href], img, .katex)").count()
+
+
+def test_a_broken_file_loses_nothing(visitor):
+    visitor.open()
+    visitor.upload("good.csv", upload_of("Drop"))
+    visitor.upload("bad.csv", b"Dear colleague")
+    assert "bad.csv has no figures" in visitor.text
+    assert visitor.text.startswith("Drop")
+
+
+def test_a_new_month_can_be_typed_in(visitor):
+    visitor.open()
+    visitor.upload("win.csv", upload_of("Win"))
+    visitor.click("Edit values")
+    grid = visitor.page.get_by_test_id("stDataFrame")
+    grid.dblclick(position={"x": grid.bounding_box()["width"] / 2, "y": 52})
+    visitor.page.locator(".gdg-input").fill("2600")
+    visitor.page.wait_for_timeout(200)
+    visitor.page.keyboard.press("Enter")
+    expect(visitor.page.get_by_test_id("stMain")).to_contain_text("12 months to 2018-01", timeout=30_000)
+
+
+def test_a_regulators_workbook(visitor, regulator_files):
+    visitor.open()
+    visitor.upload("saratoga.xls", (regulator_files / "new-york-saratoga.xls").read_bytes())
+    assert visitor.text.startswith("Credits Played")
+    visitor.click("What was read")
+    expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text("2004-01")
