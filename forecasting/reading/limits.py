@@ -1,8 +1,11 @@
 """Limits on input, checked before the memory is spent."""
 
 import re
-import zipfile
+import zlib
+from collections.abc import Iterator
 from io import BytesIO
+from lzma import LZMAError
+from zipfile import BadZipFile, ZipFile
 
 from forecasting.errors import InputError
 
@@ -12,6 +15,7 @@ MAX_CELLS = 12_000_000
 MAX_SERIES = 20_000
 MAX_PERIODS = 30_000_000  # over all series, gaps included
 
+_END_BYTES = 2**18
 _XLSX_COLUMN = re.compile(rb' r=["\']([A-Z]+)\d+["\'][^>/]*>')  # a cell that closes itself holds only a style
 _XLSX_ROW = re.compile(rb' r=["\'][A-Z]+(\d+)["\'][^>/]*>')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>")
@@ -38,18 +42,32 @@ def column_number(letters: str) -> int:
 
 def check_archive(content: bytes, name: str) -> None:
     """Calamine allocates the whole rectangle out to a sheet's last cell, so that is measured first."""
-    with zipfile.ZipFile(BytesIO(content)) as archive:
-        if sum(item.file_size for item in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
-        cells = 0
-        for part in archive.namelist():
-            if part.lower().endswith(".bin") and "worksheets/" in part and "_rels" not in part:
-                raise InputError(f"{name} is a binary workbook (.xlsb). Save it as .xlsx.")
-            if part == "content.xml":
-                cells += _ods_cells(archive.read(part))
-            elif part.lower().endswith(".xml") and "sharedStrings" not in part and "calcChain" not in part:
-                cells += _xlsx_cells(archive.read(part))
-            check_cells(cells, name)
+    cells = 0
+    for part, xml in _sheet_parts(content, name):
+        if part == "content.xml":
+            cells += _ods_cells(xml)
+        else:
+            # A sheet's two ends nearly always show that it is too large, in a fraction of the time.
+            check_cells(cells + _xlsx_cells(xml[:_END_BYTES] + b"/>" + xml[-_END_BYTES:]), name)
+            cells += _xlsx_cells(xml)
+        check_cells(cells, name)
+
+
+def _sheet_parts(content: bytes, name: str) -> Iterator[tuple[str, bytes]]:
+    """The archive's parts that may hold cells. Damage of any kind is raised as BadZipFile."""
+    try:
+        with ZipFile(BytesIO(content)) as archive:
+            if sum(item.file_size for item in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 20} MB. Split it.")
+            for part in archive.namelist():
+                if part.lower().endswith(".bin") and "worksheets/" in part and "_rels" not in part:
+                    raise InputError(f"{name} is a binary workbook (.xlsb). Save it as .xlsx.")
+                if part.lower().endswith(".xml") and "sharedStrings" not in part and "calcChain" not in part:
+                    yield part, archive.read(part)
+    except InputError:
+        raise
+    except (ValueError, RuntimeError, EOFError, OSError, zlib.error, LZMAError) as error:
+        raise BadZipFile from error
 
 
 def _xlsx_cells(xml: bytes) -> int:

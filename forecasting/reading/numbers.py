@@ -5,12 +5,13 @@ from math import nan
 from typing import NamedTuple
 
 CURRENCY = r"(?:US|HK|C|A|MOP)?\$|[€£¥]|\b(?:USD|EUR|GBP|CAD|AUD|HKD|MOP|CHF|SGD)(?![A-Za-z])"
-FOOTNOTE = r"(?:\s*(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹]+|\(\d\)|\[\w\]|\([a-z]\)))+"
+FOOTNOTE = r"(?:\s*(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹]+|\(\d\)|\[\w\]|\([a-z]\)|(?<=\s)\d/))+"
 NO_VALUE = re.compile(
     r"[-–—−.*?]+|…|n/?\.?a\.?|nan|null|none|nil|n/[mr]|tbd|missing|not (available|reported)|#(n/a|[a-z/0]+[!?])", re.I
 )
 
-_PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
+# The usual spellings, unless the mark could be of either kind (1.234). They spare a large file the full pattern.
+_USUAL = re.compile(r"(\$?)(?!-?\d+[.,]\d{3}$|000$)(-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)", re.ASCII)
 _WRITTEN = re.compile(
     rf"""'?(?P<before>[-+(\s]*)(?P<currency>{CURRENCY})?(?P<inside>[-+(\s]*)
     (?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?|-)(?P<exponent>[eE][-+]?\d{{1,3}})?
@@ -42,13 +43,12 @@ class Number(NamedTuple):
 
 
 def parse_number(text: str) -> Number | None:
-    if plain := _PLAIN.fullmatch(text):
-        if plain[1] is None:
-            return Number(float(text), float(text))
-        if len(plain[1]) != 4:
-            return Number(float(text), nan)
+    if usual := _USUAL.fullmatch(text):
+        symbol, digits = usual.groups()
+        value = float(digits.replace(",", ""))
+        return Number(value, nan if "." in digits or "," in digits else value, symbol)
     written = _WRITTEN.fullmatch(text.translate(_TIDY))
-    if not written:
+    if not written or (written["digits"] == "000" and text != "000"):  # "($000)" is a heading
         return None
     symbol = written["currency"] or written["suffix"] or written["late"] or ""
     if written["digits"] == "-":  # "$ -" is how the accounting format shows 0

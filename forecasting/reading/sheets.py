@@ -1,13 +1,12 @@
 """Bytes to grids of cells."""
 
 import csv
-import zipfile
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO, StringIO
 from itertools import islice
 from math import inf
+from zipfile import BadZipFile
 
 from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
@@ -31,7 +30,7 @@ def load_grids(name: str, content: bytes, sheet: str | None) -> Iterator[Grid]:
         yield from _workbook_grids(name, content, sheet)
     except PasswordError:
         raise InputError(f"{name} is encrypted. Save a copy without the password.") from None
-    except (CalamineError, zipfile.BadZipFile, zlib.error):
+    except (CalamineError, BadZipFile):
         raise InputError(f"{name} is damaged, encrypted or not a workbook. {_FORMATS}") from None
 
 
@@ -48,7 +47,11 @@ def _workbook_grids(name: str, content: bytes, only: str | None) -> Iterator[Gri
         sheet = workbook.get_sheet_by_name(title, load_merged_cells=False)
         cells += (sheet.total_height + 1) * (sheet.total_width + 1)
         check_cells(cells, name)
-        yield Grid.from_rows(sheet.to_python(skip_empty_area=False), name, title)
+        rows = sheet.to_python(skip_empty_area=False)
+        for row in rows:
+            if bool in map(type, row):  # Python takes True and 1 for the same cell
+                row[:] = [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
+        yield Grid.from_rows(rows, name, title)
 
 
 def _text_grid(name: str, content: bytes) -> Grid:
@@ -61,11 +64,13 @@ def _text_grid(name: str, content: bytes) -> Grid:
         raise InputError(f"{name} is empty.")
     delimiter = max("\t;|,", key=lambda candidate: _evenness(text[:50_000], candidate))
     check_cells(text.count(delimiter) + max(text.count("\n"), text.count("\r")), name)
-    reader = _rows(text, delimiter)
+    unclosed = "has a cell that never ends. Look for a quote mark that is not closed."
     try:
-        rows = list(reader)
+        rows = list(map(tuple, _rows(text, delimiter)))  # the garbage collector would go over lists again and again
     except csv.Error:
-        raise InputError(f"{name} has a cell that never ends. Look for a quote mark that is not closed.") from None
+        raise InputError(f"{name} {unclosed}") from None
+    if rows[-1] and "\n" in rows[-1][-1].strip() and text.count('"') % 2:
+        raise InputError(f"{name}, row {len(rows)} {unclosed}")
     check_cells(len(rows) * max(map(len, rows)), name)
     return Grid.from_rows(rows, name, "", delimiter)
 

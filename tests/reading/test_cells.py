@@ -1,7 +1,7 @@
 import pytest
 
 from forecasting import InputError
-from tests.reading.files import load, notes, text_file, values
+from tests.reading.files import load, notes, text_file, values, xlsx
 
 
 @pytest.mark.parametrize(
@@ -10,6 +10,7 @@ from tests.reading.files import load, notes, text_file, values
         ("$1,234.50", 1234.5), ("($22,596.42)", -22596.42), ("$ (5)", -5), ("-$5", -5), ("5-", -5), ("−5", -5),
         ("1.234,5 €", 1234.5), ("1 234,5", 1234.5), ("1'234.5", 1234.5), ("12,34,567", 1234567), ("7.5%", 0.075),
         ("1.5E+06", 1.5e6), ("1,234*", 1234), ("1234 (1)", 1234), ("$1.2M", 1.2e6), ("USD 12", 12), ("$ -", 0),
+        ("$1,234,567", 1234567), ("$1,234", 1234), ("$-0.125", -0.125), ("1234 1/", 1234),
         ("-", None), ("n/a", None), ("#N/A", None), ("—", None),
     ],
 )  # fmt: skip
@@ -65,3 +66,12 @@ def test_the_decimal_mark_comes_from_the_column_or_is_asked_for():
 )
 def test_units_from_headings(heading, unit):
     assert tuple(load(f"month,{heading}\n2024-01,5\n2024-02,6\n")[heading].unit.model_dump().values()) == unit
+
+
+def test_a_row_of_units_is_part_of_the_headings():
+    assert load("Month,Win\n,($000)\n2024-01,5\n2024-02,6")["Win ($000)"].unit.scale == 1000
+
+
+def test_true_and_false_are_not_one_and_zero():
+    rows = [["Month", "Audited", "Win"], ["2024-01", True, 1], ["2024-02", False, 0], ["2024-03", True, 1]]
+    assert values(load(xlsx(Sheet1=rows))) == {"Win": {"2024-01": 1, "2024-02": 0, "2024-03": 1}}

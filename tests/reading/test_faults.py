@@ -2,6 +2,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from contextlib import suppress
 
 import pytest
 import xlsxwriter
@@ -69,6 +70,7 @@ def test_a_bad_file_does_not_cost_the_good_one():
         (b"Dear colleague,\nplease see attached.", "no figures"),
         (xlsx(Sheet1=ROWS)[:900], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "encrypted"),
+        (b'Month,Win,Note\n2024-01,1,\n2024-02,2,"big\n2024-03,3,', "row 3 has a cell that never ends"),
         (b"Casino,Win\nAlpha,5\nBeta,6", "one month"),
         (b"Month,Casino,Win\n2024-03,Alpha,5\n2024-03,Beta,6", "one period"),
         (b"Month,Win\nJan,5\nFeb,6", "no year"),
@@ -81,6 +83,13 @@ def test_a_bad_file_does_not_cost_the_good_one():
 def test_refusals_name_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         load(content)
+
+
+def test_a_workbook_with_a_damaged_directory_is_read_or_refused():
+    content = ods(ROWS)
+    for at in range(content.index(b"PK\x01\x02"), len(content)):
+        with suppress(InputError):
+            load(content[:at] + b"\xc7" + content[at + 1 :])
 
 
 def far_off_xlsx():

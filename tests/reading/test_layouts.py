@@ -33,8 +33,9 @@ FISCAL = [*range(7, 13), *range(1, 7)]
         xlsx(**{name: [["Month", "Win"], *rows.items()] for name, rows in TWO.items()}),
     ],
     ids=[
-        "wide", "across", "name on first row", "date on first row", "long", "year and month", "year in title", "year above",
-        "blocks", "blocks across", "side by side", "remark and repeated header", "second date column", "sheet per property",
+        "wide", "across", "name on first row", "date on first row", "long", "year and month", "year in title",
+        "year above", "blocks", "blocks across", "side by side", "remark and repeated header", "second date column",
+        "sheet per property",
     ],
 )  # fmt: skip
 def test_layouts(content):
