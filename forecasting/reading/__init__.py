@@ -1,7 +1,8 @@
 """Reads series from files as regulators publish them and analysts save them.
 
 Bytes become grids (`sheets`). A grid's periods are found (`axes`) and its rows cut into blocks (`blocks`). Each
-block gives dated pieces (`pieces`), which are named (`naming`) and joined into series (`joining`).
+block gives dated pieces (`pieces`), which are named (`naming`), put on a calendar (`runs`) and joined into series
+(`joining`).
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,7 +19,7 @@ from forecasting.reading.dating import fiscal_start, is_day_first
 from forecasting.reading.grid import BLANK, NUMBER, Grid
 from forecasting.reading.joining import join
 from forecasting.reading.limits import MAX_BYTES
-from forecasting.reading.naming import qualify
+from forecasting.reading.naming import qualify, with_measures
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pieces import Piece, block_pieces
 from forecasting.reading.sheets import load_grids
@@ -46,9 +47,10 @@ def read_files(files: Sequence[File], options: ReadOptions) -> Dataset:
     for name, content in files:
         with _noting(notes):
             pieces += _file_pieces(name, content, options, notes)
-    series = join(pieces, options.monthly, notes)
+    series = join(with_measures(pieces), options.monthly, notes)
     if not series:
-        raise InputError(next((str(note) for note in notes if note.kind == "problem"), "No figures were found."))
+        nothing = " ".join(["No figures were found.", *map(str, notes[:3])])
+        raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))
     return Dataset(tuple(series), tuple(dict.fromkeys(notes)), ", ".join(name for name, _ in files))
 
 

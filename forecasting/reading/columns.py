@@ -8,13 +8,12 @@ import numpy as np
 from forecasting.arrays import Floats, Ints, Mask
 from forecasting.dataset import Note
 from forecasting.errors import InputError
-from forecasting.reading.axes import HEADINGS
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, DATE, NUMBER, Grid
-from forecasting.reading.headings import REMARKS, ROW_NUMBER, RUNNING_TOTAL, identity, words
+from forecasting.reading.headings import CALENDAR, REMARKS, ROW_NUMBER, RUNNING_TOTAL, identity, words
 
 _CALENDAR = re.compile(
-    "|".join([*(HEADINGS[part].pattern for part in ("year", "month", "quarter", "day")), "week( no)?|period"])
+    "|".join([*(CALENDAR[part].pattern for part in ("year", "month", "quarter", "day")), "week( no)?|period"])
 )
 _MOST_NOTES = 20  # for one column
 
@@ -29,18 +28,15 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
         heading, empty = block.headings[column].own, not numbers[column] + others[column]
         if column == axis.column or column in labels or (empty and (grid.transposed or not heading)):
             continue
-        stamps = grid.stamps["grain"][grid.codes[block.rows, column]]
         if empty:
             reason = "is empty"
         elif numbers[column] < others[column] or REMARKS.fullmatch(heading):
             if grid.transposed and column < axis.column:
                 continue  # a title
             reason = "holds text, not figures"
-        elif (_CALENDAR.fullmatch(words(heading).lower()) and (heading or column < axis.column)) or (
-            not heading and column < axis.column and np.count_nonzero(stamps) == numbers[column]
-        ):
+        elif _is_calendar(block, column):
             reason = "is part of the date"
-        elif RUNNING_TOTAL.search(words(heading)):
+        elif RUNNING_TOTAL.search(words(f"{block.headings[column].over} {heading}")):
             reason = "is a running total"
         elif (
             ROW_NUMBER.fullmatch(heading)
@@ -57,9 +53,22 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
     return found
 
 
+def _is_calendar(block: Block, column: int) -> bool:
+    """Years, or the numbers of months, weeks or days. Amounts headed "Month" are that month's figures."""
+    grid, heading = block.axis.grid, block.headings[column].own
+    codes = grid.codes[block.rows, column]
+    codes = codes[grid.numbers["kind"][codes] == NUMBER]
+    like_dates = grid.stamps["grain"][codes] > 0
+    if not heading:
+        return column < block.axis.column and bool(like_dates.all())
+    plausible = like_dates | np.isin(grid.numbers["point"][codes], np.arange(367))
+    return bool(_CALENDAR.fullmatch(words(heading).lower())) and (column < block.axis.column or bool(plausible.all()))
+
+
 def _counts_rows(grid: Grid, rows: Ints, column: int) -> bool:
     numbers = grid.numbers["point"][grid.codes[rows, column]]
-    return bool((numbers % 1 == 0).all()) and np.ptp(numbers) <= 2 * len(rows) and len(set(numbers)) == len(rows)
+    whole = np.isfinite(numbers).all() and (numbers % 1 == 0).all()
+    return bool(whole) and np.ptp(numbers) <= 2 * len(rows) and len(set(numbers)) == len(rows)
 
 
 def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
@@ -101,7 +110,7 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
     """The figures, with NaN for blanks and for cells that are reported as unreadable, and their currency or % sign."""
     grid = block.axis.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
-    values = cells["comma" if (decimal or _decimal_mark(block, column)) == "," else "point"].copy()
+    values = cells["comma" if (decimal or _decimal_mark(block, column, notes)) == "," else "point"].copy()
     values[np.abs(values) > 1e30] = np.nan
     for row in block.rows[np.isnan(values) & (cells["kind"] != BLANK)][:_MOST_NOTES]:
         text = (
@@ -113,7 +122,7 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
     return values, symbols[0] if len(symbols) else ""
 
 
-def _decimal_mark(block: Block, column: int) -> str:
+def _decimal_mark(block: Block, column: int, notes: list[Note]) -> str:
     """The mark under which more of the column reads as numbers or, failing that, more of the sheet."""
     grid = block.axis.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
@@ -122,10 +131,13 @@ def _decimal_mark(block: Block, column: int) -> str:
         lead = np.count_nonzero(np.isnan(evidence["comma"])) - np.count_nonzero(np.isnan(evidence["point"]))
         if lead or not differs.any():
             return "," if lead < 0 else "."
+    row = block.rows[differs.argmax()]
+    place, text = grid.at(row, column), grid.text(row, column)
     if grid.delimiter == ";":  # written where commas are often decimal marks
-        row = block.rows[differs.argmax()]
         raise InputError(
-            f"{grid.at(row, column)}: the mark in “{grid.text(row, column)}” could be for decimals or for thousands, "
+            f"{place}: the mark in “{text}” could be for decimals or for thousands, "
             "and no other number settles it. Choose the decimal mark (--decimal)."
         )
+    if "." in text and grid.delimiter != ",":
+        notes.append(Note("assumed", place, f"The point in “{text}” is read as a decimal mark (--decimal)."))
     return "."

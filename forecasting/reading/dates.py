@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from forecasting.reading.numbers import FOOTNOTE
@@ -48,6 +49,7 @@ MONTHS = {
 _MONTH = "(?P<name>" + "|".join(sorted(MONTHS, key=len, reverse=True)) + ")"
 _YEAR, _ANY_YEAR = r"(?P<year>[1-9]\d{3})", r"'?(?P<year>[1-9]\d{3}|\d\d)"
 _DAY, _GAP = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"[-/.,\s_]*"
+_FY = "(?:fy ?)?"
 _PATTERNS = [
     (grain, re.compile(pattern))
     for grain, pattern in (
@@ -61,9 +63,9 @@ _PATTERNS = [
         (Grain.DAY, rf"{_MONTH}{_GAP}{_DAY}[-/.,\s]+{_ANY_YEAR}"),
         (Grain.DAY, rf"{_DAY}{_GAP}{_MONTH}{_GAP}{_ANY_YEAR}"),
         (Grain.DAY, rf"{_YEAR}{_GAP}{_MONTH}{_GAP}{_DAY}"),
-        (Grain.QUARTER, rf"(?:{_ANY_YEAR}{_GAP})?(?:q|qtr|quarter) ?(?P<quarter>[1-4])"),
-        (Grain.QUARTER, rf"(?:q|qtr|quarter) ?(?P<quarter>[1-4]){_GAP}{_ANY_YEAR}"),
-        (Grain.QUARTER, rf"(?P<quarter>[1-4])(?:q|(?:st|nd|rd|th) (?:qtr|quarter))(?:{_GAP}{_ANY_YEAR})?"),
+        (Grain.QUARTER, rf"(?:{_FY}{_ANY_YEAR}{_GAP})?(?:q|qtr|quarter) ?(?P<quarter>[1-4])"),
+        (Grain.QUARTER, rf"(?:q|qtr|quarter) ?(?P<quarter>[1-4]){_GAP}{_FY}{_ANY_YEAR}"),
+        (Grain.QUARTER, rf"(?P<quarter>[1-4])(?:q|(?:st|nd|rd|th) (?:qtr|quarter))(?:{_GAP}{_FY}{_ANY_YEAR})?"),
     )
 ]
 _AROUND = re.compile(
@@ -71,6 +73,7 @@ _AROUND = re.compile(
     r"|(?:[t\s,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?)?"
     rf"(?:{FOOTNOTE}|(?<=\d)\s?[pre]|\s*\((?:prelim|revised|est)\w*\.?\))?$"
 )
+_UNTIL = r"\s(?:[-–]|to|through|thru)\s"
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d)")
 _YEARS = re.compile(
     r"(?:(?P<fiscal>\b[sf]?fy|\bfiscal(?:[ _]year)?(?: end\w+:? [a-z]+ (?:\d\d?,? )?)?)[-\s:'_]*|\bcy ?|(?<![\d/.-]))"
@@ -84,7 +87,7 @@ class Year(NamedTuple):
     fiscal: bool
 
 
-def _full_year(text: str) -> int:
+def full_year(text: str) -> int:
     """Two digits are the latest such year that is no more than ten years ahead."""
     latest = date.today().year + 10
     return int(text) if len(text) == 4 else latest - (latest - int(text)) % 100
@@ -101,21 +104,41 @@ def parse_date(text: str) -> Stamp | None:
                 parts.get("month") or parts.get("first") or 3 * int(parts["quarter"]) - 2
             )
             if 1 <= month <= (31 if "first" in parts else 12):
-                year = _full_year(parts["year"]) if parts["year"] else 0
+                year = full_year(parts["year"]) if parts["year"] else 0
                 return Stamp(grain, year, month, int(parts.get("day", 1)), "first" in parts)
     if (week := _ISO_WEEK.fullmatch(text)) and 1 <= int(week[2]) <= 53 and 1 < int(week[1]) < 9999:
         sunday = date.fromordinal(date.fromisocalendar(int(week[1]), 1, 7).toordinal() + 7 * (int(week[2]) - 1))
         return Stamp(Grain.DAY, sunday.year, sunday.month, sunday.day)
+    if len(ends := re.split(_UNTIL, text)) == 2 and (last := _end_of_range(*map(parse_date, ends))):
+        return last
     named, rest = find_year(text)
     return Stamp(Grain.YEAR, named.number) if named and not rest else None
+
+
+def _end_of_range(first: Stamp | None, last: Stamp | None) -> Stamp | None:
+    """A week or a month written as two dates bears the second. A longer range is a total or a title."""
+    if first is None or last is None or not first.grain == last.grain == Grain.DAY:
+        return None
+    steps = {last.month - first.month, *([last.day - first.day] if last.either_order else [])}
+    return last if any(12 * (last.year - first.year) + step in (0, 1) for step in steps) else None
 
 
 def find_year(text: str) -> tuple[Year | None, str]:
     """The year or fiscal year that a heading names, and the heading without it."""
     for found in _YEARS.finditer(text):
-        first = _full_year(found["first"])
+        first = full_year(found["first"])
         spans_two = bool(found["second"]) and int(found["second"]) % 100 == (first + 1) % 100
         if spans_two or (not found["second"] and (found["fiscal"] or len(found["first"]) == 4)):
-            rest = " ".join(f"{text[: found.start()]} {text[found.end() :]}".split()).strip(" -–_:,/()")
+            rest = f"{text[: found.start()]} {text[found.end() :]}".replace("( )", "")
+            rest = " ".join(rest.split()).strip(" -–_:,/")
             return Year(first + spans_two, spans_two or bool(found["fiscal"])), rest
     return None, text
+
+
+def title_year(title: str) -> Year | None:
+    """As `find_year`, but "July 2022 to June 2023" is the fiscal year 2023."""
+    years = [find_year(part)[0] for part in re.split(_UNTIL, title, flags=re.I)]
+    for start, end in pairwise(years):
+        if start and end and end.number == start.number + 1:
+            return Year(end.number, fiscal=True)
+    return find_year(title)[0]

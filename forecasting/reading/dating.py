@@ -1,5 +1,7 @@
 """Gives each row of a block its date: settles day and month order, and finds the year of a bare month."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -7,10 +9,14 @@ from forecasting.arrays import Ints
 from forecasting.dataset import Note
 from forecasting.errors import InputError
 from forecasting.periods import MAX_YEARS
-from forecasting.reading.axes import Axis, headed, regularity, to_days
+from forecasting.reading.axes import Axis
 from forecasting.reading.blocks import Block
-from forecasting.reading.dates import Grain, Year, find_year
+from forecasting.reading.dates import Grain, Year, find_year, full_year, parse_date, title_year
 from forecasting.reading.grid import BLANK, Records
+from forecasting.reading.stamps import headed, month_count, regularity, to_days
+
+_FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
+_ISSUED = re.compile(r"\b(printed|updated|run|revised|generated|prepared|published|issued|as of|date)\b.*", re.I)
 
 
 def is_day_first(axes: list[Axis]) -> bool:
@@ -19,8 +25,10 @@ def is_day_first(axes: list[Axis]) -> bool:
     unclear = stamps["month"] != stamps["day"]
     if not unclear.any():
         return False
+    by_month = all(headed(axis.grid, axis.column, "month") for axis in axes)  # then 1/2 and 1/3 are not two days
     month_first, day_first = (
-        (np.count_nonzero(~np.isnat(days)), regularity(days)) for days in (to_days(stamps), to_days(stamps, swap=True))
+        (np.count_nonzero(~np.isnat(days)), regularity(days), by_month and month_count(days))
+        for days in (to_days(stamps), to_days(stamps, swap=True))
     )
     if month_first == day_first:
         axis = next(axis for axis in axes if axis.stamps["either_order"].any())
@@ -62,6 +70,11 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
         years = np.where((stamps["grain"] == Grain.YEAR) | (column == axis.column), stamps["year"], 0)
         filled = grid.kinds[upto, column] != BLANK
         heading = headed(grid, column, "year")
+        if heading and not years.any():  # 23 for 2023
+            numbers = grid.numbers["point"][grid.codes[upto, column]]
+            years = np.array(
+                [full_year(f"{number:02.0f}") if number in range(100) else 0 for number in numbers.tolist()]
+            )
         likely = (
             column == axis.column or heading or (column < axis.column and np.count_nonzero(years) >= 0.8 * filled.sum())
         )
@@ -72,11 +85,22 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
     return None
 
 
-def _title_year(block: Block) -> Year | None:
-    corner = [heading.own for column, heading in block.headings.items() if column == block.axis.column]
-    years = [year for text in (*corner, *block.titles) if (year := find_year(text)[0])]
-    sheet = find_year(block.axis.grid.sheet)[0]
-    return next((year for year in (*years, sheet) if year and year.fiscal), years[0] if years else sheet)
+def _title_year(block: Block, notes: list[Note]) -> Year | None:
+    """A fiscal year, or else the nearest year. The day when a report was printed is the last resort."""
+    grid = block.axis.grid
+    texts = [block.headings[block.axis.column].own, *block.titles, grid.sheet]
+    subjects = [_ISSUED.sub("", text) for text in texts if not _is_day(text)]
+    years = [year for text in subjects if (year := title_year(text))]
+    printed = (year for text in texts if (year := title_year(text)))
+    chosen = max(years, key=lambda year: year.fiscal) if years else next(printed, None)
+    if chosen and not chosen.fiscal and {year.number for year in years} != {chosen.number}:
+        text = f"The titles leave the year in doubt; it is taken to be {chosen.number}."
+        notes.append(Note("assumed", grid.at(block.rows[0], block.axis.column), text))
+    return chosen
+
+
+def _is_day(text: str) -> bool:
+    return (stamp := parse_date(text)) is not None and stamp.grain == Grain.DAY
 
 
 def dates_of(
@@ -91,6 +115,8 @@ def dates_of(
             days = axis.grid.numbers["point"][axis.grid.codes[block.rows, column]]
             if headed(axis.grid, column, "day") and np.isin(days, np.arange(1, 32)).all():
                 stamps["grain"], stamps["day"] = Grain.DAY, days
+    elif stamps["grain"][0] == Grain.QUARTER and "fy" in axis.grid.text(block.rows[0], axis.column).lower():
+        notes.append(Note("assumed", axis.grid.at(block.rows[0], axis.column), _FISCAL_QUARTERS))
     dates = to_days(stamps, day_first)
     for row in block.rows[np.isnat(dates)][:100]:
         text = f"“{axis.grid.text(row, axis.column)}” is not a date, so its figures are left out. Correct it."
@@ -103,13 +129,13 @@ def _years(block: Block, stamps: Records, first_month: int | None, year: Year | 
     place = axis.grid.at(block.rows[0], axis.column)
     if year is None and (found := _year_column(block)):
         years, fiscal = found
-    elif year := year or _title_year(block):
+    elif year := year or _title_year(block, notes):
         years, fiscal = np.full(len(stamps), year.number), year.fiscal
     else:
         raise InputError(f"{place}: these periods have no year. Add a year column, or put the year in a title above.")
     months = stamps["month"].astype(int)
     if fiscal and stamps["grain"][0] == Grain.QUARTER:
-        notes.append(Note("assumed", place, "Fiscal quarters keep their own numbers and the year that they end in."))
+        notes.append(Note("assumed", place, _FISCAL_QUARTERS))
         return years
     if first_month is None:
         ordered = _oldest_first(pd.unique(months[years == years[0]]))

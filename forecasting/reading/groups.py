@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Ints
+from forecasting.arrays import Ints, Mask
 from forecasting.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, NUMBER, TEXT, Records
@@ -15,7 +15,8 @@ def _labels(block: Block, column: int) -> tuple[Ints, list[str]]:
     """Each row's label as an index into the names. A name written once holds until the next."""
     grid = block.axis.grid
     codes = grid.codes[block.rows, column]
-    written = grid.kinds[block.rows, column] != BLANK
+    blanks = np.unique(codes[grid.kinds[block.rows, column] == BLANK])
+    written = ~np.isin(codes, [code for code in blanks if not grid.spell(code).isalpha()])  # NA may be a name
     codes, distinct = pd.factorize(codes[np.maximum.accumulate(np.where(written, np.arange(len(codes)), 0))])
     if len(distinct) > MAX_SERIES:
         return codes, []
@@ -28,37 +29,40 @@ def _refine(groups: Ints, by: Ints) -> Ints:
     return pd.factorize(groups * (by.max() + 1) + by)[0]
 
 
-def find_groups(block: Block, dates: Records) -> tuple[list[int], list[tuple[tuple[str, ...], Ints]]]:
-    """The fewest label columns that stop dates repeating, and each group's labels and positions in the block."""
-    axis, kinds = block.axis, block.axis.grid.kinds[block.rows]
-    days = pd.factorize(dates.view(np.int64))[0]
-    count, busiest = len(days), np.bincount(days).max()
-
-    def repeats(groups: Ints) -> int:
-        return count - int(_refine(groups, days).max()) - 1
-
-    groups, chosen = np.zeros(count, np.int64), {}
-    remaining = repeats(groups)
-    textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
+def _candidates(block: Block, days: Ints, textual: Mask) -> dict[int, tuple[Ints, list[str]]]:
+    """The labels of each column that may name series: words or whole numbers, with few distinct values."""
+    axis, count, busiest = block.axis, len(days), np.bincount(days).max()
+    repeated = count - days.max() - 1
     candidates = {}
     for column in range(axis.first, axis.stop):
         heading = words(block.headings[column].own)
         named = bool(GROUP.search(heading) or IDENTIFIER.search(heading))
-        if (
-            column != axis.column
-            and kinds[0, column] != BLANK
-            and (textual[column] or (remaining and (named or column < axis.column + 2)))
-        ):
-            labels, names = _labels(block, column)
-            if textual[column] and not names and remaining:
-                raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
-            whole = all(name.isdigit() for name in names) and len(names) <= (3 if named else 1) * busiest
-            if (
-                names
-                and (textual[column] or whole)
-                and (2 * len(names) <= count or days.max() == 0 or (named and textual[column]))
-            ):
-                candidates[column] = labels, names
+        # Without a telling heading, numbers are ids only if they stand by the dates and those repeat throughout.
+        may_be_ids = repeated > 0 if named else column < axis.column + 2 and 3 * repeated >= count
+        if column == axis.column or not axis.grid.text(block.rows[0], column) or not (textual[column] or may_be_ids):
+            continue
+        labels, names = _labels(block, column)
+        if textual[column] and not names and repeated:
+            raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
+        are_ids = all(name.isdigit() for name in names) and len(names) <= (3 if named else 1) * busiest
+        are_few = 2 * len(names) <= count or days.max() == 0 or (named and textual[column])
+        if names and are_few and (textual[column] or are_ids):
+            candidates[column] = labels, names
+    return candidates
+
+
+def find_groups(block: Block, dates: Records) -> tuple[list[int], list[tuple[tuple[str, ...], Ints]]]:
+    """The fewest label columns that stop dates repeating, and each group's labels and positions in the block."""
+    kinds = block.axis.grid.kinds[block.rows]
+    days = pd.factorize(dates.view(np.int64))[0]
+
+    def repeats(groups: Ints) -> int:
+        return len(days) - int(_refine(groups, days).max()) - 1
+
+    textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
+    candidates = _candidates(block, days, textual)
+    groups, chosen = np.zeros(len(days), np.int64), {}
+    remaining = repeats(groups)
     while remaining and candidates:
         trials = {column: _refine(groups, labels) for column, (labels, _) in candidates.items()}
         column = min(

@@ -8,10 +8,21 @@ from forecasting.units import Kind, Unit
 
 TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b[cf]?[ymq]td\b|to[- ]date|\b(sum|average|avg|mean|change|chg)\b|%", re.I)
 RUNNING_TOTAL = re.compile(r"\b[cf]?ytd\b|year[- ]to[- ]date|\bcumulative\b|running total", re.I)
-GROUP = re.compile(r"\b(casino|property|series|name|group|licensee|facility|venue|site|market|area|boat)\b", re.I)
+COMPARISON = re.compile(r"\b(change|chg|vs|versus|diff|difference|variance|growth)\b", re.I)
+GROUP = re.compile(
+    r"\b(casino|property|series|name|group|licensee|operator|company|facility|venue|location|site|market|area|boat)\b",
+    re.I,
+)
 IDENTIFIER = re.compile(r"\b(id|no|number|code|machine|asset|unit|store)\b|#", re.I)
 REMARKS = re.compile(r"(foot)?notes?|comments?|remarks?", re.I)
 ROW_NUMBER = re.compile(r"|unnamed: \d+|#|index|idx|no\.?|nr\.?|n|row|id|line|obs|t", re.I)
+CALENDAR = {
+    "year": re.compile(r"(calendar |fiscal )?(year|yr)|[cf]y|yyyy|año|ano|année|jahr"),
+    "month": re.compile(r"(calendar )?(month|mon?|mm|mth)( ?(no|num|number|#))?|mes|mês|mois|monat"),
+    "quarter": re.compile(r"(fiscal )?(quarter|qtr|q)"),
+    "day": re.compile(r"day( of month)?|dd"),
+    "date": re.compile(r".*\b(date|month|period|week|day)\b.*"),
+}
 
 _KINDS: tuple[tuple[Kind, str], ...] = (
     ("rate", r"%(?!\))|\(%\)|\b(pct|percent|percentage|hold|rate|ratio|occupancy|adr|revpar|per|w/s/d)\b"),

@@ -14,11 +14,11 @@ from forecasting.errors import InputError
 from forecasting.periods import infer_frequency
 from forecasting.reading.blocks import Block
 from forecasting.reading.columns import column_names, column_values, overflowing_rows, value_columns
-from forecasting.reading.dates import Grain, find_year
+from forecasting.reading.dates import Grain, Year, find_year
 from forecasting.reading.dating import dates_of
-from forecasting.reading.grid import BLANK, Records
+from forecasting.reading.grid import BLANK, NUMBER, Grid, Records
 from forecasting.reading.groups import find_groups
-from forecasting.reading.headings import guess_unit, undated
+from forecasting.reading.headings import CALENDAR, COMPARISON, guess_unit, undated, words
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.options import ReadOptions
 from forecasting.units import Unit
@@ -31,6 +31,7 @@ class Piece:
     title: str
     name: tuple[str, ...]
     key: tuple[str, ...]  # the parts of the name that must match for a join
+    measure: str  # the heading, where the name leaves it out because the table has no other figures
     rows: Ints
     dates: Records
     values: Floats
@@ -38,25 +39,25 @@ class Piece:
     frequency: str | None  # None for a single date
     unit: Unit
 
+    @property
+    def grid(self) -> Grid:
+        return self.block.axis.grid
+
     def at(self, position: int) -> str:
-        return self.block.axis.grid.at(self.rows[position], self.column)
+        return self.grid.at(self.rows[position], self.column)
 
 
 def block_pieces(block: Block, options: ReadOptions, first_month: int | None, notes: list[Note]) -> Iterator[Piece]:
     axis, day_first = block.axis, bool(options.day_first)
-    yearless = not axis.stamps["year"][block.rows].any()
-    years = (
-        {column: find_year(f"{heading.over} {heading.own}") for column, heading in block.headings.items()}
-        if yearless
-        else {}
-    )
-    years = {column: found for column, found in years.items() if found[0] and column > axis.column}
+    years = _column_years(block)
     dates = dates_of(block, day_first, first_month, notes, next(iter(years.values()))[0] if years else None)
     dates[overflowing_rows(block, notes)] = np.datetime64("NaT")
     label_columns, groups = find_groups(block, dates)
+    if axis.yearly:
+        _refuse_numbered_periods(block, label_columns)
     columns = value_columns(block, label_columns, notes)
     if years:
-        text = "names no year, unlike its neighbours."
+        text = "is not one year's figures, unlike its neighbours."
         notes += [Note("skipped", axis.grid.place, f"{axis.grid.line(at)} {text}") for at in columns if at not in years]
         columns = [column for column in columns if column in years]
     if not columns or np.isnat(dates).all():
@@ -81,20 +82,43 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 continue
             alone = bool(labels) and (len(columns) == 1 or name == "value")
             unreported = values == 0 if years else idle
+            is_report = block.totalled or bool(years)
             yield Piece(
-                block,
-                column,
-                undated(title),
-                labels if alone else (*labels, name),
-                labels if alone else (*labels, key),
-                block.rows[members],
-                dates[members],
-                values[members],
-                _unfilled(
-                    dates[members], unreported[members], gappy[members], block.totalled or bool(years), frequency
-                ),
-                frequency,
-                guess_unit([name, *labels[::-1]], block.titles, symbol) if alone else unit,
+                block=block,
+                column=column,
+                title=undated(title),
+                name=labels if alone else (*labels, name),
+                key=labels if alone else (*labels, key),
+                measure=name if alone else "",
+                rows=block.rows[members],
+                dates=dates[members],
+                values=values[members],
+                unfilled=_unfilled(dates[members], unreported[members], gappy[members], is_report, frequency),
+                frequency=frequency,
+                unit=guess_unit([name, *labels[::-1]], block.titles, symbol) if alone else unit,
+            )
+
+
+def _column_years(block: Block) -> dict[int, tuple[Year, str]]:
+    """In a year-by-month grid, the year of each column that has one, and the rest of its heading."""
+    if block.axis.stamps["year"][block.rows].any():
+        return {}
+    years = {}
+    for column, heading in block.headings.items():
+        year, rest = find_year(f"{heading.over} {heading.own}")
+        if year and column > block.axis.column and not COMPARISON.search(rest):
+            years[column] = year, rest
+    return years
+
+
+def _refuse_numbered_periods(block: Block, label_columns: list[int]) -> None:
+    """Week 1 and fiscal month 1 start on different days in different calendars, and they are not names of series."""
+    for column in label_columns:
+        grid, heading = block.axis.grid, block.headings[column].own
+        if CALENDAR["date"].fullmatch(words(heading).lower()) and grid.kinds[block.rows[0], column] == NUMBER:
+            raise InputError(
+                f"{grid.at(block.rows[0], column)}: “{heading}” numbers the periods of each year but does not date "
+                "them. Add a column of dates such as 2024-03 or 2024-03-09."
             )
 
 
@@ -104,14 +128,15 @@ def _frequency(block: Block, dates: Records) -> str | None:
     if len(distinct) < 2:
         return None
     place, first = axis.grid.at(block.rows[0], axis.column), axis.grid.text(block.rows[0], axis.column)
-    written_as_months = axis.stamps["grain"][block.rows].min() == Grain.MONTH
-    if (
-        written_as_months
-        and not re.search(r"\d{4}", first)
-        and len(distinct) > 2
-        and np.mean(np.diff(distinct.month) == 0) > 0.5
-    ):
+    written_as_months = axis.stamps["grain"][block.rows].min() == Grain.MONTH and (distinct.day == 1).all()
+    month_steps = np.diff(distinct.month) % 12
+    if written_as_months and not re.search(r"\d{4}", first) and len(distinct) > 2 and np.mean(month_steps == 0) > 0.5:
         raise InputError(f"{place}: dates such as “{first}” have no year. Write them in full, as in 2024-03-09.")
+    if len(distinct) > 12 and distinct.year.nunique() == 1 and np.isin(month_steps, (1, 11)).all():
+        raise InputError(
+            f"{place}: the months run on but the year stays {distinct.year[0]}. A spreadsheet may have taken Jan-24 "
+            "for 24 January. Write the dates as 2024-01."
+        )
     try:
         return infer_frequency(distinct)
     except InputError as error:

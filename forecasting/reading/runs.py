@@ -1,0 +1,70 @@
+"""Puts a piece's dates on a calendar, with one value a period."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.arrays import Floats, Ints, Mask
+from forecasting.dataset import Note
+from forecasting.periods import label
+from forecasting.reading.pieces import Piece
+
+_MOST_NOTES = 20  # for one piece
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    piece: Piece
+    frequency: str
+    ordinals: Ints  # of the periods that have a value, in order
+    values: Floats
+    unfilled: Mask
+    part_weeks: list[pd.Period]
+
+    @property
+    def reach(self) -> int:
+        """The last period that was reported."""
+        return int(self.ordinals[~self.unfilled].max(initial=-(2**40)))
+
+
+def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
+    dates = pd.DatetimeIndex(piece.dates)
+    if frequency.startswith("W"):
+        # A holiday moves a week's date by a day or two; only the last date may close a short week.
+        periods = dates.where(dates == dates.max(), dates - pd.Timedelta(days=3)).to_period(frequency)
+        part_weeks = _part_weeks(piece, dates, periods, notes)
+    else:
+        periods, part_weeks = dates.to_period(frequency), []
+    keep = _one_a_period(piece, periods, notes)
+    return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], part_weeks)
+
+
+def _part_weeks(piece: Piece, dates: pd.DatetimeIndex, periods: pd.PeriodIndex, notes: list[Note]) -> list[pd.Period]:
+    """The first and the last week, if its date is starred or off the usual weekday."""
+    found = []
+    for at in (dates.argmin(), dates.argmax()):
+        cell = piece.rows[at], piece.block.axis.column
+        if label(periods[at]) != f"{dates[at]:%Y-%m-%d}" or "*" in piece.grid.text(*cell):
+            found.append(periods[at])
+            notes.append(Note("assumed", piece.grid.at(*cell), "This is taken to be a part week."))
+    return found
+
+
+def _one_a_period(piece: Piece, periods: pd.PeriodIndex, notes: list[Note]) -> Ints:
+    """The positions of the values to keep, oldest first. A period with two different values keeps neither."""
+    known = np.flatnonzero(~np.isnan(piece.values))
+    known = known[np.argsort(periods.asi8[known], kind="stable")]
+    ordinals, values = periods.asi8[known], piece.values[known]
+    repeated, differing = np.diff(ordinals) == 0, np.diff(values) != 0
+    clashes = np.flatnonzero(repeated & differing)
+    for at in clashes[:_MOST_NOTES]:
+        other = piece.grid.address(piece.rows[known[at]], piece.column)
+        text = (
+            f"{' / '.join(piece.name)} has two different values for {label(periods[known[at]])}, "
+            f"{values[at + 1]:,.15g} here and {values[at]:,.15g} in {other}, so it counts as missing. Keep one."
+        )
+        notes.append(Note("problem", piece.at(known[at + 1]), text))
+    for at in np.flatnonzero(repeated & ~differing)[:1]:
+        notes.append(Note("skipped", piece.at(known[at + 1]), "A repeated period with the same value is counted once."))
+    return known[np.r_[True, ~repeated] & ~np.isin(ordinals, ordinals[clashes])]
