@@ -16,7 +16,11 @@ from forecasting.reading.grid import BLANK, Records
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
 
 _FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
-_ISSUED = re.compile(r"\b(printed|updated|run|revised|generated|prepared|published|issued|as of|date)\b.*", re.I)
+_ASIDE = re.compile(  # a print date or a footnote, whose year is seldom the table's
+    r"(\b(printed|updated|run|revised|generated|prepared|published|issued|as of|date)\b"
+    r"|^(notes?\b|source|[*†‡]|\(\d\)|\d/ )).*",
+    re.I,
+)
 
 
 def is_day_first(axes: list[Axis]) -> bool:
@@ -86,14 +90,17 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
 
 
 def _title_year(block: Block, notes: list[Note]) -> Year | None:
-    """A fiscal year, or else the nearest year. The day when a report was printed is the last resort."""
+    """A fiscal year, or else the nearest year. A print date or a footnote is the last resort."""
     grid = block.axis.grid
     texts = [block.headings[block.axis.column].own, *block.titles, grid.sheet]
-    subjects = [_ISSUED.sub("", text) for text in texts if not _is_day(text)]
+    subjects = [_ASIDE.sub("", text) for text in texts if not _is_day(text)]
     years = [year for text in subjects if (year := title_year(text))]
+    if years and parse_date(grid.sheet) and (own := title_year(grid.sheet)):
+        years = [year for year in years if abs(year.number - own.number) <= 1]  # not "Gaming Act of 2004"
     printed = (year for text in texts if (year := title_year(text)))
     chosen = max(years, key=lambda year: year.fiscal) if years else next(printed, None)
-    if chosen and not chosen.fiscal and {year.number for year in years} != {chosen.number}:
+    rivals = {year.number for year in years if chosen and year.fiscal == chosen.fiscal}
+    if chosen and len(rivals) != 1:
         text = f"The titles leave the year in doubt; it is taken to be {chosen.number}."
         notes.append(Note("assumed", grid.at(block.rows[0], block.axis.column), text))
     return chosen

@@ -132,6 +132,8 @@ def _frequency(block: Block, dates: Records) -> str | None:
     month_steps = np.diff(distinct.month) % 12
     if written_as_months and not re.search(r"\d{4}", first) and len(distinct) > 2 and np.mean(month_steps == 0) > 0.5:
         raise InputError(f"{place}: dates such as “{first}” have no year. Write them in full, as in 2024-03-09.")
+    if written_as_months and len(distinct) == 2 and not month_steps.any():
+        raise InputError(f"{place}: this compares one month with an earlier year. It is not a series; add the others.")
     if len(distinct) > 12 and distinct.year.nunique() == 1 and np.isin(month_steps, (1, 11)).all():
         raise InputError(
             f"{place}: the months run on but the year stays {distinct.year[0]}. A spreadsheet may have taken Jan-24 "

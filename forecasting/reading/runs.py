@@ -30,14 +30,32 @@ class Run:
 
 def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
     dates = pd.DatetimeIndex(piece.dates)
+    part_weeks = []
     if frequency.startswith("W"):
         # A holiday moves a week's date by a day or two; only the last date may close a short week.
         periods = dates.where(dates == dates.max(), dates - pd.Timedelta(days=3)).to_period(frequency)
         part_weeks = _part_weeks(piece, dates, periods, notes)
+    elif frequency == "M":
+        periods = _months(piece, dates, notes)
     else:
-        periods, part_weeks = dates.to_period(frequency), []
+        periods = dates.to_period(frequency)
     keep = _one_a_period(piece, periods, notes)
     return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], part_weeks)
+
+
+def _months(piece: Piece, dates: pd.DatetimeIndex, notes: list[Note]) -> pd.PeriodIndex:
+    """Among month ends, 1 May is April's if it comes a month after March's date. Among month starts, the reverse."""
+    months, days = dates.to_period("M"), dates.day.to_numpy()
+    step = -1 if np.median(days) > 15 else 1
+    shifts = np.zeros(len(dates), int)
+    for at in np.flatnonzero(days <= 5 if step < 0 else days >= 26):
+        distances = step * (dates - dates[at]).days
+        if months[at] + step not in months and ((distances >= 28) & (distances <= 35)).any():
+            shifts[at] = step
+            cell = piece.rows[at], piece.block.axis.column
+            text = f"“{piece.grid.text(*cell)}” is read as {label(months[at] + step)}, which has no other date."
+            notes.append(Note("assumed", piece.grid.at(*cell), text))
+    return months + shifts
 
 
 def _part_weeks(piece: Piece, dates: pd.DatetimeIndex, periods: pd.PeriodIndex, notes: list[Note]) -> list[pd.Period]:

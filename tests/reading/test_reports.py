@@ -24,6 +24,7 @@ def table(title, months, size=10):
     [
         (["2022 revenue", "Updated: January 15, 2023"], range(1, 13), "2022-01"),
         (["2022 revenue", "March 5, 2024"], range(1, 13), "2022-01"),
+        (["Note: FY2019 rules apply", "2022 revenue"], range(1, 13), "2022-01"),
         (["July 2022 - June 2023"], FISCAL, "2022-07"),
         (["July 1, 2022 through June 30, 2023"], FISCAL[:3], "2022-07"),
     ],
@@ -56,6 +57,17 @@ def test_periods_in_less_usual_forms(content, expected):
     assert (spans(dataset), notes(dataset)) == (expected, [])
 
 
+def test_a_sheet_named_for_its_year_outweighs_a_distant_year_in_the_title():
+    assert spans(load(xlsx(**{"2022": table("Gaming Act of 2004", ["Jan", "Feb"])}))) == {"Win": ("2022-01", 2)}
+
+
+@pytest.mark.parametrize("days", [("01-28", "02-25", "04-01", "04-29"), ("01-01", "02-01", "02-28", "04-01")])
+def test_a_date_that_drifts_into_the_next_or_previous_month_is_put_back_and_reported(days):
+    dataset = load(text_file(table("Revenue", [f"2023-{day}" for day in days])))
+    assert dataset["Win"].values.tolist() == [10, 11, 12, 13]
+    assert "is read as 2023-03" in notes(dataset, "assumed")[0]
+
+
 def test_monthly_subtotals_among_days_are_skipped():
     rows = [["Date", "Win"]]
     for day in pd.date_range("2024-01-01", "2024-02-29"):
@@ -68,6 +80,7 @@ def test_monthly_subtotals_among_days_are_skipped():
     [
         ([["Year", "Week", "Win"], *([year, week, 50] for year in (2022, 2023) for week in (1, 2, 3))], "not date"),
         ([["Month", "Win"], *([date(2025, at % 12 + 1, 22 + at // 12), 5] for at in range(24))], "year stays 2025"),
+        ([["Casino", "Jan 2024", "Jan 2023"], ["Alpha", 5, 6]], "compares one month"),
     ],
 )
 def test_dates_that_would_be_misread_are_refused(rows, cause):
