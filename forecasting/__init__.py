@@ -14,11 +14,16 @@ _HOMES = {
     "total": "totals",
     "read": "reading",
     "AutoSarima": "models",
+    "Combination": "models",
+    "Ets": "models",
+    "Theta": "models",
+    "SarimaAverage": "models",
     "MovingAverage": "models",
     "Naive": "models",
     "NeuralNetwork": "models",
     "Sarima": "models",
     "SeasonalNaive": "models",
+    "backtest": "evaluation.backtest",
     "compare": "evaluation.holdout",
 }
 __all__ = list(_HOMES)

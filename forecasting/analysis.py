@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic import AfterValidator, Field, InstanceOf
 
+from forecasting.adjustment.cleaning import clean
 from forecasting.dataset import Dataset
 from forecasting.edits import Edits
 from forecasting.errors import InputError
@@ -19,6 +20,7 @@ from forecasting.models.sarima.model import Differences, Gamma, Order, SeasonalD
 from forecasting.series import Series
 from forecasting.totals import total
 
+ModelType = TypeVar("ModelType", bound=Model[Fit])
 STUDY = {
     "holdout": 24,
     "gamma": 0.33,
@@ -29,6 +31,7 @@ STUDY = {
     "network": NeuralNetwork(lags="season", hidden=6, train_share=60, plain=True),
     "average": MovingAverage(n=6),
     "one_step": False,
+    "adjust": False,
 }
 STUDY_CANDIDATES = tuple(
     Sarima(order=order, seasonal_order=seasonal_order, gamma=0.33)
@@ -62,6 +65,7 @@ class Analysis(Frozen):
     pinned: tuple[Sarima, ...] = ()
     network: NeuralNetwork = NeuralNetwork()
     average: MovingAverage = MovingAverage()
+    adjust: bool = True
     one_step: bool = False
     horizon: int = Field(12, ge=1, le=MAX_HORIZON)
     method: Annotated[str, AfterValidator(_known_method)] = DEFAULT_METHOD
@@ -87,6 +91,11 @@ class Analysis(Frozen):
 
     @cached_property
     def series(self) -> Series:
+        alone, edits = self._without_drivers(), self.edits_of(self.name)
+        drivers = tuple(self.member(name) for name in edits.drivers if name in self.dataset)
+        return edits.drive(alone, drivers) if drivers else alone
+
+    def _without_drivers(self) -> Series:
         if len(self.names) == 1:
             return self.member(self.name)
         for name in self.names:
@@ -103,17 +112,25 @@ class Analysis(Frozen):
         return self.series.head(len(self.series) - self.holdout_length)
 
     @property
+    def identified(self) -> Series:
+        """The training data as SARIMA sees it."""
+        return clean(self.training).series if self.adjust else self.training
+
+    def as_set(self, model: ModelType) -> ModelType:
+        return model if self.adjust else model.replace(adjust=False)
+
+    @property
     def choice(self) -> Choice:
         """γ, d and D as set, with the rest suggested from the training data."""
-        return _suggested(self.training, self.gamma, self.d, self.seasonal_d, self.shift)
+        return _suggested(self.identified, self.gamma, self.d, self.seasonal_d, self.shift)
 
     @property
     def suggestion(self) -> Choice:
-        return _suggested(self.training, None, None, None, self.shift)
+        return _suggested(self.identified, None, None, None, self.shift)
 
     @property
     def searched_sarima(self) -> AutoSarima:
-        return AutoSarima(gamma=self.gamma, shift=self.shift, d=self.d, seasonal_d=self.seasonal_d)
+        return AutoSarima(gamma=self.gamma, shift=self.shift, d=self.d, seasonal_d=self.seasonal_d, adjust=self.adjust)
 
     @property
     def sarima(self) -> Sarima | AutoSarima:
@@ -121,11 +138,19 @@ class Analysis(Frozen):
             return self.searched_sarima
         (p, q, seasonal_p, seasonal_q), (gamma, d, seasonal_d) = self.orders, self.choice
         seasonal_order = (seasonal_p, seasonal_d, seasonal_q) if self.series.season > 1 else (0, 0, 0)
-        return Sarima(order=(p, d, q), seasonal_order=seasonal_order, gamma=gamma, shift=self.shift)
+        return Sarima(
+            order=(p, d, q),
+            seasonal_order=seasonal_order,
+            gamma=gamma,
+            shift=self.shift,
+            adjust=self.adjust,
+            calibrate=True,
+        )
 
     @property
     def models(self) -> dict[str, Model[Fit]]:
-        return METHODS | {model.name: model for model in (self.sarima, self.network, self.average)}
+        chosen = (*METHODS.values(), self.sarima, self.network, self.average)
+        return {model.name: self.as_set(model) for model in chosen}
 
     @property
     def follows_study(self) -> bool:

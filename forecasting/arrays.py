@@ -49,3 +49,9 @@ def difference(values: Floats, d: int, seasonal_d: int, season: int) -> Floats:
     for lag in [1] * d + [season] * seasonal_d:
         values = values[..., lag:] - values[..., :-lag]
     return values
+
+
+def median_along(rows: Floats) -> Floats:
+    """Each row's median without its gaps; NaN for a row of gaps. Many times quicker than nanmedian on short rows."""
+    ordered, counts, at = np.sort(rows), np.count_nonzero(~np.isnan(rows), axis=1), np.arange(len(rows))
+    return (ordered[at, (counts - 1) // 2] + ordered[at, counts // 2]) / 2

@@ -10,6 +10,8 @@ from joblib import Parallel, delayed
 from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset
 from forecasting.errors import InputError
+from forecasting.evaluation.backtest import backtest
+from forecasting.evaluation.verdict import recommendation
 from forecasting.exports import tables
 from forecasting.exports.csv import to_csv
 from forecasting.findings import closure_assumption
@@ -30,6 +32,13 @@ def compare_one(analysis: Analysis) -> Result:
 
 def forecast_one(analysis: Analysis) -> Result:
     return tables.forecast(analysis), [closure_assumption(analysis.series)] if analysis.series.ends_closed else []
+
+
+def backtest_one(analysis: Analysis) -> Result:
+    result = backtest(analysis.series)
+    notes = [f"{method} could not run: {reason}" for method, reason in result.failures.items()]
+    unscored = f"Not observed, so not scored: {analysis.series.frequency.count(result.unscored)}."
+    return tables.backtest_summary(analysis), [*notes, recommendation(result), *[unscored] * bool(result.unscored)]
 
 
 def _attempt(job: Job, analysis: Analysis) -> Result:

@@ -26,6 +26,10 @@ _READING_OPTIONS = (
     click.option("--date-column", metavar="NAME", help="The heading or letter of the column of dates."),
     click.option("--day-first/--month-first", default=None, help="How to read 03/04/2024."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--country", metavar="CODE", help="Whose holidays apply.  [default: US]"),
+    click.option(
+        "--driver", "drivers", multiple=True, metavar="NAME", help="A series to use as a regressor; may be repeated."
+    ),
     click.option("--monthly", is_flag=True, help="Roll days and weeks up to months."),
 )
 
@@ -36,13 +40,20 @@ def reads_files(command: Command) -> Command:
     return command
 
 
-def _load(files: tuple[str, ...], series: tuple[str, ...], **options: Any) -> "Dataset":
+def _load(
+    files: tuple[str, ...], series: tuple[str, ...], country: str | None, drivers: tuple[str, ...], **options: Any
+) -> "Dataset":
     from dataclasses import replace
 
+    from forecasting.dataset import Dataset
     from forecasting.reading import read
 
     dataset = read(*files, **options)
-    chosen = replace(dataset, series=tuple(dataset.select(series))) if series else dataset
+    driving = tuple(dataset.select(drivers))
+    wanted = dataset.select(series) if series else [each for each in dataset.series if each not in driving]
+    chosen = Dataset(
+        tuple(replace(each, country=(country or each.country).upper(), drivers=driving) for each in wanted)
+    )
     for note in dataset.notes:
         click.echo(f"{note.kind}: {note}", err=True)
     return chosen
@@ -93,6 +104,15 @@ def forecast(horizon: int, method: str, jobs: int, **source: Any) -> None:
 
     settings = {"horizon": horizon} | ({} if method == "auto" else {"method": method})
     sys.exit(run(forecast_one, _load(**source), settings, jobs))
+
+
+@commands.command()
+@reads_files
+def backtest(**source: Any) -> None:
+    """Refit every method at up to 12 cutoffs, and print its record."""
+    from forecasting.batch import backtest_one, run
+
+    sys.exit(run(backtest_one, _load(**source), {}))
 
 
 def main() -> None:

@@ -6,10 +6,16 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from forecasting.drivers import with_driver_values
+from forecasting.errors import InputError
+from forecasting.events import Event, EventKind
 from forecasting.frozen import Frozen
+from forecasting.periods import parse_period
 from forecasting.series import Series
 from forecasting.status import Status
 from forecasting.units import Unit
+
+EventRow = tuple[str, EventKind, str, str]  # name, kind, first and last
 
 
 class Edits(Frozen):
@@ -20,6 +26,33 @@ class Edits(Frozen):
     values: tuple[tuple[str, float | None], ...] = ()  # corrections and new periods; None clears a value
     statuses: tuple[tuple[str, Status], ...] = ()
     reopens: str | None = None  # a period, or "never"
+    events: tuple[EventRow, ...] = ()
+    country: str | None = None
+    drivers: tuple[str, ...] = ()
+    driver_values: tuple[tuple[str, str, float], ...] = ()  # a driver, a future period and its value
+
+    def with_event(self, name: str, kind: str, first: str, last: str) -> Self:
+        return self.replace(events=(*self.events, (name, kind, first, first if kind == "shift" else last)))
+
+    def without_event(self, row: EventRow) -> Self:
+        return self.replace(events=tuple(event for event in self.events if event != row))
+
+    def with_driver_value(self, driver: str, period: str, value: float | None) -> Self:
+        others = tuple(row for row in self.driver_values if row[:2] != (driver, period))
+        return self.replace(driver_values=others if value is None else (*others, (driver, period, value)))
+
+    def drive(self, series: Series, drivers: tuple[Series, ...]) -> Series:
+        series = replace(series, drivers=drivers)
+        for driver in drivers:
+            given = {
+                parse_period(text, series.start): value
+                for name, text, value in self.driver_values
+                if name == driver.name
+            }
+            series = with_driver_values(
+                series, driver.name, {at: value for at, value in given.items() if at > series.end}
+            )
+        return series
 
     def with_value(self, period: str, value: float | None) -> Self:
         return self.replace(values=tuple({**dict(self.values), period: value}.items()))
@@ -29,7 +62,7 @@ class Edits(Frozen):
 
     def apply(self, series: Series) -> Series:
         def period(text: str) -> pd.Period:
-            return pd.Period(text, series.start.freq)
+            return parse_period(text, series.start)
 
         if self.values:
             values = series.to_pandas()
@@ -40,8 +73,13 @@ class Edits(Frozen):
             series = Series.from_periods(
                 series.name, values.index, values.to_numpy(), unit=series.unit, incomplete=incomplete
             )
+        events = tuple(Event(name, kind, period(first), period(last)) for name, kind, first, last in self.events)
+        if backwards := [event.name for event in events if event.last < event.first]:
+            raise InputError(f"{backwards[0]} ends before it begins. Swap its periods.")
         return replace(
             series,
+            events=events,
+            country=self.country or series.country,
             unit=self.unit or series.unit,
             overrides=tuple((period(text), status) for text, status in self.statuses),
             reopens=self.reopens if self.reopens in (None, "never") else period(self.reopens),

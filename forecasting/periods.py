@@ -1,5 +1,6 @@
 """The five frequencies, and how dates become periods and periods become text."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,14 @@ def frequency_of(periods: pd.Period | pd.PeriodIndex) -> Frequency:
 def label(period: pd.Period) -> str:
     """2024-03, 2024Q1, 2024, or 2024-03-09 for a day or for the week that bears that date."""
     return period.strftime(frequency_of(period).pattern)
+
+
+def parse_period(text: str, like: pd.Period) -> pd.Period:
+    """The inverse of `label`, for periods of the same frequency as `like`."""
+    with suppress(ValueError):
+        if (period := pd.Period(text.strip(), like.freq)) is not pd.NaT and abs(period.year - like.year) <= MAX_YEARS:
+            return period
+    raise InputError(f"“{text}” is not a period of this series. Write it like {label(like)}.")
 
 
 def labels(periods: pd.PeriodIndex) -> list[str]:

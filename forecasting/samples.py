@@ -56,7 +56,7 @@ def _strip_and_reno() -> Dataset:
 def _macau() -> Dataset:
     (revenue,) = _read("macau_ggr.csv", Unit(currency="MOP", scale=1e6))
     return Dataset(
-        (replace(revenue, name="Macau gross gaming revenue"),),
+        (replace(revenue, name="Macau gross gaming revenue", country="MO"),),
         title="Macau gross gaming revenue",
         credit=f"Macau Gaming Inspection and Coordination Bureau, {_COMPILED}",
     )

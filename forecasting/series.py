@@ -10,6 +10,7 @@ import pandas as pd
 
 from forecasting.arrays import Floats, Ints, runs
 from forecasting.errors import InputError
+from forecasting.events import Event
 from forecasting.periods import Frequency, check_span, frequency_of, infer_frequency, label, labels
 from forecasting.status import STATUS_NAMES, Status, detect
 from forecasting.units import Unit
@@ -29,10 +30,17 @@ class Series:
     overrides: tuple[tuple[pd.Period, Status], ...] = ()
     reopens: pd.Period | Literal["never"] | None = None  # if it ends closed; None leaves it to `closed_ahead`
 
+    events: tuple[Event, ...] = ()  # the user's; they replace whatever would be detected over their spans
+    country: str = "US"  # whose holidays apply
+    drivers: tuple["Series", ...] = ()  # regressors for SARIMA; they may run on past the end
+    settled: bool = False  # already cleaned, so that only its gaps are unobserved
+
     def __post_init__(self) -> None:
         values = np.array(self.values, dtype=float)
         values.flags.writeable = False
         object.__setattr__(self, "values", values)
+        if unlike := [driver.name for driver in self.drivers if driver.start.freq != self.start.freq]:
+            raise InputError(f"{unlike[0]} is not {self.frequency.name}, so it cannot drive {self.name}. Remove it.")
         if (too_large := np.abs(values) > LARGEST_VALUE).any():
             period = label(self.start + int(too_large.argmax()))
             raise InputError(f"{self.name}: the value for {period} is infinite or too large. Correct or clear it.")
@@ -111,6 +119,8 @@ class Series:
 
     @cached_property
     def status(self) -> Ints:
+        if self.settled:
+            return np.isnan(self.values).astype(np.int64)
         status = detect(self.values, self.season)
         for period, marked in [*((period, Status.PARTIAL) for period in self.incomplete), *self.overrides]:
             at = self.position(period)
@@ -126,6 +136,10 @@ class Series:
     @cached_property
     def observed_count(self) -> int:
         return len(self) - int(np.count_nonzero(self.status))
+
+    @cached_property
+    def is_positive(self) -> bool:
+        return bool(self.observed_count and np.nanmin(self.observed) > 0)
 
     def require(self, needed: int, purpose: str) -> None:
         if self.observed_count < needed:
@@ -154,7 +168,12 @@ class Series:
 
     def head(self, length: int) -> Self:
         """The series as it stood after its first `length` periods."""
-        return self if length >= len(self) else replace(self, values=self.values[:length], reopens=None)
+        if length >= len(self):
+            return self
+        drivers = tuple(
+            driver.head(known) for driver in self.drivers if (known := driver.position(self.start) + length) > 0
+        )
+        return replace(self, values=self.values[:length], reopens=None, drivers=drivers)
 
     def to_pandas(self) -> pd.Series:
         return pd.Series(self.values, index=self.periods, name=self.name)

@@ -31,4 +31,6 @@ def total(members: Sequence[Series], name: str = "Total") -> Series:
             values[opens + len(member) :] = np.nan
     incomplete = tuple(sorted({period for member in members for period in member.incomplete}))
     summed = Series(name, start, values)
-    return Series.from_periods(name, summed.periods, values, unit=first.unit, incomplete=incomplete)
+    return Series.from_periods(
+        name, summed.periods, values, unit=first.unit, incomplete=incomplete, country=first.country
+    )

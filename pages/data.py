@@ -2,7 +2,7 @@ import streamlit as st
 
 from forecasting.charts import history
 from forecasting.findings import history_finding, unobserved_summary
-from forecasting.ui import editing, shell, source, state
+from forecasting.ui import adjusting, editing, shell, source, state
 from forecasting.ui.display import caption, explained, finding, heading, show
 
 shell.enter()
@@ -18,10 +18,13 @@ with main:
         finding(history_finding(series))
         with side:
             editing.reopening()
+            adjusting.driver_choice()
             with st.expander("Unit"):
                 editing.unit()
         match state.choice_of_view(
-            "View", ["History", "Year over year", "Decomposition", "Edit values", "What was read"], "data_view"
+            "View",
+            ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "What was read"],
+            "data_view",
         ):
             case "History":
                 show(history.history(series, analysis.holdout_length), "history")
@@ -31,6 +34,10 @@ with main:
                 show(history.year_over_year(series), "seasons")
             case "Decomposition":
                 show(history.decomposition(series), "decomposition")
+            case "Events":
+                adjusting.events()
+            case "Calendar":
+                adjusting.calendar()
             case "Edit values":
                 editing.values_and_statuses()
             case "What was read":

@@ -5,7 +5,7 @@ from forecasting.exports import tables as exports
 from forecasting.findings import forecast_finding
 from forecasting.models import METHODS
 from forecasting.models.base import MAX_HORIZON
-from forecasting.ui import downloads, editing, shell, state, tables
+from forecasting.ui import adjusting, downloads, editing, shell, state, tables
 from forecasting.ui.display import caption, explained, finding, heading, show
 
 shell.enter()
@@ -38,6 +38,7 @@ with results, explained():
         finding(forecast_finding(series, forecast))
     show(forecasts.outlook(series, analysis.method, forecast), "outlook")
     caption(f"{analysis.final_fit().description}, fitted on all the data.")
+    adjusting.future_drivers()
     tables.amounts(
         exports.forecast(analysis).drop(columns="series"), series.unit, "The forecast and its ranges by period"
     )

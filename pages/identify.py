@@ -11,7 +11,7 @@ heading(analysis.name)
 controls, plots = st.columns((1, 3.2), gap="medium")
 with controls:
     tuning.controls()
-view = View(analysis.training, analysis.choice, analysis.shift)
+view = View(analysis.identified, analysis.choice, analysis.shift)
 with plots, explained():
     finding(view.reading())
     charts = {

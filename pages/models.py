@@ -8,5 +8,6 @@ sections = {
     "Neural network": methods.network,
     "Moving average": methods.moving_average,
     "Naive": methods.naive,
+    "Combination": methods.combination,
 }
 sections[state.choice_of_view("Method", list(sections), "method_view")]()

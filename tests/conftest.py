@@ -16,5 +16,10 @@ def _outside_folder(variable):
 
 
 @pytest.fixture
+def gaming_suite():
+    return _outside_folder("FLOORCAST_GAMING_SUITE")
+
+
+@pytest.fixture
 def regulator_files():
     return _outside_folder("FLOORCAST_REGULATOR_FILES")

@@ -13,7 +13,7 @@ from tests.made_up import seasonal, seasonal_values, series
 
 
 def test_naive_by_hand():
-    frame = Naive().fit(series([100, 103, 99, 102, np.nan], "Y")).forecast(2).to_frame()
+    frame = Naive(calibrate=False).fit(series([100, 103, 99, 102, np.nan], "Y")).forecast(2).to_frame()
     sigma = np.sqrt((9 + 16 + 9) / 3)
     assert frame.forecast.tolist() == [102, 102]
     assert frame.upper_80.tolist() == pytest.approx(102 + 1.281552 * sigma * np.sqrt([2, 3]), rel=1e-5)

@@ -9,10 +9,10 @@ from statsmodels.tsa.statespace.sarimax import SARIMAX
 
 from forecasting import AutoSarima, InputError, Sarima
 from forecasting.analysis import STUDY_CANDIDATES, Analysis
-from forecasting.models.sarima import kernel
-from forecasting.models.sarima.likelihood import Differencing, Likelihood, Orders
 from forecasting.models.sarima.table import candidate_table
 from forecasting.samples import SAMPLES
+from forecasting.sarima import kernel
+from forecasting.sarima.likelihood import Differencing, Likelihood, Orders
 from tests.made_up import changed, seasonal, series
 
 R_FITS = json.loads((Path(__file__).parent / "data" / "r-arima.json").read_text())

@@ -7,6 +7,8 @@ import numpy as np
 
 from forecasting.arrays import Floats, by_season, interpolate, present
 
+STRONG_SEASON = 0.64  # the seasonal strength at which R's nsdiffs takes a difference
+
 
 def centred_average(values: Floats, season: int) -> Floats:
     """The 2×season moving average (a plain one for an odd season), with NaN where it runs off an end."""

@@ -20,8 +20,18 @@ Spec = dict[str, Any]
 
 # Okabe and Ito's colour-blind-safe hues, at lightnesses that show on white and on near-black.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#2F80D0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
-INK, GREY = "#66758C", "#9AA3AF"
-METHOD_COLOURS = {"sarima": BLUE, "ann": ORANGE, "sma": GREEN, "naive": PINK, "seasonal_naive": SKY}
+INK, GREY, VIOLET = "#66758C", "#9AA3AF", "#8659E6"
+METHOD_COLOURS = {
+    "sarima": BLUE,
+    "ann": ORANGE,
+    "sma": GREEN,
+    "naive": PINK,
+    "seasonal_naive": SKY,
+    "ets": "#A6761D",
+    "theta": "#8FB000",
+    "sarima_average": "#17A2B8",
+    "combination": VIOLET,
+}
 _STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
 _MOST_SHADES = 120
 
@@ -160,7 +170,9 @@ class Panel:
         where = {"x": x, "y": y, "xref": self.x, "yref": f"{self.y} domain"}
         self.chart.layout["annotations"].append({"text": words, "showarrow": False, **where, **spec})
 
-    def shade(self, first: pd.Period, last: pd.Period, colour: str, opacity: float, words: str = "") -> None:
+    def shade(
+        self, first: pd.Period, last: pd.Period, colour: str, opacity: float, words: str = "", height: float = 1
+    ) -> None:
         """Covers the periods' points and half the way to their neighbours."""
         edges = pd.to_datetime(dates(pd.PeriodIndex([first - 1, first, last, last + 1])))
         start, end = (str(edges[at] + (edges[at + 1] - edges[at]) / 2) for at in (0, 2))
@@ -179,7 +191,7 @@ class Panel:
             }
         )
         if words:
-            self.note(text(words), start, 1, xanchor="left", yanchor="top", font={"size": 11})
+            self.note(text(words), start, height, xanchor="left", yanchor="top", font={"size": 11})
 
     def shade_unobserved(self, series: Series, since: int = 0) -> None:
         for first, last, why in series.spans()[-_MOST_SHADES:]:

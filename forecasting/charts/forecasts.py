@@ -1,11 +1,16 @@
 """Charts of forecasts and of their errors."""
 
+from collections.abc import Container
+from dataclasses import replace
+from itertools import cycle
+
 import pandas as pd
 
-from forecasting.charts.chart import BLUE, Chart, Panel, amount_axis, colour_of, dates, time_axis
+from forecasting.charts.chart import BLUE, GREEN, ORANGE, SKY, Chart, Panel, amount_axis, colour_of, dates, time_axis
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
-from forecasting.models import METHODS
+from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.models.combination import BlendFit
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
 
@@ -26,7 +31,8 @@ def _draw(panel: Panel, series: Series, method: str, table: pd.DataFrame, ranges
         panel.band(x, lower, upper, colour, opacity, f"{level}% range")
 
 
-def holdout_forecasts(comparison: Comparison, with_ranges: str | None) -> Chart:
+def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] = METHODS) -> Chart:
+    """Methods that are not `drawn` wait in the legend."""
     series, holdout = comparison.series, comparison.holdout
     chart, panel = _over_history(
         series, "Each method's forecast over the actual values in the holdout", 2 * holdout, 360
@@ -35,6 +41,7 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None) -> Chart:
     for method in comparison.methods:
         if method not in comparison.failures:
             _draw(panel, series, method, comparison.table[comparison.table.method == method], method == with_ranges)
+            chart.traces[-1]["visible"] = True if method in drawn or method == with_ranges else "legendonly"
     return chart
 
 
@@ -64,4 +71,19 @@ def outlook(series: Series, method: str, forecast: Forecast) -> Chart:
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
     chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), 420)
     _draw(panel, series, method, forecast.to_frame().reset_index(), ranges=True)
+    return chart
+
+
+def members(series: Series, fit: BlendFit, horizon: int) -> Chart:
+    chart, panel = _over_history(series, "Each member's forecast and their weighted mean", 3 * horizon, 380)
+    for member, colour in zip(fit.members, cycle((BLUE, SKY, GREEN, ORANGE)), strict=False):
+        forecast = replace(member.fit, cleaning=fit.cleaning).forecast(horizon)
+        panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour, member.title, 1.4, "dot")
+    panel.line(
+        dates(forecast.periods),
+        fit.forecast(horizon).point * series.unit.scale,
+        colour_of(DEFAULT_METHOD),
+        "Weighted mean",
+        3,
+    )
     return chart

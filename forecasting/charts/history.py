@@ -1,24 +1,33 @@
 """Charts of the data itself."""
 
 from calendar import day_abbr, month_abbr
+from textwrap import wrap
 
 import numpy as np
 import pandas as pd
 
+from forecasting.adjustment.cleaning import Cleaning, clean
 from forecasting.adjustment.decomposition import decompose
-from forecasting.charts.chart import BLUE, INK, ORANGE, Chart, amount_axis, dates, time_axis, tint
+from forecasting.adjustment.effects import calendar_effects, yearly_growth
+from forecasting.charts.chart import BLUE, GREY, INK, ORANGE, VIOLET, Chart, amount_axis, dates, time_axis, tint
 from forecasting.errors import InputError
 from forecasting.series import Series
 
-_MOST_CYCLES = 12
+_MOST_CYCLES, _MOST_EVENTS = 12, 40
 
 
-def history(series: Series, holdout: int) -> Chart:
+def history(series: Series, holdout: int, height: int = 470) -> Chart:
     chart = Chart(
-        f"The {series.frequency.name} series over time, with the holdout and closures shaded", 470, legend=True
+        f"The {series.frequency.name} series over time, with the holdout and closures and events shaded",
+        height,
+        legend=True,
     )
     panel = chart.panel(x=time_axis(series), y=amount_axis(series))
     panel.actuals(series)
+    events = [event for event in clean(series).disruptions.events if event.kind != "ordinary"]
+    for number, event in enumerate(events[-_MOST_EVENTS:]):
+        last = event.first if event.kind == "shift" else event.last
+        panel.shade(event.first, last, VIOLET, 0.13, event.name if len(events) <= 6 else "", 1 - 0.07 * (number % 3))
     if holdout:
         panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.1, "Holdout")
     return chart
@@ -71,4 +80,33 @@ def decomposition(series: Series) -> Chart:
         panel = chart.panel(name, time_axis(series), amount_axis(series))
         panel.line(x, parts[name].to_numpy(), INK if name == "Remainder" else BLUE)
         panel.shade_unobserved(series)
+    return chart
+
+
+def calendar(cleaning: Cleaning) -> Chart:
+    series, effects, growth = cleaning.source, calendar_effects(cleaning), yearly_growth(cleaning)
+    chart = Chart(
+        "Each calendar effect in percent, and yearly growth with and without the calendar",
+        520,
+        1 + bool(len(effects)),
+        legend=True,
+    )
+    chart.layout["legend"] = {"orientation": "h", "y": -0.08, "x": 0}
+    percent = {"ticksuffix": "%", "hoverformat": "+.1f"}
+    if len(effects):
+        panel = chart.panel(f"Effect on a {series.frequency.noun}", {"type": "category", "tickangle": 0}, percent)
+        names = ["<br>".join(wrap(name, 12)) for name in effects.index]
+        panel.bars(
+            names,
+            effects.to_numpy(),
+            [BLUE if size > 0 else ORANGE for size in effects],
+            texttemplate="%{y:+.1f}%",
+            textposition="auto",
+        )
+    panel, recent = (
+        chart.panel("Growth on a year earlier", time_axis(series), percent),
+        growth[-max(36, 2 * series.season) :],
+    )
+    for name, colour in zip(recent, (GREY, BLUE), strict=True):
+        panel.line(dates(recent.index), recent[name].to_numpy(), colour, name)
     return chart

@@ -1,8 +1,10 @@
 """The study's question in a sentence: which method wins, and is it worth the effort over naive?"""
 
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
-from forecasting.models import METHODS
+from forecasting.models import DEFAULT_METHOD, METHODS
 
+_SIGNIFICANT = 0.05
 _WORTHWHILE = 0.1  # the share of naive's error that a method must save
 
 
@@ -35,3 +37,18 @@ def verdict(comparison: Comparison) -> str:
     saving = 1 - overall[best] / overall[rival]
     worth = "so it is worth the effort" if saving >= _WORTHWHILE else "which is hardly worth the effort"
     return f"{sentence} That is {saving:.0%} less than {METHODS[rival].title.lower()} ({amount(rival)}), {worth}."
+
+
+def recommendation(backtest: Backtest) -> str:
+    """Names a winner only if it beats every other method by more than chance would."""
+    summary = backtest.summary
+    best, error = summary.index[0], summary.error.iloc[0]
+    amount = f"{error:.1f}%" if backtest.in_percent else backtest.series.unit.format(error)
+    record = f"{METHODS[best].title} missed least, by {amount} over {backtest.table.cutoff.nunique()} cutoffs"
+    level = summary.index[1:][~(summary.p_value.iloc[1:] < _SIGNIFICANT)]
+    if level.empty:
+        return f"{record}, and clearly beat every other method. Use it."
+    pick = DEFAULT_METHOD if DEFAULT_METHOD in (best, *level) else best
+    rivals = METHODS[level[0]].title + (f" and {len(level) - 1} more" if len(level) > 1 else "")
+    advice = "Keep the default" if pick == DEFAULT_METHOD else "It did clearly beat the default, so prefer it here"
+    return f"No clear winner. {record}, but its lead over {rivals} could be chance. {advice}."

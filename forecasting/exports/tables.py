@@ -4,11 +4,14 @@ from collections.abc import Callable
 
 import pandas as pd
 
+from forecasting.adjustment.cleaning import clean
 from forecasting.analysis import Analysis
 from forecasting.errors import InputError
+from forecasting.evaluation.backtest import backtest
 from forecasting.evaluation.metrics import METRICS
 from forecasting.findings import unobserved_summary
 from forecasting.models import METHODS
+from forecasting.models.combination import BlendFit
 from forecasting.models.sarima.table import candidate_table
 from forecasting.periods import labels, span_label
 from forecasting.series import Series
@@ -62,6 +65,19 @@ def methods(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["method", "fitted on the training data", "why it could not run"])
 
 
+def backtest_summary(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, backtest(analysis.series, analysis.models.values()).summary.reset_index())
+
+
+def backtest_forecasts(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, backtest(analysis.series, analysis.models.values()).table)
+
+
+def members(fit: BlendFit) -> pd.DataFrame:
+    rows = [(member.title, f"{member.weight:.0%}", member.fit.description) for member in fit.members]
+    return pd.DataFrame(rows, columns=["Member", "Weight", "As fitted"])
+
+
 def data(analysis: Analysis) -> pd.DataFrame:
     return named(analysis.series, analysis.series.to_frame())
 
@@ -79,6 +95,15 @@ def settings(analysis: Analysis) -> pd.DataFrame:
         ).strip(),
         "Not observed": unobserved_summary(series) or "none",
         "Values typed in": ", ".join(sorted(typed)) or "none",
+        "Adjusted for events and the calendar": f"yes, with the holidays of {series.country}"
+        if analysis.adjust
+        else "no",
+        "Events": "; ".join(
+            f"{event.name} ({event.kind}), {span_label(event.first, event.last)}"
+            for event in clean(series).disruptions.events
+        )
+        or "none",
+        "Drivers": ", ".join(driver.name for driver in series.drivers) or "none",
         "Holdout": analysis.holdout or f"automatic ({analysis.holdout_length})",
         "Forecasts in the holdout": "one step ahead" if analysis.one_step else "fixed origin",
         "Box-Cox γ": analysis.gamma,

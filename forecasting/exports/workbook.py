@@ -15,6 +15,7 @@ _SHEETS: dict[str, Callable[[Analysis], pd.DataFrame]] = {
     "Forecast": tables.forecast,
     "Metrics": tables.metrics,
     "Holdout forecasts": tables.holdout_forecasts,
+    "Backtest": tables.backtest_summary,
     "Methods": tables.methods,
     "SARIMA models": tables.sarima_models,
     "Data": tables.data,

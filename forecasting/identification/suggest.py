@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from statsmodels.tsa.stattools import adfuller, kpss
 
-from forecasting.adjustment.seasonal import fill, seasonal_strength
+from forecasting.adjustment.seasonal import STRONG_SEASON, fill, seasonal_strength
 from forecasting.arrays import Floats, difference
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
 from forecasting.series import Series
 
 _FEWEST_TO_TEST = 12
-_STRONG_SEASON = 0.64  # the threshold of R's nsdiffs
 
 
 class Choice(NamedTuple):
@@ -61,7 +60,7 @@ def _seasonal_differences(values: Floats, season: int) -> int:
 
     if not _testable(values):
         return 0
-    if seasonal_strength(values, season) > _STRONG_SEASON:
+    if seasonal_strength(values, season) > STRONG_SEASON:
         return 1
     with warnings.catch_warnings(action="ignore"):
         try:

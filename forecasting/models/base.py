@@ -1,16 +1,18 @@
 """What every method is: a model is a specification, fitting it gives a fit, and a fit gives forecasts."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from forecasting.adjustment.cleaning import Cleaning, clean
 from forecasting.arrays import Floats
 from forecasting.errors import InputError
 from forecasting.frozen import Frozen
+from forecasting.models import calibration
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
 
@@ -19,9 +21,11 @@ MAX_HORIZON = 1100
 
 @dataclass(frozen=True, eq=False)
 class Fit(ABC):
-    """Parameters learnt from `series`."""
+    """Parameters learnt from `series`, which is the cleaned one if there is a `cleaning`."""
 
     series: Series
+    model: "Model[Fit] | None" = field(default=None, kw_only=True)
+    cleaning: Cleaning | None = field(default=None, kw_only=True)
 
     @property
     @abstractmethod
@@ -32,19 +36,41 @@ class Fit(ABC):
     def simulate(self, history: Series, shocks: Floats) -> Floats:
         """A path on from `history` for each row of standard normal shocks. Zeros give the point forecast."""
 
-    def forecast(self, horizon: int, history: Series | None = None) -> Forecast:
+    @property
+    def source(self) -> Series:
+        return self.cleaning.source if self.cleaning else self.series
+
+    @cached_property
+    def widening(self) -> float:
+        """What the method's record on this series multiplies the width of its own ranges by."""
+        model = self.model
+        if model is None or not model.calibrate:
+            return 1.0
+        return calibration.widening(self.source, lambda history: _own_ranges(model, history))
+
+    def forecast(self, horizon: int, history: Series | None = None, calibrated: bool = True) -> Forecast:
         """From the end of the fitted series or, with the same parameters, from the end of a longer `history`."""
         if not 1 <= horizon <= MAX_HORIZON:
             raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
-        past = self.series if history is None else history
+        past = self.source if history is None else history
+        cleaning = self.cleaning and (self.cleaning if past == self.source else clean(past, self.cleaning.calendar))
         floor = 0.0 if np.nanmin(past.observed) >= 0 else -np.inf
 
-        def simulate(shocks: Floats) -> Floats:
-            paths = np.maximum(self.simulate(past, shocks), floor)
+        def own_paths(shocks: Floats) -> Floats:
+            paths = (
+                cleaning.restore(self.simulate(cleaning.series, shocks), shocks)
+                if cleaning
+                else self.simulate(past, shocks)
+            )
             paths[:, : past.closed_ahead(horizon)] = 0
-            return paths
+            return np.maximum(paths, floor)
 
-        return Forecast(past.future(horizon), simulate(np.zeros((1, horizon)))[0], simulate)
+        point = own_paths(np.zeros((1, horizon)))[0]
+
+        def widened_paths(shocks: Floats) -> Floats:
+            return np.maximum(point + self.widening * (own_paths(shocks) - point), floor)
+
+        return Forecast(past.future(horizon), point, widened_paths if calibrated else own_paths)
 
 
 FitType = TypeVar("FitType", bound=Fit, covariant=True)
@@ -53,6 +79,9 @@ FitType = TypeVar("FitType", bound=Fit, covariant=True)
 class Model(Frozen, Generic[FitType]):
     name: ClassVar[str]  # as on the command line
     title: ClassVar[str]
+
+    adjust: bool = True  # take disruptions and the calendar out first
+    calibrate: bool = True  # fit the ranges to backtest errors
 
     def minimum_length(self, season: int) -> int:
         """The fewest observed periods that it can be fitted to."""
@@ -63,11 +92,13 @@ class Model(Frozen, Generic[FitType]):
 
     def fit(self, data: Series | pd.Series) -> FitType:
         series = data if isinstance(data, Series) else Series.from_pandas(data)
+        cleaning = clean(series) if self.adjust else None
+        series = cleaning.series if cleaning else series
         series.require(self.minimum_length(series.season), self.title)
-        return self._fit(series)
+        return replace(self._fit(series), model=self, cleaning=cleaning)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=512)
 def _remembered_fit(model: Model[Fit], series: Series) -> Fit:
     return model.fit(series)
 
@@ -75,3 +106,9 @@ def _remembered_fit(model: Model[Fit], series: Series) -> Fit:
 def fitted(model: Model[FitType], series: Series) -> FitType:
     """`model.fit`, remembered by the whole content of both, so that pages, backtests and exports share fits."""
     return _remembered_fit(model, series)  # type: ignore[return-value]
+
+
+@lru_cache(maxsize=1024)
+def _own_ranges(model: Model[Fit], history: Series) -> calibration.Ranges:
+    forecast = fitted(model, history).forecast(calibration.backtest_horizon(history), calibrated=False)
+    return forecast.bounds["lower_80"], forecast.point, forecast.bounds["upper_80"]

@@ -36,6 +36,8 @@ class Naive(Model[NaiveFit]):
     name = "naive"
     title = "Naive"
 
+    adjust: bool = False  # a benchmark takes the values as they are
+
     def _fit(self, series: Series) -> NaiveFit:
         return NaiveFit(series, 1)
 
@@ -43,6 +45,8 @@ class Naive(Model[NaiveFit]):
 class SeasonalNaive(Model[NaiveFit]):
     name = "seasonal_naive"
     title = "Seasonal naive"
+
+    adjust: bool = False
 
     def minimum_length(self, season: int) -> int:
         return season

@@ -1,13 +1,14 @@
 """Puts sentences, charts and errors on the page. Whatever may hold a user's text goes through `literal`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
 
 from forecasting.charts.chart import Chart
 from forecasting.errors import InputError
+from forecasting.models import METHODS
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _LINK_OR_ICON = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)", re.I)
@@ -31,6 +32,11 @@ def finding(sentence: str) -> None:
 
 def caption(text: str) -> None:
     st.caption(literal(text))
+
+
+def failures(reasons: Mapping[str, str]) -> None:
+    for method, reason in reasons.items():
+        caption(f"{METHODS[method].title} could not run. {reason}")
 
 
 def show(chart: Chart, key: str) -> None:

@@ -15,7 +15,7 @@ from forecasting.ui import state
 from forecasting.units import SCALES, Kind
 
 
-def _edit(how: Callable[[Edits], Edits]) -> None:
+def edit(how: Callable[[Edits], Edits]) -> None:
     def edited(analysis: Analysis) -> Analysis:
         changed = analysis.with_edits(how(analysis.edits_of(analysis.name)))
         changed.series  # noqa: B018 - refuses an edit that would leave no series to undo it on
@@ -24,49 +24,50 @@ def _edit(how: Callable[[Edits], Edits]) -> None:
     state.change(edited)
 
 
+def cell_editor(table: pd.DataFrame, keep: Callable[[int, Any, Edits], Edits], alt: str, **options: Any) -> None:
+    """A table whose changed cells go, a row at a time, through `keep` into the series' edits."""
+    key = (
+        f"{alt} {hash(state.current().series)} {st.session_state.get('edit_count', 0)}"  # a new key forgets old changes
+    )
+
+    def apply(edits: Edits) -> Edits:
+        st.session_state.edit_count = st.session_state.get("edit_count", 0) + 1
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            edits = keep(int(row), cells, edits)
+        return edits
+
+    st.data_editor(table, key=key, on_change=edit, args=(apply,), hide_index=True, placeholder="", alt=alt, **options)
+
+
 def values_and_statuses() -> None:
     analysis = state.current()
     series, edits = analysis.series, analysis.edits_of(analysis.name)
     upcoming = pd.DataFrame({"period": [label(series.end + 1)]})
     table = pd.concat([upcoming, series.to_frame()[::-1]], ignore_index=True)
-    key = f"values {hash(series)} {st.session_state.get('edit_count', 0)}"  # a new key clears the editor's own memory
 
-    def apply(edits: Edits) -> Edits:
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            period = table.period[int(row)]
-            if "value" in cells:
-                edits = edits.with_value(period, cells["value"])
-            if cells.get("status"):
-                edits = edits.with_status(period, Status[cells["status"].upper()])
-        st.session_state.edit_count = st.session_state.get("edit_count", 0) + 1
-        return edits
+    def keep(at: int, cells: dict[str, Any], edits: Edits) -> Edits:
+        if "value" in cells:
+            edits = edits.with_value(table.period[at], cells["value"])
+        return edits.with_status(table.period[at], Status[cells["status"].upper()]) if cells.get("status") else edits
 
     st.caption(
         f"Correct a value, change a status, or type the next {series.frequency.noun} in the top row. "
         "Models learn only from observed values."
     )
-    st.data_editor(
-        table,
-        key=key,
-        on_change=_edit,
-        args=(apply,),
-        hide_index=True,
-        disabled=["period"],
-        height=400,
-        placeholder="",
-        alt="Values and statuses, newest first",
-        column_config={
-            "period": "Period",
-            "value": st.column_config.NumberColumn("Value", format="localized"),
-            "status": st.column_config.SelectboxColumn("Status", options=STATUS_NAMES.tolist()),
-        },
+    columns = {
+        "period": "Period",
+        "value": st.column_config.NumberColumn("Value", format="localized"),
+        "status": st.column_config.SelectboxColumn("Status", options=STATUS_NAMES.tolist()),
+    }
+    cell_editor(
+        table, keep, "Values and statuses, newest first", disabled=["period"], height=400, column_config=columns
     )
     if edits.values or edits.statuses:
         count = len(edits.values) + len(edits.statuses)
         st.button(
             f"Undo my changes ({count})",
             icon=":material/undo:",
-            on_click=_edit,
+            on_click=edit,
             args=(lambda old: old.replace(values=(), statuses=()),),
         )
 
@@ -79,7 +80,7 @@ def unit() -> None:
             widget,
             title,
             getattr(held, name),
-            lambda value: _edit(lambda old: old.replace(unit=held.replace(**{name: value}))),
+            lambda value: edit(lambda old: old.replace(unit=held.replace(**{name: value}))),
             **options,
         )
 
@@ -109,7 +110,7 @@ def reopening() -> None:
             st.selectbox,
             "When does it reopen?",
             analysis.edits_of(analysis.name).reopens,
-            lambda value: _edit(lambda old: old.replace(reopens=value)),
+            lambda value: edit(lambda old: old.replace(reopens=value)),
             options=["never", *labels(analysis.series.future(60))],
             index=None,
             placeholder="As assumed",

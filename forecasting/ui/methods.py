@@ -4,14 +4,14 @@ import streamlit as st
 
 from forecasting.analysis import STUDY_CANDIDATES
 from forecasting.charts import diagnostics, forecasts
-from forecasting.exports import tables
+from forecasting.exports import tables as exports
 from forecasting.findings import residual_finding
-from forecasting.models import METHODS, Sarima
+from forecasting.models import Combination, Sarima
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
 from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER
 from forecasting.ui import state
-from forecasting.ui.display import caption, explained, finding, show
+from forecasting.ui.display import caption, explained, failures, finding, show
 from forecasting.ui.tables import figure, show_whole
 
 _LAG_RULES = {"season": "1 to a full season", "sparse": "1, 2 and a season", "autocorrelation": "By autocorrelation"}
@@ -75,6 +75,7 @@ def sarima() -> None:
             gamma=fit.gamma,
             shift=analysis.shift,
             drift=fit.setup.drift,
+            adjust=analysis.adjust,
         )
         controls.button(
             "Pin this model",
@@ -99,7 +100,7 @@ def sarima() -> None:
         )
     with results:
         show_whole(
-            tables.sarima_models(analysis).map(figure).rename(columns=_short),
+            exports.sarima_models(analysis).map(figure).rename(columns=_short),
             "The current and the pinned SARIMA models",
         )
         caption(
@@ -152,7 +153,7 @@ def network() -> None:
         )
     with results:
         with st.spinner("Training the network…"):
-            fit = fitted(analysis.network, analysis.training)
+            fit = fitted(analysis.as_set(analysis.network), analysis.training)
         best = fit.trainings[0]
         finding(f"A {fit.description}. The best start stopped improving on unseen rows after epoch {best.best_epoch}.")
         show(diagnostics.network(fit), "network")
@@ -179,7 +180,7 @@ def moving_average() -> None:
             help="Subtract the seasonal indices rather than divide by them.",
         )
     with results:
-        fit = fitted(analysis.average, analysis.training)
+        fit = fitted(analysis.as_set(analysis.average), analysis.training)
         finding(f"{fit.description}. A window of {fit.best_n} fits the training data best.")
         show(diagnostics.moving_average(fit), "average")
 
@@ -189,5 +190,13 @@ def naive() -> None:
     comparison = state.current().comparison(names)
     finding("The benchmarks that a model must beat: repeat the last value, or repeat the last season.")
     show(forecasts.holdout_forecasts(comparison, with_ranges=names[-1]), "naive")
-    for method, reason in comparison.failures.items():
-        caption(f"{METHODS[method].title} could not run. {reason}")
+    failures(comparison.failures)
+
+
+def combination() -> None:
+    analysis = state.current()
+    with st.spinner("Fitting the members…"):
+        fit = fitted(Combination(adjust=analysis.adjust), analysis.training)
+    finding("The default forecast averages methods that go wrong in different ways, which beats choosing among them.")
+    show(forecasts.members(analysis.series, fit, max(analysis.holdout_length, 1)), "members")
+    show_whole(exports.members(fit), "The members and how far each counts")

@@ -6,7 +6,7 @@ from threading import Thread, local
 import streamlit as st
 
 from forecasting.home import APP_FOLDER
-from forecasting.models import AutoSarima
+from forecasting.models import Combination
 from forecasting.models.base import MAX_HORIZON
 from forecasting.samples import SAMPLES
 from forecasting.ui import state
@@ -91,6 +91,15 @@ def _shared_controls() -> None:
             "or a quarter of the series if that is less."
         ),
     )
+    state.setting(
+        st.toggle,
+        "Adjust",
+        "adjust",
+        help=(
+            "Take disruptions and calendar effects out before fitting, and put the calendar back into forecasts. "
+            "The naive methods never do."
+        ),
+    )
     state.bound(
         st.toggle,
         "Study settings",
@@ -106,4 +115,4 @@ def _shared_controls() -> None:
 @cache
 def _warm_up() -> None:
     """Once the first page is drawn, compiles the SARIMA kernel and imports the tests that later pages need."""
-    Thread(target=lambda: AutoSarima().fit(SAMPLES["airline"]().series[0]).forecast(1), daemon=True).start()
+    Thread(target=lambda: Combination().fit(SAMPLES["airline"]().series[0]).forecast(1), daemon=True).start()

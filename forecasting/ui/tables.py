@@ -5,6 +5,7 @@ from numbers import Real
 import pandas as pd
 import streamlit as st
 
+from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
 from forecasting.exports.tables import column_title
 from forecasting.models import METHODS
@@ -72,3 +73,18 @@ def amounts(table: pd.DataFrame, unit: Unit, alt: str) -> None:
         height="content" if len(table) < 15 else 420,
         alt=alt,
     )
+
+
+def backtest_summary(backtest: Backtest) -> None:
+    summary = backtest.summary
+    amount = "{:.1f}%".format if backtest.in_percent else backtest.series.unit.format
+    cells = {
+        "Method": [METHODS[method].title for method in summary.index],
+        "Average miss": summary.error.map(amount),
+        "Bias": summary.bias.map(amount),
+        "Inside 80% range": summary.coverage_80.map("{:.0%}".format),
+        "Inside 95% range": summary.coverage_95.map("{:.0%}".format),
+        "Forecasts scored": summary.forecasts,
+        "p-value": summary.p_value.map(lambda p: "" if pd.isna(p) else f"{p:.2f}"),
+    }
+    show_whole(pd.DataFrame(cells), "Each method's backtest record, best first")

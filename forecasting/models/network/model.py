@@ -7,6 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
+from forecasting.adjustment.robust import MEMORY, robust_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices, fill
 from forecasting.arrays import Floats, present, root_mean_square
 from forecasting.errors import InputError
@@ -18,7 +19,7 @@ from forecasting.series import Series
 
 _FEWEST_WINDOWS = 10
 _STARTS = 5
-_DECAY = 0.3
+_DECAY = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,8 @@ class Coding:
     @classmethod
     def of(cls, series: Series, plain: bool) -> Self:
         transform = BoxCox.of(series.observed, 1.0 if plain or np.nanmin(series.observed) <= 0 else 0.0)
-        seasons = SeasonalIndices.of(transform.apply(series.observed), 1 if plain else series.season, additive=True)
+        indices = robust_seasons(transform.apply(series.observed), 1 if plain else series.season, MEMORY)
+        seasons = SeasonalIndices(indices, additive=True)
         seen = present(cls(transform, seasons, not plain).encode(series.observed))
         low, high = seen.min(initial=np.inf), seen.max(initial=-np.inf)
         if plain:

@@ -1,1 +1,1 @@
-"""Seasonal ARIMA: `kernel` computes the likelihood, `likelihood` maximises it, `search` chooses orders."""
+"""SARIMA as a forecasting method. The numerics are in `forecasting.sarima`."""

@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from forecasting.arrays import Floats
+from forecasting.drivers import driver_values
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import LjungBox, ljung_box
 from forecasting.models.base import Fit
 from forecasting.models.forecast import normal_errors
-from forecasting.models.sarima.likelihood import Differencing, Estimate, Likelihood
+from forecasting.sarima.likelihood import Differencing, Estimate, Likelihood
+from forecasting.sarima.projection import Projection
 from forecasting.series import Series
 
 
@@ -24,22 +26,31 @@ class Setup:
     transform: BoxCox
     differencing: Differencing
     drift: bool
+    drivers: tuple[str, ...]
 
     @classmethod
     def of(cls, series: Series, gamma: float, shift: float | None, d: int, seasonal_d: int, drift: bool) -> Self:
-        return cls(BoxCox.of(series.observed, gamma, shift), Differencing(d, seasonal_d, series.season), drift)
+        drivers = tuple(driver.name for driver in series.drivers)
+        return cls(BoxCox.of(series.observed, gamma, shift), Differencing(d, seasonal_d, series.season), drift, drivers)
 
     @property
     def terms(self) -> list[str]:
-        return ["intercept"] * (self.differencing.lost == 0) + ["drift"] * self.drift
+        """Drift is last, so that estimates with it and without can share one table of regressors."""
+        return (
+            ["intercept"] * (self.differencing.lost == 0)
+            + [f"driver {name}" for name in self.drivers]
+            + ["drift"] * self.drift
+        )
 
     def inputs(self, series: Series, horizon: int = 0) -> tuple[Floats, Floats]:
         """The transformed values from the first observed one on, and the regressors through the horizon."""
         values = self.transform.apply(series.observed)
         first = int(np.isnan(values).argmin())
         time = np.arange(first + 1.0, len(values) + horizon + 1)
-        regressors = [time if term == "drift" else np.ones(len(time)) for term in self.terms]
-        return values[first:], np.reshape(regressors, (-1, len(time)))
+        drivers = {driver.name: driver for driver in series.drivers}
+        regressors = [np.ones(len(time))] * (self.differencing.lost == 0)
+        regressors += [driver_values(drivers[name], series.start + first, len(time)) for name in self.drivers]
+        return values[first:], np.reshape(regressors + [time] * self.drift, (-1, len(time)))
 
     def likelihood(self, series: Series) -> Likelihood:
         return Likelihood(*self.inputs(series), self.differencing)
@@ -113,7 +124,9 @@ class SarimaFit(Fit):
 
     def simulate(self, history: Series, shocks: Floats) -> Floats:
         horizon = shocks.shape[1]
-        mean, factor = self.estimate.project(*self.setup.inputs(history, horizon), horizon)
+        mean, factor = Projection(*self.setup.inputs(history, horizon), self.setup.differencing, horizon).of(
+            self.estimate
+        )
         return self.setup.transform.invert(mean + normal_errors(shocks, factor))
 
 

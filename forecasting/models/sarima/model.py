@@ -7,10 +7,10 @@ from pydantic import Field
 from forecasting.errors import InputError
 from forecasting.identification.boxcox import GAMMA_RANGE
 from forecasting.identification.suggest import suggest
-from forecasting.models.base import Model
+from forecasting.models.base import FitType, Model
 from forecasting.models.sarima.fit import SarimaFit, Setup, describe
-from forecasting.models.sarima.likelihood import Orders
-from forecasting.models.sarima.search import SPARE_VALUES, search
+from forecasting.sarima.likelihood import Orders
+from forecasting.sarima.search import SPARE_VALUES, search
 from forecasting.series import Series
 
 MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3
@@ -32,6 +32,8 @@ class Sarima(Model[SarimaFit]):
     gamma: Gamma = 1.0
     shift: float | None = None
     drift: bool = False
+    adjust: bool = False
+    calibrate: bool = False
 
     @property
     def description(self) -> str:
@@ -47,15 +49,13 @@ class Sarima(Model[SarimaFit]):
         (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = self.order, self.seasonal_order
         if series.season == 1 and any(self.seasonal_order):
             raise InputError("A yearly series has no seasons. Set the seasonal orders P, D and Q to 0.")
+        series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
         setup = Setup.of(series, self.gamma, self.shift, d, seasonal_d, self.drift)
         return SarimaFit(series, setup, setup.likelihood(series).maximise(Orders(p, q, seasonal_p, seasonal_q)))
 
 
-class AutoSarima(Model[SarimaFit]):
-    """Searches the orders by AICc. γ, d and D are suggested from the series where they are None."""
-
-    name = "sarima"
-    title = "SARIMA"
+class SuggestedSarima(Model[FitType]):
+    """γ, d and D are suggested from the series where they are None."""
 
     gamma: Gamma | None = None
     shift: float | None = None
@@ -63,12 +63,24 @@ class AutoSarima(Model[SarimaFit]):
     seasonal_d: SeasonalDifferences | None = None
 
     def minimum_length(self, season: int) -> int:
-        return (self.d or 1) + (self.seasonal_d or 0) * season + SPARE_VALUES
+        return max(self.d or 0, 1) + (self.seasonal_d or 0) * season + SPARE_VALUES + 1
 
-    def _fit(self, series: Series) -> SarimaFit:
+    def setups(self, series: Series) -> list[Setup]:
+        """Without drift and, where it is possible, with it."""
+        series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
         gamma, d, seasonal_d = suggest(series, self.gamma, self.d, self.seasonal_d, self.shift)
         drifts = (False, True) if d + seasonal_d == 1 else (False,)
-        setups = [Setup.of(series, gamma, self.shift, d, seasonal_d, drift) for drift in drifts]
+        return [Setup.of(series, gamma, self.shift, d, seasonal_d, drift) for drift in drifts]
+
+
+class AutoSarima(SuggestedSarima[SarimaFit]):
+    """Searches the orders by AICc."""
+
+    name = "sarima"
+    title = "SARIMA"
+
+    def _fit(self, series: Series) -> SarimaFit:
+        setups = self.setups(series)
         likelihoods = [setup.likelihood(series) for setup in setups]
         best = search(likelihoods)
         return SarimaFit(series, setups[likelihoods.index(best.likelihood)], best)

@@ -10,8 +10,8 @@ import numpy as np
 from scipy.optimize import leastsq
 
 from forecasting.arrays import Floats, Ints, difference, interpolate, root_mean_square
-from forecasting.models.sarima import kernel
-from forecasting.models.sarima.kernel import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
+from forecasting.sarima import kernel
+from forecasting.sarima.kernel import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
 
 _NONE_UNKNOWN = np.zeros((0, 0))
 _WHITE_NOISE = (np.zeros(0), np.array([0, 0, 0, 0, 1]))
@@ -47,7 +47,7 @@ class Differencing(NamedTuple):
         return kernel.divide(self.apply(values), self.polynomial(), len(values) - self.lost)
 
 
-def _roles_and_unknowns(values: Floats, differencing: Differencing) -> tuple[Ints, Floats]:
+def roles_and_unknowns(values: Floats, differencing: Differencing) -> tuple[Ints, Floats]:
     """Each step's role, and the effect on the differences of each gap among the initial values."""
     gaps = np.isnan(values)
     lost = differencing.lost
@@ -75,15 +75,13 @@ class Likelihood:
     def __init__(self, values: Floats, regressors: Floats, differencing: Differencing) -> None:
         self.differencing = differencing
         gaps = np.isnan(values).any()
-        columns = np.vstack([regressors, interpolate(values) if gaps else values])
         if gaps:
-            self.roles, unknown = _roles_and_unknowns(values, differencing)
-            columns = np.array([differencing.from_rest(column) for column in columns])
+            self.roles, unknown = roles_and_unknowns(values, differencing)
             self._filter = (differencing.polynomial(), self.roles, unknown)
         else:
-            columns = differencing.apply(columns)
-            self.roles = np.zeros(columns.shape[1], dtype=np.int64)
+            self.roles = np.zeros(len(values) - differencing.lost, dtype=np.int64)
             self._filter = (np.ones(1), self.roles, _NONE_UNKNOWN)
+        columns = self.prepare(np.vstack([regressors, interpolate(values) if gaps else values]))
         self.count = int(np.count_nonzero(self.roles == COUNTED))
         plain = kernel.whiten(*_WHITE_NOISE, columns, *self._filter)[0] if self.count else columns
         self.kept = _independent_rows(plain[:-1])
@@ -94,8 +92,16 @@ class Likelihood:
     def shape(self, orders: Orders) -> Ints:
         return np.array([*orders, self.differencing.season])
 
-    def whiten(self, coefficients: Floats, orders: Orders) -> tuple[Floats, float]:
-        return kernel.whiten(coefficients, self.shape(orders), self._columns, *self._filter)
+    def prepare(self, rows: Floats) -> Floats:
+        """Differenced, unless the filter does that itself to get across gaps."""
+        if len(self._filter[0]) > 1:
+            return np.array([self.differencing.from_rest(row) for row in rows])
+        return self.differencing.apply(rows)
+
+    def whiten(self, coefficients: Floats, orders: Orders, rows: Floats | None = None) -> tuple[Floats, float]:
+        """The innovations of the regressors and the series, or of other rows."""
+        columns = self._columns if rows is None else self.prepare(rows)
+        return kernel.whiten(coefficients, self.shape(orders), columns, *self._filter)
 
     def value(self, residuals: Floats) -> float:
         """The log-likelihood, with σ² concentrated out, from the kernel's residuals."""
@@ -180,6 +186,9 @@ class Estimate:
         slopes = np.linalg.lstsq(white[:-1].T, white[-1])[0] if len(white) > 1 else np.zeros(0)
         return slopes * self.likelihood.scale, (white[-1] - slopes @ white[:-1]) * self.likelihood.scale
 
+    def whiten(self, rows: Floats) -> Floats:
+        return self.likelihood.whiten(self.coefficients, self.orders, rows)[0]
+
     @property
     def slopes(self) -> Floats:
         return self._regression[0]
@@ -215,20 +224,3 @@ class Estimate:
             return np.full(len(centre), np.nan)
         variances = np.diag(np.linalg.pinv(curvature, hermitian=True))
         return sizes * np.sqrt(np.where(variances > 0, variances, np.nan))
-
-    def project(self, values: Floats, regressors: Floats, horizon: int) -> tuple[Floats, Floats]:
-        """The mean of the values that follow, and F such that their errors are standard normal shocks @ F.
-
-        `regressors` runs through the horizon.
-        """
-        differencing = self.likelihood.differencing
-        explained = self.slopes @ regressors[self.likelihood.kept]
-        roles, unknown = _roles_and_unknowns(values, differencing)
-        padded = np.append(interpolate(values - explained[:-horizon]), np.zeros(horizon))
-        rest = differencing.from_rest(padded)
-        shape = self.likelihood.shape(self.orders)
-        # Gains as if each future value will be seen give the errors' Cholesky factor; the mean skips those values.
-        seen, skipped = (np.append(roles, np.full(horizon, role)) for role in (COUNTED, SKIPPED))
-        ar, gains = kernel.filter_gains(self.coefficients, shape, differencing.polynomial(), seen, unknown)
-        mean = (kernel.predict(rest, ar, gains, skipped)[: len(rest)] - rest)[-horizon:] + explained[-horizon:]
-        return mean, self.sigma * kernel.error_factor(ar, gains, len(roles), horizon)

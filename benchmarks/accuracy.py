@@ -1,0 +1,151 @@
+"""The default forecast's accuracy, ranges and speed, and what each ingredient contributes.
+
+Name parts as arguments to run only those: accuracy, ranges, samples, ingredients, speed.
+"""
+
+import sys
+from contextlib import nullcontext
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.common import competition, gaming_sets, mape, mase, over, report, seconds, statsforecast_seconds
+from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
+from forecasting.adjustment import cleaning, disruptions
+from forecasting.adjustment.calendar import Calendar
+from forecasting.analysis import Analysis
+from forecasting.models import combination
+from forecasting.samples import SAMPLES
+
+GAMING = gaming_sets()
+MONTHLY = {f"{name} monthly": competition(name) for name in ("M1", "M3", "Tourism")}
+
+
+def error(model, measure, series, actual):
+    try:
+        return measure(series, actual, model.fit(series).forecast(len(actual)).point)
+    except InputError:
+        return np.nan
+
+
+def accuracy():
+    rows = []
+    for name, tasks in (
+        GAMING | MONTHLY | {f"M3 {each}": competition("M3", each) for each in ("quarterly", "yearly")}
+    ).items():
+        measure = mape if name in GAMING else mase
+        errors = [
+            over(tasks, partial(error, model, measure)) for model in (Combination(), NeuralNetwork(), SeasonalNaive())
+        ]
+        cells = [
+            f"{np.nanmean(each):.3f}" + (f" ({np.isnan(each).sum()} too short)" if np.isnan(each).any() else "")
+            for each in errors
+        ]
+        rows.append((name, len(tasks), measure.__name__.upper(), *cells))
+    report(["Set", "Series", "Measure", "Combination", "Neural network", "Seasonal naive"], rows)
+
+
+def range_scores(calibrate, series, actual):
+    """Winkler's score at 80% in percent of the actual, and the shares of actuals inside the two ranges."""
+    bounds = Combination(calibrate=calibrate).fit(series).forecast(len(actual)).bounds
+    lower, upper = bounds["lower_80"], bounds["upper_80"]
+    winkler = upper - lower + 10 * (np.maximum(lower - actual, 0) + np.maximum(actual - upper, 0))
+    inside = [
+        np.mean((bounds[f"lower_{level}"] <= actual) & (actual <= bounds[f"upper_{level}"])) for level in (80, 95)
+    ]
+    return 100 * np.mean(winkler / actual), *inside
+
+
+def ranges():
+    rows = []
+    for name, tasks in (
+        GAMING | {f"{name}, every 8th": tasks[1::8] for name, tasks in MONTHLY.items() if "Tourism" not in name}
+    ).items():
+        for calibrate in (True, False):
+            score, narrow, wide = over(tasks, partial(range_scores, calibrate)).mean(axis=0)
+            rows.append(
+                (name, "calibrated" if calibrate else "the model's own", f"{score:.1f}", f"{narrow:.0%}", f"{wide:.0%}")
+            )
+    report(["Set", "Ranges", "80% interval score", "80% coverage", "95% coverage"], rows)
+
+
+def samples():
+    rows = []
+    for load in SAMPLES.values():
+        series = Analysis(dataset=load()).series
+        summary = backtest(series, [Combination(), SeasonalNaive()]).summary
+        rows.append(
+            (
+                series.name,
+                *(f"{summary.error[name]:.1f}" for name in ("combination", "seasonal_naive")),
+                f"{summary.coverage_80['combination']:.0%}",
+            )
+        )
+    report(["Sample, 12-cutoff backtest", "Combination MAPE", "Seasonal naive MAPE", "80% coverage"], rows)
+
+
+def _left_out(ingredient):
+    if ingredient in combination.MEMBERS:
+        return patch.dict(
+            combination.MEMBERS,
+            {title: member for title, member in combination.MEMBERS.items() if title != ingredient},
+            clear=True,
+        )
+    if ingredient == "Calendar":
+        return patch.object(Calendar, "of", lambda *_: Calendar())
+    return patch.object(disruptions, DETECTORS[ingredient], lambda *_: []) if ingredient in DETECTORS else nullcontext()
+
+
+DETECTORS = {
+    "Depressed stretches": "_depressed_stretches",
+    "Opening ramps": "_ramp",
+    "Spikes": "_spikes",
+    "Level shifts": "_shifts",
+}
+
+
+def error_without(ingredient, measure, series, actual):
+    cleaning.clean.cache_clear()
+    with _left_out(ingredient):
+        found = error(Combination(), measure, series, actual)
+    cleaning.clean.cache_clear()
+    return found
+
+
+def ingredients():
+    sets = GAMING | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
+    report(
+        ["Left out", *sets],
+        [
+            (
+                each,
+                *(
+                    f"{over(tasks, partial(error_without, each, mape if name in GAMING else mase)).mean():.3f}"
+                    for name, tasks in sets.items()
+                ),
+            )
+            for each in ("Nothing", *DETECTORS, "Calendar", *combination.MEMBERS)
+        ],
+    )
+
+
+def speed():
+    tasks = [task for tasks in MONTHLY.values() for task in tasks][7::60]
+    with threadpool_limits(1):
+        Combination().fit(tasks[0][0].head(40)).forecast(1).to_frame()
+        ours = np.mean(
+            [seconds(lambda series=series: Combination().fit(series).forecast(18).to_frame()) for series, _ in tasks]
+        )
+        theirs = statsforecast_seconds("four models", [series.values for series, _ in tasks], 18).mean()
+    print(
+        f"A forecast with ranges, mean over {len(tasks)} series: {ours:.3f} s; "
+        f"statsforecast's four models {theirs:.2f} s; {theirs / ours:.1f}×"
+    )
+
+
+if __name__ == "__main__":
+    for part in (accuracy, ranges, samples, ingredients, speed):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()

@@ -1,0 +1,14 @@
+from typing import Literal, NamedTuple
+
+import pandas as pd
+
+# A shift rescales all that came before its first period; "ordinary" switches detection off over its span.
+# Models leave the periods of any other kind out.
+EventKind = Literal["disruption", "spike", "ramp", "shift", "ordinary"]
+
+
+class Event(NamedTuple):
+    name: str
+    kind: EventKind
+    first: pd.Period
+    last: pd.Period

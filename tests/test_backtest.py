@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+from scipy import stats
+from statsmodels.tsa.exponential_smoothing.ets import ETSModel
+from statsmodels.tsa.forecasting.theta import ThetaModel
+
+from benchmarks.common import gaming_tasks, mape
+from forecasting import Combination, Ets, InputError, Naive, SeasonalNaive, Theta, backtest
+from forecasting.evaluation.significance import diebold_mariano
+from forecasting.evaluation.verdict import recommendation
+from tests.made_up import changed, seasonal, series
+
+WALK = 100 + np.random.default_rng(0).normal(1, 1, 40).cumsum()
+
+
+def test_theta_agrees_with_statsmodels():
+    expected = ThetaModel(WALK / WALK.mean(), period=1, deseasonalize=False).fit().forecast(6) * WALK.mean()
+    np.testing.assert_allclose(Theta(adjust=False).fit(series(WALK, "Y")).forecast(6).point, expected, rtol=1e-5)
+
+
+def test_ets_agrees_with_statsmodels():
+    reference = ETSModel(WALK / WALK.mean(), trend="add", damped_trend=True, initialization_method="heuristic")
+    expected = reference.fit(disp=False).forecast(6) * WALK.mean()
+    np.testing.assert_allclose(Ets(adjust=False).fit(series(WALK, "Y")).forecast(6).point, expected, rtol=1e-4)
+
+
+def test_combination_is_the_weighted_mean_of_its_members():
+    fit = Combination(adjust=False).fit(seasonal())
+    assert sum(member.weight for member in fit.members) == pytest.approx(1)
+    np.testing.assert_allclose(
+        fit.forecast(5).point, sum(member.weight * member.fit.forecast(5).point for member in fit.members)
+    )
+
+
+@pytest.mark.parametrize("length", range(6, 30))
+def test_a_short_series_gets_a_sensible_default_forecast(length):
+    data = seasonal(length + 6, seed=length)
+    np.testing.assert_allclose(Combination().fit(data.head(length)).forecast(6).point, data.values[length:], rtol=0.4)
+
+
+def test_changing_every_value_after_a_cutoff_changes_no_forecast_or_range_from_it():
+    data = changed(seasonal(84), slice(40, 43), 0)
+    before, after = (
+        backtest(each, cutoffs=3).table.drop(columns="actual")
+        for each in (data, changed(data, slice(69, None), [0, 0, 9e4] * 5))
+    )
+    known = before.cutoff <= data.periods[68]
+    assert known.sum() == 2 * 12 * before.method.nunique()
+    assert before[known].equals(after[known])
+    assert not before[~known].equals(after[~known])
+
+
+def test_record_by_hand():
+    result = backtest(series(np.arange(10.0, 22), "Y"), [Naive()])
+    assert result.table.cutoff.astype(str).unique().tolist() == ["2015", "2016", "2017"]
+    assert result.errors_by("step").loc["naive", 1] == pytest.approx(100 * np.mean([1 / 16, 1 / 17, 1 / 18]))
+    assert result.summary.bias["naive"] == pytest.approx(-result.summary.error["naive"])
+
+
+def test_closed_months_are_counted_and_not_scored():
+    result = backtest(changed(seasonal(), slice(90, 93), 0), [Naive()])
+    assert (result.unscored, result.summary.forecasts["naive"]) == (3, 144 - 6)
+
+
+def test_a_short_series_gets_fewer_cutoffs_or_a_message():
+    assert backtest(seasonal(30), [Naive()]).table.cutoff.nunique() == 2
+    with pytest.raises(InputError, match="at least 24 months"):
+        backtest(seasonal(20))
+
+
+def test_diebold_mariano_without_overlap_is_the_t_test():
+    differences = np.random.default_rng(0).normal(0.4, 1, 15)
+    assert diebold_mariano(differences, 1) == pytest.approx(stats.ttest_1samp(differences, 0).pvalue)
+
+
+def test_diebold_mariano_keeps_its_size_with_overlap():
+    samples = [np.convolve(row, np.ones(4), "valid") for row in np.random.default_rng(0).normal(size=(2000, 15))]
+    assert np.mean([diebold_mariano(each, 1) < 0.05 for each in samples]) > 0.3
+    assert np.mean([diebold_mariano(each, 4) < 0.05 for each in samples]) < 0.15
+
+
+def test_recommendation():
+    assert "clearly beat every other" in recommendation(backtest(seasonal(120), [Naive(), SeasonalNaive()]))
+    assert recommendation(backtest(seasonal(120, growth=0), [Ets(), Theta(), Combination()])).startswith(
+        "No clear winner"
+    )
+
+
+def test_calibration_narrows_ranges_that_have_been_too_wide():
+    noise = series(np.random.default_rng(0).normal(1000, 20, 96))
+    own, calibrated = (
+        Naive(calibrate=on).fit(noise).forecast(12).bounds["upper_80"] - noise.values[-1] for on in (False, True)
+    )
+    assert (calibrated < 0.8 * own).all()
+
+
+def test_default_on_the_gaming_suite(gaming_suite):
+    tasks = gaming_tasks(gaming_suite)
+    assert np.mean([mape(data, actual, Combination().fit(data).forecast(12).point) for data, actual in tasks]) < 6.0
