@@ -2,7 +2,7 @@
 
 Bytes become grids (`sheets`). A grid's periods are found (`axes`) and its rows cut into blocks (`blocks`). Each
 block gives dated pieces (`pieces`), which are named (`naming`), put on a calendar (`runs`) and joined into series
-(`joining`).
+(`joining`). Periods that stand only within headings or titles are first given cells of their own (`embedded`).
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,14 +14,17 @@ from typing import Any
 from forecasting.dataset import Dataset, Note
 from forecasting.errors import InputError
 from forecasting.reading.axes import find_axes
-from forecasting.reading.blocks import find_blocks
+from forecasting.reading.blocks import Block, find_blocks
 from forecasting.reading.dating import fiscal_start, is_day_first
+from forecasting.reading.day_grids import join_days
+from forecasting.reading.embedded import split_headings, title_axes
 from forecasting.reading.grid import BLANK, NUMBER, Grid
 from forecasting.reading.joining import join
 from forecasting.reading.limits import MAX_BYTES
 from forecasting.reading.naming import qualify, with_measures
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pieces import Piece, block_pieces
+from forecasting.reading.running_totals import without_running_totals
 from forecasting.reading.sheets import load_grids
 
 File = tuple[str, bytes]  # a name and the content
@@ -43,15 +46,30 @@ def load(path: Path) -> File:
 def read_files(files: Sequence[File], options: ReadOptions) -> Dataset:
     """A fault that costs only part of the input is a note; if nothing is left, it is raised."""
     notes: list[Note] = []
-    pieces: list[Piece] = []
+    by_file: list[tuple[list[Piece], list[Note]]] = []
     for name, content in files:
-        with _noting(notes):
-            pieces += _file_pieces(name, content, options, notes)
+        found: list[Piece] = []
+        remarks: list[Note] = []
+        with _noting(remarks):
+            found = _file_pieces(name, content, options, remarks)
+        by_file.append((found, remarks))
+    several = len({day for found, _ in by_file for piece in found if _by_title(piece) for day in piece.dates}) > 1
+    pieces: list[Piece] = []
+    for found, remarks in by_file:
+        if found and _by_title(found[0]) and not several:  # its lesser faults would only hide the cause
+            notes.append(Note("problem", "", _no_dates(found[0].grid.file)))
+        else:
+            pieces += found
+            notes += remarks
     series = join(with_measures(pieces), options.monthly, notes)
     if not series:
         nothing = " ".join(["No figures were found.", *map(str, notes[:3])])
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))
     return Dataset(tuple(series), tuple(dict.fromkeys(notes)), ", ".join(name for name, _ in files))
+
+
+def _by_title(piece: Piece) -> bool:
+    return piece.block.axis.column in piece.grid.added[1]
 
 
 @contextmanager
@@ -64,20 +82,28 @@ def _noting(notes: list[Note]) -> Iterator[None]:
 
 def _file_pieces(name: str, content: bytes, options: ReadOptions, notes: list[Note]) -> list[Piece]:
     grids = [grid for grid in load_grids(name, content, options.sheet) if (grid.kinds != BLANK).any()]
-    axes = [axis for grid in grids for axis in find_axes(grid, options, notes)]
-    blocks = [block for axis in axes for block in find_blocks(axis, notes)]
+    blocks = _file_blocks(grids, options, notes)
     if not blocks:
         raise InputError(_why_no_series(name, grids, options))
     used = {block.axis.grid.sheet for block in blocks}
     notes += [Note("skipped", grid.place, "No periods with figures.") for grid in grids if grid.sheet not in used]
     if options.day_first is None:
-        options = options.replace(day_first=is_day_first(axes))
+        options = options.replace(day_first=is_day_first(list(dict.fromkeys(block.axis for block in blocks))))
     first_month = fiscal_start(blocks)
     pieces: list[Piece] = []
     for block in blocks:
         with _noting(notes):
-            pieces += block_pieces(block, options, first_month, notes)
-    return qualify(pieces)
+            pieces += join_days(list(block_pieces(block, options, first_month, notes)), notes)
+    return qualify(without_running_totals(pieces, notes))
+
+
+def _file_blocks(grids: list[Grid], options: ReadOptions, notes: list[Note]) -> list[Block]:
+    axes = [axis for grid in grids for axis in find_axes(grid, options, notes)]
+    if not axes:  # only then: beside a real table, a sheet for one month is a summary of it
+        for grid in grids:
+            split = split_headings(grid)
+            axes += find_axes(split, options, notes) if split else title_axes(grid, options)
+    return [block for axis in axes for block in find_blocks(axis, notes)]
 
 
 def _why_no_series(name: str, grids: list[Grid], options: ReadOptions) -> str:
@@ -87,7 +113,11 @@ def _why_no_series(name: str, grids: list[Grid], options: ReadOptions) -> str:
         return f"{name} has no figures. A series needs a row or column of dates with numbers beside it."
     if options.date_column:
         return f"{name} has no dates in column {options.date_column}. Choose another date column."
+    return _no_dates(name)
+
+
+def _no_dates(name: str) -> str:
     return (
         f"{name} has figures but no row or column of dates. It may be a report for one month, not a series: "
-        "use a file that covers many periods, with dates such as 2024-03 or March 2024."
+        "load several months together, each with its month in the title, or use a file with dates such as 2024-03."
     )

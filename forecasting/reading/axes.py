@@ -39,12 +39,22 @@ class Axis:
         return next((text for row in above if (text := self.grid.text(row, self.column))), "")
 
 
+def _is_title(axis: Axis) -> bool:
+    """A date alone on its line, with a heading between it and the figures below."""
+    kinds = axis.grid.kinds
+    filled = np.flatnonzero(kinds[:, axis.column] != BLANK)
+    if not axis.grid.transposed or len(filled) != 1:
+        return False
+    below = kinds[filled[0], axis.column + 1 :]
+    return bool(below[below != BLANK][:1].tolist() == [TEXT])
+
+
 def _merit(axis: Axis) -> tuple[int, int]:
     """A rank and then the regularity. Periods finer than years rank first, then years, then a single date."""
     grid, column, stamps = axis.grid, axis.column, axis.stamps
     other_numbers = (grid.kinds == NUMBER).sum(axis=1) - (grid.kinds[:, column] == NUMBER)
     rows = (stamps["grain"] > 0) & (other_numbers > 0)
-    if not rows.any():
+    if not rows.any() or _is_title(axis):
         return _NO_MERIT
     score = max(regularity(to_days(stamps[rows], swap)) for swap in {False, bool(stamps["either_order"].any())})
     distinct = len(pd.unique(grid.codes[rows, column]))

@@ -74,6 +74,7 @@ _AROUND = re.compile(
     rf"(?:{FOOTNOTE}|(?<=\d)\s?[pre]|\s*\((?:prelim|revised|est)\w*\.?\))?$"
 )
 _UNTIL = r"\s(?:[-–]|to|through|thru)\s"
+_MONTH_RANGE = re.compile(rf"(\w+?)\.?(?:{_GAP}(\d{{4}}))?(?: ?- ?|{_UNTIL})({_MONTH}.*)")
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d)")
 _YEARS = re.compile(
     r"(?:(?P<fiscal>\b[sf]?fy|\bfiscal(?:[ _]year)?(?: end\w+:? [a-z]+ (?:\d\d?,? )?)?)[-\s:'_]*|\bcy ?|(?<![\d/.-]))"
@@ -111,8 +112,20 @@ def parse_date(text: str) -> Stamp | None:
         return Stamp(Grain.DAY, sunday.year, sunday.month, sunday.day)
     if len(ends := re.split(_UNTIL, text)) == 2 and (last := _end_of_range(*map(parse_date, ends))):
         return last
+    if quarter := _quarter_of_months(text):
+        return quarter
     named, rest = find_year(text)
     return Stamp(Grain.YEAR, named.number) if named and not rest else None
+
+
+def _quarter_of_months(text: str) -> Stamp | None:
+    """Jan-Mar 2023. Any other range of months is a total or a title."""
+    found = _MONTH_RANGE.fullmatch(text)
+    if not found or (first := MONTHS.get(found[1], 0)) % 3 != 1 or not (last := parse_date(found[3])):
+        return None
+    same_year = last.year and int(found[2] or last.year) == last.year
+    is_quarter = same_year and last.grain == Grain.MONTH and last.month == first + 2
+    return Stamp(Grain.QUARTER, last.year, first) if is_quarter else None
 
 
 def _end_of_range(first: Stamp | None, last: Stamp | None) -> Stamp | None:
@@ -133,6 +146,24 @@ def find_year(text: str) -> tuple[Year | None, str]:
             rest = " ".join(rest.split()).strip(" -–_:,/")
             return Year(first + spans_two, spans_two or bool(found["fiscal"])), rest
     return None, text
+
+
+def find_period(text: str) -> tuple[str, str]:
+    """The one month or quarter that a heading names with its year, if any, and the heading without it."""
+    parts = text.replace("_", " ").split()
+    if len(parts) > 40 or not re.search(r"\d\d", text):
+        return "", text
+    for length in range(5, 0, -1):  # longest first, or 5 March 2024 would pass for a month
+        for start in range(len(parts) - length + 1):
+            written = " ".join(parts[start : start + length]).strip("()[],:;")
+            stamp = parse_date(written)
+            if stamp is None or not stamp.year or stamp.grain == Grain.YEAR:
+                continue
+            rest = " ".join(parts[:start] + parts[start + length :]).strip(" -–:,/")
+            closes_month = re.search(r"\bmonth end", rest, re.I)
+            is_range = any(word in MONTHS for word in rest.lower().split()) or find_period(rest)[0]
+            return ("", text) if is_range or (stamp.grain == Grain.DAY and not closes_month) else (written, rest)
+    return "", text
 
 
 def title_year(title: str) -> Year | None:

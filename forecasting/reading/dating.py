@@ -1,7 +1,5 @@
 """Gives each row of a block its date: settles day and month order, and finds the year of a bare month."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
@@ -13,14 +11,10 @@ from forecasting.reading.axes import Axis
 from forecasting.reading.blocks import Block
 from forecasting.reading.dates import Grain, Year, find_year, full_year, parse_date, title_year
 from forecasting.reading.grid import BLANK, Records
+from forecasting.reading.headings import ASIDE
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
 
 _FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
-_ASIDE = re.compile(  # a print date or a footnote, whose year is seldom the table's
-    r"(\b(printed|updated|run|revised|generated|prepared|published|issued|as of|date)\b"
-    r"|^(notes?\b|source|[*†‡]|\(\d\)|\d/ )).*",
-    re.I,
-)
 
 
 def is_day_first(axes: list[Axis]) -> bool:
@@ -92,8 +86,10 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
 def _title_year(block: Block, notes: list[Note]) -> Year | None:
     """A fiscal year, or else the nearest year. A print date or a footnote is the last resort."""
     grid = block.axis.grid
-    texts = [block.headings[block.axis.column].own, *block.titles, grid.sheet]
-    subjects = [_ASIDE.sub("", text) for text in texts if not _is_day(text)]
+    # With periods across, the lines above them have become the headings of the columns before.
+    columns = range(block.axis.column, block.axis.first - 1, -1) if grid.transposed else [block.axis.column]
+    texts = [*(block.headings[column].own for column in columns), *block.titles, grid.sheet]
+    subjects = [ASIDE.sub("", text) for text in texts if not _is_day(text)]
     years = [year for text in subjects if (year := title_year(text))]
     if years and parse_date(grid.sheet) and (own := title_year(grid.sheet)):
         years = [year for year in years if abs(year.number - own.number) <= 1]  # not "Gaming Act of 2004"
@@ -118,12 +114,13 @@ def dates_of(
     stamps = axis.stamps[block.rows]
     if not stamps["year"].all():
         stamps["year"] = np.where(stamps["year"] > 0, stamps["year"], _years(block, stamps, first_month, year, notes))
+    elif stamps["grain"][0] == Grain.QUARTER and "fy" in axis.grid.text(block.rows[0], axis.column).lower():
+        notes.append(Note("assumed", axis.grid.at(block.rows[0], axis.column), _FISCAL_QUARTERS))
+    if (stamps["grain"] == Grain.MONTH).all():
         for column in range(axis.first, min(axis.column + 3, axis.stop)):
             days = axis.grid.numbers["point"][axis.grid.codes[block.rows, column]]
             if headed(axis.grid, column, "day") and np.isin(days, np.arange(1, 32)).all():
                 stamps["grain"], stamps["day"] = Grain.DAY, days
-    elif stamps["grain"][0] == Grain.QUARTER and "fy" in axis.grid.text(block.rows[0], axis.column).lower():
-        notes.append(Note("assumed", axis.grid.at(block.rows[0], axis.column), _FISCAL_QUARTERS))
     dates = to_days(stamps, day_first)
     for row in block.rows[np.isnat(dates)][:100]:
         text = f"“{axis.grid.text(row, axis.column)}” is not a date, so its figures are left out. Correct it."

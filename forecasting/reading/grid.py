@@ -1,5 +1,6 @@
 """A sheet as a rectangle of classified cells. Each distinct cell is parsed once, so large sheets stay cheap."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -69,6 +70,7 @@ class Grid:
     sheet: str
     delimiter: str  # empty for a workbook
     transposed: bool = False
+    added: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # the rows and the columns that the file does not have
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[object]], file: str, sheet: str, delimiter: str = "") -> Self:
@@ -87,7 +89,21 @@ class Grid:
         return self.numbers["kind"][self.codes]
 
     def turned(self) -> Self:
-        return replace(self, codes=self.codes.T, transposed=not self.transposed)
+        return replace(self, codes=self.codes.T, transposed=not self.transposed, added=(self.added[1], self.added[0]))
+
+    def with_column(self, column: int, texts: Sequence[str], insert: bool = False) -> Self:
+        """The same grid with the texts that are not empty written down a column. Insert from left to right."""
+        new = self.from_rows([texts], self.file, self.sheet)
+        codes = np.insert(self.codes, column, 0, axis=1) if insert else self.codes.copy()
+        codes[:, column] = np.where(new.codes[0] > 0, new.codes[0] + len(self.cells), codes[:, column])
+        return replace(
+            self,
+            codes=codes,
+            cells=np.concatenate([self.cells, new.cells]),
+            numbers=np.concatenate([self.numbers, new.numbers]),
+            stamps=np.concatenate([self.stamps, new.stamps]),
+            added=(self.added[0], (*self.added[1], column)) if insert else self.added,
+        )
 
     def from_row(self, first: int) -> Self:
         """The same grid with the rows above `first` emptied, so that cells keep their addresses."""
@@ -104,7 +120,12 @@ class Grid:
     def place(self) -> str:
         return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
 
+    def _in_file(self, row: int, column: int) -> tuple[int, int]:
+        """An added row or column goes by the address of its neighbour."""
+        return max(row - bisect_right(self.added[0], row), 0), max(column - bisect_right(self.added[1], column), 0)
+
     def address(self, row: int, column: int) -> str:
+        row, column = self._in_file(row, column)
         row, column = (column, row) if self.transposed else (row, column)
         return f"{xl_col_to_name(column)}{row + 1}"
 
@@ -113,4 +134,5 @@ class Grid:
 
     def line(self, column: int) -> str:
         """What the user calls this column, which is a row of theirs if the grid is turned."""
+        _, column = self._in_file(0, column)
         return f"Row {column + 1}" if self.transposed else f"Column {xl_col_to_name(column)}"

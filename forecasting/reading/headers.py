@@ -9,7 +9,7 @@ import numpy as np
 from forecasting.arrays import Ints
 from forecasting.reading.axes import Axis
 from forecasting.reading.grid import BLANK, DATE
-from forecasting.reading.headings import identity, plain
+from forecasting.reading.headings import RUNNING_TOTAL, identity, plain
 
 Line = dict[int, str]  # one row's texts, by column
 
@@ -98,7 +98,7 @@ def _sections(axis: Axis, lines: list[Line], values: Ints) -> dict[int, str]:
             text
             and column not in has_values
             and identity(text) not in with_values
-            and (leads or _repeats_after(lines, column, values))
+            and (leads or RUNNING_TOTAL.search(text) or _repeats_after(lines, column, values))
         ):
             title = text
         sections[column] = title

@@ -1,8 +1,9 @@
 """What the words of a heading say: a total, a footnote, a unit."""
 
 import re
+from functools import lru_cache
 
-from forecasting.reading.dates import MONTHS, find_year
+from forecasting.reading.dates import MONTHS, find_period, find_year
 from forecasting.reading.numbers import CURRENCY, FOOTNOTE
 from forecasting.units import Kind, Unit
 
@@ -14,6 +15,11 @@ GROUP = re.compile(
     re.I,
 )
 IDENTIFIER = re.compile(r"\b(id|no|number|code|machine|asset|unit|store)\b|#", re.I)
+ASIDE = re.compile(  # a print date or a footnote, whose year is seldom the table's
+    r"(\b(printed|updated|run|revised|generated|prepared|published|issued|as of|date)\b"
+    r"|^(notes?\b|source|[*†‡]|\(\d\)|\d/ )).*",
+    re.I,
+)
 REMARKS = re.compile(r"(foot)?notes?|comments?|remarks?", re.I)
 ROW_NUMBER = re.compile(r"|unnamed: \d+|#|index|idx|no\.?|nr\.?|n|row|id|line|obs|t", re.I)
 CALENDAR = {
@@ -55,9 +61,10 @@ def identity(text: str) -> str:
     return re.sub(r"[\s_.,:'’()*†‡]+|-(?!\d)", "", text.casefold())
 
 
+@lru_cache(maxsize=1024)  # asked once for every piece
 def undated(text: str) -> str:
     """A title or a sheet's name without its year, its month or a spreadsheet's default name."""
-    year, rest = find_year(text)
+    year, rest = find_year(find_period(text)[1])
     if year:
         rest = " ".join(word for word in rest.split() if word.lower() not in MONTHS)
     return "" if re.fullmatch(r"(sheet|tabelle|feuil|hoja) ?\d*", rest, re.I) or rest.lower() in MONTHS else plain(rest)

@@ -47,7 +47,9 @@ def _prefixed(pieces: list[Piece], prefix: Text) -> list[Piece]:
             return replace(piece, name=(text,), key=(text,), measure=piece.measure or piece.name[0])
         return replace(piece, name=(text, *piece.name), key=(text, *piece.key))
 
-    return [renamed(piece, text) if (text := prefix(piece)) else piece for piece in pieces]
+    return [
+        renamed(piece, text) if (text := prefix(piece)) not in ("", *piece.name[:-1]) else piece for piece in pieces
+    ]
 
 
 def _distinct(pieces: list[Piece], text: Text) -> bool:
@@ -102,7 +104,7 @@ def qualify(pieces: list[Piece]) -> list[Piece]:
             prefix = _title  # a property that stands alone on this sheet and among others on the next
         named += _prefixed(within, prefix) if prefix else within
     shared = any(_distinct(same, _sheet) for same in grouped(named, series_key))
-    by_period = all(_undated_sheet(piece) != _sheet(piece).strip() for piece in named)
+    by_period = all(piece.frequency is None or _undated_sheet(piece) != _sheet(piece).strip() for piece in named)
     if shared and (not by_period or _side_by_side(named)):
         return _prefixed(named, next((text for text in (_undated_sheet, _title) if _distinct(named, text)), _sheet))
     return named

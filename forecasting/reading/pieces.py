@@ -23,6 +23,8 @@ from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.options import ReadOptions
 from forecasting.units import Unit
 
+_DAYS = re.compile(r"\bdays\b", re.I)
+
 
 @dataclass(frozen=True, eq=False)
 class Piece:
@@ -52,7 +54,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
     years = _column_years(block)
     dates = dates_of(block, day_first, first_month, notes, next(iter(years.values()))[0] if years else None)
     dates[overflowing_rows(block, notes)] = np.datetime64("NaT")
-    label_columns, groups = find_groups(block, dates)
+    label_columns, groups = find_groups(block, dates, notes)
     if axis.yearly:
         _refuse_numbered_periods(block, label_columns)
     columns = value_columns(block, label_columns, notes)
@@ -66,7 +68,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
         raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
     names = column_names(block, columns)
     read = {column: column_values(block, column, options.decimal, notes) for column in columns}
-    idle = ~np.any([np.nan_to_num(values) != 0 for values, _ in read.values()], axis=0)
+    idle = _idle_rows([(names[column][0], values) for column, (values, _) in read.items()])
     gappy = (axis.grid.kinds[block.rows][:, columns] == BLANK).any(axis=1)
     frequency = _frequency(block, dates)
     for column, (values, symbol) in read.items():
@@ -81,6 +83,8 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             if np.isnan(values[members]).all():
                 continue
             alone = bool(labels) and (len(columns) == 1 or name == "value")
+            # With periods across, the labels may be what is measured and the headings the properties.
+            by_labels = alone or (bool(labels) and axis.grid.transposed)
             unreported = values == 0 if years else idle
             is_report = block.totalled or bool(years)
             yield Piece(
@@ -95,8 +99,14 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 values=values[members],
                 unfilled=_unfilled(dates[members], unreported[members], gappy[members], is_report, frequency),
                 frequency=frequency,
-                unit=guess_unit([name, *labels[::-1]], block.titles, symbol) if alone else unit,
+                unit=guess_unit([name, *labels[::-1]], block.titles, symbol) if by_labels else unit,
             )
+
+
+def _idle_rows(columns: list[tuple[str, Floats]]) -> Mask:
+    """Rows with no figure but 0. The days in each period are filled in ahead, so they are no sign of trade."""
+    trade = [values for name, values in columns if not _DAYS.search(words(name)) or (values > 366).any()]
+    return np.all([np.nan_to_num(values) == 0 for values in trade or [values for _, values in columns]], axis=0)
 
 
 def _column_years(block: Block) -> dict[int, tuple[Year, str]]:
