@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmarks
+.PHONY: run test lint benchmarks advisor
 
 run: .venv/.run
 	$(BIN)/floorcast $(FLAGS)
@@ -17,14 +17,20 @@ lint: .venv/.dev
 # statsforecast needs an older pandas, so it has an environment of its own.
 benchmarks: .venv/.dev .venv-peers/.ready
 	$(BIN)/python -m benchmarks.sarima
+	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.accuracy
+
+advisor: .venv/.dev
+	$(BIN)/python -m benchmarks.advisor
 
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
+	$(BIN)/python -m forecasting.warm_up
 	touch $@
 
-.venv/.dev: .venv/.run requirements-dev.txt
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt
+.venv/.dev: .venv/.run requirements-dev.txt requirements-dask.txt
+	$(BIN)/pip install --quiet -r requirements-dev.txt -r requirements-dask.txt
 	touch $@
 
 .venv-peers/.ready:

@@ -106,23 +106,33 @@ DETECTORS = {
 }
 
 
-def error_without(ingredient, measure, series, actual):
+def forget():
     cleaning.clean.cache_clear()
+    disruptions.find_disruptions.cache_clear()
+
+
+def error_without(ingredient, measure, series, actual):
+    forget()
     with _left_out(ingredient):
         found = error(Combination(), measure, series, actual)
-    cleaning.clean.cache_clear()
+    forget()
     return found
 
 
 def ingredients():
-    sets = GAMING | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
+    whole = {
+        series.name: series for tasks in GAMING.values() for series, _ in sorted(tasks, key=lambda task: len(task[0]))
+    }
+    young = [(series.head(age), series.values[age : age + 12]) for series in whole.values() for age in (18, 21, 24)]
+    young = {"Gaming, 18 to 24 months after opening": [task for task in young if task[1].all()]} if young else {}
+    sets = GAMING | young | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
     report(
         ["Left out", *sets],
         [
             (
                 each,
                 *(
-                    f"{over(tasks, partial(error_without, each, mape if name in GAMING else mase)).mean():.3f}"
+                    f"{over(tasks, partial(error_without, each, mape if name.startswith('Gaming') else mase)).mean():.3f}"
                     for name, tasks in sets.items()
                 ),
             )
@@ -139,10 +149,8 @@ def speed():
             [seconds(lambda series=series: Combination().fit(series).forecast(18).to_frame()) for series, _ in tasks]
         )
         theirs = statsforecast_seconds("four models", [series.values for series, _ in tasks], 18).mean()
-    print(
-        f"A forecast with ranges, mean over {len(tasks)} series: {ours:.3f} s; "
-        f"statsforecast's four models {theirs:.2f} s; {theirs / ours:.1f}×"
-    )
+    print(f"A forecast with ranges, mean over {len(tasks)} series: {ours:.3f} s")
+    print(f"statsforecast's four models: {theirs:.2f} s, or {theirs / ours:.1f} times as long")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ _HOMES = {
     "Unit": "units",
     "total": "totals",
     "read": "reading",
+    "Advisor": "models",
     "AutoSarima": "models",
     "Combination": "models",
     "Ets": "models",

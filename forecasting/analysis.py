@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, Field, InstanceOf
 
@@ -12,11 +12,13 @@ from forecasting.edits import Edits
 from forecasting.errors import InputError
 from forecasting.evaluation.holdout import Comparison, compare, holdout_length
 from forecasting.frozen import Frozen
+from forecasting.hierarchy import contained_in
 from forecasting.identification.suggest import Choice, suggest
-from forecasting.models import DEFAULT_METHOD, METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
+from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
 from forecasting.models.forecast import Forecast
 from forecasting.models.sarima.model import Differences, Gamma, Order, SeasonalDifferences, SeasonalOrder
+from forecasting.planning.plan import Issued, Plan
 from forecasting.series import Series
 from forecasting.totals import total
 
@@ -45,9 +47,12 @@ STUDY_CANDIDATES = tuple(
 
 
 def _known_method(name: str) -> str:
-    if name not in METHODS:
+    if name not in METHODS and name != "auto":
         raise ValueError(f"{name} is not one of auto, {', '.join(METHODS)}")
-    return name
+    return DEFAULT_METHOD if name == "auto" else name
+
+
+Method = Annotated[str, AfterValidator(_known_method)]
 
 
 class Analysis(Frozen):
@@ -67,8 +72,13 @@ class Analysis(Frozen):
     average: MovingAverage = MovingAverage()
     adjust: bool = True
     one_step: bool = False
+    added: tuple[Method, ...] = ()  # to the comparison
     horizon: int = Field(12, ge=1, le=MAX_HORIZON)
-    method: Annotated[str, AfterValidator(_known_method)] = DEFAULT_METHOD
+    method: Method = DEFAULT_METHOD
+    plan: Plan = Plan()
+    issued: tuple[Issued, ...] = ()
+    portfolio: tuple[str, ...] = ()  # none means every series like the selected one
+    groups: tuple[tuple[str, str], ...] = ()  # a series, and its group in the portfolio
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -86,6 +96,18 @@ class Analysis(Frozen):
     def with_edits(self, edits: Edits) -> Self:
         return self.replace(edits=(*(other for other in self.edits if other.name != edits.name), edits))
 
+    def with_plan(self, **changes: Any) -> Self:
+        return self.replace(plan=self.plan.replace(**changes))
+
+    def alone(self, name: str) -> Self:
+        """Of one series, with only the data that it needs: small to send to a worker, and a key for its results."""
+        needed = [name, *self.edits_of(name).drivers, dict(self.plan.hold_sources).get(name)]
+        dataset = Dataset(tuple(self.dataset[each] for each in dict.fromkeys(needed) if each in self.dataset))  # type: ignore[index]
+        edits = [each for each in self.edits if each.name in dataset]
+        return self.replace(
+            dataset=dataset, selection=(name,), edits=edits, pinned=(), issued=(), portfolio=(), groups=()
+        )
+
     def member(self, name: str) -> Series:
         return _edited(self.dataset[name], self.edits_of(name))
 
@@ -99,7 +121,7 @@ class Analysis(Frozen):
         if len(self.names) == 1:
             return self.member(self.name)
         for name in self.names:
-            if inside := self.dataset.contained_in(name).intersection(self.names):
+            if inside := contained_in(self.dataset, name).intersection(self.names):
                 raise InputError(f"{name} already includes {min(inside)}. Remove one of them from the total.")
         return _edited(_total(tuple(map(self.member, self.names)), self.name), self.edits_of(self.name))
 
@@ -153,14 +175,21 @@ class Analysis(Frozen):
         return {model.name: self.as_set(model) for model in chosen}
 
     @property
+    def compared(self) -> tuple[Model[Fit], ...]:
+        usual = {model.name for model in COMPARED}
+        return tuple(model for name, model in self.models.items() if name in usual or name in self.added)
+
+    @property
     def follows_study(self) -> bool:
         return all(getattr(self, setting) == value for setting, value in STUDY.items())
 
     def with_study(self, follow: bool = True) -> Self:
         return self.replace(**(STUDY if follow else {name: Analysis.model_fields[name].default for name in STUDY}))
 
-    def comparison(self, methods: Iterable[str] = METHODS) -> Comparison:
-        return _compared(self.series, tuple(map(self.models.get, methods)), self.holdout, self.one_step)
+    def comparison(self, methods: Iterable[str] = ()) -> Comparison:
+        return _compared(
+            self.series, tuple(map(self.models.get, methods)) or self.compared, self.holdout, self.one_step
+        )
 
     def final_fit(self) -> Fit:
         """The chosen method, refitted on all the data."""

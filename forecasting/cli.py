@@ -3,127 +3,175 @@
 The library is imported inside each command, so that --help answers at once.
 """
 
+import runpy
 import sys
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import click
 
 from forecasting.errors import InputError
 from forecasting.home import APP_FOLDER
 
-if TYPE_CHECKING:
-    from forecasting.dataset import Dataset
-
 Command = Callable[..., None]
-_READING_OPTIONS = (
+POSITIVE, FILE = click.IntRange(min=1), click.Path(dir_okay=False, path_type=Path)
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+reads_files = _options(
     click.argument("files", metavar="FILE...", nargs=-1, required=True),
     click.option("--series", multiple=True, metavar="NAME", help="Only this series; may be repeated."),
     click.option("--sheet", metavar="NAME", help="Only this sheet of a workbook."),
-    click.option(
-        "--header-row", type=click.IntRange(min=1), metavar="N", help="The header's row; rows above are ignored."
-    ),
+    click.option("--header-row", type=POSITIVE, metavar="N", help="The header's row; rows above are ignored."),
     click.option("--date-column", metavar="NAME", help="The heading or letter of the column of dates."),
     click.option("--day-first/--month-first", default=None, help="How to read 03/04/2024."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
-    click.option("--country", metavar="CODE", help="Whose holidays apply.  [default: US]"),
-    click.option(
-        "--driver", "drivers", multiple=True, metavar="NAME", help="A series to use as a regressor; may be repeated."
-    ),
     click.option("--monthly", is_flag=True, help="Roll days and weeks up to months."),
+    click.option("--country", metavar="CODE", help="Whose holidays apply.  [default: US]"),
+    click.option("--driver", "drivers", multiple=True, metavar="NAME", help="A regressor; may be repeated."),
 )
+in_parallel = _options(
+    click.option("--jobs", type=POSITIVE, metavar="N", help="Series at once.  [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+)
+to_output = click.option("--output", type=FILE, help="Write here, atomically, instead of printing.")
+with_method = click.option("--method", help="A method's name as compare prints it.  [default: auto]")
+with_fiscal_start = click.option("--fiscal-start", type=click.IntRange(1, 12), metavar="MONTH", help="[default: 7]")
 
 
-def reads_files(command: Command) -> Command:
-    for option in reversed(_READING_OPTIONS):
-        command = option(command)
-    return command
+def _given(**settings: Any) -> dict[str, Any]:
+    """Those that the user gave, so that a saved analysis keeps the rest."""
+    return {name: value for name, value in settings.items() if value}
 
 
-def _load(
-    files: tuple[str, ...], series: tuple[str, ...], country: str | None, drivers: tuple[str, ...], **options: Any
-) -> "Dataset":
-    from dataclasses import replace
+def _run(
+    job: str, settings: dict[str, Any], jobs: int | None, scheduler: str | None, output: Path | None, **source: Any
+) -> None:
+    from forecasting import batch
 
-    from forecasting.dataset import Dataset
-    from forecasting.reading import read
-
-    dataset = read(*files, **options)
-    driving = tuple(dataset.select(drivers))
-    wanted = dataset.select(series) if series else [each for each in dataset.series if each not in driving]
-    chosen = Dataset(
-        tuple(replace(each, country=(country or each.country).upper(), drivers=driving) for each in wanted)
-    )
-    for note in dataset.notes:
-        click.echo(f"{note.kind}: {note}", err=True)
-    return chosen
+    analysis, names = batch.open_files(**source)
+    sys.exit(batch.run(getattr(batch, job), analysis.replace(**settings), names, jobs, scheduler, output))
 
 
 @click.group()
 @click.version_option(package_name="floorcast")
 def commands() -> None:
-    """Forecasts of casino revenue. With no command, opens the dashboard; Streamlit's --server.* flags apply."""
+    """Forecasts of casino revenue. With no command, opens the dashboard; Streamlit's --server.* flags apply.
+
+    FILE is a table of figures or a saved analysis.
+    """
 
 
 @commands.command()
-@reads_files
-def read(**source: Any) -> None:
+@_options(reads_files, to_output)
+def read(output: Path | None, **source: Any) -> None:
     """Print the series found in the files."""
-    from forecasting.exports.csv import to_csv
+    from forecasting import batch
 
-    for number, series in enumerate(_load(**source).values()):
-        table = series.to_frame()
-        table.insert(0, "series", series.name)
-        sys.stdout.write(to_csv(table, header=not number))
+    analysis, names = batch.open_files(**source)
+    sys.exit(batch.run(batch.read_one, analysis, names or list(analysis.dataset), 1, None, output))
 
 
 @commands.command()
-@reads_files
-@click.option(
-    "--holdout", type=click.IntRange(min=1), help="Periods to hold out.  [default: two seasons, at most a quarter]"
-)
+@click.option("--holdout", type=POSITIVE, help="Periods to hold out.  [default: two seasons, at most a quarter]")
 @click.option("--study", is_flag=True, help="Apply the study's settings.")
 @click.option("--one-step", is_flag=True, help="Forecast each period from the actuals before it.")
-def compare(holdout: int | None, study: bool, one_step: bool, **source: Any) -> None:
-    """Score every method on a holdout."""
+@click.option("--add", multiple=True, metavar="METHOD", help="Another method to compare; may be repeated.")
+@_options(reads_files, in_parallel, to_output)
+def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ...], **rest: Any) -> None:
+    """Score the methods on a holdout."""
     from forecasting.analysis import STUDY
-    from forecasting.batch import compare_one, run
 
-    settings = (STUDY if study else {}) | {"one_step": one_step} | ({"holdout": holdout} if holdout else {})
-    sys.exit(run(compare_one, _load(**source), settings))
+    _run("compare_one", (STUDY if study else {}) | _given(holdout=holdout, one_step=one_step, added=add), **rest)
 
 
 @commands.command()
-@reads_files
-@click.option("--horizon", type=click.IntRange(min=1), default=12, show_default=True, help="Periods to forecast.")
-@click.option("--method", default="auto", show_default=True, help="auto, or a method's name as compare prints it.")
-@click.option("--jobs", type=click.IntRange(min=1), default=1, help="Series to forecast at once.")
-def forecast(horizon: int, method: str, jobs: int, **source: Any) -> None:
+@_options(reads_files, in_parallel, to_output)
+def backtest(**rest: Any) -> None:
+    """Refit the methods at up to 12 cutoffs, and print their records."""
+    _run("backtest_one", {}, **rest)
+
+
+@commands.command()
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
+@_options(with_method, reads_files, in_parallel, to_output)
+def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
-    from forecasting.batch import forecast_one, run
-
-    settings = {"horizon": horizon} | ({} if method == "auto" else {"method": method})
-    sys.exit(run(forecast_one, _load(**source), settings, jobs))
+    _run("forecast_one", _given(horizon=horizon, method=method), **rest)
 
 
 @commands.command()
-@reads_files
-def backtest(**source: Any) -> None:
-    """Refit every method at up to 12 cutoffs, and print its record."""
-    from forecasting.batch import backtest_one, run
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: two years]")
+@_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output)
+def outlook(
+    horizon: int | None,
+    fiscal_start: int | None,
+    method: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    output: Path | None,
+    **source: Any,
+) -> None:
+    """Print each complete fiscal year's actuals to date plus forecast."""
+    from forecasting import batch
 
-    sys.exit(run(backtest_one, _load(**source), {}))
+    analysis, names = batch.open_files(**source)
+    analysis = analysis.replace(**_given(method=method)).with_plan(**_given(fiscal_start=fiscal_start))
+    sys.exit(batch.run(batch.outlook_over(horizon), analysis, names, jobs, scheduler, output))
+
+
+@commands.command()
+@_options(reads_files, in_parallel, to_output)
+def advise(**rest: Any) -> None:
+    """Print the advisor's probability for each of its nine methods."""
+    _run("advise_one", {}, **rest)
+
+
+@commands.command()
+@click.option(
+    "--group", "groups", nargs=2, multiple=True, metavar="GROUP NAME", help="Put a series in a group; may be repeated."
+)
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
+@click.option("--output", "outputs", type=FILE, multiple=True, help="A .csv, .xlsx or .html file; may be repeated.")
+@_options(with_fiscal_start, with_method, reads_files, in_parallel)
+def portfolio(
+    groups: tuple[tuple[str, str], ...],
+    horizon: int | None,
+    outputs: tuple[Path, ...],
+    fiscal_start: int | None,
+    method: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    **source: Any,
+) -> None:
+    """Forecast every property, with totals that add up."""
+    from forecasting import batch
+
+    analysis, names = batch.open_files(**source)
+    grouped = [(analysis.dataset.select([name])[0].name, group) for group, name in groups]
+    settings = _given(horizon=horizon, method=method, groups=grouped, portfolio=source["series"] and names)
+    sys.exit(
+        batch.run_portfolio(
+            analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start)), jobs, scheduler, outputs
+        )
+    )
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
-        import runpy
-
         sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *arguments]
         runpy.run_module("streamlit", run_name="__main__")
         return
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         commands(prog_name="floorcast")
     except InputError as error:

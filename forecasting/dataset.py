@@ -49,8 +49,11 @@ class Dataset(Mapping[str, Series]):
     def __hash__(self) -> int:
         return self._hash
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Dataset, _content(self)  # without the remembered hash, which holds only in this process
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and _content(self) == _content(other)
+        return self is other or (isinstance(other, Dataset) and _content(self) == _content(other))
 
     def select(self, names: Sequence[str]) -> list[Series]:
         """The named series, in any letter case."""
@@ -60,9 +63,6 @@ class Dataset(Mapping[str, Series]):
                 some = ", ".join(list(self)[:12]) + (", ..." if len(self) > 12 else "")
                 raise InputError(f"There is no series named {name}. Choose from: {some}")
         return [self[name if name in self else folded[name.casefold()]] for name in names]
-
-    def contained_in(self, name: str) -> set[str]:
-        return {inner for part in dict(self.parts).get(name, ()) for inner in (part, *self.contained_in(part))}
 
 
 def _content(dataset: Dataset) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from forecasting.series import Series
 _SPARK_POINTS = 48
 
 
+@lru_cache(maxsize=4096)
 def sparkline(series: Series) -> list[float]:
     values = interpolate(series.values)
     edges = np.linspace(0, len(values), min(len(values), _SPARK_POINTS) + 1).astype(int)

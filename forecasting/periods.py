@@ -74,7 +74,7 @@ def infer_frequency(dates: pd.DatetimeIndex) -> str:
     if spacing < 5:
         return "D"
     if spacing <= 8:
-        return f"W-{WEEKDAYS[np.bincount(days.weekday).argmax()]}"
+        return f"W-{WEEKDAYS[np.bincount(days.day_of_week).argmax()]}"
     raise InputError(f"The dates are about {spacing} days apart. Use days, weeks, months, quarters or years.")
 
 

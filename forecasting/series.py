@@ -133,6 +133,11 @@ class Series:
         """What models see: the values, with a gap for each period that is missing, closed or partial."""
         return np.where(self.status == 0, self.values, np.nan)
 
+    @property
+    def amounts(self) -> Floats:
+        """What totals count: the real values of closed and partial periods, with a gap only for a missing one."""
+        return np.where(self.status == Status.MISSING, np.nan, np.nan_to_num(self.values))
+
     @cached_property
     def observed_count(self) -> int:
         return len(self) - int(np.count_nonzero(self.status))

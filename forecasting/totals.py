@@ -6,11 +6,9 @@ import numpy as np
 
 from forecasting.errors import InputError
 from forecasting.series import Series
-from forecasting.status import Status
 
 
-def total(members: Sequence[Series], name: str = "Total") -> Series:
-    """A member counts 0 before it opens and while closed. Where a member is missing, so is the total."""
+def check_addable(members: Sequence[Series]) -> None:
     if not members:
         raise InputError("Choose at least one series.")
     first = members[0]
@@ -21,12 +19,16 @@ def total(members: Sequence[Series], name: str = "Total") -> Series:
             raise InputError(f"{first.name} and {member.name} cover different kinds of period and cannot be added.")
         if len({first.unit.currency, member.unit.currency} - {""}) > 1:
             raise InputError(f"{first.name} and {member.name} are in different currencies and cannot be added.")
-    start = min(member.start for member in members)
+
+
+def total(members: Sequence[Series], name: str = "Total") -> Series:
+    """A member counts 0 before it opens and while closed. Where a member is missing, so is the total."""
+    check_addable(members)
+    first, start = members[0], min(member.start for member in members)
     values = np.zeros(max(member.end.ordinal for member in members) - start.ordinal + 1)
     for member in members:
         opens = member.start.ordinal - start.ordinal
-        amounts = np.where(member.status == Status.MISSING, np.nan, np.nan_to_num(member.values))
-        values[opens : opens + len(member)] += amounts * (member.unit.scale / first.unit.scale)
+        values[opens : opens + len(member)] += member.amounts * (member.unit.scale / first.unit.scale)
         if member.reopens != "never" and not member.closed_ahead(1):
             values[opens + len(member) :] = np.nan
     incomplete = tuple(sorted({period for member in members for period in member.incomplete}))

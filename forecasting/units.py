@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from forecasting.arrays import Floats
 from forecasting.frozen import Frozen
 
 Kind = Literal["volume", "win", "count", "rate"]
@@ -21,6 +22,10 @@ class Unit(Frozen):
     def adds_up(self) -> bool:
         """Over time. Counts and rates are averaged instead."""
         return self.kind in ("volume", "win")
+
+    def combined(self, values: Floats) -> Floats:
+        """Over time, along the last axis."""
+        return values.sum(axis=-1) if self.adds_up else values.mean(axis=-1)
 
     @property
     def prefix(self) -> str:

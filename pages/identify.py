@@ -4,22 +4,29 @@ from forecasting.charts import identification
 from forecasting.identification.view import View
 from forecasting.ui import shell, state, tuning
 from forecasting.ui.display import explained, finding, heading, show
+from forecasting.ui.gamma import gamma_control
 
 shell.enter()
 analysis = state.current()
 heading(analysis.name)
-controls, plots = st.columns((1, 3.2), gap="medium")
+controls, plots = st.columns((1, 3.4), gap="medium")
 with controls:
     tuning.controls()
 view = View(analysis.identified, analysis.choice, analysis.shift)
-with plots, explained():
-    finding(view.reading())
+with plots:
+    lead = st.container(height=58, border=False)  # of fixed height, so that the handle stays put
     charts = {
-        "This choice": identification.workbench,
+        "This choice": None,
         "Four gammas": identification.four_gammas,
         "Four differencings": identification.four_differencings,
     }
-    show(charts[state.choice_of_view("View", list(charts), "identify_view")](view), "identify")
-    tuning.notes(view)
+    chart = charts[state.choice_of_view("View", list(charts), "identify_view")]
+    gamma_control(view, analysis.suggestion.gamma, chart is None, lambda gamma: tuning.move(gamma=gamma))
+    with explained():
+        if chart:
+            show(chart(view), "identify")
+        with lead:
+            finding(view.reading())
+        tuning.notes(view)
 with controls, st.container(border=True), explained():  # last, so that the plots never wait for it
     tuning.best_sarima()

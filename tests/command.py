@@ -18,7 +18,7 @@ class Run(NamedTuple):
 
     @property
     def table(self):
-        return pd.read_csv(io.StringIO(self.output), dtype={"period": str}, float_precision="round_trip")
+        return pd.read_csv(io.StringIO(self.output), dtype={"period": str})
 
 
 def floorcast(*arguments):

@@ -15,6 +15,11 @@ def _outside_folder(variable):
     return Path(os.environ[variable])
 
 
+@pytest.fixture(autouse=True)
+def private_data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path))
+
+
 @pytest.fixture
 def gaming_suite():
     return _outside_folder("FLOORCAST_GAMING_SUITE")

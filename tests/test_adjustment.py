@@ -87,7 +87,9 @@ def test_days_by_hand():
 def made_up_days(noise):
     days = pd.date_range("2012-01-01", "2023-12-31")
     values = (
-        100 * np.where(days.weekday.isin((4, 5)), 1.6, 1.0) * np.where((days.month == 7) & (days.day == 4), 1.5, 1.0)
+        100
+        * np.where(days.day_of_week.isin((4, 5)), 1.6, 1.0)
+        * np.where((days.month == 7) & (days.day == 4), 1.5, 1.0)
     )
     return pd.Series(values * np.random.default_rng(0).lognormal(0, noise, len(days)), days)
 

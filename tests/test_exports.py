@@ -8,7 +8,7 @@ from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset
 from forecasting.exports import tables
 from forecasting.exports.csv import to_csv
-from forecasting.exports.workbook import analysis_workbook
+from forecasting.exports.handover import analysis_workbook
 from tests.made_up import seasonal_values, series
 
 
@@ -35,6 +35,6 @@ def test_workbook_of_a_series_too_short_says_why():
 
 def test_csv_defuses_formulas_and_keeps_full_precision():
     analysis = analysis_of("=1+1")
-    table = pd.read_csv(StringIO(to_csv(tables.forecast(analysis))), float_precision="round_trip")
+    table = pd.read_csv(StringIO(to_csv(tables.forecast(analysis))))
     assert set(table.series) == {"'=1+1"}
     assert table.forecast.tolist() == analysis.forecast().point.tolist()

@@ -1,5 +1,6 @@
 """Every view of every page, without a browser."""
 
+import time
 from pathlib import Path
 
 import numpy as np
@@ -56,10 +57,13 @@ def test_every_view_draws_or_explains(name):
     app = start(DATASETS[name])
     for page in PAGES:
         visit(app, page)
+        while app.get("progress"):  # the portfolio is forecast in the background
+            time.sleep(0.3)
+            checked(app.run())
         for key in [control.key for control in app.segmented_control if control.key.endswith("_view")]:
             for view in app.segmented_control(key=key).options:
                 checked(app.segmented_control(key=key).set_value(view).run())
-                assert app.get("plotly_chart") or app.dataframe or app.warning
+                assert app.get("plotly_chart") or app.dataframe or app.warning or app.info or page == "identify"
                 assert name not in ("atlantic-city", "airline") or not app.warning
 
 

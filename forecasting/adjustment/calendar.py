@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 
 from forecasting.adjustment import days
 from forecasting.arrays import Floats, Mask, present, root_mean_square
+from forecasting.lazy import special
 from forecasting.sarima.likelihood import Differencing, Likelihood, Orders
 from forecasting.series import Series
 
@@ -109,5 +109,5 @@ def _shrunk_slopes(prior: _Prior, columns: Floats, values: Floats, noise: float)
     score, inflation = columns @ surprise / noise, np.eye(len(columns)) + prior.covariance @ information
     update = np.linalg.solve(inflation, prior.covariance @ score)
     evidence = ((values @ values - surprise @ surprise) / noise + score @ update - np.linalg.slogdet(inflation)[1]) / 2
-    probability = expit(evidence + prior.log_odds)
+    probability = special.expit(evidence + prior.log_odds)
     return (prior.mean + update) * probability * (probability > 0.25)

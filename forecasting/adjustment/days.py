@@ -34,18 +34,18 @@ def _holidays(country: str, year: int) -> list[tuple[str, date]]:
     return found + [(_LUNAR_NEW_YEAR, min(lunar) + timedelta(days)) for days in range(7) if lunar]
 
 
-def _edges(first: pd.Period, length: int) -> np.ndarray:
+def day_edges(first: pd.Period, length: int) -> np.ndarray:
     """The day number on which each period starts, and the one after the last."""
     return pd.period_range(first, periods=length + 1).asfreq("D", how="start").asi8
 
 
 def lengths(first: pd.Period, length: int) -> Floats:
-    return np.diff(_edges(first, length)).astype(float)
+    return np.diff(day_edges(first, length)).astype(float)
 
 
 def weekday_shares(first: pd.Period, length: int) -> Floats:
     """A row for each weekday from Monday: its share of each period's days, less the usual seventh."""
-    edges = _edges(first, length)
+    edges = day_edges(first, length)
     counts = np.diff((edges + 9 - np.arange(7)[:, None]) // 7)  # day 0 was a Thursday
     return counts / np.diff(edges) - 1 / 7
 
@@ -56,7 +56,7 @@ def holiday_shares(first: pd.Period, length: int, country: str) -> dict[str, Flo
     In a daily series the eves of holidays have an entry of their own. In others a holiday brings the two days
     before it, since a long weekend may fall on either side of a period's end.
     """
-    edges, days = _edges(first, length), defaultdict(set)
+    edges, days = day_edges(first, length), defaultdict(set)
     daily = edges[1] - edges[0] == 1
     for year in range(max(first.year - 1, 1900), min((first + length).year + 1, 2100) + 1):
         for name, day in _holidays(country, year):

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
-from statsmodels.tsa.seasonal import STL
 
 from forecasting.adjustment.seasonal import fill
 from forecasting.errors import InputError
+from forecasting.lazy import seasonal
 from forecasting.series import Series
 
 
@@ -12,6 +12,6 @@ def decompose(series: Series) -> pd.DataFrame:
     if series.season == 1:
         raise InputError("A yearly series has no seasons to separate.")
     series.require(2 * series.season + 1, "A decomposition")
-    parts = STL(fill(series.observed, series.season), period=series.season, robust=True).fit()
+    parts = seasonal.STL(fill(series.observed, series.season), period=series.season, robust=True).fit()
     remainder = np.where(np.isnan(series.observed), np.nan, parts.resid)
     return pd.DataFrame({"Trend": parts.trend, "Season": parts.seasonal, "Remainder": remainder}, series.periods)

@@ -5,6 +5,7 @@ All work is on seasonally adjusted logarithms, so sizes read as proportions. doc
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -131,6 +132,7 @@ def _shifts(level: Floats, window: int) -> list[Span]:
     ]
 
 
+@lru_cache(maxsize=256)
 def find_disruptions(series: Series) -> Disruptions:
     length, season, month = len(series), series.season, series.frequency.per_year / 12
     events = [event for event in series.events if series.position(event.last) >= 0 and event.first <= series.end]

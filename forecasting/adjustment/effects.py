@@ -16,7 +16,7 @@ def calendar_effects(cleaning: Cleaning) -> pd.Series:
     days = 365.25 / series.frequency.per_year
     if series.season == 7 and series.is_positive:
         indices = recent_seasons(cleaning.series).indices
-        effects = dict(zip(day_name, np.roll(indices / indices.mean() - 1, series.start.weekday), strict=True))
+        effects = dict(zip(day_name, np.roll(indices / indices.mean() - 1, series.start.day_of_week), strict=True))
     for name, slope in cleaning.calendar.slopes.items():
         if name == MONTH_LENGTH:
             effects["One more day, such as a leap day"] = np.expm1(slope * np.log1p(1 / days))

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from forecasting.charts.chart import Chart, amount_axis, colour_of, dates, time_axis
+from forecasting.charts.chart import METHOD_COLOURS, Chart, amount_axis, dates, time_axis
 from forecasting.evaluation.backtest import Backtest
 from forecasting.models import DEFAULT_METHOD, METHODS
 
@@ -24,7 +24,7 @@ def backtest_errors(backtest: Backtest) -> Chart:
             panel.line(
                 along,
                 errors.loc[method].to_numpy(),
-                colour_of(method),
+                METHOD_COLOURS[method],
                 METHODS[method].title,
                 width,
                 legendgroup=method,

@@ -31,13 +31,20 @@ METHOD_COLOURS = {
     "theta": "#8FB000",
     "sarima_average": "#17A2B8",
     "combination": VIOLET,
+    "advisor": RED,
+    "steady": "#7F8C5A",
+    "holt": "#3FB6A8",
+    "winters": "#5B8DEF",
+    "brown_triple": "#C25BD6",
+    "brown_double": "#E8739A",
+    "regression": "#B8A100",
+    "drift": "#F08C4B",
+    "adjusted_naive": "#A58B7A",
+    "ses": "#6DB33F",
 }
+PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, VIOLET, "#B8A100", GREY)
 _STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
 _MOST_SHADES = 120
-
-
-def colour_of(method: str) -> str:
-    return METHOD_COLOURS.get(method, GREY)
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -125,7 +132,7 @@ class Panel:
     x: str
     y: str
 
-    def add(self, kind: str, x: Any, y: Any, name: str = "", **spec: Any) -> None:
+    def add(self, kind: str, x: Any, y: Any, name: str = "", /, **spec: Any) -> None:
         """A trace without a name stays out of the legend."""
         trace = {
             "type": kind,

@@ -1,13 +1,13 @@
 """Charts of how each method was fitted."""
 
 import numpy as np
-from scipy.special import ndtri
 
 from forecasting.arrays import present
 from forecasting.charts.chart import BLUE, GREEN, GREY, INK, ORANGE, PINK, Chart, amount_axis, dates, time_axis, tint
 from forecasting.charts.history import season_names
 from forecasting.charts.identification import correlation_panel
 from forecasting.identification.correlogram import correlogram
+from forecasting.lazy import special
 from forecasting.models.moving_average import MovingAverageFit
 from forecasting.models.network.model import NetworkFit
 from forecasting.models.sarima.fit import SarimaFit
@@ -23,7 +23,7 @@ def residuals(fit: SarimaFit) -> Chart:
     )
     correlation_panel(chart, "Residual ACF", correlogram(standard.to_numpy(), fit.series.season), fit.series.season)
     ordered = np.sort(present(standard.to_numpy()))
-    normal = ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
+    normal = special.ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
     panel = chart.panel("Q-Q plot", {"title": "Normal quantile"}, {"title": "Residual"})
     panel.line(normal[[0, -1]], normal[[0, -1]], ORANGE, dash="dash")
     panel.dots(normal, ordered, BLUE, size=5)

@@ -6,7 +6,18 @@ from itertools import cycle
 
 import pandas as pd
 
-from forecasting.charts.chart import BLUE, GREEN, ORANGE, SKY, Chart, Panel, amount_axis, colour_of, dates, time_axis
+from forecasting.charts.chart import (
+    BLUE,
+    GREEN,
+    METHOD_COLOURS,
+    ORANGE,
+    SKY,
+    Chart,
+    Panel,
+    amount_axis,
+    dates,
+    time_axis,
+)
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import DEFAULT_METHOD, METHODS
@@ -24,7 +35,7 @@ def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Ch
 
 
 def _draw(panel: Panel, series: Series, method: str, table: pd.DataFrame, ranges: bool) -> None:
-    x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
+    x, colour, scale = dates(pd.PeriodIndex(table.period)), METHOD_COLOURS[method], series.unit.scale
     panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8 if ranges else 1.7)
     for level, opacity in ((80, 0.2), (95, 0.1)) if ranges else ():
         lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
@@ -60,16 +71,16 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
         panel.line(
             list(errors.columns),
             row.to_numpy(),
-            colour_of(str(method)),
+            METHOD_COLOURS[str(method)],
             METHODS[str(method)].title,
             mode="lines+markers",
         )
     return chart
 
 
-def outlook(series: Series, method: str, forecast: Forecast) -> Chart:
+def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) -> Chart:
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
-    chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), 420)
+    chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
     _draw(panel, series, method, forecast.to_frame().reset_index(), ranges=True)
     return chart
 
@@ -82,7 +93,7 @@ def members(series: Series, fit: BlendFit, horizon: int) -> Chart:
     panel.line(
         dates(forecast.periods),
         fit.forecast(horizon).point * series.unit.scale,
-        colour_of(DEFAULT_METHOD),
+        METHOD_COLOURS[DEFAULT_METHOD],
         "Weighted mean",
         3,
     )

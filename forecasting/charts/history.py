@@ -6,8 +6,9 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.cleaning import Cleaning, clean
+from forecasting.adjustment.cleaning import Cleaning
 from forecasting.adjustment.decomposition import decompose
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.adjustment.effects import calendar_effects, yearly_growth
 from forecasting.charts.chart import BLUE, GREY, INK, ORANGE, VIOLET, Chart, amount_axis, dates, time_axis, tint
 from forecasting.errors import InputError
@@ -24,7 +25,7 @@ def history(series: Series, holdout: int, height: int = 470) -> Chart:
     )
     panel = chart.panel(x=time_axis(series), y=amount_axis(series))
     panel.actuals(series)
-    events = [event for event in clean(series).disruptions.events if event.kind != "ordinary"]
+    events = [event for event in find_disruptions(series).events if event.kind != "ordinary"]
     for number, event in enumerate(events[-_MOST_EVENTS:]):
         last = event.first if event.kind == "shift" else event.last
         panel.shade(event.first, last, VIOLET, 0.13, event.name if len(events) <= 6 else "", 1 - 0.07 * (number % 3))
@@ -41,7 +42,7 @@ def season_names(series: Series, periods: pd.PeriodIndex) -> list[str]:
         case 4:
             return [f"Q{quarter}" for quarter in periods.quarter]
         case 7:
-            return [day_abbr[day] for day in periods.weekday]
+            return [day_abbr[day] for day in periods.day_of_week]
     return [f"Week {(day + 6) // 7}" for day in periods.day_of_year]
 
 

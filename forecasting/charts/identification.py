@@ -11,7 +11,7 @@ from forecasting.identification.correlogram import Correlogram
 from forecasting.identification.view import View
 from forecasting.periods import label
 
-_HEIGHT = 560
+_HEIGHT = 640
 
 
 def correlation_panel(chart: Chart, title: str, found: Correlogram, season: int, partial: bool = False) -> None:
@@ -24,10 +24,10 @@ def correlation_panel(chart: Chart, title: str, found: Correlogram, season: int,
     )
 
 
-def _series_panel(chart: Chart, view: View, title: str, differenced: bool) -> None:
-    values, series = view.differenced if differenced else view.transformed, view.series
+def _series_panel(chart: Chart, view: View, title: str) -> None:
+    values, series = view.transformed, view.series
     panel = chart.panel(title, time_axis(series), {"exponentformat": "B"})
-    panel.line(dates(series.periods[len(series) - len(values) :]), values, INK, width=1.5)
+    panel.line(dates(series.periods), values, INK, width=1.5)
     panel.shade_unobserved(series)
 
 
@@ -60,21 +60,11 @@ def _range_mean_panel(chart: Chart, view: View, title: str) -> None:
         )
 
 
-def workbench(view: View) -> Chart:
-    gamma, d, seasonal_d = view.choice
-    chart = Chart("The transformed and differenced series, the range-mean plot, the ACF and the PACF", _HEIGHT, 2, 2)
-    _series_panel(chart, view, f"Series at γ = {gamma:g}, d = {d}, D = {seasonal_d}", differenced=True)
-    _range_mean_panel(chart, view, "Range-mean")
-    correlation_panel(chart, "ACF", view.correlogram, view.series.season)
-    correlation_panel(chart, "PACF", view.correlogram, view.series.season, partial=True)
-    return chart
-
-
 def four_gammas(view: View) -> Chart:
     views = [replace(view, choice=view.choice._replace(gamma=gamma)) for gamma in STUDY_GAMMAS]
-    chart = Chart("The series and its range-mean plot at γ = 0, 0.33, 0.5 and 1", _HEIGHT + 120, 4, 2)
+    chart = Chart("The series and its range-mean plot at γ = 0, 0.33, 0.5 and 1", _HEIGHT, 4, 2)
     for each in views:
-        _series_panel(chart, each, f"γ = {each.choice.gamma:g}", differenced=False)
+        _series_panel(chart, each, f"γ = {each.choice.gamma:g}")
         _range_mean_panel(chart, each, "Range-mean")
     return chart
 
@@ -82,7 +72,7 @@ def four_gammas(view: View) -> Chart:
 def four_differencings(view: View) -> Chart:
     season = view.series.season
     pairs = [(0, 0), (1, 0), (0, 1), (1, 1)] if season > 1 else [(0, 0), (1, 0), (2, 0)]
-    chart = Chart("The ACF and PACF for each pair of d and D", _HEIGHT + 120, len(pairs), 2)
+    chart = Chart("The ACF and PACF for each pair of d and D", _HEIGHT, len(pairs), 2)
     for d, seasonal_d in pairs:
         for name in ("ACF", "PACF"):
             title = f"{name} at d = {d}, D = {seasonal_d}"

@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting.errors import InputError
 from forecasting.evaluation.significance import diebold_mariano
 from forecasting.evaluation.table import long_table
-from forecasting.models import METHODS
+from forecasting.models import COMPARED
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.calibration import backtest_horizon, stride
 from forecasting.series import Series
@@ -88,7 +88,7 @@ def backtest(
     if not ends:
         needed = horizon + max(horizon, _SHORTEST_TRAINING)
         raise InputError(f"A backtest needs at least {series.frequency.count(needed)}, and has {len(series)}.")
-    models = list(METHODS.values() if models is None else models)
+    models = list(COMPARED if models is None else models)
     tables, failures = [], {}
     for number, model in enumerate(models):
         # A method is scored at every cutoff or at none, so that all are scored on the same periods.

@@ -11,7 +11,7 @@ import pandas as pd
 from forecasting.errors import InputError
 from forecasting.evaluation.metrics import naive_scale, score
 from forecasting.evaluation.table import long_table
-from forecasting.models import METHODS
+from forecasting.models import COMPARED
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
@@ -82,7 +82,7 @@ def compare(
     length = holdout_length(series, holdout)
     if not length:
         raise InputError(f"A comparison needs at least {series.frequency.count(4)}, and has {len(series)}.")
-    cutoff, models = len(series) - length, list(METHODS.values() if models is None else models)
+    cutoff, models = len(series) - length, list(COMPARED if models is None else models)
     histories = [series.head(known) for known in range(cutoff, len(series) if one_step else cutoff + 1)]
     forecasts: list[tuple[str, Forecast]] = []
     descriptions, failures = {}, {}

@@ -1,7 +1,7 @@
 import numpy as np
-from scipy.special import stdtr
 
 from forecasting.arrays import Floats
+from forecasting.lazy import special
 
 
 def diebold_mariano(differences: Floats, overlap: int) -> float:
@@ -17,4 +17,8 @@ def diebold_mariano(differences: Floats, overlap: int) -> float:
     # Over so few cutoffs the sum can come out too small, or negative: never trust it below independence.
     variance = (covariances[0] + 2 * max(covariances[1:].sum(), 0)) / count
     correction = (count + 1 - 2 * overlap + overlap * (overlap - 1) / count) / count
-    return float(2 * stdtr(count - 1, -abs(differences.mean()) * np.sqrt(correction / variance))) if variance else 0.0
+    return (
+        float(2 * special.stdtr(count - 1, -abs(differences.mean()) * np.sqrt(correction / variance)))
+        if variance
+        else 0.0
+    )

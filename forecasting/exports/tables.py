@@ -1,6 +1,8 @@
 """An analysis' results as plain tables, shared by the command line, the downloads and the workbook."""
 
-from collections.abc import Callable
+from calendar import month_name
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 import pandas as pd
 
@@ -8,28 +10,24 @@ from forecasting.adjustment.cleaning import clean
 from forecasting.analysis import Analysis
 from forecasting.errors import InputError
 from forecasting.evaluation.backtest import backtest
-from forecasting.evaluation.metrics import METRICS
 from forecasting.findings import unobserved_summary
 from forecasting.models import METHODS
 from forecasting.models.combination import BlendFit
 from forecasting.models.sarima.table import candidate_table
 from forecasting.periods import labels, span_label
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Plan
 from forecasting.series import Series
 from forecasting.units import SCALES
 
+Subject = TypeVar("Subject")
 
-def or_reason(table: Callable[[Analysis], pd.DataFrame], analysis: Analysis) -> pd.DataFrame:
+
+def or_reason(table: Callable[[Subject], pd.DataFrame], subject: Subject) -> pd.DataFrame:
     """The table, or why it cannot be made."""
     try:
-        return table(analysis)
+        return table(subject)
     except InputError as error:
         return pd.DataFrame({"not available": [str(error)]})
-
-
-def column_title(name: str) -> str:
-    """lower_80 reads "Lower 80%"."""
-    title = METRICS.get(name, name[:1].upper() + name[1:].replace("_", " "))
-    return title + (" (%)" if name in ("mape", "smape") else "%" if name.endswith(("_80", "_95")) else "")
 
 
 def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
@@ -66,11 +64,11 @@ def methods(analysis: Analysis) -> pd.DataFrame:
 
 
 def backtest_summary(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, backtest(analysis.series, analysis.models.values()).summary.reset_index())
+    return named(analysis.series, backtest(analysis.series, analysis.compared).summary.reset_index())
 
 
 def backtest_forecasts(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, backtest(analysis.series, analysis.models.values()).table)
+    return named(analysis.series, backtest(analysis.series, analysis.compared).table)
 
 
 def members(fit: BlendFit) -> pd.DataFrame:
@@ -82,13 +80,42 @@ def data(analysis: Analysis) -> pd.DataFrame:
     return named(analysis.series, analysis.series.to_frame())
 
 
+def source(analysis: Analysis) -> str:
+    return f"{analysis.dataset.title}. {analysis.dataset.credit}".strip()
+
+
+def plan_settings(plan: Plan) -> dict[str, object]:
+    brackets = ", ".join(f"{bracket.rate:g}% above {bracket.above:,.0f}" for bracket in plan.brackets)
+    sources = "".join(f"{volume}: from {hold}. " for volume, hold in plan.hold_sources)
+    money = {
+        "Hold": (
+            f"{sources}{'Otherwise ' * bool(sources)}{plan.hold:g}% ± {plan.hold_deviation:g}, as typed; "
+            "applies only to volume"
+        ),
+        "Tax brackets": brackets + " (an example, not a real schedule)" * (plan.brackets == EXAMPLE_BRACKETS),
+    }
+    measure = "the series itself" if plan.measure == "series" else plan.measure
+    return {
+        "Fiscal year starts in": month_name[plan.fiscal_start],
+        "Scenarios are measured in": measure,
+        **(money if plan.measure != "series" else {}),
+    }
+
+
+def setting_rows(settings: Mapping[str, object]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [(name, "automatic" if value is None else value) for name, value in settings.items()],
+        columns=["setting", "value"],
+    )
+
+
 def settings(analysis: Analysis) -> pd.DataFrame:
     series, network, average = analysis.series, analysis.network, analysis.average
     typed = [period for name in {*analysis.names, analysis.name} for period, _ in analysis.edits_of(name).values]
     rows = {
         "Series": series.name,
         "Made up of": ", ".join(analysis.names),
-        "Source": f"{analysis.dataset.title}. {analysis.dataset.credit}".strip(),
+        "Source": source(analysis),
         "Span": f"{span_label(series.start, series.end)}, {series.frequency.name}",
         "Unit": (
             f"{series.unit.kind}, in {SCALES.get(series.unit.scale, series.unit.scale)} {series.unit.currency}"
@@ -121,6 +148,4 @@ def settings(analysis: Analysis) -> pd.DataFrame:
         "Forecast method": METHODS[analysis.method].title,
         "Forecast horizon": analysis.horizon,
     }
-    return pd.DataFrame(
-        [(name, "automatic" if value is None else value) for name, value in rows.items()], columns=["setting", "value"]
-    )
+    return setting_rows(rows | plan_settings(analysis.plan))

@@ -1,6 +1,6 @@
 """One formatted Excel workbook, with real numbers, in which users' text stays text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from io import BytesIO
 from numbers import Real
 
@@ -8,23 +8,7 @@ import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 
-from forecasting.analysis import Analysis
-from forecasting.exports import tables
-
-_SHEETS: dict[str, Callable[[Analysis], pd.DataFrame]] = {
-    "Forecast": tables.forecast,
-    "Metrics": tables.metrics,
-    "Holdout forecasts": tables.holdout_forecasts,
-    "Backtest": tables.backtest_summary,
-    "Methods": tables.methods,
-    "SARIMA models": tables.sarima_models,
-    "Data": tables.data,
-    "Settings": tables.settings,
-}
-
-
-def analysis_workbook(analysis: Analysis) -> bytes:
-    return to_workbook({title: tables.or_reason(table, analysis) for title, table in _SHEETS.items()})
+from forecasting.exports.readable import column_title
 
 
 def _number_format(value: float) -> str:
@@ -40,17 +24,17 @@ def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wrap": True, "valign": "top"}
         )
         formats = {}
-        for title, table in sheets.items():
+        for title, table in ((title, table) for title, table in sheets.items() if not table.empty):
             sheet = book.add_worksheet(title)
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
             for column, name in enumerate(table.columns):
-                sheet.write_string(0, column, tables.column_title(str(name)), header)
-                width = min(len(str(name)), 28)
+                sheet.write_string(0, column, column_title(str(name)), header)
+                width = min(len(column_title(str(name))), 28)
                 for row, cell in enumerate(table.iloc[:, column], 1):
                     if isinstance(cell, Real) and np.isfinite(value := float(cell)):
-                        pattern = _number_format(value)
+                        pattern = "0" if name == "fiscal_year" else _number_format(value)
                         if pattern not in formats:
                             formats[pattern] = book.add_format({"num_format": pattern})
                         sheet.write_number(row, column, value, formats[pattern])

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.special import boxcox, inv_boxcox
 
 from forecasting.arrays import Floats, present
 from forecasting.errors import InputError
+from forecasting.lazy import special
 
 GAMMA_RANGE = (-1.0, 2.0)
 STUDY_GAMMAS = (0.0, 0.33, 0.5, 1.0)
@@ -49,14 +49,14 @@ class BoxCox:
             return values / self.size
         # A value that arrives after the fit may lie below what the shift allowed for; it counts as a gap.
         scaled = (values + self.shift) / self.size
-        return boxcox(np.where(scaled > 0 if self.gamma <= 0 else scaled >= 0, scaled, np.nan), self.gamma)
+        return special.boxcox(np.where(scaled > 0 if self.gamma <= 0 else scaled >= 0, scaled, np.nan), self.gamma)
 
     def invert(self, transformed: Floats) -> Floats:
         if self.gamma == 1:
             return transformed * self.size
         lowest = -1 / self.gamma if self.gamma > 0 else -np.inf
-        inside = np.clip(transformed, lowest, boxcox(_HEADROOM, self.gamma))
-        return np.nan_to_num(inv_boxcox(inside, self.gamma)) * self.size - self.shift
+        inside = np.clip(transformed, lowest, special.boxcox(_HEADROOM, self.gamma))
+        return np.nan_to_num(special.inv_boxcox(inside, self.gamma)) * self.size - self.shift
 
     @property
     def stretch(self) -> float:
@@ -64,4 +64,4 @@ class BoxCox:
         return float(self.size**self.gamma)
 
     def textbook(self, transformed: Floats) -> Floats:
-        return transformed * self.stretch + (0.0 if self.gamma == 1 else boxcox(self.size, self.gamma))
+        return transformed * self.stretch + (0.0 if self.gamma == 1 else special.boxcox(self.size, self.gamma))

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc
-from statsmodels.tsa.stattools import acf, levinson_durbin, q_stat
 
 from forecasting.arrays import Floats, Ints, present
 from forecasting.errors import InputError
+from forecasting.lazy import special, stattools
 
 _FEWEST_VALUES = 4
 
@@ -38,7 +37,7 @@ def autocorrelations(values: Floats, lags: int) -> Floats:
     """From lag 0, over the pairs available. One divisor for all lags keeps the PACF within ±1."""
     if np.ptp(present(values)) < 1e-11:  # constant, but for rounding
         return np.eye(1, lags + 1)[0]
-    return acf(values, nlags=lags, missing="conservative")
+    return stattools.acf(values, nlags=lags, missing="conservative")
 
 
 def correlogram(values: Floats, season: int) -> Correlogram:
@@ -51,7 +50,7 @@ def correlogram(values: Floats, season: int) -> Correlogram:
         )
     lags = min(max(36, 2 * season), count // 2)
     correlations = autocorrelations(values, lags)
-    return Correlogram(correlations[1:], levinson_durbin(correlations, lags, isacov=True)[2][1:], count)
+    return Correlogram(correlations[1:], stattools.levinson_durbin(correlations, lags, isacov=True)[2][1:], count)
 
 
 class LjungBox(NamedTuple):
@@ -67,5 +66,5 @@ def ljung_box(residuals: Floats, season: int, fitted: int) -> LjungBox:
     lag = max(min(2 * season if season > 1 else 10, round(count / 5)), fitted + 3)
     if lag >= count:
         return LjungBox(np.nan, lag, lag - fitted, np.nan)
-    statistic = float(q_stat(autocorrelations(residuals, lag)[1:], count)[0][-1])
-    return LjungBox(statistic, lag, lag - fitted, float(chdtrc(lag - fitted, statistic)))
+    statistic = float(stattools.q_stat(autocorrelations(residuals, lag)[1:], count)[0][-1])
+    return LjungBox(statistic, lag, lag - fitted, float(special.chdtrc(lag - fitted, statistic)))

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtr
 
 from forecasting.arrays import Floats, Ints
 from forecasting.identification.boxcox import automatic_shift
+from forecasting.lazy import special
 
 FEWEST_CYCLES = 3
 
@@ -42,7 +42,7 @@ def range_mean(values: Floats, season: int) -> RangeMean:
     x, y = means - means.mean(), ranges - ranges.mean()
     slope = float(x @ y / (x @ x))
     error = np.linalg.norm(y - slope * x) / np.sqrt((len(x) - 2) * (x @ x))
-    p_value = 2 * stdtr(len(x) - 2, -abs(slope) / error) if error else float(slope == 0)
+    p_value = 2 * special.stdtr(len(x) - 2, -abs(slope) / error) if error else float(slope == 0)
     return RangeMean(firsts, means, ranges, slope, float(p_value))
 
 

@@ -4,12 +4,12 @@ import warnings
 from typing import NamedTuple
 
 import numpy as np
-from statsmodels.tsa.stattools import adfuller, kpss
 
 from forecasting.adjustment.seasonal import STRONG_SEASON, fill, seasonal_strength
 from forecasting.arrays import Floats, difference
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
+from forecasting.lazy import arima, stattools
 from forecasting.series import Series
 
 _FEWEST_TO_TEST = 12
@@ -56,7 +56,6 @@ def _testable(values: Floats) -> bool:
 
 def _seasonal_differences(values: Floats, season: int) -> int:
     """1 if OCSB finds a seasonal unit root, or if the seasons are strong, as OCSB passes a steady pattern."""
-    from pmdarima.arima import nsdiffs  # slow to import, and a model with given orders never needs it
 
     if not _testable(values):
         return 0
@@ -64,18 +63,17 @@ def _seasonal_differences(values: Floats, season: int) -> int:
         return 1
     with warnings.catch_warnings(action="ignore"):
         try:
-            return int(nsdiffs(values, season, max_D=1))
+            return int(arima.nsdiffs(values, season, max_D=1))
         except ValueError:  # OCSB's regression is singular on a series without noise
             return 0
 
 
 def _differences(values: Floats, most: int) -> int:
-    from pmdarima.arima import ndiffs
 
     if not _testable(values):
         return int(len(values) > 1 and np.ptp(values) > 1e-3)  # too short to test: the latest level is the safest
     with warnings.catch_warnings(action="ignore"):
-        return int(ndiffs(values, alpha=0.1, max_d=most))  # one difference too few costs more than one too many
+        return int(arima.ndiffs(values, alpha=0.1, max_d=most))  # one difference too few costs more than one too many
 
 
 class Stationarity(NamedTuple):
@@ -96,5 +94,6 @@ def stationarity(values: Floats) -> Stationarity:
         return Stationarity(np.nan, np.nan)
     with warnings.catch_warnings(action="ignore"):
         return Stationarity(
-            float(adfuller(values, result_object=True).pvalue), float(kpss(values, result_object=True).pvalue)
+            float(stattools.adfuller(values, result_object=True).pvalue),
+            float(stattools.kpss(values, result_object=True).pvalue),
         )

@@ -1,5 +1,6 @@
-"""The forecasting methods. Adding one is a file here and a line in METHODS."""
+"""The forecasting methods. Adding one is a file here and an entry below."""
 
+from forecasting.models.advisor import NINE, Advisor
 from forecasting.models.base import Fit, Model
 from forecasting.models.combination import Combination
 from forecasting.models.moving_average import MovingAverage
@@ -7,10 +8,12 @@ from forecasting.models.naive import Naive, SeasonalNaive
 from forecasting.models.network.model import NeuralNetwork
 from forecasting.models.sarima.average import SarimaAverage
 from forecasting.models.sarima.model import AutoSarima, Sarima
-from forecasting.models.smoothing import Ets, Theta
+from forecasting.models.smoothing import Ets, SteadyLevel, Theta
 
 __all__ = [
+    "COMPARED",
     "METHODS",
+    "Advisor",
     "AutoSarima",
     "Combination",
     "Ets",
@@ -23,19 +26,19 @@ __all__ = [
     "Theta",
 ]
 
-# Each method with its default settings, by name, in the order of tables and legends.
-METHODS: dict[str, Model[Fit]] = {
-    model.name: model
-    for model in (
-        AutoSarima(),
-        NeuralNetwork(),
-        MovingAverage(),
-        Naive(),
-        SeasonalNaive(),
-        Ets(),
-        Theta(),
-        SarimaAverage(),
-        Combination(),
-    )
-}
+# What a comparison holds unless more is asked for, the study's four first.
+COMPARED: tuple[Model[Fit], ...] = (
+    AutoSarima(),
+    NeuralNetwork(),
+    MovingAverage(),
+    Naive(),
+    SeasonalNaive(),
+    Ets(),
+    Theta(),
+    SarimaAverage(),
+    Advisor(),
+    Combination(),
+)
+# Every method with its default settings, by name, in the order of tables and legends.
+METHODS: dict[str, Model[Fit]] = {model.name: model for model in (*COMPARED, SteadyLevel(), *NINE)}
 DEFAULT_METHOD = Combination.name

@@ -26,17 +26,24 @@ def backtest_horizon(series: Series) -> int:
     return 4 * stride(series)
 
 
+def calibration_cutoffs(series: Series) -> list[int]:
+    """Latest first, each with at least half the series before it."""
+    cutoffs = (len(series) - 2 * back * stride(series) for back in range(1, _CUTOFFS + 1))
+    return [cutoff for cutoff in cutoffs if 2 * cutoff >= len(series)]
+
+
 def widening(series: Series, own_ranges: Callable[[Series], Ranges]) -> float:
     """Uses only `series`, so a forecast from any cutoff is calibrated on errors already known by then."""
     horizon, cleaning = backtest_horizon(series), clean(series)
     ordinary = np.where(cleaning.disruptions.left_out, np.nan, series.observed)
+    steps = cleaning.disruptions.steps
     misses: list[float] = []
-    for back in range(1, _CUTOFFS + 1):
-        cutoff = len(series) - 2 * back * stride(series)
-        if 2 * cutoff < len(series) or np.isnan(ordinary[cutoff - 1]):
+    for cutoff in calibration_cutoffs(series):
+        if np.isnan(ordinary[cutoff - 1]):
             continue
         with suppress(InputError):
-            actual = ordinary[cutoff : cutoff + horizon]
+            ahead = slice(cutoff, cutoff + horizon)
+            actual = ordinary[ahead] * np.exp(steps[ahead] - steps[cutoff - 1])  # as if no level shift had followed
             lower, point, upper = (values[: len(actual)] for values in own_ranges(series.head(cutoff)))
             half_width = np.where(actual > point, upper - point, point - lower)
             misses += present(

@@ -8,15 +8,14 @@ from forecasting.arrays import Floats
 from forecasting.errors import InputError
 from forecasting.models.base import Fit, Model
 from forecasting.models.sarima.average import SarimaAverage
-from forecasting.models.smoothing import Ets, SteadyLevel
+from forecasting.models.smoothing import SteadyLevel
 from forecasting.series import Series
 
 # The weights are fixed: tuned once across many series, they beat weights learnt from any one.
 MEMBERS: dict[str, tuple[Model[Fit], float]] = {
-    "SARIMA on the last period": (SarimaAverage(gamma=0.33, d=1), 0.35),
-    "SARIMA on the last season": (SarimaAverage(gamma=0.33, d=0, seasonal_d=1), 0.3),
-    "Steady level": (SteadyLevel(), 0.25),
-    "ETS": (Ets(), 0.1),
+    "SARIMA on the last period": (SarimaAverage(gamma=0.33, d=1), 0.45),
+    "SARIMA on the last season": (SarimaAverage(gamma=0.33, d=0, seasonal_d=1), 0.35),
+    "Steady level": (SteadyLevel(), 0.2),
 }
 
 

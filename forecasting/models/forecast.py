@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
 from forecasting.arrays import Floats
+from forecasting.lazy import special
 
 PATHS = 2000
 LEVELS = (80, 95)
@@ -21,7 +21,7 @@ def _normal_scores(draws: Floats) -> Floats:
     Ranges read from such columns carry no sampling error, while the rows still move together as they did.
     """
     scores = np.empty_like(draws)
-    quantiles = ndtri((np.arange(len(draws)) + 0.5) / len(draws))
+    quantiles = special.ndtri((np.arange(len(draws)) + 0.5) / len(draws))
     np.put_along_axis(scores, draws.argsort(axis=0), quantiles[:, None], axis=0)
     return scores
 

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.linalg import toeplitz
-from statsmodels.tsa.exponential_smoothing.ets import ETSModel
-from statsmodels.tsa.forecasting.theta import ThetaModel
+from numpy.polynomial.polynomial import polyfit
 
 from forecasting.adjustment.robust import recent_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices
 from forecasting.arrays import Floats, interpolate, root_mean_square
+from forecasting.lazy import ets, linalg, theta
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series
@@ -72,7 +71,7 @@ class SmoothingFit(Fit):
                 np.isnan(history.observed) | (scales <= 0), np.nan, scales
             )
             sigma = root_mean_square(errors[1 : len(self.series)]) * np.mean(scales[-3:])
-            paths = paths + sigma * normal_errors(shocks, np.triu(toeplitz(self.rule.carry(horizon))))
+            paths = paths + sigma * normal_errors(shocks, np.triu(linalg.toeplitz(self.rule.carry(horizon))))
         return self.seasons.restore(paths * self.size, len(history))
 
 
@@ -96,17 +95,19 @@ class Smoothing(Model[SmoothingFit]):
             return SmoothingFit(series, seasons, size, *self._rule(levels, series))
 
 
+def opening_line(levels: Floats) -> tuple[float, float]:
+    """The level before the first period and the slope, from the first ten values, as in Hyndman's heuristic."""
+    intercept, slope = polyfit(np.arange(1, len(levels[:10]) + 1), levels[:10], 1)
+    return float(intercept), float(slope)
+
+
 def fit_smoother(levels: Floats, trend: bool = False, damped: bool = False) -> Smoother:
-    """By statsmodels' ETS, from its heuristic initial state (ten values are needed)."""
-    model = ETSModel(levels, trend="add" if trend else None, damped_trend=damped, initialization_method="heuristic")
-    found = dict(zip(model.param_names, model.fit(disp=False, return_params=True).tolist(), strict=True))
-    return Smoother(
-        model.initial_level,
-        found["smoothing_level"],
-        model.initial_trend if trend else 0.0,
-        found.get("smoothing_trend", 0.0),
-        found.get("damping_trend", 1.0),
-    )
+    """By statsmodels' ETS. The initial state is given, since estimating it takes ten times as long."""
+    level, slope = opening_line(levels)
+    trending = {"trend": "add", "damped_trend": damped, "initial_trend": slope} if trend else {}
+    model = ets.ETSModel(levels, initialization_method="known", initial_level=level, **trending)
+    alpha, *beta_and_phi = model.fit(disp=False, return_params=True).tolist()
+    return Smoother(level, alpha, slope if trend else 0.0, *beta_and_phi)
 
 
 class Ets(Smoothing):
@@ -139,7 +140,7 @@ class Theta(Smoothing):
         return 4
 
     def _rule(self, levels: Floats, series: Series) -> tuple[Smoother, str]:
-        slope, alpha = ThetaModel(levels, period=1, deseasonalize=False).fit().params[["b0", "alpha"]]
+        slope, alpha = theta.ThetaModel(levels, period=1, deseasonalize=False).fit().params[["b0", "alpha"]]
         return Smoother(levels[0] - slope / 2, alpha, slope / 2), f"Half the linear trend, α = {alpha:.2f}"
 
 

@@ -43,8 +43,11 @@ def load(path: Path) -> File:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
-def read_files(files: Sequence[File], options: ReadOptions) -> Dataset:
-    """A fault that costs only part of the input is a note; if nothing is left, it is raised."""
+def read_files(files: Sequence[File], options: ReadOptions, lone_frequency: str | None = None) -> Dataset:
+    """A fault that costs only part of the input is a note; if nothing is left, it is raised.
+
+    A report for one period is refused unless `lone_frequency` says what kind of period it adds to other data.
+    """
     notes: list[Note] = []
     by_file: list[tuple[list[Piece], list[Note]]] = []
     for name, content in files:
@@ -56,12 +59,14 @@ def read_files(files: Sequence[File], options: ReadOptions) -> Dataset:
     several = len({day for found, _ in by_file for piece in found if _by_title(piece) for day in piece.dates}) > 1
     pieces: list[Piece] = []
     for found, remarks in by_file:
-        if found and _by_title(found[0]) and not several:  # its lesser faults would only hide the cause
+        if (
+            found and _by_title(found[0]) and not several and not lone_frequency
+        ):  # its lesser faults would only hide the cause
             notes.append(Note("problem", "", _no_dates(found[0].grid.file)))
         else:
             pieces += found
             notes += remarks
-    series = join(with_measures(pieces), options.monthly, notes)
+    series = join(with_measures(pieces), options.monthly, notes, lone_frequency)
     if not series:
         nothing = " ".join(["No figures were found.", *map(str, notes[:3])])
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))

@@ -24,8 +24,8 @@ _MOST_CHANGES = 200  # listed for one run
 _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")
 
 
-def join(pieces: list[Piece], monthly: bool, notes: list[Note]) -> list[Series]:
-    named = [named_runs for same in grouped(pieces, series_key) for named_runs in _named_runs(same, notes)]
+def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: str | None) -> list[Series]:
+    named = [each for same in grouped(pieces, series_key) for each in _named_runs(same, notes, lone_frequency)]
     if sum(len(_span(runs)) for _, runs in named) > MAX_PERIODS:
         raise InputError(f"The series span more than the limit of {MAX_PERIODS:,} periods in all. Split the file.")
     found: dict[str, Series] = {}
@@ -42,14 +42,17 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note]) -> list[Series]:
     return list(found.values())
 
 
-def _named_runs(same: list[Piece], notes: list[Note]) -> Iterator[tuple[str, list[Run]]]:
+def _named_runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> Iterator[tuple[str, list[Run]]]:
     """The series that pieces of one name make, each with its runs in order of how late they reach."""
     dates = pd.DatetimeIndex(np.concatenate([piece.dates for piece in same]))
-    if dates.min() == dates.max() and all(piece.frequency is None for piece in same):
+    lone = dates.min() == dates.max() and all(piece.frequency is None for piece in same)
+    if lone and not lone_frequency:
         text = f"This is a report for one period ({dates.min():%B %Y}), not a series."
         notes.append(Note("problem", same[0].grid.place, f"{text} Load it together with other periods."))
         return
-    usual = max(same, key=lambda piece: len(piece.dates)).frequency or infer_frequency(dates)
+    usual = (
+        max(same, key=lambda piece: len(piece.dates)).frequency or (lone and lone_frequency) or infer_frequency(dates)
+    )
     runs = [to_run(piece, (len(piece.dates) > 2 and piece.frequency) or usual, notes) for piece in same]
     by_frequency = grouped((run for run in runs if len(run.ordinals)), lambda run: run.frequency)
     for alike in by_frequency:

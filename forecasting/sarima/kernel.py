@@ -11,9 +11,8 @@ import numpy as np
 from numba import njit, uint64
 
 from forecasting.arrays import Floats, Index, Ints
+from forecasting.sarima.roles import COUNTED, SKIPPED, UNKNOWN_VARIANCE
 
-COUNTED, START_UP, SKIPPED = 0, 1, 2  # a start-up step only pins down an unknown initial value
-UNKNOWN_VARIANCE = 1e8
 _LARGEST_AR_PARTIAL = 0.9999
 
 # Loops over plain indices compile several times faster than array expressions. Unsigned indices spare the test

@@ -7,11 +7,10 @@ from math import log, pi
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import leastsq
 
 from forecasting.arrays import Floats, Ints, difference, interpolate, root_mean_square
-from forecasting.sarima import kernel
-from forecasting.sarima.kernel import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
+from forecasting.lazy import kernel, optimize
+from forecasting.sarima.roles import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
 
 _NONE_UNKNOWN = np.zeros((0, 0))
 _WHITE_NOISE = (np.zeros(0), np.array([0, 0, 0, 0, 1]))
@@ -114,7 +113,7 @@ class Likelihood:
         def climb(free: Floats, tolerance: float) -> Estimate:
             if len(free):
                 # The step bound and the even scaling keep the first steps from leaping to the edge of the region.
-                free, _ = leastsq(
+                free, _ = optimize.leastsq(
                     kernel.residuals,
                     free,
                     data,

@@ -3,9 +3,9 @@
 import numpy as np
 
 from forecasting.arrays import Floats, interpolate
-from forecasting.sarima import kernel
-from forecasting.sarima.kernel import COUNTED, SKIPPED
+from forecasting.lazy import kernel
 from forecasting.sarima.likelihood import Differencing, Estimate, roles_and_unknowns
+from forecasting.sarima.roles import COUNTED, SKIPPED
 
 
 class Projection:

@@ -8,11 +8,25 @@ from forecasting.evaluation.backtest import backtest
 from forecasting.evaluation.metrics import METRICS
 from forecasting.evaluation.verdict import recommendation, verdict
 from forecasting.exports import tables as exports
-from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS
 from forecasting.ui import downloads, state, tables
 from forecasting.ui.display import caption, failures, finding, show
 
 _DRAWN_FIRST = ("sarima", "ann", "sma", "naive", DEFAULT_METHOD)
+
+
+def more_methods() -> None:
+    state.setting(
+        st.multiselect,
+        "More methods",
+        "added",
+        list(state.current().added),
+        width=320,
+        label_visibility="collapsed",
+        placeholder="Add methods",
+        options=[name for name, model in METHODS.items() if model not in COMPARED],
+        format_func=lambda name: METHODS[name].title,
+    )
 
 
 def holdout() -> None:
@@ -35,8 +49,8 @@ def holdout() -> None:
         )
         ranges = st.selectbox(
             "Ranges of",
-            list(METHODS),
-            list(METHODS).index(DEFAULT_METHOD),
+            comparison.methods,
+            comparison.methods.index(DEFAULT_METHOD),
             lambda name: METHODS[name].title,
             width=170,
             key="ranges",
@@ -80,7 +94,7 @@ def rolling() -> None:
     lead = st.empty()
     result = backtest(
         analysis.series,
-        analysis.models.values(),
+        analysis.compared,
         progress=lambda done: lead.progress(done, "Refitting each method at each cutoff…"),
     )
     with lead:

@@ -1,44 +1,69 @@
 """Download buttons. Each file is made on the click, from the analysis that the page was drawn with."""
 
 from collections.abc import Callable
+from mimetypes import guess_type
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.exports import tables
+from forecasting.exports import handover, tables
 from forecasting.exports.csv import to_csv
-from forecasting.exports.workbook import analysis_workbook
+from forecasting.portfolio.portfolio import RollUp
 
 
-def csv_button(name: str, table: Callable[[Analysis], pd.DataFrame], analysis: Analysis, stretch: bool = False) -> None:
+def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, **options: Any) -> None:
     st.download_button(
-        f"{name} (CSV)",
-        lambda: to_csv(tables.or_reason(table, analysis)),
-        f"floorcast-{name.lower().replace(' ', '-')}.csv",
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-        width="stretch" if stretch else "content",
-        help="At full precision.",
+        label, make, name, guess_type(name)[0], help=help, on_click="ignore", icon=":material/download:", **options
+    )
+
+
+def csv_button(name: str, table: Callable[[Analysis], pd.DataFrame], analysis: Analysis, **options: Any) -> None:
+    file_name = f"floorcast-{name.lower().replace(' ', '-')}.csv"
+    _button(
+        f"{name} (CSV)", lambda: to_csv(tables.or_reason(table, analysis)), file_name, "At full precision.", **options
+    )
+
+
+def report(analysis: Analysis, **options: Any) -> None:
+    _button(
+        "Report",
+        lambda: handover.analysis_report(analysis),
+        "floorcast-report.html",
+        "One page that works offline and prints to PDF.",
+        width="stretch",
+        **options,
     )
 
 
 def everything(analysis: Analysis) -> None:
-    st.download_button(
+    report(analysis, type="primary")
+    _button(
         "Excel workbook",
-        lambda: analysis_workbook(analysis),
+        lambda: handover.analysis_workbook(analysis),
         "floorcast.xlsx",
-        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-        on_click="ignore",
-        icon=":material/download:",
-        type="primary",
+        "The forecast, outlook, scenarios, metrics, models, data and settings.",
         width="stretch",
-        help="The forecast, metrics, model tables, data and settings.",
     )
     for name, table in (
         ("Forecast", tables.forecast),
         ("Metrics", tables.metrics),
         ("Model table", tables.sarima_models),
     ):
-        csv_button(name, table, analysis, stretch=True)
+        csv_button(name, table, analysis, width="stretch", type="tertiary")
+
+
+def portfolio(roll_up: RollUp) -> None:
+    _button(
+        "Report",
+        lambda: handover.portfolio_report(roll_up),
+        "floorcast-portfolio.html",
+        "The whole portfolio, to read or print.",
+    )
+    _button(
+        "Excel workbook",
+        lambda: handover.portfolio_workbook(roll_up),
+        "floorcast-portfolio.xlsx",
+        "Every forecast, outlook and scenario.",
+    )

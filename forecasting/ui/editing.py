@@ -1,6 +1,7 @@
 """The Data page's editors: values, statuses, units and reopening."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, get_args
 
 import pandas as pd
@@ -24,19 +25,22 @@ def edit(how: Callable[[Edits], Edits]) -> None:
     state.change(edited)
 
 
-def cell_editor(table: pd.DataFrame, keep: Callable[[int, Any, Edits], Edits], alt: str, **options: Any) -> None:
-    """A table whose changed cells go, a row at a time, through `keep` into the series' edits."""
-    key = (
-        f"{alt} {hash(state.current().series)} {st.session_state.get('edit_count', 0)}"  # a new key forgets old changes
-    )
+def table_editor(table: pd.DataFrame, keep: Callable[[int, Any], None], alt: str, **options: Any) -> None:
+    """A table that hands each row's changed cells to `keep`."""
+    edits = st.session_state.get("table_edits", 0)
+    key = f"{alt} {edits} {hash(state.current().series)}"  # a new key forgets the changes handed on
 
-    def apply(edits: Edits) -> Edits:
-        st.session_state.edit_count = st.session_state.get("edit_count", 0) + 1
+    def apply() -> None:
+        st.session_state.table_edits = edits + 1
         for row, cells in st.session_state[key]["edited_rows"].items():
-            edits = keep(int(row), cells, edits)
-        return edits
+            keep(int(row), cells)
 
-    st.data_editor(table, key=key, on_change=edit, args=(apply,), hide_index=True, placeholder="", alt=alt, **options)
+    st.data_editor(table, key=key, on_change=apply, hide_index=True, placeholder="", alt=alt, **options)
+
+
+def cell_editor(table: pd.DataFrame, keep: Callable[[int, Any, Edits], Edits], alt: str, **options: Any) -> None:
+    """A table whose changes go into the series' edits."""
+    table_editor(table, lambda row, cells: edit(partial(keep, row, cells)), alt, **options)
 
 
 def values_and_statuses() -> None:

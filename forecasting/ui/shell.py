@@ -6,19 +6,22 @@ from threading import Thread, local
 import streamlit as st
 
 from forecasting.home import APP_FOLDER
-from forecasting.models import Combination
 from forecasting.models.base import MAX_HORIZON
-from forecasting.samples import SAMPLES
-from forecasting.ui import state
+from forecasting.ui import keeping, state
 from forecasting.ui.display import explained, literal
+from forecasting.warm_up import warm_up
 
 PAGES = {
-    "data": ("Data", "table_chart"),
-    "identify": ("Identify", "tune"),
+    "data": ("1. Data", "table_chart"),
+    "identify": ("2. Identify", "tune"),
+    "compare": ("3. Compare", "leaderboard"),
+    "forecast": ("4. Forecast and export", "trending_up"),
+    "whatif": ("What-if", "fork_right"),
+    "portfolio": ("Portfolio", "grid_view"),
     "models": ("Models", "neurology"),
-    "compare": ("Compare", "leaderboard"),
-    "forecast": ("Forecast and export", "trending_up"),
+    "advisor": ("Advisor", "lightbulb"),
 }
+_MAIN_PATH = 4  # the first pages, from loading to export
 _MARK = (
     '<rect width="32" height="32" rx="7" fill="#2F80D0"/><path d="M6 22l6-7 5 4 9-10" fill="none" stroke="#fff" '
     'stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/>'
@@ -35,26 +38,29 @@ def _svg(width: int, content: str) -> str:
 
 def page(name: str) -> st.Page:
     title, icon = PAGES[name]
-    number = list(PAGES).index(name) + 1
-    return st.Page(
-        APP_FOLDER / "pages" / f"{name}.py", title=f"{number}. {title}", icon=f":material/{icon}:", default=number == 1
-    )
+    return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "data")
 
 
 def _navigation() -> st.Page:
     # The icon is our own, since Streamlit fetches its built-in ones from another host.
     st.set_page_config("Floorcast", _svg(32, _MARK), layout="wide", initial_sidebar_state=230)
     st.logo(_svg(150, _MARK + _WORD), size="large")
-    return st.navigation([page(name) for name in PAGES])
+    pages = [page(name) for name in PAGES]
+    return st.navigation({"": pages[:_MAIN_PATH], "Go further": pages[_MAIN_PATH:]}, expanded=True)
 
 
 def run() -> None:
     chosen = _navigation()
     _run.inside_app = True
+    keeping.restore()
     with st.sidebar:
         _shared_controls()
+        keeping.menu(chosen.url_path)
+    keeping.save()
+    message = st.empty()
     if refusal := st.session_state.pop("refusal", None):
-        st.error(literal(refusal), icon=":material/error:")
+        message.error(literal(refusal), icon=":material/error:")
+    # The page always has the same place in the layout, so that a message above it does not redraw it.
     with explained():
         chosen.run()
     _warm_up()
@@ -78,6 +84,12 @@ def _shared_controls() -> None:
         placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
         help="Choose one series, or several to add them up.",
     )
+    _study_toggle()
+    with st.expander("Settings"):
+        _advanced_controls()
+
+
+def _advanced_controls() -> None:
     state.setting(
         st.number_input,
         "Holdout",
@@ -93,13 +105,17 @@ def _shared_controls() -> None:
     )
     state.setting(
         st.toggle,
-        "Adjust",
+        "Adjust for events and calendar",
         "adjust",
         help=(
             "Take disruptions and calendar effects out before fitting, and put the calendar back into forecasts. "
             "The naive methods never do."
         ),
     )
+
+
+def _study_toggle() -> None:
+    analysis = state.current()
     state.bound(
         st.toggle,
         "Study settings",
@@ -114,5 +130,5 @@ def _shared_controls() -> None:
 
 @cache
 def _warm_up() -> None:
-    """Once the first page is drawn, compiles the SARIMA kernel and imports the tests that later pages need."""
-    Thread(target=lambda: Combination().fit(SAMPLES["airline"]().series[0]).forecast(1), daemon=True).start()
+    """Once the first page is drawn, so that no later page waits for imports or compilation."""
+    Thread(target=warm_up, daemon=True).start()

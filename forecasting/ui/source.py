@@ -1,5 +1,6 @@
 """The Data page's choice of a sample or of files, and what the reader made of them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -7,17 +8,20 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
 from forecasting.errors import InputError
+from forecasting.links import sample_of
 from forecasting.overview import overview
+from forecasting.planning.review import with_new_data
 from forecasting.reading import File, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.samples import SAMPLES
+from forecasting.saving import file
 from forecasting.ui import state
 from forecasting.ui.display import literal
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+_OWN = "yours"
 
 
 @dataclass(frozen=True)
@@ -26,86 +30,94 @@ class Upload:
 
     files: tuple[File, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
-    dataset: Dataset | None = None  # the last that could be read
+    adds_to: Analysis | None = None
     error: str = ""
-    number: int = 0  # a new number gives an empty uploader
 
 
 def _upload() -> Upload:
-    return st.session_state.setdefault("upload", Upload())
+    return st.session_state.get("upload", Upload())
 
 
-def _read(files: tuple[File, ...], options: ReadOptions) -> None:
-    upload = replace(_upload(), files=files, options=options, number=_upload().number + 1)
+def _read(upload: Upload) -> None:
+    st.session_state.uploads = st.session_state.get("uploads", 0) + 1  # a new key gives an empty uploader
     try:
-        dataset = read_files(files, options)
+        if file.is_saved_analysis(*upload.files[0]):
+            state.switch_to(file.loads(*upload.files[0]))
+            upload = Upload()
+        elif old := upload.adds_to:
+            new = read_files(upload.files, upload.options, old.dataset[old.names[0]].start.freqstr)
+            updated = with_new_data(state.current().replace(dataset=old.dataset), new)
+            state.change(lambda _: updated)
+        else:
+            state.open_dataset(read_files(upload.files, upload.options))
+        st.session_state.upload = replace(upload, error="")
     except InputError as error:
         st.session_state.upload = replace(upload, error=str(error))
-        return
-    st.session_state.upload = replace(upload, dataset=dataset, error="")
-    state.open_dataset(dataset)
 
 
-def _take(files: list[File]) -> None:
+def _take(files: Sequence[File]) -> None:
     if files:
-        joining = st.session_state.get("join") and not _upload().error
-        _read((*_upload().files, *files) if joining else tuple(files), _upload().options if joining else ReadOptions())
+        adding = st.session_state.get("adding")
+        _read(Upload(tuple(files), _upload().options if adding else ReadOptions(), state.current() if adding else None))
 
 
 def _choose(name: str) -> None:
-    dataset = SAMPLES[name]() if name in SAMPLES else _upload().dataset
-    state.change(
-        lambda old: (
-            Analysis(dataset=dataset)
-            if name in SAMPLES
-            else st.session_state.get("own_analysis", Analysis(dataset=dataset))
-        )
-    )
+    st.session_state.pop("upload", None)
+    if name == _OWN:
+        st.session_state.update(st.session_state.own_work)
+    else:
+        state.switch_to(Analysis(dataset=SAMPLES[name]()))
 
 
 def picker() -> None:
-    analysis, upload = state.current(), _upload()
-    sources = {name: load() for name, load in SAMPLES.items()} | ({"yours": upload.dataset} if upload.dataset else {})
-    shown = next((name for name, dataset in sources.items() if dataset is analysis.dataset), None)
-    if shown == "yours":
-        st.session_state.own_analysis = analysis  # so that a look at a sample loses no work
+    session, shown = st.session_state, sample_of(state.current()) or _OWN
+    if shown == _OWN:  # so that a look at a sample loses no work
+        session.own_work = {name: session[name] for name in ("analysis", "saved", "slot")}
+    titles = {name: load().title for name, load in SAMPLES.items()} | (
+        {_OWN: "Your data"} if "own_work" in session else {}
+    )
     state.bound(
         st.selectbox,
         "Data",
         shown,
         _choose,
-        options=list(sources),
-        format_func=lambda name: "Your files" if name == "yours" else sources[name].title,
-        help="A sample of published figures, or the files that you loaded.",
+        options=list(titles),
+        format_func=titles.get,
+        help="A sample of published figures, or what you loaded.",
     )
-    key = f"files {upload.number}"
+    key = f"files {session.get('uploads', 0)}"
     st.file_uploader(
         "Or load your own",
         accept_multiple_files=True,
         key=key,
-        on_change=lambda: _take([(file.name, file.getvalue()) for file in st.session_state[key]]),
-        help="CSV, TSV, xlsx, xls or ods, as published or saved. Several files are joined by period.",
+        on_change=lambda: _take([(each.name, each.getvalue()) for each in session[key]]),
+        help=(
+            "CSV, TSV, xlsx, xls or ods, as published or saved; several files are joined by period. "
+            "Or a saved analysis."
+        ),
+    )
+    st.checkbox(
+        "Add to this data",
+        key="adding",
+        help="Tick first, to join next month's file to this data and keep every setting.",
     )
     with (
         st.popover("Paste a table", icon=":material/content_paste:", width="stretch"),
         st.form("paste", clear_on_submit=True, border=False),
     ):
         st.text_area("Cells copied from a spreadsheet", key="pasted", help="Include the dates and the headings.")
-        st.form_submit_button("Read", on_click=lambda: _take([("Pasted table", st.session_state.pasted.encode())]))
-    if upload.files:
-        st.checkbox(
-            "Join new files to these", key="join", help="Add the next file to those loaded, rather than replace them."
-        )
-        with st.expander("Reading options", expanded=bool(upload.error)):
-            _options(upload)
+        st.form_submit_button("Read", on_click=lambda: _take([("Pasted table", session.pasted.encode())]))
+    if _upload().files:
+        with st.expander("Reading options", expanded=bool(_upload().error)):
+            _options()
 
 
-def _options(upload: Upload) -> None:
+def _options() -> None:
     def option(widget: state.Widget, label: str, name: str, **options: Any) -> None:
         def write(value: Any) -> None:
-            _read(_upload().files, _upload().options.replace(**{name: None if value == "" else value}))
+            _read(replace(_upload(), options=_upload().options.replace(**{name: None if value == "" else value})))
 
-        state.bound(widget, label, getattr(upload.options, name), write, **options)
+        state.bound(widget, label, getattr(_upload().options, name), write, **options)
 
     option(st.text_input, "Sheet", "sheet", value=None, placeholder="All", help="Read only the sheet of this name.")
     option(

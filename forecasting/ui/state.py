@@ -1,6 +1,7 @@
 """The visitor's analysis, and controls bound to it. It is the only state, so it outlives any one page."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -8,24 +9,32 @@ import streamlit as st
 from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset
 from forecasting.errors import InputError
-from forecasting.samples import SAMPLES
+from forecasting.planning.review import remembering
 
 Widget = Callable[..., Any]
 _UNSET = object()
 
 
 def current() -> Analysis:
-    if "analysis" not in st.session_state:
-        st.session_state.analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
     return st.session_state.analysis
 
 
 def change(edit: Callable[[Analysis], Analysis]) -> None:
     """For callbacks. An edit that is refused leaves the analysis as it was, and the next run says why."""
+    old = current()
     try:
-        st.session_state.analysis = edit(current())
+        new = edit(old)
     except InputError as error:
         st.session_state.refusal = str(error)
+    else:
+        st.session_state.analysis = (
+            new if (new.dataset, new.edits) == (old.dataset, old.edits) else remembering(new, old)
+        )
+
+
+def switch_to(analysis: Analysis) -> None:
+    """Other work, which is saved under a new id so that it never overwrites the last."""
+    st.session_state.update(analysis=analysis, slot=None)
 
 
 def update(**settings: Any) -> None:
@@ -34,19 +43,21 @@ def update(**settings: Any) -> None:
 
 def open_dataset(dataset: Dataset) -> None:
     """Settings suit one series, so they are kept only if the new data still has the chosen one."""
-    change(
-        lambda old: (
-            old.replace(dataset=dataset, selection=old.names) if _continues(old, dataset) else Analysis(dataset=dataset)
-        )
-    )
+    old = current()
 
-
-def _continues(analysis: Analysis, dataset: Dataset) -> bool:
     def carries_on(name: str) -> bool:
-        old, new = analysis.dataset[name], dataset.get(name)
-        return new is not None and new.start == old.start and bool(new.values[0] == old.values[0])
+        before, after = old.dataset[name], dataset.get(name)
+        return after is not None and after.start == before.start and bool(after.values[0] == before.values[0])
 
-    return all(map(carries_on, analysis.names))
+    if all(map(carries_on, old.names)) and all(name in dataset for name in old.portfolio):
+        update(
+            dataset=replace(dataset, title=old.dataset.title, default=old.dataset.default)
+            if old.names == old.dataset.default
+            else dataset,
+            selection=old.names,
+        )
+    else:
+        switch_to(Analysis(dataset=dataset))
 
 
 def bound(widget: Widget, label: str, shown: Any, write: Callable[[Any], None], key: str = "", **options: Any) -> Any:

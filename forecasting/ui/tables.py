@@ -7,7 +7,7 @@ import streamlit as st
 
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
-from forecasting.exports.tables import column_title
+from forecasting.exports.readable import readable, written
 from forecasting.models import METHODS
 from forecasting.units import Unit
 
@@ -27,14 +27,6 @@ def figure(cell: object) -> str:
     )
 
 
-def _error(value: float, metric: str, unit: Unit) -> str:
-    if pd.isna(value):
-        return "n/a"
-    if metric in ("rmse", "mae"):
-        return unit.format(value)
-    return f"{value * unit.scale**2:.2e}" if metric == "mse" else f"{value:.2f}" + "%" * ("mape" in metric)
-
-
 def show_whole(table: pd.DataFrame, alt: str) -> None:
     st.dataframe(table, hide_index=True, height="content", row_height=30, alt=alt)
 
@@ -42,7 +34,7 @@ def show_whole(table: pd.DataFrame, alt: str) -> None:
 def errors_by_horizon(comparison: Comparison, metric: str) -> None:
     errors = comparison.by_horizon(metric)
     cells = winners(errors).map(lambda best: "★ " if best else "") + errors.map(
-        _error, metric=metric, unit=comparison.series.unit
+        written, name=metric, unit=comparison.series.unit
     )
     cells.columns = [comparison.series.frequency.count(horizon) for horizon in errors.columns]
     cells.insert(0, "Method", [METHODS[method].title for method in errors.index])
@@ -57,22 +49,21 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> None:
     )
 
 
-def amounts(table: pd.DataFrame, unit: Unit, alt: str) -> None:
-    """A table whose numbers are all amounts in one unit."""
-    numeric = table.select_dtypes("float").columns
-    cells = table.assign(**{name: table[name].map(unit.format) for name in numeric})
-    columns = {
-        name: st.column_config.TextColumn(column_title(name), alignment="right" if name in numeric else None)
-        for name in table
-    }
-    st.dataframe(
-        cells,
-        hide_index=True,
-        row_height=30,
-        column_config=columns,
-        height="content" if len(table) < 15 else 420,
-        alt=alt,
-    )
+def show_readable(table: pd.DataFrame, unit: Unit, alt: str) -> None:
+    if not table.empty:
+        cells = readable(table, unit)
+        columns = {
+            name: st.column_config.TextColumn(alignment="right")
+            for name in cells.columns[table.dtypes.map(lambda dtype: dtype.kind == "f").to_numpy(bool)]
+        }
+        st.dataframe(
+            cells,
+            hide_index=True,
+            row_height=30,
+            column_config=columns,
+            height="content" if len(table) < 15 else 420,
+            alt=alt,
+        )
 
 
 def backtest_summary(backtest: Backtest) -> None:

@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from forecasting.evaluation.tuning import tuning_error
-from forecasting.identification.boxcox import GAMMA_RANGE, STUDY_GAMMAS
 from forecasting.identification.view import View
 from forecasting.models.base import fitted
 from forecasting.ui import state
@@ -14,7 +13,7 @@ from forecasting.ui.display import caption, explained, literal
 def controls() -> None:
     analysis = state.current()
     with explained():
-        _choice_controls()
+        _differences()
     state.setting(
         st.number_input,
         "Shift",
@@ -41,36 +40,15 @@ def controls() -> None:
     )
 
 
-def _choice_controls() -> None:
+def move(**moved: float | None) -> None:
+    """Fixes all of γ, d and D, so that one control never moves another."""
+    if None not in moved.values():
+        state.change(lambda old: old.replace(**old.choice._asdict() | moved))
+
+
+def _differences() -> None:
     analysis = state.current()
     choice = analysis.choice
-
-    def move(**moved: float | None) -> None:
-        """Fixes all three, so that one control never moves another."""
-        if None not in moved.values():
-            state.update(**choice._asdict() | moved)
-
-    state.bound(
-        st.slider,
-        "Box-Cox gamma",
-        choice.gamma,
-        lambda gamma: move(gamma=round(gamma, 2)),
-        "gamma",
-        min_value=GAMMA_RANGE[0],
-        max_value=GAMMA_RANGE[1],
-        step=0.01,
-        help="1 leaves the values as they are, and 0 takes logarithms. Lower it when the swings grow with the level.",
-    )
-    state.bound(
-        st.segmented_control,
-        "Gamma presets",
-        choice.gamma if choice.gamma in STUDY_GAMMAS else None,
-        lambda gamma: move(gamma=gamma),
-        options=STUDY_GAMMAS,
-        format_func="{:g}".format,
-        label_visibility="collapsed",
-        width="stretch",
-    )
     with st.container(horizontal=True):
         state.bound(
             st.segmented_control,

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.lapack import dposv
 
 from forecasting.arrays import Floats
+from forecasting.lazy import lapack
 
 _MOST_EPOCHS = 60
 _PATIENCE = 6
@@ -72,7 +72,7 @@ def train(
         jacobian = Network.from_weights(weights, units).jacobian(inputs[:rows])
         curvature, gradient = jacobian.T @ jacobian, jacobian.T @ misses[:rows] - decay * weights
         while damping < 1e10:
-            trial = weights + dposv(curvature + (decay + damping) * identity, gradient)[1]
+            trial = weights + lapack.dposv(curvature + (decay + damping) * identity, gradient)[1]
             trial_misses, trial_loss = evaluate(trial)
             if trial_loss < loss:
                 break

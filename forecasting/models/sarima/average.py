@@ -19,7 +19,7 @@ from forecasting.series import Series
 _LARGEST = Orders(2, 2, 1, 1)
 _KEPT = 5
 _TOLERANCE = 1e-3  # about 0.1 in log-likelihood, which an average does not feel
-_DRIFT_SHARE = 0.6
+_DRIFT_SHARE = 0.7
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,34 @@
+"""A link that reproduces a sample and its tuning. It never holds a user's figures, plans or saved-work id."""
+
+import json
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from forecasting.analysis import STUDY, Analysis
+from forecasting.errors import InputError
+from forecasting.samples import SAMPLES
+
+_SHARED = {*STUDY, "selection", "pinned", "added", "horizon", "method"}
+
+
+def sample_of(analysis: Analysis) -> str | None:
+    return next((name for name, load in SAMPLES.items() if load() == analysis.dataset), None)
+
+
+def to_query(analysis: Analysis) -> str | None:
+    """None unless the data is a sample."""
+    if (sample := sample_of(analysis)) is None:
+        return None
+    tuning = analysis.model_dump(mode="json", include=_SHARED, exclude_defaults=True)
+    return urlencode(
+        {"sample": sample, **{name: json.dumps(value, separators=(",", ":")) for name, value in tuning.items()}}
+    )
+
+
+def from_query(query: Mapping[str, str]) -> Analysis:
+    try:
+        tuning = {name: json.loads(query[name]) for name in _SHARED if name in query}
+        analysis = Analysis(dataset=SAMPLES[query["sample"]](), **tuning)
+        return analysis.replace(selection=[series.name for series in analysis.dataset.select(analysis.selection)])
+    except (ValueError, KeyError, RecursionError):
+        raise InputError("This link is damaged or out of date, so the first sample is shown instead.") from None

@@ -1,0 +1,1 @@
+"""Fiscal totals, budgets, scenarios, hold and tax, all worked on sample paths."""

@@ -1,0 +1,48 @@
+"""How an effect multiplies each period, and the templates to start from."""
+
+from datetime import date
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.days import day_edges
+from forecasting.arrays import Floats
+from forecasting.planning.plan import Effect
+
+# Starting points to edit, not estimates.
+TEMPLATES: dict[str, dict[str, Any]] = {
+    "A competitor opens": {"size": -10, "ramp": 6},
+    "An expansion": {"size": 12, "ramp": 12},
+    "A smoking ban": {"size": -15, "duration": 12, "recovery": 24},
+    "Closed for some days": {"size": -100, "duration": 7, "unit": "days"},
+    "A one-off event": {"size": 8, "duration": 1},
+    "A recession": {"size": -8, "ramp": 6, "duration": 12, "recovery": 18},
+}
+
+
+def from_template(name: str, start: date) -> Effect:
+    return Effect(name=name, start=start, **TEMPLATES[name])
+
+
+def _strength(effect: Effect, days: pd.DatetimeIndex) -> Floats:
+    """From 0 to 1, on each day."""
+    start = pd.Timestamp(effect.start)
+    if effect.unit == "days":
+        elapsed = (days - start).days.to_numpy()
+    else:
+        elapsed = ((days.year - start.year) * 12 + days.month - start.month - (days.day < start.day)).to_numpy()
+    lasted = elapsed + 1 if effect.duration is None else np.minimum(elapsed + 1, effect.duration)
+    built = np.clip(lasted / max(effect.ramp, 1), 0, 1)
+    return built * np.clip(1 - (elapsed + 1 - lasted) / (effect.recovery + 1), 0, 1)
+
+
+@lru_cache(maxsize=256)
+def multipliers(effect: Effect, first: pd.Period, horizon: int) -> Floats:
+    """For the periods from `first` on, each averaged over its days."""
+    edges = day_edges(first - 1, horizon + 1)
+    strength = _strength(effect, pd.to_datetime(np.arange(edges[0], edges[-1]), unit="D"))
+    factors = 1 + effect.size / 100 * np.add.reduceat(strength, edges[:-1] - edges[0]) / np.diff(edges)
+    # What a lasting effect had done by the last actual is in the baseline already.
+    return factors[1:] / (factors[0] if effect.duration is None and factors[0] else 1)

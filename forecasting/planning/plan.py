@@ -1,0 +1,107 @@
+"""The planning settings of an analysis. Periods are held as their labels, and amounts in the file's scale."""
+
+from datetime import date
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field
+
+from forecasting.frozen import Frozen
+
+Measure = Literal["series", "win", "tax"]
+
+
+class Effect(Frozen):
+    """A change in percent that builds over `ramp`, lasts `duration` from its start, and fades over `recovery`."""
+
+    name: str
+    start: date
+    size: float = Field(ge=-100, le=1000)
+    ramp: int = Field(0, ge=0)
+    duration: int | None = Field(None, ge=1)  # None is for good
+    recovery: int = Field(0, ge=0)
+    unit: Literal["months", "days"] = "months"
+    series: str = ""  # the one property that it touches; empty for all
+
+
+class Override(Frozen):
+    """A typed value for one future period of a series, or of one of its drivers."""
+
+    series: str
+    period: str
+    value: float
+    driver: str = ""
+
+
+class Scenario(Frozen):
+    name: str = Field(min_length=1)
+    effects: tuple[Effect, ...] = ()
+    overrides: tuple[Override, ...] = ()
+    hold_change: float = 0.0  # in percentage points
+
+    def with_override(self, series: str, period: str, value: float | None, driver: str = "") -> Self:
+        others = [old for old in self.overrides if (old.series, old.period, old.driver) != (series, period, driver)]
+        added = [] if value is None else [Override(series=series, period=period, value=value, driver=driver)]
+        return self.replace(overrides=others + added)
+
+
+BASELINE = Scenario(name="Baseline")
+
+
+def _distinct(scenarios: tuple[Scenario, ...]) -> tuple[Scenario, ...]:
+    if len({each.name for each in (BASELINE, *scenarios)}) <= len(scenarios):
+        raise ValueError("that name is taken, so choose another")
+    return scenarios
+
+
+class Bracket(Frozen):
+    above: float = Field(ge=0)  # of cumulative fiscal-year win, in currency whatever the file's scale
+    rate: float = Field(ge=0, le=100)
+
+
+def _rising(brackets: tuple[Bracket, ...]) -> tuple[Bracket, ...]:
+    if len({bracket.above for bracket in brackets}) < len(brackets):
+        raise ValueError("two brackets start at the same amount")
+    return tuple(sorted(brackets, key=lambda bracket: bracket.above))
+
+
+EXAMPLE_BRACKETS = (Bracket(above=0, rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22))
+
+
+class Budget(Frozen):
+    series: str
+    fiscal_year: int
+    amount: float
+
+
+class Plan(Frozen):
+    fiscal_start: int = Field(7, ge=1, le=12)
+    budgets: tuple[Budget, ...] = ()
+    scenarios: Annotated[tuple[Scenario, ...], AfterValidator(_distinct)] = ()
+    measure: Measure = "series"
+    hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold
+    hold: float = Field(9.0, gt=0, le=100)  # in percent, for a series with no such source
+    hold_deviation: float = Field(0.4, ge=0, le=100)
+    brackets: Annotated[tuple[Bracket, ...], AfterValidator(_rising)] = EXAMPLE_BRACKETS
+
+    def budgets_of(self, series: str) -> dict[int, float]:
+        return {budget.fiscal_year: budget.amount for budget in self.budgets if budget.series == series}
+
+    def with_budgets(self, series: str, amounts: dict[int, float | None]) -> Self:
+        merged = self.budgets_of(series) | amounts
+        own = [
+            Budget(series=series, fiscal_year=year, amount=amount)
+            for year, amount in merged.items()
+            if amount is not None
+        ]
+        return self.replace(budgets=[budget for budget in self.budgets if budget.series != series] + own)
+
+
+class Issued(Frozen):
+    """A forecast as it stood before newer data came, with the last actual values of that time."""
+
+    series: str
+    cutoff: str
+    actuals: tuple[float | None, ...]
+    forecast: tuple[float, ...]
+    lower_80: tuple[float, ...]
+    upper_80: tuple[float, ...]

@@ -1,0 +1,39 @@
+"""Shocks that move together as the series have, drawn for each series on its own.
+
+A series' shock is a blend of one shared set of draws, a set for each past period, weighted by its own surprise
+in that period. Two series' shocks then correlate exactly as their surprises did, with no matrix to build or share.
+"""
+
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+
+from forecasting.adjustment.cleaning import clean
+from forecasting.adjustment.robust import recent_seasons
+from forecasting.arrays import Floats
+from forecasting.models.forecast import PATHS
+from forecasting.series import Series
+
+_WINDOW = 60
+_FEWEST_SURPRISES = 6
+
+
+@lru_cache(maxsize=1)
+def _shared_draws(horizon: int) -> Floats:
+    """By step, path and past period; a period's place is its ordinal modulo the window."""
+    return np.random.default_rng(1).standard_normal((horizon, PATHS, _WINDOW), np.float32)  # type: ignore[return-value]
+
+
+def correlated_shocks(series: Series, horizon: int) -> Floats:
+    cleaned = clean(series).series
+    levels = recent_seasons(cleaned).remove(cleaned.observed)
+    changes = np.diff(np.log(levels) if cleaned.is_positive else levels)[-_WINDOW:]
+    known = ~np.isnan(changes)
+    if known.sum() < _FEWEST_SURPRISES or not np.nanstd(changes) > 0:
+        return np.random.default_rng(crc32(series.name.encode())).standard_normal((PATHS, horizon))
+    weights = np.zeros(_WINDOW, np.float32)
+    weights[(series.end.ordinal - np.arange(len(changes))[::-1]) % _WINDOW] = np.nan_to_num(
+        changes - np.nanmean(changes)
+    ) / np.nanstd(changes)
+    return (_shared_draws(horizon) @ (weights / np.linalg.norm(weights))).T.astype(float)

@@ -1,0 +1,147 @@
+"""Which series a portfolio holds, and how their forecasts roll up into groups and a total."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis import Analysis
+from forecasting.errors import InputError
+from forecasting.hierarchy import contained_in, measure_of, parts_of
+from forecasting.planning.ledger import Ledger, add_up, completed
+from forecasting.planning.plan import BASELINE, Plan, Scenario
+from forecasting.planning.whatif import WhatIf, planning_horizon
+from forecasting.portfolio.member import Member, forecast_member
+from forecasting.portfolio.parallel import run_all
+from forecasting.totals import check_addable
+
+TOTAL = "Portfolio total"
+Results = Mapping[Analysis, Member | InputError]
+
+
+@dataclass(frozen=True, eq=False)
+class Portfolio:
+    analysis: Analysis
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """As chosen, or else every series that measures the same thing as the current one."""
+        dataset = self.analysis.dataset
+        measure = measure_of(dataset[self.analysis.names[0]])
+        return self.analysis.portfolio or tuple(
+            name for name, series in dataset.items() if measure_of(series) == measure
+        )
+
+    @cached_property
+    def totals_of_others(self) -> tuple[str, ...]:
+        """These are forecast, but left out of every sum."""
+        dataset = self.analysis.dataset
+        return tuple(
+            name for name in parts_of(dataset) if name in self.names and contained_in(dataset, name) & set(self.names)
+        )
+
+    @cached_property
+    def alone(self) -> dict[str, Analysis]:
+        return {name: self.analysis.alone(name) for name in self.names}
+
+    @cached_property
+    def jobs(self) -> dict[str, Analysis]:
+        """Each series' analysis, stripped of all that does not change its forecast, so that results can be reused."""
+        latest: dict[str, pd.Period] = {}
+        for alone in self.alone.values():
+            latest[alone.series.start.freqstr] = max(
+                alone.series.end, latest.get(alone.series.start.freqstr, alone.series.end)
+            )
+        jobs = {}
+        for name, alone in self.alone.items():
+            lag = latest[alone.series.start.freqstr].ordinal - completed(alone.series).end.ordinal
+            if lag >= alone.series.frequency.per_year and not alone.edits_of(name).reopens:  # long gone from the file
+                alone, lag = alone.with_edits(alone.edits_of(name).replace(reopens="never")), 0
+            jobs[name] = alone.replace(
+                horizon=planning_horizon(alone) + lag,
+                plan=Plan(),
+                holdout=alone.holdout if alone.orders else None,
+                one_step=False,
+            )
+        return jobs
+
+    def run(self, jobs: int | None = None, scheduler: str | None = None) -> "RollUp":
+        work = list(self.jobs.values())
+        return RollUp(self, dict(zip(work, run_all(forecast_member, work, jobs, scheduler), strict=True)))
+
+
+@dataclass(frozen=True, eq=False)
+class RollUp:
+    """A portfolio with the results that are in so far."""
+
+    portfolio: Portfolio
+    results: Results
+
+    @cached_property
+    def outcomes(self) -> dict[str, Member | InputError]:
+        return {name: self.results[job] for name, job in self.portfolio.jobs.items() if job in self.results}
+
+    @cached_property
+    def members(self) -> dict[str, Member]:
+        return {name: member for name, member in self.outcomes.items() if isinstance(member, Member)}
+
+    @cached_property
+    def failures(self) -> dict[str, str]:
+        return {name: str(error) for name, error in self.outcomes.items() if isinstance(error, InputError)}
+
+    @cached_property
+    def counted(self) -> list[str]:
+        names = [name for name in self.members if name not in self.portfolio.totals_of_others]
+        check_addable([self.members[name].ledger.history for name in names])
+        return names
+
+    @cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """Each sum's members, the grand total first."""
+        groups, named = {TOTAL: self.counted}, dict(self.portfolio.analysis.groups)
+        for name in self.counted:
+            if named.get(name, TOTAL) != TOTAL:
+                groups.setdefault(named[name], []).append(name)
+        return groups
+
+    def is_gone(self, name: str) -> bool:
+        series = self.portfolio.jobs[name].series
+        return series.reopens == "never" and not series.ends_closed
+
+    def ledger(self, name: str, scenario: Scenario = BASELINE) -> Ledger:
+        return WhatIf(self.portfolio.alone[name], self.members[name].ledger).ledger(scenario)
+
+    def total(self, group: str = TOTAL, scenario: Scenario = BASELINE) -> Ledger:
+        """Hold and tax are worked for each property, and only then added."""
+        histories = {name: self.members[name].ledger.history for name in self.counted}
+        last_actual = min(
+            [each.end for name, each in histories.items() if not self.is_gone(name)]
+            or [max(each.end for each in histories.values())]
+        )
+        horizon = planning_horizon(self.portfolio.alone[self.counted[0]])
+
+        def padded(name: str) -> Ledger:
+            ledger = self.ledger(name, scenario)
+            if not self.is_gone(name):
+                return ledger
+            values = np.append(
+                ledger.history.values, np.zeros(max(0, last_actual.ordinal - ledger.history.end.ordinal))
+            )
+            return Ledger(
+                replace(ledger.history, values=values), np.zeros(horizon), np.zeros((len(ledger.paths), horizon))
+            )
+
+        first = min(histories[name].start for name in self.groups[group])
+        return add_up(group, map(padded, self.groups[group]), min(first, last_actual), last_actual, horizon)
+
+    @cached_property
+    def totals(self) -> dict[str, Ledger]:
+        return {group: self.total(group) for group in self.groups}
+
+    @cached_property
+    def scenarios(self) -> dict[str, Ledger]:
+        return {BASELINE.name: self.totals[TOTAL]} | {
+            each.name: self.total(TOTAL, each) for each in self.portfolio.analysis.plan.scenarios
+        }

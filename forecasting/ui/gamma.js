@@ -1,0 +1,120 @@
+// The gamma control and the plots that follow it. It only draws frames that Python has computed.
+
+const BLUE = "#2F80D0", ORANGE = "#E69F00", GREY = "#9AA3AF";
+const MARGIN = { left: 58, right: 10, top: 26, bottom: 38 }, HEIGHT = 245;
+
+function add(parent, tag, attributes, text) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  if (text !== undefined) node.textContent = text;
+  return parent.appendChild(node);
+}
+
+// Clears a panel and draws its axes. Returns the functions that turn 0..1000 into pixels.
+function axes(svg, title, xTitle, yTitle, xTicks, yTicks) {
+  const width = svg.clientWidth || 400, bottom = HEIGHT - MARGIN.bottom;
+  const x = (at) => MARGIN.left + (at / 1000) * (width - MARGIN.left - MARGIN.right);
+  const y = (at) => bottom - (at / 1000) * (bottom - MARGIN.top);
+  svg.replaceChildren();
+  svg.setAttribute("aria-label", `${title}: ${yTitle} against ${xTitle}`);
+  add(svg, "text", { x: x(0), y: 15, class: "title" }, title);
+  for (const [at, text] of yTicks) {
+    add(svg, "line", { x1: x(0), x2: x(1000), y1: y(at), y2: y(at), stroke: GREY, opacity: 0.25 });
+    add(svg, "text", { x: x(0) - 5, y: y(at) + 4, "text-anchor": "end" }, text);
+  }
+  for (const [at, text] of xTicks) add(svg, "text", { x: x(at), y: bottom + 15, "text-anchor": "middle" }, text);
+  add(svg, "text", { x: x(500), y: HEIGHT - 6, "text-anchor": "middle" }, xTitle);
+  add(svg, "text", { transform: `translate(10 ${y(500)}) rotate(-90)`, "text-anchor": "middle" }, yTitle);
+  return { x, y };
+}
+
+function drawCorrelations(svg, title, { bars, band }, { season, noun }) {
+  const across = (lag) => (1000 * lag) / (bars.length + 1), up = (value) => 500 + 500 * value;
+  const every = season > 1 && season < bars.length ? season : 4;
+  const lags = bars.map((_, at) => at + 1).filter((lag) => lag % every === 0);
+  const yTicks = [-1, -0.5, 0, 0.5, 1].map((value) => [up(value), value]);
+  const { x, y } = axes(svg, title, `Lag, ${noun}s`, "Correlation", lags.map((lag) => [across(lag), lag]), yTicks);
+  const edge = (sign) => band.map((limit, at) => `${x(across(at + 1))},${y(up(sign * Math.min(limit, 1)))}`);
+  add(svg, "polygon", { points: [...edge(1), ...edge(-1).reverse()].join(" "), fill: GREY, opacity: 0.25 });
+  const width = Math.min(14, 0.6 * (x(across(1)) - x(0)));
+  bars.forEach((value, at) => {
+    const [top, base] = [y(up(Math.max(value, 0))), y(up(Math.min(value, 0)))];
+    const fill = season > 1 && (at + 1) % season === 0 ? ORANGE : BLUE;
+    const bar = add(svg, "rect", { x: x(across(at + 1)) - width / 2, y: top, width, height: base - top, fill });
+    add(bar, "title", {}, `Lag ${at + 1}: ${value}`);
+  });
+}
+
+function drawSpread(svg, spread) {
+  const { x, y } = axes(svg, `Range-mean: ${spread.title}`, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
+  spread.x.forEach((at, n) => add(svg, "circle", { cx: x(at), cy: y(spread.y[n]), r: 4, fill: BLUE }));
+  const points = spread.line[0].map((at, n) => `${x(at)},${y(spread.line[1][n])}`).join(" ");
+  add(svg, "polyline", { points, stroke: ORANGE, "stroke-width": 2, "stroke-dasharray": "6 4" });
+}
+
+function drawSeries(svg, series, data) {
+  const { x, y } = axes(svg, data.seriesTitle, "Shaded where not observed", "Box-Cox units", data.dates, series.yTicks);
+  const step = 1000 / (series.y.length - 1);
+  let line = "", gaps = "";
+  series.y.forEach((at, n) => {
+    if (at < 0) gaps += `M${x((n - 0.5) * step)},${y(0)}H${x((n + 0.5) * step)}V${y(1000)}H${x((n - 0.5) * step)}Z`;
+    else line += `${n && series.y[n - 1] >= 0 ? "L" : "M"}${x(n * step)},${y(at)}`;
+  });
+  add(svg, "path", { d: gaps, fill: GREY, opacity: 0.18 });
+  add(svg, "path", { d: line, fill: "none", stroke: "#66758C", "stroke-width": 1.5 });
+}
+
+export default function ({ parentElement: root, data, setTriggerValue }) {
+  const frames = JSON.parse(data.frames), slider = root.querySelector("input");
+  const [acf, pacf, spread, series] = root.querySelectorAll("svg");
+  const presets = root.querySelector(".presets");
+  const positionOf = (gamma) => frames.findIndex((frame) => frame.gamma === gamma);
+
+  function draw() {
+    const frame = frames[slider.value];
+    slider.gamma = frame.gamma;
+    slider.setAttribute("aria-valuetext", frame.gamma);
+    root.querySelector("output").textContent = frame.gamma.toFixed(2);
+    for (const button of presets.children) button.setAttribute("aria-pressed", Number(button.value) === frame.gamma);
+    root.querySelector(".problem").textContent = data.plots ? (frame.problem ?? "") : "";
+    root.querySelector(".plots").hidden = !data.plots || Boolean(frame.problem);
+    if (!data.plots || frame.problem) return;
+    drawCorrelations(acf, "ACF", frame.acf, data);
+    drawCorrelations(pacf, "PACF", frame.pacf, data);
+    drawSpread(spread, frame.spread);
+    drawSeries(series, frame.series, data);
+  }
+
+  // While the user is moving the handle, an answer to an earlier move must not pull it back.
+  function report(delay) {
+    clearTimeout(slider.timer);
+    slider.timer = setTimeout(() => {
+      slider.moving = false;
+      setTriggerValue("chosen", slider.gamma);
+    }, delay);
+  }
+
+  slider.max = frames.length - 1;
+  slider.value = positionOf(slider.moving && positionOf(slider.gamma) >= 0 ? slider.gamma : data.gamma);
+  slider.oninput = () => {
+    clearTimeout(slider.timer);
+    slider.moving = true;
+    draw();
+  };
+  slider.onchange = () => report(150);
+  slider.onpointerup = () => slider.moving && report(0);
+  if (!presets.children.length) {
+    for (const gamma of data.presets) presets.append(Object.assign(document.createElement("button"), { value: gamma, textContent: gamma }));
+  }
+  presets.onclick = ({ target }) => {
+    if (!target.value) return;
+    slider.value = positionOf(Number(target.value));
+    draw();
+    report(0);
+  };
+  slider.observer?.disconnect();
+  slider.observer = new ResizeObserver(draw);
+  slider.observer.observe(slider);
+  draw();
+  return () => slider.observer.disconnect();
+}

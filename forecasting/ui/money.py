@@ -1,0 +1,95 @@
+"""The What-if page's controls for hold and tax."""
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Scenario
+from forecasting.planning.whatif import WhatIf
+from forecasting.ui import scenarios, state
+from forecasting.ui.display import caption
+from forecasting.ui.editing import table_editor
+
+
+def hold(what_if: WhatIf, scenario: Scenario) -> None:
+    analysis = what_if.analysis
+    sources = dict(analysis.plan.hold_sources)
+
+    def choose(source: str | None) -> None:
+        state.change(
+            lambda old: old.with_plan(hold_sources=[row for row in (sources | {old.name: source}).items() if row[1]])
+        )
+
+    state.bound(
+        st.slider,
+        "Change in hold, points",
+        scenario.hold_change,
+        lambda points: scenarios.edit(lambda old: old.replace(hold_change=points)),
+        min_value=-3.0,
+        max_value=3.0,
+        step=0.05,
+        help="For this scenario's future periods.",
+    )
+    with st.expander("Hold"):
+        names = [
+            name
+            for name, series in analysis.dataset.items()
+            if series.unit.kind in ("win", "rate") and series.start.freq == analysis.series.start.freq
+        ]
+        shown = sources.get(analysis.name) if sources.get(analysis.name) in names else None
+        state.bound(
+            st.selectbox,
+            "From the file",
+            shown,
+            choose,
+            options=names,
+            index=None,
+            placeholder="Typed below",
+            help="A column of this volume's win or hold.",
+        )
+        if shown is None:
+            state.setting(
+                st.number_input,
+                "Hold, %",
+                "plan.hold",
+                min_value=0.01,
+                max_value=100.0,
+                step=0.1,
+                help="Past win is estimated with it too.",
+            )
+            state.setting(
+                st.number_input,
+                "Variability, points",
+                "plan.hold_deviation",
+                min_value=0.0,
+                max_value=100.0,
+                step=0.1,
+                help="The standard deviation from period to period.",
+            )
+    caption(
+        f"Hold is {what_if.hold.mean:.2%} ± {100 * what_if.hold.deviation:.2f} points, "
+        f"{'from the file' if shown else 'as typed under “Hold”'}."
+    )
+
+
+def brackets() -> None:
+    held = state.current().plan.brackets
+    rows = [bracket.model_dump() for bracket in held] + [{"above": None, "rate": None}]
+
+    def keep(at: int, cells: dict[str, float | None]) -> None:
+        new = (
+            {"above": 2 * max([5e5, *(each.above for each in held)]), "rate": held[-1].rate if held else 0}
+            if at == len(held)
+            else {}
+        )
+        changed = [row | new | cells if number == at else row for number, row in enumerate(rows)]
+        state.change(lambda old: old.with_plan(brackets=[row for row in changed if None not in row.values()]))
+
+    with st.expander("Tax brackets"):
+        columns = {
+            "above": st.column_config.NumberColumn("Year's win above", format="localized", min_value=0),
+            "rate": st.column_config.NumberColumn("Rate, %", min_value=0, max_value=100),
+        }
+        table_editor(pd.DataFrame(rows, dtype=float), keep, "Tax brackets", column_config=columns)
+        st.caption("Type in the last row to add a bracket; clear a cell to remove one.")
+    if held == EXAMPLE_BRACKETS:
+        st.caption("These brackets are an example, not a real schedule.")

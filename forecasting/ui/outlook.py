@@ -1,0 +1,118 @@
+"""The Forecast page's views: by period, by fiscal year, and against an earlier forecast."""
+
+from calendar import month_name
+from functools import partial
+
+import streamlit as st
+
+from forecasting.analysis import Analysis
+from forecasting.charts import forecasts
+from forecasting.charts import planning as charts
+from forecasting.exports import tables as exports
+from forecasting.findings import forecast_finding, outlook_finding, review_finding
+from forecasting.planning import review
+from forecasting.planning import tables as planning
+from forecasting.planning.budget import budgets_in
+from forecasting.planning.fiscal import totals
+from forecasting.planning.whatif import baseline
+from forecasting.reading import read_files
+from forecasting.reading.options import ReadOptions
+from forecasting.ui import adjusting, state, tables
+from forecasting.ui.display import caption, finding, show
+from forecasting.units import SCALES
+
+
+def by_period() -> None:
+    analysis = state.current()
+    with st.spinner("Forecasting…"):
+        forecast = analysis.forecast()
+        sentence = forecast_finding(analysis.series, forecast)
+    finding(sentence)
+    show(forecasts.outlook(analysis.series, analysis.method, forecast), "outlook")
+    caption(f"{analysis.final_fit().description}, fitted on all the data.")
+    adjusting.future_drivers()
+    tables.show_readable(
+        exports.forecast(analysis).drop(columns="series"), analysis.series.unit, "The forecast and its ranges by period"
+    )
+
+
+def fiscal_start() -> None:
+    state.setting(
+        st.selectbox,
+        "Fiscal year starts in",
+        "plan.fiscal_start",
+        options=range(1, 13),
+        format_func=month_name.__getitem__,
+        help="A year is named by the year that it ends in.",
+    )
+
+
+def _set_budget(year: int, amount: float | None) -> None:
+    state.change(lambda old: old.replace(plan=old.plan.with_budgets(old.name, {year: amount})))
+
+
+def _with_budget_file(analysis: Analysis) -> Analysis:
+    if (given := st.session_state.budget_file) is None:
+        return analysis
+    amounts = budgets_in(
+        read_files([(given.name, given.getvalue())], ReadOptions(), "Y"), analysis.series, analysis.plan.fiscal_start
+    )
+    return analysis.replace(plan=analysis.plan.with_budgets(analysis.name, amounts))
+
+
+def fiscal() -> None:
+    analysis = state.current()
+    plan, unit = analysis.plan, analysis.series.unit
+    with st.spinner("Forecasting…"):
+        ledger = baseline(analysis)
+    finding(outlook_finding(ledger, plan))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        fiscal_start()
+        for total in list(totals(ledger, plan.fiscal_start))[:2]:
+            state.bound(
+                st.number_input,
+                f"{total.label} budget",
+                plan.budgets_of(analysis.name).get(total.fiscal_year),
+                partial(_set_budget, total.fiscal_year),
+                value=None,
+                format="%g" if abs(total.total) < 1000 else "%.0f",
+                placeholder="None",
+                help=f"In {SCALES.get(unit.scale, 'units')}, as in the data.",
+            )
+        with st.popover("From a file", icon=":material/upload:"):
+            st.file_uploader(
+                "A budget by year or by period",
+                key="budget_file",
+                on_change=state.change,
+                args=(_with_budget_file,),
+                help="Any table that the Data page reads.",
+            )
+    show(charts.quarters(ledger, plan.fiscal_start), "quarters")
+    tables.show_readable(planning.outlook(ledger, plan.fiscal_start), unit, "Totals by fiscal year")
+    tables.show_readable(planning.budgets(ledger, plan), unit, "The outlook against the budget")
+    if analysis.series.season > 1:
+        tables.show_readable(
+            planning.outlook(ledger, plan.fiscal_start, by_quarter=True), unit, "Totals by fiscal quarter"
+        )
+    caption("Ranges come from summed sample paths. A total is n/a where one of its past periods is missing.")
+
+
+def against_earlier() -> None:
+    analysis = state.current()
+    if not (earlier := {each.cutoff: each for each in review.earlier_forecasts(analysis)}):
+        st.info(
+            "When new figures arrive, tick “Add to this data” on the Data page and load them, "
+            "or type them in. This view then checks today's forecast against them."
+        )
+        return
+    lead = st.container()
+    issued = earlier[
+        st.selectbox(
+            "Forecast made with data to", earlier, width=220, help="One is kept each time that new data arrives."
+        )
+    ]
+    checked, moved = review.against_actuals(issued, analysis.series), review.outlook_move(issued, analysis)
+    with lead:
+        finding(review_finding(checked, moved, analysis.series))
+    tables.show_readable(checked, analysis.series.unit, "The earlier forecast against the new actuals")
+    tables.show_readable(moved, analysis.series.unit, "How each fiscal year's outlook has moved")

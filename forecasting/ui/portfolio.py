@@ -1,0 +1,145 @@
+"""The Portfolio page's sections."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.charts import forecasts
+from forecasting.charts import planning as planning_charts
+from forecasting.charts import portfolio as charts
+from forecasting.exports.readable import column_title
+from forecasting.findings import outlook_finding
+from forecasting.overview import sparkline
+from forecasting.portfolio import tables as results
+from forecasting.portfolio.background import Background
+from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.ui import shell, state, tables
+from forecasting.ui.display import caption, show
+from forecasting.ui.editing import table_editor
+
+
+def background() -> Background:
+    return st.session_state.setdefault("background", Background())
+
+
+def choice(roll_up: RollUp) -> None:
+    analysis, names = state.current(), roll_up.portfolio.names
+    groups = dict(analysis.groups)
+
+    def keep(row: int, cells: dict[str, str | None]) -> None:
+        state.change(
+            lambda old: old.replace(
+                groups=[pair for pair in (dict(old.groups) | {names[row]: cells["Group"]}).items() if pair[1]]
+            )
+        )
+
+    with st.popover("Series and groups", icon=":material/checklist:"):
+        state.setting(
+            st.multiselect,
+            "Series to forecast",
+            "portfolio",
+            list(analysis.portfolio),
+            options=list(analysis.dataset),
+            width=420,
+            placeholder=f"All {len(names):,} like the current one",
+            help="They are added up, so choose series of one kind.",
+        )
+        st.caption("Type a group's name beside a series to get that group's total.")
+        table_editor(
+            pd.DataFrame({"Series": names, "Group": [groups.get(name) for name in names]}, dtype=str),
+            keep,
+            "Groups",
+            disabled=["Series"],
+        )
+
+
+@st.fragment(run_every=0.5)
+def while_running() -> None:
+    roll_up = background().roll_up(state.current())
+    done, count = len(roll_up.outcomes), len(roll_up.portfolio.names)
+    if done == count or background().paused:
+        st.rerun()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.progress(done / count, f"{done:,} of {count:,} forecast")
+        st.button(
+            "Stop",
+            icon=":material/stop:",
+            on_click=setattr,
+            args=(background(), "paused", True),
+            help="Keep what is finished.",
+        )
+    table(roll_up)
+
+
+def while_stopped(roll_up: RollUp) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.info(f"Stopped at {len(roll_up.outcomes):,} of {len(roll_up.portfolio.names):,}. Totals need them all.")
+        st.button(
+            "Resume",
+            icon=":material/play_arrow:",
+            on_click=setattr,
+            args=(background(), "paused", False),
+            help="Forecast the rest.",
+        )
+    table(roll_up)
+
+
+def table(roll_up: RollUp) -> None:
+    summary = results.summary(roll_up).copy()
+    members = [roll_up.portfolio.alone[name].series for name in summary.series]
+    summary["next_year"] *= [series.unit.scale for series in members]
+    summary.insert(1, "shape", [sparkline(series) for series in members])
+    currency = members[0].unit.currency if members else ""
+    columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
+        "shape": st.column_config.LineChartColumn("History", color="blue", width=120),
+        "next_year": st.column_config.NumberColumn(f"Next year{f', {currency}' if currency else ''}", format="compact"),
+        "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%"),
+        "backtest_error_percent": st.column_config.NumberColumn(
+            "Backtest error", format="%.1f%%", help="MAPE from up to four recent cutoffs."
+        ),
+        "seasonal_naive_percent": st.column_config.NumberColumn(
+            "Seasonal naive", format="%.1f%%", help="Its MAPE from the same cutoffs."
+        ),
+    }
+    picked = st.dataframe(
+        summary,
+        hide_index=True,
+        column_config=columns,
+        on_select="rerun",
+        selection_mode="single-row",
+        key="members",
+        placeholder="",
+        height=min(38 + 35 * max(len(summary), 1), 530),
+        alt="Each series' forecast, record and flags",
+    )
+    caption("Click a heading to sort, or tick a row to open that series.")
+    for row in picked.selection.rows:
+        state.update(selection=(summary.series[row],))
+        st.switch_page(shell.page("forecast"))
+
+
+def totals(roll_up: RollUp) -> None:
+    analysis, total = roll_up.portfolio.analysis, roll_up.totals[TOTAL]
+    if analysis.plan.scenarios:
+        show(planning_charts.scenarios(roll_up.scenarios, analysis.plan.measure), "total")
+    else:
+        show(forecasts.outlook(total.history, analysis.method, total.forecast, height=330), "total")
+    caption(
+        f"{outlook_finding(total, analysis.plan)} Totals are sums of paths that move together as the properties have."
+    )
+    tables.show_readable(
+        results.outlook(roll_up, members=False), total.history.unit, "Fiscal totals of the portfolio and its groups"
+    )
+    if analysis.plan.scenarios:
+        tables.show_readable(results.scenarios(roll_up), total.history.unit, "Each scenario's totals for the portfolio")
+
+
+def small_multiples(roll_up: RollUp) -> None:
+    show(charts.small_multiples(roll_up), "multiples")
+    if len(roll_up.members) > charts.MOST_PANELS:
+        caption(f"The {charts.MOST_PANELS} largest series.")
+
+
+def shares(roll_up: RollUp) -> None:
+    show(charts.shares(roll_up), "shares")

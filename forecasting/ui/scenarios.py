@@ -1,0 +1,201 @@
+"""The What-if page's scenario editor."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.analysis import Analysis
+from forecasting.periods import labels
+from forecasting.planning.effects import TEMPLATES, from_template
+from forecasting.planning.ledger import completed
+from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.whatif import planning_horizon
+from forecasting.ui import state
+from forecasting.ui.editing import table_editor
+
+
+def _new_effect(analysis: Analysis, template: str) -> Effect:
+    return from_template(template, (completed(analysis.series).end + 1).start_time.date())
+
+
+def with_example(analysis: Analysis) -> Analysis:
+    """Until the user has a scenario, the page shows this one, which is kept only if they change it."""
+    if analysis.plan.scenarios:
+        return analysis
+    return analysis.with_plan(
+        scenarios=[Scenario(name="Example", effects=[_new_effect(analysis, next(iter(TEMPLATES)))])]
+    )
+
+
+def _position(key: str, items: tuple[Any, ...]) -> int:
+    return min(st.session_state.get(key, 0), len(items) - 1)
+
+
+def _edit_list(how: Callable[[list[Scenario], int], list[Scenario]]) -> None:
+    def edited(analysis: Analysis) -> Analysis:
+        scenarios = with_example(analysis).plan.scenarios
+        return analysis.with_plan(scenarios=how(list(scenarios), _position("scenario_at", scenarios)))
+
+    state.change(edited)
+
+
+def edit(how: Callable[[Scenario], Scenario]) -> None:
+    _edit_list(lambda every, at: [*every[:at], how(every[at]), *every[at + 1 :]])
+
+
+def _add_scenario() -> None:
+    own = state.current().plan.scenarios
+    name = next(name for number in count(1) if (name := f"Scenario {number}") not in [each.name for each in own])
+    state.change(lambda old: old.with_plan(scenarios=[*own, Scenario(name=name)]))
+    st.session_state.scenario_at = len(own)
+
+
+def _add_effect(template: str | None) -> None:
+    if template:
+        edit(lambda old: old.replace(effects=[*old.effects, _new_effect(state.current(), template)]))
+        st.session_state.effect_at = 10**6  # the last
+
+
+def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str) -> int:
+    names = [f"{number}. {item.name}" for number, item in enumerate(items, 1)]
+    at = _position(key, items)
+    state.bound(
+        st.selectbox,
+        label,
+        names[at],
+        lambda name: st.session_state.update({key: names.index(name)}),
+        options=names,
+        help=help,
+    )
+    return at
+
+
+def editor(analysis: Analysis) -> Scenario:
+    """Returns the chosen scenario."""
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
+        scenario = analysis.plan.scenarios[
+            _pick("Scenario", "scenario_at", analysis.plan.scenarios, "All are drawn; this one is edited.")
+        ]
+        with st.popover("Edit", help="Rename, add or delete a scenario."):
+            state.bound(
+                st.text_input,
+                "Name",
+                scenario.name,
+                lambda name: edit(lambda old: old.replace(name=name)),
+                "scenario name",
+                help="As in charts and the report.",
+            )
+            st.button("New scenario", icon=":material/add:", on_click=_add_scenario, help="Start one with no effects.")
+            st.button(
+                "Delete scenario",
+                icon=":material/delete:",
+                on_click=_edit_list,
+                args=(lambda every, at: every[:at] + every[at + 1 :],),
+                help="Remove this one.",
+            )
+    state.bound(
+        st.selectbox,
+        "Add an effect",
+        None,
+        _add_effect,
+        options=list(TEMPLATES),
+        index=None,
+        placeholder="Choose a template",
+        help="Effects stack. A template's sizes are only a starting point.",
+    )
+    if scenario.effects:
+        with st.container(border=True):
+            _effect(analysis, scenario.effects, _pick("Effect", "effect_at", scenario.effects, "The one to change."))
+    return scenario
+
+
+def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
+    effect = effects[at]
+
+    def swap(*new: Effect) -> None:
+        edit(lambda old: old.replace(effects=[*effects[:at], *new, *effects[at + 1 :]]))
+
+    def part(widget: state.Widget, label: str, name: str, **options: Any) -> None:
+        state.bound(
+            widget,
+            label,
+            getattr(effect, name),
+            lambda value: swap(effect.replace(**{name: value})),
+            f"effect {name}",
+            **options,
+        )
+
+    part(
+        st.slider,
+        "Size",
+        "size",
+        min_value=-100.0,
+        max_value=max(100.0, effect.size),
+        step=0.5,
+        format="%+.1f%%",
+        help="The change at full strength.",
+    )
+    part(
+        st.date_input,
+        "Starts",
+        "start",
+        min_value=pd.Timestamp("1900").date(),
+        max_value=pd.Timestamp("2200").date(),
+        help="Its first day.",
+    )
+    with st.expander("Timing and scope"):
+        part(st.number_input, f"Builds over, {effect.unit}", "ramp", min_value=0, help="0 is at once.")
+        part(
+            st.number_input,
+            f"Lasts, {effect.unit}",
+            "duration",
+            value=None,
+            min_value=1,
+            placeholder="For good",
+            help="Counted from its start.",
+        )
+        part(st.number_input, f"Fades over, {effect.unit}", "recovery", min_value=0, help="After it has lasted.")
+        scopes = list(dict.fromkeys(["", effect.series, analysis.name, *analysis.dataset]))
+        part(
+            st.selectbox,
+            "Applies to",
+            "series",
+            options=scopes,
+            format_func=lambda name: name or "Every series",
+            help="An effect on one property shows on that property and in the Portfolio.",
+        )
+        st.button("Remove effect", icon=":material/delete:", on_click=swap, help="Take it out of this scenario.")
+
+
+def overrides(analysis: Analysis, scenario: Scenario) -> None:
+    series = completed(analysis.series)
+    periods, drivers = (
+        labels(series.future(planning_horizon(analysis))),
+        ["", *(driver.name for driver in series.drivers)],
+    )
+    typed = {(each.period, each.driver): each.value for each in scenario.overrides if each.series == series.name}
+    columns = {
+        str(at): pd.Series([typed.get((period, driver)) for period in periods], dtype=float)
+        for at, driver in enumerate(drivers)
+    }
+
+    def keep(row: int, cells: dict[str, float | None]) -> None:
+        for column, value in cells.items():
+            edit(lambda old: old.with_override(series.name, periods[row], value, drivers[int(column)]))  # noqa: B023
+
+    titles = {
+        str(at): st.column_config.NumberColumn(driver or "Value", format="localized")
+        for at, driver in enumerate(drivers)
+    }
+    st.caption("Type a period's value, or a driver's, to use it in this scenario.")
+    table_editor(
+        pd.DataFrame({"Period": periods, **columns}),
+        keep,
+        "Typed values",
+        disabled=["Period"],
+        column_config=titles,
+        height=300,
+    )
