@@ -126,19 +126,14 @@ def ingredients():
     young = [(series.head(age), series.values[age : age + 12]) for series in whole.values() for age in (18, 21, 24)]
     young = {"Gaming, 18 to 24 months after opening": [task for task in young if task[1].all()]} if young else {}
     sets = GAMING | young | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
-    report(
-        ["Left out", *sets],
-        [
-            (
-                each,
-                *(
-                    f"{over(tasks, partial(error_without, each, mape if name.startswith('Gaming') else mase)).mean():.3f}"
-                    for name, tasks in sets.items()
-                ),
-            )
-            for each in ("Nothing", *DETECTORS, "Calendar", *combination.MEMBERS)
-        ],
-    )
+    rows = []
+    for each in ("Nothing", *DETECTORS, "Calendar", *combination.MEMBERS):
+        errors = [
+            over(tasks, partial(error_without, each, mape if "Gaming" in name else mase))
+            for name, tasks in sets.items()
+        ]
+        rows.append((each, *(f"{found.mean():.3f}" for found in errors)))
+    report(["Left out", *sets], rows)
 
 
 def speed():

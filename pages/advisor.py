@@ -14,7 +14,7 @@ analysis = state.current()
 heading(analysis.name)
 with st.spinner("Consulting the networks…"):
     advice = fitted(analysis.as_set(Advisor()), analysis.series)
-finding(f"{advice_finding(advice)} Trust the default forecast first: it was more accurate in our tests.")
+finding(f"{advice_finding(advice)} Trust the default forecast first: it is more accurate on casino data.")
 caption(
     "The advisor chooses among nine simple methods, for a second opinion or for one that is easy to explain. "
     f"It plays no part in the default forecast. {record_sentence()}"

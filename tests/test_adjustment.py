@@ -98,7 +98,7 @@ def test_weekday_mix_and_leap_day_are_recovered_from_monthly_totals():
     data = series(made_up_days(0.03).resample("MS").sum(), start="2012-01")
     effects = calendar_effects(clean(data))
     assert effects["A fifth Saturday"] == pytest.approx(100 * (1.6 / (8.2 / 7) - 1) / 30.4, abs=0.25)
-    assert effects["One more day, such as a leap day"] == pytest.approx(3.3, abs=0.1)
+    assert effects["A leap day"] == pytest.approx(3.3, abs=0.1)
     spread = yearly_growth(clean(data)).std()
     assert spread["Calendar taken out"] < 0.5 * spread["As reported"]
     adjusted, plain = (

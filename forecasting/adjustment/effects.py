@@ -19,7 +19,7 @@ def calendar_effects(cleaning: Cleaning) -> pd.Series:
         effects = dict(zip(day_name, np.roll(indices / indices.mean() - 1, series.start.day_of_week), strict=True))
     for name, slope in cleaning.calendar.slopes.items():
         if name == MONTH_LENGTH:
-            effects["One more day, such as a leap day"] = np.expm1(slope * np.log1p(1 / days))
+            effects["A leap day"] = np.expm1(slope * np.log1p(1 / days))
         elif name in day_name:
             effects[f"{'A fifth' if series.season == 12 else 'One more'} {name}"] = np.expm1(slope / days)
         else:

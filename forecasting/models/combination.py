@@ -11,7 +11,7 @@ from forecasting.models.sarima.average import SarimaAverage
 from forecasting.models.smoothing import SteadyLevel
 from forecasting.series import Series
 
-# The weights are fixed: tuned once across many series, they beat weights learnt from any one.
+# The weights are fixed, and tuned across many series: one series has too few errors to learn them from.
 MEMBERS: dict[str, tuple[Model[Fit], float]] = {
     "SARIMA on the last period": (SarimaAverage(gamma=0.33, d=1), 0.45),
     "SARIMA on the last season": (SarimaAverage(gamma=0.33, d=0, seasonal_d=1), 0.35),

@@ -52,7 +52,7 @@ class Total(NamedTuple):
 
 
 def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Iterator[Total]:
-    """Each year or quarter that has a forecast period and ends within the horizon."""
+    """Each year or quarter, from the year of the first forecast on, that ends within the horizon."""
     history, known = ledger.history, len(ledger.history)
     # One period more at each end shows whether the first and last groups are whole.
     keys = fiscal_quarters(history.start - 1, known + ledger.horizon + 2, fiscal_start) // (1 if by_quarter else 4)
@@ -61,7 +61,8 @@ def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Itera
     def amount(key: int, weight: float) -> float:
         return values[inside == key].sum() * weight if key > keys[0] else np.nan
 
-    for key in np.unique(inside[known:]).tolist():
+    # The current year's finished quarters are listed too, so that the quarters add up to the year.
+    for key in np.unique(inside[inside >= inside[known] - by_quarter * (inside[known] % 4)]).tolist():
         if key == keys[-1]:
             return
         own, earlier = inside == key, key - (4 if by_quarter else 1)

@@ -197,6 +197,6 @@ def combination() -> None:
     analysis = state.current()
     with st.spinner("Fitting the members…"):
         fit = fitted(Combination(adjust=analysis.adjust), analysis.training)
-    finding("The default forecast averages methods that go wrong in different ways, which beats choosing among them.")
+    finding("The default forecast averages methods that go wrong in different ways.")
     show(forecasts.members(analysis.series, fit, max(analysis.holdout_length, 1)), "members")
     show_whole(exports.members(fit), "The members and how far each counts")

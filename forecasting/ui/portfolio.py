@@ -93,13 +93,15 @@ def table(roll_up: RollUp) -> None:
     currency = members[0].unit.currency if members else ""
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
         "shape": st.column_config.LineChartColumn("History", color="blue", width=120),
-        "next_year": st.column_config.NumberColumn(f"Next year{f', {currency}' if currency else ''}", format="compact"),
-        "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%"),
+        "next_year": st.column_config.NumberColumn(
+            f"Next year{f', {currency}' if currency else ''}", format="compact", width=95
+        ),
+        "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=75),
         "backtest_error_percent": st.column_config.NumberColumn(
-            "Backtest error", format="%.1f%%", help="MAPE from up to four recent cutoffs."
+            "Backtest error", format="%.1f%%", width=105, help="MAPE from up to four recent cutoffs."
         ),
         "seasonal_naive_percent": st.column_config.NumberColumn(
-            "Seasonal naive", format="%.1f%%", help="Its MAPE from the same cutoffs."
+            "Seasonal naive", format="%.1f%%", width=105, help="Its MAPE from the same cutoffs."
         ),
     }
     picked = st.dataframe(
@@ -110,7 +112,7 @@ def table(roll_up: RollUp) -> None:
         selection_mode="single-row",
         key="members",
         placeholder="",
-        height=min(38 + 35 * max(len(summary), 1), 530),
+        height="content" if len(summary) < 15 else 530,
         alt="Each series' forecast, record and flags",
     )
     caption("Click a heading to sort, or tick a row to open that series.")
