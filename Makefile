@@ -19,6 +19,9 @@ benchmarks: .venv/.dev .venv-peers/.ready
 	$(BIN)/python -m benchmarks.sarima
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.portfolio
+	$(BIN)/python -m benchmarks.dashboard
+	$(BIN)/python -m benchmarks.load
 
 advisor: .venv/.dev
 	$(BIN)/python -m benchmarks.advisor

@@ -11,7 +11,17 @@ from unittest.mock import patch
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.common import competition, gaming_sets, mape, mase, over, report, seconds, statsforecast_seconds
+from benchmarks.common import (
+    competition,
+    gaming_sets,
+    mape,
+    mase,
+    over,
+    report,
+    seconds,
+    statsforecast_seconds,
+    total_is_inside,
+)
 from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
 from forecasting.adjustment import cleaning, disruptions
 from forecasting.adjustment.calendar import Calendar
@@ -69,6 +79,8 @@ def ranges():
                 (name, "calibrated" if calibrate else "the model's own", f"{score:.1f}", f"{narrow:.0%}", f"{wide:.0%}")
             )
     report(["Set", "Ranges", "80% interval score", "80% coverage", "95% coverage"], rows)
+    for name, tasks in GAMING.items():
+        print(f"{name}: {over(tasks, total_is_inside).mean():.0%} of 12-month totals fall inside their 80% range\n")
 
 
 def samples():

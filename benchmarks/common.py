@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from forecasting import Series
+from forecasting import Combination, Series
 
 ROOT = Path(__file__).parent.parent
 FREQUENCIES = {"monthly": "M", "quarterly": "Q", "yearly": "Y"}
@@ -82,6 +82,12 @@ def mase(series, actual, forecast):
 
 def mape(series, actual, forecast):
     return 100 * np.mean(np.abs(actual - forecast) / np.abs(actual))
+
+
+def total_is_inside(series, actual):
+    """Whether the default forecast's 80% range for the sum of the periods holds it."""
+    low, high = np.quantile(Combination().fit(series).forecast(len(actual)).paths.sum(axis=1), [0.1, 0.9])
+    return low <= actual.sum() <= high
 
 
 def over(tasks, work):

@@ -9,7 +9,7 @@ from statsmodels.tsa.statespace.sarimax import SARIMAX
 from threadpoolctl import threadpool_limits
 
 from benchmarks.common import competition, report, seconds, statsforecast_seconds
-from forecasting import AutoSarima, Sarima, Series, compare
+from forecasting import AutoSarima, Sarima, Series, backtest, compare
 from forecasting.analysis import Analysis
 from forecasting.arrays import difference
 from forecasting.samples import SAMPLES
@@ -75,6 +75,13 @@ def speed():
         seconds(lambda values=values: compare(Series("", MONTHS[0], values[-180:])).metrics) for values in long[::14]
     ]
     print(f"Comparison of all methods on 180 months: median {np.median(whole):.2f} s over {len(whole)} series\n")
+    rolling = [
+        seconds(lambda values=values: backtest(Series("", MONTHS[0], values[:180])).summary) for values in long[::60]
+    ]
+    print(
+        "12-cutoff backtest of all methods on 180 months: "
+        f"median {np.median(rolling):.1f} s over {len(rolling)} series\n"
+    )
 
 
 def optima(count=400):

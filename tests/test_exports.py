@@ -1,3 +1,4 @@
+import re
 from io import BytesIO, StringIO
 
 import openpyxl
@@ -8,7 +9,8 @@ from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset
 from forecasting.exports import tables
 from forecasting.exports.csv import to_csv
-from forecasting.exports.handover import analysis_workbook
+from forecasting.exports.handover import analysis_report, analysis_workbook
+from forecasting.planning.plan import Scenario
 from tests.made_up import seasonal_values, series
 
 
@@ -38,3 +40,19 @@ def test_csv_defuses_formulas_and_keeps_full_precision():
     table = pd.read_csv(StringIO(to_csv(tables.forecast(analysis))))
     assert set(table.series) == {"'=1+1"}
     assert table.forecast.tolist() == analysis.forecast().point.tolist()
+
+
+def test_the_report_escapes_users_text_and_needs_no_other_file():
+    name = "</script><img src=x>"
+    report = analysis_report(analysis_of(name).with_plan(scenarios=[Scenario(name=name)])).decode()
+    body = report.partition("<body>")[2]
+    assert "<img" not in body
+    assert "<script src" not in body
+    assert re.findall("<h2>(.*?)</h2>", body) == [
+        "Summary",
+        "Fiscal outlook",
+        "Accuracy",
+        "Scenarios",
+        "Forecast",
+        "Assumptions",
+    ]

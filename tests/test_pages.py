@@ -1,10 +1,14 @@
 """Every view of every page, without a browser."""
 
+import os
 import time
+from datetime import date
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
+import streamlit
 from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis
@@ -86,3 +90,78 @@ def test_pinned_models_join_the_table():
     app = visit(start(), "models")
     next(button for button in app.button if "study" in button.label).click().run()
     assert app.dataframe[0].value.shape[1] == 6
+
+
+def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path / "file"))
+    app = checked(start().toggle(key="Study settings").set_value(True).run())
+    assert "saving is off" in app.sidebar.warning[0].value
+    assert app.session_state.analysis.follows_study
+
+
+def _move(control, random):
+    """Does something that a user could do with the control."""
+    if control.type == "button":
+        return control.click()
+    if control.type in ("toggle", "checkbox"):
+        return control.set_value(not control.value)
+    if control.type == "text_input":
+        return control.set_value(random.choice(["", "€", "Baseline", "<b>"]))
+    if control.type == "date_input":
+        return control.set_value(date(random.randint(2010, 2030), 3, 17))
+    if control.type in ("slider", "number_input"):
+        low, high = (
+            default if bound is None else bound for bound, default in ((control.min, -100), (control.max, 100))
+        )
+        value = min(max(random.choice([-100, 0, 1, 3, 24, 50]), low), high)
+        return control.set_value(type(control.value)(value) if control.value is not None else int(value))
+    options = WIDGET_OPTIONS.get(control.key) or list(control.options)
+    return control.set_value(
+        random.sample(options, random.randint(0, min(2, len(options))))
+        if control.type == "multiselect"
+        else random.choice(options)
+    )
+
+
+WIDGET_OPTIONS = {}  # AppTest knows only the labels of options, so their values are recorded as widgets are drawn
+
+
+@pytest.fixture
+def recorded_options(monkeypatch):
+    def recording(widget):
+        def draw(label, *arguments, **options):
+            WIDGET_OPTIONS[options.get("key")] = list(arguments[0] if arguments else options["options"])
+            return widget(label, *arguments, **options)
+
+        return draw
+
+    for name in ("selectbox", "multiselect", "radio", "segmented_control"):
+        monkeypatch.setattr(streamlit, name, recording(getattr(streamlit, name)))
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FLOORCAST_WALKS", 4))))
+def test_a_random_walk_over_the_controls_finds_no_exception(seed, recorded_options):
+    random = Random(seed)
+    app = start(
+        DATASETS[
+            ["strip-and-reno", "short", "atlantic-city", "ends closed", "daily", "yearly", "signed", "quarterly"][
+                seed % 8
+            ]
+        ]
+    )
+    kinds = (
+        "button toggle checkbox text_input date_input slider number_input selectbox multiselect radio segmented_control"
+    )
+    for page in random.sample(list(PAGES), len(PAGES)):
+        visit(app, page)
+        for _ in range(6):
+            area = app.sidebar if random.random() < 0.15 else app.main
+            controls = [
+                each
+                for kind in kinds.split()
+                for each in getattr(area, kind)
+                if not each.disabled and (each.key or kind == "button")
+            ]
+            if controls:
+                checked(_move(random.choice(controls), random).run())

@@ -4,6 +4,7 @@ It collects plain dictionaries, since Plotly's own subplots and validation take 
 The tests validate every chart instead.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
@@ -21,7 +22,7 @@ Spec = dict[str, Any]
 # Okabe and Ito's colour-blind-safe hues, at lightnesses that show on white and on near-black.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#2F80D0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
 INK, GREY, VIOLET = "#66758C", "#9AA3AF", "#8659E6"
-METHOD_COLOURS = {
+_METHOD_COLOURS = {
     "sarima": BLUE,
     "ann": ORANGE,
     "sma": GREEN,
@@ -42,6 +43,7 @@ METHOD_COLOURS = {
     "adjusted_naive": "#A58B7A",
     "ses": "#6DB33F",
 }
+METHOD_COLOURS = defaultdict(lambda: GREY, _METHOD_COLOURS)
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, VIOLET, "#B8A100", GREY)
 _STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
 _MOST_SHADES = 120

@@ -66,7 +66,8 @@ def _data_json(dataset: Dataset) -> str:
 
 def dumps(analysis: Analysis) -> bytes:
     settings = analysis.model_dump_json(exclude={"dataset"}, indent=1)
-    return f'{{"format": "{FORMAT}", "version": {VERSION},\n"settings": {settings},\n"data": {_data_json(analysis.dataset)}}}\n'.encode()
+    header = f'"format": "{FORMAT}", "version": {VERSION}'
+    return f'{{{header},\n"settings": {settings},\n"data": {_data_json(analysis.dataset)}}}\n'.encode()
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:

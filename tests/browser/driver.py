@@ -45,7 +45,7 @@ class Visitor:
 
     def __init__(self, browser, address, **context):
         self.address, self.faults = address, []
-        self.page = browser.new_page(**{"viewport": {"width": 1440, "height": 900}, **context})
+        self.page = browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **context}).new_page()
         self.page.set_default_timeout(90_000)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._on_console)

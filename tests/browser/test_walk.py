@@ -25,10 +25,10 @@ def test_upload_tune_compare_download(visitor):
     visitor.page.get_by_role("radiogroup", name="d", exact=True).get_by_text("2").click()
     visitor.settle()
     expected = Analysis(dataset=load(upload_of("Coin-in")), gamma=0.33, d=2, seasonal_d=1)
-    drawn = visitor.page.evaluate(
-        "Array.from(document.querySelector('.js-plotly-plot')._fullData.find(t => t.type == 'bar').y)"
-    )
-    assert drawn == pytest.approx(View(expected.training, expected.choice).correlogram.acf.tolist(), abs=1e-3)
+    drawn = [
+        float(bar.split(": ")[1]) for bar in visitor.page.locator("svg[aria-label^='ACF'] rect").all_text_contents()
+    ]
+    assert drawn == pytest.approx(View(expected.identified, expected.choice).correlogram.acf.tolist(), abs=1e-3)
 
     visitor.go("Compare")
     expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text(
@@ -62,7 +62,7 @@ def test_names_stay_text(visitor):
     visitor.open()
     visitor.upload("`a`.csv", upload_of(name) + b"2018-01,[z](/s)\n")
     assert "“[z](/s)” is not a number" in visitor.text
-    for title in ("Data", "Identify", "Models", "Compare", "Forecast"):
+    for title in ("Data", "Identify", "Models", "Compare", "Forecast", "What-if", "Advisor"):
         visitor.go(title)
         assert name in visitor.text
         assert not visitor.page.locator("[data-testid=stMain] :is(a[href], img, .katex)").count()

@@ -1,0 +1,199 @@
+"""Times the dashboard in Chromium beside a Streamlit page that computes nothing: its start, and every control.
+
+Each control is moved to and fro. The first move may refit or search, and is shown apart; the rest give the median.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.common import ROOT, report
+from forecasting.ui.shell import PAGES
+from tests.browser.driver import CHROMIUM, COMMAND, Visitor, serve
+from tests.made_up import seasonal
+from tests.reading.files import text_file
+
+IDLE = (
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    ROOT / "benchmarks" / "idle_page.py",
+    "--server.address=127.0.0.1",
+    "--browser.gatherUsageStats=false",
+)
+MOVES = 5
+# From the last input before a run to the frame after it.
+STOPWATCH = """() => {
+  const app = document.querySelector('[data-test-script-state]'), state = () => app.dataset.testScriptState;
+  let input, began;
+  const noteInput = () => { input = performance.now() };
+  const finish = () => { window.took = performance.now() - began; began = null };
+  for (const kind of ['pointerup', 'keydown']) addEventListener(kind, noteInput, true);
+  new MutationObserver(() => {
+    if (state() != 'notRunning') began ??= input;
+    else if (began) requestAnimationFrame(() => setTimeout(finish));
+  }).observe(app, {attributeFilter: ['data-test-script-state']});
+}"""
+DRAG_STEP = """async (slider) => {
+  const times = [];
+  for (let at = 0; at <= slider.max; at++) {
+    const began = performance.now();
+    slider.value = at;
+    slider.dispatchEvent(new Event('input'));
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    times.push(performance.now() - began);
+  }
+  return Math.max(...times);
+}"""
+CONTROLS = {
+    "stButtonGroup": lambda widget, move: widget.locator("[role=radio][aria-checked=false]").first.click(),
+    "stCheckbox": lambda widget, move: widget.locator("label").first.click(position={"x": 8, "y": 10}),
+    "stRadio": lambda widget, move: widget.get_by_role("radiogroup").locator("label").nth(1 - move % 2).click(),
+    "stSlider": lambda widget, move: widget.get_by_role("slider").press("ArrowRight" if move % 2 else "ArrowLeft"),
+    "stNumberInput": lambda widget, move: (
+        widget.locator("input").fill(str(5 + move % 2)),
+        widget.locator("input").press("Enter"),
+    ),
+    "stSelectbox": lambda widget, move: (
+        widget.get_by_role("combobox").click(),
+        widget.page.locator("[role=option][aria-selected=false]").first.click(),
+    ),
+}
+# These open other data or build a scenario, rather than redraw the page that they are on.
+NOT_TO_AND_FRO = ("Data", "Scenario", "Effect", "Add an effect")
+
+
+def timed(page, act):
+    page.evaluate("window.took = null")
+    act()
+    return page.wait_for_function("window.took").json_value()
+
+
+def upload_of(data):
+    rows = [[period, value, 0.7 * value] for period, value in data.to_frame()[["period", "value"]].to_numpy()]
+    return text_file([["Date", "North", "South"], *rows])
+
+
+def start_up(browser):
+    def first_chart(command, **environment):
+        with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, environment):
+            page, began = browser.new_page(), time.perf_counter()
+            with serve(folder, command=command) as (address, process):
+                page.goto(address)
+                page.wait_for_selector(".js-plotly-plot .scatterlayer path")
+                took = time.perf_counter() - began
+                page.close()
+                process.kill()
+        return took
+
+    with tempfile.TemporaryDirectory() as empty:
+        runs = [
+            (first_chart(IDLE), first_chart((COMMAND,)), first_chart((COMMAND,), NUMBA_CACHE_DIR=f"{empty}/{run}"))
+            for run in range(3)
+        ]
+    idle, usual, cold = np.median(runs, axis=0)
+    print(f"Command to first chart: {usual:.2f} s, or {cold:.2f} s with nothing compiled; the idle page {idle:.2f} s")
+    print(f"Ratios {usual / idle:.2f} and {cold / idle:.2f}\n")
+
+
+def control_times(visitor):
+    """(page, control, charts on the page, first move, later moves)."""
+    page = visitor.page
+    for title, _ in PAGES.values():
+        visitor.go(title)
+        page.wait_for_selector("[data-testid=stMain] h5")
+        views, seen = page.locator("[class*=_view] [role=radio]"), set()
+        for view in range(views.count()):
+            if views.nth(view).get_attribute("aria-checked") == "false":
+                first = timed(page, views.nth(view).click)
+                later = [timed(page, views.nth(at).click) for at in (0, view) * 2][1::2]
+                yield title, views.nth(view).inner_text(), page.locator(".js-plotly-plot").count(), first, later
+            for kind, act in CONTROLS.items():
+                widgets = page.locator(
+                    "[data-testid=stMain] [data-testid=stElementContainer]:not([class*=_view]) > "
+                    f"[data-testid={kind}]:visible"
+                )
+                for name in [text.split("\n")[0] for text in widgets.all_inner_texts()]:
+                    if name not in seen and name not in NOT_TO_AND_FRO:
+                        seen.add(name)
+                        widget = widgets.filter(has=page.get_by_text(name, exact=True)).first
+                        times = [timed(page, lambda move=move: act(widget, move)) for move in range(MOVES + 1)]  # noqa: B023
+                        yield title, name, page.locator(".js-plotly-plot").count(), times[0], times[2:]
+
+
+def controls(browser, folder):
+    with serve(folder) as (address, _), serve(folder, command=IDLE) as (idle_address, _):
+
+        @cache
+        def idle_time(charts, points):
+            idle = Visitor(browser, idle_address)
+            idle.open(f"?charts={charts}&points={points}")
+            idle.page.evaluate(STOPWATCH)
+            control = idle.page.get_by_test_id("stButtonGroup")
+            times = [timed(idle.page, lambda: CONTROLS["stButtonGroup"](control, 0)) for _ in range(12)]
+            idle.page.close()
+            return np.median(times[2:])
+
+        for name, data in (("180 months", seasonal(180)), ("Ten years of days", seasonal(3652, "D", growth=1e-4))):
+            visitor = Visitor(browser, address)
+            visitor.open()
+            visitor.upload("made-up.csv", upload_of(data))
+            visitor.go("Compare")  # lets the server finish warming up
+            visitor.page.evaluate(STOPWATCH)
+            by_page = defaultdict(list)
+            for title, control, charts, first, later in list(control_times(visitor)):
+                by_page[title].append(
+                    (np.median(later) / idle_time(max(charts, 1), len(data)), np.median(later), first, control)
+                )
+            rows = []
+            for title, found in by_page.items():
+                ratio, took, first = np.median([each[:3] for each in found], axis=0)
+                rows.append(
+                    (
+                        title,
+                        len(found),
+                        f"{took:.0f} ms",
+                        f"{ratio:.2f}",
+                        f"{max(found)[0]:.2f} ({max(found)[3]})",
+                        f"{first:.0f} ms",
+                    )
+                )
+            report([name, "Controls", "Median", "Ratio", "Worst ratio", "Median first move"], rows)
+            overall = np.median([each[0] for found in by_page.values() for each in found])
+            visitor.go("Identify")
+            visitor.click("This choice")
+            drag = visitor.page.get_by_label("Box-Cox gamma").evaluate(DRAG_STEP)
+            print(
+                f"Median ratio {overall:.2f}; idle page with one chart {idle_time(1, len(data)):.0f} ms; "
+                f"slowest drag step {drag:.0f} ms\n"
+            )
+            visitor.page.close()
+
+
+def portfolio(browser, folder):
+    with serve(folder) as (address, _):
+        visitor = Visitor(browser, address)
+        visitor.open("compare")
+        visitor.page.wait_for_timeout(3000)
+        began = time.perf_counter()
+        visitor.page.get_by_role("link", name="Portfolio").click()
+        visitor.page.wait_for_selector("text=Together the 9")
+        print(f"Atlantic City's nine casinos on a warm server: {time.perf_counter() - began:.1f} s\n")
+        visitor.page.close()
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
+        start_up(chromium)
+        portfolio(chromium, Path(scratch))
+        controls(chromium, Path(scratch))

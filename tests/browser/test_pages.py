@@ -1,0 +1,92 @@
+import pytest
+from playwright.sync_api import expect
+
+from forecasting.samples import SAMPLES
+from forecasting.ui.shell import PAGES
+from tests.browser.driver import Visitor, free_port, serve
+
+BARS = "svg[aria-label^='ACF'] rect"
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_page_on_every_sample(browser, tmp_path, sample):
+    """Each sample enters a cold server by a deep link to a different page."""
+    pages = list(PAGES)[1:]
+    with serve(tmp_path) as (address, _):
+        visitor = Visitor(browser, address)
+        visitor.open(f"{pages[list(SAMPLES).index(sample) * 3 % len(pages)]}?sample={sample}")
+        for title, _ in PAGES.values():
+            visitor.go(title)
+            expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible(timeout=60_000)
+            assert not visitor.page.get_by_test_id("stAlert").count()
+        visitor.go("Portfolio")
+        assert visitor.text.startswith(SAMPLES[sample]().title)
+        visitor.page.close()
+
+
+def test_the_plots_follow_the_handle_by_mouse_touch_and_keyboard(browser, address):
+    visitor = Visitor(browser, address, has_touch=True)
+    visitor.open("identify?sample=airline&gamma=1&d=1&seasonal_d=1")
+    page, slider, seen = visitor.page, visitor.page.get_by_label("Box-Cox gamma"), []
+    box = slider.bounding_box()
+
+    def point(share):
+        return {"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}
+
+    def look():
+        seen.append(page.locator(BARS).nth(11).text_content())
+
+    page.mouse.move(**point(0.75))
+    page.mouse.down()
+    for share in (0.6, 0.45):
+        page.mouse.move(**point(share))
+        look()
+    assert "id=" not in page.url  # nothing has reached the server yet
+    page.mouse.up()
+    page.wait_for_url("**id=*")
+    touch = page.context.new_cdp_session(page)
+    for kind, share in (("touchStart", 0.45), ("touchMove", 0.35), ("touchMove", 0.25)):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point(share)]})
+    page.wait_for_timeout(200)
+    look()
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    slider.press("End")
+    look()
+    assert len(set(seen)) == 4
+
+    page.wait_for_timeout(500)
+    visitor.settle()
+    visitor.click("Your work")
+    link = page.get_by_test_id("stCode").inner_text().strip()
+    assert "id=" not in link
+    other = Visitor(browser, address)
+    other.open(link.removeprefix(f"{address}/"))
+    expect(other.page.locator(BARS).nth(11)).to_have_text(seen[-1])
+
+
+def test_a_scenario_survives_a_restart_and_reaches_the_report(browser, tmp_path):
+    port = free_port()
+    with serve(tmp_path, port) as (address, _):
+        visitor = Visitor(browser, address)
+        visitor.open("whatif")
+        visitor.page.get_by_role("combobox", name="Add an effect").click()
+        visitor.page.get_by_role("option", name="A smoking ban").click()
+        visitor.settle()
+        finding = visitor.page.locator("h5").inner_text()
+        visitor.go("Compare")
+        visitor.go("What-if")
+        url = visitor.page.url
+        visitor.page.close()
+    with serve(tmp_path, port) as (address, _):
+        visitor = Visitor(browser, address)
+        visitor.open(url.removeprefix(f"{address}/"))
+        expect(visitor.page.locator("h5")).to_have_text(finding)
+        (tmp_path / "report.html").write_bytes(visitor.download("Report"))
+        visitor.click("Your work")
+        visitor.click("Delete saved work")
+        assert not list((tmp_path / "analyses").iterdir())
+    report = Visitor(browser, address, offline=True)
+    report.page.goto((tmp_path / "report.html").as_uri())
+    expect(report.page.locator("body")).to_contain_text(finding)
+    expect(report.page.locator("body")).to_contain_text("A smoking ban")
+    assert (report.page.locator(".js-plotly-plot").count(), report.faults) == (2, [])

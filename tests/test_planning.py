@@ -1,0 +1,171 @@
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.common import gaming_tasks, total_is_inside
+from forecasting import InputError, Unit
+from forecasting.analysis import Analysis
+from forecasting.dataset import Dataset
+from forecasting.edits import Edits
+from forecasting.home import APP_FOLDER
+from forecasting.planning import review, tables
+from forecasting.planning.budget import budgets_in, standing
+from forecasting.planning.effects import TEMPLATES, from_template, multipliers
+from forecasting.planning.fiscal import totals
+from forecasting.planning.ledger import Ledger
+from forecasting.planning.money import hold_in, to_tax, to_win
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Scenario
+from forecasting.planning.whatif import baseline, what_if
+from forecasting.samples import SAMPLES
+from tests.command import floorcast
+from tests.made_up import seasonal, series
+from tests.reading.files import load
+from tests.test_adjustment import driven
+
+JANUARY = pd.Period("2025-01")
+PERCENT_BY_MONTH = {
+    "A competitor opens": {0: -10 / 6, 2: -5, 5: -10, 40: -10},
+    "An expansion": {0: 1, 5: 6, 11: 12, 40: 12},
+    "A smoking ban": {0: -15, 11: -15, 12: -14.4, 35: -0.6, 36: 0},
+    "Closed for some days": {0: -100 * 7 / 31, 1: 0},
+    "A one-off event": {0: 8, 1: 0},
+    "A recession": {2: -4, 11: -8, 12: -8 * 18 / 19, 29: -8 / 19, 30: 0},
+}
+
+
+def ledger(actuals, paths, start="2023-07", **details):
+    paths = np.array(paths, float)
+    return Ledger.of(series(actuals, start=start, **details), np.median(paths, axis=0), paths)
+
+
+@pytest.mark.parametrize("name", TEMPLATES)
+def test_templates_by_hand(name):
+    percent = 100 * (multipliers(from_template(name, date(2025, 1, 1)), JANUARY, 48) - 1)
+    assert {at: percent[at] for at in PERCENT_BY_MONTH[name]} == pytest.approx(PERCENT_BY_MONTH[name])
+
+
+def test_a_closure_across_a_months_end():
+    closure = from_template("Closed for some days", date(2025, 1, 29))
+    assert multipliers(closure, JANUARY, 3) == pytest.approx([28 / 31, 24 / 28, 1])
+
+
+def test_a_lasting_effect_already_in_the_actuals_is_not_counted_again():
+    competitor = Effect(name="x", start=date(2024, 12, 1), size=-20, ramp=2)
+    assert multipliers(competitor, JANUARY, 2) == pytest.approx([0.8 / 0.9] * 2)
+
+
+def test_fiscal_totals_by_hand():
+    # The two months miss in opposite directions, so summed bounds would give a range where there is none.
+    year = ledger([10] * 12 + [11] * 10, [[11, 15, 9], [13, 13, 9], [15, 11, 9]])
+    assert tables.outlook(year, 7).to_numpy().tolist() == [pytest.approx([2025, 110, 136, 136, 136, 100 * 16 / 120])]
+    quarters = tables.outlook(year, 7, by_quarter=True)
+    assert (quarters.quarter.iloc[-1], quarters.total.tolist()) == ("FY2025 Q4", [33, 33, 33, 37])
+    assert tables.outlook(year, 8).total.tolist() == [9 * 11 + 35]
+    assert tables.outlook(year, 1).empty
+
+
+def test_closed_months_count_and_a_missing_one_marks_the_year_incomplete():
+    assert next(totals(ledger([10] * 8 + [4, 0, 0], [[5]]), 7)).total == 89
+    assert np.isnan(next(totals(ledger([10] * 9 + [np.nan, 10], [[5]]), 7)).total)
+
+
+def test_counts_are_averaged():
+    assert next(totals(ledger([10] * 11, [[22]], unit=Unit(kind="count")), 7)).total == 11
+
+
+def test_a_month_in_progress_is_forecast_and_not_counted_as_well():
+    data = series([100] * 35 + [30], incomplete=(pd.Period("2012-12"),))
+    total = next(totals(baseline(Analysis(dataset=Dataset((data,)))), 1))
+    assert (total.fiscal_year, total.actual_to_date, total.total) == pytest.approx((2012, 1100, 1200))
+
+
+def test_budget_by_hand():
+    total = next(totals(ledger([10] * 10, [[9, 9], [10, 10], [11, 11], [12, 12]]), 7))
+    assert standing(total, 122) == (122, -1, 0.5, 11)
+
+
+def test_budgets_from_files():
+    monthly = "month,Budget\n" + "".join(f"{month},5\n" for month in pd.period_range("2024-07", periods=15, freq="M"))
+    assert budgets_in(load(monthly), seasonal(), 7) == {2025: 60}
+    assert budgets_in(load("Year,Plan\nFY2025,70\nFY2026,80"), seasonal(), 7) == {2025: 70, 2026: 80}
+
+
+@pytest.mark.parametrize("scale", [1, 1e6])
+def test_brackets_by_hand_with_two_crossed_in_mid_month(scale):
+    win = ledger(
+        np.array([0.6e6]) / scale, np.array([[0.6e6, 2e6, *[0] * 8, 1e6, 1e6]]) / scale, unit=Unit(scale=scale)
+    )
+    tax = to_tax(win, EXAMPLE_BRACKETS, 7)
+    expected = [30e3, 0.4e6 * 0.05 + 0.2e6 * 0.1, 1.8e6 * 0.1 + 0.2e6 * 0.22, *[0] * 8, 220e3, 50e3]
+    assert tax.values * scale == pytest.approx(expected)
+    assert tax.paths[0] * scale == pytest.approx(expected[1:])
+
+
+@pytest.mark.parametrize(
+    "source", [series([8, 30]), series([8, 10], unit=Unit(kind="rate")), series([0.08, 0.1], unit=Unit(kind="rate"))]
+)
+def test_hold_from_a_column_of_win_or_of_hold(source):
+    volume = series([100, 300])
+    hold = hold_in(volume, source)
+    assert hold[:2] == pytest.approx((0.095, 0.01))
+    win = to_win(Ledger.of(volume, np.array([200.0]), np.full((2000, 1), 200.0)), hold, 0.005)
+    assert win.values == pytest.approx([8, 30, 20])
+    assert win.paths.std() == pytest.approx(2, rel=0.1)
+
+
+@pytest.mark.parametrize("sample", ["atlantic-city", "nevada"])
+def test_brackets_are_refused_on_a_total(sample):
+    with pytest.raises(InputError, match="each property"):
+        what_if(Analysis(dataset=SAMPLES[sample](), method="naive").with_plan(measure="tax")).ledger()
+
+
+def test_effects_stack_on_shared_draws_and_the_waterfall_adds_up():
+    effects = [Effect(name=name, start=date(2018, 1, 1), size=size) for name, size in (("Down", -10), ("Up", 20))]
+    scenario = Scenario(name="Both", effects=effects).with_override("made up", "2018-02", 7)
+    planned = what_if(Analysis(dataset=Dataset((seasonal(),))))
+    changed = planned.ledger(scenario)
+    np.testing.assert_allclose(np.delete(changed.paths / planned.base.paths, 1, axis=1), 1.08)
+    assert set(changed.paths[:, 1]) == {7}
+    steps = tables.waterfall(planned.steps(scenario), 1, 2018)
+    assert list(steps.index) == ["Baseline", "Down", "Up", "Typed values"]
+    assert steps.tolist()[1:] == pytest.approx([steps.iloc[0] * 0.9, steps.iloc[0] * 1.08, changed.point[:12].sum()])
+
+
+def test_a_scenario_with_other_values_of_a_driver():
+    planned = what_if(Analysis(dataset=driven(), edits=(Edits(name="win", drivers=("machines",)),)))
+    more = Scenario(name="More").with_override("win", "2018-02", driven()["machines"].values[-1] + 100, "machines")
+    assert (planned.ledger(more).point - planned.base.point)[:3] == pytest.approx([0, 200, 0], abs=25)
+
+
+def test_next_month_keeps_the_settings_and_checks_the_earlier_forecast():
+    edits = Edits(name="made up").with_value("2010-01", 12)
+    old = Analysis(dataset=Dataset((series([10] * 18),)), method="naive", edits=(edits,)).with_plan(fiscal_start=1)
+    new = review.remembering(review.with_new_data(old, Dataset((series([11, 14], start="2011-06"),))), old)
+    assert (new.method, new.series.values[[0, -2, -1]].tolist()) == ("naive", [12, 11, 14])
+    assert "2011-06: 10 is revised to 11" in str(new.dataset.notes[0])
+    (issued,) = review.earlier_forecasts(new)
+    assert review.against_actuals(issued, new.series)[["period", "forecast", "actual"]].to_numpy().tolist() == [
+        ["2011-07", 10, 14]
+    ]
+    assert review.outlook_move(issued, new).iloc[0].tolist() == [2011, 120, 50 + 11 + 6 * 14, 25]
+
+
+def test_a_typed_month_gives_way_to_the_file():
+    old = Analysis(dataset=Dataset((series([10] * 18),)), edits=(Edits(name="made up").with_value("2011-07", 99),))
+    assert review.with_new_data(old, Dataset((series([14], start="2011-07"),))).series.values[-1] == 14
+
+
+def test_outlook_command_agrees_with_the_months():
+    source = APP_FOLDER / "data" / "atlantic_city_win.csv", "--series", "Borgata"
+    outlook, months = floorcast("outlook", *source).table, floorcast("forecast", *source, "--horizon", 24).table
+    assert ",".join(outlook) == "series,fiscal_year,actual_to_date,total,lower_80,upper_80"
+    assert outlook.fiscal_year.tolist() == [2027, 2028]
+    assert (outlook.total - outlook.actual_to_date).tolist() == pytest.approx(
+        [months.forecast[:9].sum(), months.forecast[9:21].sum()]
+    )
+
+
+def test_ranges_of_yearly_totals_hold_on_the_gaming_suite(gaming_suite):
+    assert 0.72 <= np.mean([total_is_inside(*task) for task in gaming_tasks(gaming_suite)]) <= 0.88

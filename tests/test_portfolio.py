@@ -1,0 +1,147 @@
+from dataclasses import replace
+from datetime import date
+
+import numpy as np
+import pytest
+from distributed import LocalCluster
+
+from forecasting import InputError, total
+from forecasting.analysis import Analysis
+from forecasting.dataset import Dataset
+from forecasting.hierarchy import parts_of
+from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.whatif import what_if
+from forecasting.portfolio import tables
+from forecasting.portfolio.background import Background
+from forecasting.portfolio.parallel import run_all
+from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.samples import SAMPLES
+from tests.command import floorcast
+from tests.made_up import seasonal_values, series
+from tests.reading.files import text_file
+
+
+def casinos(count=3, length=60):
+    return [series(seasonal_values(length, seed=seed) * 500, name=f"Casino {seed}") for seed in range(count)]
+
+
+def roll_up(members, **settings):
+    return Portfolio(Analysis(dataset=Dataset(tuple(members)), **{"method": "ets"} | settings)).run()
+
+
+def csv_of(members, path):
+    rows = [[each.name, *row] for each in members for row in each.to_frame()[["period", "value"]].to_numpy()]
+    path.write_bytes(text_file([["casino", "month", "win"], *rows]))
+    return path
+
+
+def test_properties_sum_to_their_groups_and_the_total():
+    table = tables.forecasts(roll_up(casinos(), groups=[("Casino 0", "North"), ("Casino 2", "North")]))
+    by_name = table.pivot(index="period", columns="series", values="forecast")
+    np.testing.assert_allclose(by_name["North"], by_name["Casino 0"] + by_name["Casino 2"], rtol=1e-14)
+    np.testing.assert_allclose(by_name[TOTAL], by_name["North"] + by_name["Casino 1"], rtol=1e-14)
+
+
+def test_ranges_respect_correlation():
+    def spread_ratio(members):
+        result = roll_up(members)
+        return result.totals[TOTAL].paths[:, 0].std() / sum(
+            each.ledger.paths[:, 0].std() for each in result.members.values()
+        )
+
+    assert spread_ratio(casinos(9)) == pytest.approx(1 / 3, abs=0.1)
+    assert spread_ratio([replace(casinos()[0], name=name) for name in "AB"]) == pytest.approx(1, abs=1e-3)
+
+
+def test_a_total_of_others_is_pointed_out_and_not_counted_twice():
+    members = casinos(4)
+    result = roll_up([*members, total(members[:2], "North"), total(members, "State")])
+    assert (set(result.portfolio.totals_of_others), result.counted) == (
+        {"North", "State"},
+        [each.name for each in members],
+    )
+    assert parts_of(Dataset(SAMPLES["atlantic-city"]().series)) == {}
+    assert len(parts_of(Dataset(SAMPLES["nevada"]().series))["Clark County"]) == 7
+
+
+def test_properties_that_open_late_close_for_good_or_report_late():
+    members = [
+        series([100] * 48, name="Whole"),
+        series([10] * 12, start="2013-01", name="Opened"),
+        series([20] * 24, name="Gone"),
+        series([5] * 30 + [0] * 18, name="Closed"),
+        series([1] * 47, name="Late"),
+    ]
+    summed = roll_up(members).totals[TOTAL]
+    assert summed.values[[0, 24, 30, 36, 47, 48, 60]] == pytest.approx([126, 106, 101, 111, 111, 111, 111])
+
+
+def test_scenarios_and_tax_roll_up_by_property():
+    closing = Scenario(
+        name="One shuts", effects=[Effect(name="x", start=date(2015, 1, 1), size=-100, series="Casino 1")]
+    )
+    analysis = Analysis(dataset=Dataset(tuple(casinos())), method="ets").with_plan(measure="tax", scenarios=[closing])
+    alone = np.array([what_if(analysis.alone(name)).ledger().point for name in analysis.dataset])
+    base, changed = Portfolio(analysis).run().scenarios.values()
+    np.testing.assert_allclose(base.point, alone.sum(axis=0))
+    np.testing.assert_allclose(changed.point, alone[[0, 2]].sum(axis=0))
+
+
+def test_flags():
+    values = seasonal_values(60)
+    members = [
+        series(values * np.r_[[1] * 59, 0.8], name="Fell"),
+        series(values * np.r_[[1] * 53, [1.5] * 7], name="Shifted"),
+        series(values[:14], start="2013-11", name="New"),
+        series(values[:3], start="2014-10", name="Newer"),
+    ]
+    flags = tables.summary(roll_up(members)).set_index("series")["flags"]
+    assert "latest month below its range" in flags["Fell"]
+    assert "level shift" in flags["Shifted"]
+    assert "too short" in flags["New"]
+    assert flags["Newer"].startswith("failed: ETS needs at least 10 months")
+
+
+def test_one_job_two_jobs_and_a_dask_cluster_give_identical_files(tmp_path):
+    path = csv_of(casinos(4, 40), tmp_path / "state.csv")
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, worker_dashboard_address=None
+    ) as cluster:
+        runs = [
+            floorcast("portfolio", path, *how)
+            for how in (("--jobs", 1), ("--jobs", 2), ("--scheduler", cluster.scheduler_address))
+        ]
+        assert sum(prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values()) > 0
+    assert runs[0].status == 0
+    assert len(runs[0].table) == 5 * 12
+    assert runs[0].output == runs[1].output == runs[2].output
+
+
+def test_a_failed_series_is_named_and_the_files_are_still_written(tmp_path):
+    path = csv_of([*casinos(2), series([5, 6], start="2014-11", name="New")], tmp_path / "state.csv")
+    outputs = [tmp_path / f"out.{kind}" for kind in ("csv", "xlsx", "html")]
+    run = floorcast(
+        "portfolio", path, "--method", "ets", "--group", "North", "casino 0", *(f"--output={each}" for each in outputs)
+    )
+    assert (run.status, "New: ETS needs" in run.errors) == (1, True)
+    assert "North," in outputs[0].read_text()
+    assert outputs[1].read_bytes().startswith(b"PK")
+    assert "Together the 2 series" in outputs[2].read_text()
+
+
+def test_an_unexpected_fault_in_one_series_does_not_stop_the_rest():
+    analyses = [Analysis(dataset=Dataset(tuple(casinos(1))), horizon=horizon) for horizon in (1, 2)]
+    first, second = run_all(lambda analysis: 1 / (analysis.horizon - 1), analyses)
+    assert (type(first), second) == (InputError, 1)
+
+
+def test_finished_work_survives_other_settings_and_a_stop():
+    analysis, background = Analysis(dataset=Dataset(tuple(casinos())), method="naive"), Background()
+    while len((before := background.roll_up(analysis)).members) < 3:
+        pass
+    background.paused = True
+    assert (
+        background.roll_up(analysis.with_plan(measure="tax").replace(groups=[("Casino 0", "A")])).members
+        == before.members
+    )
+    assert not background.roll_up(analysis.replace(method="theta")).members

@@ -1,0 +1,105 @@
+import json
+import os
+from pathlib import Path
+from unittest.mock import patch
+from urllib.parse import parse_qsl
+
+import pytest
+
+from forecasting import InputError
+from forecasting.analysis import Analysis
+from forecasting.links import from_query, to_query
+from forecasting.planning import tables
+from forecasting.planning.whatif import what_if
+from forecasting.samples import SAMPLES
+from forecasting.saving import file, store
+from forecasting.saving.atomic import write_atomically
+from tests.command import floorcast
+
+DATA = Path(__file__).parent / "data"
+FIRST_FORMAT = DATA / "analysis-v1.json"  # made-up figures, with every kind of setting
+
+
+def holds(whole, part):
+    """Whether every setting of `part` is still in `whole`, which may have gained others."""
+    if isinstance(part, dict):
+        return all(holds(whole[name], value) for name, value in part.items())
+    return all(holds(*pair) for pair in zip(whole, part, strict=True)) if isinstance(part, list) else whole == part
+
+
+def saved():
+    return file.loads("saved", FIRST_FORMAT.read_bytes())
+
+
+@pytest.mark.parametrize("version", range(1, file.VERSION + 1))
+def test_a_file_of_each_format_opens_whole(version):
+    content = (DATA / f"analysis-v{version}.json").read_bytes()
+    analysis = file.loads("saved", content)
+    assert holds(json.loads(file.dumps(analysis)) | {"version": version}, json.loads(content))
+    assert tables.scenarios(what_if(analysis).scenarios(), analysis.plan).total.iloc[-1] > 0
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_saving_and_opening_gives_an_equal_analysis(name):
+    analysis = Analysis(dataset=SAMPLES[name]()).with_study()
+    assert file.loads("saved", file.dumps(analysis)) == analysis
+
+
+def test_the_command_line_gives_a_saved_analysis_numbers():
+    assert floorcast("forecast", FIRST_FORMAT).table.forecast.tolist() == pytest.approx(
+        saved().forecast().point.tolist(), rel=1e-12
+    )
+
+
+def test_the_command_line_adds_next_months_file(tmp_path):
+    (tmp_path / "next.csv").write_text("month,Coin-in\n2015-02,1200\n")
+    assert floorcast("forecast", FIRST_FORMAT, tmp_path / "next.csv").table.period[0] == "2015-03"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"version": 1', '"version": 99', "newer Floorcast"),
+        ('"data":', '"data"', "damaged"),
+        ('"floorcast-analysis"', '"other"', "not a saved"),
+        ('"horizon": 6', '"horizon": -6', "horizon"),
+        ('"name":"Coin-in"', '"name":"Other"', "damaged"),
+        ('"frequency":"M"', '"frequency":"?"', "cannot be opened"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_refused_with_the_cause(old, new, cause):
+    with pytest.raises(InputError, match=cause):
+        file.loads("saved", FIRST_FORMAT.read_text().replace(old, new).encode())
+
+
+def test_two_tabs_do_not_overwrite_each_other():
+    first = store.save(saved(), None)
+    _, second = store.load(first.id)
+    first, second = store.save(saved().replace(horizon=3), first), store.save(saved().replace(horizon=9), second)
+    assert first.id != second.id
+    assert [store.load(slot.id)[0].horizon for slot in (first, second)] == [3, 9]
+
+
+def test_saved_work_is_private_and_can_be_deleted(tmp_path):
+    slot = store.save(saved(), None)
+    (path,) = (tmp_path / "analyses").iterdir()
+    assert os.name != "posix" or not path.stat().st_mode & 0o077
+    store.delete(slot)
+    for id in (slot.id, "../other", ""):
+        with pytest.raises(InputError):
+            store.load(id)
+
+
+def test_an_interrupted_write_leaves_the_previous_file(tmp_path):
+    write_atomically(tmp_path / "out", b"old")
+    with patch("os.fsync", side_effect=KeyboardInterrupt), pytest.raises(KeyboardInterrupt):
+        write_atomically(tmp_path / "out", b"new")
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_a_link_carries_a_samples_tuning_and_nothing_private():
+    tuned = Analysis(dataset=SAMPLES["nevada"](), selection=("Reno",)).with_study()
+    assert from_query(dict(parse_qsl(to_query(tuned.replace(plan=saved().plan))))) == tuned
+    assert to_query(saved()) is None
+    with pytest.raises(InputError, match="damaged"):
+        from_query({"sample": "nevada", "gamma": "9"})
