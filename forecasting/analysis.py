@@ -12,7 +12,7 @@ from forecasting.edits import Edits
 from forecasting.errors import InputError
 from forecasting.evaluation.holdout import Comparison, compare, holdout_length
 from forecasting.frozen import Frozen
-from forecasting.hierarchy import contained_in
+from forecasting.hierarchy import contained_in, hold_column_of
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
@@ -48,7 +48,7 @@ STUDY_CANDIDATES = tuple(
 
 def _known_method(name: str) -> str:
     if name not in METHODS and name != "auto":
-        raise ValueError(f"{name} is not one of auto, {', '.join(METHODS)}")
+        raise ValueError(f"{name} is not one of the methods: auto, {', '.join(METHODS)}.")
     return DEFAULT_METHOD if name == "auto" else name
 
 
@@ -99,10 +99,15 @@ class Analysis(Frozen):
     def with_plan(self, **changes: Any) -> Self:
         return self.replace(plan=self.plan.replace(**changes))
 
+    def hold_source(self, name: str) -> str:
+        """The series that has a volume's win or hold: as chosen, or else its one plain match. Empty if it is typed."""
+        chosen = dict(self.plan.hold_sources).get(name)
+        return hold_column_of(self.dataset, name) if chosen is None else chosen
+
     def alone(self, name: str) -> Self:
         """Of one series, with only the data that it needs: small to send to a worker, and a key for its results."""
-        needed = [name, *self.edits_of(name).drivers, dict(self.plan.hold_sources).get(name)]
-        dataset = Dataset(tuple(self.dataset[each] for each in dict.fromkeys(needed) if each in self.dataset))  # type: ignore[index]
+        needed = [name, *self.edits_of(name).drivers, self.hold_source(name)]
+        dataset = Dataset(tuple(self.dataset[each] for each in dict.fromkeys(needed) if each in self.dataset))
         edits = [each for each in self.edits if each.name in dataset]
         return self.replace(
             dataset=dataset, selection=(name,), edits=edits, pinned=(), issued=(), portfolio=(), groups=()

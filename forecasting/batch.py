@@ -55,7 +55,7 @@ def open_files(
     if given := {setting: value for setting, value in changes.items() if value}:
         for name in names or ([analysis.name] if saved else analysis.dataset):
             analysis = analysis.with_edits(analysis.edits_of(name).replace(**given))
-    for note in analysis.dataset.notes[len(saved[0].dataset.notes) if saved else 0 :]:
+    for note in analysis.dataset.notes[: len(analysis.dataset.notes) - (len(saved[0].dataset.notes) if saved else 0)]:
         say(f"{note.kind}: {note}")
     return analysis, names or ([] if saved else [name for name in analysis.dataset if name not in driving])
 

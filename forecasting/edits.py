@@ -31,8 +31,8 @@ class Edits(Frozen):
     drivers: tuple[str, ...] = ()
     driver_values: tuple[tuple[str, str, float], ...] = ()  # a driver, a future period and its value
 
-    def with_event(self, name: str, kind: str, first: str, last: str) -> Self:
-        return self.replace(events=(*self.events, (name, kind, first, first if kind == "shift" else last)))
+    def with_event(self, name: str, kind: str, first: str, last: str | None) -> Self:
+        return self.replace(events=(*self.events, (name, kind, first, last if last and kind != "shift" else first)))
 
     def without_event(self, row: EventRow) -> Self:
         return self.replace(events=tuple(event for event in self.events if event != row))

@@ -16,6 +16,8 @@ from forecasting.series import Series
 
 
 def growth_words(growth: float) -> str:
+    if abs(growth) < 0.0005:
+        return ", level with a year earlier"
     return "" if np.isnan(growth) else f", {'up' if growth >= 0 else 'down'} {abs(growth):.1%} on a year earlier"
 
 
@@ -134,7 +136,7 @@ def review_finding(checked: pd.DataFrame, moved: pd.DataFrame, series: Series) -
     sentence = (
         f"Over {series.frequency.count(len(scored))} of new actuals the earlier forecast was "
         f"{money(abs(miss))} too {'high' if miss > 0 else 'low'}, "
-        f"with {inside} inside its 80% range."
+        f"and its 80% range held in {inside} of {len(scored)}."
     )
     for year, _, now, change in moved.dropna().to_numpy()[:1]:
         sentence += (

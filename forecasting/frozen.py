@@ -16,9 +16,8 @@ class Frozen(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             setting = ".".join(map(str, first["loc"]))
-            raise InputError(
-                f"{type(self).__name__} {setting}: {first['msg'].removeprefix('Value error, ')}."
-            ) from None
+            own = first.get("ctx", {}).get("error")  # from one of our validators, which says it all
+            raise InputError(str(own) if own else f"{type(self).__name__} {setting}: {first['msg']}.") from None
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **changes})

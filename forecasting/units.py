@@ -13,6 +13,11 @@ SCALES = {1.0: "units", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
 
 
+def magnitude(amount: float) -> tuple[float, str]:
+    """What to divide an amount by to write it, and the letter for that."""
+    return next((step for step in _SUFFIXES if amount >= step[0]), (1.0, ""))
+
+
 class Unit(Frozen):
     currency: str = Field("", max_length=8)
     scale: float = Field(1.0, gt=0)  # what 1 in the file stands for
@@ -36,6 +41,6 @@ class Unit(Frozen):
         if not math.isfinite(value):
             return "n/a"
         amount = float(f"{abs(value) * self.scale:.3g}")
-        size, suffix = next((step for step in _SUFFIXES if amount >= step[0]), (1.0, ""))
+        size, suffix = magnitude(amount)
         digits = f"{amount / size:#.3g}".rstrip(".") if suffix else f"{amount:.3g}"
         return f"{'-' if value < 0 else ''}{self.prefix}{digits}{suffix}"

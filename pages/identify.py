@@ -9,12 +9,12 @@ from forecasting.ui.gamma import gamma_control
 shell.enter()
 analysis = state.current()
 heading(analysis.name)
-controls, plots = st.columns((1, 3.4), gap="medium")
+lead = st.container(height=56, border=False)  # of fixed height, so that the handle stays put
+controls, plots = st.columns((1, 3.1), gap="medium")
 with controls:
     tuning.controls()
 view = View(analysis.identified, analysis.choice, analysis.shift)
 with plots:
-    lead = st.container(height=58, border=False)  # of fixed height, so that the handle stays put
     charts = {
         "This choice": None,
         "Four gammas": identification.four_gammas,

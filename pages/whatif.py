@@ -40,4 +40,4 @@ with results, explained():
                 "waterfall",
             )
         case "Typed values":
-            scenarios.overrides(analysis, scenario)
+            scenarios.overrides(planned, scenario)

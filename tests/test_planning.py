@@ -16,8 +16,10 @@ from forecasting.planning.effects import TEMPLATES, from_template, multipliers
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.money import hold_in, to_tax, to_win
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Scenario
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Plan, Scenario
 from forecasting.planning.whatif import baseline, what_if
+from forecasting.reading import read_files
+from forecasting.reading.options import ReadOptions
 from forecasting.samples import SAMPLES
 from tests.command import floorcast
 from tests.made_up import seasonal, series
@@ -145,7 +147,7 @@ def test_next_month_keeps_the_settings_and_checks_the_earlier_forecast():
     new = review.remembering(review.with_new_data(old, Dataset((series([11, 14], start="2011-06"),))), old)
     assert (new.method, new.series.values[[0, -2, -1]].tolist()) == ("naive", [12, 11, 14])
     assert "2011-06: 10 is revised to 11" in str(new.dataset.notes[0])
-    (issued,) = review.earlier_forecasts(new)
+    issued = review.earlier_forecast(new, *review.earlier_cutoffs(new))
     assert review.against_actuals(issued, new.series)[["period", "forecast", "actual"]].to_numpy().tolist() == [
         ["2011-07", 10, 14]
     ]
@@ -169,3 +171,40 @@ def test_outlook_command_agrees_with_the_months():
 
 def test_ranges_of_yearly_totals_hold_on_the_gaming_suite(gaming_suite):
     assert 0.72 <= np.mean([total_is_inside(*task) for task in gaming_tasks(gaming_suite)]) <= 0.88
+
+
+def test_a_renamed_or_absent_property_is_reported_and_never_counted_twice():
+    old = Analysis(dataset=Dataset(tuple(series([10] * 6, name=name) for name in ("Borgata", "Caesars", "Pit 1"))))
+    new = review.with_new_data(
+        old, Dataset(tuple(series([5], start="2010-07", name=name) for name in ("Borgata Hotel", "Pit 12")))
+    )
+    assert {name: len(each) for name, each in new.dataset.items()} == {
+        "Borgata": 7,
+        "Caesars": 6,
+        "Pit 1": 6,
+        "Pit 12": 1,
+    }
+    assert [note.kind for note in new.dataset.notes] == ["problem"] * 3
+
+
+def test_an_effect_on_one_property_moves_a_total_by_its_share():
+    members = Dataset((series([30] * 24, name="A"), series([70] * 24, name="B")))
+    halved = Scenario(name="x", effects=[Effect(name="x", start=date(2012, 1, 1), size=-50, series="A")])
+    assert what_if(Analysis(dataset=members, selection=("A", "B"))).ledger(halved).point == pytest.approx(85)
+
+
+def test_the_files_hold_is_found_by_itself():
+    analysis = Analysis(dataset=SAMPLES["strip-and-reno"](), method="naive").with_plan(measure="win")
+    np.testing.assert_allclose(
+        what_if(analysis).ledger().history.values, analysis.dataset["Las Vegas Strip / slot_win"].values
+    )
+
+
+def test_a_budget_belongs_to_one_fiscal_calendar():
+    plan = Plan().with_budgets("x", {2027: 5})
+    assert (plan.budgets_of("x"), plan.replace(fiscal_start=1).budgets_of("x")) == ({2027: 5}, {})
+
+
+def test_a_budget_file_of_one_year():
+    file = read_files([("budget", b"Fiscal year,Budget\nFY2027,3000")], ReadOptions(), "Y")
+    assert budgets_in(file, seasonal(), 7) == {2027: 3000}

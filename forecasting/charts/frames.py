@@ -86,7 +86,7 @@ def live_plots(view: View, also: float) -> dict[str, Any]:
         "presets": STUDY_GAMMAS,
         "season": series.season,
         "noun": series.frequency.noun,
-        "seriesTitle": f"Transformed series at d = {d}, D = {seasonal_d}",
+        "seriesTitle": f"Series at d = {d}, D = {seasonal_d}",
         "dates": [
             (1000 * at // (shown - 1), label(series.start + (first + at)))
             for at in (shown // 10, shown // 2, shown * 9 // 10)

@@ -7,6 +7,8 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
+from forecasting.adjustment.seasonal import centred_average
+from forecasting.arrays import Floats, interpolate
 from forecasting.charts.chart import (
     BLUE,
     INK,
@@ -37,10 +39,20 @@ def scenarios(ledgers: Mapping[str, Ledger], measure: Measure, height: int = 330
     chart = Chart("Each scenario drawn over the baseline and its 80% range", height, legend=True)
     chart.layout["hovermode"] = "x unified"
     panel, x = chart.panel(x=time_axis(series), y=_measure_axis(series, measure)), dates(series.future(base.horizon))
-    panel.actuals(series, since=max(0, len(series) - max(base.horizon * 3 // 4, 8)))
-    panel.band(x, bounds["lower_80"] * scale, bounds["upper_80"] * scale, VIOLET, 0.14, "Baseline's 80% range")
+    daily = series.season == 7
+
+    def drawn(values: Floats) -> Floats:
+        """The weekly swing of daily data would hide the differences."""
+        return (centred_average(values, 7) if daily else values) * scale
+
+    if daily:
+        panel.line(dates(series.periods[-365:]), drawn(series.values[-365:]), INK, "Actual (all lines are 7-day means)")
+    else:
+        panel.actuals(series, since=max(0, len(series) - max(base.horizon * 3 // 4, 8)))
+    lower, upper = (interpolate(drawn(bounds[side])) for side in ("lower_80", "upper_80"))
+    panel.band(x, lower, upper, VIOLET, 0.14, "Baseline's 80% range")
     for (name, ledger), colour in zip(ledgers.items(), cycle((VIOLET, *PALETTE[1:])), strict=False):
-        panel.line(x, ledger.point * scale, colour, name, 2.5)
+        panel.line(x, drawn(ledger.point), colour, name, 2.5)
     return chart
 
 

@@ -70,7 +70,8 @@ def analysis_report(analysis: Analysis) -> bytes:
         yield planning.budgets(baseline(analysis), plan)
 
     def earlier() -> Iterator[Part]:
-        for issued in review.earlier_forecasts(analysis)[:1]:
+        for cutoff in review.earlier_cutoffs(analysis)[:1]:
+            issued = review.earlier_forecast(analysis, cutoff)
             yield from (review.against_actuals(issued, series), review.outlook_move(issued, analysis))
 
     def accuracy() -> Iterator[Part]:
@@ -95,7 +96,7 @@ def analysis_report(analysis: Analysis) -> bytes:
 def _portfolio_settings(roll_up: RollUp) -> pd.DataFrame:
     analysis = roll_up.portfolio.analysis
     rows = {"Source": tables.source(analysis), "Forecast method": METHODS[analysis.method].title}
-    return tables.setting_rows(rows | tables.plan_settings(analysis.plan))
+    return tables.setting_rows(rows | tables.plan_settings(analysis, roll_up.portfolio.names))
 
 
 def portfolio_workbook(roll_up: RollUp) -> bytes:

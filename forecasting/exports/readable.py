@@ -24,7 +24,7 @@ def written(value: float, name: str, unit: Unit) -> str:
         return f"{value:.2f}" + "%" * is_percent(name)
     if is_percent(name):
         return (
-            f"{value:+.1f}%"
+            f"{value:+z.1f}%"
             if name.startswith(("growth", "difference", "miss", "bias"))
             else f"{value:.{0 if 'chance' in name else 1}f}%"
         )

@@ -1,7 +1,7 @@
 """An analysis' results as plain tables, shared by the command line, the downloads and the workbook."""
 
 from calendar import month_name
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 import pandas as pd
@@ -15,7 +15,7 @@ from forecasting.models import METHODS
 from forecasting.models.combination import BlendFit
 from forecasting.models.sarima.table import candidate_table
 from forecasting.periods import labels, span_label
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Plan
+from forecasting.planning.plan import EXAMPLE_BRACKETS
 from forecasting.series import Series
 from forecasting.units import SCALES
 
@@ -84,9 +84,10 @@ def source(analysis: Analysis) -> str:
     return f"{analysis.dataset.title}. {analysis.dataset.credit}".strip()
 
 
-def plan_settings(plan: Plan) -> dict[str, object]:
+def plan_settings(analysis: Analysis, names: Iterable[str]) -> dict[str, object]:
+    plan = analysis.plan
     brackets = ", ".join(f"{bracket.rate:g}% above {bracket.above:,.0f}" for bracket in plan.brackets)
-    sources = "".join(f"{volume}: from {hold}. " for volume, hold in plan.hold_sources)
+    sources = "".join(f"{volume}: from {hold}. " for volume in names if (hold := analysis.hold_source(volume)))
     money = {
         "Hold": (
             f"{sources}{'Otherwise ' * bool(sources)}{plan.hold:g}% ± {plan.hold_deviation:g}, as typed; "
@@ -148,4 +149,4 @@ def settings(analysis: Analysis) -> pd.DataFrame:
         "Forecast method": METHODS[analysis.method].title,
         "Forecast horizon": analysis.horizon,
     }
-    return setting_rows(rows | plan_settings(analysis.plan))
+    return setting_rows(rows | plan_settings(analysis, [analysis.name]))

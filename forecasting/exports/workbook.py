@@ -1,6 +1,7 @@
 """One formatted Excel workbook, with real numbers, in which users' text stays text."""
 
 from collections.abc import Mapping
+from functools import cache
 from io import BytesIO
 from numbers import Real
 
@@ -8,36 +9,40 @@ import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 
-from forecasting.exports.readable import column_title
+from forecasting.exports.readable import column_title, is_percent
+
+_HEADER = {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wrap": True, "valign": "top"}
 
 
-def _number_format(value: float) -> str:
+def _number_format(value: float, column: str) -> str:
+    if column == "fiscal_year":
+        return "0"
+    if is_percent(column):
+        return "0.0"
     if abs(value) >= 1e13 or 0 < abs(value) < 1e-4:
         return "0.000E+00"
     return "#,##0" if abs(value) >= 1000 or value % 1 == 0 else "0.00" if abs(value) >= 10 else "0.000"
 
 
 def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
+    """An empty table gets no sheet."""
     output = BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
-        header = book.add_format(
-            {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wrap": True, "valign": "top"}
-        )
-        formats = {}
+        style = cache(lambda **properties: book.add_format(properties))
         for title, table in ((title, table) for title, table in sheets.items() if not table.empty):
             sheet = book.add_worksheet(title)
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
-            for column, name in enumerate(table.columns):
-                sheet.write_string(0, column, column_title(str(name)), header)
-                width = min(len(column_title(str(name))), 28)
-                for row, cell in enumerate(table.iloc[:, column], 1):
+            for column, (name, cells) in enumerate(table.items()):
+                align = "right" if cells.dtype.kind == "f" else "left"
+                sheet.write_string(0, column, column_title(name), style(align=align, **_HEADER))
+                width = min(len(column_title(name)), 28)
+                for row, cell in enumerate(cells, 1):
                     if isinstance(cell, Real) and np.isfinite(value := float(cell)):
-                        pattern = "0" if name == "fiscal_year" else _number_format(value)
-                        if pattern not in formats:
-                            formats[pattern] = book.add_format({"num_format": pattern})
-                        sheet.write_number(row, column, value, formats[pattern])
+                        sheet.write_number(
+                            row, column, value, style(align=align, num_format=_number_format(value, name))
+                        )
                         width = max(width, min(len(f"{value:,.0f}"), 18), 8)
                     elif not pd.isna(cell):
                         sheet.write_string(row, column, str(cell))

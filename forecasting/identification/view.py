@@ -60,6 +60,8 @@ class View:
             return f"Gamma hardly matters here, as the level moves by only {levels.max() / levels.min() - 1:.0%}."
         if spread.p_value >= 0.05:
             return "At this gamma the swings do not follow the level, as it should be."
+        if spread.slope > 0 and self.choice.gamma <= 0:
+            return "The swings still grow a little with the level, but a gamma below 0 seldom forecasts better."
         if spread.slope > 0:
             return "The swings still grow as the level rises: try a lower gamma."
         return "The swings shrink as the level rises: try a higher gamma."

@@ -45,4 +45,5 @@ def multipliers(effect: Effect, first: pd.Period, horizon: int) -> Floats:
     strength = _strength(effect, pd.to_datetime(np.arange(edges[0], edges[-1]), unit="D"))
     factors = 1 + effect.size / 100 * np.add.reduceat(strength, edges[:-1] - edges[0]) / np.diff(edges)
     # What a lasting effect had done by the last actual is in the baseline already.
-    return factors[1:] / (factors[0] if effect.duration is None and factors[0] else 1)
+    lasting = effect.duration is None or effect.duration >= (3 if effect.unit == "months" else 90)
+    return factors[1:] / (factors[0] if lasting and factors[0] else 1)

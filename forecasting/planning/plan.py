@@ -49,7 +49,7 @@ BASELINE = Scenario(name="Baseline")
 
 def _distinct(scenarios: tuple[Scenario, ...]) -> tuple[Scenario, ...]:
     if len({each.name for each in (BASELINE, *scenarios)}) <= len(scenarios):
-        raise ValueError("that name is taken, so choose another")
+        raise ValueError("Another scenario has that name. Choose a different one.")
     return scenarios
 
 
@@ -60,7 +60,7 @@ class Bracket(Frozen):
 
 def _rising(brackets: tuple[Bracket, ...]) -> tuple[Bracket, ...]:
     if len({bracket.above for bracket in brackets}) < len(brackets):
-        raise ValueError("two brackets start at the same amount")
+        raise ValueError("Two brackets start at the same amount. Change one.")
     return tuple(sorted(brackets, key=lambda bracket: bracket.above))
 
 
@@ -69,6 +69,7 @@ EXAMPLE_BRACKETS = (Bracket(above=0, rate=5), Bracket(above=1e6, rate=10), Brack
 
 class Budget(Frozen):
     series: str
+    fiscal_start: int  # a year that starts in another month has another budget
     fiscal_year: int
     amount: float
 
@@ -78,22 +79,25 @@ class Plan(Frozen):
     budgets: tuple[Budget, ...] = ()
     scenarios: Annotated[tuple[Scenario, ...], AfterValidator(_distinct)] = ()
     measure: Measure = "series"
-    hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold
+    hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold, or ""
     hold: float = Field(9.0, gt=0, le=100)  # in percent, for a series with no such source
     hold_deviation: float = Field(0.4, ge=0, le=100)
     brackets: Annotated[tuple[Bracket, ...], AfterValidator(_rising)] = EXAMPLE_BRACKETS
 
+    def _is_for(self, budget: Budget, series: str) -> bool:
+        return (budget.series, budget.fiscal_start) == (series, self.fiscal_start)
+
     def budgets_of(self, series: str) -> dict[int, float]:
-        return {budget.fiscal_year: budget.amount for budget in self.budgets if budget.series == series}
+        return {budget.fiscal_year: budget.amount for budget in self.budgets if self._is_for(budget, series)}
 
     def with_budgets(self, series: str, amounts: dict[int, float | None]) -> Self:
         merged = self.budgets_of(series) | amounts
         own = [
-            Budget(series=series, fiscal_year=year, amount=amount)
+            Budget(series=series, fiscal_start=self.fiscal_start, fiscal_year=year, amount=amount)
             for year, amount in merged.items()
             if amount is not None
         ]
-        return self.replace(budgets=[budget for budget in self.budgets if budget.series != series] + own)
+        return self.replace(budgets=[budget for budget in self.budgets if not self._is_for(budget, series)] + own)
 
 
 class Issued(Frozen):

@@ -1,7 +1,9 @@
 """Next month: new data joins the analysis, and the forecast issued before is kept to be checked against it."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
+from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
@@ -9,11 +11,12 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset, Note
 from forecasting.errors import InputError
+from forecasting.models.base import fitted
 from forecasting.periods import label, labels, parse_period
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger, completed
 from forecasting.planning.plan import Issued
-from forecasting.planning.whatif import baseline
+from forecasting.planning.whatif import baseline, planning_horizon
 from forecasting.series import Series
 
 
@@ -38,21 +41,53 @@ def _joined(old: Series, new: Series, notes: list[Note]) -> Series:
     )
 
 
+def _matches(old: Dataset, new: Dataset, notes: list[Note]) -> dict[str, str]:
+    """Each old series' name in the new data. Whatever is not a plain match is reported."""
+    if len(old) == len(new) == 1:
+        return dict(zip(old, new, strict=True))
+    unmatched = {name.casefold(): name for name in new}
+    matches = {name: unmatched.pop(name.casefold()) for name in old if name.casefold() in unmatched}
+    for folded, name in unmatched.items():
+        absent = {each.casefold(): each for each in old if each not in matches}
+        alike = [each for each in absent if folded.startswith(f"{each} ")] or get_close_matches(
+            folded, absent, cutoff=0.9
+        )
+        if len(alike) == 1 and re.findall(r"\d+", alike[0]) == re.findall(r"\d+", folded):
+            matches[absent[alike[0]]] = name
+            notes.append(Note("problem", "", f"“{name}” is taken to be “{absent[alike[0]]}”. Check that it is."))
+        else:
+            notes.append(
+                Note(
+                    "problem",
+                    "",
+                    (
+                        f"“{name}” is added as a new series. If it is an old one renamed, spell them alike, "
+                        "or it counts twice."
+                    ),
+                )
+            )
+    latest = max(series.end.end_time for series in old.series)
+    if behind := [name for name, series in old.items() if name not in matches and series.end.end_time == latest]:
+        notes.append(
+            Note(
+                "problem",
+                "",
+                (
+                    f"The new file has nothing for {len(behind)} series, such as {behind[0]}, "
+                    "so totals with them do not advance."
+                ),
+            )
+        )
+    return matches
+
+
 def with_new_data(analysis: Analysis, new: Dataset) -> Analysis:
     """Joins by name and period, and keeps every setting. A typed value gives way once a file brings its period."""
     old, notes = analysis.dataset, list(new.notes)
-    arriving = {name.casefold(): series for name, series in new.items()}
-    if len(old) == len(new) == 1:
-        arriving = {old.series[0].name.casefold(): new.series[0]}
-    kept = [
-        _joined(each, arriving.pop(each.name.casefold()), notes) if each.name.casefold() in arriving else each
-        for each in old.series
-    ]
-    notes += [
-        Note("assumed", "", f"{series.name} matches no series loaded before, so it is added as a new one.")
-        for series in arriving.values()
-    ]
-    dataset = replace(old, series=(*kept, *arriving.values()), notes=(*old.notes, *notes))
+    matches = _matches(old, new, notes)
+    kept = [_joined(each, new[matches[each.name]], notes) if each.name in matches else each for each in old.series]
+    added = [series for name, series in new.items() if name not in matches.values()]
+    dataset = replace(old, series=(*kept, *added), notes=(*notes, *old.notes))
     updated = analysis.replace(dataset=dataset, selection=analysis.selection)
     for edits in analysis.edits:
         before, after = (
@@ -65,36 +100,39 @@ def with_new_data(analysis: Analysis, new: Dataset) -> Analysis:
     return updated
 
 
+def _issue(analysis: Analysis, history: Series) -> Issued:
+    forecast = fitted(analysis.models[analysis.method], history).forecast(planning_horizon(analysis))
+    return Issued(
+        series=history.name,
+        cutoff=label(history.end),
+        actuals=[None if np.isnan(value) else value for value in history.amounts[-history.frequency.per_year - 2 :]],
+        forecast=forecast.point.tolist(),
+        **{side: forecast.bounds[side].tolist() for side in ("lower_80", "upper_80")},
+    )
+
+
 def remembering(new: Analysis, old: Analysis) -> Analysis:
     """`new`, with `old`'s forecast on record if the same series now runs further."""
     with suppress(InputError):
         before, after = completed(old.series), completed(new.series)
         if before.name == after.name and before.start.freq == after.start.freq and before.end < after.end:
-            ledger = baseline(old)
-            issued = Issued(
-                series=before.name,
-                cutoff=label(before.end),
-                actuals=[
-                    None if np.isnan(value) else value
-                    for value in ledger.history.values[-before.frequency.per_year - 2 :]
-                ],
-                forecast=ledger.point.tolist(),
-                **{side: ledger.forecast.bounds[side].tolist() for side in ("lower_80", "upper_80")},
-            )
+            issued = _issue(old, before)
             others = [each for each in new.issued if (each.series, each.cutoff) != (issued.series, issued.cutoff)]
             return new.replace(issued=[*others, issued])
     return new
 
 
-def earlier_forecasts(analysis: Analysis) -> list[Issued]:
-    """Those that newer actuals can check, latest first."""
+def earlier_cutoffs(analysis: Analysis) -> list[str]:
+    """When the forecasts that newer actuals can check were made, latest first."""
     series = analysis.series
-    own = [
-        each
-        for each in analysis.issued
-        if each.series == series.name and parse_period(each.cutoff, series.start) < series.end
-    ]
-    return sorted(own, key=lambda each: each.cutoff, reverse=True)
+    return sorted({each.cutoff for each in analysis.issued}.intersection(labels(series.periods[:-1])), reverse=True)
+
+
+def earlier_forecast(analysis: Analysis, cutoff: str) -> Issued:
+    """As kept or, for a series that was not selected at the time, made again from the data up to then."""
+    series = analysis.series
+    kept = (each for each in analysis.issued if (each.series, each.cutoff) == (series.name, cutoff))
+    return next(kept, None) or _issue(analysis, series.head(series.position(parse_period(cutoff, series.start)) + 1))
 
 
 def against_actuals(issued: Issued, series: Series) -> pd.DataFrame:

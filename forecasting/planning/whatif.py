@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from forecasting.analysis import Analysis
+from forecasting.arrays import Floats
 from forecasting.drivers import with_driver_values
 from forecasting.errors import InputError
 from forecasting.hierarchy import parts_of
@@ -47,10 +48,10 @@ class WhatIf:
     @cached_property
     def hold(self) -> Hold:
         analysis, plan = self.analysis, self.analysis.plan
-        source = dict(plan.hold_sources).get(analysis.name)
+        source = analysis.hold_source(analysis.name)
         if source not in analysis.dataset:
             return Hold(plan.hold / 100, plan.hold_deviation / 100)
-        return hold_in(analysis.series, analysis.member(str(source)))
+        return hold_in(analysis.series, analysis.member(source))
 
     def ledger(self, scenario: Scenario = BASELINE) -> Ledger:
         return self._measured([self.base, *(ledger for _, ledger in self._changes(scenario))][-1], scenario.hold_change)
@@ -91,6 +92,11 @@ class WhatIf:
             if effect.series in ("", history.name):
                 ledger = ledger.times(multipliers(effect, history.end + 1, ledger.horizon))
                 changes.append((effect.name, ledger))
+            elif effect.series in self.analysis.names:
+                ledger = ledger.times(
+                    1 + self._share(effect.series) * (multipliers(effect, history.end + 1, ledger.horizon) - 1)
+                )
+                changes.append((effect.name, ledger))
         typed = np.full(ledger.horizon, np.nan)
         for override in own:
             if not override.driver and 0 <= (
@@ -105,6 +111,13 @@ class WhatIf:
                 )
             )
         return changes
+
+    def _share(self, member: str) -> Floats:
+        """Of a total's baseline, by the member's own forecast."""
+        history, alone = self.base.history, self.analysis.alone(member)
+        own = fitted(alone.models[alone.method], alone.series.head(alone.series.position(history.end) + 1))
+        point = own.forecast(self.base.horizon).point * own.source.unit.scale / history.unit.scale
+        return point / np.where(self.base.point == 0, np.inf, self.base.point)
 
     def _measured(self, ledger: Ledger, hold_change: float = 0.0) -> Ledger:
         analysis, plan = self.analysis, self.analysis.plan

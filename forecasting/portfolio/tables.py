@@ -19,11 +19,19 @@ def finding(roll_up: RollUp) -> str:
     flagged = len(roll_up.failures) + sum(bool(member.flags) for member in roll_up.members.values())
     measure = roll_up.portfolio.analysis.plan.measure
     what = total.history.unit.format(amount) + ("" if measure == "series" else f" of {measure}")
-    return (
-        f"Together the {len(roll_up.counted):,} series should bring {what} in the next year{growth_words(growth)}. "
-        + (f"Flagged for a look: {flagged}." if flagged else "None is flagged.")
-        + f" Failed, and so left out of the totals: {len(roll_up.failures)}." * bool(roll_up.failures)
-    )
+    count, skipped = len(roll_up.counted), roll_up.portfolio.totals_of_others
+    sentences = [
+        (
+            f"{f'Together the {count:,}' if count > 1 else 'The'} series should bring {what} in the next "
+            f"year{growth_words(growth)}."
+        )
+    ]
+    sentences += [f"{flagged:,} {'is' if flagged == 1 else 'are'} flagged for a look."] * bool(flagged)
+    sentences += [f"The sum leaves out {len(roll_up.failures):,} that failed."] * bool(roll_up.failures)
+    sentences += [
+        f"It leaves out totals of others ({', '.join(skipped[:3])}), which may hold more than is listed."
+    ] * bool(skipped)
+    return " ".join(sentences)
 
 
 @lru_cache(maxsize=1)
@@ -35,7 +43,7 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
             rows.append((name, groups.get(name, ""), *[np.nan] * 4, f"failed: {member}"))
             continue
         flags = [*member.flags, *["a total of others, not added"] * (name in portfolio.totals_of_others)]
-        amount, growth = year_ahead(member.ledger)
+        amount, growth = year_ahead(roll_up.ledger(name))
         if roll_up.is_gone(name):
             amount, growth, flags = 0.0, np.nan, ["ended, so counted as 0"]
         rows.append(

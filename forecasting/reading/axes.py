@@ -13,7 +13,7 @@ from forecasting.reading.dates import Grain
 from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Grid, Records
 from forecasting.reading.limits import column_number
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.stamps import HEADING_ROWS, column_stamps, regularity, to_days
+from forecasting.reading.stamps import HEADING_ROWS, column_stamps, headed, regularity, to_days
 
 _CANDIDATES = 12
 _NO_MERIT = (0, 0)
@@ -62,7 +62,13 @@ def _merit(axis: Axis) -> tuple[int, int]:
     if may_be_amounts and 2 * score < max(distinct - 1, 1):
         return _NO_MERIT  # plain numbers pass for dates only if they are evenly spaced
     if axis.yearly:
-        return (2, score) if score else _NO_MERIT
+        return (
+            (2, score)
+            if score
+            else (1, 0)
+            if distinct == 1 and rows.sum() == 1 and headed(grid, column, "year")
+            else _NO_MERIT
+        )
     return (3 if score else 1), score
 
 

@@ -48,9 +48,7 @@ def events() -> None:
             st.text_input("Name", "Event", key="event_name", help="Shown on the chart.")
             st.selectbox("Kind", get_args(EventKind), key="event_kind", help=_KINDS)
             st.selectbox("First period", periods, key="event_first", help="When it began.")
-            st.selectbox(
-                "Last period", periods, key="event_last", help="When it ended. A shift needs only its first period."
-            )
+            st.selectbox("Last period", periods, None, key="event_last", placeholder="The same", help="When it ended.")
             parts = ("name", "kind", "first", "last")
             st.form_submit_button(
                 "Add",

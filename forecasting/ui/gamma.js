@@ -46,7 +46,7 @@ function drawCorrelations(svg, title, { bars, band }, { season, noun }) {
 }
 
 function drawSpread(svg, spread) {
-  const { x, y } = axes(svg, `Range-mean: ${spread.title}`, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
+  const { x, y } = axes(svg, svg.clientWidth < 330 ? spread.title : `Range-mean: ${spread.title}`, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
   spread.x.forEach((at, n) => add(svg, "circle", { cx: x(at), cy: y(spread.y[n]), r: 4, fill: BLUE }));
   const points = spread.line[0].map((at, n) => `${x(at)},${y(spread.line[1][n])}`).join(" ");
   add(svg, "polyline", { points, stroke: ORANGE, "stroke-width": 2, "stroke-dasharray": "6 4" });

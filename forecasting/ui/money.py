@@ -15,9 +15,7 @@ def hold(what_if: WhatIf, scenario: Scenario) -> None:
     sources = dict(analysis.plan.hold_sources)
 
     def choose(source: str | None) -> None:
-        state.change(
-            lambda old: old.with_plan(hold_sources=[row for row in (sources | {old.name: source}).items() if row[1]])
-        )
+        state.change(lambda old: old.with_plan(hold_sources=list((sources | {old.name: source or ""}).items())))
 
     state.bound(
         st.slider,
@@ -35,7 +33,7 @@ def hold(what_if: WhatIf, scenario: Scenario) -> None:
             for name, series in analysis.dataset.items()
             if series.unit.kind in ("win", "rate") and series.start.freq == analysis.series.start.freq
         ]
-        shown = sources.get(analysis.name) if sources.get(analysis.name) in names else None
+        shown = source if (source := analysis.hold_source(analysis.name)) in names else None
         state.bound(
             st.selectbox,
             "From the file",

@@ -99,18 +99,23 @@ def fiscal() -> None:
 
 def against_earlier() -> None:
     analysis = state.current()
-    if not (earlier := {each.cutoff: each for each in review.earlier_forecasts(analysis)}):
+    if not (earlier := review.earlier_cutoffs(analysis)):
         st.info(
             "When new figures arrive, tick “Add to this data” on the Data page and load them, "
             "or type them in. This view then checks today's forecast against them."
         )
         return
     lead = st.container()
-    issued = earlier[
-        st.selectbox(
-            "Forecast made with data to", earlier, width=220, help="One is kept each time that new data arrives."
-        )
-    ]
+    cutoff = st.selectbox(
+        "Forecast made with data to",
+        earlier,
+        width=220,
+        help=(
+            "The selected series' forecast is kept whenever new data arrives. "
+            "Any other's is made again from the data up to then."
+        ),
+    )
+    issued = review.earlier_forecast(analysis, cutoff)
     checked, moved = review.against_actuals(issued, analysis.series), review.outlook_move(issued, analysis)
     with lead:
         finding(review_finding(checked, moved, analysis.series))

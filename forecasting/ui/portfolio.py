@@ -17,6 +17,7 @@ from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, show
 from forecasting.ui.editing import table_editor
+from forecasting.units import magnitude
 
 
 def background() -> Background:
@@ -42,6 +43,7 @@ def choice(roll_up: RollUp) -> None:
             list(analysis.portfolio),
             options=list(analysis.dataset),
             width=420,
+            in_popover=True,
             placeholder=f"All {len(names):,} like the current one",
             help="They are added up, so choose series of one kind.",
         )
@@ -88,14 +90,15 @@ def while_stopped(roll_up: RollUp) -> None:
 def table(roll_up: RollUp) -> None:
     summary = results.summary(roll_up).copy()
     members = [roll_up.portfolio.alone[name].series for name in summary.series]
-    summary["next_year"] *= [series.unit.scale for series in members]
+    amounts = summary.next_year * [series.unit.scale for series in members]
+    size, suffix = magnitude(amounts.abs().median())
+    summary["next_year"] = amounts / size
     summary.insert(1, "shape", [sparkline(series) for series in members])
-    currency = members[0].unit.currency if members else ""
+    unit = (members[0].unit.prefix if members else "") + suffix
+    what = "Next year" + ("" if (measure := roll_up.portfolio.analysis.plan.measure) == "series" else f"'s {measure}")
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
         "shape": st.column_config.LineChartColumn("History", color="blue", width=120),
-        "next_year": st.column_config.NumberColumn(
-            f"Next year{f', {currency}' if currency else ''}", format="compact", width=95
-        ),
+        "next_year": st.column_config.NumberColumn(f"{what}, {unit}".rstrip(", "), format="%,.1f"),
         "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=75),
         "backtest_error_percent": st.column_config.NumberColumn(
             "Backtest error", format="%.1f%%", width=105, help="MAPE from up to four recent cutoffs."

@@ -12,7 +12,7 @@ from forecasting.periods import labels
 from forecasting.planning.effects import TEMPLATES, from_template
 from forecasting.planning.ledger import completed
 from forecasting.planning.plan import Effect, Scenario
-from forecasting.planning.whatif import planning_horizon
+from forecasting.planning.whatif import WhatIf, planning_horizon
 from forecasting.ui import state
 from forecasting.ui.editing import table_editor
 
@@ -54,7 +54,9 @@ def _add_scenario() -> None:
 
 
 def _add_effect(template: str | None) -> None:
-    if template:
+    if template and not state.current().plan.scenarios:  # in place of the example
+        _edit_list(lambda *_: [Scenario(name=template, effects=[_new_effect(state.current(), template)])])
+    elif template:
         edit(lambda old: old.replace(effects=[*old.effects, _new_effect(state.current(), template)]))
         st.session_state.effect_at = 10**6  # the last
 
@@ -86,6 +88,7 @@ def editor(analysis: Analysis) -> Scenario:
                 scenario.name,
                 lambda name: edit(lambda old: old.replace(name=name)),
                 "scenario name",
+                in_popover=True,
                 help="As in charts and the report.",
             )
             st.button("New scenario", icon=":material/add:", on_click=_add_scenario, help="Start one with no effects.")
@@ -146,6 +149,8 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
         max_value=pd.Timestamp("2200").date(),
         help="Its first day.",
     )
+    if effect.start <= completed(analysis.series).end.end_time.date():
+        st.caption("It began within the actuals, so only what is still to come is applied.")
     with st.expander("Timing and scope"):
         part(st.number_input, f"Builds over, {effect.unit}", "ramp", min_value=0, help="0 is at once.")
         part(
@@ -158,19 +163,20 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
             help="Counted from its start.",
         )
         part(st.number_input, f"Fades over, {effect.unit}", "recovery", min_value=0, help="After it has lasted.")
-        scopes = list(dict.fromkeys(["", effect.series, analysis.name, *analysis.dataset]))
+        scopes = list(dict.fromkeys(["", effect.series, *analysis.dataset]))
         part(
             st.selectbox,
             "Applies to",
             "series",
             options=scopes,
             format_func=lambda name: name or "Every series",
-            help="An effect on one property shows on that property and in the Portfolio.",
+            help="One property, or all of them.",
         )
         st.button("Remove effect", icon=":material/delete:", on_click=swap, help="Take it out of this scenario.")
 
 
-def overrides(analysis: Analysis, scenario: Scenario) -> None:
+def overrides(planned: WhatIf, scenario: Scenario) -> None:
+    analysis = planned.analysis
     series = completed(analysis.series)
     periods, drivers = (
         labels(series.future(planning_horizon(analysis))),
@@ -186,16 +192,19 @@ def overrides(analysis: Analysis, scenario: Scenario) -> None:
         for column, value in cells.items():
             edit(lambda old: old.with_override(series.name, periods[row], value, drivers[int(column)]))  # noqa: B023
 
+    kind, floor = series.unit.kind, 0 if series.is_positive else None
     titles = {
-        str(at): st.column_config.NumberColumn(driver or "Value", format="localized")
+        str(at): st.column_config.NumberColumn(
+            driver or f"Your {kind}", format="localized", min_value=None if driver else floor
+        )
         for at, driver in enumerate(drivers)
     }
-    st.caption("Type a period's value, or a driver's, to use it in this scenario.")
-    table_editor(
-        pd.DataFrame({"Period": periods, **columns}),
-        keep,
-        "Typed values",
-        disabled=["Period"],
-        column_config=titles,
-        height=300,
+    titles["base"] = st.column_config.NumberColumn(f"Baseline {kind}", format="localized")
+    st.caption(
+        f"Type a period's {kind}, or a driver's value, to use it in this scenario. "
+        "It applies to this series only, not to the Portfolio's members."
     )
+    table = pd.DataFrame(
+        {"Period": periods, "base": planned.base.point.round(2 if planned.base.point.max() < 1e4 else 0), **columns}
+    )
+    table_editor(table, keep, "Typed values", disabled=["Period", "base"], column_config=titles, height=300)

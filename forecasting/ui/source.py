@@ -63,19 +63,17 @@ def _take(files: Sequence[File]) -> None:
 
 def _choose(name: str) -> None:
     st.session_state.pop("upload", None)
-    if name == _OWN:
-        st.session_state.update(st.session_state.own_work)
+    if name in st.session_state.work:
+        st.session_state.update(st.session_state.work[name])
     else:
         state.switch_to(Analysis(dataset=SAMPLES[name]()))
 
 
 def picker() -> None:
     session, shown = st.session_state, sample_of(state.current()) or _OWN
-    if shown == _OWN:  # so that a look at a sample loses no work
-        session.own_work = {name: session[name] for name in ("analysis", "saved", "slot")}
-    titles = {name: load().title for name, load in SAMPLES.items()} | (
-        {_OWN: "Your data"} if "own_work" in session else {}
-    )
+    work = session.setdefault("work", {})  # by source, so that a look at other data loses nothing
+    work[shown] = {name: session[name] for name in ("analysis", "saved", "slot")}
+    titles = {name: load().title for name, load in SAMPLES.items()} | ({_OWN: "Your data"} if _OWN in work else {})
     state.bound(
         st.selectbox,
         "Data",

@@ -1,7 +1,6 @@
 """The visitor's analysis, and controls bound to it. It is the only state, so it outlives any one page."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -9,6 +8,7 @@ import streamlit as st
 from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset
 from forecasting.errors import InputError
+from forecasting.links import sample_of
 from forecasting.planning.review import remembering
 
 Widget = Callable[..., Any]
@@ -49,21 +49,25 @@ def open_dataset(dataset: Dataset) -> None:
         before, after = old.dataset[name], dataset.get(name)
         return after is not None and after.start == before.start and bool(after.values[0] == before.values[0])
 
-    if all(map(carries_on, old.names)) and all(name in dataset for name in old.portfolio):
-        update(
-            dataset=replace(dataset, title=old.dataset.title, default=old.dataset.default)
-            if old.names == old.dataset.default
-            else dataset,
-            selection=old.names,
-        )
+    if not sample_of(old) and all(map(carries_on, old.names)) and all(name in dataset for name in old.portfolio):
+        update(dataset=dataset, selection=old.names)
     else:
         switch_to(Analysis(dataset=dataset))
 
 
-def bound(widget: Widget, label: str, shown: Any, write: Callable[[Any], None], key: str = "", **options: Any) -> Any:
+def bound(
+    widget: Widget,
+    label: str,
+    shown: Any,
+    write: Callable[[Any], None],
+    key: str = "",
+    in_popover: bool = False,
+    **options: Any,
+) -> Any:
     """Draws a widget that shows `shown` and hands what the user enters to `write`."""
     key = key or label
-    if st.session_state.get(key, _UNSET) != shown:
+    # Sending the value on every run would fight quick input, but a popover's widget has none until it is opened.
+    if in_popover or st.session_state.get(key, _UNSET) != shown:
         st.session_state[key] = shown
     return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
 
@@ -90,5 +94,6 @@ def choice_of_view(label: str, options: list[str], key: str) -> str:
         key=key,
         persist_state="session",
         label_visibility="collapsed",
+        wrap=True,
     )
     return chosen or options[0]

@@ -18,7 +18,7 @@ def test_every_page_on_every_sample(browser, tmp_path, sample):
         for title, _ in PAGES.values():
             visitor.go(title)
             expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible(timeout=60_000)
-            assert not visitor.page.get_by_test_id("stAlert").count()
+            assert not visitor.page.get_by_test_id("stAlert").all_inner_texts()
         visitor.go("Portfolio")
         assert visitor.text.startswith(SAMPLES[sample]().title)
         visitor.page.close()
@@ -90,3 +90,10 @@ def test_a_scenario_survives_a_restart_and_reaches_the_report(browser, tmp_path)
     expect(report.page.locator("body")).to_contain_text(finding)
     expect(report.page.locator("body")).to_contain_text("A smoking ban")
     assert (report.page.locator(".js-plotly-plot").count(), report.faults) == (2, [])
+
+
+def test_controls_in_a_popover_open_with_their_values(visitor):
+    visitor.open("whatif")
+    visitor.click("Waterfall")
+    visitor.click("Edit")
+    expect(visitor.page.get_by_role("textbox", name="Name")).to_have_value("Example")
