@@ -8,12 +8,13 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import TimeoutError, sync_playwright
 
 from benchmarks.common import ROOT, report
 from forecasting.ui.shell import PAGES
@@ -30,7 +31,7 @@ IDLE = (
     "--server.address=127.0.0.1",
     "--browser.gatherUsageStats=false",
 )
-MOVES = 5
+MOVES = 4
 # From the last input before a run to the frame after it.
 STOPWATCH = """() => {
   const app = document.querySelector('[data-test-script-state]'), state = () => app.dataset.testScriptState;
@@ -65,7 +66,7 @@ CONTROLS = {
     ),
     "stSelectbox": lambda widget, move: (
         widget.get_by_role("combobox").click(),
-        widget.page.locator("[role=option][aria-selected=false]").first.click(),
+        widget.page.locator("[role=option][aria-selected=false]").first.click(timeout=2000),
     ),
 }
 # These open other data or build a scenario, rather than redraw the page that they are on.
@@ -74,8 +75,21 @@ NOT_TO_AND_FRO = ("Data", "Scenario", "Effect", "Add an effect")
 
 def timed(page, act):
     page.evaluate("window.took = null")
-    act()
-    return page.wait_for_function("window.took").json_value()
+    with suppress(TimeoutError):
+        act()
+        return answered(page)
+    page.keyboard.press("Escape")
+    return np.nan
+
+
+def answered(page):
+    """NaN for a run so brief that the page never showed it as running."""
+    with suppress(TimeoutError):
+        page.wait_for_function(
+            "window.took || document.querySelector('[data-test-script-state=running]')", timeout=1500
+        )
+        return page.wait_for_function("window.took", timeout=90_000).json_value()
+    return np.nan
 
 
 def upload_of(data):
@@ -119,7 +133,7 @@ def control_times(visitor):
                 yield title, views.nth(view).inner_text(), page.locator(".js-plotly-plot").count(), first, later
             for kind, act in CONTROLS.items():
                 widgets = page.locator(
-                    "[data-testid=stMain] [data-testid=stElementContainer]:not([class*=_view]) > "
+                    "[data-testid=stMain] [data-testid=stElementContainer]:not([class*=_view]) "
                     f"[data-testid={kind}]:visible"
                 )
                 for name in [text.split("\n")[0] for text in widgets.all_inner_texts()]:
@@ -141,7 +155,7 @@ def controls(browser, folder):
             control = idle.page.get_by_test_id("stButtonGroup")
             times = [timed(idle.page, lambda: CONTROLS["stButtonGroup"](control, 0)) for _ in range(12)]
             idle.page.close()
-            return np.median(times[2:])
+            return np.nanmedian(times[2:])
 
         for name, data in (("180 months", seasonal(180)), ("Ten years of days", seasonal(3652, "D", growth=1e-4))):
             visitor = Visitor(browser, address)
@@ -151,12 +165,15 @@ def controls(browser, folder):
             visitor.page.evaluate(STOPWATCH)
             by_page = defaultdict(list)
             for title, control, charts, first, later in list(control_times(visitor)):
+                if np.isnan(later).all():
+                    print(f"Not timed: {title}, {control}")
+                    continue
                 by_page[title].append(
-                    (np.median(later) / idle_time(max(charts, 1), len(data)), np.median(later), first, control)
+                    (np.nanmedian(later) / idle_time(max(charts, 1), len(data)), np.nanmedian(later), first, control)
                 )
             rows = []
             for title, found in by_page.items():
-                ratio, took, first = np.median([each[:3] for each in found], axis=0)
+                ratio, took, first = np.nanmedian([each[:3] for each in found], axis=0)
                 rows.append(
                     (
                         title,

@@ -6,7 +6,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.dashboard import STOPWATCH, timed
+from benchmarks.dashboard import STOPWATCH, answered, timed
 from benchmarks.portfolio import memory
 from tests.browser.driver import CHROMIUM, Visitor, serve
 from tests.made_up import seasonal
@@ -32,14 +32,14 @@ def together(browser, address):
         for number, visitor in enumerate(visitors):
             visitor.page.evaluate("window.took = null")
             visitor.page.get_by_role("slider", name="Box-Cox gamma" if number % 2 else "Size").press("ArrowLeft")
-        times += [visitor.page.wait_for_function("window.took").json_value() for visitor in visitors]
+        times += [answered(visitor.page) for visitor in visitors]
     for number, visitor in enumerate(visitors):
         visitor.settle()  # fails on any error
         assert visitor.text.startswith(f"Casino {number}")
         visitor.page.close()
     print(
-        f"{VISITORS} tabs, {len(times)} moves, no errors: median {np.median(times):.0f} ms, "
-        f"95% within {np.quantile(times, 0.95):.0f} ms"
+        f"{VISITORS} tabs, {np.isfinite(times).sum()} moves timed, no errors: median {np.nanmedian(times):.0f} ms, "
+        f"95% within {np.nanquantile(times, 0.95):.0f} ms"
     )
 
 

@@ -125,7 +125,7 @@ class Analysis(Frozen):
     def _without_drivers(self) -> Series:
         if len(self.names) == 1:
             return self.member(self.name)
-        for name in self.names:
+        for name in self.selection:
             if inside := contained_in(self.dataset, name).intersection(self.names):
                 raise InputError(f"{name} already includes {min(inside)}. Remove one of them from the total.")
         return _edited(_total(tuple(map(self.member, self.names)), self.name), self.edits_of(self.name))

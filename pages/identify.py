@@ -1,7 +1,7 @@
 import streamlit as st
 
 from forecasting.charts import identification
-from forecasting.identification.view import View
+from forecasting.identification.view import view_of
 from forecasting.ui import shell, state, tuning
 from forecasting.ui.display import explained, finding, heading, show
 from forecasting.ui.gamma import gamma_control
@@ -13,7 +13,7 @@ lead = st.container(height=56, border=False)  # of fixed height, so that the han
 controls, plots = st.columns((1, 3.1), gap="medium")
 with controls:
     tuning.controls()
-view = View(analysis.identified, analysis.choice, analysis.shift)
+view = view_of(analysis.identified, analysis.choice, analysis.shift)
 with plots:
     charts = {
         "This choice": None,

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 import numpy as np
 import pandas as pd
 
@@ -7,6 +9,7 @@ from forecasting.lazy import seasonal
 from forecasting.series import Series
 
 
+@lru_cache(maxsize=8)
 def decompose(series: Series) -> pd.DataFrame:
     """Trend, season and remainder by robust STL. The remainder is blank where the series is not observed."""
     if series.season == 1:

@@ -46,6 +46,7 @@ _METHOD_COLOURS = {
 METHOD_COLOURS = defaultdict(lambda: GREY, _METHOD_COLOURS)
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, VIOLET, "#B8A100", GREY)
 _STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
+MOST_POINTS = 400  # in a small panel, which shows the latest ones
 _MOST_SHADES = 120
 
 

@@ -3,7 +3,20 @@
 import numpy as np
 
 from forecasting.arrays import present
-from forecasting.charts.chart import BLUE, GREEN, GREY, INK, ORANGE, PINK, Chart, amount_axis, dates, time_axis, tint
+from forecasting.charts.chart import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    MOST_POINTS,
+    ORANGE,
+    PINK,
+    Chart,
+    amount_axis,
+    dates,
+    time_axis,
+    tint,
+)
 from forecasting.charts.history import season_names
 from forecasting.charts.identification import correlation_panel
 from forecasting.identification.correlogram import correlogram
@@ -15,18 +28,20 @@ from forecasting.models.sarima.fit import SarimaFit
 
 def residuals(fit: SarimaFit) -> Chart:
     standard = fit.residuals / (fit.sigma or 1)
+    latest, thinning = standard[-MOST_POINTS:], 1 + len(standard) // MOST_POINTS
     chart = Chart(
         "The residuals over time, their ACF, and their Q-Q plot against the normal distribution", 300, columns=3
     )
     chart.panel("Residuals", time_axis(fit.series), {"title": "Standard deviations"}).bars(
-        dates(standard.index), standard.to_numpy(), BLUE
+        dates(latest.index), latest.to_numpy(), BLUE
     )
     correlation_panel(chart, "Residual ACF", correlogram(standard.to_numpy(), fit.series.season), fit.series.season)
     ordered = np.sort(present(standard.to_numpy()))
     normal = special.ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
     panel = chart.panel("Q-Q plot", {"title": "Normal quantile"}, {"title": "Residual"})
     panel.line(normal[[0, -1]], normal[[0, -1]], ORANGE, dash="dash")
-    panel.dots(normal, ordered, BLUE, size=5)
+    drawn = (np.arange(len(ordered)) % thinning == 0) | (np.abs(normal) > 2)  # the tails matter most
+    panel.dots(normal[drawn], ordered[drawn], BLUE, size=5)
     return chart
 
 

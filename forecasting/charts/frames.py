@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from forecasting.arrays import Floats, present
+from forecasting.charts.chart import MOST_POINTS
 from forecasting.charts.identification import range_mean_title
 from forecasting.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
@@ -21,7 +22,6 @@ from forecasting.series import Series
 from forecasting.units import Unit
 
 GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
-_MOST_POINTS = 400
 _PLAIN = Unit()
 
 
@@ -50,10 +50,10 @@ class _Axis:
 def _frame(series: Series, choice: Choice, shift: float | None) -> str:
     view = View(series, choice, shift)
     try:
-        found, spread, values = view.correlogram, view.range_mean, view.differenced[-_MOST_POINTS:]
+        found, spread, values = view.correlogram, view.range_mean, view.differenced[-MOST_POINTS:]
     except InputError as error:
         return json.dumps({"gamma": choice.gamma, "problem": str(error)})
-    means, ranges = spread.means[-_MOST_POINTS // 4 :], spread.ranges[-_MOST_POINTS // 4 :]
+    means, ranges = spread.means[-MOST_POINTS // 4 :], spread.ranges[-MOST_POINTS // 4 :]
     along, up, level = _Axis(means), _Axis(np.append(ranges, 0)), _Axis(values)
     ends = np.zeros(0) if np.isnan(spread.slope) else np.array([means.min(), means.max()])
     fitted = spread.ranges.mean() + spread.slope * (ends - spread.means.mean()) if len(ends) else ends
@@ -78,7 +78,7 @@ def live_plots(view: View, also: float) -> dict[str, Any]:
     """For every gamma of the grid, the view's own and one more."""
     series, (gamma, d, seasonal_d) = view.series, view.choice
     frames = (_frame(series, Choice(each, d, seasonal_d), view.shift) for each in sorted(GAMMAS | {gamma, also}))
-    shown = max(min(len(series) - d - seasonal_d * series.season, _MOST_POINTS), 2)
+    shown = max(min(len(series) - d - seasonal_d * series.season, MOST_POINTS), 2)
     first = len(series) - shown
     return {
         "frames": f"[{','.join(frames)}]",

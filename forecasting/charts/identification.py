@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.charts.chart import BLUE, GREY, INK, ORANGE, Chart, dates, time_axis
+from forecasting.charts.chart import BLUE, GREY, INK, MOST_POINTS, ORANGE, Chart, dates, time_axis
 from forecasting.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
 from forecasting.identification.correlogram import Correlogram
@@ -27,8 +27,8 @@ def correlation_panel(chart: Chart, title: str, found: Correlogram, season: int,
 def _series_panel(chart: Chart, view: View, title: str) -> None:
     values, series = view.transformed, view.series
     panel = chart.panel(title, time_axis(series), {"exponentformat": "B"})
-    panel.line(dates(series.periods), values, INK, width=1.5)
-    panel.shade_unobserved(series)
+    panel.line(dates(series.periods[-MOST_POINTS:]), values[-MOST_POINTS:], INK, width=1.5)
+    panel.shade_unobserved(series, since=max(0, len(series) - MOST_POINTS))
 
 
 def range_mean_title(view: View) -> str:
@@ -42,12 +42,13 @@ def _range_mean_panel(chart: Chart, view: View, title: str) -> None:
     spread = view.range_mean
     x, y = {"title": "Mean", "exponentformat": "B"}, {"title": "Range", "exponentformat": "B", "rangemode": "tozero"}
     panel = chart.panel(f"{title}: {range_mean_title(view)}", x, y)
+    latest = slice(-MOST_POINTS // 4, None)
     panel.dots(
-        spread.means,
-        spread.ranges,
+        spread.means[latest],
+        spread.ranges[latest],
         BLUE,
         size=8,
-        text=[f"from {label(view.series.start + first)}" for first in spread.firsts.tolist()],
+        text=[f"from {label(view.series.start + first)}" for first in spread.firsts[latest].tolist()],
     )
     if not np.isnan(spread.slope):
         ends = np.array([spread.means.min(), spread.means.max()])

@@ -1,7 +1,7 @@
 """What the Identify page shows for one choice of γ, d and D, and a reading of it in words."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -89,3 +89,6 @@ class View:
         if has_season and in_acf[season - 1]:
             reading += f", and lag {season} to a seasonal {'MA' if found.acf[season - 1] < 0 else 'AR'} term"
         return f"{reading}."
+
+
+view_of = lru_cache(maxsize=32)(View)

@@ -12,7 +12,7 @@ from forecasting.analysis import Analysis
 from forecasting.errors import InputError
 
 Result = TypeVar("Result")
-_SERIES_WORTH_A_WORKER = 12  # starting one takes as long as forecasting about this many
+_WORTH_PROCESSES = 30
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -36,8 +36,12 @@ def run_all(
     with ExitStack() as stack:
         if scheduler:
             _connect(scheduler, stack)
-        workers = jobs or (-1 if scheduler else max(1, min(cpu_count(), len(analyses) // _SERIES_WORTH_A_WORKER)))
-        yield from Parallel(workers, return_as="generator")(delayed(_attempt)(job, analysis) for analysis in analyses)
+        stack.enter_context(_thread_pools().limit(limits=1))
+        # A few series are not worth starting processes for, and the SARIMA kernel runs on threads in parallel.
+        few = not jobs and not scheduler and len(analyses) < _WORTH_PROCESSES
+        workers = 1 if len(analyses) == 1 and not scheduler else jobs or (min(2, cpu_count()) if few else -1)
+        run = Parallel(workers, return_as="generator", prefer="threads" if few else None)
+        yield from run(delayed(_attempt)(job, analysis) for analysis in analyses)
 
 
 def _connect(scheduler: str, stack: ExitStack) -> None:

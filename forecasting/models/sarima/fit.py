@@ -27,6 +27,7 @@ class Setup:
     differencing: Differencing
     drift: bool
     drivers: tuple[str, ...]
+    window: int | None = None  # use only this many of the latest observed values
 
     @classmethod
     def of(cls, series: Series, gamma: float, shift: float | None, d: int, seasonal_d: int, drift: bool) -> Self:
@@ -45,7 +46,7 @@ class Setup:
     def inputs(self, series: Series, horizon: int = 0) -> tuple[Floats, Floats]:
         """The transformed values from the first observed one on, and the regressors through the horizon."""
         values = self.transform.apply(series.observed)
-        first = int(np.isnan(values).argmin())
+        first = int(np.flatnonzero(~np.isnan(values))[-(self.window or 0) :][0])
         time = np.arange(first + 1.0, len(values) + horizon + 1)
         drivers = {driver.name: driver for driver in series.drivers}
         regressors = [np.ones(len(time))] * (self.differencing.lost == 0)

@@ -1,5 +1,6 @@
 """The two SARIMA specifications: orders as told, and orders by search."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -14,6 +15,7 @@ from forecasting.sarima.search import SPARE_VALUES, search
 from forecasting.series import Series
 
 MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3
+_WINDOW = 730  # two years of days say all that these models can learn, in a fraction of the time
 Gamma = Annotated[float, Field(ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])]
 Order = Annotated[int, Field(ge=0, le=MAX_ORDER)]
 SeasonalOrder = Annotated[int, Field(ge=0, le=MAX_SEASONAL_ORDER)]
@@ -70,7 +72,7 @@ class SuggestedSarima(Model[FitType]):
         series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
         gamma, d, seasonal_d = suggest(series, self.gamma, self.d, self.seasonal_d, self.shift)
         drifts = (False, True) if d + seasonal_d == 1 else (False,)
-        return [Setup.of(series, gamma, self.shift, d, seasonal_d, drift) for drift in drifts]
+        return [replace(Setup.of(series, gamma, self.shift, d, seasonal_d, drift), window=_WINDOW) for drift in drifts]
 
 
 class AutoSarima(SuggestedSarima[SarimaFit]):
