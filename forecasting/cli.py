@@ -3,7 +3,6 @@
 The library is imported inside each command, so that --help answers at once.
 """
 
-import runpy
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +11,6 @@ from typing import Any
 import click
 
 from forecasting.errors import InputError
-from forecasting.home import APP_FOLDER
 
 Command = Callable[..., None]
 POSITIVE, FILE = click.IntRange(min=1), click.Path(dir_okay=False, path_type=Path)
@@ -169,8 +167,9 @@ def portfolio(
 def main() -> None:
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
-        sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *arguments]
-        runpy.run_module("streamlit", run_name="__main__")
+        from forecasting.ui.launch import launch
+
+        launch(arguments)
         return
     try:
         commands(prog_name="floorcast")
