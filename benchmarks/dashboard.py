@@ -9,14 +9,21 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
+from datetime import date
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 from playwright.sync_api import TimeoutError, sync_playwright
 
-from benchmarks.common import ROOT, report
+from benchmarks.common import ROOT, report, seconds
+from forecasting.analysis import Analysis
+from forecasting.planning import tables
+from forecasting.planning.effects import from_template
+from forecasting.planning.plan import Scenario
+from forecasting.planning.whatif import what_if
+from forecasting.samples import SAMPLES
 from forecasting.ui.shell import PAGES
 from tests.browser.driver import CHROMIUM, COMMAND, Visitor, serve
 from tests.made_up import seasonal
@@ -208,9 +215,42 @@ def portfolio(browser, folder):
         visitor.page.close()
 
 
+def many_series(browser, folder):
+    """The same controls with one series loaded and with a thousand."""
+    with serve(folder) as (address, _):
+        for count in (1, 1000):
+            columns = [seasonal(180, seed=seed).values.round(2) for seed in range(count)]
+            rows = zip(seasonal(180).to_frame().period, *columns, strict=True)
+            visitor, times = Visitor(browser, address), []
+            visitor.open()
+            visitor.upload("made-up.csv", text_file([["Month", *(f"Machine {at}" for at in range(count))], *rows]))
+            visitor.go("Compare")
+            visitor.page.evaluate(STOPWATCH)
+            for title, kind in (("Identify", "stButtonGroup"), ("Forecast", "stNumberInput"), ("What-if", "stSlider")):
+                visitor.go(title)
+                widget = visitor.page.get_by_test_id("stMain").get_by_test_id(kind).first
+                times += [timed(visitor.page, partial(CONTROLS[kind], widget, move)) for move in range(10)][2:]
+            print(
+                f"With {count:,} series loaded, a control on Identify, Forecast or What-if: "
+                f"{np.nanmedian(times):.0f} ms"
+            )
+            visitor.page.close()
+
+
+def scenario_slider():
+    analysis, times = Analysis(dataset=SAMPLES["strip-and-reno"]()), []
+    for size in range(20):
+        effect = from_template("A recession", date(2027, 1, 1)).replace(size=-size)
+        moved = analysis.with_plan(measure="tax", scenarios=[Scenario(name="Recession", effects=[effect])])
+        times.append(seconds(lambda moved=moved: tables.scenarios(what_if(moved).scenarios(), moved.plan)))
+    print(f"A scenario recomputed through hold and tax to its table: {1000 * np.median(times):.0f} ms\n")
+
+
 if __name__ == "__main__":
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM)
         start_up(chromium)
         portfolio(chromium, Path(scratch))
+        many_series(chromium, Path(scratch))
+        scenario_slider()
         controls(chromium, Path(scratch))

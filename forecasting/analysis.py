@@ -35,6 +35,11 @@ STUDY = {
     "one_step": False,
     "adjust": False,
 }
+_METHOD_SETTINGS = {
+    "sarima": ("holdout", "gamma", "shift", "d", "seasonal_d", "orders"),
+    "ann": ("network",),
+    "sma": ("average",),
+}
 STUDY_CANDIDATES = tuple(
     Sarima(order=order, seasonal_order=seasonal_order, gamma=0.33)
     for order, seasonal_order in (
@@ -112,6 +117,11 @@ class Analysis(Frozen):
         return self.replace(
             dataset=dataset, selection=(name,), edits=edits, pinned=(), issued=(), portfolio=(), groups=()
         )
+
+    def for_forecast(self, horizon: int) -> "Analysis":
+        """Without the settings that cannot change the chosen method's forecast."""
+        kept = ("dataset", "selection", "edits", "adjust", "method", *_METHOD_SETTINGS.get(self.method, ()))
+        return Analysis(horizon=horizon, **{name: getattr(self, name) for name in kept})
 
     def member(self, name: str) -> Series:
         return _edited(self.dataset[name], self.edits_of(name))

@@ -141,7 +141,7 @@ def test_finished_work_survives_other_settings_and_a_stop():
         pass
     background.paused = True
     assert (
-        background.roll_up(analysis.with_plan(measure="tax").replace(groups=[("Casino 0", "A")])).members
+        background.roll_up(analysis.with_plan(measure="tax").replace(groups=[("Casino 0", "A")], gamma=0.5)).members
         == before.members
     )
     assert not background.roll_up(analysis.replace(method="theta")).members

@@ -16,24 +16,26 @@ from forecasting.models.forecast import PATHS
 from forecasting.series import Series
 
 _WINDOW = 60
+_PATHS_OF_LONG_HORIZONS = 250  # days and weeks: two years of paths for each of a thousand series must fit in memory
 _FEWEST_SURPRISES = 6
 
 
 @lru_cache(maxsize=1)
-def _shared_draws(horizon: int) -> Floats:
+def _shared_draws(horizon: int, paths: int) -> Floats:
     """By step, path and past period; a period's place is its ordinal modulo the window."""
-    return np.random.default_rng(1).standard_normal((horizon, PATHS, _WINDOW), np.float32)  # type: ignore[return-value]
+    return np.random.default_rng(1).standard_normal((horizon, paths, _WINDOW), np.float32)  # type: ignore[return-value]
 
 
 def correlated_shocks(series: Series, horizon: int) -> Floats:
+    paths = PATHS if series.frequency.per_year <= 12 else _PATHS_OF_LONG_HORIZONS
     cleaned = clean(series).series
     levels = recent_seasons(cleaned).remove(cleaned.observed)
     changes = np.diff(np.log(levels) if cleaned.is_positive else levels)[-_WINDOW:]
     known = ~np.isnan(changes)
     if known.sum() < _FEWEST_SURPRISES or not np.nanstd(changes) > 0:
-        return np.random.default_rng(crc32(series.name.encode())).standard_normal((PATHS, horizon))
+        return np.random.default_rng(crc32(series.name.encode())).standard_normal((paths, horizon))
     weights = np.zeros(_WINDOW, np.float32)
     weights[(series.end.ordinal - np.arange(len(changes))[::-1]) % _WINDOW] = np.nan_to_num(
         changes - np.nanmean(changes)
     ) / np.nanstd(changes)
-    return (_shared_draws(horizon) @ (weights / np.linalg.norm(weights))).T.astype(float)
+    return (_shared_draws(horizon, paths) @ (weights / np.linalg.norm(weights))).T.astype(float)

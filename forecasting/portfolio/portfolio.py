@@ -11,7 +11,7 @@ from forecasting.analysis import Analysis
 from forecasting.errors import InputError
 from forecasting.hierarchy import contained_in, measure_of, parts_of
 from forecasting.planning.ledger import Ledger, add_up, completed
-from forecasting.planning.plan import BASELINE, Plan, Scenario
+from forecasting.planning.plan import BASELINE, Scenario
 from forecasting.planning.whatif import WhatIf, planning_horizon
 from forecasting.portfolio.member import Member, forecast_member
 from forecasting.portfolio.parallel import run_all
@@ -48,7 +48,7 @@ class Portfolio:
 
     @cached_property
     def jobs(self) -> dict[str, Analysis]:
-        """Each series' analysis, stripped of all that does not change its forecast, so that results can be reused."""
+        """Each series' analysis, which is also the key to its result."""
         latest: dict[str, pd.Period] = {}
         for alone in self.alone.values():
             latest[alone.series.start.freqstr] = max(
@@ -59,12 +59,7 @@ class Portfolio:
             lag = latest[alone.series.start.freqstr].ordinal - completed(alone.series).end.ordinal
             if lag >= alone.series.frequency.per_year and not alone.edits_of(name).reopens:  # long gone from the file
                 alone, lag = alone.with_edits(alone.edits_of(name).replace(reopens="never")), 0
-            jobs[name] = alone.replace(
-                horizon=planning_horizon(alone) + lag,
-                plan=Plan(),
-                holdout=alone.holdout if alone.orders else None,
-                one_step=False,
-            )
+            jobs[name] = alone.for_forecast(planning_horizon(alone) + lag)
         return jobs
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> "RollUp":

@@ -73,14 +73,8 @@ def _differences() -> None:
 
 def notes(view: View) -> None:
     tests = view.stationarity
-    figures = (
-        ""
-        if np.isnan(tests.adf)
-        else (
-            f" (ADF p = {tests.adf:.3f}; "
-            f"KPSS p {'≥' if tests.kpss >= 0.1 else '≤' if tests.kpss <= 0.01 else '='} {tests.kpss:.2f})"
-        )
-    )
+    bound = "≥" if tests.kpss >= 0.1 else "≤" if tests.kpss <= 0.01 else "="  # KPSS's table ends there
+    figures = "" if np.isnan(tests.adf) else f" (ADF p = {tests.adf:.3f}; KPSS p {bound} {tests.kpss:.2f})"
     shifted = f" Values are shifted by {view.transform.shift:,.6g}." if view.transform.shift else ""
     caption(
         f"After differencing: {tests.verdict}{figures}. Training data only. Grey bands are 95% limits; "
