@@ -6,7 +6,7 @@ from forecasting.ui.display import explained, heading
 shell.enter()
 analysis = state.current()
 heading(analysis.name)
-side, results = st.columns((1, 3.8), gap="medium")
+side, results = st.columns((1, 3.3), gap="medium")
 with side:
     controls.method()
     controls.horizon()

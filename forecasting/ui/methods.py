@@ -21,7 +21,7 @@ _ORDERS = (
     ("P", MAX_SEASONAL_ORDER, "Seasonal autoregressive terms."),
     ("Q", MAX_SEASONAL_ORDER, "Seasonal moving-average terms."),
 )
-_SPLIT = (1, 3.6)
+_SPLIT = (1, 3.2)
 
 
 def _short(column: str) -> str:

@@ -27,6 +27,8 @@ _MARK = (
     'stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/>'
 )
 _WORD = '<text x="40" y="23" font-family="sans-serif" font-size="20" font-weight="700" fill="#2F80D0">Floorcast</text>'
+# The theme has no setting for the side margins, which take a fifth of a small screen.
+_NARROW_MARGINS = "<style>.stMainBlockContainer { padding-inline: clamp(1rem, 6vw - 2.5rem, 5rem) }</style>"
 _run = local()  # each script run has its own thread
 
 
@@ -52,6 +54,7 @@ def _navigation() -> st.Page:
 def run() -> None:
     chosen = _navigation()
     _run.inside_app = True
+    st.html(_NARROW_MARGINS)
     keeping.restore()
     with st.sidebar:
         _shared_controls()
