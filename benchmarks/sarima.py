@@ -32,7 +32,7 @@ def statsmodels_fit(values, order, seasonal_order, **options):
 
 def speed():
     long = [series.values for series, _ in competition("Tourism") if len(series) >= 180 and series.values.min() > 0]
-    sample = [values[-156:] for values in long[::14]]
+    sample = [values[-156:] for values in long[::25]]
     city = Analysis(dataset=SAMPLES["atlantic-city"]()).series
 
     def median(work, each=sample, repeats=1):

@@ -10,7 +10,8 @@ from forecasting.dataset import Dataset
 from forecasting.lazy import optimize
 from forecasting.series import Series
 
-_TOTAL = re.compile(r"\b(totals?|statewide|all)\b", re.I)
+_TOTAL = re.compile(r"\b(totals?|statewide|all (casinos|properties))\b", re.I)
+_GAMES = re.compile(r"slot|table|poker|sports|retail|mobile|online", re.I)
 _MOST_TO_SEARCH = 60
 _PERIODS = 120
 
@@ -72,6 +73,12 @@ def parts_of(dataset: Dataset) -> dict[str, tuple[str, ...]]:
     return {
         name: parts for members in alike.values() if len(members) > 2 for name, parts in _totals_among(members).items()
     }
+
+
+def is_several_properties(dataset: Dataset, name: str) -> bool:
+    """A total of others, unless those are one property's games."""
+    parts = parts_of(dataset).get(name, ())
+    return bool(parts) and not any(_GAMES.search(part) and not _GAMES.search(name) for part in parts)
 
 
 def contained_in(dataset: Dataset, name: str) -> set[str]:

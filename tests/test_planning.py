@@ -123,6 +123,13 @@ def test_brackets_are_refused_on_a_total(sample):
         what_if(Analysis(dataset=SAMPLES[sample](), method="naive").with_plan(measure="tax")).ledger()
 
 
+def test_brackets_apply_to_a_total_of_one_propertys_games():
+    games = [series(seasonal(seed=seed).values, name=name) for seed, name in enumerate(("Slot GGR", "Table GGR"))]
+    dataset = Dataset((series(games[0].values + games[1].values, name="Total GGR"), *games))
+    planned = what_if(Analysis(dataset=dataset, method="naive").with_plan(measure="tax"))
+    assert planned.ledger().point == pytest.approx(0.05 * planned.base.point)
+
+
 def test_effects_stack_on_shared_draws_and_the_waterfall_adds_up():
     effects = [Effect(name=name, start=date(2018, 1, 1), size=size) for name, size in (("Down", -10), ("Up", 20))]
     scenario = Scenario(name="Both", effects=effects).with_override("made up", "2018-02", 7)

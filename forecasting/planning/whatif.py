@@ -9,7 +9,7 @@ from forecasting.analysis import Analysis
 from forecasting.arrays import Floats
 from forecasting.drivers import with_driver_values
 from forecasting.errors import InputError
-from forecasting.hierarchy import parts_of
+from forecasting.hierarchy import is_several_properties
 from forecasting.models.base import MAX_HORIZON, Fit, fitted
 from forecasting.periods import parse_period
 from forecasting.planning.effects import multipliers
@@ -130,7 +130,7 @@ class WhatIf:
             ledger = to_win(ledger, self.hold, hold_change / 100)
         if plan.measure != "tax":
             return ledger
-        if len(analysis.names) > 1 or analysis.name in parts_of(analysis.dataset):
+        if len(analysis.names) > 1 or is_several_properties(analysis.dataset, analysis.name):
             raise InputError(
                 "Tax brackets apply to each property, not to a total of several. "
                 "Choose one property, or see the Portfolio page, which taxes each and adds them up."

@@ -46,7 +46,7 @@ def start_from(parent: Estimate, orders: Orders) -> np.ndarray:
 
 
 def search(likelihoods: list[Likelihood]) -> Estimate:
-    """`likelihoods` differ only in their regressors, and the first has the fewest."""
+    """`likelihoods` differ only in their regressors, and the first has the fewest. The result is only rough."""
     plain, largest = likelihoods[0], largest_orders(likelihoods[0])
     best = plain.maximise(_SEEDS[0])
     tried = {(plain, best.orders)}
@@ -63,4 +63,4 @@ def search(likelihoods: list[Likelihood]) -> Estimate:
         candidates = [(other, best.orders) for other in likelihoods]
         candidates += [(best.likelihood, orders) for orders in _neighbours(best.orders, largest)]
         if all(candidate in tried or not affordable(*candidate) for candidate in candidates):
-            return best.likelihood.maximise(best.orders, [best.free])
+            return best

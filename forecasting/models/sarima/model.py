@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from forecasting.adjustment.seasonal import fill
 from forecasting.errors import InputError
 from forecasting.identification.boxcox import GAMMA_RANGE
 from forecasting.identification.suggest import suggest
@@ -15,6 +16,7 @@ from forecasting.sarima.search import SPARE_VALUES, search
 from forecasting.series import Series
 
 MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3
+_FILLED_SHARE = 0.1
 _WINDOW = 730  # two years of days say all that these models can learn, in a fraction of the time
 Gamma = Annotated[float, Field(ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])]
 Order = Annotated[int, Field(ge=0, le=MAX_ORDER)]
@@ -83,6 +85,11 @@ class AutoSarima(SuggestedSarima[SarimaFit]):
 
     def _fit(self, series: Series) -> SarimaFit:
         setups = self.setups(series)
-        likelihoods = [setup.likelihood(series) for setup in setups]
+        # Gaps slow the filter several times over, so a few are filled for ranking; the winner skips them exactly.
+        few_gaps = 0 < len(series) - series.observed_count <= _FILLED_SHARE * len(series)
+        ranked = replace(series, values=fill(series.observed, series.season), settled=True) if few_gaps else series
+        likelihoods = [setup.likelihood(ranked) for setup in setups]
         best = search(likelihoods)
-        return SarimaFit(series, setups[likelihoods.index(best.likelihood)], best)
+        setup = setups[likelihoods.index(best.likelihood)]
+        exact = setup.likelihood(series) if few_gaps else best.likelihood
+        return SarimaFit(series, setup, exact.maximise(best.orders, [best.free]))
