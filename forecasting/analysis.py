@@ -1,12 +1,13 @@
 """The data and every setting, as one frozen value. Pages edit it, and every result is a function of it."""
 
 from collections.abc import Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import AfterValidator, Field, InstanceOf
 
 from forecasting.adjustment.cleaning import clean
+from forecasting.caching import cached_property
 from forecasting.dataset import Dataset
 from forecasting.edits import Edits
 from forecasting.errors import InputError

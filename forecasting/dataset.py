@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple
 
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.series import Series
 

@@ -1,7 +1,6 @@
 """The validated series: regular periods, the values as given, and a status for each."""
 
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from hashlib import blake2b
 from typing import Any, Literal, Self
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.arrays import Floats, Ints, runs
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.events import Event
 from forecasting.periods import Frequency, check_span, frequency_of, infer_frequency, label, labels

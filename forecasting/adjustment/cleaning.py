@@ -1,13 +1,14 @@
 """Takes disruptions and the calendar out of a series before a fit, and puts the calendar back into its forecast."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from forecasting.adjustment.calendar import Calendar
 from forecasting.adjustment.disruptions import Disruptions, find_disruptions
 from forecasting.arrays import Floats
+from forecasting.caching import cached_property
 from forecasting.series import Series
 
 

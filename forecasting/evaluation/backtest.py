@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.evaluation.significance import diebold_mariano
 from forecasting.evaluation.table import long_table

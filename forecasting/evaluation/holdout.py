@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from math import ceil
 
 import numpy as np
 import pandas as pd
 
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.evaluation.metrics import naive_scale, score
 from forecasting.evaluation.table import long_table

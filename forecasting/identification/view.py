@@ -1,11 +1,12 @@
 """What the Identify page shows for one choice of γ, d and D, and a reading of it in words."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from forecasting.arrays import Floats, difference
+from forecasting.caching import cached_property
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import Correlogram, correlogram
 from forecasting.identification.spread import RangeMean, range_mean

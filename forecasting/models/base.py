@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ import pandas as pd
 
 from forecasting.adjustment.cleaning import Cleaning, clean
 from forecasting.arrays import Floats
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.frozen import Frozen
 from forecasting.models import calibration

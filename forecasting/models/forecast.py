@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.arrays import Floats
+from forecasting.caching import cached_property
 from forecasting.lazy import special
 
 PATHS = 2000

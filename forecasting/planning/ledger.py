@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from forecasting.arrays import Floats
+from forecasting.caching import cached_property
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
 from forecasting.status import Status

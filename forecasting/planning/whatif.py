@@ -1,12 +1,13 @@
 """An analysis' baseline and its scenarios, in the measure that the plan asks for."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from forecasting.analysis import Analysis
 from forecasting.arrays import Floats
+from forecasting.caching import cached_property
 from forecasting.drivers import with_driver_values
 from forecasting.errors import InputError
 from forecasting.hierarchy import is_several_properties

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.hierarchy import contained_in, measure_of, parts_of
 from forecasting.planning.ledger import Ledger, add_up, completed

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
 from itertools import chain, repeat
 from math import nan
 from typing import Any, Self
@@ -15,6 +14,7 @@ from numpy.typing import NDArray
 from xlsxwriter.utility import xl_col_to_name
 
 from forecasting.arrays import Index, Ints
+from forecasting.caching import cached_property
 from forecasting.reading.dates import Grain, Stamp, parse_date
 from forecasting.reading.numbers import NO_VALUE, parse_number
 

@@ -1,7 +1,7 @@
 """Prepares a series for the kernel, and maximises the likelihood with SciPy's MINPACK."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from itertools import accumulate, combinations_with_replacement
 from math import log, pi
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.arrays import Floats, Ints, difference, interpolate, root_mean_square
+from forecasting.caching import cached_property
 from forecasting.lazy import kernel, optimize
 from forecasting.sarima.roles import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
 

@@ -1,7 +1,6 @@
 """A fitted SARIMA model, reported in the units of the textbook transform."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from math import log
 from typing import Self
 
@@ -9,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.arrays import Floats
+from forecasting.caching import cached_property
 from forecasting.drivers import driver_values
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import LjungBox, ljung_box
