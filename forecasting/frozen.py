@@ -2,13 +2,14 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from forecasting.caching import cached_property
 from forecasting.errors import InputError
 
 
 class Frozen(BaseModel):
     """Validated settings that are immutable, hashable and serialisable."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, ignored_types=(cached_property,))
 
     def __init__(self, **fields: Any) -> None:
         try:
