@@ -18,7 +18,7 @@ def test_every_page_on_every_sample(browser, tmp_path, sample):
         for title, _ in PAGES.values():
             visitor.go(title)
             expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible(timeout=60_000)
-            assert not visitor.page.get_by_test_id("stAlert").all_inner_texts()
+            expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0, timeout=30_000)
         visitor.go("Portfolio")
         assert visitor.text.startswith(SAMPLES[sample]().title)
         visitor.page.close()

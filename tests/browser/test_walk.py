@@ -40,7 +40,7 @@ def test_upload_tune_compare_download(visitor):
     assert metrics.mse.tolist() == pytest.approx(expected.replace(one_step=True).comparison().metrics.mse.tolist())
 
     visitor.go("Forecast")
-    forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast")
+    forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", engine="openpyxl")
     assert forecast.Forecast.tolist() == pytest.approx(expected.forecast().point.tolist())
 
 
