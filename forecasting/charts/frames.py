@@ -56,7 +56,7 @@ def _frame(series: Series, choice: Choice, shift: float | None) -> str:
     means, ranges = spread.means[-MOST_POINTS // 4 :], spread.ranges[-MOST_POINTS // 4 :]
     along, up, level = _Axis(means), _Axis(np.append(ranges, 0)), _Axis(values)
     ends = np.zeros(0) if np.isnan(spread.slope) else np.array([means.min(), means.max()])
-    fitted = spread.ranges.mean() + spread.slope * (ends - spread.means.mean()) if len(ends) else ends
+    fitted = spread.line_at(ends) if len(ends) else ends
     frame: dict[str, Any] = {
         "gamma": choice.gamma,
         "acf": {"bars": found.acf.round(3).tolist(), "band": found.acf_band.round(3).tolist()},

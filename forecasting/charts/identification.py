@@ -54,7 +54,7 @@ def _range_mean_panel(chart: Chart, view: View, title: str) -> None:
         ends = np.array([spread.means.min(), spread.means.max()])
         panel.line(
             ends,
-            spread.ranges.mean() + spread.slope * (ends - spread.means.mean()),
+            spread.line_at(ends),
             ORANGE,
             dash="dash",
             hoverinfo="skip",

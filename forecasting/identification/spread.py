@@ -33,6 +33,9 @@ class RangeMean:
     slope: float = np.nan
     p_value: float = np.nan
 
+    def line_at(self, means: Floats) -> Floats:
+        return self.ranges.mean() + self.slope * (means - self.means.mean())
+
 
 def range_mean(values: Floats, season: int) -> RangeMean:
     firsts, cycles = complete_cycles(values, season)

@@ -12,7 +12,6 @@ from forecasting.caching import cached_property
 from forecasting.lazy import special
 
 PATHS = 2000
-LEVELS = (80, 95)
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 
 
