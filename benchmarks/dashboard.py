@@ -9,7 +9,6 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import suppress
-from datetime import date
 from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
@@ -20,8 +19,8 @@ from playwright.sync_api import TimeoutError, sync_playwright
 from benchmarks.common import ROOT, report, seconds
 from forecasting.analysis import Analysis
 from forecasting.planning import tables
-from forecasting.planning.effects import from_template
 from forecasting.planning.plan import Scenario
+from forecasting.planning.templates import from_template
 from forecasting.planning.whatif import what_if
 from forecasting.samples import SAMPLES
 from forecasting.ui.shell import PAGES
@@ -129,7 +128,7 @@ def start_up(browser):
 def control_times(visitor):
     """(page, control, charts on the page, first move, later moves)."""
     page = visitor.page
-    for title, _ in PAGES.values():
+    for title, *_ in PAGES.values():
         visitor.go(title)
         page.wait_for_selector("[data-testid=stMain] h5")
         views, seen = page.locator("[class*=_view] [role=radio]"), set()
@@ -240,7 +239,7 @@ def many_series(browser, folder):
 def scenario_slider():
     analysis, times = Analysis(dataset=SAMPLES["strip-and-reno"]()), []
     for size in range(20):
-        effect = from_template("A recession", date(2027, 1, 1)).replace(size=-size)
+        effect = from_template("A recession", analysis.series).replace(size=-size)
         moved = analysis.with_plan(measure="tax", scenarios=[Scenario(name="Recession", effects=[effect])])
         times.append(seconds(lambda moved=moved: tables.scenarios(what_if(moved).scenarios(), moved.plan)))
     print(f"A scenario recomputed through hold and tax to its table: {1000 * np.median(times):.0f} ms\n")

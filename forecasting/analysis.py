@@ -1,6 +1,6 @@
 """The data and every setting, as one frozen value. Pages edit it, and every result is a function of it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Annotated, Any, Self, TypeVar
 
@@ -11,14 +11,17 @@ from forecasting.caching import cached_property
 from forecasting.dataset import Dataset
 from forecasting.edits import Edits
 from forecasting.errors import InputError
+from forecasting.evaluation.backtest import Backtest, backtest
 from forecasting.evaluation.holdout import Comparison, compare, holdout_length
 from forecasting.frozen import Frozen
-from forecasting.hierarchy import contained_in, hold_column_of
+from forecasting.hierarchy import contained_in
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
+from forecasting.models.advisor import Advice, Advisor
 from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
 from forecasting.models.forecast import Forecast
 from forecasting.models.sarima.model import Differences, Gamma, Order, SeasonalDifferences, SeasonalOrder
+from forecasting.planning.hold import hold_column_of
 from forecasting.planning.plan import Issued, Plan
 from forecasting.series import Series
 from forecasting.totals import total
@@ -185,6 +188,21 @@ class Analysis(Frozen):
             calibrate=True,
         )
 
+    def with_pinned(self, models: Iterable[Sarima]) -> Self:
+        return self.replace(pinned=tuple(dict.fromkeys((*self.pinned, *models))))
+
+    def sarima_as_fitted(self) -> Sarima:
+        """The current model with nothing left to search, so that it stays the same when settings move."""
+        fit = fitted(self.sarima, self.training)
+        return Sarima(
+            order=fit.order,
+            seasonal_order=fit.seasonal_order,
+            gamma=fit.gamma,
+            shift=self.shift,
+            drift=fit.setup.drift,
+            adjust=self.adjust,
+        )
+
     @property
     def models(self) -> dict[str, Model[Fit]]:
         chosen = (*METHODS.values(), self.sarima, self.network, self.average)
@@ -206,6 +224,12 @@ class Analysis(Frozen):
         return _compared(
             self.series, tuple(map(self.models.get, methods)) or self.compared, self.holdout, self.one_step
         )
+
+    def backtest(self, progress: Callable[[float], object] = lambda done: None) -> Backtest:
+        return backtest(self.series, self.compared, progress=progress)
+
+    def advice(self) -> Advice:
+        return fitted(self.as_set(Advisor()), self.series)
 
     def final_fit(self) -> Fit:
         """The chosen method, refitted on all the data."""

@@ -1,16 +1,20 @@
 """The `floorcast` command. Tables go to standard output as CSV, and notes to standard error.
 
-The library is imported inside each command, so that --help answers at once.
+The library is imported on first use, so that --help answers at once.
 """
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
 
 from forecasting.errors import InputError
+from forecasting.lazy import LazyModule
+
+job, opening, running = (LazyModule(f"forecasting.batch.{name}") for name in ("jobs", "opening", "running"))
 
 Command = Callable[..., None]
 POSITIVE, FILE = click.IntRange(min=1), click.Path(dir_okay=False, path_type=Path)
@@ -52,12 +56,18 @@ def _given(**settings: Any) -> dict[str, Any]:
 
 
 def _run(
-    job: str, settings: dict[str, Any], jobs: int | None, scheduler: str | None, output: Path | None, **source: Any
+    work: Callable[..., Any],
+    settings: dict[str, Any],
+    jobs: int | None,
+    scheduler: str | None,
+    output: Path | None,
+    fiscal_start: int | None = None,
+    **source: Any,
 ) -> None:
-    from forecasting import batch
 
-    analysis, names = batch.open_files(**source)
-    sys.exit(batch.run(getattr(batch, job), analysis.replace(**settings), names, jobs, scheduler, output))
+    analysis, names = opening.open_files(**source)
+    analysis = analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start))
+    sys.exit(running.run(work, analysis, names, jobs, scheduler, output))
 
 
 @click.group()
@@ -73,10 +83,9 @@ def commands() -> None:
 @_options(reads_files, to_output)
 def read(output: Path | None, **source: Any) -> None:
     """Print the series found in the files."""
-    from forecasting import batch
 
-    analysis, names = batch.open_files(**source)
-    sys.exit(batch.run(batch.read_one, analysis, names or list(analysis.dataset), 1, None, output))
+    analysis, names = opening.open_files(**source)
+    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, output))
 
 
 @commands.command()
@@ -89,14 +98,14 @@ def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ..
     """Score the methods on a holdout."""
     from forecasting.analysis import STUDY
 
-    _run("compare_one", (STUDY if study else {}) | _given(holdout=holdout, one_step=one_step, added=add), **rest)
+    _run(job.compare, (STUDY if study else {}) | _given(holdout=holdout, one_step=one_step, added=add), **rest)
 
 
 @commands.command()
 @_options(reads_files, in_parallel, to_output)
 def backtest(**rest: Any) -> None:
     """Refit the methods at up to 12 cutoffs, and print their records."""
-    _run("backtest_one", {}, **rest)
+    _run(job.backtest, {}, **rest)
 
 
 @commands.command()
@@ -104,34 +113,22 @@ def backtest(**rest: Any) -> None:
 @_options(with_method, reads_files, in_parallel, to_output)
 def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
-    _run("forecast_one", _given(horizon=horizon, method=method), **rest)
+    _run(job.forecast, _given(horizon=horizon, method=method), **rest)
 
 
 @commands.command()
 @click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: two years]")
 @_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output)
-def outlook(
-    horizon: int | None,
-    fiscal_start: int | None,
-    method: str | None,
-    jobs: int | None,
-    scheduler: str | None,
-    output: Path | None,
-    **source: Any,
-) -> None:
+def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Print each complete fiscal year's actuals to date plus forecast."""
-    from forecasting import batch
-
-    analysis, names = batch.open_files(**source)
-    analysis = analysis.replace(**_given(method=method)).with_plan(**_given(fiscal_start=fiscal_start))
-    sys.exit(batch.run(batch.outlook_over(horizon), analysis, names, jobs, scheduler, output))
+    _run(partial(job.outlook, horizon=horizon), _given(method=method), **rest)
 
 
 @commands.command()
 @_options(reads_files, in_parallel, to_output)
 def advise(**rest: Any) -> None:
     """Print the advisor's probability for each of its nine methods."""
-    _run("advise_one", {}, **rest)
+    _run(job.advise, {}, **rest)
 
 
 @commands.command()
@@ -152,13 +149,12 @@ def portfolio(
     **source: Any,
 ) -> None:
     """Forecast every property, with totals that add up."""
-    from forecasting import batch
 
-    analysis, names = batch.open_files(**source)
+    analysis, names = opening.open_files(**source)
     grouped = [(analysis.dataset.select([name])[0].name, group) for group, name in groups]
     settings = _given(horizon=horizon, method=method, groups=grouped, portfolio=source["series"] and names)
     sys.exit(
-        batch.run_portfolio(
+        running.run_portfolio(
             analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start)), jobs, scheduler, outputs
         )
     )

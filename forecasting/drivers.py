@@ -1,5 +1,6 @@
 """Other series as regressors: their values over any span, with an assumption where none is given."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 
 from forecasting.adjustment.seasonal import STRONG_SEASON, seasonal_strength
 from forecasting.arrays import Floats, interpolate
+from forecasting.periods import parse_period
 from forecasting.series import Series
 
 
@@ -23,19 +25,23 @@ def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
     return np.where(at >= len(known), ahead, np.where((at < 0) & on_off, 0.0, inside))
 
 
-def with_driver_values(series: Series, name: str, given: dict[pd.Period, float]) -> Series:
-    """The periods that are not given keep their assumed values."""
+def with_driver_values(series: Series, given: Iterable[tuple[str, str, float]]) -> Series:
+    """`given` has a driver, a period and a value. Only future periods count; the others keep what they had."""
+    rows = [(name, parse_period(period, series.start), value) for name, period, value in given]
 
     def updated(driver: Series) -> Series:
-        reach = max(len(driver), max(map(driver.position, given)) + 1)
-        values = driver_values(
-            driver, driver.start, max(reach, driver.position(series.end) + 1 + 2 * series.frequency.per_year)
-        )
-        for period, value in given.items():
-            if driver.position(period) >= 0:
-                values[driver.position(period)] = value
+        own = {
+            driver.position(period): value
+            for name, period, value in rows
+            if name == driver.name and period > series.end
+        }
+        if not own:
+            return driver
+        reach = max(len(driver), max(own) + 1, driver.position(series.end) + 1 + 2 * series.frequency.per_year)
+        values = driver_values(driver, driver.start, reach)
+        for at, value in own.items():
+            if at >= 0:
+                values[at] = value
         return replace(driver, values=values)
 
-    return replace(
-        series, drivers=tuple(updated(each) if given and each.name == name else each for each in series.drivers)
-    )
+    return replace(series, drivers=tuple(map(updated, series.drivers)))

@@ -42,17 +42,7 @@ class Edits(Frozen):
         return self.replace(driver_values=others if value is None else (*others, (driver, period, value)))
 
     def drive(self, series: Series, drivers: tuple[Series, ...]) -> Series:
-        series = replace(series, drivers=drivers)
-        for driver in drivers:
-            given = {
-                parse_period(text, series.start): value
-                for name, text, value in self.driver_values
-                if name == driver.name
-            }
-            series = with_driver_values(
-                series, driver.name, {at: value for at, value in given.items() if at > series.end}
-            )
-        return series
+        return with_driver_values(replace(series, drivers=drivers), self.driver_values)
 
     def with_value(self, period: str, value: float | None) -> Self:
         return self.replace(values=tuple({**dict(self.values), period: value}.items()))

@@ -1,4 +1,4 @@
-"""How a file's series relate: which are plainly totals of others, and which gives a volume's hold."""
+"""Which of a file's series are plainly totals of others."""
 
 import re
 from functools import lru_cache
@@ -83,21 +83,3 @@ def is_several_properties(dataset: Dataset, name: str) -> bool:
 
 def contained_in(dataset: Dataset, name: str) -> set[str]:
     return {inner for part in parts_of(dataset).get(name, ()) for inner in (part, *contained_in(dataset, part))}
-
-
-def hold_column_of(dataset: Dataset, name: str) -> str:
-    """The same property's column of hold for the same games, slots or tables, if there is exactly one."""
-
-    def subject(each: str) -> tuple[str, bool]:
-        owner, _, column = each.rpartition(" / ")
-        return owner, bool(re.search("table|drop", column, re.I))
-
-    if name not in dataset or dataset[name].unit.kind != "volume":
-        return ""
-    found = [each for each in _hold_columns(dataset) if subject(each) == subject(name)]
-    return found[0] if len(found) == 1 else ""
-
-
-@lru_cache(maxsize=8)
-def _hold_columns(dataset: Dataset) -> list[str]:
-    return [name for name, series in dataset.items() if series.unit.kind == "rate" and "hold" in name.casefold()]

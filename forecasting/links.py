@@ -15,14 +15,13 @@ def sample_of(analysis: Analysis) -> str | None:
     return next((name for name, load in SAMPLES.items() if load() == analysis.dataset), None)
 
 
-def to_query(analysis: Analysis) -> str | None:
+def to_query(analysis: Analysis, view: str | None = None) -> str | None:
     """None unless the data is a sample."""
     if (sample := sample_of(analysis)) is None:
         return None
     tuning = analysis.model_dump(mode="json", include=_SHARED, exclude_defaults=True)
-    return urlencode(
-        {"sample": sample, **{name: json.dumps(value, separators=(",", ":")) for name, value in tuning.items()}}
-    )
+    query = {"sample": sample} | {name: json.dumps(value, separators=(",", ":")) for name, value in tuning.items()}
+    return urlencode(query | ({"view": view} if view else {}))
 
 
 def from_query(query: Mapping[str, str]) -> Analysis:

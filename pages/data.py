@@ -3,29 +3,28 @@ import streamlit as st
 from forecasting.charts import history
 from forecasting.findings import history_finding, unobserved_summary
 from forecasting.ui import adjusting, editing, shell, source, state
-from forecasting.ui.display import caption, explained, finding, heading, show
+from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
-heading(analysis.name)
-main, side = st.columns((3.4, 1), gap="medium")
+views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "What was read"]
+view = state.choice_of_view("data", views)
+side, main = beside()
 with side:
     source.picker()
+
 with main:
-    source.alerts()
+    with st.container():
+        source.alerts()
     with explained():
         series = analysis.series
         finding(history_finding(series))
         with side:
             editing.reopening()
-            adjusting.driver_choice()
-            with st.expander("Unit"):
+            with st.expander("Unit and drivers"):
                 editing.unit()
-        match state.choice_of_view(
-            "View",
-            ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "What was read"],
-            "data_view",
-        ):
+                adjusting.driver_choice()
+        match view:
             case "History":
                 show(history.history(series, analysis.holdout_length), "history")
                 if unobserved := unobserved_summary(series):

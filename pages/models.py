@@ -1,8 +1,6 @@
 from forecasting.ui import methods, shell, state
-from forecasting.ui.display import heading
 
 shell.enter()
-heading(state.current().name)
 sections = {
     "SARIMA": methods.sarima,
     "Neural network": methods.network,
@@ -10,4 +8,4 @@ sections = {
     "Naive": methods.naive,
     "Combination": methods.combination,
 }
-sections[state.choice_of_view("Method", list(sections), "method_view")]()
+sections[state.choice_of_view("models", sections)]()

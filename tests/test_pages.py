@@ -52,6 +52,10 @@ def checked(app):
     return app
 
 
+def tables(app):
+    return [element.proto.body for element in app.main.get("html") if "<table" in element.proto.body]
+
+
 def visit(app, page):
     return checked(app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run())
 
@@ -67,7 +71,14 @@ def test_every_view_draws_or_explains(name):
         for key in [control.key for control in app.segmented_control if control.key.endswith("_view")]:
             for view in app.segmented_control(key=key).options:
                 checked(app.segmented_control(key=key).set_value(view).run())
-                assert app.get("plotly_chart") or app.dataframe or app.warning or app.info or page == "identify"
+                assert (
+                    app.get("plotly_chart")
+                    or app.dataframe
+                    or tables(app)
+                    or app.warning
+                    or app.info
+                    or page == "identify"
+                )
                 assert name not in ("atlantic-city", "airline") or not app.warning
 
 
@@ -89,7 +100,7 @@ def test_the_suggestion_applies_in_one_click():
 def test_pinned_models_join_the_table():
     app = visit(start(), "models")
     next(button for button in app.button if "study" in button.label).click().run()
-    assert app.dataframe[0].value.shape[1] == 6
+    assert tables(app)[0].count("<th ") == 6
 
 
 def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeypatch):

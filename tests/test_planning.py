@@ -12,15 +12,18 @@ from forecasting.edits import Edits
 from forecasting.home import APP_FOLDER
 from forecasting.planning import review, tables
 from forecasting.planning.budget import budgets_in, standing
-from forecasting.planning.effects import TEMPLATES, from_template, multipliers
+from forecasting.planning.effects import multipliers
 from forecasting.planning.fiscal import totals
+from forecasting.planning.hold import hold_in, to_win
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.money import hold_in, to_tax, to_win
 from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Plan, Scenario
+from forecasting.planning.tax import to_tax
+from forecasting.planning.templates import TEMPLATES, from_template
 from forecasting.planning.whatif import baseline, what_if
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.samples import SAMPLES
+from forecasting.updating import with_new_data
 from tests.command import floorcast
 from tests.made_up import seasonal, series
 from tests.reading.files import load
@@ -44,12 +47,12 @@ def ledger(actuals, paths, start="2023-07", **details):
 
 @pytest.mark.parametrize("name", TEMPLATES)
 def test_templates_by_hand(name):
-    percent = 100 * (multipliers(from_template(name, date(2025, 1, 1)), JANUARY, 48) - 1)
+    percent = 100 * (multipliers(from_template(name, seasonal()).replace(start=date(2025, 1, 1)), JANUARY, 48) - 1)
     assert {at: percent[at] for at in PERCENT_BY_MONTH[name]} == pytest.approx(PERCENT_BY_MONTH[name])
 
 
 def test_a_closure_across_a_months_end():
-    closure = from_template("Closed for some days", date(2025, 1, 29))
+    closure = from_template("Closed for some days", seasonal()).replace(start=date(2025, 1, 29))
     assert multipliers(closure, JANUARY, 3) == pytest.approx([28 / 31, 24 / 28, 1])
 
 
@@ -151,7 +154,7 @@ def test_a_scenario_with_other_values_of_a_driver():
 def test_next_month_keeps_the_settings_and_checks_the_earlier_forecast():
     edits = Edits(name="made up").with_value("2010-01", 12)
     old = Analysis(dataset=Dataset((series([10] * 18),)), method="naive", edits=(edits,)).with_plan(fiscal_start=1)
-    new = review.remembering(review.with_new_data(old, Dataset((series([11, 14], start="2011-06"),))), old)
+    new = review.remembering(with_new_data(old, Dataset((series([11, 14], start="2011-06"),))), old)
     assert (new.method, new.series.values[[0, -2, -1]].tolist()) == ("naive", [12, 11, 14])
     assert "2011-06: 10 is revised to 11" in str(new.dataset.notes[0])
     issued = review.earlier_forecast(new, *review.earlier_cutoffs(new))
@@ -163,7 +166,7 @@ def test_next_month_keeps_the_settings_and_checks_the_earlier_forecast():
 
 def test_a_typed_month_gives_way_to_the_file():
     old = Analysis(dataset=Dataset((series([10] * 18),)), edits=(Edits(name="made up").with_value("2011-07", 99),))
-    assert review.with_new_data(old, Dataset((series([14], start="2011-07"),))).series.values[-1] == 14
+    assert with_new_data(old, Dataset((series([14], start="2011-07"),))).series.values[-1] == 14
 
 
 def test_outlook_command_agrees_with_the_months():
@@ -182,7 +185,7 @@ def test_ranges_of_yearly_totals_hold_on_the_gaming_suite(gaming_suite):
 
 def test_a_renamed_or_absent_property_is_reported_and_never_counted_twice():
     old = Analysis(dataset=Dataset(tuple(series([10] * 6, name=name) for name in ("Borgata", "Caesars", "Pit 1"))))
-    new = review.with_new_data(
+    new = with_new_data(
         old, Dataset(tuple(series([5], start="2010-07", name=name) for name in ("Borgata Hotel", "Pit 12")))
     )
     assert {name: len(each) for name, each in new.dataset.items()} == {

@@ -1,1 +1,1 @@
-"""Seasonality and the shared fill for unobserved periods."""
+"""Seasons, events and the calendar: what is taken out of a series before a fit."""

@@ -1,7 +1,8 @@
 import numpy as np
 
 from forecasting.advisor.reading import feature_ranks
-from forecasting.charts.chart import BLUE, GREY, METHOD_COLOURS, Chart, tint
+from forecasting.charts.chart import Chart
+from forecasting.charts.colours import BLUE, GREY, colour_of, tint
 from forecasting.models import METHODS
 from forecasting.models.advisor import Advice
 
@@ -38,13 +39,13 @@ def path_and_features(advice: Advice) -> Chart:
             (0, 4),
             fork,
             rows.probability.sum(),
-            str(group).capitalize(),
+            str(group).capitalize().replace(" ", "<br>"),
             BLUE if advice.pick.name in set(rows.method) else GREY,
-            "top center",
+            "bottom center" if fork[1] > 4 else "top center",
         )
         for at, method, chance in rows[["method", "probability"]].itertuples():
             title = f"<b>{METHODS[method].title}</b>" if method == advice.pick.name else METHODS[method].title
-            branch(fork, (1.9, at), chance, title, METHOD_COLOURS[method], "middle right")
+            branch(fork, (1.9, at), chance, title, colour_of(method), "middle right")
 
     ranks = feature_ranks(advice)
     x = {

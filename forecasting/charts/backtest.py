@@ -1,14 +1,14 @@
 import pandas as pd
 
-from forecasting.charts.chart import METHOD_COLOURS, Chart, amount_axis, dates, time_axis
+from forecasting.charts.chart import Chart, amount_axis, dates, time_axis
+from forecasting.charts.colours import colour_of
 from forecasting.evaluation.backtest import Backtest
 from forecasting.models import DEFAULT_METHOD, METHODS
 
 
 def backtest_errors(backtest: Backtest) -> Chart:
     series = backtest.series
-    chart = Chart("Each method's backtest error by horizon and by cutoff", 350, columns=2, legend=True)
-    chart.layout["legend"] = {"orientation": "h", "y": -0.2, "x": 0}
+    chart = Chart("Each method's backtest error by horizon and by cutoff", 330, columns=2, legend="below")
     y = {"title": "MAPE", "ticksuffix": "%"} if backtest.in_percent else amount_axis(series, "MAE")
     for view, title, x in (
         ("step", "By horizon", {"title": f"{series.frequency.noun.capitalize()}s ahead"}),
@@ -24,7 +24,7 @@ def backtest_errors(backtest: Backtest) -> Chart:
             panel.line(
                 along,
                 errors.loc[method].to_numpy(),
-                METHOD_COLOURS[method],
+                colour_of(method),
                 METHODS[method].title,
                 width,
                 legendgroup=method,

@@ -4,54 +4,22 @@ It collects plain dictionaries, since Plotly's own subplots and validation take 
 The tests validate every chart instead.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
+from forecasting.charts.colours import INK, STATUS_COLOURS, tint
 from forecasting.series import Series
 from forecasting.status import Status
-from forecasting.units import Unit
 
 Spec = dict[str, Any]
 
-# Okabe and Ito's colour-blind-safe hues, at lightnesses that show on white and on near-black.
-BLUE, ORANGE, GREEN, PINK, SKY, RED = "#2F80D0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
-INK, GREY, VIOLET = "#66758C", "#9AA3AF", "#8659E6"
-_METHOD_COLOURS = {
-    "sarima": BLUE,
-    "ann": ORANGE,
-    "sma": GREEN,
-    "naive": PINK,
-    "seasonal_naive": SKY,
-    "ets": "#A6761D",
-    "theta": "#8FB000",
-    "sarima_average": "#17A2B8",
-    "combination": VIOLET,
-    "advisor": RED,
-    "steady": "#7F8C5A",
-    "holt": "#3FB6A8",
-    "winters": "#5B8DEF",
-    "brown_triple": "#C25BD6",
-    "brown_double": "#E8739A",
-    "regression": "#B8A100",
-    "drift": "#F08C4B",
-    "adjusted_naive": "#A58B7A",
-    "ses": "#6DB33F",
-}
-METHOD_COLOURS = defaultdict(lambda: GREY, _METHOD_COLOURS)
-PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, VIOLET, "#B8A100", GREY)
-_STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
 MOST_POINTS = 400  # in a small panel, which shows the latest ones
 _MOST_SHADES = 120
-
-
-def tint(colour: str, opacity: float) -> str:
-    return f"rgba({int(colour[1:3], 16)},{int(colour[3:5], 16)},{int(colour[5:], 16)},{opacity})"
 
 
 def text(users_text: str) -> str:
@@ -71,7 +39,7 @@ def time_axis(series: Series) -> Spec:
 
 def amount_axis(series: Series, title: str | None = None) -> Spec:
     """For values multiplied by the unit's scale."""
-    unit: Unit = series.unit
+    unit = series.unit
     words = title or (f"{unit.kind.capitalize()} a {series.frequency.noun}" if unit.adds_up else unit.kind.capitalize())
     return {"title": words, "tickprefix": text(unit.prefix), "exponentformat": "B", "separatethousands": True}
 
@@ -82,7 +50,7 @@ class Chart:
     height: int = 400
     rows: int = 1
     columns: int = 1
-    legend: bool = False
+    legend: Literal["above", "below"] | None = None
     traces: list[Spec] = field(default_factory=list)
     layout: Spec = field(default_factory=lambda: {"shapes": [], "annotations": []})
     _panels: int = 0
@@ -92,7 +60,7 @@ class Chart:
         row, column = divmod(self._panels, self.columns)
         self._panels += 1
         suffix = str(self._panels) if self._panels > 1 else ""
-        left, right = _stretch(column, self.columns, 0.1)
+        left, right = _stretch(column, self.columns, 0.13 if self.columns == 2 else 0.1)
         top, bottom = (1 - edge for edge in _stretch(row, self.rows, 88 / self.height))
         for name, other, domain, spec in (
             ("x", "y", [left, right], x or {}),
@@ -113,11 +81,13 @@ class Chart:
         return panel
 
     def figure(self, validate: bool = False) -> go.Figure:
+        below = {"y": 0, "yref": "container"}
         layout = {
             "height": self.height,
             "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
-            "showlegend": self.legend,
-            "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0, "traceorder": "normal"},
+            "showlegend": bool(self.legend),
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+            | (below if self.legend == "below" else {}),
             "hoverlabel": {"namelength": -1},
             "template": {},
         }
@@ -206,7 +176,7 @@ class Panel:
     def shade_unobserved(self, series: Series, since: int = 0) -> None:
         for first, last, why in series.spans()[-_MOST_SHADES:]:
             if series.position(last) >= since:
-                self.shade(max(first, series.start + since), last, _STATUS_COLOURS[why], 0.16)
+                self.shade(max(first, series.start + since), last, STATUS_COLOURS[why], 0.16)
 
     def actuals(self, series: Series, since: int = 0, name: str = "Actual") -> None:
         """The series from position `since` on, with what is not observed shaded and marked."""
@@ -214,7 +184,7 @@ class Panel:
         status = series.status[since:]
         self.line(x.tolist(), np.where(status, np.nan, values), INK, name, width=2.2 if len(x) < 400 else 1)
         self.shade_unobserved(series, since)
-        for why, colour in _STATUS_COLOURS.items():
+        for why, colour in STATUS_COLOURS.items():
             if (marked := status == why).any():
                 self.dots(
                     x[marked].tolist(),

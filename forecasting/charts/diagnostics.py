@@ -3,20 +3,8 @@
 import numpy as np
 
 from forecasting.arrays import present
-from forecasting.charts.chart import (
-    BLUE,
-    GREEN,
-    GREY,
-    INK,
-    MOST_POINTS,
-    ORANGE,
-    PINK,
-    Chart,
-    amount_axis,
-    dates,
-    time_axis,
-    tint,
-)
+from forecasting.charts.chart import MOST_POINTS, Chart, amount_axis, dates, time_axis
+from forecasting.charts.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, tint
 from forecasting.charts.history import season_names
 from forecasting.charts.identification import correlation_panel
 from forecasting.identification.correlogram import correlogram
@@ -35,7 +23,7 @@ def residuals(fit: SarimaFit) -> Chart:
     chart.panel("Residuals", time_axis(fit.series), {"title": "Standard deviations"}).bars(
         dates(latest.index), latest.to_numpy(), BLUE
     )
-    correlation_panel(chart, "Residual ACF", correlogram(standard.to_numpy(), fit.series.season), fit.series.season)
+    correlation_panel(chart, "Residual ACF", correlogram(standard.to_numpy(), fit.series.season), fit.series.frequency)
     ordered = np.sort(present(standard.to_numpy()))
     normal = special.ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
     panel = chart.panel("Q-Q plot", {"title": "Normal quantile"}, {"title": "Residual"})
@@ -48,9 +36,8 @@ def residuals(fit: SarimaFit) -> Chart:
 def network(fit: NetworkFit) -> Chart:
     training = fit.trainings[0]
     chart = Chart(
-        "Training, validation and test error by epoch, and a drawing of the network", 480, columns=2, legend=True
+        "Training, validation and test error by epoch, and a drawing of the network", 480, columns=2, legend="below"
     )
-    chart.layout["legend"] = {"orientation": "h", "y": -0.12, "x": 0}
     panel = chart.panel(
         "Error by epoch, best start", {"title": "Epoch"}, {"title": "Mean squared error, scaled", "type": "log"}
     )
@@ -63,7 +50,7 @@ def network(fit: NetworkFit) -> Chart:
     )
 
     hidden = {"visible": False, "fixedrange": True}
-    panel = chart.panel("Weights: blue positive, orange negative", hidden | {"range": [-0.35, 2.35]}, hidden)
+    panel = chart.panel("Weights: blue +, orange −", hidden | {"range": [-0.35, 2.35]}, hidden)
     heights = [np.linspace(1, 0, count + 2)[1:-1] for count in (len(fit.lags), fit.units, 1)]
     layers = training.network.hidden[:-1], training.network.output[:-1, None]
     for layer, weights in enumerate(layers):
@@ -81,7 +68,15 @@ def network(fit: NetworkFit) -> Chart:
     for layer, (y, words) in enumerate(zip(heights, names, strict=True)):
         where = "top center" if layer else "middle left"
         panel.dots(
-            [layer] * len(y), y, INK, size=16, mode="markers+text", text=words, textposition=where, hoverinfo="skip"
+            [layer] * len(y),
+            y,
+            INK,
+            size=16,
+            mode="markers+text",
+            text=words,
+            textposition=where,
+            hoverinfo="skip",
+            cliponaxis=False,
         )
     return chart
 
@@ -98,7 +93,9 @@ def moving_average(fit: MovingAverageFit) -> Chart:
     names = season_names(series, series.periods[: series.season]) if series.season > 1 else ["No seasons"]
     chart.panel("Seasonal indices", {"type": "category"}, y).bars(names, effects[: len(names)], GREEN)
     errors = fit.errors * series.unit.scale
-    panel = chart.panel("Error against n", {"title": "n"}, amount_axis(series, "One-step RMSE"))
+    panel = chart.panel(
+        "Error against n", {"title": f"Window, {series.frequency.noun}s"}, amount_axis(series, "One-step RMSE")
+    )
     panel.line(np.arange(1, len(errors) + 1), errors, GREY, mode="lines+markers")
     for n, words, symbol in ((fit.n, "in use", "circle"), (fit.best_n, "best", "star"))[fit.n == fit.best_n :]:
         panel.dots(
@@ -109,6 +106,7 @@ def moving_average(fit: MovingAverageFit) -> Chart:
             symbol=symbol,
             mode="markers+text",
             text=[f"{words}: {n}"],
-            textposition="top center",
+            textposition="bottom right",
+            cliponaxis=False,
         )
     return chart

@@ -6,18 +6,8 @@ from itertools import cycle
 
 import pandas as pd
 
-from forecasting.charts.chart import (
-    BLUE,
-    GREEN,
-    METHOD_COLOURS,
-    ORANGE,
-    SKY,
-    Chart,
-    Panel,
-    amount_axis,
-    dates,
-    time_axis,
-)
+from forecasting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
+from forecasting.charts.colours import BLUE, GREEN, ORANGE, SKY, colour_of
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import DEFAULT_METHOD, METHODS
@@ -27,7 +17,7 @@ from forecasting.series import Series
 
 
 def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Chart, Panel]:
-    chart = Chart(alt, height, legend=True)
+    chart = Chart(alt, height, legend="above")
     chart.layout["hovermode"] = "x unified"
     panel = chart.panel(x=time_axis(series), y=amount_axis(series))
     panel.actuals(series, since=max(0, len(series) - max(shown, 12)))
@@ -35,7 +25,7 @@ def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Ch
 
 
 def _draw(panel: Panel, series: Series, method: str, table: pd.DataFrame, ranges: bool) -> None:
-    x, colour, scale = dates(pd.PeriodIndex(table.period)), METHOD_COLOURS[method], series.unit.scale
+    x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
     panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8 if ranges else 1.7)
     for level, opacity in ((80, 0.2), (95, 0.1)) if ranges else ():
         lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
@@ -46,13 +36,16 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Co
     """Methods that are not `drawn` wait in the legend."""
     series, holdout = comparison.series, comparison.holdout
     chart, panel = _over_history(
-        series, "Each method's forecast over the actual values in the holdout", 2 * holdout, 360
+        series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 340
     )
     panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
     for method in comparison.methods:
         if method not in comparison.failures:
             _draw(panel, series, method, comparison.table[comparison.table.method == method], method == with_ranges)
             chart.traces[-1]["visible"] = True if method in drawn or method == with_ranges else "legendonly"
+    chart.traces.append(
+        chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
+    )  # actuals on top
     return chart
 
 
@@ -64,14 +57,14 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
         if metric in ("rmse", "mae")
         else {"title": name, "ticksuffix": "%" * ("mape" in metric)}
     )
-    chart = Chart(f"{name} of each method by horizon", 300, legend=True)
+    chart = Chart(f"{name} of each method by horizon", 300, legend="above")
     chart.layout["hovermode"] = "x unified"
     panel = chart.panel(x={"title": f"Horizon, {series.frequency.noun}s", "tickvals": list(errors.columns)}, y=y)
     for method, row in errors.dropna(how="all").iterrows():
         panel.line(
             list(errors.columns),
             row.to_numpy(),
-            METHOD_COLOURS[str(method)],
+            colour_of(str(method)),
             METHODS[str(method)].title,
             mode="lines+markers",
         )
@@ -93,7 +86,7 @@ def members(series: Series, fit: BlendFit, horizon: int) -> Chart:
     panel.line(
         dates(forecast.periods),
         fit.forecast(horizon).point * series.unit.scale,
-        METHOD_COLOURS[DEFAULT_METHOD],
+        colour_of(DEFAULT_METHOD),
         "Weighted mean",
         3,
     )

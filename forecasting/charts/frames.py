@@ -19,10 +19,14 @@ from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
 from forecasting.periods import label
 from forecasting.series import Series
-from forecasting.units import Unit
+from forecasting.units import magnitude
 
 GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
-_PLAIN = Unit()
+
+
+def _short(value: float) -> str:
+    size, suffix = magnitude(abs(value))
+    return f"{value / size:z.3g}{suffix}"
 
 
 class _Axis:
@@ -42,7 +46,7 @@ class _Axis:
         values = np.arange(np.ceil(self.low / step), (self.low + self.span) / step) * step
         fine = step < 0.02 * np.abs(values).max(initial=0)  # three figures would not tell these apart
         return list(
-            zip(self.place(values), (f"{value:.5g}" if fine else _PLAIN.format(value) for value in values), strict=True)
+            zip(self.place(values), (f"{value:.5g}" if fine else _short(value) for value in values), strict=True)
         )
 
 

@@ -10,7 +10,8 @@ from forecasting.adjustment.cleaning import Cleaning
 from forecasting.adjustment.decomposition import decompose
 from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.adjustment.effects import calendar_effects, yearly_growth
-from forecasting.charts.chart import BLUE, GREY, INK, ORANGE, VIOLET, Chart, amount_axis, dates, time_axis, tint
+from forecasting.charts.chart import Chart, amount_axis, dates, time_axis
+from forecasting.charts.colours import BLUE, GREY, INK, ORANGE, VIOLET, tint
 from forecasting.errors import InputError
 from forecasting.series import Series
 
@@ -21,7 +22,7 @@ def history(series: Series, holdout: int, height: int = 470) -> Chart:
     chart = Chart(
         f"The {series.frequency.name} series over time, with the holdout and closures and events shaded",
         height,
-        legend=True,
+        legend="above",
     )
     panel = chart.panel(x=time_axis(series), y=amount_axis(series))
     panel.actuals(series)
@@ -53,7 +54,7 @@ def year_over_year(series: Series) -> Chart:
     cycles = series.periods.asfreq("W") if series.season == 7 else series.periods.asfreq("Y")
     names = np.array(season_names(series, series.periods))
     year = pd.period_range("2024-01-01", periods=series.season + 1, freq=series.start.freq)
-    chart = Chart("The same series with one line for each cycle, the latest strongest", 470, legend=True)
+    chart = Chart("The same series with one line for each cycle, the latest strongest", 470, legend="above")
     order = {
         "type": "category",
         "categoryorder": "array",
@@ -90,9 +91,8 @@ def calendar(cleaning: Cleaning) -> Chart:
         "Each calendar effect in percent, and yearly growth with and without the calendar",
         520,
         1 + bool(len(effects)),
-        legend=True,
+        legend="below",
     )
-    chart.layout["legend"] = {"orientation": "h", "y": -0.08, "x": 0}
     percent = {"ticksuffix": "%", "hoverformat": "+.1f"}
     if len(effects):
         panel = chart.panel(f"Effect on a {series.frequency.noun}", {"type": "category", "tickangle": 0}, percent)

@@ -4,20 +4,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.charts.chart import BLUE, GREY, INK, MOST_POINTS, ORANGE, Chart, dates, time_axis
+from forecasting.charts.chart import MOST_POINTS, Chart, dates, time_axis
+from forecasting.charts.colours import BLUE, GREY, INK, ORANGE
 from forecasting.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
 from forecasting.identification.correlogram import Correlogram
 from forecasting.identification.view import View
-from forecasting.periods import label
+from forecasting.periods import Frequency, label
 
 _HEIGHT = 640
 
 
-def correlation_panel(chart: Chart, title: str, found: Correlogram, season: int, partial: bool = False) -> None:
+def correlation_panel(
+    chart: Chart, title: str, found: Correlogram, frequency: Frequency, partial: bool = False
+) -> None:
+    season = frequency.season
     values, band = (found.pacf, np.full(len(found.pacf), found.noise_band)) if partial else (found.acf, found.acf_band)
-    x = {"title": "Lag", "tick0": 0, "dtick": season if 1 < season < len(values) else 4}
-    panel = chart.panel(title, x, {"range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"})
+    x = {"title": f"Lag, {frequency.noun}s", "tick0": 0, "dtick": season if 1 < season < len(values) else 4}
+    panel = chart.panel(title, x, {"title": "Correlation", "range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"})
     panel.band(found.lags.tolist(), -band, band, GREY, 0.25)
     panel.bars(
         found.lags, values, [ORANGE if season > 1 and lag % season == 0 else BLUE for lag in found.lags], width=0.6
@@ -26,7 +30,7 @@ def correlation_panel(chart: Chart, title: str, found: Correlogram, season: int,
 
 def _series_panel(chart: Chart, view: View, title: str) -> None:
     values, series = view.transformed, view.series
-    panel = chart.panel(title, time_axis(series), {"exponentformat": "B"})
+    panel = chart.panel(title, time_axis(series), {"title": "Box-Cox units", "exponentformat": "B"})
     panel.line(dates(series.periods[-MOST_POINTS:]), values[-MOST_POINTS:], INK, width=1.5)
     panel.shade_unobserved(series, since=max(0, len(series) - MOST_POINTS))
 
@@ -38,10 +42,13 @@ def range_mean_title(view: View) -> str:
     )
 
 
-def _range_mean_panel(chart: Chart, view: View, title: str) -> None:
+def _range_mean_panel(chart: Chart, view: View) -> None:
     spread = view.range_mean
-    x, y = {"title": "Mean", "exponentformat": "B"}, {"title": "Range", "exponentformat": "B", "rangemode": "tozero"}
-    panel = chart.panel(f"{title}: {range_mean_title(view)}", x, y)
+    x, y = (
+        {"title": "Mean of a cycle", "exponentformat": "B"},
+        {"title": "Range", "exponentformat": "B", "rangemode": "tozero"},
+    )
+    panel = chart.panel(range_mean_title(view).capitalize(), x, y)
     latest = slice(-MOST_POINTS // 4, None)
     panel.dots(
         spread.means[latest],
@@ -66,7 +73,7 @@ def four_gammas(view: View) -> Chart:
     chart = Chart("The series and its range-mean plot at γ = 0, 0.33, 0.5 and 1", _HEIGHT, 4, 2)
     for each in views:
         _series_panel(chart, each, f"γ = {each.choice.gamma:g}")
-        _range_mean_panel(chart, each, "Range-mean")
+        _range_mean_panel(chart, each)
     return chart
 
 
@@ -79,7 +86,7 @@ def four_differencings(view: View) -> Chart:
             title = f"{name} at d = {d}, D = {seasonal_d}"
             try:
                 found = replace(view, choice=view.choice._replace(d=d, seasonal_d=seasonal_d)).correlogram
-                correlation_panel(chart, title, found, season, partial=name == "PACF")
+                correlation_panel(chart, title, found, view.series.frequency, partial=name == "PACF")
             except InputError:
                 chart.panel(f"{title}: too few values", {"visible": False}, {"visible": False}).dots([], [], GREY)
     return chart

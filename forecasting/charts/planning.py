@@ -9,19 +9,8 @@ import pandas as pd
 
 from forecasting.adjustment.seasonal import centred_average
 from forecasting.arrays import Floats, interpolate
-from forecasting.charts.chart import (
-    BLUE,
-    INK,
-    ORANGE,
-    PALETTE,
-    VIOLET,
-    Chart,
-    amount_axis,
-    dates,
-    text,
-    time_axis,
-    tint,
-)
+from forecasting.charts.chart import Chart, amount_axis, dates, text, time_axis
+from forecasting.charts.colours import BLUE, INK, ORANGE, PALETTE, VIOLET, tint
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Measure
@@ -36,7 +25,7 @@ def scenarios(ledgers: Mapping[str, Ledger], measure: Measure, height: int = 330
     """The first ledger is the baseline."""
     base = next(iter(ledgers.values()))
     series, scale, bounds = base.history, base.history.unit.scale, base.forecast.bounds
-    chart = Chart("Each scenario drawn over the baseline and its 80% range", height, legend=True)
+    chart = Chart("Each scenario drawn over the baseline and its 80% range", height, legend="above")
     chart.layout["hovermode"] = "x unified"
     panel, x = chart.panel(x=time_axis(series), y=_measure_axis(series, measure)), dates(series.future(base.horizon))
     daily = series.season == 7
@@ -58,7 +47,7 @@ def scenarios(ledgers: Mapping[str, Ledger], measure: Measure, height: int = 330
 
 def waterfall(amounts: pd.Series, series: Series, title: str) -> Chart:
     """`amounts` has the total after each step, from the baseline on."""
-    chart, levels = Chart("From the baseline's total to the scenario's, one effect at a time", 280), amounts.to_numpy()
+    chart, levels = Chart("From the baseline's total to the scenario's, one effect at a time", 300), amounts.to_numpy()
     steps = np.r_[levels[0], np.diff(levels), levels[-1]]
     room = max(np.ptp(levels), abs(levels[0]) * 0.01)
     y = amount_axis(series, "Total") | {
@@ -86,7 +75,9 @@ def quarters(ledger: Ledger, fiscal_start: int) -> Chart:
     series, scale = ledger.history, ledger.history.unit.scale
     found = list(totals(ledger, fiscal_start, by_quarter=series.season > 1))
     chart = Chart(
-        "Each fiscal quarter's actuals to date and forecast, with its 80% range and the year before", 300, legend=True
+        "Each fiscal quarter's actuals to date and forecast, with its 80% range and the year before",
+        300,
+        legend="above",
     )
     chart.layout["barmode"] = "relative"
     panel, x = (

@@ -6,7 +6,8 @@ from textwrap import shorten
 import numpy as np
 import pandas as pd
 
-from forecasting.charts.chart import INK, PALETTE, VIOLET, Chart, amount_axis, dates, text, time_axis
+from forecasting.charts.chart import Chart, amount_axis, dates, text, time_axis
+from forecasting.charts.colours import INK, PALETTE, VIOLET
 from forecasting.portfolio import tables
 from forecasting.portfolio.portfolio import RollUp
 
@@ -33,7 +34,7 @@ def small_multiples(roll_up: RollUp) -> Chart:
 
 def shares(roll_up: RollUp) -> Chart:
     table = tables.shares(roll_up)
-    chart = Chart("Each series' share of the total over the year to each period", 460, legend=True)
+    chart = Chart("Each series' share of the total over the year to each period", 460, legend="above")
     chart.layout["hovermode"] = "x unified"
     y = {"title": "Share of the past year's total", "ticksuffix": "%", "range": [0, 100], "hoverformat": ".1f"}
     panel = chart.panel(x=time_axis(roll_up.members[roll_up.counted[0]].ledger.history), y=y)

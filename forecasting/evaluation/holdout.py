@@ -66,6 +66,11 @@ class Comparison:
             ]
         return pd.DataFrame(rows)
 
+    @property
+    def headline_metric(self) -> str:
+        """MAPE, unless an actual of 0 leaves it undefined."""
+        return "mape" if self.metrics.mape[self.metrics.horizon == self.holdout].notna().any() else "mae"
+
     def by_horizon(self, metric: str) -> pd.DataFrame:
         return self.metrics.pivot(index="method", columns="horizon", values=metric).loc[list(self.methods)]
 

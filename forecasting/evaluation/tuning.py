@@ -1,4 +1,4 @@
-"""A quick backtest inside the training data, to tell whether a change of γ, d or D helped."""
+"""A quick backtest inside the training data, to tell whether a change of settings helped."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -7,6 +7,8 @@ import numpy as np
 
 from forecasting.errors import InputError
 from forecasting.evaluation.metrics import score
+from forecasting.evaluation.verdict import miss
+from forecasting.models import Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.series import Series
 
@@ -14,8 +16,8 @@ _FOLDS = 3
 
 
 class TuningError(NamedTuple):
-    mape: float
-    mae: float
+    error: float
+    in_percent: bool  # MAPE or, where an actual of 0 leaves that undefined, MAE
     folds: int
     horizon: int
 
@@ -31,4 +33,18 @@ def tuning_error(model: Model[Fit], training: Series) -> TuningError:
         raise InputError("The end of the training data has no observed values to test on. Change the holdout.")
     forecast = np.ravel([fitted(model, training.head(cutoff)).forecast(horizon).point for cutoff in cutoffs])
     errors = score(actual, forecast)
-    return TuningError(errors["mape"], errors["mae"], len(cutoffs), horizon)
+    in_percent = not np.isnan(errors["mape"])
+    return TuningError(errors["mape" if in_percent else "mae"], in_percent, len(cutoffs), horizon)
+
+
+def record(model: Model[Fit], training: Series, subject: str, benchmark: Model[Fit] | None = None) -> str:
+    """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
+    benchmark = benchmark or (SeasonalNaive() if training.season > 1 else Naive())
+    try:
+        own, other = (miss(*tuning_error(each, training)[:2], training) for each in (model, benchmark))
+    except InputError:
+        return f"There is too little training data to tell how well {subject} forecasts."
+    return (
+        f"Tested inside the training data, {subject} misses by {own} a {training.frequency.noun}, "
+        f"against {other} for {benchmark.title.lower()}."
+    )

@@ -3,22 +3,32 @@
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
 from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.series import Series
 
 _SIGNIFICANT = 0.05
 _WORTHWHILE = 0.1  # the share of naive's error that a method must save
 
 
+def miss(error: float, in_percent: bool, series: Series) -> str:
+    return f"{error:.1f}%" if in_percent else series.unit.format(error)
+
+
+def caveats(result: Comparison | Backtest) -> list[str]:
+    notes = [f"{METHODS[method].title} could not run. {reason}" for method, reason in result.failures.items()]
+    if result.unscored:
+        notes.append(f"Closed, partial or missing, so not scored: {result.series.frequency.count(result.unscored)}.")
+    return notes
+
+
 def verdict(comparison: Comparison) -> str:
-    metric = (
-        "mape" if comparison.metrics.mape[comparison.metrics.horizon == comparison.holdout].notna().any() else "mae"
-    )
+    metric = comparison.headline_metric
     errors = comparison.by_horizon(metric)
     overall = errors.iloc[:, -1].dropna()
     if overall.empty:
         return "Nothing can be scored: no method ran, or the holdout has no observed values. Change the holdout."
 
     def amount(method: str) -> str:
-        return f"{overall[method]:.1f}%" if metric == "mape" else comparison.series.unit.format(overall[method])
+        return miss(overall[method], metric == "mape", comparison.series)
 
     best, noun = overall.idxmin(), comparison.series.frequency.noun
     if overall.max() <= overall.min() * (1 + 1e-9) + 1e-9 and len(overall) > 1:
@@ -43,7 +53,7 @@ def recommendation(backtest: Backtest) -> str:
     """Names a winner only if it beats every other method by more than chance would."""
     summary = backtest.summary
     best, error = summary.index[0], summary.error.iloc[0]
-    amount = f"{error:.1f}%" if backtest.in_percent else backtest.series.unit.format(error)
+    amount = miss(error, backtest.in_percent, backtest.series)
     record = f"{METHODS[best].title} missed least, by {amount} over {backtest.table.cutoff.nunique()} cutoffs"
     level = summary.index[1:][~(summary.p_value.iloc[1:] < _SIGNIFICANT)]
     if level.empty:

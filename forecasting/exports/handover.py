@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from forecasting import findings
 from forecasting.analysis import Analysis
 from forecasting.charts import forecasts
 from forecasting.charts import planning as planning_charts
 from forecasting.charts import portfolio as portfolio_charts
-from forecasting.evaluation.backtest import backtest
 from forecasting.evaluation.verdict import recommendation, verdict
-from forecasting.exports import tables
+from forecasting.exports import settings, tables
 from forecasting.exports.report import Part, to_report
 from forecasting.exports.workbook import to_workbook
+from forecasting.findings import closure_assumption, forecast_finding
 from forecasting.models import METHODS
 from forecasting.planning import review
 from forecasting.planning import tables as planning
+from forecasting.planning.findings import outlook_finding, scenario_finding
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
 from forecasting.planning.whatif import baseline, what_if
@@ -40,14 +40,14 @@ def analysis_workbook(analysis: Analysis) -> bytes:
         "Methods": tables.methods,
         "SARIMA models": tables.sarima_models,
         "Data": tables.data,
-        "Settings": tables.settings,
+        "Settings": settings.of_analysis,
     }
     return to_workbook({title: tables.or_reason(table, analysis) for title, table in sheets.items()})
 
 
 def _scenario_parts(ledgers: dict[str, Ledger], plan: Plan) -> Iterator[Part]:
     if len(ledgers) > 1 or plan.measure != "series":
-        yield from (findings.scenario_finding(ledgers, name, plan) for name in list(ledgers)[1:])
+        yield from (scenario_finding(ledgers, name, plan) for name in list(ledgers)[1:])
         yield planning_charts.scenarios(ledgers, plan.measure)
         yield planning.scenarios(ledgers, plan)
         yield planning.assumptions(plan)
@@ -57,9 +57,9 @@ def analysis_report(analysis: Analysis) -> bytes:
     series, plan = analysis.series, analysis.plan
 
     def summary() -> Iterator[Part]:
-        yield findings.forecast_finding(series, analysis.forecast())
-        yield findings.outlook_finding(baseline(analysis), plan)
-        yield from [findings.closure_assumption(series)] if series.ends_closed else []
+        yield forecast_finding(series, analysis.forecast())
+        yield outlook_finding(baseline(analysis), plan)
+        yield from [closure_assumption(series)] if series.ends_closed else []
         yield forecasts.outlook(series, analysis.method, analysis.forecast())
 
     def outlook() -> Iterator[Part]:
@@ -79,7 +79,7 @@ def analysis_report(analysis: Analysis) -> bytes:
         metrics = comparison.metrics[comparison.metrics.horizon == comparison.holdout].drop(columns="horizon")
         yield verdict(comparison)
         yield metrics.assign(method=[METHODS[name].title for name in metrics.method])
-        yield f"Rolling backtest: {recommendation(backtest(series, analysis.compared))}"
+        yield f"Rolling backtest: {recommendation(analysis.backtest())}"
 
     sections = {
         "Summary": summary,
@@ -88,15 +88,9 @@ def analysis_report(analysis: Analysis) -> bytes:
         "Accuracy": accuracy,
         "Scenarios": lambda: _scenario_parts(what_if(analysis).scenarios(), plan),
         "Forecast": lambda: [tables.forecast(analysis).drop(columns="series")],
-        "Assumptions": lambda: [tables.settings(analysis)],
+        "Assumptions": lambda: [settings.of_analysis(analysis)],
     }
     return to_report(series.name, series.unit, sections.items())
-
-
-def _portfolio_settings(roll_up: RollUp) -> pd.DataFrame:
-    analysis = roll_up.portfolio.analysis
-    rows = {"Source": tables.source(analysis), "Forecast method": METHODS[analysis.method].title}
-    return tables.setting_rows(rows | tables.plan_settings(analysis, roll_up.portfolio.names))
 
 
 def portfolio_workbook(roll_up: RollUp) -> bytes:
@@ -106,7 +100,7 @@ def portfolio_workbook(roll_up: RollUp) -> bytes:
         "Outlook": portfolio.outlook,
         "Scenarios": portfolio.scenarios,
         "Scenario assumptions": lambda each: planning.assumptions(each.portfolio.analysis.plan),
-        "Settings": _portfolio_settings,
+        "Settings": settings.of_portfolio,
     }
     return to_workbook({title: tables.or_reason(table, roll_up) for title, table in sheets.items()})
 
@@ -117,7 +111,7 @@ def portfolio_report(roll_up: RollUp) -> bytes:
     def summary() -> Iterator[Part]:
         total = roll_up.totals[TOTAL]
         yield portfolio.finding(roll_up)
-        yield findings.outlook_finding(total, analysis.plan)
+        yield outlook_finding(total, analysis.plan)
         yield forecasts.outlook(total.history, analysis.method, total.forecast)
         yield portfolio.outlook(roll_up, members=False)
 
@@ -126,6 +120,6 @@ def portfolio_report(roll_up: RollUp) -> bytes:
         "Each series": lambda: [portfolio.summary(roll_up), portfolio_charts.small_multiples(roll_up)],
         "Share of the total": lambda: [portfolio_charts.shares(roll_up)],
         "Scenarios": lambda: _scenario_parts(roll_up.scenarios, analysis.plan),
-        "Assumptions": lambda: [_portfolio_settings(roll_up)],
+        "Assumptions": lambda: [settings.of_portfolio(roll_up)],
     }
     return to_report(analysis.dataset.title, analysis.member(roll_up.portfolio.names[0]).unit, sections.items())

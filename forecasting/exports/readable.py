@@ -3,7 +3,10 @@
 import pandas as pd
 
 from forecasting.evaluation.metrics import METRICS
+from forecasting.exports.html_table import to_html
 from forecasting.units import Unit
+
+_SIGNED = ("growth", "difference", "miss", "bias")
 
 
 def is_percent(name: str) -> bool:
@@ -22,22 +25,20 @@ def written(value: float, name: str, unit: Unit) -> str:
         return "n/a"
     if name in ("mape", "smape", "mase", "p_value"):
         return f"{value:.2f}" + "%" * is_percent(name)
+    if is_percent(name) and name.startswith(_SIGNED) and value:
+        return f"{value:+z.1f}%"
     if is_percent(name):
-        return (
-            f"{value:+z.1f}%"
-            if name.startswith(("growth", "difference", "miss", "bias"))
-            else f"{value:.{0 if 'chance' in name else 1}f}%"
-        )
+        return f"{value:.{0 if 'chance' in name else 1}f}%"
     return f"{value * unit.scale**2:.2e}" if name == "mse" else unit.format(value)
 
 
-def readable(table: pd.DataFrame, unit: Unit) -> pd.DataFrame:
-    cells = {
-        name: table[name].map(written, name=name, unit=unit)
-        if table[name].dtype.kind == "f"
-        else table[name].astype(str)
-        for name in table
-    }
-    return pd.DataFrame(cells).rename(
-        columns=lambda name: column_title(name).removesuffix(" (%)" * (name != "difference_percent"))
-    )
+def readable(table: pd.DataFrame, unit: Unit, alt: str = "") -> str:
+    """As HTML."""
+    cells, figures = {}, set()
+    for name, column in table.items():
+        title = column_title(name).removesuffix("" if name == "difference_percent" else " (%)")
+        cells[title] = column.tolist()
+        if column.dtype.kind == "f":
+            cells[title] = [written(value, name, unit) for value in cells[title]]
+            figures.add(title)
+    return to_html(pd.DataFrame(cells, dtype=object), figures, alt)

@@ -24,28 +24,9 @@ section:first-of-type p {{ font-size: 16px; }}
 table {{ border-collapse: collapse; width: 100%; margin: 1rem 0; font-size: 12px; font-variant-numeric: tabular-nums; }}
 th, td {{ padding: 3px 8px; border-bottom: 1px solid #dde2ea; text-align: left; overflow-wrap: break-word; }}
 th {{ background: #f1f4f8; }} .number {{ text-align: right; }}
-figure {{ margin: 0; }} figure, tr, table.short {{ break-inside: avoid; }}
+figure {{ margin: 0; }} figure, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
 @page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; }} }}
 """
-
-
-def _table(table: pd.DataFrame, unit: Unit) -> str:
-    if table.empty:
-        return ""
-    cells, aligned = readable(table, unit), [' class="number"' * (dtype.kind == "f") for dtype in table.dtypes]
-
-    def row(tag: str, values: Iterable[object]) -> str:
-        return (
-            "<tr>"
-            + "".join(f"<{tag}{side}>{escape(str(value))}</{tag}>" for side, value in zip(aligned, values, strict=True))
-            + "</tr>"
-        )
-
-    body = "".join(row("td", values) for values in cells.to_numpy())
-    return (
-        "<table "
-        f'class="{"short" * (len(table) < 26)}"><thead>{row("th", cells.columns)}</thead><tbody>{body}</tbody></table>'
-    )
 
 
 def _html(part: Part, unit: Unit) -> str:
@@ -53,7 +34,9 @@ def _html(part: Part, unit: Unit) -> str:
         figure = part.figure(validate=True).update_layout(template="plotly_white", width=_WIDTH, font_size=11)
         drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
         return f'<figure role="img" aria-label="{escape(part.alt)}">{drawn}</figure>'
-    return f"<p>{escape(part)}</p>" if isinstance(part, str) else _table(part, unit)
+    if isinstance(part, str):
+        return f"<p>{escape(part)}</p>"
+    return "" if part.empty else readable(part, unit)
 
 
 def to_report(title: str, unit: Unit, sections: Iterable[Section]) -> bytes:

@@ -59,6 +59,15 @@ class LjungBox(NamedTuple):
     degrees_of_freedom: int
     p_value: float
 
+    def __str__(self) -> str:
+        if np.isnan(self.p_value):
+            return "There are too few residuals to test."
+        found = "show no pattern" if self.p_value >= 0.05 else "show a pattern, so other orders may do better"
+        return (
+            f"The residuals {found} (Ljung-Box p = {self.p_value:.2f} at lag {self.lag}, "
+            f"{self.degrees_of_freedom} degrees of freedom)."
+        )
+
 
 def ljung_box(residuals: Floats, season: int, fitted: int) -> LjungBox:
     """At the lag of R's checkresiduals: two seasons (10 without one), at most n/5, at least `fitted` + 3."""

@@ -88,6 +88,12 @@ class Stationarity(NamedTuple):
             return "too short or too even to test"
         return ("not stationary", "the tests disagree", "stationary")[(self.adf < 0.05) + (self.kpss > 0.05)]
 
+    def __str__(self) -> str:
+        if np.isnan(self.adf):
+            return self.verdict
+        bound = "≥" if self.kpss >= 0.1 else "≤" if self.kpss <= 0.01 else "="
+        return f"{self.verdict} (ADF p = {self.adf:.3f}; KPSS p {bound} {self.kpss:.2f})"
+
 
 def stationarity(values: Floats) -> Stationarity:
     if not _testable(values):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,6 +40,20 @@ def normal_errors(shocks: Floats, factor: Floats) -> Floats:
     return _normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
 
 
+def bounds_of(paths: Floats, point: Floats | float) -> dict[str, Any]:
+    """The ranges' ends over the paths (the first axis). A range always holds its point."""
+    quantiles = np.quantile(paths, list(BOUNDS.values()), axis=0, method="hazen")
+    return {
+        name: (np.minimum if share < 0.5 else np.maximum)(quantile, point)
+        for (name, share), quantile in zip(BOUNDS.items(), quantiles, strict=True)
+    }
+
+
+def range_80(paths: Floats, point: float) -> tuple[float, float]:
+    bounds = bounds_of(paths, point)
+    return bounds["lower_80"], bounds["upper_80"]
+
+
 @dataclass(frozen=True, eq=False)
 class Forecast:
     periods: pd.PeriodIndex
@@ -52,11 +67,7 @@ class Forecast:
 
     @cached_property
     def bounds(self) -> dict[str, Floats]:
-        quantiles = np.quantile(self.paths, list(BOUNDS.values()), axis=0, method="hazen")
-        return {
-            name: (np.minimum if share < 0.5 else np.maximum)(quantile, self.point)
-            for (name, share), quantile in zip(BOUNDS.items(), quantiles, strict=True)
-        }
+        return bounds_of(self.paths, self.point)
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"forecast": self.point, **self.bounds}, self.periods.rename("period"))

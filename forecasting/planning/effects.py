@@ -1,8 +1,6 @@
-"""How an effect multiplies each period, and the templates to start from."""
+"""How an effect multiplies each period."""
 
-from datetime import date
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,20 +8,6 @@ import pandas as pd
 from forecasting.adjustment.days import day_edges
 from forecasting.arrays import Floats
 from forecasting.planning.plan import Effect
-
-# Starting points to edit, not estimates.
-TEMPLATES: dict[str, dict[str, Any]] = {
-    "A competitor opens": {"size": -10, "ramp": 6},
-    "An expansion": {"size": 12, "ramp": 12},
-    "A smoking ban": {"size": -15, "duration": 12, "recovery": 24},
-    "Closed for some days": {"size": -100, "duration": 7, "unit": "days"},
-    "A one-off event": {"size": 8, "duration": 1},
-    "A recession": {"size": -8, "ramp": 6, "duration": 12, "recovery": 18},
-}
-
-
-def from_template(name: str, start: date) -> Effect:
-    return Effect(name=name, start=start, **TEMPLATES[name])
 
 
 def _strength(effect: Effect, days: pd.DatetimeIndex) -> Floats:

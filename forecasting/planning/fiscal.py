@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forecasting.arrays import Floats, Ints
 from forecasting.errors import InputError
+from forecasting.models.forecast import range_80
 from forecasting.periods import frequency_of
 from forecasting.planning.ledger import Ledger
 
@@ -20,9 +21,8 @@ def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
     if per_year == 4 and fiscal_start % 3 != 1:
         raise InputError("With quarterly data the fiscal year must start in January, April, July or October.")
     days = pd.period_range(first, periods=length).asfreq("D", how="end")
-    return ((days.year * 12 + days.month - 1 + (0 if per_year == 1 else (13 - fiscal_start) % 12)) // 3).to_numpy(
-        np.int64
-    )
+    months_early = 0 if per_year == 1 else (13 - fiscal_start) % 12
+    return ((days.year * 12 + days.month - 1 + months_early) // 3).to_numpy(np.int64)
 
 
 class Total(NamedTuple):
@@ -43,8 +43,7 @@ class Total(NamedTuple):
 
     @property
     def range_80(self) -> tuple[float, float]:
-        low, high = np.quantile(self.paths, [0.1, 0.9])
-        return min(low, self.total), max(high, self.total)
+        return range_80(self.paths, self.total)
 
     @property
     def growth(self) -> float:
@@ -58,25 +57,25 @@ def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Itera
     keys = fiscal_quarters(history.start - 1, known + ledger.horizon + 2, fiscal_start) // (1 if by_quarter else 4)
     inside, values = keys[1:-1], ledger.values
 
-    def amount(key: int, weight: float) -> float:
-        return values[inside == key].sum() * weight if key > keys[0] else np.nan
+    def amount(part: Floats, key: int) -> Any:
+        """What some of a group's periods add to its total."""
+        if key <= keys[0]:
+            return np.nan
+        return part.sum(axis=-1) / (1 if history.unit.adds_up else np.count_nonzero(inside == key))
 
     # The current year's finished quarters are listed too, so that the quarters add up to the year.
     for key in np.unique(inside[inside >= inside[known] - by_quarter * (inside[known] % 4)]).tolist():
         if key == keys[-1]:
             return
         own, earlier = inside == key, key - (4 if by_quarter else 1)
-        weight, earlier_weight = (
-            (1.0, 1.0) if history.unit.adds_up else (1 / own.sum(), 1 / max((inside == earlier).sum(), 1))
-        )
-        actual = history.values[own[:known]].sum() * weight if key > keys[0] else np.nan
+        actual = amount(history.values[own[:known]], key)
         yield Total(
             key // 4 if by_quarter else key,
             key % 4 + 1 if by_quarter else None,
             actual,
-            amount(key, weight),
-            actual + ledger.paths[:, own[known:]].sum(axis=1) * weight,
-            amount(earlier, earlier_weight),
+            amount(values[own], key),
+            np.full(len(ledger.paths), actual) + amount(ledger.paths[:, own[known:]], key),
+            amount(values[inside == earlier], earlier),
             int(own[known:].sum()),
             int(own.sum()),
         )

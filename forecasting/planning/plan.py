@@ -99,6 +99,13 @@ class Plan(Frozen):
         ]
         return self.replace(budgets=[budget for budget in self.budgets if not self._is_for(budget, series)] + own)
 
+    def with_bracket(self, at: int, **changes: float | None) -> Self:
+        """A position past the last adds a bracket, and a change to None removes one."""
+        last = self.brackets[-1] if self.brackets else Bracket(above=0, rate=0)
+        old = self.brackets[at] if at < len(self.brackets) else last.replace(above=max(2 * last.above, 1e6))
+        new = [] if None in changes.values() else [old.replace(**changes)]
+        return self.replace(brackets=[*self.brackets[:at], *new, *self.brackets[at + 1 :]])
+
 
 class Issued(Frozen):
     """A forecast as it stood before newer data came, with the last actual values of that time."""

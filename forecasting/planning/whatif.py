@@ -1,6 +1,6 @@
 """An analysis' baseline and its scenarios, in the measure that the plan asks for."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -14,9 +14,10 @@ from forecasting.hierarchy import is_several_properties
 from forecasting.models.base import MAX_HORIZON, Fit, fitted
 from forecasting.periods import parse_period
 from forecasting.planning.effects import multipliers
+from forecasting.planning.hold import Hold, hold_in, to_win
 from forecasting.planning.ledger import Ledger, completed
-from forecasting.planning.money import Hold, hold_in, to_tax, to_win
-from forecasting.planning.plan import BASELINE, Scenario
+from forecasting.planning.plan import BASELINE, Effect, Override, Scenario
+from forecasting.planning.tax import to_tax
 
 
 def planning_fit(analysis: Analysis) -> Fit:
@@ -65,53 +66,46 @@ class WhatIf:
         steps = [
             (name, self._measured(ledger)) for name, ledger in [(BASELINE.name, self.base), *self._changes(scenario)]
         ]
-        if scenario.hold_change and self._uses_hold:
+        if scenario.hold_change and self.uses_hold:
             steps.append((f"Hold {scenario.hold_change:+g} points", self.ledger(scenario)))
         return steps
 
     @property
-    def _uses_hold(self) -> bool:
+    def uses_hold(self) -> bool:
         return self.analysis.plan.measure != "series" and self.base.history.unit.kind == "volume"
 
     def _changes(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
+        """Each on top of the last: drivers, effects, and then typed values."""
         ledger, history, changes = self.base, self.base.history, []
         own = [override for override in scenario.overrides if override.series == history.name]
-        if any(override.driver for override in own):
+        if given := [(each.driver, each.period, each.value) for each in own if each.driver]:
             fit = planning_fit(self.analysis)
-            driven = fit.source
-            for driver in driven.drivers:
-                given = {
-                    parse_period(each.period, history.start): each.value for each in own if each.driver == driver.name
-                }
-                driven = with_driver_values(
-                    driven, driver.name, {at: value for at, value in given.items() if at > history.end}
-                )
-            change = fit.forecast(ledger.horizon, driven).point - ledger.point
-            ledger = replace(ledger, point=ledger.point + change, paths=ledger.paths + change)
+            point = fit.forecast(ledger.horizon, with_driver_values(fit.source, given)).point
+            ledger = Ledger(history, point, ledger.paths + (point - ledger.point))
             changes.append(("Drivers", ledger))
         for effect in scenario.effects:
-            if effect.series in ("", history.name):
-                ledger = ledger.times(multipliers(effect, history.end + 1, ledger.horizon))
+            if effect.series in ("", history.name, *self.analysis.names):
+                ledger = ledger.times(self._multipliers(effect))
                 changes.append((effect.name, ledger))
-            elif effect.series in self.analysis.names:
-                ledger = ledger.times(
-                    1 + self._share(effect.series) * (multipliers(effect, history.end + 1, ledger.horizon) - 1)
-                )
-                changes.append((effect.name, ledger))
-        typed = np.full(ledger.horizon, np.nan)
-        for override in own:
-            if not override.driver and 0 <= (
-                at := history.position(parse_period(override.period, history.start)) - len(history)
-            ) < len(typed):
-                typed[at] = override.value
+        typed = self._typed([each for each in own if not each.driver])
         if not (kept := np.isnan(typed)).all():
-            changes.append(
-                (
-                    "Typed values",
-                    Ledger(history, np.where(kept, ledger.point, typed), np.where(kept, ledger.paths, typed)),
-                )
-            )
+            ledger = Ledger(history, np.where(kept, ledger.point, typed), np.where(kept, ledger.paths, typed))
+            changes.append(("Typed values", ledger))
         return changes
+
+    def _multipliers(self, effect: Effect) -> Floats:
+        history = self.base.history
+        whole = multipliers(effect, history.end + 1, self.base.horizon)
+        return whole if effect.series in ("", history.name) else 1 + self._share(effect.series) * (whole - 1)
+
+    def _typed(self, overrides: list[Override]) -> Floats:
+        """By forecast period, NaN where nothing is typed."""
+        history, typed = self.base.history, np.full(self.base.horizon, np.nan)
+        for override in overrides:
+            step = history.position(parse_period(override.period, history.start)) - len(history)
+            if 0 <= step < len(typed):
+                typed[step] = override.value
+        return typed
 
     def _share(self, member: str) -> Floats:
         """Of a total's baseline, by the member's own forecast."""
@@ -127,7 +121,7 @@ class WhatIf:
                 f"{analysis.name} is a {ledger.history.unit.kind}, so it has no win or tax. "
                 "Choose a series of volume or win."
             )
-        if self._uses_hold:
+        if self.uses_hold:
             ledger = to_win(ledger, self.hold, hold_change / 100)
         if plan.measure != "tax":
             return ledger

@@ -78,6 +78,10 @@ class RollUp:
     def outcomes(self) -> dict[str, Member | InputError]:
         return {name: self.results[job] for name, job in self.portfolio.jobs.items() if job in self.results}
 
+    @property
+    def finished(self) -> bool:
+        return len(self.outcomes) == len(self.portfolio.jobs)
+
     @cached_property
     def members(self) -> dict[str, Member]:
         return {name: member for name, member in self.outcomes.items() if isinstance(member, Member)}

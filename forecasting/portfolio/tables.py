@@ -8,30 +8,36 @@ import pandas as pd
 
 from forecasting.errors import InputError
 from forecasting.exports.tables import named
-from forecasting.findings import growth_words, year_ahead
+from forecasting.findings import growth_on, growth_words
 from forecasting.planning import tables as planning
+from forecasting.planning.ledger import Ledger
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 
 
+def _year_ahead(ledger: Ledger) -> tuple[float, float]:
+    """The next year's amount, and its growth on the last."""
+    series = ledger.history
+    year = series.frequency.per_year
+    amount = float(series.unit.combined(ledger.point[:year]))
+    return amount, growth_on(series, amount, series.values[-year:], year)
+
+
 def finding(roll_up: RollUp) -> str:
-    total = roll_up.totals[TOTAL]
-    amount, growth = year_ahead(total)
-    flagged = len(roll_up.failures) + sum(bool(member.flags) for member in roll_up.members.values())
-    measure = roll_up.portfolio.analysis.plan.measure
+    total, measure = roll_up.totals[TOTAL], roll_up.portfolio.analysis.plan.measure
+    amount, growth = _year_ahead(total)
+    who = f"Together the {len(roll_up.counted):,} series" if len(roll_up.counted) > 1 else "The series"
     what = total.history.unit.format(amount) + ("" if measure == "series" else f" of {measure}")
-    count, skipped = len(roll_up.counted), roll_up.portfolio.totals_of_others
-    sentences = [
-        (
-            f"{f'Together the {count:,}' if count > 1 else 'The'} series should bring {what} in the next "
-            f"year{growth_words(growth)}."
-        )
-    ]
-    sentences += [f"{flagged:,} {'is' if flagged == 1 else 'are'} flagged for a look."] * bool(flagged)
-    sentences += [f"The sum leaves out {len(roll_up.failures):,} that failed."] * bool(roll_up.failures)
-    sentences += [
-        f"It leaves out totals of others ({', '.join(skipped[:3])}), which may hold more than is listed."
-    ] * bool(skipped)
-    return " ".join(sentences)
+    sentence = f"{who} should bring {what} in the next year{growth_words(growth)}."
+    match [(name, member.flags) for name, member in roll_up.members.items() if member.flags]:
+        case [(name, flags)]:
+            sentence += f" Look at {name}: {', '.join(flags)}."
+        case [_, *others]:
+            sentence += f" {1 + len(others):,} of them are flagged for a look."
+    if roll_up.failures:
+        sentence += f" The sum leaves out {len(roll_up.failures):,} that failed."
+    if skipped := roll_up.portfolio.totals_of_others:
+        sentence += f" It leaves out totals of others ({', '.join(skipped[:3])}), which may hold more than is listed."
+    return sentence
 
 
 @lru_cache(maxsize=1)
@@ -43,7 +49,7 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
             rows.append((name, groups.get(name, ""), *[np.nan] * 4, f"failed: {member}"))
             continue
         flags = [*member.flags, *["a total of others, not added"] * (name in portfolio.totals_of_others)]
-        amount, growth = year_ahead(roll_up.ledger(name))
+        amount, growth = _year_ahead(roll_up.ledger(name))
         if roll_up.is_gone(name):
             amount, growth, flags = 0.0, np.nan, ["ended, so counted as 0"]
         rows.append(

@@ -18,6 +18,7 @@ from forecasting.reading.naming import grouped, series_key
 from forecasting.reading.pieces import Piece
 from forecasting.reading.rollup import to_months
 from forecasting.reading.runs import Run, to_run
+from forecasting.revisions import differ, revision
 from forecasting.series import Series
 
 _MOST_CHANGES = 200  # listed for one run
@@ -115,15 +116,15 @@ def _overlay(name: str, runs: list[Run], periods: pd.PeriodIndex, notes: list[No
     values, sources = np.full(len(periods), np.nan), np.full(len(periods), -1)
     for number, run in enumerate(runs):
         at, new = run.ordinals - periods.asi8[0], run.values * (run.piece.unit.scale / runs[-1].piece.unit.scale)
-        changed = np.flatnonzero((sources[at] >= 0) & ~run.unfilled & ~np.isclose(values[at], new, rtol=1e-9, atol=0))
+        changed = np.flatnonzero((sources[at] >= 0) & ~run.unfilled & differ(values[at], new))
         clashing = np.array([_same_table(runs[source], run) for source in sources[at[changed]]], bool)
         for index, clashes in zip(changed[:_MOST_CHANGES], clashing, strict=False):
-            period, old, now = label(periods[at[index]]), f"{values[at[index]]:,.15g}", f"{new[index]:,.15g}"
+            period, old, now, place = periods[at[index]], values[at[index]], new[index], run.piece.grid.place
             if clashes:
-                text = f"{name} has two different values for {period}, {old} and {now}, so it counts as missing."
-                notes.append(Note("problem", run.piece.grid.place, f"{text} Keep one."))
+                text = f"{name} has two different values for {label(period)}, {old:,.15g} and {now:,.15g}"
+                notes.append(Note("problem", place, f"{text}, so it counts as missing. Keep one."))
             else:
-                notes.append(Note("revision", run.piece.grid.place, f"{name}, {period}: {old} is revised to {now}."))
+                notes.append(revision(name, period, old, now, place))
         write = ~run.unfilled | np.isnan(values[at])
         values[at[write]], sources[at[~run.unfilled]] = new[write], number
         values[at[changed[clashing]]] = np.nan

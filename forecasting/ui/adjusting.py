@@ -52,6 +52,7 @@ def events() -> None:
             parts = ("name", "kind", "first", "last")
             st.form_submit_button(
                 "Add",
+                help="Apply it to every fit.",
                 on_click=lambda: edit(
                     lambda old: old.with_event(*(st.session_state[f"event_{part}"] for part in parts))
                 ),

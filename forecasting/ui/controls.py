@@ -10,14 +10,13 @@ from forecasting.ui import state
 
 
 def method(**options: Any) -> None:
-    titles = {name: model.title + " (default)" * (name == DEFAULT_METHOD) for name, model in METHODS.items()}
     state.setting(
         st.selectbox,
         "Method",
         "method",
         options=list(METHODS),
-        format_func=titles.get,
-        help="Refitted on all the data, with your settings.",
+        format_func=lambda name: METHODS[name].title,
+        help=f"Refitted on all the data, with your settings. The default is {METHODS[DEFAULT_METHOD].title}.",
         **options,
     )
 
@@ -36,11 +35,8 @@ def horizon() -> None:
 
 def measure() -> None:
     analysis = state.current()
-    titles = {"series": analysis.dataset[analysis.names[0]].unit.kind.capitalize(), "win": "Win", "tax": "Tax"}
-    if analysis.member(analysis.names[0]).unit.kind != "volume":
-        del titles["win"]
-    else:
-        titles["series"] = "Volume"
+    kind = analysis.member(analysis.names[0]).unit.kind
+    titles = {"series": kind.capitalize(), **({"win": "Win"} if kind == "volume" else {}), "tax": "Tax"}
     shown = analysis.plan.measure if analysis.plan.measure in titles else "series"
     state.setting(
         st.segmented_control,
@@ -51,4 +47,60 @@ def measure() -> None:
         format_func=titles.get,
         required=True,
         help="Volume × hold is win, and win is taxed by brackets.",
+    )
+
+
+def shared() -> None:
+    """The sidebar's."""
+    analysis = state.current()
+    state.setting(
+        st.multiselect,
+        "Series",
+        "selection",
+        list(analysis.selection),
+        options=list(analysis.dataset),
+        placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
+        help="Choose one series, or several to add them up.",
+    )
+    _study_toggle()
+    with st.expander("Settings"):
+        _advanced_controls()
+
+
+def _advanced_controls() -> None:
+    state.setting(
+        st.number_input,
+        "Holdout",
+        "holdout",
+        value=None,
+        min_value=1,
+        max_value=MAX_HORIZON,
+        placeholder="Automatic",
+        help=(
+            "The latest periods, hidden from the models so that they can be scored. Automatic is two seasons, "
+            "or a quarter of the series if that is less."
+        ),
+    )
+    state.setting(
+        st.toggle,
+        "Adjust for events and calendar",
+        "adjust",
+        help=(
+            "Take disruptions and calendar effects out before fitting, and put the calendar back into forecasts. "
+            "The naive methods never do."
+        ),
+    )
+
+
+def _study_toggle() -> None:
+    analysis = state.current()
+    state.bound(
+        st.toggle,
+        "Study settings",
+        analysis.follows_study,
+        lambda on: state.change(lambda old: old.with_study(on)),
+        help=(
+            "The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, "
+            "n = 6 and 24 periods held out. Off returns them to automatic."
+        ),
     )

@@ -1,17 +1,19 @@
 """Puts sentences, charts and errors on the page. Whatever may hold a user's text goes through `literal`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import local
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from forecasting.charts.chart import Chart
 from forecasting.errors import InputError
-from forecasting.models import METHODS
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _LINK_OR_ICON = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)", re.I)
+_run = local()  # each script run has its own thread
 
 
 def literal(text: str) -> str:
@@ -22,21 +24,22 @@ def literal(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", _LINK_OR_ICON.sub("\u2060", " ".join(text.split())))
 
 
-def heading(text: str) -> None:
-    st.subheader(literal(text if len(text) < 120 else f"{text[:117]}…"), anchor=False)
+def make_room_for_finding(page: str) -> None:
+    _run.lead = st.container(key=f"lead-{page}")
 
 
 def finding(sentence: str) -> None:
-    st.markdown(f"##### {literal(sentence)}", anchors=False)
+    """Goes to the top of the page, from wherever it is called."""
+    _run.lead.markdown(f"##### {literal(sentence)}", anchors=False)
+
+
+def beside() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """A narrow column for controls, and a wide one for what they move."""
+    return st.columns((1, 2.9), gap="medium")
 
 
 def caption(text: str) -> None:
     st.caption(literal(text))
-
-
-def failures(reasons: Mapping[str, str]) -> None:
-    for method, reason in reasons.items():
-        caption(f"{METHODS[method].title} could not run. {reason}")
 
 
 def show(chart: Chart, key: str) -> None:

@@ -15,7 +15,14 @@ from forecasting.portfolio.portfolio import RollUp
 
 def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, **options: Any) -> None:
     st.download_button(
-        label, make, name, guess_type(name)[0], help=help, on_click="ignore", icon=":material/download:", **options
+        label,
+        make,
+        name,
+        guess_type(name)[0],
+        help=help,
+        on_click="ignore",
+        icon=":material/download:",
+        **{"width": "stretch", **options},
     )
 
 
@@ -32,7 +39,6 @@ def report(analysis: Analysis, **options: Any) -> None:
         lambda: handover.analysis_report(analysis),
         "floorcast-report.html",
         "One page that works offline and prints to PDF.",
-        width="stretch",
         **options,
     )
 
@@ -44,14 +50,14 @@ def everything(analysis: Analysis) -> None:
         lambda: handover.analysis_workbook(analysis),
         "floorcast.xlsx",
         "The forecast, outlook, scenarios, metrics, models, data and settings.",
-        width="stretch",
     )
-    for name, table in (
-        ("Forecast", tables.forecast),
-        ("Metrics", tables.metrics),
-        ("Model table", tables.sarima_models),
-    ):
-        csv_button(name, table, analysis, width="stretch", type="tertiary")
+    with st.container(gap=None):
+        for name, table in {
+            "Forecast": tables.forecast,
+            "Metrics": tables.metrics,
+            "Model table": tables.sarima_models,
+        }.items():
+            csv_button(name, table, analysis, type="tertiary")
 
 
 def portfolio(roll_up: RollUp) -> None:
@@ -60,10 +66,12 @@ def portfolio(roll_up: RollUp) -> None:
         lambda: handover.portfolio_report(roll_up),
         "floorcast-portfolio.html",
         "The whole portfolio, to read or print.",
+        width="content",
     )
     _button(
         "Excel workbook",
         lambda: handover.portfolio_workbook(roll_up),
         "floorcast-portfolio.xlsx",
         "Every forecast, outlook and scenario.",
+        width="content",
     )

@@ -73,6 +73,7 @@ def values_and_statuses() -> None:
             icon=":material/undo:",
             on_click=edit,
             args=(lambda old: old.replace(values=(), statuses=()),),
+            help="Go back to the values and statuses as read.",
         )
 
 

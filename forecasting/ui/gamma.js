@@ -1,7 +1,7 @@
 // The gamma control and the plots that follow it. It only draws frames that Python has computed.
 
 const BLUE = "#2F80D0", ORANGE = "#E69F00", GREY = "#9AA3AF";
-const MARGIN = { left: 58, right: 10, top: 26, bottom: 38 }, HEIGHT = 245;
+const MARGIN = { left: 58, right: 10, top: 26, bottom: 38 };
 
 function add(parent, tag, attributes, text) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -12,18 +12,18 @@ function add(parent, tag, attributes, text) {
 
 // Clears a panel and draws its axes. Returns the functions that turn 0..1000 into pixels.
 function axes(svg, title, xTitle, yTitle, xTicks, yTicks) {
-  const width = svg.clientWidth || 400, bottom = HEIGHT - MARGIN.bottom;
+  const width = svg.clientWidth || 400, height = svg.clientHeight || 245, bottom = height - MARGIN.bottom;
   const x = (at) => MARGIN.left + (at / 1000) * (width - MARGIN.left - MARGIN.right);
   const y = (at) => bottom - (at / 1000) * (bottom - MARGIN.top);
   svg.replaceChildren();
   svg.setAttribute("aria-label", `${title}: ${yTitle} against ${xTitle}`);
-  add(svg, "text", { x: x(0), y: 15, class: "title" }, title);
+  add(svg, "text", { x: width < 330 ? 0 : x(0), y: 15, class: "title" }, title);
   for (const [at, text] of yTicks) {
     add(svg, "line", { x1: x(0), x2: x(1000), y1: y(at), y2: y(at), stroke: GREY, opacity: 0.25 });
     add(svg, "text", { x: x(0) - 5, y: y(at) + 4, "text-anchor": "end" }, text);
   }
   for (const [at, text] of xTicks) add(svg, "text", { x: x(at), y: bottom + 15, "text-anchor": "middle" }, text);
-  add(svg, "text", { x: x(500), y: HEIGHT - 6, "text-anchor": "middle" }, xTitle);
+  add(svg, "text", { x: x(500), y: height - 6, "text-anchor": "middle" }, xTitle);
   add(svg, "text", { transform: `translate(10 ${y(500)}) rotate(-90)`, "text-anchor": "middle" }, yTitle);
   return { x, y };
 }
@@ -46,7 +46,7 @@ function drawCorrelations(svg, title, { bars, band }, { season, noun }) {
 }
 
 function drawSpread(svg, spread) {
-  const { x, y } = axes(svg, svg.clientWidth < 330 ? spread.title : `Range-mean: ${spread.title}`, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
+  const { x, y } = axes(svg, `Range-mean: ${spread.title}`, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
   spread.x.forEach((at, n) => add(svg, "circle", { cx: x(at), cy: y(spread.y[n]), r: 4, fill: BLUE }));
   const points = spread.line[0].map((at, n) => `${x(at)},${y(spread.line[1][n])}`).join(" ");
   add(svg, "polyline", { points, stroke: ORANGE, "stroke-width": 2, "stroke-dasharray": "6 4" });
@@ -114,7 +114,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   };
   slider.observer?.disconnect();
   slider.observer = new ResizeObserver(draw);
-  slider.observer.observe(slider);
+  slider.observer.observe(root.querySelector(".plots"));
   draw();
   return () => slider.observer.disconnect();
 }

@@ -4,15 +4,15 @@ import streamlit as st
 
 from forecasting.analysis import STUDY_CANDIDATES
 from forecasting.charts import diagnostics, forecasts
+from forecasting.evaluation.tuning import record
+from forecasting.evaluation.verdict import caveats
 from forecasting.exports import tables as exports
-from forecasting.findings import residual_finding
-from forecasting.models import Combination, Sarima
+from forecasting.models import Combination
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
 from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER
-from forecasting.ui import state
-from forecasting.ui.display import caption, explained, failures, finding, show
-from forecasting.ui.tables import figure, show_whole
+from forecasting.ui import state, tables
+from forecasting.ui.display import beside, caption, explained, finding, show
 
 _LAG_RULES = {"season": "1 to a full season", "sparse": "1, 2 and a season", "autocorrelation": "By autocorrelation"}
 _ORDERS = (
@@ -21,15 +21,6 @@ _ORDERS = (
     ("P", MAX_SEASONAL_ORDER, "Seasonal autoregressive terms."),
     ("Q", MAX_SEASONAL_ORDER, "Seasonal moving-average terms."),
 )
-_SPLIT = (1, 3.2)
-
-
-def _short(column: str) -> str:
-    return column.replace("statistic", " ").replace("SARIMA(", "(").replace(", γ = ", " γ ")
-
-
-def _pin(*models: Sarima) -> None:
-    state.change(lambda old: old.replace(pinned=tuple(dict.fromkeys((*old.pinned, *models)))))
 
 
 def _order_controls() -> None:
@@ -61,57 +52,48 @@ def _order_controls() -> None:
         )
 
 
-def sarima() -> None:
-    analysis = state.current()
-    controls, results = st.columns(_SPLIT, gap="medium")
-    with controls:
-        _order_controls()
-    with results, explained():
-        with st.spinner("Fitting SARIMA…"):
-            fit = fitted(analysis.sarima, analysis.training)
-        same = Sarima(
-            order=fit.order,
-            seasonal_order=fit.seasonal_order,
-            gamma=fit.gamma,
-            shift=analysis.shift,
-            drift=fit.setup.drift,
-            adjust=analysis.adjust,
-        )
-        controls.button(
-            "Pin this model",
-            icon=":material/push_pin:",
-            width="stretch",
-            on_click=_pin,
-            args=(same,),
-            help="Keep it in the table, to compare with the next.",
-        )
-        finding(residual_finding(fit))
-        show(diagnostics.residuals(fit), "residuals")
-    controls.button(
+def _pins() -> None:
+    st.button(
+        "Pin this model",
+        icon=":material/push_pin:",
+        width="stretch",
+        on_click=state.change,
+        args=(lambda old: old.with_pinned([old.sarima_as_fitted()]),),
+        help="Keep it in the table, to compare with the next.",
+    )
+    st.button(
         "Pin the study's four",
         width="stretch",
-        on_click=_pin,
-        args=STUDY_CANDIDATES,
+        on_click=state.change,
+        args=(lambda old: old.with_pinned(STUDY_CANDIDATES),),
         help="The candidates of the Iowa study, at γ = 0.33.",
     )
-    if analysis.pinned:
-        controls.button(
-            "Unpin all", width="stretch", on_click=state.update, kwargs={"pinned": ()}, help="Empty the table."
-        )
+    if state.current().pinned:
+        st.button("Unpin all", width="stretch", on_click=state.update, kwargs={"pinned": ()}, help="Empty the table.")
+
+
+def sarima() -> None:
+    analysis = state.current()
+    controls, results = beside()
+    with controls:
+        _order_controls()
+        _pins()
     with results:
-        show_whole(
-            exports.sarima_models(analysis).map(figure).rename(columns=_short),
-            "The current and the pinned SARIMA models",
-        )
+        with explained():
+            fit = fitted(analysis.sarima, analysis.training)
+            show(diagnostics.residuals(fit), "residuals")
+            caption(f"{fit.description}. {fit.ljung_box}")
+        tables.sarima_models(exports.sarima_models(analysis))
         caption(
             "Fitted on the training data. A t ratio beyond ±2 is significant. "
-            "AIC compares models only at equal γ, d and D."
+            "AIC compares models only on the same values, at equal γ, d and D."
         )
+    finding(record(analysis.sarima, analysis.training, "this SARIMA model"))
 
 
 def network() -> None:
     analysis = state.current()
-    controls, results = st.columns(_SPLIT, gap="medium")
+    controls, results = beside()
     with controls:
         state.setting(
             st.radio,
@@ -151,17 +133,20 @@ def network() -> None:
                 "It tends to overfit."
             ),
         )
-    with results:
-        with st.spinner("Training the network…"):
-            fit = fitted(analysis.as_set(analysis.network), analysis.training)
-        best = fit.trainings[0]
-        finding(f"A {fit.description}. The best start stopped improving on unseen rows after epoch {best.best_epoch}.")
+    with results, explained():
+        model = analysis.as_set(analysis.network)
+        fit = fitted(model, analysis.training)
         show(diagnostics.network(fit), "network")
+        caption(
+            f"A {fit.description}. "
+            f"The best start stopped improving on unseen rows after epoch {fit.trainings[0].best_epoch}."
+        )
+        finding(record(model, analysis.training, "this network"))
 
 
 def moving_average() -> None:
     analysis = state.current()
-    controls, results = st.columns(_SPLIT, gap="medium")
+    controls, results = beside()
     with controls:
         state.setting(
             st.number_input,
@@ -179,10 +164,12 @@ def moving_average() -> None:
             "average.additive",
             help="Subtract the seasonal indices rather than divide by them.",
         )
-    with results:
-        fit = fitted(analysis.as_set(analysis.average), analysis.training)
-        finding(f"{fit.description}. A window of {fit.best_n} fits the training data best.")
+    with results, explained():
+        model = analysis.as_set(analysis.average)
+        fit = fitted(model, analysis.training)
         show(diagnostics.moving_average(fit), "average")
+        caption(f"{fit.description}. A window of {fit.best_n} fits the training data best.")
+        finding(record(model, analysis.training, "this moving average"))
 
 
 def naive() -> None:
@@ -190,13 +177,15 @@ def naive() -> None:
     comparison = state.current().comparison(names)
     finding("The benchmarks that a model must beat: repeat the last value, or repeat the last season.")
     show(forecasts.holdout_forecasts(comparison, with_ranges=names[-1]), "naive")
-    failures(comparison.failures)
+    tables.errors_by_horizon(comparison, comparison.headline_metric)
+    caption(" ".join(["The average miss up to each horizon of the holdout.", *caveats(comparison)]))
 
 
 def combination() -> None:
     analysis = state.current()
-    with st.spinner("Fitting the members…"):
-        fit = fitted(Combination(adjust=analysis.adjust), analysis.training)
-    finding("The default forecast averages methods that go wrong in different ways.")
+    model = analysis.as_set(Combination())
+    fit = fitted(model, analysis.training)
     show(forecasts.members(analysis.series, fit, max(analysis.holdout_length, 1)), "members")
-    show_whole(exports.members(fit), "The members and how far each counts")
+    tables.show_text(exports.members(fit), "The members and how far each counts")
+    caption("The default forecast averages methods that go wrong in different ways.")
+    finding(record(model, analysis.training, "the default forecast"))

@@ -74,13 +74,7 @@ def brackets() -> None:
     rows = [bracket.model_dump() for bracket in held] + [{"above": None, "rate": None}]
 
     def keep(at: int, cells: dict[str, float | None]) -> None:
-        new = (
-            {"above": 2 * max([5e5, *(each.above for each in held)]), "rate": held[-1].rate if held else 0}
-            if at == len(held)
-            else {}
-        )
-        changed = [row | new | cells if number == at else row for number, row in enumerate(rows)]
-        state.change(lambda old: old.with_plan(brackets=[row for row in changed if None not in row.values()]))
+        state.change(lambda old: old.replace(plan=old.plan.with_bracket(at, **cells)))
 
     with st.expander("Tax brackets"):
         columns = {

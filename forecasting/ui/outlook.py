@@ -1,7 +1,6 @@
 """The Forecast page's views: by period, by fiscal year, and against an earlier forecast."""
 
 from calendar import month_name
-from functools import partial
 
 import streamlit as st
 
@@ -9,25 +8,23 @@ from forecasting.analysis import Analysis
 from forecasting.charts import forecasts
 from forecasting.charts import planning as charts
 from forecasting.exports import tables as exports
-from forecasting.findings import forecast_finding, outlook_finding, review_finding
+from forecasting.findings import forecast_finding
 from forecasting.planning import review
 from forecasting.planning import tables as planning
-from forecasting.planning.budget import budgets_in
-from forecasting.planning.fiscal import totals
+from forecasting.planning.budget import budgets_in, typed_amount
+from forecasting.planning.findings import outlook_finding, review_finding
+from forecasting.planning.fiscal import Total, totals
 from forecasting.planning.whatif import baseline
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.ui import adjusting, state, tables
 from forecasting.ui.display import caption, finding, show
-from forecasting.units import SCALES
 
 
 def by_period() -> None:
     analysis = state.current()
-    with st.spinner("Forecasting…"):
-        forecast = analysis.forecast()
-        sentence = forecast_finding(analysis.series, forecast)
-    finding(sentence)
+    forecast = analysis.forecast()
+    finding(forecast_finding(analysis.series, forecast))
     show(forecasts.outlook(analysis.series, analysis.method, forecast), "outlook")
     caption(f"{analysis.final_fit().description}, fitted on all the data.")
     adjusting.future_drivers()
@@ -36,7 +33,7 @@ def by_period() -> None:
     )
 
 
-def fiscal_start() -> None:
+def _fiscal_start() -> None:
     state.setting(
         st.selectbox,
         "Fiscal year starts in",
@@ -47,8 +44,23 @@ def fiscal_start() -> None:
     )
 
 
-def _set_budget(year: int, amount: float | None) -> None:
-    state.change(lambda old: old.replace(plan=old.plan.with_budgets(old.name, {year: amount})))
+def _budget(total: Total) -> None:
+    analysis = state.current()
+    unit, held = analysis.series.unit, analysis.plan.budgets_of(analysis.name).get(total.fiscal_year)
+
+    def write(text: str) -> None:
+        state.change(
+            lambda old: old.replace(plan=old.plan.with_budgets(old.name, {total.fiscal_year: typed_amount(text, unit)}))
+        )
+
+    state.bound(
+        st.text_input,
+        f"{total.label} budget",
+        "" if held is None else f"{held * unit.scale:,.15g}",
+        write,
+        placeholder="None",
+        help="The year's whole amount, written in full or like 2.95B or 40M.",
+    )
 
 
 def _with_budget_file(analysis: Analysis) -> Analysis:
@@ -63,23 +75,13 @@ def _with_budget_file(analysis: Analysis) -> Analysis:
 def fiscal() -> None:
     analysis = state.current()
     plan, unit = analysis.plan, analysis.series.unit
-    with st.spinner("Forecasting…"):
-        ledger = baseline(analysis)
+    ledger = baseline(analysis)
     finding(outlook_finding(ledger, plan))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        fiscal_start()
+        _fiscal_start()
         for total in list(totals(ledger, plan.fiscal_start))[:2]:
-            state.bound(
-                st.number_input,
-                f"{total.label} budget",
-                plan.budgets_of(analysis.name).get(total.fiscal_year),
-                partial(_set_budget, total.fiscal_year),
-                value=None,
-                format="%g" if abs(total.total) < 1000 else "%.0f",
-                placeholder="None",
-                help=f"In {SCALES.get(unit.scale, 'units')}, as in the data.",
-            )
-        with st.popover("From a file", icon=":material/upload:"):
+            _budget(total)
+        with st.popover("From a file", icon=":material/upload:", help="Load the budgets instead of typing them."):
             st.file_uploader(
                 "A budget by year or by period",
                 key="budget_file",
@@ -100,12 +102,12 @@ def fiscal() -> None:
 def against_earlier() -> None:
     analysis = state.current()
     if not (earlier := review.earlier_cutoffs(analysis)):
+        finding("There is no earlier forecast to check yet.")
         st.info(
             "When new figures arrive, tick “Add to this data” on the Data page and load them, "
             "or type them in. This view then checks today's forecast against them."
         )
         return
-    lead = st.container()
     cutoff = st.selectbox(
         "Forecast made with data to",
         earlier,
@@ -117,7 +119,6 @@ def against_earlier() -> None:
     )
     issued = review.earlier_forecast(analysis, cutoff)
     checked, moved = review.against_actuals(issued, analysis.series), review.outlook_move(issued, analysis)
-    with lead:
-        finding(review_finding(checked, moved, analysis.series))
+    finding(review_finding(checked, moved, analysis.series))
     tables.show_readable(checked, analysis.series.unit, "The earlier forecast against the new actuals")
     tables.show_readable(moved, analysis.series.unit, "How each fiscal year's outlook has moved")

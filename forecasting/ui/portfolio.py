@@ -9,13 +9,13 @@ from forecasting.charts import forecasts
 from forecasting.charts import planning as planning_charts
 from forecasting.charts import portfolio as charts
 from forecasting.exports.readable import column_title
-from forecasting.findings import outlook_finding
 from forecasting.overview import sparkline
+from forecasting.planning.findings import outlook_finding
 from forecasting.portfolio import tables as results
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.ui import shell, state, tables
-from forecasting.ui.display import caption, show
+from forecasting.ui.display import caption, explained, show
 from forecasting.ui.editing import table_editor
 from forecasting.units import magnitude
 
@@ -35,7 +35,7 @@ def choice(roll_up: RollUp) -> None:
             )
         )
 
-    with st.popover("Series and groups", icon=":material/checklist:"):
+    with st.popover("Series and groups", icon=":material/checklist:", help="Choose what is forecast and added up."):
         state.setting(
             st.multiselect,
             "Series to forecast",
@@ -56,35 +56,33 @@ def choice(roll_up: RollUp) -> None:
         )
 
 
-@st.fragment(run_every=0.5)
-def while_running() -> None:
-    roll_up = background().roll_up(state.current())
-    done, count = len(roll_up.outcomes), len(roll_up.portfolio.names)
-    if done == count or background().paused:
-        st.rerun()
+def _progress(roll_up: RollUp) -> None:
+    done, count, paused = len(roll_up.outcomes), len(roll_up.portfolio.names), background().paused
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(done / count, f"{done:,} of {count:,} forecast")
+        st.progress(done / count, f"{done:,} of {count:,} forecast{'. Totals need them all.' if paused else '…'}")
         st.button(
-            "Stop",
-            icon=":material/stop:",
+            "Resume" if paused else "Stop",
+            icon=":material/play_arrow:" if paused else ":material/stop:",
             on_click=setattr,
-            args=(background(), "paused", True),
-            help="Keep what is finished.",
+            args=(background(), "paused", not paused),
+            help="What is finished is kept.",
         )
     table(roll_up)
 
 
-def while_stopped(roll_up: RollUp) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.info(f"Stopped at {len(roll_up.outcomes):,} of {len(roll_up.portfolio.names):,}. Totals need them all.")
-        st.button(
-            "Resume",
-            icon=":material/play_arrow:",
-            on_click=setattr,
-            args=(background(), "paused", False),
-            help="Forecast the rest.",
-        )
-    table(roll_up)
+def unfinished() -> None:
+    """The series done so far, redrawn twice a second until the work ends or is stopped."""
+    paused = background().paused
+
+    @st.fragment(run_every=None if paused else 0.5)
+    def watch() -> None:
+        roll_up = background().roll_up(state.current())
+        if roll_up.finished or background().paused != paused:
+            st.rerun()
+        with explained():
+            _progress(roll_up)
+
+    watch()
 
 
 def table(roll_up: RollUp) -> None:
@@ -97,11 +95,11 @@ def table(roll_up: RollUp) -> None:
     unit = (members[0].unit.prefix if members else "") + suffix
     what = "Next year" + ("" if (measure := roll_up.portfolio.analysis.plan.measure) == "series" else f"'s {measure}")
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
-        "shape": st.column_config.LineChartColumn("History", color="blue", width=120),
+        "shape": st.column_config.LineChartColumn("History", color="blue", width=80),
         "next_year": st.column_config.NumberColumn(f"{what}, {unit}".rstrip(", "), format="%,.1f"),
-        "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=75),
+        "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=70),
         "backtest_error_percent": st.column_config.NumberColumn(
-            "Backtest error", format="%.1f%%", width=105, help="MAPE from up to four recent cutoffs."
+            "Error", format="%.1f%%", width=60, help="The backtest's MAPE, from up to four recent cutoffs."
         ),
         "seasonal_naive_percent": st.column_config.NumberColumn(
             "Seasonal naive", format="%.1f%%", width=105, help="Its MAPE from the same cutoffs."

@@ -9,25 +9,12 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.periods import labels
-from forecasting.planning.effects import TEMPLATES, from_template
 from forecasting.planning.ledger import completed
 from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.templates import TEMPLATES, from_template, with_example
 from forecasting.planning.whatif import WhatIf, planning_horizon
 from forecasting.ui import state
 from forecasting.ui.editing import table_editor
-
-
-def _new_effect(analysis: Analysis, template: str) -> Effect:
-    return from_template(template, (completed(analysis.series).end + 1).start_time.date())
-
-
-def with_example(analysis: Analysis) -> Analysis:
-    """Until the user has a scenario, the page shows this one, which is kept only if they change it."""
-    if analysis.plan.scenarios:
-        return analysis
-    return analysis.with_plan(
-        scenarios=[Scenario(name="Example", effects=[_new_effect(analysis, next(iter(TEMPLATES)))])]
-    )
 
 
 def _position(key: str, items: tuple[Any, ...]) -> int:
@@ -55,14 +42,15 @@ def _add_scenario() -> None:
 
 def _add_effect(template: str | None) -> None:
     if template and not state.current().plan.scenarios:  # in place of the example
-        _edit_list(lambda *_: [Scenario(name=template, effects=[_new_effect(state.current(), template)])])
+        _edit_list(lambda *_: [Scenario(name=template, effects=[from_template(template, state.current().series)])])
     elif template:
-        edit(lambda old: old.replace(effects=[*old.effects, _new_effect(state.current(), template)]))
+        edit(lambda old: old.replace(effects=[*old.effects, from_template(template, state.current().series)]))
         st.session_state.effect_at = 10**6  # the last
 
 
 def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str) -> int:
-    names = [f"{number}. {item.name}" for number, item in enumerate(items, 1)]
+    names = [item.name for item in items]
+    names = names if len(set(names)) == len(names) else [f"{number}. {name}" for number, name in enumerate(names, 1)]
     at = _position(key, items)
     state.bound(
         st.selectbox,
@@ -76,7 +64,7 @@ def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str)
 
 
 def editor(analysis: Analysis) -> Scenario:
-    """Returns the chosen scenario."""
+    """Gives the chosen scenario."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         scenario = analysis.plan.scenarios[
             _pick("Scenario", "scenario_at", analysis.plan.scenarios, "All are drawn; this one is edited.")
@@ -110,8 +98,7 @@ def editor(analysis: Analysis) -> Scenario:
         help="Effects stack. A template's sizes are only a starting point.",
     )
     if scenario.effects:
-        with st.container(border=True):
-            _effect(analysis, scenario.effects, _pick("Effect", "effect_at", scenario.effects, "The one to change."))
+        _effect(analysis, scenario.effects, _pick("Effect", "effect_at", scenario.effects, "The one to change."))
     return scenario
 
 

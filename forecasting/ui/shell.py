@@ -1,25 +1,34 @@
-"""What surrounds every page: navigation, the shared controls, and warming up."""
+"""What surrounds every page: navigation, the sidebar, the heading and progress."""
 
 from functools import cache
+from itertools import pairwise
+from pathlib import Path
 from threading import Thread, local
+from typing import NamedTuple
 
 import streamlit as st
 
 from forecasting.home import APP_FOLDER
-from forecasting.models.base import MAX_HORIZON
-from forecasting.ui import keeping, state
-from forecasting.ui.display import explained, literal
+from forecasting.ui import controls, keeping, state
+from forecasting.ui.display import explained, literal, make_room_for_finding
 from forecasting.warm_up import warm_up
 
+
+class _Page(NamedTuple):
+    title: str
+    icon: str
+    progress: str  # shown once it has been at work for half a second
+
+
 PAGES = {
-    "data": ("1. Data", "table_chart"),
-    "identify": ("2. Identify", "tune"),
-    "compare": ("3. Compare", "leaderboard"),
-    "forecast": ("4. Forecast and export", "trending_up"),
-    "whatif": ("What-if", "fork_right"),
-    "portfolio": ("Portfolio", "grid_view"),
-    "models": ("Models", "neurology"),
-    "advisor": ("Advisor", "lightbulb"),
+    "data": _Page("1. Data", "table_chart", "Reading the data…"),
+    "identify": _Page("2. Identify", "tune", "Searching the orders…"),
+    "compare": _Page("3. Compare", "leaderboard", "Fitting the methods…"),
+    "forecast": _Page("4. Forecast and export", "trending_up", "Forecasting…"),
+    "whatif": _Page("What-if", "fork_right", "Forecasting…"),
+    "portfolio": _Page("Portfolio", "grid_view", "Adding up…"),
+    "models": _Page("Models", "neurology", "Fitting…"),
+    "advisor": _Page("Advisor", "lightbulb", "Fitting the nine methods…"),
 }
 _MAIN_PATH = 4  # the first pages, from loading to export
 _MARK = (
@@ -27,8 +36,7 @@ _MARK = (
     'stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/>'
 )
 _WORD = '<text x="40" y="23" font-family="sans-serif" font-size="20" font-weight="700" fill="#2F80D0">Floorcast</text>'
-# The theme has no setting for the side margins, which take a fifth of a small screen.
-_NARROW_MARGINS = "<style>.stMainBlockContainer { padding-inline: clamp(1rem, 6vw - 2.5rem, 5rem) }</style>"
+_STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
 _run = local()  # each script run has its own thread
 
 
@@ -39,7 +47,7 @@ def _svg(width: int, content: str) -> str:
 
 
 def page(name: str) -> st.Page:
-    title, icon = PAGES[name]
+    title, icon, _ = PAGES[name]
     return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "data")
 
 
@@ -54,19 +62,32 @@ def _navigation() -> st.Page:
 def run() -> None:
     chosen = _navigation()
     _run.inside_app = True
-    st.html(_NARROW_MARGINS)
-    keeping.restore()
+    st.html(_STYLE)
+    name = chosen.url_path or "data"
+    keeping.restore(name)
     with st.sidebar:
-        _shared_controls()
-        keeping.menu(chosen.url_path)
+        controls.shared()
+        keeping.menu(name)
     keeping.save()
+    _heading(name)
+    # The page always has the same place in the layout, so that a message above it does not redraw it.
     message = st.empty()
     if refusal := st.session_state.pop("refusal", None):
         message.error(literal(refusal), icon=":material/error:")
-    # The page always has the same place in the layout, so that a message above it does not redraw it.
-    with explained():
+    make_room_for_finding(name)
+    with st.container(), st.spinner(PAGES[name].progress), explained():
         chosen.run()
     _warm_up()
+
+
+def _heading(name: str) -> None:
+    analysis = state.current()
+    text = analysis.dataset.title if name == "portfolio" else analysis.name
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.subheader(literal(text if len(text) < 120 else f"{text[:117]}…"), anchor=False)
+        if following := dict(pairwise(list(PAGES)[:_MAIN_PATH])).get(name):
+            label = f"Next: {PAGES[following].title.partition('. ')[2]}"
+            st.page_link(page(following), label=label, icon=":material/arrow_forward:", icon_position="right")
 
 
 def enter() -> None:
@@ -74,61 +95,6 @@ def enter() -> None:
     if not getattr(_run, "inside_app", False):
         _navigation()
         st.rerun()
-
-
-def _shared_controls() -> None:
-    analysis = state.current()
-    state.setting(
-        st.multiselect,
-        "Series",
-        "selection",
-        list(analysis.selection),
-        options=list(analysis.dataset),
-        placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
-        help="Choose one series, or several to add them up.",
-    )
-    _study_toggle()
-    with st.expander("Settings"):
-        _advanced_controls()
-
-
-def _advanced_controls() -> None:
-    state.setting(
-        st.number_input,
-        "Holdout",
-        "holdout",
-        value=None,
-        min_value=1,
-        max_value=MAX_HORIZON,
-        placeholder="Automatic",
-        help=(
-            "The latest periods, hidden from the models so that they can be scored. Automatic is two seasons, "
-            "or a quarter of the series if that is less."
-        ),
-    )
-    state.setting(
-        st.toggle,
-        "Adjust for events and calendar",
-        "adjust",
-        help=(
-            "Take disruptions and calendar effects out before fitting, and put the calendar back into forecasts. "
-            "The naive methods never do."
-        ),
-    )
-
-
-def _study_toggle() -> None:
-    analysis = state.current()
-    state.bound(
-        st.toggle,
-        "Study settings",
-        analysis.follows_study,
-        lambda on: state.change(lambda old: old.with_study(on)),
-        help=(
-            "The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, "
-            "n = 6 and 24 periods held out. Off returns them to automatic."
-        ),
-    )
 
 
 @cache

@@ -11,13 +11,13 @@ from forecasting.analysis import Analysis
 from forecasting.errors import InputError
 from forecasting.links import sample_of
 from forecasting.overview import overview
-from forecasting.planning.review import with_new_data
 from forecasting.reading import File, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.samples import SAMPLES
 from forecasting.saving import file
 from forecasting.ui import state
 from forecasting.ui.display import literal
+from forecasting.updating import with_new_data
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
@@ -100,11 +100,20 @@ def picker() -> None:
         help="Tick first, to join next month's file to this data and keep every setting.",
     )
     with (
-        st.popover("Paste a table", icon=":material/content_paste:", width="stretch"),
+        st.popover(
+            "Paste a table",
+            icon=":material/content_paste:",
+            width="stretch",
+            help="From a spreadsheet, without a file.",
+        ),
         st.form("paste", clear_on_submit=True, border=False),
     ):
         st.text_area("Cells copied from a spreadsheet", key="pasted", help="Include the dates and the headings.")
-        st.form_submit_button("Read", on_click=lambda: _take([("Pasted table", session.pasted.encode())]))
+        st.form_submit_button(
+            "Read",
+            help="Use this table as the data.",
+            on_click=lambda: _take([("Pasted table", session.pasted.encode())]),
+        )
     if _upload().files:
         with st.expander("Reading options", expanded=bool(_upload().error)):
             _options()
@@ -168,9 +177,7 @@ def alerts() -> None:
 
 def what_was_read() -> None:
     dataset = state.current().dataset
-    query = st.text_input(
-        "Search the series", type="search", placeholder="Search the series", label_visibility="collapsed"
-    )
+    query = st.text_input("Search the series", type="search", help="Keeps the names that hold every word.")
     found = overview(dataset, query or "")
     st.caption(f"{len(found):,} of {len(dataset):,} series. Select a row to work on it.")
 
@@ -184,7 +191,7 @@ def what_was_read() -> None:
         key="found",
         on_select=choose,
         selection_mode="single-row",
-        height=min(38 + 35 * len(found), 320),
+        height=min(38 + 35 * len(found), 388),
         column_config={"Shape": st.column_config.LineChartColumn(color="blue")},
         alt="The series found",
     )

@@ -1,6 +1,6 @@
 """The visitor's analysis, and controls bound to it. It is the only state, so it outlives any one page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import streamlit as st
@@ -10,6 +10,7 @@ from forecasting.dataset import Dataset
 from forecasting.errors import InputError
 from forecasting.links import sample_of
 from forecasting.planning.review import remembering
+from forecasting.updating import carries_on
 
 Widget = Callable[..., Any]
 _UNSET = object()
@@ -45,11 +46,7 @@ def open_dataset(dataset: Dataset) -> None:
     """Settings suit one series, so they are kept only if the new data still has the chosen one."""
     old = current()
 
-    def carries_on(name: str) -> bool:
-        before, after = old.dataset[name], dataset.get(name)
-        return after is not None and after.start == before.start and bool(after.values[0] == before.values[0])
-
-    if not sample_of(old) and all(map(carries_on, old.names)) and all(name in dataset for name in old.portfolio):
+    if not sample_of(old) and carries_on(old, dataset):
         update(dataset=dataset, selection=old.names)
     else:
         switch_to(Analysis(dataset=dataset))
@@ -84,16 +81,16 @@ def setting(widget: Widget, label: str, path: str, shown: Any = _UNSET, **option
     return bound(widget, label, value, write, path, **options)
 
 
-def choice_of_view(label: str, options: list[str], key: str) -> str:
-    """Like tabs, but only the chosen view is computed, and it is remembered across pages."""
-    chosen = st.segmented_control(
-        label,
-        options,
-        default=options[0],
-        required=True,
-        key=key,
-        persist_state="session",
-        label_visibility="collapsed",
-        wrap=True,
+def view_key(page: str) -> str:
+    return f"{page}_view"
+
+
+def choice_of_view(page: str, options: Iterable[str]) -> str:
+    """Like tabs, but only the chosen view is computed. It is remembered across pages, and goes into links."""
+    options, key = list(options), view_key(page)
+    if st.session_state.get(key) not in options:
+        st.session_state[key] = options[0]
+    st.segmented_control(
+        "View", options, required=True, key=key, persist_state="session", label_visibility="collapsed", wrap=True
     )
-    return chosen or options[0]
+    return st.session_state[key]

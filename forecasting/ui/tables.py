@@ -1,5 +1,6 @@
-"""Result tables as people read them."""
+"""Result tables as people read them. They are plain HTML, which draws in a fraction of a data grid's time."""
 
+from collections.abc import Container
 from numbers import Real
 
 import pandas as pd
@@ -7,75 +8,76 @@ import streamlit as st
 
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
+from forecasting.evaluation.verdict import miss
+from forecasting.exports.html_table import BEST, to_html
 from forecasting.exports.readable import readable, written
 from forecasting.models import METHODS
 from forecasting.units import Unit
 
 
-def figure(cell: object) -> str:
-    if not isinstance(cell, Real) or isinstance(cell, int):
-        return str(cell)
-    value = float(cell)
-    return (
-        ""
-        if value != value
-        else f"{value:,.0f}"
-        if abs(value) >= 1e5
-        else f"{value:,.2f}"
-        if abs(value) >= 10
-        else f"{value:.3g}"
-    )
+def _show(table: str) -> None:
+    st.html(f'<div class="results" tabindex="0">{table}</div>')
 
 
-def show_whole(table: pd.DataFrame, alt: str) -> None:
-    st.dataframe(table, hide_index=True, height="content", row_height=30, alt=alt)
-
-
-def errors_by_horizon(comparison: Comparison, metric: str) -> None:
-    errors = comparison.by_horizon(metric)
-    cells = winners(errors).map(lambda best: "★ " if best else "") + errors.map(
-        written, name=metric, unit=comparison.series.unit
-    )
-    cells.columns = [comparison.series.frequency.count(horizon) for horizon in errors.columns]
-    cells.insert(0, "Method", [METHODS[method].title for method in errors.index])
-    right = {name: st.column_config.TextColumn(alignment="right") for name in cells.columns[1:]}
-    st.dataframe(
-        cells,
-        hide_index=True,
-        height="content",
-        row_height=30,
-        column_config=right,
-        alt="Each method's error by horizon; a star marks the best",
-    )
+def show_text(cells: pd.DataFrame, alt: str, figures: Container[str] = ()) -> None:
+    _show(to_html(cells, figures, alt))
 
 
 def show_readable(table: pd.DataFrame, unit: Unit, alt: str) -> None:
     if not table.empty:
-        cells = readable(table, unit)
-        columns = {
-            name: st.column_config.TextColumn(alignment="right")
-            for name in cells.columns[table.dtypes.map(lambda dtype: dtype.kind == "f").to_numpy(bool)]
-        }
-        st.dataframe(
-            cells,
-            hide_index=True,
-            row_height=30,
-            column_config=columns,
-            height="content" if len(table) < 15 else 420,
-            alt=alt,
-        )
+        _show(readable(table, unit, alt))
+
+
+def errors_by_horizon(comparison: Comparison, metric: str) -> None:
+    errors, series = comparison.by_horizon(metric), comparison.series
+    rows = [
+        [
+            METHODS[method].title,
+            *(BEST * best + written(error, metric, series.unit) for error, best in zip(own, won, strict=True)),
+        ]
+        for method, own, won in zip(errors.index, errors.to_numpy(), winners(errors).to_numpy().tolist(), strict=True)
+    ]
+    horizons = [series.frequency.count(horizon) for horizon in errors.columns]
+    show_text(
+        pd.DataFrame(rows, columns=["Method", *horizons], dtype=object),
+        "Each method's error by horizon; a star marks the best",
+        horizons,
+    )
 
 
 def backtest_summary(backtest: Backtest) -> None:
-    summary = backtest.summary
-    amount = "{:.1f}%".format if backtest.in_percent else backtest.series.unit.format
-    cells = {
-        "Method": [METHODS[method].title for method in summary.index],
-        "Average miss": summary.error.map(amount),
-        "Bias": summary.bias.map(amount),
-        "Inside 80% range": summary.coverage_80.map("{:.0%}".format),
-        "Inside 95% range": summary.coverage_95.map("{:.0%}".format),
-        "Forecasts scored": summary.forecasts,
-        "p-value": summary.p_value.map(lambda p: "" if pd.isna(p) else f"{p:.2f}"),
-    }
-    show_whole(pd.DataFrame(cells), "Each method's backtest record, best first")
+    figures = ["Average miss", "Bias", "Inside 80% range", "Inside 95% range", "Forecasts scored", "p-value"]
+    rows = [
+        (
+            METHODS[row.Index].title,
+            *(miss(error, backtest.in_percent, backtest.series) for error in (row.error, row.bias)),
+            f"{row.coverage_80:.0%}",
+            f"{row.coverage_95:.0%}",
+            row.forecasts,
+            "" if pd.isna(row.p_value) else f"{row.p_value:.2f}",
+        )
+        for row in backtest.summary.itertuples()
+    ]
+    show_text(
+        pd.DataFrame(rows, columns=["Method", *figures], dtype=object),
+        "Each method's backtest record, best first",
+        figures,
+    )
+
+
+def _statistic(cell: object) -> str:
+    if not isinstance(cell, Real) or isinstance(cell, int):
+        return str(cell)
+    if pd.isna(value := float(cell)):
+        return ""
+    return format(value, ",.0f" if abs(value) >= 1e5 else ",.2f" if abs(value) >= 10 else ".3g")
+
+
+def sarima_models(table: pd.DataFrame) -> None:
+    rows = [[_statistic(cell) for cell in row] for row in table.to_numpy()]
+    models = [name.removeprefix("SARIMA") for name in table.columns[1:]]
+    show_text(
+        pd.DataFrame(rows, columns=["Statistic", *models], dtype=object),
+        "The current and the pinned SARIMA models",
+        models,
+    )

@@ -1,19 +1,33 @@
 """The Identify page's controls, and the verdict on each move."""
 
-import numpy as np
 import streamlit as st
 
 from forecasting.evaluation.tuning import tuning_error
 from forecasting.identification.view import View
 from forecasting.models.base import fitted
 from forecasting.ui import state
-from forecasting.ui.display import caption, explained, literal
+from forecasting.ui.display import caption, literal
 
 
 def controls() -> None:
     analysis = state.current()
-    with explained():
-        _differences()
+    _differences()
+    gamma, d, seasonal_d = analysis.suggestion
+    st.button(
+        f"Suggested: γ {gamma:g}, d {d}, D {seasonal_d}",
+        width="stretch",
+        wrap=True,
+        on_click=state.update,
+        kwargs={"gamma": None, "d": None, "seasonal_d": None},
+        disabled=analysis.choice == analysis.suggestion,
+        help=(
+            "Apply Guerrero's γ, d by KPSS tests, and D by the OCSB test and the seasons' strength, "
+            "all from the training data."
+        ),
+    )
+
+
+def shift() -> None:
     state.setting(
         st.number_input,
         "Shift",
@@ -23,19 +37,6 @@ def controls() -> None:
         help=(
             "Added before the transform, so that zero or negative values can be used. "
             "Automatic is 0 for a positive series."
-        ),
-    )
-    gamma, d, seasonal_d = analysis.suggestion
-    st.button(
-        f"Suggested: γ {gamma:g}, d {d}, D {seasonal_d}",
-        icon=":material/wand_stars:",
-        width="stretch",
-        on_click=state.update,
-        kwargs={"gamma": None, "d": None, "seasonal_d": None},
-        disabled=analysis.choice == analysis.suggestion,
-        help=(
-            "Apply Guerrero's γ, d by KPSS tests, and D by the OCSB test and the seasons' strength, "
-            "all from the training data."
         ),
     )
 
@@ -52,18 +53,20 @@ def _differences() -> None:
     with st.container(horizontal=True):
         state.bound(
             st.segmented_control,
-            "d",
+            "Trend, d",
             choice.d,
             lambda d: move(d=d),
+            "d",
             options=(0, 1, 2),
             required=True,
             help="Differences from one period to the next. They remove a trend.",
         )
         state.bound(
             st.segmented_control,
-            "D",
+            "Seasons, D",
             choice.seasonal_d,
             lambda d: move(seasonal_d=d),
+            "D",
             options=(0, 1),
             required=True,
             disabled=analysis.series.season == 1,
@@ -72,12 +75,9 @@ def _differences() -> None:
 
 
 def notes(view: View) -> None:
-    tests = view.stationarity
-    bound = "≥" if tests.kpss >= 0.1 else "≤" if tests.kpss <= 0.01 else "="  # KPSS's table ends there
-    figures = "" if np.isnan(tests.adf) else f" (ADF p = {tests.adf:.3f}; KPSS p {bound} {tests.kpss:.2f})"
     shifted = f" Values are shifted by {view.transform.shift:,.6g}." if view.transform.shift else ""
     caption(
-        f"After differencing: {tests.verdict}{figures}. Training data only. Grey bands are 95% limits; "
+        f"After differencing: {view.stationarity}. Training data only. Grey bands are 95% limits; "
         f"orange bars are seasonal lags.{shifted}"
     )
 
@@ -86,11 +86,8 @@ def best_sarima() -> None:
     analysis = state.current()
     training, (gamma, d, seasonal_d) = analysis.training, analysis.choice
     model = analysis.searched_sarima.replace(gamma=gamma, d=d, seasonal_d=seasonal_d)
-    with st.spinner("Searching the orders…"):
-        description, error = fitted(model, training).description, tuning_error(model, training)
-    percent = not np.isnan(error.mape)
-    now, form = (error.mape, "{:.2f}%".format) if percent else (error.mae, training.unit.format)
-
+    description, error = fitted(model, training).description, tuning_error(model, training)
+    now, form = error.error, "{:.2f}%".format if error.in_percent else training.unit.format
     tried = st.session_state.setdefault("tried", {}).setdefault(hash(training), {})
     tried.pop(model, None)
     before = next(reversed(tried.values()), None)
@@ -103,7 +100,7 @@ def best_sarima() -> None:
         delta_color="inverse",
         delta_description="on the last choice" if change else None,
         help=(
-            f"{'MAPE' if percent else 'MAE'} of {training.frequency.count(error.horizon)} ahead, "
+            f"{'MAPE' if error.in_percent else 'MAE'} of {training.frequency.count(error.horizon)} ahead, "
             f"refitted at {error.folds} cutoffs inside the training data. Lower is better."
         ),
     )

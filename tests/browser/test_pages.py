@@ -15,7 +15,7 @@ def test_every_page_on_every_sample(browser, tmp_path, sample):
     with serve(tmp_path) as (address, _):
         visitor = Visitor(browser, address)
         visitor.open(f"{pages[list(SAMPLES).index(sample) * 3 % len(pages)]}?sample={sample}")
-        for title, _ in PAGES.values():
+        for title, *_ in PAGES.values():
             visitor.go(title)
             expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible(timeout=60_000)
             expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0, timeout=30_000)

@@ -22,7 +22,7 @@ def test_upload_tune_compare_download(visitor):
     visitor.upload("coin.csv", upload_of("Coin-in"))
     visitor.go("Identify")
     visitor.click("0.33")
-    visitor.page.get_by_role("radiogroup", name="d", exact=True).get_by_text("2").click()
+    visitor.page.get_by_role("radiogroup", name="Trend, d", exact=True).get_by_text("2").click()
     visitor.settle()
     expected = Analysis(dataset=load(upload_of("Coin-in")), gamma=0.33, d=2, seasonal_d=1)
     drawn = [
@@ -31,7 +31,7 @@ def test_upload_tune_compare_download(visitor):
     assert drawn == pytest.approx(View(expected.identified, expected.choice).correlogram.acf.tolist(), abs=1e-3)
 
     visitor.go("Compare")
-    expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text(
+    expect(visitor.page.get_by_role("table").first).to_contain_text(
         f"{expected.comparison().by_horizon('mape').loc['sarima', 3]:.2f}%"
     )
     visitor.click("One step ahead")
@@ -65,7 +65,9 @@ def test_names_stay_text(visitor):
     for title in ("Data", "Identify", "Models", "Compare", "Forecast", "What-if", "Advisor"):
         visitor.go(title)
         assert name in visitor.text
-        assert not visitor.page.locator("[data-testid=stMain] :is(a[href], img, .katex)").count()
+        assert not visitor.page.locator(
+            "[data-testid=stMain] :is(a[href]:not([data-testid=stPageLink-NavLink]), img, .katex)"
+        ).count()
 
 
 def test_a_broken_file_loses_nothing(visitor):

@@ -36,13 +36,18 @@ def _statistics(fit: SarimaFit) -> dict[str, Cell]:
     }
 
 
+def _data_of(fit: SarimaFit) -> tuple[object, ...]:
+    """AIC compares only likelihoods of the very same values."""
+    return fit.series.observed.tobytes(), fit.setup.transform, fit.setup.differencing, fit.estimate.likelihood.count
+
+
 def _term_position(term: str) -> tuple[int, int]:
     block = term.rstrip("0123456789")
     return (_TERM_ORDER.index(block), int(term[len(block) :])) if block in _TERM_ORDER else (len(_TERM_ORDER), 0)
 
 
 def candidate_table(models: Iterable[Sarima | AutoSarima], series: Series) -> pd.DataFrame:
-    """A model that cannot be fitted keeps its column, with the reason. AIC is ranked only at equal γ, d and D."""
+    """A model that cannot be fitted keeps its column, with the reason."""
     fits: dict[str, SarimaFit] = {}
     columns: dict[str, dict[str, Cell]] = {}
     for model in models:
@@ -67,11 +72,7 @@ def candidate_table(models: Iterable[Sarima | AutoSarima], series: Series) -> pd
         }
         for term, row in fit.coefficients.reindex(terms).iterrows():
             column |= {str(term): row.estimate, f"{term} t ratio": row.t_ratio}
-        rivals = [
-            other.aic
-            for other in fits.values()
-            if (other.setup.transform, other.setup.differencing) == (fit.setup.transform, fit.setup.differencing)
-        ]
+        rivals = [other.aic for other in fits.values() if _data_of(other) == _data_of(fit)]
         column |= _statistics(fit) | {
             "AIC rank at equal γ, d and D": f"{sum(aic < fit.aic for aic in rivals) + 1} of {len(rivals)}"
         }

@@ -1,17 +1,17 @@
-"""Volume to win by hold, and win to tax by brackets."""
+"""Volume to win, by a hold that is typed or found in the file."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
 from forecasting.arrays import Floats, present
+from forecasting.dataset import Dataset
 from forecasting.errors import InputError
-from forecasting.planning.fiscal import fiscal_quarters
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import Bracket
 from forecasting.series import Series
 
 
@@ -51,27 +51,19 @@ def to_win(volume: Ledger, hold: Hold, change: float = 0.0) -> Ledger:
     return Ledger(won, volume.point * expected, volume.paths * (expected + hold.deviation * draws))
 
 
-def tax_on(win: Floats, brackets: Sequence[Bracket]) -> Floats:
-    """On a cumulative amount: each bracket's step in rate applies to all that lies above its start."""
-    steps = np.diff([0, *(bracket.rate for bracket in brackets)]) / 100
-    return sum(
-        (step * np.maximum(win - bracket.above, 0) for step, bracket in zip(steps, brackets, strict=True)), 0 * win
-    )
+def hold_column_of(dataset: Dataset, name: str) -> str:
+    """The same property's column of hold for the same games, slots or tables, if there is exactly one."""
+
+    def subject(each: str) -> tuple[str, bool]:
+        owner, _, column = each.rpartition(" / ")
+        return owner, bool(re.search("table|drop", column, re.I))
+
+    if name not in dataset or dataset[name].unit.kind != "volume":
+        return ""
+    found = [each for each in _hold_columns(dataset) if subject(each) == subject(name)]
+    return found[0] if len(found) == 1 else ""
 
 
-def to_tax(win: Ledger, brackets: Sequence[Bracket], fiscal_start: int) -> Ledger:
-    """A period's tax is the rise in the tax on the year's win so far, so a bracket may be crossed within it."""
-    history, known, scale = win.history, len(win.history), win.history.unit.scale
-    years = fiscal_quarters(history.start, known + win.horizon, fiscal_start) // 4
-
-    def by_period(amounts: Floats, years: np.ndarray, opening: float = 0.0) -> Floats:
-        parts = []
-        for part in np.split(amounts, np.flatnonzero(np.diff(years)) + 1, axis=-1):
-            so_far = opening + np.insert(part, 0, 0, axis=-1).cumsum(axis=-1)
-            parts.append(np.diff(tax_on(so_far * scale, brackets)) / scale)
-            opening = 0.0
-        return np.concatenate(parts, axis=-1)
-
-    values = by_period(win.values, years)
-    paths = by_period(win.paths, years[known:], history.values[years[:known] == years[known]].sum())
-    return Ledger(replace(history, values=values[:known]), values[known:], paths)
+@lru_cache(maxsize=8)
+def _hold_columns(dataset: Dataset) -> list[str]:
+    return [name for name, series in dataset.items() if series.unit.kind == "rate" and "hold" in name.casefold()]
