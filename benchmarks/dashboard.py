@@ -1,6 +1,7 @@
 """Times the dashboard in Chromium beside a Streamlit page that computes nothing: its start, and every control.
 
 Each control is moved to and fro. The first move may refit or search, and is shown apart; the rest give the median.
+With --each, every control gets a row.
 """
 
 import os
@@ -74,6 +75,17 @@ CONTROLS = {
         widget.get_by_role("combobox").click(),
         widget.page.locator("[role=option][aria-selected=false]").first.click(timeout=2000),
     ),
+    "stMultiSelect": lambda widget, move: (
+        widget.get_by_role("combobox").click(),
+        widget.get_by_role("combobox").press("Backspace")
+        if move % 2
+        else widget.page.get_by_role("option").last.click(timeout=2000),
+        widget.page.keyboard.press("Escape"),
+    ),
+    "stTextInput": lambda widget, move: (
+        widget.locator("input").fill(str(5 + move % 2)),
+        widget.locator("input").press("Enter"),
+    ),
 }
 # These open other data or build a scenario, rather than redraw the page that they are on.
 NOT_TO_AND_FRO = ("Data", "Scenario", "Effect", "Add an effect")
@@ -125,29 +137,40 @@ def start_up(browser):
     print(f"Ratios {usual / idle:.2f} and {cold / idle:.2f}\n")
 
 
+def widget_times(page, area, seen):
+    """Of each control that is not yet `seen`, folded ones included."""
+    for folded in page.locator(f"{area} details:not([open]):has([data-testid=stWidgetLabel]) > summary").all()[::-1]:
+        folded.click()
+        page.wait_for_timeout(600)
+    for kind, act in CONTROLS.items():
+        widgets = page.locator(
+            f"{area} [data-testid=stElementContainer]:not([class*=_view]) [data-testid={kind}]:visible"
+        )
+        for name in [text.split("\n")[0] for text in widgets.all_inner_texts()]:
+            if name not in seen and name not in NOT_TO_AND_FRO:
+                seen.add(name)
+                widget = widgets.filter(has=page.get_by_text(name, exact=True)).first
+                times = [timed(page, partial(act, widget, move)) for move in range(MOVES + 2)]
+                yield name, page.locator(".js-plotly-plot").count(), times[0], times[2:]
+
+
 def control_times(visitor):
     """(page, control, charts on the page, first move, later moves)."""
     page = visitor.page
     for title, *_ in PAGES.values():
         visitor.go(title)
-        page.wait_for_selector("[data-testid=stMain] h5")
+        page.wait_for_selector("[data-testid=stMain] h5:not(:has-text('Forecasting'))")
         views, seen = page.locator("[class*=_view] [role=radio]"), set()
         for view in range(views.count()):
             if views.nth(view).get_attribute("aria-checked") == "false":
                 first = timed(page, views.nth(view).click)
-                later = [timed(page, views.nth(at).click) for at in (0, view) * 2][1::2]
+                later = [timed(page, views.nth(at).click) for at in (0, view) * 3][1::2]
                 yield title, views.nth(view).inner_text(), page.locator(".js-plotly-plot").count(), first, later
-            for kind, act in CONTROLS.items():
-                widgets = page.locator(
-                    "[data-testid=stMain] [data-testid=stElementContainer]:not([class*=_view]) "
-                    f"[data-testid={kind}]:visible"
-                )
-                for name in [text.split("\n")[0] for text in widgets.all_inner_texts()]:
-                    if name not in seen and name not in NOT_TO_AND_FRO:
-                        seen.add(name)
-                        widget = widgets.filter(has=page.get_by_text(name, exact=True)).first
-                        times = [timed(page, lambda move=move: act(widget, move)) for move in range(MOVES + 1)]  # noqa: B023
-                        yield title, name, page.locator(".js-plotly-plot").count(), times[0], times[2:]
+            yield from ((title, *found) for found in widget_times(page, "[data-testid=stMain]", seen))
+    visitor.go("Compare")
+    page.get_by_role("radio", name="Holdout").click()
+    visitor.settle()
+    yield from (("Sidebar, on Compare", *found) for found in widget_times(page, "[data-testid=stSidebar]", set()))
 
 
 def controls(browser, folder):
@@ -176,6 +199,15 @@ def controls(browser, folder):
                     continue
                 by_page[title].append(
                     (np.nanmedian(later) / idle_time(max(charts, 1), len(data)), np.nanmedian(later), first, control)
+                )
+            if "--each" in sys.argv:
+                report(
+                    [name, "Control", "Ratio", "Median", "First move"],
+                    [
+                        (title, control, f"{ratio:.2f}", f"{took:.0f} ms", f"{first:.0f} ms")
+                        for title, found in by_page.items()
+                        for ratio, took, first, control in found
+                    ],
                 )
             rows = []
             for title, found in by_page.items():

@@ -174,6 +174,11 @@ class Analysis(Frozen):
         return AutoSarima(gamma=self.gamma, shift=self.shift, d=self.d, seasonal_d=self.seasonal_d, adjust=self.adjust)
 
     @property
+    def sarima_at_choice(self) -> AutoSarima:
+        """For backtests that judge γ, d and D: those stay as shown, and only the orders are searched."""
+        return self.searched_sarima.replace(**self.choice._asdict())
+
+    @property
     def sarima(self) -> Sarima | AutoSarima:
         if self.orders is None:
             return self.searched_sarima

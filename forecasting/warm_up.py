@@ -2,17 +2,17 @@
 
 from forecasting.adjustment.decomposition import decompose
 from forecasting.analysis import Analysis
-from forecasting.lazy import arima
+from forecasting.identification.suggest import suggest
 from forecasting.samples import SAMPLES
 
 
 def warm_up() -> None:
     """By doing the work that the first sample's pages need, which is then remembered too."""
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
+    decompose(analysis.series)  # what needs no kernel comes first, as that may still be compiling elsewhere
+    suggest(analysis.series)
     analysis.forecast()
-    decompose(analysis.series)
-    arima.ndiffs  # noqa: B018
-    analysis.comparison()
+    analysis.comparison().table_of(analysis.method)
 
 
 if __name__ == "__main__":

@@ -53,7 +53,7 @@ def test_changing_every_value_after_a_cutoff_changes_no_forecast_or_range_from_i
 def test_record_by_hand():
     result = backtest(series(np.arange(10.0, 22), "Y"), [Naive()])
     assert result.table.cutoff.astype(str).unique().tolist() == ["2015", "2016", "2017"]
-    assert result.errors_by("step").loc["naive", 1] == pytest.approx(100 * np.mean([1 / 16, 1 / 17, 1 / 18]))
+    assert result.errors_by["step"].loc["naive", 1] == pytest.approx(100 * np.mean([1 / 16, 1 / 17, 1 / 18]))
     assert result.summary.bias["naive"] == pytest.approx(-result.summary.error["naive"])
 
 

@@ -14,10 +14,8 @@ def backtest_errors(backtest: Backtest) -> Chart:
         ("step", "By horizon", {"title": f"{series.frequency.noun.capitalize()}s ahead"}),
         ("cutoff", "By cutoff", time_axis(series)),
     ):
-        errors, panel = (
-            backtest.errors_by(view) * (1 if backtest.in_percent else series.unit.scale),
-            chart.panel(title, x, y),
-        )
+        errors = backtest.errors_by[view] * (1 if backtest.in_percent else series.unit.scale)
+        panel = chart.panel(title, x, y)
         along = list(errors.columns) if view == "step" else dates(pd.PeriodIndex(errors.columns))
         for method in (name for name in METHODS if name in errors.index):
             width = 3.2 if method == DEFAULT_METHOD else 1.4

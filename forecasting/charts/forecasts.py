@@ -24,10 +24,10 @@ def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Ch
     return chart, panel
 
 
-def _draw(panel: Panel, series: Series, method: str, table: pd.DataFrame, ranges: bool) -> None:
+def _with_ranges(panel: Panel, series: Series, method: str, table: pd.DataFrame) -> None:
     x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
-    panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8 if ranges else 1.7)
-    for level, opacity in ((80, 0.2), (95, 0.1)) if ranges else ():
+    panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8)
+    for level, opacity in ((80, 0.2), (95, 0.1)):
         lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
         panel.band(x, lower, upper, colour, opacity, f"{level}% range")
 
@@ -36,13 +36,16 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Co
     """Methods that are not `drawn` wait in the legend."""
     series, holdout = comparison.series, comparison.holdout
     chart, panel = _over_history(
-        series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 340
+        series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 350
     )
     panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
-    for method in comparison.methods:
-        if method not in comparison.failures:
-            _draw(panel, series, method, comparison.table[comparison.table.method == method], method == with_ranges)
-            chart.traces[-1]["visible"] = True if method in drawn or method == with_ranges else "legendonly"
+    x = dates(series.periods[-holdout:])
+    for method in comparison.forecasts:
+        if method == with_ranges:
+            _with_ranges(panel, series, method, comparison.table_of(method))
+        else:
+            y, visible = comparison.points(method) * series.unit.scale, method in drawn or "legendonly"
+            panel.line(x, y, colour_of(method), METHODS[method].title, 1.7, visible=visible)
     chart.traces.append(
         chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
     )  # actuals on top
@@ -74,7 +77,7 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
 def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) -> Chart:
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
     chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
-    _draw(panel, series, method, forecast.to_frame().reset_index(), ranges=True)
+    _with_ranges(panel, series, method, forecast.to_frame().reset_index())
     return chart
 
 

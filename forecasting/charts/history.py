@@ -104,10 +104,8 @@ def calendar(cleaning: Cleaning) -> Chart:
             texttemplate="%{y:+.1f}%",
             textposition="auto",
         )
-    panel, recent = (
-        chart.panel("Growth on a year earlier", time_axis(series), percent),
-        growth[-max(36, 2 * series.season) :],
-    )
+    panel = chart.panel("Growth on a year earlier", time_axis(series), percent)
+    recent = growth[-max(36, 2 * series.season) :]
     for name, colour in zip(recent, (GREY, BLUE), strict=True):
         panel.line(dates(recent.index), recent[name].to_numpy(), colour, name)
     return chart

@@ -80,10 +80,8 @@ def quarters(ledger: Ledger, fiscal_start: int) -> Chart:
         legend="above",
     )
     chart.layout["barmode"] = "relative"
-    panel, x = (
-        chart.panel(x={"type": "category"}, y=amount_axis(series, "Total" if series.unit.adds_up else "Average")),
-        [each.label for each in found],
-    )
+    x = [each.label.replace(" ", "<br>") for each in found]
+    panel = chart.panel(x={"type": "category"}, y=amount_axis(series, "Total" if series.unit.adds_up else "Average"))
     actual, total, before, low, high = (
         np.reshape([(each.actual_to_date, each.total, each.year_before, *each.range_80) for each in found], (-1, 5)).T
         * scale

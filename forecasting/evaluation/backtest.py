@@ -41,14 +41,15 @@ class Backtest:
         }
         return rows.assign(bias=bias, error=bias.abs(), **inside)
 
-    @property
+    @cached_property
     def unscored(self) -> int:
         """The periods that were forecast but are closed, partial or missing."""
         return self.table.period[self.table.actual.isna()].nunique()
 
-    def errors_by(self, what: str) -> pd.DataFrame:
-        """A row a method, and a column a step or a cutoff."""
-        return self.scored.pivot_table("error", "method", what).loc[self.summary.index]
+    @cached_property
+    def errors_by(self) -> dict[str, pd.DataFrame]:
+        """A row a method, and a column a "step" or a "cutoff"."""
+        return {what: self.scored.pivot_table("error", "method", what) for what in ("step", "cutoff")}
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -64,16 +65,10 @@ class Backtest:
         return table.assign(p_value=[self.p_value(table.index[0], method) for method in table.index])
 
     def p_value(self, one: str, other: str) -> float:
-        losses = self.scored.pivot_table("error", "cutoff", "method")
+        losses = self.errors_by["cutoff"].T
         return diebold_mariano(
             (losses[one] - losses[other]).to_numpy(), backtest_horizon(self.series) // stride(self.series)
         )
-
-
-@lru_cache(maxsize=64)
-def _record(model: Model[Fit], series: Series, ends: tuple[int, ...]) -> pd.DataFrame:
-    forecasts = (fitted(model, series.head(end)).forecast(backtest_horizon(series)) for end in ends)
-    return long_table(series, ((model.name, forecast) for forecast in forecasts))
 
 
 def backtest(
@@ -89,15 +84,28 @@ def backtest(
     if not ends:
         needed = horizon + max(horizon, _SHORTEST_TRAINING)
         raise InputError(f"A backtest needs at least {series.frequency.count(needed)}, and has {len(series)}.")
-    models = list(COMPARED if models is None else models)
-    tables, failures = [], {}
-    for number, model in enumerate(models):
-        # A method is scored at every cutoff or at none, so that all are scored on the same periods.
-        try:
-            tables.append(_record(model, series, tuple(ends)))
-        except InputError as error:
-            failures[model.name] = f"At the first cutoff: {error}"
-        progress((number + 1) / len(models))
+    models = tuple(COMPARED if models is None else models)
+    for number, model in enumerate(models, 1):
+        _record(model, series, tuple(ends))
+        progress(number / len(models))
+    return _gathered(models, series, tuple(ends))
+
+
+@lru_cache(maxsize=64)
+def _record(model: Model[Fit], series: Series, ends: tuple[int, ...]) -> pd.DataFrame | str:
+    """Or why there is none: a method is scored at every cutoff or at none, so that all share the same periods."""
+    forecasts = (fitted(model, series.head(end)).forecast(backtest_horizon(series)) for end in ends)
+    try:
+        return long_table(series, ((model.name, forecast) for forecast in forecasts))
+    except InputError as error:
+        return f"At the first cutoff: {error}"
+
+
+@lru_cache(maxsize=8)
+def _gathered(models: tuple[Model[Fit], ...], series: Series, ends: tuple[int, ...]) -> Backtest:
+    records = [(model.name, _record(model, series, ends)) for model in models]
+    tables = [record for _, record in records if not isinstance(record, str)]
+    failures = {name: record for name, record in records if isinstance(record, str)}
     result = Backtest(series, pd.concat(tables or [long_table(series, [])], ignore_index=True), failures)
     if result.scored.empty:
         raise InputError("The backtest has nothing to score: no method ran, or its periods are not observed.")

@@ -1,12 +1,13 @@
 """The study's comparison: fit every method before the holdout, and score it at eight horizons."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from math import ceil
 
 import numpy as np
 import pandas as pd
 
+from forecasting.arrays import Floats
 from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.evaluation.metrics import naive_scale, score
@@ -40,9 +41,10 @@ class Comparison:
     holdout: int
     one_step: bool
     methods: tuple[str, ...]
-    table: pd.DataFrame
+    forecasts: dict[str, list[Forecast]]  # of each method that ran: one, or one a step
     descriptions: dict[str, str]
     failures: dict[str, str]  # the reason, for each method that could not run
+    _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
 
     @property
     def training(self) -> Series:
@@ -52,14 +54,30 @@ class Comparison:
     def unscored(self) -> int:
         return int(np.count_nonzero(self.series.status[-self.holdout :]))
 
+    def points(self, method: str) -> Floats:
+        """NaN for a method that could not run."""
+        if method in self.failures:
+            return np.full(self.holdout, np.nan)
+        return np.concatenate([forecast.point for forecast in self.forecasts[method]])
+
+    def table_of(self, method: str) -> pd.DataFrame:
+        """With ranges. They take four more fits to calibrate, so they are made only when asked for."""
+        if method not in self._tables:
+            # Copies, so that their paths are not kept.
+            self._tables[method] = long_table(self.series, ((method, replace(each)) for each in self.forecasts[method]))
+        return self._tables[method]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        return pd.concat([*map(self.table_of, self.forecasts)] or [long_table(self.series, [])], ignore_index=True)
+
     @cached_property
     def metrics(self) -> pd.DataFrame:
         """A row for each method and horizon, over the periods up to that horizon. A failed method's are blank."""
         actual, scale = self.series.observed[-self.holdout :], naive_scale(self.training)
         rows = []
         for method in self.methods:
-            forecast = self.table.forecast.to_numpy()[self.table.method == method]
-            forecast = forecast if len(forecast) else np.full(self.holdout, np.nan)
+            forecast = self.points(method)
             rows += [
                 {"method": method, "horizon": horizon, **score(actual[:horizon], forecast[:horizon], scale)}
                 for horizon in horizons(self.holdout)
@@ -72,7 +90,10 @@ class Comparison:
         return "mape" if self.metrics.mape[self.metrics.horizon == self.holdout].notna().any() else "mae"
 
     def by_horizon(self, metric: str) -> pd.DataFrame:
-        return self.metrics.pivot(index="method", columns="horizon", values=metric).loc[list(self.methods)]
+        errors = self.metrics[metric].to_numpy().reshape(len(self.methods), -1)
+        return pd.DataFrame(
+            errors, pd.Index(self.methods, name="method"), pd.Index(horizons(self.holdout), name="horizon")
+        )
 
 
 def winners(errors: pd.DataFrame) -> pd.DataFrame:
@@ -89,14 +110,13 @@ def compare(
         raise InputError(f"A comparison needs at least {series.frequency.count(4)}, and has {len(series)}.")
     cutoff, models = len(series) - length, list(COMPARED if models is None else models)
     histories = [series.head(known) for known in range(cutoff, len(series) if one_step else cutoff + 1)]
-    forecasts: list[tuple[str, Forecast]] = []
-    descriptions, failures = {}, {}
+    forecasts, descriptions, failures = {}, {}, {}
     for model in models:
         try:
             fit = fitted(model, histories[0])
-            forecasts += [(model.name, fit.forecast(1 if one_step else length, history)) for history in histories]
+            forecasts[model.name] = [fit.forecast(1 if one_step else length, history) for history in histories]
             descriptions[model.name] = fit.description
         except InputError as error:
             failures[model.name] = str(error)
     names = tuple(model.name for model in models)
-    return Comparison(series, length, one_step, names, long_table(series, forecasts), descriptions, failures)
+    return Comparison(series, length, one_step, names, forecasts, descriptions, failures)

@@ -203,11 +203,8 @@ def predict(values: Floats, ar: Floats, gains: Floats, roles: Ints) -> Floats:
 
 
 @compiled
-def whiten(
-    coefs: Floats, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats
-) -> tuple[Floats, float]:
+def whiten(columns: Floats, ar: Floats, gains: Floats, roles: Ints) -> tuple[Floats, float]:
     """Each column's standardised innovations (0 where not counted), and the geometric mean of their deviations."""
-    ar, gains = filter_gains(coefs, shape, differencing, roles, unknown)
     weights = np.zeros(len(roles))
     count, product, log_determinant = 0, 1.0, 0.0
     for t in range(len(roles)):
@@ -226,38 +223,41 @@ def whiten(
     return white, np.exp((log_determinant + np.log(product)) / (2 * count))
 
 
-@compiled
-def residuals(free: Floats, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats) -> Floats:
-    """A vector whose least sum of squares is the greatest likelihood. The last column is regressed on the others."""
-    white, deviation = whiten(coefficients(free, shape), shape, columns, differencing, roles, unknown)
+@inner
+def _unexplained(white: Floats, deviation: float, result: Floats) -> None:
+    """Writes what is left of the last row after regressing it on the others."""
     for c in range(len(white) - 1):
         for later in range(c + 1, len(white)):
             shared, length = 0.0, 0.0
-            for t in range(len(roles)):
+            for t in range(len(result)):
                 shared += white[c, t] * white[later, t]
                 length += white[c, t] * white[c, t]
-            for t in range(len(roles)):
+            for t in range(len(result)):
                 white[later, t] -= shared / length * white[c, t]
-    result = np.zeros(len(roles))
-    for t in range(len(roles)):
+    for t in range(len(result)):
         value = white[len(white) - 1, t] * deviation
         result[t] = value if abs(value) < 1e6 else 1e6  # rounding beside a unit root: send the optimiser back
-    return result
 
 
 @compiled
-def jacobian(free: Floats, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats) -> Floats:
-    """Forward differences of `residuals`, a row for each parameter."""
+def residuals(
+    free: Floats, slopes: int, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats
+) -> Floats:
+    """Row 0 has the least sum of squares at the greatest likelihood; `slopes` rows of its forward differences follow.
+
+    One function does both, as each caller of `filter_gains` compiles all of it again.
+    """
     step = 1e-4 if len(unknown) else 1e-6  # an unknown start's huge variance costs digits
-    centre = residuals(free, shape, columns, differencing, roles, unknown)
-    result = np.zeros((len(free), len(centre)))
-    moved = free.copy()
-    for k in range(len(free)):
-        moved[k] += step
-        beside = residuals(moved, shape, columns, differencing, roles, unknown)
-        moved[k] = free[k]
-        for t in range(len(centre)):
-            result[k, t] = (beside[t] - centre[t]) / step
+    result, moved = np.zeros((slopes + 1, len(roles))), np.zeros(len(free))
+    for row in range(slopes + 1):
+        for k in range(len(free)):
+            moved[k] = free[k] + step if k == row - 1 else free[k]
+        ar, gains = filter_gains(coefficients(moved, shape), shape, differencing, roles, unknown)
+        white, deviation = whiten(columns, ar, gains, roles)
+        _unexplained(white, deviation, result[row])
+    for row in range(1, slopes + 1):
+        for t in range(len(roles)):
+            result[row, t] = (result[row, t] - result[0, t]) / step
     return result
 
 

@@ -83,7 +83,7 @@ class Likelihood:
             self._filter = (np.ones(1), self.roles, _NONE_UNKNOWN)
         columns = self.prepare(np.vstack([regressors, interpolate(values) if gaps else values]))
         self.count = int(np.count_nonzero(self.roles == COUNTED))
-        plain = kernel.whiten(*_WHITE_NOISE, columns, *self._filter)[0] if self.count else columns
+        plain = self._whiten(columns, *_WHITE_NOISE)[0] if self.count else columns
         self.kept = _independent_rows(plain[:-1])
         self.scale = max(root_mean_square(plain[-1]), _ROUNDING)
         self._columns = columns[[*self.kept, -1]]
@@ -101,7 +101,10 @@ class Likelihood:
     def whiten(self, coefficients: Floats, orders: Orders, rows: Floats | None = None) -> tuple[Floats, float]:
         """The innovations of the regressors and the series, or of other rows."""
         columns = self._columns if rows is None else self.prepare(rows)
-        return kernel.whiten(coefficients, self.shape(orders), columns, *self._filter)
+        return self._whiten(columns, coefficients, self.shape(orders))
+
+    def _whiten(self, columns: Floats, coefficients: Floats, shape: Ints) -> tuple[Floats, float]:
+        return kernel.whiten(columns, *kernel.filter_gains(coefficients, shape, *self._filter), self.roles)
 
     def value(self, residuals: Floats) -> float:
         """The log-likelihood, with σ² concentrated out, from the kernel's residuals."""
@@ -111,14 +114,19 @@ class Likelihood:
     def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = 1e-7) -> "Estimate":
         data = (self.shape(orders), self._columns, *self._filter)
 
+        def residuals(free: Floats) -> Floats:
+            return kernel.residuals(free, 0, *data)[0]
+
+        def jacobian(free: Floats) -> Floats:
+            return kernel.residuals(free, len(free), *data)[1:]
+
         def climb(free: Floats, tolerance: float) -> Estimate:
             if len(free):
                 # The step bound and the even scaling keep the first steps from leaping to the edge of the region.
                 free, _ = optimize.leastsq(
-                    kernel.residuals,
+                    residuals,
                     free,
-                    data,
-                    kernel.jacobian,
+                    Dfun=jacobian,
                     col_deriv=True,
                     ftol=tolerance,
                     xtol=1e-7,
@@ -126,7 +134,7 @@ class Likelihood:
                     factor=0.3,
                     diag=np.ones(len(free)),
                 )
-            return Estimate(self, orders, free, self.value(kernel.residuals(free, *data)))
+            return Estimate(self, orders, free, self.value(residuals(free)))
 
         starts = starts or starting_points(orders)
         if len(starts) > 1:

@@ -1,5 +1,7 @@
 """The Compare page's two views."""
 
+from time import monotonic
+
 import streamlit as st
 
 from forecasting.charts import forecasts
@@ -9,7 +11,7 @@ from forecasting.evaluation.verdict import caveats, recommendation, verdict
 from forecasting.exports import tables as exports
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS
 from forecasting.ui import downloads, state, tables
-from forecasting.ui.display import beside, caption, explained, finding, show
+from forecasting.ui.display import beside, caption, finding, show
 
 _DRAWN_FIRST = ("sarima", "ann", "sma", "naive", DEFAULT_METHOD)
 
@@ -72,20 +74,20 @@ def holdout() -> None:
         ranges, metric = _holdout_controls()
         _more_methods()
         downloads.csv_button("Metrics", exports.metrics, analysis)
-    with results, explained():
-        comparison = analysis.comparison()
-        finding(verdict(comparison))
+    comparison = analysis.comparison()
+    finding(verdict(comparison))
+    with results:
         show(forecasts.holdout_forecasts(comparison, ranges, _DRAWN_FIRST), "forecasts")
-        tables.errors_by_horizon(comparison, metric)
-        guide = (
-            f"{METRICS[metric]} over the periods up to each horizon; ★ marks the best. "
-            "One holdout can flatter a method: choose by the rolling backtest."
-        )
-        caption(" ".join([guide, *caveats(comparison)]))
-        with (more := st.expander("Errors as a chart, and what was fitted", on_change="rerun")):
-            if more.open:
-                show(forecasts.errors_by_horizon(comparison, metric), "errors")
-                tables.show_text(exports.methods(analysis).rename(columns=str.capitalize), "Each method as fitted")
+    tables.errors_by_horizon(comparison, metric)
+    guide = (
+        f"{METRICS[metric]} over the periods up to each horizon; ★ marks the best. "
+        "One holdout can flatter a method: choose by the rolling backtest."
+    )
+    caption(" ".join([guide, *caveats(comparison)]))
+    with (more := st.expander("Errors as a chart, and what was fitted", on_change="rerun")):
+        if more.open:
+            show(forecasts.errors_by_horizon(comparison, metric), "errors")
+            tables.show_text(exports.methods(analysis).rename(columns=str.capitalize), "Each method as fitted")
 
 
 def rolling() -> None:
@@ -95,16 +97,22 @@ def rolling() -> None:
         _more_methods()
         downloads.csv_button("Backtest", exports.backtest_forecasts, analysis)
         progress = st.empty()
-    with results, explained():
-        result = analysis.backtest(lambda done: progress.progress(done, "Refitting at each cutoff…"))
-        progress.empty()
-        finding(recommendation(result))
+    began = monotonic()
+
+    def show_progress(done: float) -> None:
+        if monotonic() - began > 0.1:  # not for a result that is remembered
+            progress.progress(done, "Refitting at each cutoff…")
+
+    result = analysis.backtest(show_progress)
+    progress.empty()
+    finding(recommendation(result))
+    with results:
         show(backtest_errors(result), "backtest")
-        tables.backtest_summary(result)
-        guide = (
-            "Each method is refitted at every cutoff and forecasts "
-            f"{result.series.frequency.count(int(result.table.step.max()))}. Positive bias is forecasting too "
-            "high. Ranges are calibrated only on errors known at their cutoff. "
-            "The p-value is Diebold and Mariano's, against the best."
-        )
-        caption(" ".join([guide, *caveats(result)]))
+    tables.backtest_summary(result)
+    guide = (
+        "Each method is refitted at every cutoff and forecasts "
+        f"{result.series.frequency.count(int(result.table.step.max()))}. Positive bias is forecasting too "
+        "high. Ranges are calibrated only on errors known at their cutoff. "
+        "The p-value is Diebold and Mariano's, against the best."
+    )
+    caption(" ".join([guide, *caveats(result)]))

@@ -69,7 +69,7 @@ def portfolio(roll_up: RollUp) -> None:
         width="content",
     )
     _button(
-        "Excel workbook",
+        "Workbook",
         lambda: handover.portfolio_workbook(roll_up),
         "floorcast-portfolio.xlsx",
         "Every forecast, outlook and scenario.",

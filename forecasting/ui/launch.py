@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from importlib import import_module
 from threading import Thread
 
@@ -7,6 +9,9 @@ from forecasting.home import APP_FOLDER
 
 
 def launch(flags: list[str]) -> None:
-    """Runs the dashboard. Our modules load while the server starts and the browser fetches the page."""
+    """Runs the dashboard. Our modules load, and the kernel compiles, while the server and the browser start."""
+    Thread(
+        target=subprocess.run, args=([sys.executable, "-P", "-m", "forecasting.sarima.precompile"],), daemon=True
+    ).start()
     Thread(target=import_module, args=("forecasting.ui.shell",), daemon=True).start()
     streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")

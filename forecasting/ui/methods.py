@@ -88,7 +88,11 @@ def sarima() -> None:
             "Fitted on the training data. A t ratio beyond ±2 is significant. "
             "AIC compares models only on the same values, at equal γ, d and D."
         )
-    finding(record(analysis.sarima, analysis.training, "this SARIMA model"))
+    finding(
+        record(
+            analysis.sarima if analysis.orders else analysis.sarima_at_choice, analysis.training, "this SARIMA model"
+        )
+    )
 
 
 def network() -> None:

@@ -77,7 +77,7 @@ def fiscal() -> None:
     plan, unit = analysis.plan, analysis.series.unit
     ledger = baseline(analysis)
     finding(outlook_finding(ledger, plan))
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         _fiscal_start()
         for total in list(totals(ledger, plan.fiscal_start))[:2]:
             _budget(total)

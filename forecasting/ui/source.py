@@ -192,7 +192,7 @@ def what_was_read() -> None:
         on_select=choose,
         selection_mode="single-row",
         height=min(38 + 35 * len(found), 388),
-        column_config={"Shape": st.column_config.LineChartColumn(color="blue")},
+        column_config={"Shape": st.column_config.LineChartColumn(color="blue", width=90)},
         alt="The series found",
     )
     if dataset.notes:

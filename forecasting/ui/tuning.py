@@ -84,8 +84,7 @@ def notes(view: View) -> None:
 
 def best_sarima() -> None:
     analysis = state.current()
-    training, (gamma, d, seasonal_d) = analysis.training, analysis.choice
-    model = analysis.searched_sarima.replace(gamma=gamma, d=d, seasonal_d=seasonal_d)
+    training, model = analysis.training, analysis.sarima_at_choice
     description, error = fitted(model, training).description, tuning_error(model, training)
     now, form = error.error, "{:.2f}%".format if error.in_percent else training.unit.format
     tried = st.session_state.setdefault("tried", {}).setdefault(hash(training), {})
