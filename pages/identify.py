@@ -1,13 +1,13 @@
 from forecasting.charts import identification
 from forecasting.identification.view import view_of
 from forecasting.ui import shell, state, tuning
-from forecasting.ui.display import beside, explained, finding, show
+from forecasting.ui.display import beside, explained, finding
 from forecasting.ui.gamma import gamma_control
 
 shell.enter()
 analysis = state.current()
 charts = {
-    "This choice": None,
+    "This choice": identification.this_choice,
     "Four gammas": identification.four_gammas,
     "Four differencings": identification.four_differencings,
 }
@@ -21,10 +21,8 @@ with controls:
 
 view = view_of(analysis.identified, analysis.choice, analysis.shift)
 with plots:
-    gamma_control(view, analysis.suggestion.gamma, chart is None, lambda gamma: tuning.move(gamma=gamma))
+    gamma_control(chart, view, analysis.suggestion.gamma, lambda gamma: tuning.move(gamma=gamma))
     with explained():
-        if chart:
-            show(chart(view), "identify")
         finding(view.reading())
         tuning.notes(view)
 

@@ -6,6 +6,7 @@ from scipy.stats import linregress
 from statsmodels.tsa.stattools import acf, pacf
 
 from forecasting import InputError
+from forecasting.charts.identification import this_choice
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import correlogram
 from forecasting.identification.spread import guerrero, range_mean
@@ -66,9 +67,10 @@ def test_every_control_position_on_short_series_gives_plots_or_a_reason():
         view = View(seasonal(length), Choice(0.33, d, seasonal_d))
         if length - d - 12 * seasonal_d < 4:
             with pytest.raises(InputError, match="Lower d or D"):
-                view.reading()
+                this_choice(view)
+            assert "too little left" in view.reading()
         else:
-            drawn += bool(view.reading()) and bool(view.stationarity.verdict)
+            drawn += len(this_choice(view)) == 4 and bool(view.reading()) and bool(view.stationarity.verdict)
     assert drawn > 100
 
 

@@ -1,5 +1,6 @@
 """Every view of every page, without a browser."""
 
+import json
 import os
 import time
 from datetime import date
@@ -19,6 +20,8 @@ from forecasting.samples import SAMPLES
 from forecasting.ui.shell import PAGES
 from tests.made_up import changed, seasonal, series
 
+CONTROL_KINDS = ["button", "toggle", "checkbox", "text_input", "date_input", "slider", "number_input"]
+CONTROL_KINDS += ["selectbox", "multiselect", "radio", "segmented_control"]
 AWKWARD = {
     "one value": series([5]),
     "short": seasonal(7),
@@ -56,6 +59,26 @@ def tables(app):
     return [element.proto.body for element in app.main.get("html") if "<table" in element.proto.body]
 
 
+def controls_without_help(app):
+    """The choice of view is navigation, and has no label to hang help on."""
+    kinds = [*CONTROL_KINDS, "download_button", "file_uploader", "text_area"]
+    found = [each.proto for kind in kinds for each in app.get(kind.replace("segmented_control", "button_group"))]
+    return [each.label for each in found if not each.help and each.label != "View"]
+
+
+def charts_without_units(app):
+    def says_what(axis):
+        return axis.get("title", {}).get("text") or axis.get("ticksuffix") or axis.get("type") in ("date", "category")
+
+    return [
+        (chart.proto.alt, name)
+        for chart in app.get("plotly_chart")
+        for name, axis in json.loads(chart.proto.spec)["layout"].items()
+        if "axis" in name
+        and not (chart.proto.alt and (says_what(axis) or "ticktext" in axis or axis.get("visible") is False))
+    ]
+
+
 def visit(app, page):
     return checked(app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run())
 
@@ -80,6 +103,8 @@ def test_every_view_draws_or_explains(name):
                     or page == "identify"
                 )
                 assert name not in ("atlantic-city", "airline") or not app.warning
+                assert not controls_without_help(app)
+                assert not charts_without_units(app)
 
 
 def test_settings_survive_a_change_of_page():
@@ -103,6 +128,24 @@ def test_pinned_models_join_the_table():
     assert tables(app)[0].count("<th ") == 6
 
 
+@pytest.mark.parametrize("typed", ["250B", "MOP 250,000,000,000", "250000m", "250,0 bn"])
+def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
+    app = visit(start(DATASETS["macau"]), "forecast")
+    app.segmented_control(key="forecast_view").set_value("Fiscal outlook").run()
+    app.main.text_input[0].set_value(typed).run()
+    assert [budget.amount for budget in app.session_state.analysis.plan.budgets] == [250_000]  # the file is in millions
+    app.main.text_input[0].set_value("plenty").run()
+    assert "is not an amount" in app.error[0].value
+    assert app.main.text_input[0].value == "250,000,000,000"
+
+
+def test_a_scenarios_name_stays_text_in_a_table():
+    app = visit(start(), "whatif")
+    app.text_input(key="scenario name").set_value("<img src=x>").run()
+    assert "&lt;img src=x&gt;" in tables(app)[0]
+    assert "<img" not in tables(app)[0]
+
+
 def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path / "file"))
@@ -118,7 +161,7 @@ def _move(control, random):
     if control.type in ("toggle", "checkbox"):
         return control.set_value(not control.value)
     if control.type == "text_input":
-        return control.set_value(random.choice(["", "€", "Baseline", "<b>"]))
+        return control.set_value(random.choice(["", "€", "Baseline", "<b>", "2.9B"]))
     if control.type == "date_input":
         return control.set_value(date(random.randint(2010, 2030), 3, 17))
     if control.type in ("slider", "number_input"):
@@ -161,16 +204,13 @@ def test_a_random_walk_over_the_controls_finds_no_exception(seed, recorded_optio
             ]
         ]
     )
-    kinds = (
-        "button toggle checkbox text_input date_input slider number_input selectbox multiselect radio segmented_control"
-    )
     for page in random.sample(list(PAGES), len(PAGES)):
         visit(app, page)
         for _ in range(6):
             area = app.sidebar if random.random() < 0.15 else app.main
             controls = [
                 each
-                for kind in kinds.split()
+                for kind in CONTROL_KINDS
                 for each in getattr(area, kind)
                 if not each.disabled and (each.key or kind == "button")
             ]

@@ -130,3 +130,11 @@ def test_negative_values_get_a_shift_and_too_small_a_shift_is_refused():
 def test_bad_settings_are_named():
     with pytest.raises(InputError, match="gamma"):
         Sarima(gamma=7)
+
+
+def test_aic_is_ranked_only_among_fits_to_the_same_values():
+    """A search sees the last two years of days, and a model as told sees them all."""
+    searched = AutoSarima(gamma=1, d=0, seasonal_d=1, adjust=False)
+    told = [Sarima(order=(p, 0, 0), seasonal_order=(0, 1, 0)) for p in (3, 4)]
+    ranks = candidate_table([searched, *told], seasonal(800, "D", growth=1e-4)).loc["AIC rank at equal γ, d and D"]
+    assert [rank[-1] for rank in ranks] == ["1", "2", "2"]

@@ -6,7 +6,6 @@ from forecasting.arrays import present
 from forecasting.charts.chart import MOST_POINTS, Chart, amount_axis, dates, time_axis
 from forecasting.charts.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, tint
 from forecasting.charts.history import season_names
-from forecasting.charts.identification import correlation_panel
 from forecasting.identification.correlogram import correlogram
 from forecasting.lazy import special
 from forecasting.models.moving_average import MovingAverageFit
@@ -20,10 +19,24 @@ def residuals(fit: SarimaFit) -> Chart:
     chart = Chart(
         "The residuals over time, their ACF, and their Q-Q plot against the normal distribution", 300, columns=3
     )
-    chart.panel("Residuals", time_axis(fit.series), {"title": "Standard deviations"}).bars(
-        dates(latest.index), latest.to_numpy(), BLUE
+    stems = np.column_stack(
+        [np.zeros(len(latest)), latest, np.full(len(latest), np.nan)]
+    )  # one line draws faster than bars
+    panel = chart.panel("Residuals", time_axis(fit.series), {"title": "Standard deviations"})
+    panel.line(np.repeat(dates(latest.index), 3).tolist(), stems.ravel(), BLUE, width=1.3)
+    found, season = correlogram(standard.to_numpy(), fit.series.season), fit.series.season
+    lags = {
+        "title": f"Lag, {fit.series.frequency.noun}s",
+        "tick0": 0,
+        "dtick": season if 1 < season < len(found.acf) else 4,
+    }
+    panel = chart.panel(
+        "Residual ACF", lags, {"title": "Correlation", "range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"}
     )
-    correlation_panel(chart, "Residual ACF", correlogram(standard.to_numpy(), fit.series.season), fit.series.frequency)
+    panel.band(found.lags.tolist(), -found.acf_band, found.acf_band, GREY, 0.25)
+    panel.bars(
+        found.lags, found.acf, [ORANGE if season > 1 and lag % season == 0 else BLUE for lag in found.lags], width=0.6
+    )
     ordered = np.sort(present(standard.to_numpy()))
     normal = special.ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
     panel = chart.panel("Q-Q plot", {"title": "Normal quantile"}, {"title": "Residual"})

@@ -1,92 +1,67 @@
-"""Charts for choosing γ, d and D."""
+"""The Identify page's views, each as JSON for ui/gamma.js: a list of plots, or the reason why there are none."""
 
+import json
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from typing import Any
 
-import numpy as np
-
-from forecasting.charts.chart import MOST_POINTS, Chart, dates, time_axis
-from forecasting.charts.colours import BLUE, GREY, INK, ORANGE
+from forecasting.charts import sketches
+from forecasting.charts.sketches import Sketch
 from forecasting.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
-from forecasting.identification.correlogram import Correlogram
+from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
-from forecasting.periods import Frequency, label
+from forecasting.series import Series
 
-_HEIGHT = 640
-
-
-def correlation_panel(
-    chart: Chart, title: str, found: Correlogram, frequency: Frequency, partial: bool = False
-) -> None:
-    season = frequency.season
-    values, band = (found.pacf, np.full(len(found.pacf), found.noise_band)) if partial else (found.acf, found.acf_band)
-    x = {"title": f"Lag, {frequency.noun}s", "tick0": 0, "dtick": season if 1 < season < len(values) else 4}
-    panel = chart.panel(title, x, {"title": "Correlation", "range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"})
-    panel.band(found.lags.tolist(), -band, band, GREY, 0.25)
-    panel.bars(
-        found.lags, values, [ORANGE if season > 1 and lag % season == 0 else BLUE for lag in found.lags], width=0.6
-    )
+GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
+Plots = Callable[[View], list[Sketch]]
 
 
-def _series_panel(chart: Chart, view: View, title: str) -> None:
-    values, series = view.transformed, view.series
-    panel = chart.panel(title, time_axis(series), {"title": "Box-Cox units", "exponentformat": "B"})
-    panel.line(dates(series.periods[-MOST_POINTS:]), values[-MOST_POINTS:], INK, width=1.5)
-    panel.shade_unobserved(series, since=max(0, len(series) - MOST_POINTS))
+def _at(view: View, **moved: Any) -> View:
+    return replace(view, choice=view.choice._replace(**moved))
 
 
-def range_mean_title(view: View) -> str:
-    spread = view.range_mean
-    return (
-        "too few complete cycles" if np.isnan(spread.slope) else f"slope {spread.slope:.2f}, p = {spread.p_value:.3f}"
-    )
+def this_choice(view: View) -> list[Sketch]:
+    title = f"Series at d = {view.choice.d}, D = {view.choice.seasonal_d}"
+    return [
+        *sketches.correlations(view),
+        sketches.range_mean(view),
+        sketches.over_time(title, view.series, view.differenced),
+    ]
 
 
-def _range_mean_panel(chart: Chart, view: View) -> None:
-    spread = view.range_mean
-    x, y = (
-        {"title": "Mean of a cycle", "exponentformat": "B"},
-        {"title": "Range", "exponentformat": "B", "rangemode": "tozero"},
-    )
-    panel = chart.panel(range_mean_title(view).capitalize(), x, y)
-    latest = slice(-MOST_POINTS // 4, None)
-    panel.dots(
-        spread.means[latest],
-        spread.ranges[latest],
-        BLUE,
-        size=8,
-        text=[f"from {label(view.series.start + first)}" for first in spread.firsts[latest].tolist()],
-    )
-    if not np.isnan(spread.slope):
-        ends = np.array([spread.means.min(), spread.means.max()])
-        panel.line(
-            ends,
-            spread.line_at(ends),
-            ORANGE,
-            dash="dash",
-            hoverinfo="skip",
-        )
+def four_gammas(view: View) -> list[Sketch]:
+    plots = []
+    for each in (_at(view, gamma=gamma) for gamma in STUDY_GAMMAS):
+        plots += [
+            sketches.over_time(f"Series at γ = {each.choice.gamma:g}", view.series, each.transformed),
+            sketches.range_mean(each),
+        ]
+    return plots
 
 
-def four_gammas(view: View) -> Chart:
-    views = [replace(view, choice=view.choice._replace(gamma=gamma)) for gamma in STUDY_GAMMAS]
-    chart = Chart("The series and its range-mean plot at γ = 0, 0.33, 0.5 and 1", _HEIGHT, 4, 2)
-    for each in views:
-        _series_panel(chart, each, f"γ = {each.choice.gamma:g}")
-        _range_mean_panel(chart, each)
-    return chart
+def four_differencings(view: View) -> list[Sketch]:
+    """Those that leave too few values are left out."""
+    plots = sketches.correlations(_at(view, d=0, seasonal_d=0), " at d = 0, D = 0")
+    for d, seasonal_d in [(1, 0), (0, 1), (1, 1)] if view.series.season > 1 else [(1, 0), (2, 0)]:
+        with suppress(InputError):
+            plots += sketches.correlations(_at(view, d=d, seasonal_d=seasonal_d), f" at d = {d}, D = {seasonal_d}")
+    return plots
 
 
-def four_differencings(view: View) -> Chart:
-    season = view.series.season
-    pairs = [(0, 0), (1, 0), (0, 1), (1, 1)] if season > 1 else [(0, 0), (1, 0), (2, 0)]
-    chart = Chart("The ACF and PACF for each pair of d and D", _HEIGHT, len(pairs), 2)
-    for d, seasonal_d in pairs:
-        for name in ("ACF", "PACF"):
-            title = f"{name} at d = {d}, D = {seasonal_d}"
-            try:
-                found = replace(view, choice=view.choice._replace(d=d, seasonal_d=seasonal_d)).correlogram
-                correlation_panel(chart, title, found, view.series.frequency, partial=name == "PACF")
-            except InputError:
-                chart.panel(f"{title}: too few values", {"visible": False}, {"visible": False}).dots([], [], GREY)
-    return chart
+@lru_cache(maxsize=1024)
+def _frame(plots: Plots, series: Series, choice: Choice, shift: float | None) -> str:
+    try:
+        return json.dumps({"plots": plots(View(series, choice, shift))}, separators=(",", ":"))
+    except InputError as error:
+        return json.dumps({"plots": [], "problem": str(error)})
+
+
+def frames(plots: Plots, view: View, suggested: float) -> dict[str, object]:
+    """The handle's stops and, for the main view, a frame for each, so that it follows a drag without the server."""
+    gammas = sorted(GAMMAS | {view.choice.gamma, suggested})
+    drawn = gammas if plots is this_choice else [view.choice.gamma]
+    made = (_frame(plots, view.series, view.choice._replace(gamma=gamma), view.shift) for gamma in drawn)
+    return {"gamma": view.choice.gamma, "gammas": gammas, "presets": STUDY_GAMMAS, "frames": f"[{','.join(made)}]"}

@@ -7,6 +7,7 @@ import numpy as np
 
 from forecasting.arrays import Floats, difference
 from forecasting.caching import cached_property
+from forecasting.errors import InputError
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import Correlogram, correlogram
 from forecasting.identification.spread import RangeMean, range_mean
@@ -51,7 +52,10 @@ class View:
         return stationarity(self._differences(for_testing(self.series, self.transform)))
 
     def reading(self) -> str:
-        return f"{self._read_spread()} {self._read_correlations()}"
+        try:
+            return f"{self._read_spread()} {self._read_correlations()}"
+        except InputError:
+            return "At these settings there is too little left to read a pattern from."
 
     def _read_spread(self) -> str:
         spread, levels = self.range_mean, range_mean(self.series.observed, self.series.season).means

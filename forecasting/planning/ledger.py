@@ -38,7 +38,7 @@ class Ledger:
     def values(self) -> Floats:
         return np.append(self.history.values, self.point)
 
-    @property
+    @cached_property
     def forecast(self) -> Forecast:
         return Forecast(self.history.future(self.horizon), self.point, lambda _: self.paths)
 

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO, StringIO
 from itertools import islice
-from math import inf
 from zipfile import BadZipFile
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
 from forecasting.errors import InputError
@@ -16,7 +15,7 @@ from forecasting.reading.grid import Grid
 from forecasting.reading.limits import check_archive, check_bytes, check_cells
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what spreadsheets write; a short file fits many others
+_ENCODINGS = ["utf-8", "windows-1252"]  # what spreadsheets write without a byte-order mark, tried in this order
 _FORMATS = "Use CSV, TSV, xlsx, xls or ods."
 
 
@@ -55,9 +54,7 @@ def _workbook_grids(name: str, content: bytes, only: str | None) -> Iterator[Gri
 
 
 def _text_grid(name: str, content: bytes) -> Grid:
-    readings = from_bytes(content, cp_isolation=_ENCODINGS, threshold=inf)  # tables are not prose: never "too messy"
-    decoded = min(readings, key=lambda reading: "utf_8" not in reading.could_be_from_charset, default=None)
-    text = "\0" if decoded is None else str(decoded)
+    text = UnicodeDammit(content, user_encodings=_ENCODINGS).unicode_markup or ""
     if "\0" in text or text.lstrip()[:5].startswith(("%PDF", "<", "{", "[{")):
         raise InputError(f"{name} is not a table. {_FORMATS}")
     if not text.strip():

@@ -10,12 +10,11 @@ function add(parent, tag, attributes, text) {
   return parent.appendChild(node);
 }
 
-// Clears a panel and draws its axes. Returns the functions that turn 0..1000 into pixels.
+// Draws a panel's axes. Returns the functions that turn 0..1000 into pixels.
 function axes(svg, title, xTitle, yTitle, xTicks, yTicks) {
-  const width = svg.clientWidth || 400, height = svg.clientHeight || 245, bottom = height - MARGIN.bottom;
+  const { width, height } = svg.size, bottom = height - MARGIN.bottom;
   const x = (at) => MARGIN.left + (at / 1000) * (width - MARGIN.left - MARGIN.right);
   const y = (at) => bottom - (at / 1000) * (bottom - MARGIN.top);
-  svg.replaceChildren();
   svg.setAttribute("aria-label", `${title}: ${yTitle} against ${xTitle}`);
   add(svg, "text", { x: width < 330 ? 0 : x(0), y: 15, class: "title" }, title);
   for (const [at, text] of yTicks) {
@@ -28,12 +27,12 @@ function axes(svg, title, xTitle, yTitle, xTicks, yTicks) {
   return { x, y };
 }
 
-function drawCorrelations(svg, title, { bars, band }, { season, noun }) {
+function drawCorrelations(svg, { title, xTitle, season, bars, band }) {
   const across = (lag) => (1000 * lag) / (bars.length + 1), up = (value) => 500 + 500 * value;
   const every = season > 1 && season < bars.length ? season : 4;
   const lags = bars.map((_, at) => at + 1).filter((lag) => lag % every === 0);
   const yTicks = [-1, -0.5, 0, 0.5, 1].map((value) => [up(value), value]);
-  const { x, y } = axes(svg, title, `Lag, ${noun}s`, "Correlation", lags.map((lag) => [across(lag), lag]), yTicks);
+  const { x, y } = axes(svg, title, xTitle, "Correlation", lags.map((lag) => [across(lag), lag]), yTicks);
   const edge = (sign) => band.map((limit, at) => `${x(across(at + 1))},${y(up(sign * Math.min(limit, 1)))}`);
   add(svg, "polygon", { points: [...edge(1), ...edge(-1).reverse()].join(" "), fill: GREY, opacity: 0.25 });
   const width = Math.min(14, 0.6 * (x(across(1)) - x(0)));
@@ -46,15 +45,15 @@ function drawCorrelations(svg, title, { bars, band }, { season, noun }) {
 }
 
 function drawSpread(svg, spread) {
-  const { x, y } = axes(svg, `Range-mean: ${spread.title}`, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
+  const { x, y } = axes(svg, spread.title, "Mean of a cycle", "Range", spread.xTicks, spread.yTicks);
   spread.x.forEach((at, n) => add(svg, "circle", { cx: x(at), cy: y(spread.y[n]), r: 4, fill: BLUE }));
   const points = spread.line[0].map((at, n) => `${x(at)},${y(spread.line[1][n])}`).join(" ");
   add(svg, "polyline", { points, stroke: ORANGE, "stroke-width": 2, "stroke-dasharray": "6 4" });
 }
 
-function drawSeries(svg, series, data) {
-  const { x, y } = axes(svg, data.seriesTitle, "Shaded where not observed", "Box-Cox units", data.dates, series.yTicks);
-  const step = 1000 / (series.y.length - 1);
+function drawSeries(svg, series) {
+  const { x, y } = axes(svg, series.title, "Shaded where not observed", "Box-Cox units", series.xTicks, series.yTicks);
+  const step = 1000 / Math.max(series.y.length - 1, 1);
   let line = "", gaps = "";
   series.y.forEach((at, n) => {
     if (at < 0) gaps += `M${x((n - 0.5) * step)},${y(0)}H${x((n + 0.5) * step)}V${y(1000)}H${x((n - 0.5) * step)}Z`;
@@ -64,25 +63,24 @@ function drawSeries(svg, series, data) {
   add(svg, "path", { d: line, fill: "none", stroke: "#66758C", "stroke-width": 1.5 });
 }
 
+const DRAW = { correlations: drawCorrelations, spread: drawSpread, series: drawSeries };
+
 export default function ({ parentElement: root, data, setTriggerValue }) {
   const frames = JSON.parse(data.frames), slider = root.querySelector("input");
-  const [acf, pacf, spread, series] = root.querySelectorAll("svg");
-  const presets = root.querySelector(".presets");
-  const positionOf = (gamma) => frames.findIndex((frame) => frame.gamma === gamma);
+  const presets = root.querySelector(".presets"), plots = root.querySelector(".plots");
+  const positionOf = (gamma) => data.gammas.indexOf(gamma);
 
   function draw() {
-    const frame = frames[slider.value];
-    slider.gamma = frame.gamma;
-    slider.setAttribute("aria-valuetext", frame.gamma);
-    root.querySelector("output").textContent = frame.gamma.toFixed(2);
-    for (const button of presets.children) button.setAttribute("aria-pressed", Number(button.value) === frame.gamma);
-    root.querySelector(".problem").textContent = data.plots ? (frame.problem ?? "") : "";
-    root.querySelector(".plots").hidden = !data.plots || Boolean(frame.problem);
-    if (!data.plots || frame.problem) return;
-    drawCorrelations(acf, "ACF", frame.acf, data);
-    drawCorrelations(pacf, "PACF", frame.pacf, data);
-    drawSpread(spread, frame.spread);
-    drawSeries(series, frame.series, data);
+    const gamma = data.gammas[slider.value], frame = frames[frames.length > 1 ? slider.value : 0];
+    slider.gamma = gamma;
+    slider.setAttribute("aria-valuetext", gamma);
+    root.querySelector("output").textContent = gamma.toFixed(2);
+    for (const button of presets.children) button.setAttribute("aria-pressed", Number(button.value) === gamma);
+    root.querySelector(".problem").textContent = frame.problem ?? "";
+    plots.replaceChildren();
+    const panels = frame.plots.map(() => add(plots, "svg", { role: "img" }));
+    const size = { width: panels[0]?.clientWidth || 400, height: panels[0]?.clientHeight || 245 };
+    frame.plots.forEach((plot, at) => DRAW[plot.kind](Object.assign(panels[at], { size }), plot));
   }
 
   // While the user is moving the handle, an answer to an earlier move must not pull it back.
@@ -94,7 +92,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
     }, delay);
   }
 
-  slider.max = frames.length - 1;
+  slider.max = data.gammas.length - 1;
   slider.value = positionOf(slider.moving && positionOf(slider.gamma) >= 0 ? slider.gamma : data.gamma);
   slider.oninput = () => {
     clearTimeout(slider.timer);
@@ -114,7 +112,7 @@ export default function ({ parentElement: root, data, setTriggerValue }) {
   };
   slider.observer?.disconnect();
   slider.observer = new ResizeObserver(draw);
-  slider.observer.observe(root.querySelector(".plots"));
+  slider.observer.observe(plots);
   draw();
   return () => slider.observer.disconnect();
 }

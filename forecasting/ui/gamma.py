@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from forecasting.charts.frames import live_plots
+from forecasting.charts.identification import Plots, frames
 from forecasting.identification.view import View
 
 _HELP = "1 leaves the values as they are, and 0 takes logarithms. Lower it when the swings grow with the level."
@@ -16,15 +16,15 @@ _HTML = f"""
   <div class="presets" role="group" aria-label="Gamma presets"></div>
 </div>
 <p class="problem" role="status"></p>
-<div class="plots">{'<svg role="img"></svg>' * 4}</div>
+<div class="plots"></div>
 """
 _CSS, _JS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js"))
 
 
-def gamma_control(view: View, suggested: float, plots: bool, on_release: Callable[[float], None]) -> None:
+def gamma_control(plots: Plots, view: View, suggested: float, on_release: Callable[[float], None]) -> None:
     component = st.components.v2.component("gamma", html=_HTML, css=_CSS, js=_JS)
     component(
         key="gamma",
-        data=live_plots(view, suggested) | {"plots": plots},
+        data=frames(plots, view, suggested),
         on_chosen_change=lambda: on_release(st.session_state.gamma.chosen),
     )

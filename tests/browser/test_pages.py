@@ -97,3 +97,31 @@ def test_controls_in_a_popover_open_with_their_values(visitor):
     visitor.click("Waterfall")
     visitor.click("Edit")
     expect(visitor.page.get_by_role("textbox", name="Name")).to_have_value("Example")
+
+
+def test_a_link_keeps_the_view(browser, visitor):
+    visitor.open("models?sample=airline&view=No+such+view")
+    visitor.click("Moving average")
+    visitor.click("Your work")
+    link = visitor.page.get_by_test_id("stCode").inner_text().strip()
+    other = Visitor(browser, visitor.address)
+    other.open(link.removeprefix(f"{visitor.address}/"))
+    expect(other.page.locator("h5")).to_have_text(visitor.page.locator("h5").inner_text())
+    expect(other.page.locator("h5")).to_contain_text("this moving average")
+
+
+def test_next_leads_from_the_data_to_the_export(visitor):
+    visitor.open()
+    for title in ("Identify", "Compare", "Forecast and export"):
+        visitor.click(f"Next: {title}")
+    assert visitor.download("Forecast (CSV)").startswith(b"series,period,forecast")
+
+
+def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(visitor):
+    visitor.open("compare?sample=airline&view=Rolling+backtest")
+    page, chart = visitor.page, visitor.page.locator(".js-plotly-plot")
+    before = chart.bounding_box()
+    page.get_by_text("Study settings").click()
+    page.get_by_text("Fitting the methods…").wait_for()
+    assert page.get_by_role("progressbar").count()
+    assert chart.bounding_box() == before
