@@ -150,7 +150,7 @@ class Series:
         if self.observed_count < needed:
             raise InputError(
                 f"{purpose} needs at least {self.frequency.count(needed)} of observed values, "
-                f"and has {self.observed_count}."
+                f"and has {self.observed_count}. Load a longer series."
             )
 
     def spans(self) -> list[tuple[pd.Period, pd.Period, Status]]:

@@ -12,7 +12,7 @@ analysis = state.current()
 advice = analysis.advice()
 finding(f"{advice_finding(advice)} Trust the default forecast first: it is more accurate on casino data.")
 
-if state.choice_of_view("advisor", ["The advice", "The nine on the holdout"]) == "The advice":
+if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advice":
     show(path_and_features(advice), "advice")
     caption(
         "The advisor chooses among nine simple methods, for a second opinion or for one that is easy to explain. "

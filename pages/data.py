@@ -8,7 +8,7 @@ from forecasting.ui.display import beside, caption, explained, finding, show
 shell.enter()
 analysis = state.current()
 views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "What was read"]
-view = state.choice_of_view("data", views)
+view = state.choice_of_view(views)
 side, main = beside()
 with side:
     source.picker()

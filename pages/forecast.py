@@ -7,7 +7,7 @@ views = {
     "Fiscal outlook": outlook.fiscal,
     "Against the earlier forecast": outlook.against_earlier,
 }
-view = state.choice_of_view("forecast", views)
+view = state.choice_of_view(views)
 side, results = beside()
 with side:
     controls.method()

@@ -11,7 +11,7 @@ charts = {
     "Four gammas": identification.four_gammas,
     "Four differencings": identification.four_differencings,
 }
-chart = charts[state.choice_of_view("identify", charts)]
+chart = charts[state.choice_of_view(charts)]
 side, plots = beside()
 controls, verdict = side.container(), side.container(border=True)
 with side.expander("Zeros and negatives", expanded=analysis.shift is not None):

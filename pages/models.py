@@ -8,4 +8,4 @@ sections = {
     "Naive": methods.naive,
     "Combination": methods.combination,
 }
-sections[state.choice_of_view("models", sections)]()
+sections[state.choice_of_view(sections)]()

@@ -12,13 +12,15 @@ views = {
     "Small multiples": portfolio.small_multiples,
     "Shares": portfolio.shares,
 }
-view = state.choice_of_view("portfolio", views)
+with st.container(horizontal=True, vertical_alignment="center"):
+    view = state.choice_of_view(views)
+    st.space("stretch")
+    if roll_up.finished:
+        downloads.portfolio(roll_up)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.method(width=170)
     controls.measure()
     portfolio.choice(roll_up)
-    if roll_up.finished:
-        downloads.portfolio(roll_up)
 
 if roll_up.finished:
     with explained():

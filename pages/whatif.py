@@ -11,7 +11,7 @@ from forecasting.ui.display import beside, explained, finding, show
 shell.enter()
 analysis = with_example(state.current())
 plan, unit = analysis.plan, analysis.series.unit
-view = state.choice_of_view("whatif", ["Over time", "Waterfall", "Typed values"])
+view = state.choice_of_view(["Over time", "Waterfall", "Typed values"])
 side, results = beside()
 with side:
     scenario = scenarios.editor(analysis)

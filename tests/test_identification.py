@@ -87,7 +87,7 @@ def test_suggestions():
         ((1, 0, 0), "try a lower gamma"),
         ((0, 0, 0), "raise d"),
         ((0, 1, 0), "set D to 1"),
-        ((0, 1, 1), "MA(1), and lag 12 to a seasonal MA"),
+        ((0, 1, 1), "MA(1); lag 12 points to a seasonal MA"),
     ],
 )
 def test_reading_of_the_airline_series(choice, words):

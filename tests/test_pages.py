@@ -109,14 +109,14 @@ def test_every_view_draws_or_explains(name):
 
 def test_settings_survive_a_change_of_page():
     app = visit(start(), "identify")
-    app.segmented_control(key="d").set_value(2).run()
+    app.segmented_control(key="identify d").set_value(2).run()
     visit(visit(app, "compare"), "identify")
-    assert app.segmented_control(key="d").value == app.session_state.analysis.d == 2
+    assert app.segmented_control(key="identify d").value == app.session_state.analysis.d == 2
 
 
 def test_the_suggestion_applies_in_one_click():
     app = visit(start(DATASETS["airline"]), "identify")
-    app.segmented_control(key="D").set_value(0).run()
+    app.segmented_control(key="identify D").set_value(0).run()
     assert app.metric[0].delta
     next(button for button in app.button if button.label.startswith("Suggested")).click().run()
     assert app.session_state.analysis.choice == app.session_state.analysis.suggestion
@@ -141,7 +141,7 @@ def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
 
 def test_a_scenarios_name_stays_text_in_a_table():
     app = visit(start(), "whatif")
-    app.text_input(key="scenario name").set_value("<img src=x>").run()
+    app.text_input(key="whatif scenario name").set_value("<img src=x>").run()
     assert "&lt;img src=x&gt;" in tables(app)[0]
     assert "<img" not in tables(app)[0]
 
@@ -149,7 +149,7 @@ def test_a_scenarios_name_stays_text_in_a_table():
 def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path / "file"))
-    app = checked(start().toggle(key="Study settings").set_value(True).run())
+    app = checked(start().toggle(key="data Study settings").set_value(True).run())
     assert "saving is off" in app.sidebar.warning[0].value
     assert app.session_state.analysis.follows_study
 

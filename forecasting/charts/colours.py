@@ -4,7 +4,7 @@ from forecasting.status import Status
 
 # Okabe and Ito's colour-blind-safe hues, at lightnesses that show on white and on near-black.
 BLUE, ORANGE, GREEN, PINK, SKY, RED = "#2F80D0", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"
-INK, GREY, VIOLET = "#66758C", "#9AA3AF", "#8659E6"
+INK, GREY, VIOLET = "#74849C", "#9AA3AF", "#8659E6"
 _METHOD_COLOURS = {
     "sarima": BLUE,
     "ann": ORANGE,

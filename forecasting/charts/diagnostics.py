@@ -28,7 +28,7 @@ def residuals(fit: SarimaFit) -> Chart:
     lags = {
         "title": f"Lag, {fit.series.frequency.noun}s",
         "tick0": 0,
-        "dtick": season if 1 < season < len(found.acf) else 4,
+        "dtick": season if 1 < season <= len(found.acf) / 2 else -(-len(found.acf) // 6),
     }
     panel = chart.panel(
         "Residual ACF", lags, {"title": "Correlation", "range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"}

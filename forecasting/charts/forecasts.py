@@ -27,7 +27,7 @@ def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Ch
 def _with_ranges(panel: Panel, series: Series, method: str, table: pd.DataFrame) -> None:
     x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
     panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8)
-    for level, opacity in ((80, 0.2), (95, 0.1)):
+    for level, opacity in ((80, 0.22), (95, 0.13)):
         lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
         panel.band(x, lower, upper, colour, opacity, f"{level}% range")
 

@@ -39,7 +39,7 @@ def scenarios(ledgers: Mapping[str, Ledger], measure: Measure, height: int = 330
     else:
         panel.actuals(series, since=max(0, len(series) - max(base.horizon * 3 // 4, 8)))
     lower, upper = (interpolate(drawn(bounds[side])) for side in ("lower_80", "upper_80"))
-    panel.band(x, lower, upper, VIOLET, 0.14, "Baseline's 80% range")
+    panel.band(x, lower, upper, VIOLET, 0.2, "Baseline's 80% range")
     for (name, ledger), colour in zip(ledgers.items(), cycle((VIOLET, *PALETTE[1:])), strict=False):
         panel.line(x, drawn(ledger.point), colour, name, 2.5)
     return chart

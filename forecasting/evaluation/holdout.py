@@ -12,10 +12,12 @@ from forecasting.caching import cached_property
 from forecasting.errors import InputError
 from forecasting.evaluation.metrics import naive_scale, score
 from forecasting.evaluation.table import long_table
-from forecasting.models import COMPARED
+from forecasting.models import COMPARED, Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
+
+BENCHMARKS = (Naive.name, SeasonalNaive.name)
 
 
 def holdout_length(series: Series, asked: int | None = None) -> int:
@@ -88,6 +90,12 @@ class Comparison:
     def headline_metric(self) -> str:
         """MAPE, unless an actual of 0 leaves it undefined."""
         return "mape" if self.metrics.mape[self.metrics.horizon == self.holdout].notna().any() else "mae"
+
+    @property
+    def best(self) -> str | None:
+        """Over the whole holdout. A naive method keeps a tie, as it is no effort."""
+        tied = [method for method, won in winners(self.by_horizon(self.headline_metric)).iloc[:, -1].items() if won]
+        return min(tied, key=lambda method: method not in BENCHMARKS, default=None)
 
     def by_horizon(self, metric: str) -> pd.DataFrame:
         errors = self.metrics[metric].to_numpy().reshape(len(self.methods), -1)

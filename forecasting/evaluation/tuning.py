@@ -31,7 +31,10 @@ def tuning_error(model: Model[Fit], training: Series) -> TuningError:
     actual = np.ravel([training.observed[cutoff : cutoff + horizon] for cutoff in cutoffs])
     if np.isnan(actual).all():
         raise InputError("The end of the training data has no observed values to test on. Change the holdout.")
-    forecast = np.ravel([fitted(model, training.head(cutoff)).forecast(horizon).point for cutoff in cutoffs])
+    try:
+        forecast = np.ravel([fitted(model, training.head(cutoff)).forecast(horizon).point for cutoff in cutoffs])
+    except InputError as error:
+        raise InputError(f"There is no backtest, as it would start from too little data. {error}") from None
     errors = score(actual, forecast)
     in_percent = not np.isnan(errors["mape"])
     return TuningError(errors["mape" if in_percent else "mae"], in_percent, len(cutoffs), horizon)

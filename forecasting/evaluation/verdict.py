@@ -1,7 +1,7 @@
 """The study's question in a sentence: which method wins, and is it worth the effort over naive?"""
 
 from forecasting.evaluation.backtest import Backtest
-from forecasting.evaluation.holdout import Comparison, winners
+from forecasting.evaluation.holdout import BENCHMARKS, Comparison, winners
 from forecasting.models import DEFAULT_METHOD, METHODS
 from forecasting.series import Series
 
@@ -24,21 +24,24 @@ def verdict(comparison: Comparison) -> str:
     metric = comparison.headline_metric
     errors = comparison.by_horizon(metric)
     overall = errors.iloc[:, -1].dropna()
-    if overall.empty:
+    if (best := comparison.best) is None:
         return "Nothing can be scored: no method ran, or the holdout has no observed values. Change the holdout."
 
     def amount(method: str) -> str:
         return miss(overall[method], metric == "mape", comparison.series)
 
-    best, noun = overall.idxmin(), comparison.series.frequency.noun
+    noun = comparison.series.frequency.noun
     if overall.max() <= overall.min() * (1 + 1e-9) + 1e-9 and len(overall) > 1:
         return f"No method wins: all miss by {amount(best)} a {noun}, so the naive forecast will do."
     sentence = (
-        f"{METHODS[best].title} wins: it misses by {amount(best)} a {noun} over the "
-        f"{comparison.holdout}-{noun} holdout, "
-        f"and is best at {winners(errors).loc[best].sum()} of {errors.shape[1]} horizons."
+        f"{METHODS[best].title} wins: it misses by {amount(best)} a {noun} over the {comparison.holdout}-{noun} holdout"
     )
-    benchmarks = overall.filter(["naive", "seasonal_naive"])
+    sentence += (
+        f", and is best at {winners(errors).loc[best].sum()} of {errors.shape[1]} horizons."
+        if errors.shape[1] > 1
+        else "."
+    )
+    benchmarks = overall.filter(BENCHMARKS)
     if best in benchmarks:
         return f"{sentence} No model is worth the effort over it here."
     if benchmarks.empty:

@@ -91,8 +91,9 @@ class Stationarity(NamedTuple):
     def __str__(self) -> str:
         if np.isnan(self.adf):
             return self.verdict
+        adf = "< 0.001" if self.adf < 0.001 else f"= {self.adf:.3f}"
         bound = "≥" if self.kpss >= 0.1 else "≤" if self.kpss <= 0.01 else "="
-        return f"{self.verdict} (ADF p = {self.adf:.3f}; KPSS p {bound} {self.kpss:.2f})"
+        return f"{self.verdict} (ADF p {adf}; KPSS p {bound} {self.kpss:.2f})"
 
 
 def stationarity(values: Floats) -> Stationarity:

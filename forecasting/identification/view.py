@@ -81,7 +81,10 @@ class View:
         if has_season and not self.choice.seasonal_d and found.acf[season - 1] > 0.5:
             return f"The ACF peaks at lag {season}, so the seasons remain: set D to 1."
         if self.choice.d and found.acf[0] < -0.6:
-            return "The ACF is sharply negative at lag 1, a sign of one difference too many: try a lower d."
+            return (
+                "The ACF is sharply negative at lag 1, which points to MA(1) or to one difference too many: "
+                "try a lower d."
+            )
         q, p = (int(np.argmin(np.append(outside[:4], False))) for outside in (in_acf, in_pacf))
         if not p and not q:
             reading = "No early lag stands out, so few terms are needed"
@@ -92,7 +95,7 @@ class View:
         else:
             reading = f"The PACF cuts off after lag {p}, which points to AR({p})"
         if has_season and in_acf[season - 1]:
-            reading += f", and lag {season} to a seasonal {'MA' if found.acf[season - 1] < 0 else 'AR'} term"
+            reading += f"; lag {season} points to a seasonal {'MA' if found.acf[season - 1] < 0 else 'AR'} term"
         return f"{reading}."
 
 

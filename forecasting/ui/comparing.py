@@ -77,7 +77,10 @@ def holdout() -> None:
     comparison = analysis.comparison()
     finding(verdict(comparison))
     with results:
-        show(forecasts.holdout_forecasts(comparison, ranges, _DRAWN_FIRST), "forecasts")
+        show(
+            forecasts.holdout_forecasts(comparison, ranges, {*_DRAWN_FIRST, comparison.best or DEFAULT_METHOD}),
+            "forecasts",
+        )
     tables.errors_by_horizon(comparison, metric)
     guide = (
         f"{METRICS[metric]} over the periods up to each horizon; ★ marks the best. "

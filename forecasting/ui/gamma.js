@@ -29,7 +29,7 @@ function axes(svg, title, xTitle, yTitle, xTicks, yTicks) {
 
 function drawCorrelations(svg, { title, xTitle, season, bars, band }) {
   const across = (lag) => (1000 * lag) / (bars.length + 1), up = (value) => 500 + 500 * value;
-  const every = season > 1 && season < bars.length ? season : 4;
+  const every = season > 1 && 2 * season <= bars.length ? season : Math.ceil(bars.length / 8);
   const lags = bars.map((_, at) => at + 1).filter((lag) => lag % every === 0);
   const yTicks = [-1, -0.5, 0, 0.5, 1].map((value) => [up(value), value]);
   const { x, y } = axes(svg, title, xTitle, "Correlation", lags.map((lag) => [across(lag), lag]), yTicks);
@@ -60,7 +60,7 @@ function drawSeries(svg, series) {
     else line += `${n && series.y[n - 1] >= 0 ? "L" : "M"}${x(n * step)},${y(at)}`;
   });
   add(svg, "path", { d: gaps, fill: GREY, opacity: 0.18 });
-  add(svg, "path", { d: line, fill: "none", stroke: "#66758C", "stroke-width": 1.5 });
+  add(svg, "path", { d: line, fill: "none", stroke: "#74849C", "stroke-width": 1.5 });
 }
 
 const DRAW = { correlations: drawCorrelations, spread: drawSpread, series: drawSeries };

@@ -14,7 +14,7 @@ def _start(analysis: Analysis, slot: store.Slot | None = None) -> None:
     st.session_state.update(analysis=analysis, saved=analysis, slot=slot)
 
 
-def restore(page: str) -> None:
+def restore() -> None:
     if "saved" in st.session_state:
         return
     _start(st.session_state.get("analysis") or Analysis(dataset=SAMPLES["atlantic-city"]()))
@@ -23,7 +23,7 @@ def restore(page: str) -> None:
             _start(*store.load(st.query_params["id"]))
         elif "sample" in st.query_params:
             _start(from_query(st.query_params))
-            st.session_state[state.view_key(page)] = st.query_params.get("view")
+            st.session_state[state.view_key()] = st.query_params.get("view")
     except InputError as error:
         st.session_state.refusal = str(error)
 
@@ -55,8 +55,8 @@ def _delete() -> None:
     st.query_params.clear()
 
 
-def menu(page: str) -> None:
-    analysis = state.current()
+def menu() -> None:
+    analysis, page = state.current(), st.session_state.page
     with st.popover("Your work", icon=":material/save:", width="stretch", help="Download, delete or share it."):
         st.caption("It is saved as you go, and this tab's address brings it back. Keep that address to yourself.")
         st.download_button(
@@ -74,7 +74,7 @@ def menu(page: str) -> None:
             width="stretch",
             help="Erase this analysis from the server and start afresh.",
         )
-        if (query := to_query(analysis, st.session_state.get(state.view_key(page)))) and st.context.url:
+        if (query := to_query(analysis, st.session_state.get(state.view_key()))) and st.context.url:
             st.caption("A link to share, with this sample, page and tuning:")
             home = st.context.url.rstrip("/").removesuffix(f"/{page}")
             st.code(f"{home}/{'' if page == 'data' else page}?{query}", language=None, wrap_lines=True)

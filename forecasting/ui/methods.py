@@ -4,6 +4,7 @@ import streamlit as st
 
 from forecasting.analysis import STUDY_CANDIDATES
 from forecasting.charts import diagnostics, forecasts
+from forecasting.evaluation.holdout import BENCHMARKS
 from forecasting.evaluation.tuning import record
 from forecasting.evaluation.verdict import caveats
 from forecasting.exports import tables as exports
@@ -177,10 +178,9 @@ def moving_average() -> None:
 
 
 def naive() -> None:
-    names = ["naive", "seasonal_naive"]
-    comparison = state.current().comparison(names)
+    comparison = state.current().comparison(BENCHMARKS)
     finding("The benchmarks that a model must beat: repeat the last value, or repeat the last season.")
-    show(forecasts.holdout_forecasts(comparison, with_ranges=names[-1]), "naive")
+    show(forecasts.holdout_forecasts(comparison, with_ranges=BENCHMARKS[-1]), "naive")
     tables.errors_by_horizon(comparison, comparison.headline_metric)
     caption(" ".join(["The average miss up to each horizon of the holdout.", *caveats(comparison)]))
 

@@ -102,7 +102,7 @@ def table(roll_up: RollUp) -> None:
             "Error", format="%.1f%%", width=60, help="The backtest's MAPE, from up to four recent cutoffs."
         ),
         "seasonal_naive_percent": st.column_config.NumberColumn(
-            "Seasonal naive", format="%.1f%%", width=105, help="Its MAPE from the same cutoffs."
+            "Naive", format="%.1f%%", width=60, help="Seasonal naive's MAPE, from the same cutoffs."
         ),
     }
     picked = st.dataframe(
@@ -111,12 +111,15 @@ def table(roll_up: RollUp) -> None:
         column_config=columns,
         on_select="rerun",
         selection_mode="single-row",
-        key="members",
+        key=f"members {roll_up.finished}",  # a grid keeps the column widths that it first had
         placeholder="",
         height="content" if len(summary) < 15 else 530,
         alt="Each series' forecast, record and flags",
     )
-    caption("Click a heading to sort, or tick a row to open that series.")
+    caption(
+        "Error is the average miss in backtests, and Naive is seasonal naive's. Click a heading to sort, "
+        "or tick a row to open that series."
+    )
     for row in picked.selection.rows:
         state.update(selection=(summary.series[row],))
         st.switch_page(shell.page("forecast"))

@@ -63,11 +63,11 @@ def run() -> None:
     chosen = _navigation()
     _run.inside_app = True
     st.html(_STYLE)
-    name = chosen.url_path or "data"
-    keeping.restore(name)
+    name = st.session_state.page = chosen.url_path or "data"
+    keeping.restore()
     with st.sidebar:
         controls.shared()
-        keeping.menu(name)
+        keeping.menu()
     keeping.save()
     _heading(name)
     # The page always has the same place in the layout, so that a message above it does not redraw it.

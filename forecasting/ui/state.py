@@ -62,7 +62,8 @@ def bound(
     **options: Any,
 ) -> Any:
     """Draws a widget that shows `shown` and hands what the user enters to `write`."""
-    key = key or label
+    # Under a key that the last page used too, Streamlit would report that page's value but draw the default.
+    key = f"{st.session_state.page} {key or label}"
     # Sending the value on every run would fight quick input, but a popover's widget has none until it is opened.
     if in_popover or st.session_state.get(key, _UNSET) != shown:
         st.session_state[key] = shown
@@ -81,13 +82,13 @@ def setting(widget: Widget, label: str, path: str, shown: Any = _UNSET, **option
     return bound(widget, label, value, write, path, **options)
 
 
-def view_key(page: str) -> str:
-    return f"{page}_view"
+def view_key() -> str:
+    return f"{st.session_state.page}_view"
 
 
-def choice_of_view(page: str, options: Iterable[str]) -> str:
+def choice_of_view(options: Iterable[str]) -> str:
     """Like tabs, but only the chosen view is computed. It is remembered across pages, and goes into links."""
-    options, key = list(options), view_key(page)
+    options, key = list(options), view_key()
     if st.session_state.get(key) not in options:
         st.session_state[key] = options[0]
     st.segmented_control(

@@ -125,3 +125,14 @@ def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(visitor):
     page.get_by_text("Fitting the methods…").wait_for()
     assert page.get_by_role("progressbar").count()
     assert chart.bounding_box() == before
+
+
+def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):
+    visitor.open("portfolio?sample=airline&method=%22theta%22")
+    visitor.page.get_by_text("should bring").wait_for()
+    for title in ("Forecast", "Portfolio"):
+        visitor.go(title)
+        expect(visitor.page.get_by_role("combobox", name="Method")).to_have_value("Theta")
+    for title in ("What-if", "Portfolio"):
+        visitor.go(title)
+        expect(visitor.page.get_by_role("radio", name="Volume")).to_be_checked()
