@@ -115,26 +115,40 @@ def upload_of(data):
     return text_file([["Date", "North", "South"], *rows])
 
 
-def start_up(browser):
-    def first_chart(command, **environment):
-        with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, environment):
-            page, began = browser.new_page(), time.perf_counter()
-            with serve(folder, command=command) as (address, process):
-                page.goto(address)
-                page.wait_for_selector(".js-plotly-plot .scatterlayer path")
-                took = time.perf_counter() - began
-                page.close()
-                process.kill()
-        return took
+def first_start(browser, command=(COMMAND,), pause=None, **environment):
+    """Seconds from the command to the first chart and, after a pause, from each click to that page's sentence."""
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, environment):
+        page, began = browser.new_page(), time.perf_counter()
+        with serve(folder, command=command) as (address, _):
+            page.goto(address)
+            page.wait_for_selector(".js-plotly-plot .scatterlayer path")
+            times = [time.perf_counter() - began]
+            time.sleep(pause or 0)
+            for name in list(PAGES)[1:] if pause is not None else ():
+                began = time.perf_counter()
+                page.get_by_test_id("stSidebarNav").get_by_role("link", name=PAGES[name].title).click()
+                page.wait_for_selector(f".st-key-lead-{name} h5")
+                times.append(time.perf_counter() - began)
+            page.close()
+    return times
 
-    with tempfile.TemporaryDirectory() as empty:
-        runs = [
-            (first_chart(IDLE), first_chart((COMMAND,)), first_chart((COMMAND,), NUMBA_CACHE_DIR=f"{empty}/{run}"))
-            for run in range(3)
-        ]
+
+def start_up(browser):
+    def uncompiled(**options):
+        with tempfile.TemporaryDirectory() as empty:
+            return first_start(browser, NUMBA_CACHE_DIR=empty, **options)
+
+    runs = [first_start(browser, IDLE) + first_start(browser) + uncompiled(pause=5)[:1] for _ in range(5)]
     idle, usual, cold = np.median(runs, axis=0)
     print(f"Command to first chart: {usual:.2f} s, or {cold:.2f} s with nothing compiled; the idle page {idle:.2f} s")
     print(f"Ratios {usual / idle:.2f} and {cold / idle:.2f}\n")
+    visits = {
+        "At once": first_start(browser, pause=0),
+        "Nothing compiled, at once": uncompiled(pause=0),
+        "Nothing compiled, after 5 s": uncompiled(pause=5),
+    }
+    rows = [(name, *(f"{took:.1f} s" for took in times[1:])) for name, times in visits.items()]
+    report(["First visits", *(each.title for each in list(PAGES.values())[1:])], rows)
 
 
 def widget_times(page, area, seen):

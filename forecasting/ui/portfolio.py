@@ -91,7 +91,7 @@ def table(roll_up: RollUp) -> None:
     amounts = summary.next_year * [series.unit.scale for series in members]
     size, suffix = magnitude(amounts.abs().median())
     summary["next_year"] = amounts / size
-    summary.insert(1, "shape", [sparkline(series) for series in members])
+    summary["shape"] = [sparkline(series) for series in members]  # last, so that a small screen still shows the flags
     unit = (members[0].unit.prefix if members else "") + suffix
     what = "Next year" + ("" if (measure := roll_up.portfolio.analysis.plan.measure) == "series" else f"'s {measure}")
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
