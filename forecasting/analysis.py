@@ -39,6 +39,18 @@ STUDY = {
     "one_step": False,
     "adjust": False,
 }
+_TUNING = {
+    "gamma": "γ",
+    "shift": "shift",
+    "d": "d",
+    "seasonal_d": "D",
+    "orders": "SARIMA orders",
+    "network": "network",
+    "average": "moving average",
+    "holdout": "holdout",
+    "one_step": "one step ahead",
+    "adjust": "no adjustment",
+}
 _METHOD_SETTINGS = {
     "sarima": ("holdout", "gamma", "shift", "d", "seasonal_d", "orders"),
     "ann": ("network",),
@@ -104,6 +116,11 @@ class Analysis(Frozen):
 
     def with_edits(self, edits: Edits) -> Self:
         return self.replace(edits=(*(other for other in self.edits if other.name != edits.name), edits))
+
+    @property
+    def total_is_edited(self) -> bool:
+        edits = self.edits_of(self.name)
+        return len(self.names) > 1 and bool(edits.values or edits.statuses or edits.events)
 
     def with_plan(self, **changes: Any) -> Self:
         return self.replace(plan=self.plan.replace(**changes))
@@ -221,6 +238,10 @@ class Analysis(Frozen):
     @property
     def follows_study(self) -> bool:
         return all(getattr(self, setting) == value for setting, value in STUDY.items())
+
+    @property
+    def set_by_hand(self) -> list[str]:
+        return [title for name, title in _TUNING.items() if getattr(self, name) != Analysis.model_fields[name].default]
 
     def with_study(self, follow: bool = True) -> Self:
         return self.replace(**(STUDY if follow else {name: Analysis.model_fields[name].default for name in STUDY}))

@@ -1,14 +1,16 @@
-"""A link that reproduces a sample and its tuning. It never holds a user's figures, plans or saved-work id."""
+"""A link that reproduces a sample, its tuning and its scenarios. It never holds typed figures or a saved-work id."""
 
 import json
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlencode
 
 from forecasting.analysis import STUDY, Analysis
 from forecasting.errors import InputError
 from forecasting.samples import SAMPLES
 
-_SHARED = {*STUDY, "selection", "pinned", "added", "horizon", "method"}
+_SHARED = {*STUDY, "selection", "pinned", "added", "horizon", "method", "plan", "portfolio", "groups"}
+_TYPED: Any = {"plan": {"budgets": True, "scenarios": {"__all__": {"overrides"}}}}
 
 
 def sample_of(analysis: Analysis) -> str | None:
@@ -19,8 +21,10 @@ def to_query(analysis: Analysis, view: str | None = None) -> str | None:
     """None unless the data is a sample."""
     if (sample := sample_of(analysis)) is None:
         return None
-    tuning = analysis.model_dump(mode="json", include=_SHARED, exclude_defaults=True)
-    query = {"sample": sample} | {name: json.dumps(value, separators=(",", ":")) for name, value in tuning.items()}
+    tuning = analysis.model_dump(mode="json", include=_SHARED, exclude=_TYPED, exclude_defaults=True)
+    query = {"sample": sample} | {
+        name: json.dumps(value, separators=(",", ":")) for name, value in tuning.items() if value != {}
+    }
     return urlencode(query | ({"view": view} if view else {}))
 
 
@@ -28,6 +32,7 @@ def from_query(query: Mapping[str, str]) -> Analysis:
     try:
         tuning = {name: json.loads(query[name]) for name in _SHARED if name in query}
         analysis = Analysis(dataset=SAMPLES[query["sample"]](), **tuning)
-        return analysis.replace(selection=[series.name for series in analysis.dataset.select(analysis.selection)])
+        named = {name: analysis.dataset.select(getattr(analysis, name)) for name in ("selection", "portfolio")}
+        return analysis.replace(**{name: [series.name for series in found] for name, found in named.items()})
     except (ValueError, KeyError, RecursionError):
         raise InputError("This link is damaged or out of date, so the first sample is shown instead.") from None

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.charts import history
 from forecasting.findings import history_finding, unobserved_summary
 from forecasting.ui import adjusting, editing, shell, source, state
@@ -16,6 +17,11 @@ with side:
 with main:
     with st.container():
         source.alerts()
+        if len(analysis.dataset) > 1 and not analysis.selection and not analysis.dataset.default:
+            caption(
+                f"This is the first of {len(analysis.dataset):,} series. Choose another, "
+                "or several to add up, in the sidebar."
+            )
     with explained():
         series = analysis.series
         finding(history_finding(series))
@@ -29,6 +35,8 @@ with main:
                 show(history.history(series, analysis.holdout_length), "history")
                 if unobserved := unobserved_summary(series):
                     caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
+                if analysis.adjust and find_disruptions(series).left_out.any():
+                    caption("Models also leave out the events shaded in violet. Change those under “Events”.")
             case "Year over year":
                 show(history.year_over_year(series), "seasons")
             case "Decomposition":

@@ -2,7 +2,7 @@ import streamlit as st
 
 from forecasting.portfolio.tables import finding as portfolio_finding
 from forecasting.ui import controls, downloads, portfolio, shell, state
-from forecasting.ui.display import explained, finding
+from forecasting.ui.display import caption, explained, finding
 
 shell.enter()
 roll_up = portfolio.background().roll_up(state.current())
@@ -26,6 +26,13 @@ if roll_up.finished:
     with explained():
         finding(portfolio_finding(roll_up))
     views[view](roll_up)
+    if state.current().total_is_edited:
+        caption("Values and events that you entered on the total are not in these figures. Enter them on a property.")
 else:
-    finding(f"Forecasting {len(roll_up.portfolio.names):,} series, each on its own.")
+    stopped = portfolio.background().paused
+    finding(
+        "Stopped. Resume to get the totals."
+        if stopped
+        else f"Forecasting {len(roll_up.portfolio.names):,} series, each on its own."
+    )
     portfolio.unfinished()

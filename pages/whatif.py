@@ -4,12 +4,13 @@ from forecasting.charts import planning as charts
 from forecasting.planning import tables as planning
 from forecasting.planning.findings import scenario_finding
 from forecasting.planning.templates import with_example
-from forecasting.planning.whatif import what_if
+from forecasting.planning.whatif import measurable, what_if
 from forecasting.ui import controls, downloads, money, scenarios, shell, state, tables
-from forecasting.ui.display import beside, explained, finding, show
+from forecasting.ui.display import beside, explained, finding, literal, show
 
 shell.enter()
-analysis = with_example(state.current())
+asked = with_example(state.current())
+analysis, note = measurable(asked)
 plan, unit = analysis.plan, analysis.series.unit
 view = state.choice_of_view(["Over time", "Waterfall", "Typed values"])
 side, results = beside()
@@ -21,11 +22,14 @@ planned = what_if(analysis)
 with side, explained():
     if planned.uses_hold:
         money.hold(planned, scenario)
-    if plan.measure == "tax":
+    if asked.plan.measure == "tax":
         money.brackets()
-    downloads.report(analysis)
+    downloads.report(asked)
 
 with results, explained():
+    with st.container():
+        if note:
+            st.info(literal(note))
     ledgers = planned.scenarios()
     finding(scenario_finding(ledgers, scenario.name, plan))
     table = planning.scenarios(ledgers, plan)

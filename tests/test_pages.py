@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 import time
 from datetime import date
 from pathlib import Path
@@ -15,7 +16,9 @@ from streamlit.testing.v1 import AppTest
 from forecasting.analysis import Analysis
 from forecasting.charts.chart import Chart
 from forecasting.dataset import Dataset
+from forecasting.exports.handover import analysis_report
 from forecasting.home import APP_FOLDER
+from forecasting.planning.templates import with_example
 from forecasting.samples import SAMPLES
 from forecasting.ui.shell import PAGES
 from tests.made_up import changed, seasonal, series
@@ -40,7 +43,13 @@ DATASETS = {name: load() for name, load in SAMPLES.items()} | {name: Dataset((da
 @pytest.fixture(autouse=True)
 def validated_charts(monkeypatch):
     figure = Chart.figure
-    monkeypatch.setattr(Chart, "figure", lambda chart: figure(chart, validate=True))
+    monkeypatch.setattr(Chart, "figure", lambda chart, **_: figure(chart, validate=True))
+
+
+@pytest.fixture(autouse=True)
+def main_module_restored(monkeypatch):
+    """Streamlit leaves its script as __main__, which the worker processes of later tests would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 def start(dataset=None):
@@ -80,6 +89,7 @@ def charts_without_units(app):
 
 
 def visit(app, page):
+    app.session_state["scenario menu"] = app.session_state["portfolio menu"] = True
     return checked(app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run())
 
 
@@ -141,9 +151,27 @@ def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
 
 def test_a_scenarios_name_stays_text_in_a_table():
     app = visit(start(), "whatif")
-    app.text_input(key="whatif scenario name").set_value("<img src=x>").run()
+    app.text_input(key="whatif Name").set_value("<img src=x>").run()
     assert "&lt;img src=x&gt;" in tables(app)[0]
     assert "<img" not in tables(app)[0]
+
+
+def test_tax_on_a_total_still_shows_the_scenarios_and_says_what_they_are():
+    app = visit(start(), "whatif")
+    app.segmented_control(key="whatif plan.measure").set_value("tax").run()
+    assert "not tax" in app.info[0].value
+    assert "Example" in tables(app)[0]
+    report = analysis_report(with_example(app.session_state.analysis)).decode()
+    assert "These figures are not tax" in report
+    assert "in FY2028, in win." in report
+
+
+def test_tuning_that_outlives_the_study_settings_is_listed_and_can_be_reset():
+    app = start().toggle(key="data Study settings").set_value(True).run()
+    app.number_input(key="data holdout").set_value(12).run()
+    assert "SARIMA orders" in app.sidebar.caption[-1].value
+    app.sidebar.button[-1].click().run()
+    assert app.session_state.analysis == Analysis(dataset=DATASETS["atlantic-city"])
 
 
 def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeypatch):

@@ -97,9 +97,13 @@ def test_an_interrupted_write_leaves_the_previous_file(tmp_path):
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
-def test_a_link_carries_a_samples_tuning_and_nothing_private():
+def test_a_link_carries_a_samples_tuning_and_scenarios_but_no_typed_figure():
     tuned = Analysis(dataset=SAMPLES["nevada"](), selection=("Reno",)).with_study()
-    assert from_query(dict(parse_qsl(to_query(tuned.replace(plan=saved().plan))))) == tuned
+    plan = saved().plan
+    assert plan.budgets
+    assert any(each.overrides for each in plan.scenarios)
+    untyped = plan.replace(budgets=(), scenarios=[each.replace(overrides=()) for each in plan.scenarios])
+    assert from_query(dict(parse_qsl(to_query(tuned.replace(plan=plan))))) == tuned.replace(plan=untyped)
     assert to_query(saved()) is None
     with pytest.raises(InputError, match="damaged"):
         from_query({"sample": "nevada", "gamma": "9"})

@@ -57,11 +57,17 @@ def recommendation(backtest: Backtest) -> str:
     summary = backtest.summary
     best, error = summary.index[0], summary.error.iloc[0]
     amount = miss(error, backtest.in_percent, backtest.series)
-    record = f"{METHODS[best].title} missed least, by {amount} over {backtest.table.cutoff.nunique()} cutoffs"
+    record = (
+        f"{METHODS[best].title} had the smallest average miss, {amount} over {backtest.table.cutoff.nunique()} cutoffs"
+    )
     level = summary.index[1:][~(summary.p_value.iloc[1:] < _SIGNIFICANT)]
     if level.empty:
         return f"{record}, and clearly beat every other method. Use it."
     pick = DEFAULT_METHOD if DEFAULT_METHOD in (best, *level) else best
     rivals = METHODS[level[0]].title + (f" and {len(level) - 1} more" if len(level) > 1 else "")
-    advice = "Keep the default" if pick == DEFAULT_METHOD else "It did clearly beat the default, so prefer it here"
+    advice = (
+        f"The default, {METHODS[pick].title}, will do"
+        if pick == DEFAULT_METHOD
+        else "It did clearly beat the default, so prefer it here"
+    )
     return f"No clear winner. {record}, but its lead over {rivals} could be chance. {advice}."

@@ -19,12 +19,13 @@ from forecasting.planning import tables as planning
 from forecasting.planning.findings import outlook_finding, scenario_finding
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
-from forecasting.planning.whatif import baseline, what_if
+from forecasting.planning.whatif import baseline, measurable, what_if
 from forecasting.portfolio import tables as portfolio
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 
 
 def analysis_workbook(analysis: Analysis) -> bytes:
+    analysis, _ = measurable(analysis)
     plan = analysis.plan
     sheets: dict[str, Callable[[Analysis], pd.DataFrame]] = {
         "Forecast": tables.forecast,
@@ -54,7 +55,12 @@ def _scenario_parts(ledgers: dict[str, Ledger], plan: Plan) -> Iterator[Part]:
 
 
 def analysis_report(analysis: Analysis) -> bytes:
+    analysis, note = measurable(analysis)
     series, plan = analysis.series, analysis.plan
+
+    def scenarios() -> Iterator[Part]:
+        yield from [note] if note else []
+        yield from _scenario_parts(what_if(analysis).scenarios(), plan)
 
     def summary() -> Iterator[Part]:
         yield forecast_finding(series, analysis.forecast())
@@ -86,7 +92,7 @@ def analysis_report(analysis: Analysis) -> bytes:
         "Fiscal outlook": outlook,
         "Against the earlier forecast": earlier,
         "Accuracy": accuracy,
-        "Scenarios": lambda: _scenario_parts(what_if(analysis).scenarios(), plan),
+        "Scenarios": scenarios,
         "Forecast": lambda: [tables.forecast(analysis).drop(columns="series")],
         "Assumptions": lambda: [settings.of_analysis(analysis)],
     }

@@ -47,15 +47,15 @@ def _rows(settings: Mapping[str, object]) -> pd.DataFrame:
 
 def of_analysis(analysis: Analysis) -> pd.DataFrame:
     series, network, average = analysis.series, analysis.network, analysis.average
+    unit = series.unit
+    scale = "" if unit.scale == 1 else f"in {SCALES.get(unit.scale, unit.scale)}"
     typed = [period for name in {*analysis.names, analysis.name} for period, _ in analysis.edits_of(name).values]
     rows = {
         "Series": series.name,
         "Made up of": ", ".join(analysis.names),
         "Source": _source(analysis),
         "Span": f"{span_label(series.start, series.end)}, {series.frequency.name}",
-        "Unit": (
-            f"{series.unit.kind}, in {SCALES.get(series.unit.scale, series.unit.scale)} {series.unit.currency}"
-        ).strip(),
+        "Unit": ", ".join(filter(None, [unit.kind, unit.currency, scale])),
         "Not observed": unobserved_summary(series) or "none",
         "Values typed in": ", ".join(sorted(typed)) or "none",
         "Adjusted for events and the calendar": f"yes, with the holidays of {series.country}"

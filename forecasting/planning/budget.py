@@ -5,9 +5,7 @@ import numpy as np
 from forecasting.dataset import Dataset
 from forecasting.errors import InputError
 from forecasting.planning.fiscal import Total, fiscal_quarters
-from forecasting.reading.numbers import parse_number
 from forecasting.series import Series
-from forecasting.units import Unit
 
 
 class Standing(NamedTuple):
@@ -22,15 +20,6 @@ def standing(total: Total, budget: float, adds_up: bool = True) -> Standing:
     return Standing(
         budget, total.total - budget, np.nan if np.isnan(total.total) else float(np.mean(total.paths >= budget)), needed
     )
-
-
-def typed_amount(text: str, unit: Unit) -> float | None:
-    """A whole amount, such as $2.95B, in the series' scale. None for a blank."""
-    if not text.strip():
-        return None
-    if (number := parse_number(text.strip().upper().replace("BN", "B").replace("MN", "M"))) is None:
-        raise InputError(f"“{text}” is not an amount. Write it like 2,950,000,000 or 2.95B.")
-    return (number.comma if np.isnan(number.point) else number.point) / unit.scale
 
 
 def budgets_in(file: Dataset, series: Series, fiscal_start: int) -> dict[int, float | None]:

@@ -26,6 +26,8 @@ def outlook_finding(ledger: Ledger, plan: Plan) -> str:
     if (budget := plan.budgets_of(series.name).get(total.fiscal_year)) is None:
         return sentence
     found = standing(total, budget, series.unit.adds_up)
+    if found.needed <= 0 < total.actual_to_date:
+        return f"{sentence} The actuals to date already meet the budget of {money(budget)}."
     return (
         f"{sentence} The chance of meeting the budget of {money(budget)} is {found.chance:.0%}: "
         f"the remaining {series.frequency.count(total.periods_left)} must average {money(found.needed)}."
@@ -45,8 +47,8 @@ def scenario_finding(ledgers: Mapping[str, Ledger], name: str, plan: Plan) -> st
         verb = "adds " if change > 0 else "costs "
         phrases.append(f"{verb if verb != last_verb else ''}{money(abs(change))} in {year}")
         last_verb = verb
-    measure = "" if plan.measure == "series" else f", in {plan.measure}"
-    return f"“{name}” {' and '.join(phrases)}{measure}."
+    measure = base.history.unit.kind if plan.measure == "series" else plan.measure
+    return f"“{name}” {' and '.join(phrases)}{f', in {measure}' if base.history.unit.adds_up else ''}."
 
 
 def review_finding(checked: pd.DataFrame, moved: pd.DataFrame, series: Series) -> str:

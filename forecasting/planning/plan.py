@@ -38,6 +38,11 @@ class Scenario(Frozen):
     overrides: tuple[Override, ...] = ()
     hold_change: float = 0.0  # in percentage points
 
+    def with_effect(self, effect: Effect) -> Self:
+        """One that is named after its only effect says that it now has more."""
+        outgrown = [each.name for each in self.effects] == [self.name]
+        return self.replace(name=f"{self.name} and more" if outgrown else self.name, effects=(*self.effects, effect))
+
     def with_override(self, series: str, period: str, value: float | None, driver: str = "") -> Self:
         others = [old for old in self.overrides if (old.series, old.period, old.driver) != (series, period, driver)]
         added = [] if value is None else [Override(series=series, period=period, value=value, driver=driver)]

@@ -116,21 +116,31 @@ class WhatIf:
 
     def _measured(self, ledger: Ledger, hold_change: float = 0.0) -> Ledger:
         analysis, plan = self.analysis, self.analysis.plan
-        if plan.measure != "series" and not ledger.history.unit.adds_up:
-            raise InputError(
-                f"{analysis.name} is a {ledger.history.unit.kind}, so it has no win or tax. "
-                "Choose a series of volume or win."
-            )
+        if obstacle := _obstacle(analysis):
+            raise InputError(obstacle)
         if self.uses_hold:
             ledger = to_win(ledger, self.hold, hold_change / 100)
-        if plan.measure != "tax":
-            return ledger
-        if len(analysis.names) > 1 or is_several_properties(analysis.dataset, analysis.name):
-            raise InputError(
-                "Tax brackets apply to each property, not to a total of several. "
-                "Choose one property, or see the Portfolio page, which taxes each and adds them up."
-            )
-        return to_tax(ledger, plan.brackets, plan.fiscal_start)
+        return to_tax(ledger, plan.brackets, plan.fiscal_start) if plan.measure == "tax" else ledger
+
+
+def _obstacle(analysis: Analysis) -> str:
+    """Why the series cannot be put in the plan's measure, if so."""
+    measure, unit = analysis.plan.measure, analysis.series.unit
+    if measure != "series" and not unit.adds_up:
+        return f"{analysis.name} is a {unit.kind}, so it has no win or tax. Choose a series of volume or win."
+    if measure == "tax" and (len(analysis.names) > 1 or is_several_properties(analysis.dataset, analysis.name)):
+        return (
+            "Tax brackets apply to each property, not to a total of several. "
+            "Choose one property, or see the Portfolio, which taxes each and adds them up."
+        )
+    return ""
+
+
+def measurable(analysis: Analysis) -> tuple[Analysis, str]:
+    """As it is or else measured in the series itself, with a note of why."""
+    if obstacle := _obstacle(analysis):
+        return analysis.with_plan(measure="series"), f"These figures are not {analysis.plan.measure}. {obstacle}"
+    return analysis, ""
 
 
 def what_if(analysis: Analysis) -> WhatIf:

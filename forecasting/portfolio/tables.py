@@ -1,5 +1,6 @@
 """A portfolio's results as tables."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -11,6 +12,7 @@ from forecasting.exports.tables import named
 from forecasting.findings import growth_on, growth_words
 from forecasting.planning import tables as planning
 from forecasting.planning.ledger import Ledger
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Plan
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 
 
@@ -22,12 +24,23 @@ def _year_ahead(ledger: Ledger) -> tuple[float, float]:
     return amount, growth_on(series, amount, series.values[-year:], year)
 
 
+def _assumed(roll_up: RollUp) -> Iterator[str]:
+    analysis, plan = roll_up.portfolio.analysis, roll_up.portfolio.analysis.plan
+    volumes = (name for name in roll_up.counted if roll_up.members[name].ledger.history.unit.kind == "volume")
+    if plan.measure != "series" and plan.hold == Plan().hold and not all(map(analysis.hold_source, volumes)):
+        yield f"an example hold of {plan.hold:g}%"
+    if plan.measure == "tax" and plan.brackets == EXAMPLE_BRACKETS:
+        yield "example tax brackets"
+
+
 def finding(roll_up: RollUp) -> str:
     total, measure = roll_up.totals[TOTAL], roll_up.portfolio.analysis.plan.measure
     amount, growth = _year_ahead(total)
     who = f"Together the {len(roll_up.counted):,} series" if len(roll_up.counted) > 1 else "The series"
     what = total.history.unit.format(amount) + ("" if measure == "series" else f" of {measure}")
     sentence = f"{who} should bring {what} in the next year{growth_words(growth)}."
+    if assumed := list(_assumed(roll_up)):
+        sentence += f" That rests on {' and '.join(assumed)}: set your own on What-if."
     match [(name, member.flags) for name, member in roll_up.members.items() if member.flags]:
         case [(name, flags)]:
             sentence += f" Look at {name}: {', '.join(flags)}."

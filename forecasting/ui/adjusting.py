@@ -12,9 +12,10 @@ from forecasting.drivers import driver_values
 from forecasting.edits import Edits
 from forecasting.events import EventKind
 from forecasting.periods import label, labels
+from forecasting.reading.typed import spelt, typed_figure
 from forecasting.ui import state
 from forecasting.ui.display import caption, show
-from forecasting.ui.editing import cell_editor, edit
+from forecasting.ui.editing import cell_editor, edit, figure_column
 
 _KINDS = (
     "A disruption, spike or ramp is left out. A shift rescales all that came before it. "
@@ -120,21 +121,18 @@ def future_drivers() -> None:
     if not series.drivers:
         return
     # Columns are numbered, so that no driver's name can clash with another heading.
-    values = {
-        str(at): driver_values(driver, series.end + 1, analysis.horizon) for at, driver in enumerate(series.drivers)
-    }
+    ahead = (driver_values(driver, series.end + 1, analysis.horizon) for driver in series.drivers)
+    values = {str(at): list(map(spelt, own)) for at, own in enumerate(ahead)}
     table = pd.DataFrame({"Period": labels(series.future(analysis.horizon)), **values})
 
-    def keep(at: int, cells: dict[str, float | None], edits: Edits) -> Edits:
-        for column, value in cells.items():
-            edits = edits.with_driver_value(series.drivers[int(column)].name, table.Period[at], value)
+    def keep(at: int, cells: dict[str, str | None], edits: Edits) -> Edits:
+        for column, text in cells.items():
+            driver = series.drivers[int(column)]
+            edits = edits.with_driver_value(driver.name, table.Period[at], typed_figure(text, driver.unit.scale))
         return edits
 
     with st.expander("Future values of the drivers", expanded=True):
-        columns = {
-            str(at): st.column_config.NumberColumn(driver.name, format="localized")
-            for at, driver in enumerate(series.drivers)
-        }
+        columns = {str(at): figure_column(driver.name) for at, driver in enumerate(series.drivers)}
         cell_editor(table, keep, "Future values of the drivers", disabled=["Period"], column_config=columns)
         caption(
             "Where the file has none, a driver holds its last value or repeats its last season. Type over any of them."

@@ -101,6 +101,21 @@ def _study_toggle() -> None:
         lambda on: state.change(lambda old: old.with_study(on)),
         help=(
             "The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, "
-            "n = 6 and 24 periods held out. Off returns them to automatic."
+            "n = 6, 24 periods held out and no adjustment for events. Off returns them to automatic."
         ),
     )
+
+
+def tuning_in_force() -> None:
+    """Tuning outlives a change of series or page, so it is listed where it is always seen."""
+    analysis = state.current()
+    if analysis.set_by_hand and not analysis.follows_study:
+        st.caption(f"Set by hand: {', '.join(analysis.set_by_hand)}.")
+        st.button(
+            "Back to automatic",
+            icon=":material/undo:",
+            type="tertiary",
+            on_click=state.change,
+            args=(lambda old: old.with_study(False),),
+            help="These settings apply to whichever series is chosen.",
+        )

@@ -11,6 +11,7 @@ from forecasting.analysis import Analysis
 from forecasting.edits import Edits
 from forecasting.findings import closure_assumption
 from forecasting.periods import label, labels
+from forecasting.reading.typed import spelt, typed_figure
 from forecasting.status import STATUS_NAMES, Status
 from forecasting.ui import state
 from forecasting.units import SCALES, Kind
@@ -23,6 +24,11 @@ def edit(how: Callable[[Edits], Edits]) -> None:
         return changed
 
     state.change(edited)
+
+
+def figure_column(title: str) -> Any:
+    """Of text, since a column of numbers silently drops what is typed as 245,000,000 or 245M."""
+    return st.column_config.TextColumn(title, alignment="right")
 
 
 def table_editor(table: pd.DataFrame, keep: Callable[[int, Any], None], alt: str, **options: Any) -> None:
@@ -48,10 +54,11 @@ def values_and_statuses() -> None:
     series, edits = analysis.series, analysis.edits_of(analysis.name)
     upcoming = pd.DataFrame({"period": [label(series.end + 1)]})
     table = pd.concat([upcoming, series.to_frame()[::-1]], ignore_index=True)
+    table["value"] = table["value"].map(spelt)
 
     def keep(at: int, cells: dict[str, Any], edits: Edits) -> Edits:
         if "value" in cells:
-            edits = edits.with_value(table.period[at], cells["value"])
+            edits = edits.with_value(table.period[at], typed_figure(cells["value"], series.unit.scale))
         return edits.with_status(table.period[at], Status[cells["status"].upper()]) if cells.get("status") else edits
 
     st.caption(
@@ -60,7 +67,7 @@ def values_and_statuses() -> None:
     )
     columns = {
         "period": "Period",
-        "value": st.column_config.NumberColumn("Value", format="localized"),
+        "value": figure_column("Value"),
         "status": st.column_config.SelectboxColumn("Status", options=STATUS_NAMES.tolist()),
     }
     cell_editor(

@@ -3,11 +3,13 @@
 import pandas as pd
 import streamlit as st
 
+from forecasting.analysis import Analysis
 from forecasting.planning.plan import EXAMPLE_BRACKETS, Scenario
 from forecasting.planning.whatif import WhatIf
+from forecasting.reading.typed import spelt, typed_amount
 from forecasting.ui import scenarios, state
 from forecasting.ui.display import caption
-from forecasting.ui.editing import table_editor
+from forecasting.ui.editing import figure_column, table_editor
 
 
 def hold(what_if: WhatIf, scenario: Scenario) -> None:
@@ -71,17 +73,20 @@ def hold(what_if: WhatIf, scenario: Scenario) -> None:
 
 def brackets() -> None:
     held = state.current().plan.brackets
-    rows = [bracket.model_dump() for bracket in held] + [{"above": None, "rate": None}]
+    rows = [(spelt(bracket.above), spelt(bracket.rate)) for bracket in held] + [("", "")]
 
-    def keep(at: int, cells: dict[str, float | None]) -> None:
-        state.change(lambda old: old.replace(plan=old.plan.with_bracket(at, **cells)))
+    def keep(at: int, cells: dict[str, str | None]) -> None:
+        def changed(old: Analysis) -> Analysis:
+            typed = {name: typed_amount(text and text.rstrip("% ")) for name, text in cells.items()}
+            return old.replace(plan=old.plan.with_bracket(at, **typed))
+
+        state.change(changed)
 
     with st.expander("Tax brackets"):
-        columns = {
-            "above": st.column_config.NumberColumn("Year's win above", format="localized", min_value=0),
-            "rate": st.column_config.NumberColumn("Rate, %", min_value=0, max_value=100),
-        }
-        table_editor(pd.DataFrame(rows, dtype=float), keep, "Tax brackets", column_config=columns)
-        st.caption("Type in the last row to add a bracket; clear a cell to remove one.")
+        columns = {"above": figure_column("Win above"), "rate": figure_column("Rate, %")}
+        table_editor(pd.DataFrame(rows, columns=list(columns)), keep, "Tax brackets", column_config=columns)
+        st.caption(
+            "On the fiscal year's win so far. Type in the last row to add a bracket; clear a cell to remove one."
+        )
     if held == EXAMPLE_BRACKETS:
         st.caption("These brackets are an example, not a real schedule.")

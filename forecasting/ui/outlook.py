@@ -9,14 +9,16 @@ from forecasting.charts import forecasts
 from forecasting.charts import planning as charts
 from forecasting.exports import tables as exports
 from forecasting.findings import forecast_finding
+from forecasting.models import DEFAULT_METHOD
 from forecasting.planning import review
 from forecasting.planning import tables as planning
-from forecasting.planning.budget import budgets_in, typed_amount
+from forecasting.planning.budget import budgets_in
 from forecasting.planning.findings import outlook_finding, review_finding
 from forecasting.planning.fiscal import Total, totals
 from forecasting.planning.whatif import baseline
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
+from forecasting.reading.typed import spelt, typed_amount
 from forecasting.ui import adjusting, state, tables
 from forecasting.ui.display import caption, finding, show
 
@@ -26,7 +28,10 @@ def by_period() -> None:
     forecast = analysis.forecast()
     finding(forecast_finding(analysis.series, forecast))
     show(forecasts.outlook(analysis.series, analysis.method, forecast), "outlook")
-    caption(f"{analysis.final_fit().description}, fitted on all the data.")
+    why = " This default is used whichever method won the holdout, as one holdout can flatter a method."
+    caption(
+        f"{analysis.final_fit().description}, fitted on all the data.{why if analysis.method == DEFAULT_METHOD else ''}"
+    )
     adjusting.future_drivers()
     tables.show_readable(
         exports.forecast(analysis).drop(columns="series"), analysis.series.unit, "The forecast and its ranges by period"
@@ -50,13 +55,15 @@ def _budget(total: Total) -> None:
 
     def write(text: str) -> None:
         state.change(
-            lambda old: old.replace(plan=old.plan.with_budgets(old.name, {total.fiscal_year: typed_amount(text, unit)}))
+            lambda old: old.replace(
+                plan=old.plan.with_budgets(old.name, {total.fiscal_year: typed_amount(text, unit.scale)})
+            )
         )
 
     state.bound(
         st.text_input,
         f"{total.label} budget",
-        "" if held is None else f"{held * unit.scale:,.15g}",
+        spelt(held and held * unit.scale),
         write,
         placeholder="None",
         help="The year's whole amount, written in full or like 2.95B or 40M.",

@@ -35,7 +35,16 @@ def choice(roll_up: RollUp) -> None:
             )
         )
 
-    with st.popover("Series and groups", icon=":material/checklist:", help="Choose what is forecast and added up."):
+    menu = st.popover(
+        "Series and groups",
+        icon=":material/checklist:",
+        key="portfolio menu",
+        on_change="rerun",
+        help="Choose what is forecast and added up.",
+    )
+    if not menu.open:
+        return
+    with menu:
         state.setting(
             st.multiselect,
             "Series to forecast",
@@ -43,7 +52,6 @@ def choice(roll_up: RollUp) -> None:
             list(analysis.portfolio),
             options=list(analysis.dataset),
             width=420,
-            in_popover=True,
             placeholder=f"All {len(names):,} like the current one",
             help="They are added up, so choose series of one kind.",
         )
@@ -59,7 +67,7 @@ def choice(roll_up: RollUp) -> None:
 def _progress(roll_up: RollUp) -> None:
     done, count, paused = len(roll_up.outcomes), len(roll_up.portfolio.names), background().paused
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.progress(done / count, f"{done:,} of {count:,} forecast{'. Totals need them all.' if paused else '…'}")
+        st.progress(done / count, f"{done:,} of {count:,} forecast")
         st.button(
             "Resume" if paused else "Stop",
             icon=":material/play_arrow:" if paused else ":material/stop:",

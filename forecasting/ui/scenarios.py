@@ -1,6 +1,7 @@
 """The What-if page's scenario editor."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import count
 from typing import Any
 
@@ -8,13 +9,15 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.errors import InputError
 from forecasting.periods import labels
 from forecasting.planning.ledger import completed
 from forecasting.planning.plan import Effect, Scenario
 from forecasting.planning.templates import TEMPLATES, from_template, with_example
-from forecasting.planning.whatif import WhatIf, planning_horizon
+from forecasting.planning.whatif import WhatIf
+from forecasting.reading.typed import spelt, typed_figure
 from forecasting.ui import state
-from forecasting.ui.editing import table_editor
+from forecasting.ui.editing import figure_column, table_editor
 
 
 def _position(key: str, items: tuple[Any, ...]) -> int:
@@ -41,11 +44,14 @@ def _add_scenario() -> None:
 
 
 def _add_effect(template: str | None) -> None:
-    if template and not state.current().plan.scenarios:  # in place of the example
-        _edit_list(lambda *_: [Scenario(name=template, effects=[from_template(template, state.current().series)])])
-    elif template:
-        edit(lambda old: old.replace(effects=[*old.effects, from_template(template, state.current().series)]))
-        st.session_state.effect_at = 10**6  # the last
+    if template is None:
+        return
+    effect = from_template(template, state.current().series)
+    if state.current().plan.scenarios:
+        edit(lambda old: old.with_effect(effect))
+    else:  # in place of the example
+        _edit_list(lambda *_: [Scenario(name=template, effects=[effect])])
+    st.session_state.effect_at = 10**6  # the last
 
 
 def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str) -> int:
@@ -63,30 +69,34 @@ def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str)
     return at
 
 
+def _menu(scenario: Scenario) -> None:
+    state.bound(
+        st.text_input,
+        "Name",
+        scenario.name,
+        lambda name: edit(lambda old: old.replace(name=name)),
+        help="As in charts and the report.",
+    )
+    st.button("New scenario", icon=":material/add:", on_click=_add_scenario, help="Start one with no effects.")
+    st.button(
+        "Delete scenario",
+        icon=":material/delete:",
+        on_click=_edit_list,
+        args=(lambda every, at: every[:at] + every[at + 1 :],),
+        help="Remove this one.",
+    )
+
+
 def editor(analysis: Analysis) -> Scenario:
     """Gives the chosen scenario."""
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         scenario = analysis.plan.scenarios[
             _pick("Scenario", "scenario_at", analysis.plan.scenarios, "All are drawn; this one is edited.")
         ]
-        with st.popover("Edit", help="Rename, add or delete a scenario."):
-            state.bound(
-                st.text_input,
-                "Name",
-                scenario.name,
-                lambda name: edit(lambda old: old.replace(name=name)),
-                "scenario name",
-                in_popover=True,
-                help="As in charts and the report.",
-            )
-            st.button("New scenario", icon=":material/add:", on_click=_add_scenario, help="Start one with no effects.")
-            st.button(
-                "Delete scenario",
-                icon=":material/delete:",
-                on_click=_edit_list,
-                args=(lambda every, at: every[:at] + every[at + 1 :],),
-                help="Remove this one.",
-            )
+        menu = st.popover("Edit", key="scenario menu", on_change="rerun", help="Rename, add or delete a scenario.")
+    if menu.open:
+        with menu:
+            _menu(scenario)
     state.bound(
         st.selectbox,
         "Add an effect",
@@ -163,35 +173,30 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
 
 
 def overrides(planned: WhatIf, scenario: Scenario) -> None:
-    analysis = planned.analysis
-    series = completed(analysis.series)
-    periods, drivers = (
-        labels(series.future(planning_horizon(analysis))),
-        ["", *(driver.name for driver in series.drivers)],
-    )
+    series, point = completed(planned.analysis.series), planned.base.point
+    periods, kind = labels(series.future(len(point))), series.unit.kind
     typed = {(each.period, each.driver): each.value for each in scenario.overrides if each.series == series.name}
-    columns = {
-        str(at): pd.Series([typed.get((period, driver)) for period in periods], dtype=float)
-        for at, driver in enumerate(drivers)
-    }
+    # Columns are numbered, so that no driver's name can clash with another heading.
+    targets = {str(at): (each.name if at else "", each) for at, each in enumerate((series, *series.drivers))}
 
-    def keep(row: int, cells: dict[str, float | None]) -> None:
-        for column, value in cells.items():
-            edit(lambda old: old.with_override(series.name, periods[row], value, drivers[int(column)]))  # noqa: B023
+    def changed(row: int, column: str, text: str | None, old: Scenario) -> Scenario:
+        driver, target = targets[column]
+        value = typed_figure(text, target.unit.scale)
+        if value and value < 0 and not driver and series.is_positive:
+            raise InputError(f"{series.name} is never negative. Type the period's whole {kind}, not its change.")
+        return old.with_override(series.name, periods[row], value, driver)
 
-    kind, floor = series.unit.kind, 0 if series.is_positive else None
-    titles = {
-        str(at): st.column_config.NumberColumn(
-            driver or f"Your {kind}", format="localized", min_value=None if driver else floor
-        )
-        for at, driver in enumerate(drivers)
-    }
-    titles["base"] = st.column_config.NumberColumn(f"Baseline {kind}", format="localized")
+    def keep(row: int, cells: dict[str, str | None]) -> None:
+        for column, text in cells.items():
+            edit(partial(changed, row, column, text))
+
+    table = pd.DataFrame({"Period": periods, "base": list(map(spelt, point.round(2 if point.max() < 1e4 else 0)))})
+    titles = {"base": figure_column(f"Baseline {kind}")}
+    for column, (driver, _) in targets.items():
+        table[column] = [spelt(typed.get((period, driver))) for period in periods]
+        titles[column] = figure_column(driver or f"Your {kind}")
     st.caption(
         f"Type a period's {kind}, or a driver's value, to use it in this scenario. "
         "It applies to this series only, not to the Portfolio's members."
-    )
-    table = pd.DataFrame(
-        {"Period": periods, "base": planned.base.point.round(2 if planned.base.point.max() < 1e4 else 0), **columns}
     )
     table_editor(table, keep, "Typed values", disabled=["Period", "base"], column_config=titles, height=300)

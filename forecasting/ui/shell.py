@@ -68,6 +68,7 @@ def run() -> None:
     with st.sidebar:
         controls.shared()
         keeping.menu()
+        controls.tuning_in_force()
     keeping.save()
     _heading(name)
     # The page always has the same place in the layout, so that a message above it does not redraw it.

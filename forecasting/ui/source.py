@@ -9,19 +9,17 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.errors import InputError
-from forecasting.links import sample_of
 from forecasting.overview import overview
 from forecasting.reading import File, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.samples import SAMPLES
 from forecasting.saving import file
-from forecasting.ui import state
+from forecasting.ui import keeping, state
 from forecasting.ui.display import literal
 from forecasting.updating import with_new_data
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
-_OWN = "yours"
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ def _read(upload: Upload) -> None:
             state.change(lambda _: updated)
         else:
             state.open_dataset(read_files(upload.files, upload.options))
-        st.session_state.upload = replace(upload, error="")
+        st.session_state.update(upload=replace(upload, error=""), adding=False)
     except InputError as error:
         st.session_state.upload = replace(upload, error=str(error))
 
@@ -63,17 +61,17 @@ def _take(files: Sequence[File]) -> None:
 
 def _choose(name: str) -> None:
     st.session_state.pop("upload", None)
-    if name in st.session_state.work:
-        st.session_state.update(st.session_state.work[name])
+    if name in keeping.by_source():
+        keeping.resume(keeping.by_source()[name])
     else:
         state.switch_to(Analysis(dataset=SAMPLES[name]()))
 
 
 def picker() -> None:
-    session, shown = st.session_state, sample_of(state.current()) or _OWN
-    work = session.setdefault("work", {})  # by source, so that a look at other data loses nothing
-    work[shown] = {name: session[name] for name in ("analysis", "saved", "slot")}
-    titles = {name: load().title for name, load in SAMPLES.items()} | ({_OWN: "Your data"} if _OWN in work else {})
+    session, shown = st.session_state, keeping.source_of(state.current())
+    titles = {name: load().title for name, load in SAMPLES.items()}
+    if keeping.OWN in keeping.by_source():
+        titles[keeping.OWN] = "Your data"
     state.bound(
         st.selectbox,
         "Data",

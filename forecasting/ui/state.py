@@ -58,14 +58,15 @@ def bound(
     shown: Any,
     write: Callable[[Any], None],
     key: str = "",
-    in_popover: bool = False,
     **options: Any,
 ) -> Any:
-    """Draws a widget that shows `shown` and hands what the user enters to `write`."""
+    """Draws a widget that shows `shown` and hands what the user enters to `write`.
+
+    In a popover, draw it only while that is open: a closed one misses new values, and sends its old one back.
+    """
     # Under a key that the last page used too, Streamlit would report that page's value but draw the default.
     key = f"{st.session_state.page} {key or label}"
-    # Sending the value on every run would fight quick input, but a popover's widget has none until it is opened.
-    if in_popover or st.session_state.get(key, _UNSET) != shown:
+    if st.session_state.get(key, _UNSET) != shown:  # sending it on every run would fight quick input
         st.session_state[key] = shown
     return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
 

@@ -75,7 +75,10 @@ def _statistic(cell: object) -> str:
 
 def sarima_models(table: pd.DataFrame) -> None:
     rows = [[_statistic(cell) for cell in row] for row in table.to_numpy()]
-    models = [name.removeprefix("SARIMA") for name in table.columns[1:]]
+    models = [
+        name.removeprefix("SARIMA").replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
+        for name in table.columns[1:]
+    ]
     show_text(
         pd.DataFrame(rows, columns=["Statistic", *models], dtype=object),
         "The current and the pinned SARIMA models",

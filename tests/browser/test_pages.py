@@ -84,6 +84,7 @@ def test_a_scenario_survives_a_restart_and_reaches_the_report(browser, tmp_path)
         (tmp_path / "report.html").write_bytes(visitor.download("Report"))
         visitor.click("Your work")
         visitor.click("Delete saved work")
+        visitor.click("Delete for good")
         assert not list((tmp_path / "analyses").iterdir())
     report = Visitor(browser, address, offline=True)
     report.page.goto((tmp_path / "report.html").as_uri())
@@ -136,3 +137,20 @@ def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):
     for title in ("What-if", "Portfolio"):
         visitor.go(title)
         expect(visitor.page.get_by_role("radio", name="Volume")).to_be_checked()
+
+
+def test_a_closed_popover_renames_nothing_and_the_link_has_the_scenario(browser, visitor):
+    visitor.open("whatif")
+    page = visitor.page
+    visitor.click("Edit")
+    page.keyboard.press("Escape")
+    visitor.settle()
+    page.get_by_role("combobox", name="Add an effect").click()
+    page.get_by_role("option", name="A smoking ban").click()
+    visitor.settle()
+    visitor.click("Waterfall")
+    expect(page.locator("h5")).to_contain_text("“A smoking ban” costs")
+    visitor.click("Your work")
+    other = Visitor(browser, visitor.address)
+    other.open(page.get_by_test_id("stCode").inner_text().strip().removeprefix(f"{visitor.address}/"))
+    expect(other.page.locator("h5")).to_have_text(page.locator("h5").inner_text())

@@ -84,7 +84,7 @@ def test_a_new_month_can_be_typed_in(visitor):
     visitor.click("Edit values")
     grid = visitor.page.get_by_test_id("stDataFrame")
     grid.dblclick(position={"x": grid.bounding_box()["width"] / 2, "y": 52})
-    visitor.page.locator(".gdg-input").fill("2600")
+    visitor.page.locator(".gdg-input").fill("2,600")
     visitor.page.wait_for_timeout(200)
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_test_id("stMain")).to_contain_text("12 months to 2018-01", timeout=30_000)
@@ -96,3 +96,19 @@ def test_a_regulators_workbook(visitor, regulator_files):
     assert visitor.text.startswith("Credits Played")
     visitor.click("What was read")
     expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text("2004-01")
+
+
+def test_an_upload_is_still_offered_after_a_look_at_a_sample_and_a_reload(visitor):
+    def choose(title):
+        visitor.page.get_by_role("combobox", name="Data").click()
+        visitor.page.get_by_role("option", name=title).click()
+        visitor.settle()
+
+    visitor.open()
+    visitor.upload("win.csv", upload_of("My win"))
+    for sample in ("Macau", "Atlantic City"):
+        choose(sample)
+        visitor.open(visitor.page.url.removeprefix(f"{visitor.address}/"))
+        assert visitor.text.startswith(sample)
+    choose("Your data")
+    assert visitor.text.startswith("My win")

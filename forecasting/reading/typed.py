@@ -1,0 +1,29 @@
+"""Numbers typed into the dashboard, read as leniently as those in a file."""
+
+import re
+from math import isnan
+
+from forecasting.errors import InputError
+from forecasting.reading.numbers import parse_number
+
+_SIZE = re.compile(r"(?<=\d)\s*(?:k|thousands?|([mb])(?:n|illions?)?)\b", re.I)
+
+
+def typed_amount(text: str | None, scale: float = 1.0) -> float | None:
+    """A whole amount, such as $2.95B, in a file's scale. None for a blank."""
+    if not text or not text.strip():
+        return None
+    number = parse_number(_SIZE.sub(lambda size: (size[1] or "k").upper(), text.strip()))
+    if number is None:
+        raise InputError(f"“{text}” is not an amount. Write it like 2,950,000 or 2.95M.")
+    return (number.comma if isnan(number.point) else number.point) / scale
+
+
+def typed_figure(text: str | None, scale: float) -> float | None:
+    """As the file would have it, unless it names its size: in a file of millions, 21B and 21,000 are the same."""
+    return typed_amount(text, scale if text and _SIZE.search(text) else 1.0)
+
+
+def spelt(value: float | None) -> str:
+    """What `typed_amount` reads back as the same value."""
+    return "" if value is None or isnan(value) else f"{value:,.15g}"
