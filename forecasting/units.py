@@ -18,6 +18,10 @@ def magnitude(amount: float) -> tuple[float, str]:
     return next((step for step in _SUFFIXES if amount >= step[0]), (1.0, ""))
 
 
+def p_value_words(p_value: float) -> str:
+    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+
+
 class Unit(Frozen):
     currency: str = Field("", max_length=8)
     scale: float = Field(1.0, gt=0)  # what 1 in the file stands for

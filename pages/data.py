@@ -36,7 +36,7 @@ with main:
                 if unobserved := unobserved_summary(series):
                     caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
                 if analysis.adjust and find_disruptions(series).left_out.any():
-                    caption("Models also leave out the events shaded in violet. Change those under “Events”.")
+                    caption("Models leave out the events shaded in violet. Change those under “Events”.")
             case "Year over year":
                 show(history.year_over_year(series), "seasons")
             case "Decomposition":

@@ -5,10 +5,11 @@ import pandas as pd
 import pytest
 
 from benchmarks.common import gaming_tasks, total_is_inside
-from forecasting import InputError, Unit
+from forecasting import InputError, SeasonalNaive, Unit
 from forecasting.analysis import Analysis
 from forecasting.dataset import Dataset
 from forecasting.edits import Edits
+from forecasting.findings import forecast_finding
 from forecasting.home import APP_FOLDER
 from forecasting.planning import review, tables
 from forecasting.planning.budget import budgets_in, standing
@@ -229,3 +230,8 @@ def test_a_bracket_is_changed_added_or_removed_by_its_row():
     assert rows(plan.with_bracket(2, rate=20)) == [(0, 5), (2e6, 10), (4e6, 20)]
     assert rows(plan.with_bracket(2, above=1e6)) == [(0, 5), (1e6, 10), (2e6, 10)]
     assert rows(plan.with_bracket(1, rate=None)) == [(0, 5)]
+
+
+def test_a_few_days_are_compared_with_the_same_weekdays_a_year_earlier():
+    weeks = series(np.tile([100.0, 100, 100, 100, 300, 400, 200], 60), "D")
+    assert "level with a year earlier" in forecast_finding(weeks, SeasonalNaive().fit(weeks).forecast(5))

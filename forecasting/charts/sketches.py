@@ -13,7 +13,7 @@ from forecasting.charts.chart import MOST_POINTS
 from forecasting.identification.view import View
 from forecasting.periods import label
 from forecasting.series import Series
-from forecasting.units import magnitude
+from forecasting.units import magnitude, p_value_words
 
 Sketch = dict[str, Any]
 
@@ -68,7 +68,7 @@ def range_mean(view: View) -> Sketch:
     summary, line = "too few complete cycles", [list[int](), list[int]()]
     if not np.isnan(spread.slope):
         ends = np.array([means.min(), means.max()])
-        summary = f"slope {spread.slope:.2f}, p = {spread.p_value:.3f}"
+        summary = f"slope {spread.slope:.2f}, {p_value_words(spread.p_value)}"
         line = [along.place(ends), up.place(spread.line_at(ends))]
     return {
         "kind": "spread",

@@ -33,8 +33,8 @@ def tuning_error(model: Model[Fit], training: Series) -> TuningError:
         raise InputError("The end of the training data has no observed values to test on. Change the holdout.")
     try:
         forecast = np.ravel([fitted(model, training.head(cutoff)).forecast(horizon).point for cutoff in cutoffs])
-    except InputError as error:
-        raise InputError(f"There is no backtest, as it would start from too little data. {error}") from None
+    except InputError:
+        raise InputError("There is too little training data for a backtest. Load a longer series.") from None
     errors = score(actual, forecast)
     in_percent = not np.isnan(errors["mape"])
     return TuningError(errors["mape" if in_percent else "mae"], in_percent, len(cutoffs), horizon)

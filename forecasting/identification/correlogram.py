@@ -8,6 +8,7 @@ import numpy as np
 from forecasting.arrays import Floats, Ints, present
 from forecasting.errors import InputError
 from forecasting.lazy import special, stattools
+from forecasting.units import p_value_words
 
 _FEWEST_VALUES = 4
 
@@ -64,7 +65,7 @@ class LjungBox(NamedTuple):
             return "There are too few residuals to test."
         found = "show no pattern" if self.p_value >= 0.05 else "show a pattern, so other orders may do better"
         return (
-            f"The residuals {found} (Ljung-Box p = {self.p_value:.2f} at lag {self.lag}, "
+            f"The residuals {found} (Ljung-Box {p_value_words(self.p_value)} at lag {self.lag}, "
             f"{self.degrees_of_freedom} degrees of freedom)."
         )
 

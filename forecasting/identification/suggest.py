@@ -11,6 +11,7 @@ from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
 from forecasting.lazy import arima, stattools
 from forecasting.series import Series
+from forecasting.units import p_value_words
 
 _FEWEST_TO_TEST = 12
 
@@ -91,9 +92,8 @@ class Stationarity(NamedTuple):
     def __str__(self) -> str:
         if np.isnan(self.adf):
             return self.verdict
-        adf = "< 0.001" if self.adf < 0.001 else f"= {self.adf:.3f}"
         bound = "≥" if self.kpss >= 0.1 else "≤" if self.kpss <= 0.01 else "="
-        return f"{self.verdict} (ADF p {adf}; KPSS p {bound} {self.kpss:.2f})"
+        return f"{self.verdict} (ADF {p_value_words(self.adf)}; KPSS p {bound} {self.kpss:.2f})"
 
 
 def stationarity(values: Floats) -> Stationarity:

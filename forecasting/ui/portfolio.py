@@ -97,7 +97,7 @@ def table(roll_up: RollUp) -> None:
     summary = results.summary(roll_up).copy()
     members = [roll_up.portfolio.alone[name].series for name in summary.series]
     amounts = summary.next_year * [series.unit.scale for series in members]
-    size, suffix = magnitude(amounts.abs().median())
+    size, suffix = magnitude(amounts.abs().median() / 10)
     summary["next_year"] = amounts / size
     summary["shape"] = [sparkline(series) for series in members]  # last, so that a small screen still shows the flags
     unit = (members[0].unit.prefix if members else "") + suffix
@@ -105,6 +105,7 @@ def table(roll_up: RollUp) -> None:
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
         "shape": st.column_config.LineChartColumn("History", color="blue", width=80),
         "next_year": st.column_config.NumberColumn(f"{what}, {unit}".rstrip(", "), format="%,.1f"),
+        "flags": st.column_config.TextColumn("Flags", width=185) if summary["flags"].any() else None,
         "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=70),
         "backtest_error_percent": st.column_config.NumberColumn(
             "Error", format="%.1f%%", width=60, help="The backtest's MAPE, from up to four recent cutoffs."
