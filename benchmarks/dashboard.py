@@ -144,6 +144,7 @@ def start_up(browser):
     print(f"Ratios {usual / idle:.2f} and {cold / idle:.2f}\n")
     visits = {
         "At once": first_start(browser, pause=0),
+        "After 2 s": first_start(browser, pause=2),
         "Nothing compiled, at once": uncompiled(pause=0),
         "Nothing compiled, after 5 s": uncompiled(pause=5),
     }

@@ -33,7 +33,6 @@ def _with_ranges(panel: Panel, series: Series, method: str, table: pd.DataFrame)
 
 
 def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] = METHODS) -> Chart:
-    """Methods that are not `drawn` wait in the legend."""
     series, holdout = comparison.series, comparison.holdout
     chart, panel = _over_history(
         series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 350
@@ -43,9 +42,8 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Co
     for method in comparison.forecasts:
         if method == with_ranges:
             _with_ranges(panel, series, method, comparison.table_of(method))
-        else:
-            y, visible = comparison.points(method) * series.unit.scale, method in drawn or "legendonly"
-            panel.line(x, y, colour_of(method), METHODS[method].title, 1.7, visible=visible)
+        elif method in drawn:
+            panel.line(x, comparison.points(method) * series.unit.scale, colour_of(method), METHODS[method].title, 1.7)
     chart.traces.append(
         chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
     )  # actuals on top

@@ -13,7 +13,7 @@ from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS
 from forecasting.ui import downloads, state, tables
 from forecasting.ui.display import beside, caption, finding, show
 
-_DRAWN_FIRST = ("sarima", "ann", "sma", "naive", DEFAULT_METHOD)
+_ALWAYS_DRAWN = ("sarima", "ann", "sma", "naive", DEFAULT_METHOD)
 
 
 def _more_methods() -> None:
@@ -50,7 +50,7 @@ def _holdout_controls() -> tuple[str, str]:
         lambda name: METHODS[name].title,
         key="ranges",
         persist_state="session",
-        help="Whose 80% and 95% ranges are drawn. Click a name in the legend to show or hide its line.",
+        help="Draws this method with its 80% and 95% ranges, beside the study's four, the default and the winner.",
     )
     metric = st.selectbox(
         "Error measure",
@@ -78,7 +78,9 @@ def holdout() -> None:
     finding(verdict(comparison))
     with results:
         show(
-            forecasts.holdout_forecasts(comparison, ranges, {*_DRAWN_FIRST, comparison.best or DEFAULT_METHOD}),
+            forecasts.holdout_forecasts(
+                comparison, ranges, {*_ALWAYS_DRAWN, *analysis.added, comparison.best or DEFAULT_METHOD}
+            ),
             "forecasts",
         )
     tables.errors_by_horizon(comparison, metric)

@@ -3,7 +3,7 @@
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from threading import Thread, local
+from threading import Timer, local
 from typing import NamedTuple
 
 import streamlit as st
@@ -101,4 +101,6 @@ def enter() -> None:
 @cache
 def _warm_up() -> None:
     """Once the first page is drawn, so that no later page waits for imports or compilation."""
-    Thread(target=warm_up, daemon=True).start()
+    later = Timer(1, warm_up)  # any sooner, and it would slow the serving of the browser's chart library
+    later.daemon = True
+    later.start()
