@@ -11,7 +11,7 @@ import streamlit as st
 from forecasting.home import APP_FOLDER
 from forecasting.ui import controls, keeping, state
 from forecasting.ui.display import explained, literal, make_room_for_finding
-from forecasting.warm_up import warm_up
+from forecasting.warm_up import warm_up_until_stopped
 
 
 class _Page(NamedTuple):
@@ -101,6 +101,6 @@ def enter() -> None:
 @cache
 def _warm_up() -> None:
     """Once the first page is drawn, so that no later page waits for imports or compilation."""
-    later = Timer(1, warm_up)  # any sooner, and it would slow the serving of the browser's chart library
+    later = Timer(1, warm_up_until_stopped)  # any sooner, and it would slow the serving of the browser's chart library
     later.daemon = True
     later.start()
