@@ -89,7 +89,8 @@ def charts_without_units(app):
 
 
 def visit(app, page):
-    app.session_state["scenario menu"] = app.session_state["portfolio menu"] = True
+    for folded in ("scenario menu", "portfolio menu", "more results"):  # these are drawn only while open
+        app.session_state[folded] = True
     return checked(app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run())
 
 
@@ -172,6 +173,12 @@ def test_tuning_that_outlives_the_study_settings_is_listed_and_can_be_reset():
     assert "SARIMA orders" in app.sidebar.caption[-1].value
     app.sidebar.button[-1].click().run()
     assert app.session_state.analysis == Analysis(dataset=DATASETS["atlantic-city"])
+
+
+def test_the_folded_results_add_a_chart_and_a_table():
+    app = visit(start(), "compare")
+    assert (len(app.get("plotly_chart")), len(tables(app))) == (2, 2)
+    assert not charts_without_units(app)
 
 
 def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeypatch):

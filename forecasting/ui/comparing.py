@@ -76,20 +76,16 @@ def holdout() -> None:
         downloads.csv_button("Metrics", exports.metrics, analysis)
     comparison = analysis.comparison()
     finding(verdict(comparison))
+    drawn = {*_ALWAYS_DRAWN, *analysis.added, comparison.best or DEFAULT_METHOD}
     with results:
-        show(
-            forecasts.holdout_forecasts(
-                comparison, ranges, {*_ALWAYS_DRAWN, *analysis.added, comparison.best or DEFAULT_METHOD}
-            ),
-            "forecasts",
-        )
+        show(forecasts.holdout_forecasts(comparison, ranges, drawn), "forecasts")
     tables.errors_by_horizon(comparison, metric)
     guide = (
         f"{METRICS[metric]} over the periods up to each horizon; ★ marks the best. "
         "One holdout can flatter a method: choose by the rolling backtest."
     )
     caption(" ".join([guide, *caveats(comparison)]))
-    with (more := st.expander("Errors as a chart, and what was fitted", on_change="rerun")):
+    with (more := st.expander("Errors as a chart, and what was fitted", key="more results", on_change="rerun")):
         if more.open:
             show(forecasts.errors_by_horizon(comparison, metric), "errors")
             tables.show_text(exports.methods(analysis).rename(columns=str.capitalize), "Each method as fitted")
