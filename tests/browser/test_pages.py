@@ -124,8 +124,8 @@ def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(visitor):
     before = chart.bounding_box()
     page.get_by_text("Study settings").click()
     page.get_by_text("Fitting the methods…").wait_for()
-    assert page.get_by_role("progressbar").count()
     assert chart.bounding_box() == before
+    page.get_by_text("Refitting at each cutoff…").wait_for()
 
 
 def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):
