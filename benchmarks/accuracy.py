@@ -23,7 +23,7 @@ from benchmarks.common import (
     total_is_inside,
 )
 from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
-from forecasting.adjustment import cleaning, disruptions
+from forecasting.adjustment import cleaning, detectors, disruptions
 from forecasting.adjustment.calendar import Calendar
 from forecasting.analysis import Analysis
 from forecasting.models import combination
@@ -107,14 +107,14 @@ def _left_out(ingredient):
         )
     if ingredient == "Calendar":
         return patch.object(Calendar, "of", lambda *_: Calendar())
-    return patch.object(disruptions, DETECTORS[ingredient], lambda *_: []) if ingredient in DETECTORS else nullcontext()
+    return patch.object(detectors, DETECTORS[ingredient], lambda *_: []) if ingredient in DETECTORS else nullcontext()
 
 
 DETECTORS = {
-    "Depressed stretches": "_depressed_stretches",
-    "Opening ramps": "_ramp",
-    "Spikes": "_spikes",
-    "Level shifts": "_shifts",
+    "Depressed stretches": "depressed_stretches",
+    "Opening ramps": "ramp",
+    "Spikes": "spikes",
+    "Level shifts": "shifts",
 }
 
 
