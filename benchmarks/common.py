@@ -12,6 +12,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from forecasting import Combination, Series
+from forecasting.models.forecast import range_80
 
 ROOT = Path(__file__).parent.parent
 FREQUENCIES = {"monthly": "M", "quarterly": "Q", "yearly": "Y"}
@@ -86,7 +87,8 @@ def mape(series, actual, forecast):
 
 def total_is_inside(series, actual):
     """Whether the default forecast's 80% range for the sum of the periods holds it."""
-    low, high = np.quantile(Combination().fit(series).forecast(len(actual)).paths.sum(axis=1), [0.1, 0.9])
+    forecast = Combination().fit(series).forecast(len(actual))
+    low, high = range_80(forecast.paths.sum(axis=1), forecast.point.sum())
     return low <= actual.sum() <= high
 
 

@@ -22,8 +22,8 @@ def growth_on(series: Series, amount: float, earlier: Floats, length: int) -> fl
 
 
 def _year_before(series: Series, first: int, length: int) -> Floats:
-    year = series.frequency.per_year
-    start = first - (364 if year == 365 and length < year else year)  # a few days compare only on the same weekdays
+    frequency = series.frequency
+    start = first - (frequency.year_lag if length < frequency.per_year else frequency.per_year)
     return series.observed[start : start + length] if start >= 0 else np.zeros(0)
 
 

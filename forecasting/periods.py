@@ -19,6 +19,11 @@ class Frequency:
     per_year: int
     pattern: str
 
+    @property
+    def year_lag(self) -> int:
+        """How far back the same period of last year lies. For days it is 364, so that weekdays match."""
+        return self.per_year - self.per_year % self.season
+
     def count(self, number: int) -> str:
         return f"{number:,} {self.noun}{'' if number == 1 else 's'}"
 

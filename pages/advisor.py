@@ -26,4 +26,4 @@ else:
         "The average miss up to each horizon; ★ marks the best. Here the advisor blends from the training data alone, "
         "so its weights may differ from the advice above."
     )
-    caption(" ".join([guide, *caveats(comparison)]))
+    caption(guide, *caveats(comparison))

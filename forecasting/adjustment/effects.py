@@ -28,9 +28,9 @@ def calendar_effects(cleaning: Cleaning) -> pd.Series:
 
 
 def yearly_growth(cleaning: Cleaning) -> pd.DataFrame:
-    """In percent on a year before (364 days, so that weekdays match), as reported and with the calendar taken out."""
+    """In percent on a year before, as reported and with the calendar taken out."""
     series = cleaning.source
-    lag = 364 if series.season == 7 else series.frequency.per_year
+    lag = series.frequency.year_lag
     values = pd.Series(np.where(series.observed > 0, series.observed, np.nan), series.periods)
     both = pd.DataFrame(
         {"As reported": values, "Calendar taken out": values / cleaning.calendar.factors(series, len(series))}

@@ -178,11 +178,11 @@ class Panel:
             if series.position(last) >= since:
                 self.shade(max(first, series.start + since), last, STATUS_COLOURS[why], 0.16)
 
-    def actuals(self, series: Series, since: int = 0, name: str = "Actual") -> None:
+    def actuals(self, series: Series, since: int = 0) -> None:
         """The series from position `since` on, with what is not observed shaded and marked."""
         x, values = np.array(dates(series.periods[since:])), series.values[since:] * series.unit.scale
         status = series.status[since:]
-        self.line(x.tolist(), np.where(status, np.nan, values), INK, name, width=2.2 if len(x) < 400 else 1)
+        self.line(x.tolist(), np.where(status, np.nan, values), INK, "Actual", width=2.2 if len(x) < 400 else 1)
         self.shade_unobserved(series, since)
         for why, colour in STATUS_COLOURS.items():
             if (marked := status == why).any():

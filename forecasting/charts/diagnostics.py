@@ -19,9 +19,8 @@ def residuals(fit: SarimaFit) -> Chart:
     chart = Chart(
         "The residuals over time, their ACF, and their Q-Q plot against the normal distribution", 300, columns=3
     )
-    stems = np.column_stack(
-        [np.zeros(len(latest)), latest, np.full(len(latest), np.nan)]
-    )  # one line draws faster than bars
+    # One line of stems draws faster than bars.
+    stems = np.column_stack([np.zeros(len(latest)), latest, np.full(len(latest), np.nan)])
     panel = chart.panel("Residuals", time_axis(fit.series), {"title": "Standard deviations"})
     panel.line(np.repeat(dates(latest.index), 3).tolist(), stems.ravel(), BLUE, width=1.3)
     found, season = correlogram(standard.to_numpy(), fit.series.season), fit.series.season

@@ -44,9 +44,8 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Co
             _with_ranges(panel, series, method, comparison.table_of(method))
         elif method in drawn:
             panel.line(x, comparison.points(method) * series.unit.scale, colour_of(method), METHODS[method].title, 1.7)
-    chart.traces.append(
-        chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
-    )  # actuals on top
+    actuals = chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
+    chart.traces.append(actuals)  # last, so that they lie on top
     return chart
 
 

@@ -21,11 +21,11 @@ def _measure_axis(series: Series, measure: Measure) -> dict[str, object]:
     return amount_axis(series, None if measure == "series" else f"{measure.capitalize()} a {series.frequency.noun}")
 
 
-def scenarios(ledgers: Mapping[str, Ledger], measure: Measure, height: int = 330) -> Chart:
+def scenarios(ledgers: Mapping[str, Ledger], measure: Measure) -> Chart:
     """The first ledger is the baseline."""
     base = next(iter(ledgers.values()))
     series, scale, bounds = base.history, base.history.unit.scale, base.forecast.bounds
-    chart = Chart("Each scenario drawn over the baseline and its 80% range", height, legend="above")
+    chart = Chart("Each scenario drawn over the baseline and its 80% range", 330, legend="above")
     chart.layout["hovermode"] = "x unified"
     panel, x = chart.panel(x=time_axis(series), y=_measure_axis(series, measure)), dates(series.future(base.horizon))
     daily = series.season == 7

@@ -41,7 +41,6 @@ def horizons(holdout: int) -> list[int]:
 class Comparison:
     series: Series
     holdout: int
-    one_step: bool
     methods: tuple[str, ...]
     forecasts: dict[str, list[Forecast]]  # of each method that ran: one, or one a step
     descriptions: dict[str, str]
@@ -86,12 +85,12 @@ class Comparison:
             ]
         return pd.DataFrame(rows)
 
-    @property
+    @cached_property
     def headline_metric(self) -> str:
         """MAPE, unless an actual of 0 leaves it undefined."""
         return "mape" if self.metrics.mape[self.metrics.horizon == self.holdout].notna().any() else "mae"
 
-    @property
+    @cached_property
     def best(self) -> str | None:
         """Over the whole holdout. A naive method keeps a tie, as it is no effort."""
         tied = [method for method, won in winners(self.by_horizon(self.headline_metric)).iloc[:, -1].items() if won]
@@ -127,4 +126,4 @@ def compare(
         except InputError as error:
             failures[model.name] = str(error)
     names = tuple(model.name for model in models)
-    return Comparison(series, length, one_step, names, forecasts, descriptions, failures)
+    return Comparison(series, length, names, forecasts, descriptions, failures)

@@ -40,9 +40,9 @@ def tuning_error(model: Model[Fit], training: Series) -> TuningError:
     return TuningError(errors["mape" if in_percent else "mae"], in_percent, len(cutoffs), horizon)
 
 
-def record(model: Model[Fit], training: Series, subject: str, benchmark: Model[Fit] | None = None) -> str:
+def record(model: Model[Fit], training: Series, subject: str) -> str:
     """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
-    benchmark = benchmark or (SeasonalNaive() if training.season > 1 else Naive())
+    benchmark = SeasonalNaive() if training.season > 1 else Naive()
     try:
         own, other = (miss(*tuning_error(each, training)[:2], training) for each in (model, benchmark))
     except InputError:

@@ -4,30 +4,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.arrays import Floats, Ints
+from forecasting.arrays import Floats
 from forecasting.identification.boxcox import automatic_shift
 from forecasting.lazy import special
 
 FEWEST_CYCLES = 3
 
 
-def complete_cycles(values: Floats, season: int) -> tuple[Ints, Floats]:
-    """The first position and the values of each cycle without a gap, counted back from the end.
+def complete_cycles(values: Floats, season: int) -> Floats:
+    """The values of each cycle without a gap, a row a cycle, counted back from the end.
 
     A cycle is a season (a year of months), or four periods where there is none.
     """
     length = season if season > 1 else 4
-    skipped = len(values) % length
-    cycles = values[skipped:].reshape(-1, length)
-    complete = np.flatnonzero(~np.isnan(cycles).any(axis=1))
-    return skipped + complete * length, cycles[complete]
+    cycles = values[len(values) % length :].reshape(-1, length)
+    return cycles[~np.isnan(cycles).any(axis=1)]
 
 
 @dataclass(frozen=True, eq=False)
 class RangeMean:
     """Slope and p-value are NaN with fewer than three cycles, or when the level never moves."""
 
-    firsts: Ints
     means: Floats
     ranges: Floats
     slope: float = np.nan
@@ -38,15 +35,15 @@ class RangeMean:
 
 
 def range_mean(values: Floats, season: int) -> RangeMean:
-    firsts, cycles = complete_cycles(values, season)
+    cycles = complete_cycles(values, season)
     means, ranges = cycles.mean(axis=1), np.ptp(cycles, axis=1)
     if len(means) < FEWEST_CYCLES or np.ptp(means) <= 1e-12 * np.abs(means).max():
-        return RangeMean(firsts, means, ranges)
+        return RangeMean(means, ranges)
     x, y = means - means.mean(), ranges - ranges.mean()
     slope = float(x @ y / (x @ x))
     error = np.linalg.norm(y - slope * x) / np.sqrt((len(x) - 2) * (x @ x))
     p_value = 2 * special.stdtr(len(x) - 2, -abs(slope) / error) if error else float(slope == 0)
-    return RangeMean(firsts, means, ranges, slope, float(p_value))
+    return RangeMean(means, ranges, slope, float(p_value))
 
 
 def guerrero(values: Floats, season: int, shift: float | None = None, bounds: tuple[float, float] = (0, 1)) -> float:
@@ -54,7 +51,7 @@ def guerrero(values: Floats, season: int, shift: float | None = None, bounds: tu
 
     It is 1 where there is no evidence. The default bounds keep forecasts and their ranges tame.
     """
-    _, cycles = complete_cycles(values + (automatic_shift(values) if shift is None else shift), season)
+    cycles = complete_cycles(values + (automatic_shift(values) if shift is None else shift), season)
     means, deviations = cycles.mean(axis=1), cycles.std(axis=1)
     if len(cycles) < FEWEST_CYCLES or means.min() <= 0 or deviations.max() <= 1e-12 * means.max():
         return 1.0

@@ -84,7 +84,7 @@ def holdout() -> None:
         f"{METRICS[metric]} over the periods up to each horizon; ★ marks the best. "
         "One holdout can flatter a method: choose by the rolling backtest."
     )
-    caption(" ".join([guide, *caveats(comparison)]))
+    caption(guide, *caveats(comparison))
     with (more := st.expander("Errors as a chart, and what was fitted", key="more results", on_change="rerun")):
         if more.open:
             show(forecasts.errors_by_horizon(comparison, metric), "errors")
@@ -116,4 +116,4 @@ def rolling() -> None:
         "high. Ranges are calibrated only on errors known at their cutoff. "
         "The p-value is Diebold and Mariano's, against the best."
     )
-    caption(" ".join([guide, *caveats(result)]))
+    caption(guide, *caveats(result))

@@ -38,8 +38,8 @@ def beside() -> tuple[DeltaGenerator, DeltaGenerator]:
     return st.columns((1, 2.9), gap="medium")
 
 
-def caption(text: str) -> None:
-    st.caption(literal(text))
+def caption(*sentences: str) -> None:
+    st.caption(literal(" ".join(sentences)))
 
 
 def show(chart: Chart, key: str) -> None:

@@ -182,7 +182,7 @@ def naive() -> None:
     finding("The benchmarks that a model must beat: repeat the last value, or repeat the last season.")
     show(forecasts.holdout_forecasts(comparison, with_ranges=BENCHMARKS[-1]), "naive")
     tables.errors_by_horizon(comparison, comparison.headline_metric)
-    caption(" ".join(["The average miss up to each horizon of the holdout.", *caveats(comparison)]))
+    caption("The average miss up to each horizon of the holdout.", *caveats(comparison))
 
 
 def combination() -> None:
