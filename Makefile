@@ -13,6 +13,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # statsforecast needs an older pandas, so it has an environment of its own.
 benchmarks: .venv/.dev .venv-peers/.ready
@@ -29,7 +30,7 @@ advisor: .venv/.dev
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable .
-	$(BIN)/python -m forecasting.warm_up
+	$(BIN)/python -m forecasting.ui.warm_up
 	touch $@
 
 .venv/.dev: .venv/.run requirements-dev.txt requirements-dask.txt

@@ -27,7 +27,7 @@ from forecasting.adjustment import cleaning, detectors, disruptions
 from forecasting.adjustment.calendar import Calendar
 from forecasting.analysis import Analysis
 from forecasting.models import combination
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
 
 GAMING = gaming_sets()
 MONTHLY = {f"{name} monthly": competition(name) for name in ("M1", "M3", "Tourism")}

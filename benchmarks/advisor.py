@@ -1,6 +1,6 @@
 """Labels the M-competition series, runs the paper's protocol, trains the shipped advisor and scores it.
 
-It rewrites forecasting/advisor/weights.json. All draws are seeded.
+It rewrites forecasting/models/advisor/weights.json. All draws are seeded.
 """
 
 from typing import NamedTuple
@@ -12,10 +12,10 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import FREQUENCIES, competition, gaming_sets, mape, mase, report, seconds
 from forecasting import Advisor, Series
 from forecasting.adjustment.cleaning import clean
-from forecasting.advisor.features import SHAPE_FEATURES
-from forecasting.advisor.networks import WEIGHTS_FILE, Record, Shipped
-from forecasting.advisor.training import STAGE_ONE_UNITS, STAGE_TWO_UNITS, train_classifier, train_selector
-from forecasting.models.advisor import GROUPS, NINE, gather_evidence
+from forecasting.models.advisor.features import SHAPE_FEATURES
+from forecasting.models.advisor.model import GROUPS, NINE, gather_evidence
+from forecasting.models.advisor.networks import WEIGHTS_FILE, Record, Shipped
+from forecasting.models.advisor.training import STAGE_ONE_UNITS, STAGE_TWO_UNITS, train_classifier, train_selector
 
 SEED = 0
 

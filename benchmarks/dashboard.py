@@ -19,11 +19,11 @@ from playwright.sync_api import TimeoutError, sync_playwright
 
 from benchmarks.common import ROOT, report, seconds
 from forecasting.analysis import Analysis
-from forecasting.planning import tables
+from forecasting.analysis.templates import from_template
+from forecasting.analysis.whatif import what_if
 from forecasting.planning.plan import Scenario
-from forecasting.planning.templates import from_template
-from forecasting.planning.whatif import what_if
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.tables import planning as tables
 from forecasting.ui.shell import PAGES
 from tests.browser.driver import CHROMIUM, COMMAND, Visitor, serve
 from tests.made_up import seasonal

@@ -11,8 +11,8 @@ from threadpoolctl import threadpool_limits
 from benchmarks.common import competition, report, seconds, statsforecast_seconds
 from forecasting import AutoSarima, Sarima, Series, backtest, compare
 from forecasting.analysis import Analysis
-from forecasting.arrays import difference
-from forecasting.samples import SAMPLES
+from forecasting.core.arrays import difference
+from forecasting.reading.samples import SAMPLES
 
 MONTHS = pd.period_range("1990-01", periods=180, freq="M")
 STUDY = {"order": (2, 1, 0), "seasonal_order": (0, 1, 2)}

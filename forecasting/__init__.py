@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
-    "InputError": "errors",
+    "InputError": "core.errors",
     "Series": "series",
-    "Status": "status",
-    "Unit": "units",
-    "total": "totals",
+    "Status": "series.status",
+    "Unit": "series.units",
+    "total": "series.totals",
     "read": "reading",
     "Advisor": "models",
     "AutoSarima": "models",

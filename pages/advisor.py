@@ -1,9 +1,9 @@
-from forecasting.advisor.reading import advice_finding, record_sentence
-from forecasting.charts import forecasts
-from forecasting.charts.advice import path_and_features
-from forecasting.evaluation.verdict import caveats
 from forecasting.models import DEFAULT_METHOD, Advisor
-from forecasting.models.advisor import NINE
+from forecasting.models.advisor.model import NINE
+from forecasting.reporting.charts import forecasts
+from forecasting.reporting.charts.advice import path_and_features
+from forecasting.reporting.sentences.accuracy import caveats
+from forecasting.reporting.sentences.advice import advice_finding, record_sentence
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, finding, show
 

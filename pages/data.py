@@ -1,8 +1,8 @@
 import streamlit as st
 
 from forecasting.adjustment.disruptions import find_disruptions
-from forecasting.charts import history
-from forecasting.findings import history_finding, unobserved_summary
+from forecasting.reporting.charts import history
+from forecasting.reporting.sentences.series import history_finding, unobserved_summary
 from forecasting.ui import adjusting, editing, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 

@@ -1,5 +1,5 @@
-from forecasting.charts import identification
 from forecasting.identification.view import view_of
+from forecasting.reporting.charts import identification
 from forecasting.ui import shell, state, tuning
 from forecasting.ui.display import beside, explained, finding
 from forecasting.ui.gamma import gamma_control

@@ -1,6 +1,6 @@
 import streamlit as st
 
-from forecasting.portfolio.tables import finding as portfolio_finding
+from forecasting.reporting.tables.portfolio import finding as portfolio_finding
 from forecasting.ui import controls, downloads, portfolio, shell, state
 from forecasting.ui.display import caption, explained, finding
 

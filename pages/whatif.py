@@ -1,10 +1,10 @@
 import streamlit as st
 
-from forecasting.charts import planning as charts
-from forecasting.planning import tables as planning
-from forecasting.planning.findings import scenario_finding
-from forecasting.planning.templates import with_example
-from forecasting.planning.whatif import measurable, what_if
+from forecasting.analysis.templates import with_example
+from forecasting.analysis.whatif import measurable, what_if
+from forecasting.reporting.charts import planning as charts
+from forecasting.reporting.sentences.planning import scenario_finding
+from forecasting.reporting.tables import planning
 from forecasting.ui import controls, downloads, money, scenarios, shell, state, tables
 from forecasting.ui.display import beside, explained, finding, literal, show
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 import pandas as pd
 
-from forecasting.cli import main
+from forecasting.cli.commands import main
 
 
 class Run(NamedTuple):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting import Series
-from forecasting.periods import frequency_of
+from forecasting.series.periods import frequency_of
 
 
 def series(values, freq="M", start="2010-01-01", name="made up", **details):

@@ -9,9 +9,9 @@ from forecasting.adjustment.cleaning import clean
 from forecasting.adjustment.days import holiday_shares, weekday_shares
 from forecasting.adjustment.effects import calendar_effects, yearly_growth
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
-from forecasting.edits import Edits
-from forecasting.samples import SAMPLES
+from forecasting.analysis.edits import Edits
+from forecasting.reading.samples import SAMPLES
+from forecasting.series.dataset import Dataset
 from tests.made_up import seasonal, seasonal_values, series
 
 CALM = seasonal_values(120, growth=0)

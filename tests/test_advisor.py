@@ -3,12 +3,12 @@ import pytest
 from sklearn.neural_network import MLPClassifier
 
 from forecasting import Advisor, InputError
-from forecasting.advisor.networks import Classifier, shipped
-from forecasting.advisor.reading import feature_ranks
-from forecasting.advisor.training import train_selector
-from forecasting.home import APP_FOLDER
+from forecasting.core.home import APP_FOLDER
 from forecasting.models import METHODS
+from forecasting.models.advisor.networks import Classifier, shipped
+from forecasting.models.advisor.training import train_selector
 from forecasting.models.classical import BrownSmoother
+from forecasting.reporting.sentences.advice import feature_ranks
 from tests.command import floorcast
 from tests.made_up import seasonal, seasonal_values, series
 

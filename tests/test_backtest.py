@@ -7,7 +7,7 @@ from statsmodels.tsa.forecasting.theta import ThetaModel
 from benchmarks.common import gaming_tasks, mape
 from forecasting import Combination, Ets, InputError, Naive, SeasonalNaive, Theta, backtest
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.evaluation.verdict import recommendation
+from forecasting.reporting.sentences.accuracy import recommendation
 from tests.made_up import changed, seasonal, series
 
 WALK = 100 + np.random.default_rng(0).normal(1, 1, 40).cumsum()

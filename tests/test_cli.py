@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from forecasting import AutoSarima, Sarima, compare, read
-from forecasting.home import APP_FOLDER
+from forecasting.core.home import APP_FOLDER
 from tests.command import floorcast
 
 CITY = APP_FOLDER / "data" / "atlantic_city_win.csv"
@@ -67,5 +67,5 @@ def test_bad_input_exits_2_with_one_message(arguments, cause):
 
 
 def test_help_imports_no_heavy_library():
-    code = "import sys, forecasting.cli; sys.exit(bool({'numpy', 'pandas', 'streamlit'} & set(sys.modules)))"
+    code = "import sys, forecasting.cli.commands; sys.exit(bool({'numpy', 'pandas', 'streamlit'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], cwd=APP_FOLDER).returncode == 0

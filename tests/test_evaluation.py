@@ -3,12 +3,12 @@ import pytest
 
 from forecasting import AutoSarima, InputError, Naive, SeasonalNaive, compare
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
 from forecasting.evaluation.holdout import holdout_length, horizons, winners
 from forecasting.evaluation.metrics import score
 from forecasting.evaluation.tuning import tuning_error
-from forecasting.evaluation.verdict import verdict
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.sentences.accuracy import verdict
+from forecasting.series.dataset import Dataset
 from tests.made_up import changed, seasonal, series
 
 

@@ -6,11 +6,11 @@ import pandas as pd
 import pytest
 
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
-from forecasting.exports import tables
-from forecasting.exports.csv import to_csv
-from forecasting.exports.handover import analysis_report, analysis_workbook
 from forecasting.planning.plan import Scenario
+from forecasting.reporting.exports.csv import to_csv
+from forecasting.reporting.exports.handover import analysis_report, analysis_workbook
+from forecasting.reporting.tables import analysis as tables
+from forecasting.series.dataset import Dataset
 from tests.made_up import seasonal_values, series
 
 

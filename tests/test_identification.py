@@ -6,13 +6,13 @@ from scipy.stats import linregress
 from statsmodels.tsa.stattools import acf, pacf
 
 from forecasting import InputError
-from forecasting.charts.identification import this_choice
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import correlogram
 from forecasting.identification.spread import guerrero, range_mean
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.identification.view import View
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.charts.identification import this_choice
 from tests.made_up import changed, seasonal, series
 
 AIRLINE = SAMPLES["airline"]().series[0]

@@ -14,12 +14,12 @@ import streamlit
 from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis
-from forecasting.charts.chart import Chart
-from forecasting.dataset import Dataset
-from forecasting.exports.handover import analysis_report
-from forecasting.home import APP_FOLDER
-from forecasting.planning.templates import with_example
-from forecasting.samples import SAMPLES
+from forecasting.analysis.templates import with_example
+from forecasting.core.home import APP_FOLDER
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.charts.chart import Chart
+from forecasting.reporting.exports.handover import analysis_report
+from forecasting.series.dataset import Dataset
 from forecasting.ui.shell import PAGES
 from tests.made_up import changed, seasonal, series
 

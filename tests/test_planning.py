@@ -6,12 +6,12 @@ import pytest
 
 from benchmarks.common import gaming_tasks, total_is_inside
 from forecasting import InputError, SeasonalNaive, Unit
-from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
-from forecasting.edits import Edits
-from forecasting.findings import forecast_finding
-from forecasting.home import APP_FOLDER
-from forecasting.planning import review, tables
+from forecasting.analysis import Analysis, review
+from forecasting.analysis.edits import Edits
+from forecasting.analysis.templates import TEMPLATES, from_template
+from forecasting.analysis.updating import with_new_data
+from forecasting.analysis.whatif import baseline, what_if
+from forecasting.core.home import APP_FOLDER
 from forecasting.planning.budget import budgets_in, standing
 from forecasting.planning.effects import multipliers
 from forecasting.planning.fiscal import totals
@@ -19,12 +19,12 @@ from forecasting.planning.hold import hold_in, to_win
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import EXAMPLE_BRACKETS, Bracket, Effect, Plan, Scenario
 from forecasting.planning.tax import to_tax
-from forecasting.planning.templates import TEMPLATES, from_template
-from forecasting.planning.whatif import baseline, what_if
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
-from forecasting.samples import SAMPLES
-from forecasting.updating import with_new_data
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.sentences.series import forecast_finding
+from forecasting.reporting.tables import planning as tables
+from forecasting.series.dataset import Dataset
 from tests.command import floorcast
 from tests.made_up import seasonal, series
 from tests.reading.files import load

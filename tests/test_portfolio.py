@@ -7,15 +7,15 @@ from distributed import LocalCluster
 
 from forecasting import InputError, total
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
-from forecasting.hierarchy import parts_of
+from forecasting.analysis.whatif import what_if
 from forecasting.planning.plan import Effect, Scenario
-from forecasting.planning.whatif import what_if
-from forecasting.portfolio import tables
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.tables import portfolio as tables
+from forecasting.series.dataset import Dataset
+from forecasting.series.hierarchy import parts_of
 from tests.command import floorcast
 from tests.made_up import seasonal_values, series
 from tests.reading.files import text_file

@@ -8,11 +8,11 @@ from statsmodels.stats.diagnostic import acorr_ljungbox
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 
 from forecasting import AutoSarima, InputError, Sarima
-from forecasting.analysis import STUDY_CANDIDATES, Analysis
-from forecasting.models.sarima.table import candidate_table
-from forecasting.samples import SAMPLES
-from forecasting.sarima import kernel
-from forecasting.sarima.likelihood import Differencing, Likelihood, Orders
+from forecasting.analysis.analysis import STUDY_CANDIDATES, Analysis
+from forecasting.arima import kernel
+from forecasting.arima.likelihood import Differencing, Likelihood, Orders
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.tables.candidates import candidate_table
 from tests.made_up import changed, seasonal, series
 
 R_FITS = json.loads((Path(__file__).parent / "data" / "r-arima.json").read_text())

@@ -8,12 +8,12 @@ import pytest
 
 from forecasting import InputError
 from forecasting.analysis import Analysis
-from forecasting.links import from_query, to_query
-from forecasting.planning import tables
-from forecasting.planning.whatif import what_if
-from forecasting.samples import SAMPLES
+from forecasting.analysis.whatif import what_if
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.tables import planning as tables
 from forecasting.saving import file, store
 from forecasting.saving.atomic import write_atomically
+from forecasting.saving.links import from_query, to_query
 from tests.command import floorcast
 
 DATA = Path(__file__).parent / "data"

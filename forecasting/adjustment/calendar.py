@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment import days
-from forecasting.arrays import Floats, Mask, present, root_mean_square
-from forecasting.lazy import special
-from forecasting.sarima.likelihood import Differencing, Likelihood, Orders
+from forecasting.arima.likelihood import Differencing, Likelihood, Orders
+from forecasting.core.arrays import Floats, Mask, present, root_mean_square
+from forecasting.core.lazy import special
 from forecasting.series import Series
 
 MONTH_LENGTH = "Length"

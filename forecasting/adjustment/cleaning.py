@@ -7,8 +7,8 @@ import numpy as np
 
 from forecasting.adjustment.calendar import Calendar
 from forecasting.adjustment.disruptions import Disruptions, find_disruptions
-from forecasting.arrays import Floats
-from forecasting.caching import cached_property
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
 from forecasting.series import Series
 
 

@@ -9,8 +9,8 @@ import holidays
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats
+from forecasting.core.errors import InputError
 
 _EASTER, _LUNAR_NEW_YEAR = "Easter", "Lunar New Year"
 _OWN_WINDOWS = re.compile(r"easter|good friday|holy|chinese new year|lunar new year|spring festival", re.I)

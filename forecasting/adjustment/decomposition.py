@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.seasonal import fill
-from forecasting.errors import InputError
-from forecasting.lazy import seasonal
+from forecasting.core.errors import InputError
+from forecasting.core.lazy import seasonal
 from forecasting.series import Series
 
 

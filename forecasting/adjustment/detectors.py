@@ -9,9 +9,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from forecasting.adjustment.robust import running_median
-from forecasting.arrays import Floats, Mask, median_along, present, robust_deviation, runs
+from forecasting.core.arrays import Floats, Mask, median_along, present, robust_deviation, runs
 from forecasting.series import Series
-from forecasting.status import Status
+from forecasting.series.status import Status
 
 _COLLAPSE = np.log(0.5)
 _LEAST_NOISE = 0.01

@@ -9,9 +9,9 @@ import numpy as np
 from forecasting.adjustment import detectors
 from forecasting.adjustment.calendar import holiday_periods
 from forecasting.adjustment.robust import robust_seasons
-from forecasting.arrays import Floats, Mask, present
-from forecasting.events import Event, EventKind
+from forecasting.core.arrays import Floats, Mask, present
 from forecasting.series import Series
+from forecasting.series.events import Event, EventKind
 
 _FEWEST_VALUES = 10
 _SHIFT_WINDOW = 6

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from forecasting.adjustment.seasonal import SeasonalIndices, centred_average
-from forecasting.arrays import Floats, by_season, interpolate, median_along, present, robust_deviation
+from forecasting.core.arrays import Floats, by_season, interpolate, median_along, present, robust_deviation
 from forecasting.series import Series
 
 MEMORY = 3  # cycles

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.arrays import Floats, by_season, interpolate, present
+from forecasting.core.arrays import Floats, by_season, interpolate, present
 
 STRONG_SEASON = 0.64  # the seasonal strength at which R's nsdiffs takes a difference
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.caching import cached_property
-from forecasting.errors import InputError
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.evaluation.past_forecasts import long_table
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.evaluation.table import long_table
 from forecasting.models import COMPARED
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.calibration import backtest_horizon, stride

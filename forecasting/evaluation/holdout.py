@@ -7,11 +7,11 @@ from math import ceil
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats
-from forecasting.caching import cached_property
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
 from forecasting.evaluation.metrics import naive_scale, score
-from forecasting.evaluation.table import long_table
+from forecasting.evaluation.past_forecasts import long_table
 from forecasting.models import COMPARED, Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.forecast import Forecast

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forecasting.arrays import Floats, present
+from forecasting.core.arrays import Floats, present
 from forecasting.series import Series
 
 METRICS = {"mse": "MSE", "rmse": "RMSE", "mae": "MAE", "mape": "MAPE", "smape": "sMAPE", "mase": "MASE"}

@@ -1,7 +1,7 @@
 import numpy as np
 
-from forecasting.arrays import Floats
-from forecasting.lazy import special
+from forecasting.core.arrays import Floats
+from forecasting.core.lazy import special
 
 
 def diebold_mariano(differences: Floats, overlap: int) -> float:

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.evaluation.metrics import score
-from forecasting.evaluation.verdict import miss
-from forecasting.models import Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.series import Series
 
@@ -38,16 +36,3 @@ def tuning_error(model: Model[Fit], training: Series) -> TuningError:
     errors = score(actual, forecast)
     in_percent = not np.isnan(errors["mape"])
     return TuningError(errors["mape" if in_percent else "mae"], in_percent, len(cutoffs), horizon)
-
-
-def record(model: Model[Fit], training: Series, subject: str) -> str:
-    """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
-    benchmark = SeasonalNaive() if training.season > 1 else Naive()
-    try:
-        own, other = (miss(*tuning_error(each, training)[:2], training) for each in (model, benchmark))
-    except InputError:
-        return f"There is too little training data to tell how well {subject} forecasts."
-    return (
-        f"Tested inside the training data, {subject} misses by {own} a {training.frequency.noun}, "
-        f"against {other} for {benchmark.title.lower()}."
-    )

@@ -5,9 +5,9 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.arrays import Floats, present
-from forecasting.errors import InputError
-from forecasting.lazy import special
+from forecasting.core.arrays import Floats, present
+from forecasting.core.errors import InputError
+from forecasting.core.lazy import special
 
 GAMMA_RANGE = (-1.0, 2.0)
 STUDY_GAMMAS = (0.0, 0.33, 0.5, 1.0)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.arrays import Floats, Ints, present
-from forecasting.errors import InputError
-from forecasting.lazy import special, stattools
-from forecasting.units import p_value_words
+from forecasting.core.arrays import Floats, Ints, present
+from forecasting.core.errors import InputError
+from forecasting.core.lazy import special, stattools
+from forecasting.series.units import p_value_words
 
 _FEWEST_VALUES = 4
 

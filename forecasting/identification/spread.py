@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.arrays import Floats
+from forecasting.core.arrays import Floats
+from forecasting.core.lazy import special
 from forecasting.identification.boxcox import automatic_shift
-from forecasting.lazy import special
 
 FEWEST_CYCLES = 3
 

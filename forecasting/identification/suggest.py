@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.adjustment.seasonal import STRONG_SEASON, fill, seasonal_strength
-from forecasting.arrays import Floats, difference
+from forecasting.core.arrays import Floats, difference
+from forecasting.core.lazy import arima, stattools
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
-from forecasting.lazy import arima, stattools
 from forecasting.series import Series
-from forecasting.units import p_value_words
+from forecasting.series.units import p_value_words
 
 _FEWEST_TO_TEST = 12
 

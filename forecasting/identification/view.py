@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from forecasting.arrays import Floats, difference
-from forecasting.caching import cached_property
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats, difference
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import Correlogram, correlogram
 from forecasting.identification.spread import RangeMean, range_mean

@@ -1,6 +1,6 @@
 """The forecasting methods. Adding one is a file here and an entry below."""
 
-from forecasting.models.advisor import NINE, Advisor
+from forecasting.models.advisor.model import NINE, Advisor
 from forecasting.models.base import Fit, Model
 from forecasting.models.combination import Combination
 from forecasting.models.moving_average import MovingAverage

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.cleaning import Cleaning, clean
-from forecasting.arrays import Floats
-from forecasting.caching import cached_property
-from forecasting.errors import InputError
-from forecasting.frozen import Frozen
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.core.frozen import Frozen
 from forecasting.models import calibration
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series

@@ -6,8 +6,8 @@ from contextlib import suppress
 import numpy as np
 
 from forecasting.adjustment.cleaning import clean
-from forecasting.arrays import Floats, present
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats, present
+from forecasting.core.errors import InputError
 from forecasting.series import Series
 
 Ranges = tuple[Floats, Floats, Floats]  # the lower 80% bound, the point and the upper

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polypow
 
-from forecasting.arrays import Floats
-from forecasting.lazy import ets, signal
+from forecasting.core.arrays import Floats
+from forecasting.core.lazy import ets, signal
 from forecasting.models.smoothing import Extrapolation, Smoother, Smoothing, fit_smoother, opening_line
 from forecasting.series import Series
 

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from forecasting.arrays import Floats
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats
+from forecasting.core.errors import InputError
 from forecasting.models.base import Fit, Model
 from forecasting.models.sarima.average import SarimaAverage
 from forecasting.models.smoothing import SteadyLevel

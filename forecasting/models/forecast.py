@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats
-from forecasting.caching import cached_property
-from forecasting.lazy import special
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
+from forecasting.core.lazy import special
 
 PATHS = 2000
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from forecasting.adjustment.seasonal import SeasonalIndices
-from forecasting.arrays import Floats, interpolate, root_mean_square
+from forecasting.core.arrays import Floats, interpolate, root_mean_square
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series

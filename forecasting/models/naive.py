@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.arrays import Floats, by_season, root_mean_square
+from forecasting.core.arrays import Floats, by_season, root_mean_square
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series

@@ -10,8 +10,8 @@ from numpy.polynomial.polynomial import polyfit
 
 from forecasting.adjustment.robust import recent_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices
-from forecasting.arrays import Floats, interpolate, root_mean_square
-from forecasting.lazy import ets, linalg, theta
+from forecasting.core.arrays import Floats, interpolate, root_mean_square
+from forecasting.core.lazy import ets, linalg, theta
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series

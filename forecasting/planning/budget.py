@@ -2,10 +2,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.dataset import Dataset
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.planning.fiscal import Total, fiscal_quarters
 from forecasting.series import Series
+from forecasting.series.dataset import Dataset
 
 
 class Standing(NamedTuple):

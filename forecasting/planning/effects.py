@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.days import day_edges
-from forecasting.arrays import Floats
+from forecasting.core.arrays import Floats
 from forecasting.planning.plan import Effect
 
 

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats, Ints
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats, Ints
+from forecasting.core.errors import InputError
 from forecasting.models.forecast import range_80
-from forecasting.periods import frequency_of
 from forecasting.planning.ledger import Ledger
+from forecasting.series.periods import frequency_of
 
 
 @lru_cache(maxsize=256)

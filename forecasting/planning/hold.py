@@ -8,11 +8,11 @@ from zlib import crc32
 
 import numpy as np
 
-from forecasting.arrays import Floats, present
-from forecasting.dataset import Dataset
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats, present
+from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
+from forecasting.series.dataset import Dataset
 
 
 class Hold(NamedTuple):

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats
-from forecasting.caching import cached_property
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
-from forecasting.status import Status
+from forecasting.series.status import Status
 
 
 def completed(series: Series) -> Series:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
-from forecasting.frozen import Frozen
+from forecasting.core.frozen import Frozen
 
 Measure = Literal["series", "win", "tax"]
 

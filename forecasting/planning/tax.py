@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.arrays import Floats
+from forecasting.core.arrays import Floats
 from forecasting.planning.fiscal import fiscal_quarters
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Bracket

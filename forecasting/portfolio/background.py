@@ -6,7 +6,7 @@ from functools import lru_cache
 from threading import Event, Thread
 
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.portfolio.member import Member, forecast_member
 from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import Portfolio, RollUp

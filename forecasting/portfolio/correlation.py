@@ -11,7 +11,7 @@ import numpy as np
 
 from forecasting.adjustment.cleaning import clean
 from forecasting.adjustment.robust import recent_seasons
-from forecasting.arrays import Floats
+from forecasting.core.arrays import Floats
 from forecasting.models.forecast import PATHS
 from forecasting.series import Series
 

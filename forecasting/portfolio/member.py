@@ -8,13 +8,13 @@ import pandas as pd
 
 from forecasting.adjustment.cleaning import clean
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
+from forecasting.analysis.whatif import planning_fit
+from forecasting.core.errors import InputError
 from forecasting.evaluation.metrics import score
 from forecasting.models import SeasonalNaive
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.calibration import backtest_horizon, calibration_cutoffs
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.whatif import planning_fit
 from forecasting.portfolio.correlation import correlated_shocks
 from forecasting.series import Series
 

@@ -9,7 +9,7 @@ from joblib import Parallel, cpu_count, delayed, parallel_config
 from threadpoolctl import ThreadpoolController
 
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 
 Result = TypeVar("Result")
 _WORTH_PROCESSES = 30

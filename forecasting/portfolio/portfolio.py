@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
-from forecasting.caching import cached_property
-from forecasting.errors import InputError
-from forecasting.hierarchy import contained_in, measure_of, parts_of
+from forecasting.analysis.whatif import WhatIf, planning_horizon
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger, add_up, completed
 from forecasting.planning.plan import BASELINE, Scenario
-from forecasting.planning.whatif import WhatIf, planning_horizon
 from forecasting.portfolio.member import Member, forecast_member
 from forecasting.portfolio.parallel import run_all
-from forecasting.totals import check_addable
+from forecasting.series.hierarchy import contained_in, measure_of, parts_of
+from forecasting.series.totals import check_addable
 
 TOTAL = "Portfolio total"
 Results = Mapping[Analysis, Member | InputError]

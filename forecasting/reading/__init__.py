@@ -11,8 +11,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from forecasting.dataset import Dataset, Note
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.reading.axes import find_axes
 from forecasting.reading.blocks import Block, find_blocks
 from forecasting.reading.dating import fiscal_start, is_day_first
@@ -26,6 +25,7 @@ from forecasting.reading.options import ReadOptions
 from forecasting.reading.pieces import Piece, block_pieces
 from forecasting.reading.running_totals import without_running_totals
 from forecasting.reading.sheets import load_grids
+from forecasting.series.dataset import Dataset, Note
 
 File = tuple[str, bytes]  # a name and the content
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Ints
-from forecasting.dataset import Note
-from forecasting.errors import InputError
+from forecasting.core.arrays import Ints
+from forecasting.core.errors import InputError
 from forecasting.reading.dates import Grain
 from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Grid, Records
 from forecasting.reading.limits import column_number
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.stamps import HEADING_ROWS, column_stamps, headed, regularity, to_days
+from forecasting.series.dataset import Note
 
 _CANDIDATES = 12
 _NO_MERIT = (0, 0)

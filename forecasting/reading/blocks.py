@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.arrays import Index, Ints, Mask
-from forecasting.dataset import Note
+from forecasting.core.arrays import Index, Ints, Mask
 from forecasting.reading.axes import Axis
 from forecasting.reading.dates import Grain
 from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT
 from forecasting.reading.headers import Heading, column_headings, header_rows
 from forecasting.reading.headings import TOTAL
+from forecasting.series.dataset import Note
 
 _MOST_LINES_ABOVE = 40
 

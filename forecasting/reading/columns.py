@@ -5,12 +5,12 @@ from collections import Counter
 
 import numpy as np
 
-from forecasting.arrays import Floats, Ints, Mask
-from forecasting.dataset import Note
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats, Ints, Mask
+from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, DATE, NUMBER, Grid
 from forecasting.reading.headings import CALENDAR, REMARKS, ROW_NUMBER, RUNNING_TOTAL, identity, words
+from forecasting.series.dataset import Note
 
 _CALENDAR = re.compile(
     "|".join([*(CALENDAR[part].pattern for part in ("year", "month", "quarter", "day")), "week( no)?|period"])

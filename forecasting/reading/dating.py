@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Ints
-from forecasting.dataset import Note
-from forecasting.errors import InputError
-from forecasting.periods import MAX_YEARS
+from forecasting.core.arrays import Ints
+from forecasting.core.errors import InputError
 from forecasting.reading.axes import Axis
 from forecasting.reading.blocks import Block
 from forecasting.reading.dates import Grain, Year, find_year, full_year, parse_date, title_year
 from forecasting.reading.grid import BLANK, Records
 from forecasting.reading.headings import ASIDE
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
+from forecasting.series.dataset import Note
+from forecasting.series.periods import MAX_YEARS
 
 _FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.arrays import Mask
-from forecasting.dataset import Note
+from forecasting.core.arrays import Mask
 from forecasting.reading.dates import Grain
 from forecasting.reading.grid import Records
 from forecasting.reading.headings import GROUP, IDENTIFIER, TOTAL
 from forecasting.reading.naming import grouped
 from forecasting.reading.pieces import Piece
+from forecasting.series.dataset import Note
 
 _DAY = re.compile(r"(?:day )?(0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?\.?", re.I)
 

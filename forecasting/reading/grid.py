@@ -13,8 +13,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from xlsxwriter.utility import xl_col_to_name
 
-from forecasting.arrays import Index, Ints
-from forecasting.caching import cached_property
+from forecasting.core.arrays import Index, Ints
+from forecasting.core.caching import cached_property
 from forecasting.reading.dates import Grain, Stamp, parse_date
 from forecasting.reading.numbers import NO_VALUE, parse_number
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Ints, Mask
-from forecasting.dataset import Note
-from forecasting.errors import InputError
+from forecasting.core.arrays import Ints, Mask
+from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, NUMBER, TEXT, Records
 from forecasting.reading.headings import GROUP, IDENTIFIER, identity, words
 from forecasting.reading.limits import MAX_SERIES
+from forecasting.series.dataset import Note
 
 _NO_LABEL = "(no label)"
 

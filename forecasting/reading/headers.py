@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.arrays import Ints
+from forecasting.core.arrays import Ints
 from forecasting.reading.axes import Axis
 from forecasting.reading.grid import BLANK, DATE
 from forecasting.reading.headings import RUNNING_TOTAL, identity, plain

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from forecasting.reading.dates import MONTHS, find_period, find_year
 from forecasting.reading.numbers import CURRENCY, FOOTNOTE
-from forecasting.units import Kind, Unit
+from forecasting.series.units import Kind, Unit
 
 TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b[cf]?[ymq]td\b|to[- ]date|\b(sum|average|avg|mean|change|chg)\b|%", re.I)
 RUNNING_TOTAL = re.compile(r"\b[cf]?ytd\b|year[- ]to[- ]date|\bcumulative\b|running total", re.I)

@@ -8,18 +8,18 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats, Ints
-from forecasting.dataset import Note
-from forecasting.errors import InputError
-from forecasting.periods import frequency_of, infer_frequency, label
+from forecasting.core.arrays import Floats, Ints
+from forecasting.core.errors import InputError
 from forecasting.reading.headings import identity, undated
 from forecasting.reading.limits import MAX_PERIODS
 from forecasting.reading.naming import grouped, series_key
 from forecasting.reading.pieces import Piece
 from forecasting.reading.rollup import to_months
 from forecasting.reading.runs import Run, to_run
-from forecasting.revisions import differ, revision
 from forecasting.series import Series
+from forecasting.series.dataset import Note
+from forecasting.series.periods import frequency_of, infer_frequency, label
+from forecasting.series.revisions import differ, revision
 
 _MOST_CHANGES = 200  # listed for one run
 _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")

@@ -7,7 +7,7 @@ from io import BytesIO
 from lzma import LZMAError
 from zipfile import BadZipFile, ZipFile
 
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 
 MAX_BYTES = 200 * 2**20  # server.maxUploadSize in .streamlit/config.toml is the same
 MAX_UNPACKED_BYTES = 500 * 2**20

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from forecasting.frozen import Frozen
+from forecasting.core.frozen import Frozen
 
 
 class ReadOptions(Frozen):

@@ -8,10 +8,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats, Ints, Mask
-from forecasting.dataset import Note
-from forecasting.errors import InputError
-from forecasting.periods import infer_frequency
+from forecasting.core.arrays import Floats, Ints, Mask
+from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.columns import column_names, column_values, overflowing_rows, value_columns
 from forecasting.reading.dates import Grain, Year, find_year
@@ -21,7 +19,9 @@ from forecasting.reading.groups import find_groups
 from forecasting.reading.headings import CALENDAR, COMPARISON, guess_unit, undated, words
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.options import ReadOptions
-from forecasting.units import Unit
+from forecasting.series.dataset import Note
+from forecasting.series.periods import infer_frequency
+from forecasting.series.units import Unit
 
 _DAYS = re.compile(r"\bdays\b", re.I)
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from forecasting.dataset import Note
 from forecasting.reading.headings import RUNNING_TOTAL, words
 from forecasting.reading.naming import grouped, series_key
 from forecasting.reading.pieces import Piece
+from forecasting.series.dataset import Note
 
 
 def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats, Ints, Mask
-from forecasting.dataset import Note
-from forecasting.periods import label
+from forecasting.core.arrays import Floats, Ints, Mask
 from forecasting.reading.pieces import Piece
+from forecasting.series.dataset import Note
+from forecasting.series.periods import label
 
 _MOST_NOTES = 20  # for one piece
 

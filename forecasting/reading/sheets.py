@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 from bs4.dammit import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
 
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.reading.grid import Grid
 from forecasting.reading.limits import check_archive, check_bytes, check_cells
 

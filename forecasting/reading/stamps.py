@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats, Mask
+from forecasting.core.arrays import Floats, Mask
 from forecasting.reading.dates import Grain
 from forecasting.reading.grid import NUMBER, TEXT, Grid, Records
 from forecasting.reading.headings import CALENDAR, IDENTIFIER, words

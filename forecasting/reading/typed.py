@@ -3,7 +3,7 @@
 import re
 from math import isnan
 
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.reading.numbers import parse_number
 
 _SIZE = re.compile(r"(?<=\d)\s*(?:k|thousands?|([mb])(?:n|illions?)?)\b", re.I)

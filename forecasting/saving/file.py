@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset, Note
-from forecasting.errors import InputError
-from forecasting.frozen import Frozen
-from forecasting.periods import check_span, label
+from forecasting.core.errors import InputError
+from forecasting.core.frozen import Frozen
 from forecasting.series import Series
-from forecasting.units import Unit
+from forecasting.series.dataset import Dataset, Note
+from forecasting.series.periods import check_span, label
+from forecasting.series.units import Unit
 
 FORMAT, VERSION = "floorcast-analysis", 1
 

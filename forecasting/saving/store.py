@@ -10,7 +10,7 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
 from forecasting.saving.atomic import write_atomically
 from forecasting.saving.file import dumps, loads
 

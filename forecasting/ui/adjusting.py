@@ -7,12 +7,12 @@ import streamlit as st
 
 from forecasting.adjustment.cleaning import clean
 from forecasting.adjustment.days import countries
-from forecasting.charts import history
-from forecasting.drivers import driver_values
-from forecasting.edits import Edits
-from forecasting.events import EventKind
-from forecasting.periods import label, labels
+from forecasting.adjustment.drivers import driver_values
+from forecasting.analysis.edits import Edits
 from forecasting.reading.typed import spelt, typed_figure
+from forecasting.reporting.charts import history
+from forecasting.series.events import EventKind
+from forecasting.series.periods import label, labels
 from forecasting.ui import state
 from forecasting.ui.display import caption, show
 from forecasting.ui.editing import cell_editor, edit, figure_column

@@ -4,12 +4,12 @@ from time import monotonic
 
 import streamlit as st
 
-from forecasting.charts import forecasts
-from forecasting.charts.backtest import backtest_errors
 from forecasting.evaluation.metrics import METRICS
-from forecasting.evaluation.verdict import caveats, recommendation, verdict
-from forecasting.exports import tables as exports
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS
+from forecasting.reporting.charts import forecasts
+from forecasting.reporting.charts.backtest import backtest_errors
+from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
+from forecasting.reporting.tables import analysis as exports
 from forecasting.ui import downloads, state, tables
 from forecasting.ui.display import beside, caption, finding, show
 

@@ -8,8 +8,8 @@ from threading import local
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecasting.charts.chart import Chart
-from forecasting.errors import InputError
+from forecasting.core.errors import InputError
+from forecasting.reporting.charts.chart import Chart
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _LINK_OR_ICON = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)", re.I)

@@ -8,9 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.exports import handover, tables
-from forecasting.exports.csv import to_csv
 from forecasting.portfolio.portfolio import RollUp
+from forecasting.reporting.exports import handover
+from forecasting.reporting.exports.csv import to_csv
+from forecasting.reporting.tables import analysis as tables
 
 
 def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, **options: Any) -> None:

@@ -8,13 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.edits import Edits
-from forecasting.findings import closure_assumption
-from forecasting.periods import label, labels
+from forecasting.analysis.edits import Edits
 from forecasting.reading.typed import spelt, typed_figure
-from forecasting.status import STATUS_NAMES, Status
+from forecasting.reporting.sentences.series import closure_assumption
+from forecasting.series.periods import label, labels
+from forecasting.series.status import STATUS_NAMES, Status
+from forecasting.series.units import SCALES, Kind
 from forecasting.ui import state
-from forecasting.units import SCALES, Kind
 
 
 def edit(how: Callable[[Edits], Edits]) -> None:

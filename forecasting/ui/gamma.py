@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from forecasting.charts.identification import Plots, frames
 from forecasting.identification.view import View
+from forecasting.reporting.charts.identification import Plots, frames
 
 _HELP = "1 leaves the values as they are, and 0 takes logarithms. Lower it when the swings grow with the level."
 _HTML = f"""

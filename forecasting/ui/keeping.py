@@ -6,10 +6,10 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
-from forecasting.links import from_query, sample_of, to_query
-from forecasting.samples import SAMPLES
+from forecasting.core.errors import InputError
+from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file, store
+from forecasting.saving.links import from_query, sample_of, to_query
 from forecasting.ui import state
 
 OWN = "yours"

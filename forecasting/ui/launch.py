@@ -5,13 +5,13 @@ from threading import Thread
 
 from streamlit.web.cli import main as streamlit
 
-from forecasting.home import APP_FOLDER
+from forecasting.core.home import APP_FOLDER
 
 
 def launch(flags: list[str]) -> None:
     """Runs the dashboard. Our modules load, and the kernel compiles, while the server and the browser start."""
     Thread(
-        target=subprocess.run, args=([sys.executable, "-P", "-m", "forecasting.sarima.precompile"],), daemon=True
+        target=subprocess.run, args=([sys.executable, "-P", "-m", "forecasting.arima.precompile"],), daemon=True
     ).start()
     Thread(target=import_module, args=("forecasting.ui.shell",), daemon=True).start()
     streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")

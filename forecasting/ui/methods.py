@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from forecasting.analysis import STUDY_CANDIDATES
-from forecasting.charts import diagnostics, forecasts
+from forecasting.analysis.analysis import STUDY_CANDIDATES
 from forecasting.evaluation.holdout import BENCHMARKS
-from forecasting.evaluation.tuning import record
-from forecasting.evaluation.verdict import caveats
-from forecasting.exports import tables as exports
 from forecasting.models import Combination
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
 from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER
+from forecasting.reporting.charts import diagnostics, forecasts
+from forecasting.reporting.sentences.accuracy import caveats, record
+from forecasting.reporting.tables import analysis as exports
 from forecasting.ui import state, tables
 from forecasting.ui.display import beside, caption, explained, finding, show
 

@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.whatif import WhatIf
 from forecasting.planning.plan import EXAMPLE_BRACKETS, Scenario
-from forecasting.planning.whatif import WhatIf
 from forecasting.reading.typed import spelt, typed_amount
 from forecasting.ui import scenarios, state
 from forecasting.ui.display import caption

@@ -4,21 +4,20 @@ from calendar import month_name
 
 import streamlit as st
 
-from forecasting.analysis import Analysis
-from forecasting.charts import forecasts
-from forecasting.charts import planning as charts
-from forecasting.exports import tables as exports
-from forecasting.findings import forecast_finding
+from forecasting.analysis import Analysis, review
+from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
-from forecasting.planning import review
-from forecasting.planning import tables as planning
 from forecasting.planning.budget import budgets_in
-from forecasting.planning.findings import outlook_finding, review_finding
 from forecasting.planning.fiscal import Total, totals
-from forecasting.planning.whatif import baseline
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.typed import spelt, typed_amount
+from forecasting.reporting.charts import forecasts
+from forecasting.reporting.charts import planning as charts
+from forecasting.reporting.sentences.planning import outlook_finding, review_finding
+from forecasting.reporting.sentences.series import forecast_finding
+from forecasting.reporting.tables import analysis as exports
+from forecasting.reporting.tables import planning
 from forecasting.ui import adjusting, state, tables
 from forecasting.ui.display import caption, finding, show
 

@@ -5,19 +5,19 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecasting.charts import forecasts
-from forecasting.charts import planning as planning_charts
-from forecasting.charts import portfolio as charts
-from forecasting.exports.readable import column_title
-from forecasting.overview import sparkline
-from forecasting.planning.findings import outlook_finding
-from forecasting.portfolio import tables as results
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.reporting.charts import forecasts
+from forecasting.reporting.charts import planning as planning_charts
+from forecasting.reporting.charts import portfolio as charts
+from forecasting.reporting.sentences.planning import outlook_finding
+from forecasting.reporting.tables import portfolio as results
+from forecasting.reporting.tables.overview import sparkline
+from forecasting.reporting.tables.readable import column_title
+from forecasting.series.units import magnitude
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, explained, show
 from forecasting.ui.editing import table_editor
-from forecasting.units import magnitude
 
 
 def background() -> Background:

@@ -9,13 +9,13 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
-from forecasting.periods import labels
+from forecasting.analysis.templates import TEMPLATES, from_template, with_example
+from forecasting.analysis.whatif import WhatIf
+from forecasting.core.errors import InputError
 from forecasting.planning.ledger import completed
 from forecasting.planning.plan import Effect, Scenario
-from forecasting.planning.templates import TEMPLATES, from_template, with_example
-from forecasting.planning.whatif import WhatIf
 from forecasting.reading.typed import spelt, typed_figure
+from forecasting.series.periods import labels
 from forecasting.ui import state
 from forecasting.ui.editing import figure_column, table_editor
 

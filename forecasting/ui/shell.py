@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from forecasting.home import APP_FOLDER
+from forecasting.core.home import APP_FOLDER
 from forecasting.ui import controls, keeping, state
 from forecasting.ui.display import explained, literal, make_room_for_finding
-from forecasting.warm_up import warm_up_until_stopped
+from forecasting.ui.warm_up import warm_up_until_stopped
 
 
 class _Page(NamedTuple):

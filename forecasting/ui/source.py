@@ -8,15 +8,15 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.errors import InputError
-from forecasting.overview import overview
+from forecasting.analysis.updating import with_new_data
+from forecasting.core.errors import InputError
 from forecasting.reading import File, read_files
 from forecasting.reading.options import ReadOptions
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.tables.overview import overview
 from forecasting.saving import file
 from forecasting.ui import keeping, state
 from forecasting.ui.display import literal
-from forecasting.updating import with_new_data
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}

@@ -6,11 +6,11 @@ from typing import Any
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.dataset import Dataset
-from forecasting.errors import InputError
-from forecasting.links import sample_of
-from forecasting.planning.review import remembering
-from forecasting.updating import carries_on
+from forecasting.analysis.review import remembering
+from forecasting.analysis.updating import carries_on
+from forecasting.core.errors import InputError
+from forecasting.saving.links import sample_of
+from forecasting.series.dataset import Dataset
 
 Widget = Callable[..., Any]
 _UNSET = object()

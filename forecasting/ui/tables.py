@@ -8,11 +8,11 @@ import streamlit as st
 
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
-from forecasting.evaluation.verdict import miss
-from forecasting.exports.html_table import BEST, to_html
-from forecasting.exports.readable import readable, written
 from forecasting.models import METHODS
-from forecasting.units import Unit
+from forecasting.reporting.sentences.accuracy import miss
+from forecasting.reporting.tables.html import BEST, to_html
+from forecasting.reporting.tables.readable import readable, written
+from forecasting.series.units import Unit
 
 
 def _show(table: str) -> None:

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from forecasting.samples import SAMPLES
+from forecasting.reading.samples import SAMPLES
 from forecasting.ui.shell import PAGES
 from tests.browser.driver import Visitor, free_port, serve
 

@@ -8,9 +8,9 @@ from html import escape
 
 import openpyxl
 
-from forecasting.periods import labels
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
+from forecasting.series.periods import labels
 
 
 def text_file(rows, delimiter=",", encoding="utf-8"):

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from forecasting import InputError
-from forecasting.home import APP_FOLDER
+from forecasting.core.home import APP_FOLDER
 from forecasting.reading import limits
 from tests.reading.files import load, notes, ods, text_file, values, xlsx
 

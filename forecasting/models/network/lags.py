@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from forecasting.arrays import Floats
+from forecasting.core.arrays import Floats
 from forecasting.identification.correlogram import autocorrelations
 
 LagRule = Literal["season", "sparse", "autocorrelation"]

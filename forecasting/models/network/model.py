@@ -9,8 +9,8 @@ from pydantic import Field
 
 from forecasting.adjustment.robust import MEMORY, robust_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices, fill
-from forecasting.arrays import Floats, present, root_mean_square
-from forecasting.errors import InputError
+from forecasting.core.arrays import Floats, present, root_mean_square
+from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import BoxCox
 from forecasting.models.base import Fit, Model
 from forecasting.models.network.lags import LagRule, choose_lags, longest_lag

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.arrays import Floats
-from forecasting.lazy import lapack
+from forecasting.core.arrays import Floats
+from forecasting.core.lazy import lapack
 
 _MOST_EPOCHS = 60
 _PATIENCE = 6

@@ -1,1 +1,1 @@
-"""SARIMA as a forecasting method. The numerics are in `forecasting.sarima`."""
+"""SARIMA as a forecasting method. The numerics are in `forecasting.arima`."""

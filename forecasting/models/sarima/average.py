@@ -5,15 +5,15 @@ from itertools import product
 
 import numpy as np
 
-from forecasting.arrays import Floats
-from forecasting.errors import InputError
+from forecasting.arima.likelihood import Estimate, Likelihood, Orders
+from forecasting.arima.projection import Projection
+from forecasting.arima.search import affordable, largest_orders, start_from
+from forecasting.core.arrays import Floats
+from forecasting.core.errors import InputError
 from forecasting.models.base import Fit
 from forecasting.models.forecast import normal_errors
 from forecasting.models.sarima.fit import Setup
 from forecasting.models.sarima.model import SuggestedSarima
-from forecasting.sarima.likelihood import Estimate, Likelihood, Orders
-from forecasting.sarima.projection import Projection
-from forecasting.sarima.search import affordable, largest_orders, start_from
 from forecasting.series import Series
 
 _LARGEST = Orders(2, 2, 1, 1)

@@ -7,15 +7,15 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.arrays import Floats
-from forecasting.caching import cached_property
-from forecasting.drivers import driver_values
+from forecasting.adjustment.drivers import driver_values
+from forecasting.arima.likelihood import Differencing, Estimate, Likelihood
+from forecasting.arima.projection import Projection
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import LjungBox, ljung_box
 from forecasting.models.base import Fit
 from forecasting.models.forecast import normal_errors
-from forecasting.sarima.likelihood import Differencing, Estimate, Likelihood
-from forecasting.sarima.projection import Projection
 from forecasting.series import Series
 
 

@@ -6,13 +6,13 @@ from typing import Annotated
 from pydantic import Field
 
 from forecasting.adjustment.seasonal import fill
-from forecasting.errors import InputError
+from forecasting.arima.likelihood import Orders
+from forecasting.arima.search import SPARE_VALUES, search
+from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import GAMMA_RANGE
 from forecasting.identification.suggest import suggest
 from forecasting.models.base import FitType, Model
 from forecasting.models.sarima.fit import SarimaFit, Setup, describe
-from forecasting.sarima.likelihood import Orders
-from forecasting.sarima.search import SPARE_VALUES, search
 from forecasting.series import Series
 
 MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3

@@ -1,0 +1,47 @@
+"""Other series as regressors: their values over any span, with an assumption where none is given."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.seasonal import STRONG_SEASON, seasonal_strength
+from forecasting.core.arrays import Floats, interpolate
+from forecasting.series import Series
+from forecasting.series.periods import parse_period
+
+
+def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
+    """Past its end a driver repeats its last season if it is seasonal, is 0 if it is an on-off one, or else holds."""
+    known = interpolate(driver.values)
+    on_off = not known.all() or not np.ptp(known)
+    at = driver.position(first) + np.arange(length)
+    if len(known) >= 2 * driver.season and seasonal_strength(known, driver.season) > STRONG_SEASON:
+        ahead = known[-driver.season :][(at - len(known)) % driver.season]
+    else:
+        ahead = np.full(length, known[-1] if known.all() and len(known) > 1 else 0.0)
+    inside = known[at.clip(0, len(known) - 1)]
+    return np.where(at >= len(known), ahead, np.where((at < 0) & on_off, 0.0, inside))
+
+
+def with_driver_values(series: Series, given: Iterable[tuple[str, str, float]]) -> Series:
+    """`given` has a driver, a period and a value. Only future periods count; the others keep what they had."""
+    rows = [(name, parse_period(period, series.start), value) for name, period, value in given]
+
+    def updated(driver: Series) -> Series:
+        own = {
+            driver.position(period): value
+            for name, period, value in rows
+            if name == driver.name and period > series.end
+        }
+        if not own:
+            return driver
+        reach = max(len(driver), max(own) + 1, driver.position(series.end) + 1 + 2 * series.frequency.per_year)
+        values = driver_values(driver, driver.start, reach)
+        for at, value in own.items():
+            if at >= 0:
+                values[at] = value
+        return replace(driver, values=values)
+
+    return replace(series, drivers=tuple(map(updated, series.drivers)))

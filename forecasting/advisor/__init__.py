@@ -1,1 +1,0 @@
-"""The two-stage neural method selector of Venkatachalam and Sohl (1999). `models.advisor` puts it to work."""

@@ -1,0 +1,234 @@
+"""Prepares a series for the kernel, and maximises the likelihood with SciPy's MINPACK."""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, combinations_with_replacement
+from math import log, pi
+from typing import NamedTuple
+
+import numpy as np
+
+from forecasting.arima.roles import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
+from forecasting.core.arrays import Floats, Ints, difference, interpolate, root_mean_square
+from forecasting.core.caching import cached_property
+from forecasting.core.lazy import kernel, optimize
+
+_NONE_UNKNOWN = np.zeros((0, 0))
+_WHITE_NOISE = (np.zeros(0), np.array([0, 0, 0, 0, 1]))
+_RIDGE = ((0.9,), (-0.9,), (0.6, -0.85), (-0.6, -0.85), (0.0, 0.85))  # partial autocorrelations
+_ROUNDING = 1e-12  # transformed values are of the order of 1, so differences this small are not variation
+
+
+class Orders(NamedTuple):
+    p: int
+    q: int
+    seasonal_p: int
+    seasonal_q: int
+
+
+class Differencing(NamedTuple):
+    d: int
+    seasonal_d: int
+    season: int
+
+    @property
+    def lost(self) -> int:
+        return self.d + self.seasonal_d * self.season
+
+    def apply(self, values: Floats) -> Floats:
+        return difference(values, *self)
+
+    @cache  # noqa: B019 - there are only a few dozen of these tuples
+    def polynomial(self) -> Floats:
+        return self.apply(np.eye(1, 2 * self.lost + 1, self.lost)[0])
+
+    def from_rest(self, values: Floats) -> Floats:
+        """The values after the first `lost`, less what those first ones alone would lead to."""
+        return kernel.divide(self.apply(values), self.polynomial(), len(values) - self.lost)
+
+
+def roles_and_unknowns(values: Floats, differencing: Differencing) -> tuple[Ints, Floats]:
+    """Each step's role, and the effect on the differences of each gap among the initial values."""
+    gaps = np.isnan(values)
+    lost = differencing.lost
+    roles = np.where(gaps[lost:], SKIPPED, COUNTED)
+    if not gaps[:lost].any():
+        return roles, _NONE_UNKNOWN
+    unknown = np.flatnonzero(gaps[:lost])
+    if differencing.seasonal_d:  # a season that is never observed cannot be learnt, and keeps its interpolated value
+        unknown = unknown[np.isin(unknown % differencing.season, np.flatnonzero(~gaps) % differencing.season)]
+    effects = np.ascontiguousarray(differencing.apply(np.eye(lost, 2 * lost)[unknown]))
+    with_unknown, without = (
+        kernel.filter_gains(*_WHITE_NOISE, differencing.polynomial(), roles, start)[1][:-1, 0]
+        for start in (effects, _NONE_UNKNOWN)
+    )
+    roles[(with_unknown - without > 1e-4 * UNKNOWN_VARIANCE) & (roles == COUNTED)] = START_UP
+    return roles, effects
+
+
+class Likelihood:
+    """The likelihood of one differenced and standardised series, for any ARMA orders.
+
+    `values` starts with an observation and has NaN for gaps; `regressors` has a row for each regressor.
+    """
+
+    def __init__(self, values: Floats, regressors: Floats, differencing: Differencing) -> None:
+        self.differencing = differencing
+        gaps = np.isnan(values).any()
+        if gaps:
+            self.roles, unknown = roles_and_unknowns(values, differencing)
+            self._filter = (differencing.polynomial(), self.roles, unknown)
+        else:
+            self.roles = np.zeros(len(values) - differencing.lost, dtype=np.int64)
+            self._filter = (np.ones(1), self.roles, _NONE_UNKNOWN)
+        columns = self.prepare(np.vstack([regressors, interpolate(values) if gaps else values]))
+        self.count = int(np.count_nonzero(self.roles == COUNTED))
+        plain = self._whiten(columns, *_WHITE_NOISE)[0] if self.count else columns
+        self.kept = _independent_rows(plain[:-1])
+        self.scale = max(root_mean_square(plain[-1]), _ROUNDING)
+        self._columns = columns[[*self.kept, -1]]
+        self._columns[-1] /= self.scale
+
+    def shape(self, orders: Orders) -> Ints:
+        return np.array([*orders, self.differencing.season])
+
+    def prepare(self, rows: Floats) -> Floats:
+        """Differenced, unless the filter does that itself to get across gaps."""
+        if len(self._filter[0]) > 1:
+            return np.array([self.differencing.from_rest(row) for row in rows])
+        return self.differencing.apply(rows)
+
+    def whiten(self, coefficients: Floats, orders: Orders, rows: Floats | None = None) -> tuple[Floats, float]:
+        """The innovations of the regressors and the series, or of other rows."""
+        columns = self._columns if rows is None else self.prepare(rows)
+        return self._whiten(columns, coefficients, self.shape(orders))
+
+    def _whiten(self, columns: Floats, coefficients: Floats, shape: Ints) -> tuple[Floats, float]:
+        return kernel.whiten(columns, *kernel.filter_gains(coefficients, shape, *self._filter), self.roles)
+
+    def value(self, residuals: Floats) -> float:
+        """The log-likelihood, with σ² concentrated out, from the kernel's residuals."""
+        variance = max(float(residuals @ residuals) / self.count * self.scale**2, _ROUNDING**2)
+        return -0.5 * self.count * (log(2 * pi * variance) + 1)
+
+    def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = 1e-7) -> "Estimate":
+        data = (self.shape(orders), self._columns, *self._filter)
+
+        def residuals(free: Floats) -> Floats:
+            return kernel.residuals(free, 0, *data)[0]
+
+        def jacobian(free: Floats) -> Floats:
+            return kernel.residuals(free, len(free), *data)[1:]
+
+        def climb(free: Floats, tolerance: float) -> Estimate:
+            if len(free):
+                # The step bound and the even scaling keep the first steps from leaping to the edge of the region.
+                free, _ = optimize.leastsq(
+                    residuals,
+                    free,
+                    Dfun=jacobian,
+                    col_deriv=True,
+                    ftol=tolerance,
+                    xtol=1e-7,
+                    maxfev=10_000,
+                    factor=0.3,
+                    diag=np.ones(len(free)),
+                )
+            return Estimate(self, orders, free, self.value(residuals(free)))
+
+        starts = starts or starting_points(orders)
+        if len(starts) > 1:
+            starts = [max((climb(start, 1e-5) for start in starts), key=lambda found: found.loglik).free]
+        return climb(starts[0], tolerance)
+
+
+def _independent_rows(rows: Floats) -> list[int]:
+    """Leaves out each regressor that is zero, or a blend of earlier ones, over the counted steps."""
+    kept: list[int] = []
+    for at, row in enumerate(rows):
+        rest = row - np.linalg.lstsq(rows[kept].T, row)[0] @ rows[kept] if kept else row
+        if rest @ rest > 1e-12 * (row @ row) + _ROUNDING**2:
+            kept.append(at)
+    return kept
+
+
+def starting_points(orders: Orders) -> list[Floats]:
+    """Zero and, where AR and MA factors could cancel and so make local optima, points along that ridge."""
+    starts = [np.zeros(sum(orders))]
+    first = [0, *accumulate(orders)]
+    for ar, ma in ((0, 1), (2, 3)):
+        for partials in _RIDGE:
+            if len(partials) <= min(orders[ar], orders[ma]):
+                start = np.zeros(sum(orders))
+                start[first[ar] : first[ar] + len(partials)] = np.arctanh(partials)
+                start[first[ma] : first[ma] + len(partials)] = -np.arcsin(partials)
+                starts.append(start)
+    return starts
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """The optimum for one set of orders, in the units of the values given to the likelihood."""
+
+    likelihood: Likelihood
+    orders: Orders
+    free: Floats
+    loglik: float
+
+    @property
+    def coefficient_count(self) -> int:
+        return len(self.free) + len(self.likelihood.kept)
+
+    @property
+    def aicc(self) -> float:
+        k, n = self.coefficient_count + 1, self.likelihood.count
+        return -2 * self.loglik + 2 * k * n / (n - k - 1)
+
+    @cached_property
+    def coefficients(self) -> Floats:
+        return kernel.coefficients(self.free, self.likelihood.shape(self.orders))
+
+    @cached_property
+    def _regression(self) -> tuple[Floats, Floats]:
+        white, _ = self.likelihood.whiten(self.coefficients, self.orders)
+        slopes = np.linalg.lstsq(white[:-1].T, white[-1])[0] if len(white) > 1 else np.zeros(0)
+        return slopes * self.likelihood.scale, (white[-1] - slopes @ white[:-1]) * self.likelihood.scale
+
+    def whiten(self, rows: Floats) -> Floats:
+        return self.likelihood.whiten(self.coefficients, self.orders, rows)[0]
+
+    @property
+    def slopes(self) -> Floats:
+        return self._regression[0]
+
+    @property
+    def residuals(self) -> Floats:
+        """Innovations scaled to one variance, for the steps after differencing; NaN where not counted."""
+        return np.where(self.likelihood.roles == COUNTED, self._regression[1], np.nan)
+
+    @property
+    def sigma(self) -> float:
+        """Corrected for the number of coefficients, as in R's forecast package."""
+        return float(np.linalg.norm(self._regression[1]) / np.sqrt(self.likelihood.count - self.coefficient_count))
+
+    def standard_errors(self) -> Floats:
+        """Of the coefficients and then the slopes, from the curvature of the likelihood; NaN where it is flat."""
+        likelihood, split = self.likelihood, len(self.free)
+
+        def loglik(point: Floats) -> float:
+            white, deviation = likelihood.whiten(point[:split], self.orders)
+            residuals = (white[-1] - point[split:] @ white[:-1] / likelihood.scale) * deviation
+            return likelihood.value(residuals)
+
+        centre = np.concatenate([self.coefficients, self.slopes])
+        lengths = np.linalg.norm(likelihood.whiten(self.coefficients, self.orders)[0][:-1], axis=1)
+        sizes = np.concatenate([np.full(split, 3e-4), 1e-2 * likelihood.scale / lengths])
+        steps = np.diag(sizes)
+        curvature = np.zeros_like(steps)
+        for i, j in combinations_with_replacement(range(len(centre)), 2):
+            corners = sum(a * b * loglik(centre + a * steps[i] + b * steps[j]) for a in (1, -1) for b in (1, -1))
+            curvature[i, j] = curvature[j, i] = -corners / 4
+        if not np.isfinite(curvature).all():
+            return np.full(len(centre), np.nan)
+        variances = np.diag(np.linalg.pinv(curvature, hermitian=True))
+        return sizes * np.sqrt(np.where(variances > 0, variances, np.nan))

@@ -1,0 +1,29 @@
+"""Forecasts from an estimate, by running the filter on past the last value."""
+
+import numpy as np
+
+from forecasting.arima.likelihood import Differencing, Estimate, roles_and_unknowns
+from forecasting.arima.roles import COUNTED, SKIPPED
+from forecasting.core.arrays import Floats, interpolate
+from forecasting.core.lazy import kernel
+
+
+class Projection:
+    """One history, prepared for any number of estimates. `regressors` runs through the horizon."""
+
+    def __init__(self, values: Floats, regressors: Floats, differencing: Differencing, horizon: int) -> None:
+        self._polynomial, self._horizon = differencing.polynomial(), horizon
+        roles, self._unknown = roles_and_unknowns(values, differencing)
+        # Gains as if each future value will be seen give the errors' Cholesky factor; the mean skips those values.
+        self._seen, self._skipped = (np.append(roles, np.full(horizon, role)) for role in (COUNTED, SKIPPED))
+        self._values = differencing.from_rest(np.append(interpolate(values), np.zeros(horizon)))
+        self._regressors = np.reshape([differencing.from_rest(row) for row in regressors], (-1, len(self._values)))
+
+    def of(self, estimate: Estimate) -> tuple[Floats, Floats]:
+        """The mean of the values that follow, and F such that their errors are standard normal shocks @ F."""
+        rest = self._values - estimate.slopes @ self._regressors[estimate.likelihood.kept]
+        shape, first = estimate.likelihood.shape(estimate.orders), len(rest) - self._horizon
+        ar, gains = kernel.filter_gains(estimate.coefficients, shape, self._polynomial, self._seen, self._unknown)
+        # The future was entered as zeros, so its mean is how far those lie from their forecasts.
+        mean = kernel.predict(rest, ar, gains, self._skipped)[first : len(rest)] - rest[first:]
+        return mean, estimate.sigma * kernel.error_factor(ar, gains, first, self._horizon)

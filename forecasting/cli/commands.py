@@ -1,0 +1,174 @@
+"""The `floorcast` command. Tables go to standard output as CSV, and notes to standard error.
+
+The library is imported on first use, so that --help answers at once.
+"""
+
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forecasting.core.errors import InputError
+from forecasting.core.lazy import LazyModule
+
+job, opening, running = (LazyModule(f"forecasting.cli.{name}") for name in ("jobs", "opening", "running"))
+
+Command = Callable[..., None]
+POSITIVE, FILE = click.IntRange(min=1), click.Path(dir_okay=False, path_type=Path)
+
+
+def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+reads_files = _options(
+    click.argument("files", metavar="FILE...", nargs=-1, required=True),
+    click.option("--series", multiple=True, metavar="NAME", help="Only this series; may be repeated."),
+    click.option("--sheet", metavar="NAME", help="Only this sheet of a workbook."),
+    click.option("--header-row", type=POSITIVE, metavar="N", help="The header's row; rows above are ignored."),
+    click.option("--date-column", metavar="NAME", help="The heading or letter of the column of dates."),
+    click.option("--day-first/--month-first", default=None, help="How to read 03/04/2024."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--monthly", is_flag=True, help="Roll days and weeks up to months."),
+    click.option("--country", metavar="CODE", help="Whose holidays apply.  [default: US]"),
+    click.option("--driver", "drivers", multiple=True, metavar="NAME", help="A regressor; may be repeated."),
+)
+in_parallel = _options(
+    click.option("--jobs", type=POSITIVE, metavar="N", help="Series at once.  [default: all cores]"),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
+)
+to_output = click.option("--output", type=FILE, help="Write here, atomically, instead of printing.")
+with_method = click.option("--method", help="A method's name as compare prints it.  [default: auto]")
+with_fiscal_start = click.option("--fiscal-start", type=click.IntRange(1, 12), metavar="MONTH", help="[default: 7]")
+
+
+def _given(**settings: Any) -> dict[str, Any]:
+    """Those that the user gave, so that a saved analysis keeps the rest."""
+    return {name: value for name, value in settings.items() if value}
+
+
+def _run(
+    work: Callable[..., Any],
+    settings: dict[str, Any],
+    jobs: int | None,
+    scheduler: str | None,
+    output: Path | None,
+    fiscal_start: int | None = None,
+    **source: Any,
+) -> None:
+
+    analysis, names = opening.open_files(**source)
+    analysis = analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start))
+    sys.exit(running.run(work, analysis, names, jobs, scheduler, output))
+
+
+@click.group()
+@click.version_option(package_name="floorcast")
+def commands() -> None:
+    """Forecasts of casino revenue. With no command, opens the dashboard; Streamlit's --server.* flags apply.
+
+    FILE is a table of figures or a saved analysis.
+    """
+
+
+@commands.command()
+@_options(reads_files, to_output)
+def read(output: Path | None, **source: Any) -> None:
+    """Print the series found in the files."""
+
+    analysis, names = opening.open_files(**source)
+    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, output))
+
+
+@commands.command()
+@click.option("--holdout", type=POSITIVE, help="Periods to hold out.  [default: two seasons, at most a quarter]")
+@click.option("--study", is_flag=True, help="Apply the study's settings.")
+@click.option("--one-step", is_flag=True, help="Forecast each period from the actuals before it.")
+@click.option("--add", multiple=True, metavar="METHOD", help="Another method to compare; may be repeated.")
+@_options(reads_files, in_parallel, to_output)
+def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ...], **rest: Any) -> None:
+    """Score the methods on a holdout."""
+    from forecasting.analysis.analysis import STUDY
+
+    _run(job.compare, (STUDY if study else {}) | _given(holdout=holdout, one_step=one_step, added=add), **rest)
+
+
+@commands.command()
+@_options(reads_files, in_parallel, to_output)
+def backtest(**rest: Any) -> None:
+    """Refit the methods at up to 12 cutoffs, and print their records."""
+    _run(job.backtest, {}, **rest)
+
+
+@commands.command()
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
+@_options(with_method, reads_files, in_parallel, to_output)
+def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
+    """Fit on all the data and forecast ahead."""
+    _run(job.forecast, _given(horizon=horizon, method=method), **rest)
+
+
+@commands.command()
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: two years]")
+@_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output)
+def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
+    """Print each complete fiscal year's actuals to date plus forecast."""
+    _run(partial(job.outlook, horizon=horizon), _given(method=method), **rest)
+
+
+@commands.command()
+@_options(reads_files, in_parallel, to_output)
+def advise(**rest: Any) -> None:
+    """Print the advisor's probability for each of its nine methods."""
+    _run(job.advise, {}, **rest)
+
+
+@commands.command()
+@click.option(
+    "--group", "groups", nargs=2, multiple=True, metavar="GROUP NAME", help="Put a series in a group; may be repeated."
+)
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
+@click.option("--output", "outputs", type=FILE, multiple=True, help="A .csv, .xlsx or .html file; may be repeated.")
+@_options(with_fiscal_start, with_method, reads_files, in_parallel)
+def portfolio(
+    groups: tuple[tuple[str, str], ...],
+    horizon: int | None,
+    outputs: tuple[Path, ...],
+    fiscal_start: int | None,
+    method: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    **source: Any,
+) -> None:
+    """Forecast every property, with totals that add up."""
+
+    analysis, names = opening.open_files(**source)
+    grouped = [(analysis.dataset.select([name])[0].name, group) for group, name in groups]
+    settings = _given(horizon=horizon, method=method, groups=grouped, portfolio=source["series"] and names)
+    sys.exit(
+        running.run_portfolio(
+            analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start)), jobs, scheduler, outputs
+        )
+    )
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
+        from forecasting.ui.launch import launch
+
+        launch(arguments)
+        return
+    try:
+        commands(prog_name="floorcast")
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(2)

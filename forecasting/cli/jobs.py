@@ -1,0 +1,54 @@
+"""What each command does with one series."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.whatif import baseline
+from forecasting.reporting.sentences.accuracy import caveats, recommendation
+from forecasting.reporting.sentences.series import closure_assumption
+from forecasting.reporting.tables import analysis as tables
+from forecasting.reporting.tables import planning
+
+
+class Result(NamedTuple):
+    table: pd.DataFrame
+    notes: Sequence[str] = ()
+
+
+def read(analysis: Analysis) -> Result:
+    return Result(tables.data(analysis))
+
+
+def compare(analysis: Analysis) -> Result:
+    return Result(tables.metrics(analysis), caveats(analysis.comparison()))
+
+
+def backtest(analysis: Analysis) -> Result:
+    result = analysis.backtest()
+    return Result(tables.backtest_summary(analysis), [*caveats(result), recommendation(result)])
+
+
+def forecast(analysis: Analysis) -> Result:
+    return Result(tables.forecast(analysis), _closure(analysis))
+
+
+def outlook(analysis: Analysis, horizon: int | None) -> Result:
+    table = planning.outlook(baseline(analysis, horizon), analysis.plan.fiscal_start).drop(columns="growth_percent")
+    notes = [
+        f"Fiscal year {year} is left out, as some of its periods are missing."
+        for year in table.fiscal_year[table.total.isna()]
+    ]
+    if table.empty:
+        notes.append("No fiscal year ends within the horizon. Lengthen it.")
+    return Result(tables.named(analysis.series, table.dropna(subset="total")), notes + _closure(analysis))
+
+
+def advise(analysis: Analysis) -> Result:
+    return Result(tables.named(analysis.series, analysis.advice().probabilities))
+
+
+def _closure(analysis: Analysis) -> list[str]:
+    return [closure_assumption(analysis.series)] if analysis.series.ends_closed else []

@@ -1,0 +1,1 @@
+"""What every other package stands on: errors, arrays, frozen values, caching and lazy imports."""

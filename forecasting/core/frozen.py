@@ -1,0 +1,24 @@
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+
+
+class Frozen(BaseModel):
+    """Validated settings that are immutable, hashable and serialisable."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, ignored_types=(cached_property,))
+
+    def __init__(self, **fields: Any) -> None:
+        try:
+            super().__init__(**fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            setting = ".".join(map(str, first["loc"]))
+            own = first.get("ctx", {}).get("error")  # from one of our validators, which says it all
+            raise InputError(str(own) if own else f"{type(self).__name__} {setting}: {first['msg']}.") from None
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **changes})

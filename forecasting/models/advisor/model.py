@@ -1,0 +1,82 @@
+"""The advisor as a forecasting method: nine classical methods, blended by the selector's probabilities."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Floats
+from forecasting.models import classical
+from forecasting.models.advisor.features import against_the_rest, shape_features
+from forecasting.models.advisor.networks import shipped
+from forecasting.models.base import Fit, Model
+from forecasting.models.combination import BlendFit, Member
+from forecasting.models.moving_average import MovingAverage
+from forecasting.series import Series
+
+GROUPS: dict[str, tuple[Model[Fit], ...]] = {
+    "flexible trend": (classical.Holt(), classical.Winters(), classical.BrownTriple()),
+    "linear trend": (classical.BrownDouble(), classical.Regression(), classical.Drift()),
+    "level": (classical.AdjustedNaive(), MovingAverage(), classical.SimpleSmoothing()),
+}
+NINE = [model for models in GROUPS.values() for model in models]
+_HORIZONS = {1: 6, 4: 8}  # by season, as in the M-competition; any other has 18
+
+
+class Evidence(NamedTuple):
+    fits: list[Fit]
+    features: Floats  # the shape's, then each method's backtest error, then how far it strays from the others
+    forecasts: Floats  # a row a method
+
+
+def gather_evidence(series: Series) -> Evidence:
+    """From a series that is already cleaned."""
+    horizon, size = _HORIZONS.get(series.season, 18), float(np.nanmean(np.abs(series.observed))) or 1.0
+
+    def fit_all(history: Series) -> list[Fit]:
+        return [model.replace(adjust=False).fit(history) for model in NINE]
+
+    cutoff = int(np.flatnonzero(series.status == 0)[-min(horizon, series.observed_count // 4)])
+    past = np.array([fit.forecast(len(series) - cutoff).point for fit in fit_all(series.head(cutoff))])
+    errors = np.nanmean(np.abs(past - series.observed[cutoff:]), axis=1)
+    fits = fit_all(series)
+    ahead = np.array([fit.forecast(horizon).point for fit in fits])
+    gaps = np.abs(ahead - np.median(ahead, axis=0)).mean(axis=1) + 0.2 * np.median(errors)
+    features = [shape_features(series, horizon), against_the_rest(errors, size), against_the_rest(gaps, size)]
+    return Evidence(fits, np.concatenate(features), ahead)
+
+
+@dataclass(frozen=True, eq=False)
+class Advice(BlendFit):
+    features: Floats
+
+    @property
+    def probabilities(self) -> pd.DataFrame:
+        groups = [group for group, models in GROUPS.items() for _ in models]
+        rows = [
+            (group, model.name, member.weight) for group, model, member in zip(groups, NINE, self.members, strict=True)
+        ]
+        return pd.DataFrame(rows, columns=["group", "method", "probability"])
+
+    @property
+    def pick(self) -> Model[Fit]:
+        return NINE[int(np.argmax([member.weight for member in self.members]))]
+
+    @property
+    def description(self) -> str:
+        return f"Nine methods weighted by probability, led by {self.pick.title}"
+
+
+class Advisor(Model[Advice]):
+    name = "advisor"
+    title = "Advisor"
+
+    def minimum_length(self, season: int) -> int:
+        return 8
+
+    def _fit(self, series: Series) -> Advice:
+        fits, features, forecasts = gather_evidence(series)
+        probabilities = shipped().selector.advise(features, forecasts).tolist()
+        members = [Member(model.title, fit, share) for model, fit, share in zip(NINE, fits, probabilities, strict=True)]
+        return Advice(series, members, features)

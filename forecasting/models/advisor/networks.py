@@ -1,0 +1,71 @@
+"""The trained networks as plain numbers, and the probabilities that they give."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+
+from forecasting.core.arrays import Floats
+from forecasting.core.lazy import special
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+
+
+class Classifier(BaseModel):
+    """A tanh hidden layer and a softmax over three classes. The last row of each layer is its bias."""
+
+    hidden: list[list[float]]
+    output: list[list[float]]
+
+    def probabilities(self, inputs: Floats) -> Floats:
+        hidden, output = np.array(self.hidden), np.array(self.output)
+        return special.softmax(np.tanh(inputs @ hidden[:-1] + hidden[-1]) @ output[:-1] + output[-1], axis=-1)
+
+
+class Selector(BaseModel):
+    mean: list[float]
+    scale: list[float]
+    group: Classifier  # stage I
+    methods: list[Classifier]  # stage II, one a group
+    sharpness: float = 1.0
+
+    def standardised(self, features: Floats) -> Floats:
+        return ((features - self.mean) / self.scale).clip(-3, 3)  # far from all training series, act as at the edge
+
+    def probabilities(self, features: Floats) -> Floats:
+        """Of the nine methods, group by group."""
+        inputs = self.standardised(features)
+        within = np.stack([network.probabilities(inputs) for network in self.methods], axis=-2)
+        joint = (self.group.probabilities(inputs)[..., None] * within).reshape(
+            *features.shape[:-1], 9
+        ) ** self.sharpness
+        return joint / joint.sum(axis=-1, keepdims=True)
+
+    def advise(self, features: Floats, forecasts: Floats) -> Floats:
+        """For one series. A method whose forecast strays from the blend is marked down, as a risky single pick."""
+        chances = self.probabilities(features)
+        distances = np.abs(forecasts - chances @ forecasts).mean(axis=1)
+        chances = chances * np.exp(-distances / (chances @ distances + 1e-9 * np.abs(forecasts).max() + 1e-300))
+        return chances / chances.sum()
+
+
+class Record(BaseModel):
+    """Mean MASE on series that were used for neither training nor tuning."""
+
+    series: int
+    blend: float
+    pick: float
+    best_single: float
+    hit_rate: float  # how often the pick was the best of the nine
+
+
+class Shipped(BaseModel):
+    selector: Selector
+    population: dict[str, list[float]]  # each shape feature's quantiles over the training series
+    record: Record
+
+
+@cache
+def shipped() -> Shipped:
+    return Shipped.model_validate_json(WEIGHTS_FILE.read_bytes())

@@ -1,0 +1,1 @@
+"""Results for people: sentences, tables, charts and the files that hold them."""

@@ -1,0 +1,31 @@
+import pandas as pd
+
+from forecasting.evaluation.backtest import Backtest
+from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
+from forecasting.reporting.charts.colours import colour_of
+
+
+def backtest_errors(backtest: Backtest) -> Chart:
+    series = backtest.series
+    chart = Chart("Each method's backtest error by horizon and by cutoff", 330, columns=2, legend="below")
+    y = {"title": "MAPE", "ticksuffix": "%"} if backtest.in_percent else amount_axis(series, "MAE")
+    for view, title, x in (
+        ("step", "By horizon", {"title": f"{series.frequency.noun.capitalize()}s ahead"}),
+        ("cutoff", "By cutoff", time_axis(series)),
+    ):
+        errors = backtest.errors_by[view] * (1 if backtest.in_percent else series.unit.scale)
+        panel = chart.panel(title, x, y)
+        along = list(errors.columns) if view == "step" else dates(pd.PeriodIndex(errors.columns))
+        for method in (name for name in METHODS if name in errors.index):
+            width = 3.2 if method == DEFAULT_METHOD else 1.4
+            panel.line(
+                along,
+                errors.loc[method].to_numpy(),
+                colour_of(method),
+                METHODS[method].title,
+                width,
+                legendgroup=method,
+                showlegend=view == "step",
+            )
+    return chart

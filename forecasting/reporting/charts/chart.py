@@ -1,0 +1,195 @@
+"""A small builder for figures of one or more panels.
+
+It collects plain dictionaries, since Plotly's own subplots and validation take longer than the statistics do.
+The tests validate every chart instead.
+"""
+
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from forecasting.reporting.charts.colours import INK, STATUS_COLOURS, tint
+from forecasting.series import Series
+from forecasting.series.status import Status
+
+Spec = dict[str, Any]
+
+MOST_POINTS = 400  # in a small panel, which shows the latest ones
+_MOST_SHADES = 120
+
+
+def text(users_text: str) -> str:
+    """Plotly draws tags and links in names and titles; escaped, they stay text."""
+    return escape(users_text, quote=False)
+
+
+def dates(periods: pd.PeriodIndex) -> list[str]:
+    days = periods.asfreq("D", how="end" if periods.freqstr.startswith("W") else "start")
+    return np.datetime_as_string(days.asi8.astype("M8[D]")).tolist()
+
+
+def time_axis(series: Series) -> Spec:
+    formats = {1: "%Y", 4: "%Y Q%q", 12: "%b %Y"}
+    return {"type": "date", "hoverformat": formats.get(series.frequency.per_year, "%a %d %b %Y")}
+
+
+def amount_axis(series: Series, title: str | None = None) -> Spec:
+    """For values multiplied by the unit's scale."""
+    unit = series.unit
+    words = title or (f"{unit.kind.capitalize()} a {series.frequency.noun}" if unit.adds_up else unit.kind.capitalize())
+    return {"title": words, "tickprefix": text(unit.prefix), "exponentformat": "B", "separatethousands": True}
+
+
+@dataclass
+class Chart:
+    alt: str  # what it shows, for those who cannot see it
+    height: int = 400
+    rows: int = 1
+    columns: int = 1
+    legend: Literal["above", "below"] | None = None
+    traces: list[Spec] = field(default_factory=list)
+    layout: Spec = field(default_factory=lambda: {"shapes": [], "annotations": []})
+    _panels: int = 0
+
+    def panel(self, title: str = "", x: Spec | None = None, y: Spec | None = None) -> "Panel":
+        """The next panel, along the rows."""
+        row, column = divmod(self._panels, self.columns)
+        self._panels += 1
+        suffix = str(self._panels) if self._panels > 1 else ""
+        left, right = _stretch(column, self.columns, 0.13 if self.columns == 2 else 0.1)
+        top, bottom = (1 - edge for edge in _stretch(row, self.rows, 88 / self.height))
+        for name, other, domain, spec in (
+            ("x", "y", [left, right], x or {}),
+            ("y", "x", [max(bottom, 0), top], y or {}),
+        ):
+            axis_title = {"text": spec.get("title", ""), "standoff": 6, "font": {"size": 12}}
+            self.layout[f"{name}axis{suffix}"] = {
+                "anchor": other + suffix,
+                "domain": domain,
+                **spec,
+                "title": axis_title,
+            }
+        panel = Panel(self, f"x{suffix}", f"y{suffix}")
+        if title:
+            panel.note(
+                f"<b>{title}</b>", 0, 1, xref=f"{panel.x} domain", xanchor="left", yanchor="bottom", font={"size": 13}
+            )
+        return panel
+
+    def figure(self, validate: bool = False) -> go.Figure:
+        below = {"y": 0, "yref": "container"}
+        layout = {
+            "height": self.height,
+            "margin": {"l": 8, "r": 8, "t": 28, "b": 8},
+            "showlegend": bool(self.legend),
+            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+            | (below if self.legend == "below" else {}),
+            "hoverlabel": {"namelength": -1},
+            "template": {},
+        }
+        return go.Figure({"data": self.traces, "layout": layout | self.layout}, _validate=validate)
+
+
+def _stretch(index: int, count: int, gap: float) -> tuple[float, float]:
+    size = (1 - gap * (count - 1)) / count
+    return index * (size + gap), min(1.0, index * (size + gap) + size)
+
+
+@dataclass(frozen=True)
+class Panel:
+    chart: Chart
+    x: str
+    y: str
+
+    def add(self, kind: str, x: Any, y: Any, name: str = "", /, **spec: Any) -> None:
+        """A trace without a name stays out of the legend."""
+        trace = {
+            "type": kind,
+            "x": x,
+            "y": y,
+            "xaxis": self.x,
+            "yaxis": self.y,
+            "name": text(name),
+            "showlegend": bool(name),
+        }
+        self.chart.traces.append(trace | spec)
+
+    def line(
+        self, x: Any, y: Any, colour: str, name: str = "", width: float = 2, dash: str = "solid", **spec: Any
+    ) -> None:
+        mode = "lines" if len(y) > 1 else "markers"
+        self.add(
+            "scatter", x, y, name, **{"mode": mode, "line": {"color": colour, "width": width, "dash": dash}, **spec}
+        )
+
+    def dots(
+        self, x: Any, y: Any, colour: str, name: str = "", size: float = 7, symbol: str = "circle", **spec: Any
+    ) -> None:
+        self.add(
+            "scatter",
+            x,
+            y,
+            name,
+            **{"mode": "markers", "marker": {"color": colour, "size": size, "symbol": symbol}, **spec},
+        )
+
+    def bars(self, x: Any, y: Any, colour: str | list[str], name: str = "", **spec: Any) -> None:
+        self.add("bar", x, y, name, marker={"color": colour}, **spec)
+
+    def band(self, x: Any, lower: Any, upper: Any, colour: str, opacity: float, name: str = "", **spec: Any) -> None:
+        outline = [*x, *x[::-1]], np.concatenate([upper, lower[::-1]])
+        self.line(
+            *outline, colour, name, width=0, fill="toself", fillcolor=tint(colour, opacity), hoverinfo="skip", **spec
+        )
+
+    def note(self, words: str, x: Any, y: float, **spec: Any) -> None:
+        where = {"x": x, "y": y, "xref": self.x, "yref": f"{self.y} domain"}
+        self.chart.layout["annotations"].append({"text": words, "showarrow": False, **where, **spec})
+
+    def shade(
+        self, first: pd.Period, last: pd.Period, colour: str, opacity: float, words: str = "", height: float = 1
+    ) -> None:
+        """Covers the periods' points and half the way to their neighbours."""
+        edges = pd.to_datetime(dates(pd.PeriodIndex([first - 1, first, last, last + 1])))
+        start, end = (str(edges[at] + (edges[at + 1] - edges[at]) / 2) for at in (0, 2))
+        self.chart.layout["shapes"].append(
+            {
+                "type": "rect",
+                "layer": "below",
+                "line": {"width": 0},
+                "fillcolor": tint(colour, opacity),
+                "xref": self.x,
+                "x0": start,
+                "x1": end,
+                "yref": f"{self.y} domain",
+                "y0": 0,
+                "y1": 1,
+            }
+        )
+        if words:
+            self.note(text(words), start, height, xanchor="left", yanchor="top", font={"size": 11})
+
+    def shade_unobserved(self, series: Series, since: int = 0) -> None:
+        for first, last, why in series.spans()[-_MOST_SHADES:]:
+            if series.position(last) >= since:
+                self.shade(max(first, series.start + since), last, STATUS_COLOURS[why], 0.16)
+
+    def actuals(self, series: Series, since: int = 0) -> None:
+        """The series from position `since` on, with what is not observed shaded and marked."""
+        x, values = np.array(dates(series.periods[since:])), series.values[since:] * series.unit.scale
+        status = series.status[since:]
+        self.line(x.tolist(), np.where(status, np.nan, values), INK, "Actual", width=2.2 if len(x) < 400 else 1)
+        self.shade_unobserved(series, since)
+        for why, colour in STATUS_COLOURS.items():
+            if (marked := status == why).any():
+                self.dots(
+                    x[marked].tolist(),
+                    values[marked],
+                    colour,
+                    why.name.capitalize(),
+                    symbol="square" if why == Status.MISSING else "circle-open",
+                )

@@ -1,0 +1,93 @@
+"""Charts of forecasts and of their errors."""
+
+from collections.abc import Container
+from dataclasses import replace
+from itertools import cycle
+
+import pandas as pd
+
+from forecasting.evaluation.holdout import Comparison
+from forecasting.evaluation.metrics import METRICS
+from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.models.combination import BlendFit
+from forecasting.models.forecast import Forecast
+from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
+from forecasting.reporting.charts.colours import BLUE, GREEN, ORANGE, SKY, colour_of
+from forecasting.series import Series
+
+
+def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Chart, Panel]:
+    chart = Chart(alt, height, legend="above")
+    chart.layout["hovermode"] = "x unified"
+    panel = chart.panel(x=time_axis(series), y=amount_axis(series))
+    panel.actuals(series, since=max(0, len(series) - max(shown, 12)))
+    return chart, panel
+
+
+def _with_ranges(panel: Panel, series: Series, method: str, table: pd.DataFrame) -> None:
+    x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
+    panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8)
+    for level, opacity in ((80, 0.22), (95, 0.13)):
+        lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
+        panel.band(x, lower, upper, colour, opacity, f"{level}% range")
+
+
+def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] = METHODS) -> Chart:
+    series, holdout = comparison.series, comparison.holdout
+    chart, panel = _over_history(
+        series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 350
+    )
+    panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
+    x = dates(series.periods[-holdout:])
+    for method in comparison.forecasts:
+        if method == with_ranges:
+            _with_ranges(panel, series, method, comparison.table_of(method))
+        elif method in drawn:
+            panel.line(x, comparison.points(method) * series.unit.scale, colour_of(method), METHODS[method].title, 1.7)
+    actuals = chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
+    chart.traces.append(actuals)  # last, so that they lie on top
+    return chart
+
+
+def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
+    series, name = comparison.series, METRICS[metric]
+    errors = comparison.by_horizon(metric) * series.unit.scale ** {"mse": 2, "rmse": 1, "mae": 1}.get(metric, 0)
+    y = (
+        amount_axis(series, name)
+        if metric in ("rmse", "mae")
+        else {"title": name, "ticksuffix": "%" * ("mape" in metric)}
+    )
+    chart = Chart(f"{name} of each method by horizon", 300, legend="above")
+    chart.layout["hovermode"] = "x unified"
+    panel = chart.panel(x={"title": f"Horizon, {series.frequency.noun}s", "tickvals": list(errors.columns)}, y=y)
+    for method, row in errors.dropna(how="all").iterrows():
+        panel.line(
+            list(errors.columns),
+            row.to_numpy(),
+            colour_of(str(method)),
+            METHODS[str(method)].title,
+            mode="lines+markers",
+        )
+    return chart
+
+
+def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) -> Chart:
+    alt = "The recent values and the forecast, with its 80% and 95% ranges"
+    chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
+    _with_ranges(panel, series, method, forecast.to_frame().reset_index())
+    return chart
+
+
+def members(series: Series, fit: BlendFit, horizon: int) -> Chart:
+    chart, panel = _over_history(series, "Each member's forecast and their weighted mean", 3 * horizon, 380)
+    for member, colour in zip(fit.members, cycle((BLUE, SKY, GREEN, ORANGE)), strict=False):
+        forecast = replace(member.fit, cleaning=fit.cleaning).forecast(horizon)
+        panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour, member.title, 1.4, "dot")
+    panel.line(
+        dates(forecast.periods),
+        fit.forecast(horizon).point * series.unit.scale,
+        colour_of(DEFAULT_METHOD),
+        "Weighted mean",
+        3,
+    )
+    return chart

@@ -1,0 +1,111 @@
+"""Charts of the data itself."""
+
+from calendar import day_abbr, month_abbr
+from textwrap import wrap
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.cleaning import Cleaning
+from forecasting.adjustment.decomposition import decompose
+from forecasting.adjustment.disruptions import find_disruptions
+from forecasting.adjustment.effects import calendar_effects, yearly_growth
+from forecasting.core.errors import InputError
+from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
+from forecasting.reporting.charts.colours import BLUE, GREY, INK, ORANGE, VIOLET, tint
+from forecasting.series import Series
+
+_MOST_CYCLES, _MOST_EVENTS = 12, 40
+
+
+def history(series: Series, holdout: int, height: int = 470) -> Chart:
+    chart = Chart(
+        f"The {series.frequency.name} series over time, with the holdout and closures and events shaded",
+        height,
+        legend="above",
+    )
+    panel = chart.panel(x=time_axis(series), y=amount_axis(series))
+    panel.actuals(series)
+    events = [event for event in find_disruptions(series).events if event.kind != "ordinary"]
+    for number, event in enumerate(events[-_MOST_EVENTS:]):
+        last = event.first if event.kind == "shift" else event.last
+        panel.shade(event.first, last, VIOLET, 0.13, event.name if len(events) <= 6 else "", 1 - 0.07 * (number % 3))
+    if holdout:
+        panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.1, "Holdout")
+    return chart
+
+
+def season_names(series: Series, periods: pd.PeriodIndex) -> list[str]:
+    """Each period's place in the season: a month, a quarter, a weekday or a week's number."""
+    match series.season:
+        case 12:
+            return [month_abbr[month] for month in periods.month]
+        case 4:
+            return [f"Q{quarter}" for quarter in periods.quarter]
+        case 7:
+            return [day_abbr[day] for day in periods.day_of_week]
+    return [f"Week {(day + 6) // 7}" for day in periods.day_of_year]
+
+
+def year_over_year(series: Series) -> Chart:
+    """A line a year; for days, a line a week."""
+    if series.season == 1:
+        raise InputError("A yearly series has no seasons to compare.")
+    cycles = series.periods.asfreq("W") if series.season == 7 else series.periods.asfreq("Y")
+    names = np.array(season_names(series, series.periods))
+    year = pd.period_range("2024-01-01", periods=series.season + 1, freq=series.start.freq)
+    chart = Chart("The same series with one line for each cycle, the latest strongest", 470, legend="above")
+    order = {
+        "type": "category",
+        "categoryorder": "array",
+        "categoryarray": list(dict.fromkeys(season_names(series, year))),
+    }
+    panel = chart.panel(x=order, y=amount_axis(series))
+    shown = cycles.unique()[-_MOST_CYCLES:]
+    for age, cycle in zip(range(len(shown) - 1, -1, -1), shown, strict=True):
+        colour = tint(BLUE, round(max(0.18, 0.72 ** (age - 1)), 2)) if age else ORANGE
+        name = f"{cycle.start_time:%d %b}" if series.season == 7 else str(cycle.year)
+        panel.line(
+            names[cycles == cycle].tolist(),
+            series.observed[cycles == cycle] * series.unit.scale,
+            colour,
+            name,
+            2 if age else 3.5,
+        )
+    return chart
+
+
+def decomposition(series: Series) -> Chart:
+    parts, x = decompose(series) * series.unit.scale, dates(series.periods)
+    chart = Chart("The series split into trend, season and remainder", 540, rows=3)
+    for name in parts:
+        panel = chart.panel(name, time_axis(series), amount_axis(series))
+        panel.line(x, parts[name].to_numpy(), INK if name == "Remainder" else BLUE)
+        panel.shade_unobserved(series)
+    return chart
+
+
+def calendar(cleaning: Cleaning) -> Chart:
+    series, effects, growth = cleaning.source, calendar_effects(cleaning), yearly_growth(cleaning)
+    chart = Chart(
+        "Each calendar effect in percent, and yearly growth with and without the calendar",
+        520,
+        1 + bool(len(effects)),
+        legend="below",
+    )
+    percent = {"ticksuffix": "%", "hoverformat": "+.1f"}
+    if len(effects):
+        panel = chart.panel(f"Effect on a {series.frequency.noun}", {"type": "category", "tickangle": 0}, percent)
+        names = ["<br>".join(wrap(name, 12)) for name in effects.index]
+        panel.bars(
+            names,
+            effects.to_numpy(),
+            [BLUE if size > 0 else ORANGE for size in effects],
+            texttemplate="%{y:+.1f}%",
+            textposition="auto",
+        )
+    panel = chart.panel("Growth on a year earlier", time_axis(series), percent)
+    recent = growth[-max(36, 2 * series.season) :]
+    for name, colour in zip(recent, (GREY, BLUE), strict=True):
+        panel.line(dates(recent.index), recent[name].to_numpy(), colour, name)
+    return chart

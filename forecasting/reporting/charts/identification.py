@@ -1,0 +1,67 @@
+"""The Identify page's views, each as JSON for ui/gamma.js: a list of plots, or the reason why there are none."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from forecasting.core.errors import InputError
+from forecasting.identification.boxcox import STUDY_GAMMAS
+from forecasting.identification.suggest import Choice
+from forecasting.identification.view import View
+from forecasting.reporting.charts import sketches
+from forecasting.reporting.charts.sketches import Sketch
+from forecasting.series import Series
+
+GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
+Plots = Callable[[View], list[Sketch]]
+
+
+def _at(view: View, **moved: Any) -> View:
+    return replace(view, choice=view.choice._replace(**moved))
+
+
+def this_choice(view: View) -> list[Sketch]:
+    title = f"Series at d = {view.choice.d}, D = {view.choice.seasonal_d}"
+    return [
+        *sketches.correlations(view),
+        sketches.range_mean(view),
+        sketches.over_time(title, view.series, view.differenced),
+    ]
+
+
+def four_gammas(view: View) -> list[Sketch]:
+    plots = []
+    for each in (_at(view, gamma=gamma) for gamma in STUDY_GAMMAS):
+        plots += [
+            sketches.over_time(f"Series at γ = {each.choice.gamma:g}", view.series, each.transformed),
+            sketches.range_mean(each),
+        ]
+    return plots
+
+
+def four_differencings(view: View) -> list[Sketch]:
+    """Those that leave too few values are left out."""
+    plots = sketches.correlations(_at(view, d=0, seasonal_d=0), " at d = 0, D = 0")
+    for d, seasonal_d in [(1, 0), (0, 1), (1, 1)] if view.series.season > 1 else [(1, 0), (2, 0)]:
+        with suppress(InputError):
+            plots += sketches.correlations(_at(view, d=d, seasonal_d=seasonal_d), f" at d = {d}, D = {seasonal_d}")
+    return plots
+
+
+@lru_cache(maxsize=1024)
+def _frame(plots: Plots, series: Series, choice: Choice, shift: float | None) -> str:
+    try:
+        return json.dumps({"plots": plots(View(series, choice, shift))}, separators=(",", ":"))
+    except InputError as error:
+        return json.dumps({"plots": [], "problem": str(error)})
+
+
+def frames(plots: Plots, view: View, suggested: float) -> dict[str, object]:
+    """The handle's stops and, for the main view, a frame for each, so that it follows a drag without the server."""
+    gammas = sorted(GAMMAS | {view.choice.gamma, suggested})
+    drawn = gammas if plots is this_choice else [view.choice.gamma]
+    made = (_frame(plots, view.series, view.choice._replace(gamma=gamma), view.shift) for gamma in drawn)
+    return {"gamma": view.choice.gamma, "gammas": gammas, "presets": STUDY_GAMMAS, "frames": f"[{','.join(made)}]"}

@@ -1,0 +1,1 @@
+"""Findings in words, each computed from the figures that it describes."""

@@ -1,0 +1,63 @@
+"""What a series and its forecast come to, in sentences that a finance reader follows."""
+
+import numpy as np
+
+from forecasting.core.arrays import Floats
+from forecasting.models.forecast import Forecast, range_80
+from forecasting.series import Series
+from forecasting.series.periods import label, span_label
+
+
+def growth_words(growth: float) -> str:
+    if abs(growth) < 0.0005:
+        return ", level with a year earlier"
+    return "" if np.isnan(growth) else f", {'up' if growth >= 0 else 'down'} {abs(growth):.1%} on a year earlier"
+
+
+def growth_on(series: Series, amount: float, earlier: Floats, length: int) -> float:
+    """Against the same periods a year before, if all of them were observed."""
+    return (
+        amount / base - 1 if len(earlier) == length and (base := float(series.unit.combined(earlier))) > 0 else np.nan
+    )
+
+
+def _year_before(series: Series, first: int, length: int) -> Floats:
+    frequency = series.frequency
+    start = first - (frequency.year_lag if length < frequency.per_year else frequency.per_year)
+    return series.observed[start : start + length] if start >= 0 else np.zeros(0)
+
+
+def history_finding(series: Series) -> str:
+    length = min(series.frequency.per_year, len(series))
+    latest = series.values[-length:]
+    if np.isnan(latest).any() or length == 1:
+        length, latest = 1, series.values[-1:]
+    amount = float(series.unit.combined(latest))
+    growth = growth_words(growth_on(series, amount, _year_before(series, len(series) - length, length), length))
+    when = f"the {series.frequency.count(length)} to {label(series.end)}" if length > 1 else label(series.end)
+    average = "" if series.unit.adds_up or length == 1 else " on average"
+    return f"{series.unit.format(amount)}{average} in {when}{'' if series.status[-length:].any() else growth}."
+
+
+def unobserved_summary(series: Series) -> str:
+    spans = [f"{span_label(first, last)} {why.name.lower()}" for first, last, why in series.spans()]
+    return "; ".join(spans[:8]) + (f"; and {len(spans) - 8} more" if len(spans) > 8 else "")
+
+
+def forecast_finding(series: Series, forecast: Forecast) -> str:
+    horizon, money = len(forecast.point), series.unit.format
+    amount = float(series.unit.combined(forecast.point))
+    low, high = range_80(series.unit.combined(forecast.paths), amount)
+    growth = growth_words(growth_on(series, amount, _year_before(series, len(series), horizon), horizon))
+    return (
+        f"Expect {money(amount)}{'' if series.unit.adds_up else ' on average'} over the next "
+        f"{series.frequency.count(horizon)}{growth}. "
+        f"There is an 80% chance of {money(low)} to {money(high)}."
+    )
+
+
+def closure_assumption(series: Series) -> str:
+    """For a series that ends closed."""
+    closed = series.closed_ahead(10**6)
+    then = "to stay closed" if closed == 10**6 else f"to reopen in {label(series.end + closed + 1)}"
+    return f"The series ends closed, and is assumed {then}."

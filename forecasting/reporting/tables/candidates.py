@@ -1,0 +1,80 @@
+"""The study's table of candidate models: a column a model, a row a statistic."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.errors import InputError
+from forecasting.identification.correlogram import correlogram
+from forecasting.models.base import fitted
+from forecasting.models.sarima.fit import SarimaFit
+from forecasting.models.sarima.model import AutoSarima, Sarima
+from forecasting.series import Series
+
+_TERM_ORDER = ("ar", "ma", "sar", "sma")
+Cell = float | int | str
+
+
+def _statistics(fit: SarimaFit) -> dict[str, Cell]:
+    test = fit.ljung_box
+    try:
+        left = correlogram(fit.estimate.residuals, fit.series.season)
+        lags = ", ".join(map(str, left.lags[np.abs(left.acf) > left.noise_band])) or "none"
+    except InputError:
+        lags = "too few residuals"
+    return {
+        "Lags with residual autocorrelation": lags,
+        "Residual σ": fit.sigma,
+        "AIC": fit.aic,
+        "-2 log L": -2 * fit.loglik,
+        "Ljung-Box Q": test.statistic,
+        "Ljung-Box lag": test.lag,
+        "Ljung-Box degrees of freedom": test.degrees_of_freedom,
+        "Ljung-Box p-value": test.p_value,
+        "Parameters, with σ": fit.parameter_count,
+    }
+
+
+def _data_of(fit: SarimaFit) -> tuple[object, ...]:
+    """AIC compares only likelihoods of the very same values."""
+    return fit.series.observed.tobytes(), fit.setup.transform, fit.setup.differencing, fit.estimate.likelihood.count
+
+
+def _term_position(term: str) -> tuple[int, int]:
+    block = term.rstrip("0123456789")
+    return (_TERM_ORDER.index(block), int(term[len(block) :])) if block in _TERM_ORDER else (len(_TERM_ORDER), 0)
+
+
+def candidate_table(models: Iterable[Sarima | AutoSarima], series: Series) -> pd.DataFrame:
+    """A model that cannot be fitted keeps its column, with the reason."""
+    fits: dict[str, SarimaFit] = {}
+    columns: dict[str, dict[str, Cell]] = {}
+    for model in models:
+        try:
+            fit = fitted(model, series)
+            fits[fit.description] = fit
+            columns[fit.description] = {}
+        except InputError as error:
+            columns[model.description if isinstance(model, Sarima) else model.title] = {
+                "Could not be fitted": str(error)
+            }
+    terms = sorted(
+        {term for fit in fits.values() for term in fit.coefficients.index},
+        key=lambda term: (_term_position(term), term),
+    )
+    for name, fit in fits.items():
+        column = columns[name] = {
+            "γ": fit.gamma,
+            "Shift": fit.setup.transform.shift,
+            "d": fit.order[1],
+            "D": fit.seasonal_order[1],
+        }
+        for term, row in fit.coefficients.reindex(terms).iterrows():
+            column |= {str(term): row.estimate, f"{term} t ratio": row.t_ratio}
+        rivals = [other.aic for other in fits.values() if _data_of(other) == _data_of(fit)]
+        column |= _statistics(fit) | {
+            "AIC rank at equal γ, d and D": f"{sum(aic < fit.aic for aic in rivals) + 1} of {len(rivals)}"
+        }
+    rows = list(dict.fromkeys(row for column in sorted(columns.values(), key=len, reverse=True) for row in column))
+    return pd.DataFrame(columns, pd.Index(rows, name="statistic"), dtype=object)

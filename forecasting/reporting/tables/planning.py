@@ -1,0 +1,115 @@
+"""Planning results as tables, shared by pages, the command line, the workbook and the report."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from forecasting.planning.budget import standing
+from forecasting.planning.fiscal import totals
+from forecasting.planning.ledger import Ledger
+from forecasting.planning.plan import Plan
+from forecasting.series.periods import labels
+
+_OUTLOOK = ["actual_to_date", "total", "lower_80", "upper_80", "growth_percent"]
+
+
+def outlook(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> pd.DataFrame:
+    """An incomplete year or quarter keeps its row, with blanks."""
+    rows = [
+        (
+            each.label if by_quarter else each.fiscal_year,
+            each.actual_to_date,
+            each.total,
+            *each.range_80,
+            100 * each.growth,
+        )
+        for each in totals(ledger, fiscal_start, by_quarter)
+    ]
+    return pd.DataFrame(rows, columns=["quarter" if by_quarter else "fiscal_year", *_OUTLOOK])
+
+
+def budgets(ledger: Ledger, plan: Plan) -> pd.DataFrame:
+    given, rows = plan.budgets_of(ledger.history.name), []
+    for total in totals(ledger, plan.fiscal_start):
+        if total.fiscal_year in given:
+            found = standing(total, given[total.fiscal_year], ledger.history.unit.adds_up)
+            rows.append(
+                (total.fiscal_year, found.budget, total.total, found.variance, 100 * found.chance, found.needed)
+            )
+    return pd.DataFrame(
+        rows, columns=["fiscal_year", "budget", "outlook", "variance", "chance_percent", "average_needed"]
+    )
+
+
+def scenarios(ledgers: Mapping[str, Ledger], plan: Plan) -> pd.DataFrame:
+    """The first ledger is the baseline."""
+    by_name = {name: list(totals(ledger, plan.fiscal_start)) for name, ledger in ledgers.items()}
+    base, rows = next(iter(by_name.values())), []
+    given = plan.budgets_of(next(iter(ledgers.values())).history.name) if plan.measure == "series" else {}
+    for at, usual in enumerate(base):
+        for name, years in by_name.items():
+            total, budget = years[at], given.get(usual.fiscal_year)
+            change = total.total - usual.total
+            chance = np.nan if budget is None else 100 * standing(total, budget).chance
+            share = 100 * change / usual.total if usual.total else np.nan
+            rows.append((total.fiscal_year, name, total.total, *total.range_80, change, share, chance))
+    columns = [
+        "fiscal_year",
+        "scenario",
+        "total",
+        "lower_80",
+        "upper_80",
+        "difference",
+        "difference_percent",
+        "budget_chance_percent",
+    ]
+    return pd.DataFrame(rows, columns=columns).drop(columns=[] if given else columns[-1])
+
+
+def by_period(ledgers: Mapping[str, Ledger]) -> pd.DataFrame:
+    rows = [
+        (name, *row)
+        for name, ledger in ledgers.items()
+        for row in zip(labels(ledger.forecast.periods), ledger.point, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["scenario", "period", "forecast"])
+
+
+def waterfall(steps: Sequence[tuple[str, Ledger]], fiscal_start: int, fiscal_year: int) -> pd.Series:
+    """The year's total after each step."""
+    amounts = [
+        next(each.total for each in totals(ledger, fiscal_start) if each.fiscal_year == fiscal_year)
+        for _, ledger in steps
+    ]
+    return pd.Series(amounts, [name for name, _ in steps])
+
+
+def assumptions(plan: Plan) -> pd.DataFrame:
+    """A row for each thing that a scenario assumes."""
+    rows = []
+    for scenario in plan.scenarios:
+        for effect in scenario.effects:
+            timing = [
+                f"{word} {count} {effect.unit}"
+                for word, count in (
+                    ("building over", effect.ramp),
+                    ("lasting", effect.duration),
+                    ("fading over", effect.recovery),
+                )
+                if count
+            ]
+            rows.append(
+                (
+                    scenario.name,
+                    effect.name,
+                    effect.series or "all",
+                    ", ".join([f"{effect.size:+g}% from {effect.start}", *timing]),
+                )
+            )
+        rows += [
+            (scenario.name, each.driver or "Typed value", each.series, f"{each.value:,.15g} in {each.period}")
+            for each in scenario.overrides
+        ]
+        rows += [(scenario.name, "Hold", "all", f"{scenario.hold_change:+g} points")] * bool(scenario.hold_change)
+    return pd.DataFrame(rows, columns=["scenario", "assumption", "applies_to", "size_and_timing"])

@@ -1,0 +1,93 @@
+"""The assumptions behind an export: a row a setting."""
+
+from calendar import month_name
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from forecasting.adjustment.cleaning import clean
+from forecasting.analysis import Analysis
+from forecasting.models import METHODS
+from forecasting.planning.plan import EXAMPLE_BRACKETS
+from forecasting.portfolio.portfolio import RollUp
+from forecasting.reporting.sentences.series import unobserved_summary
+from forecasting.series.periods import span_label
+from forecasting.series.units import SCALES
+
+
+def _source(analysis: Analysis) -> str:
+    return f"{analysis.dataset.title}. {analysis.dataset.credit}".strip()
+
+
+def _of_plan(analysis: Analysis, names: Iterable[str]) -> dict[str, object]:
+    plan = analysis.plan
+    brackets = ", ".join(f"{bracket.rate:g}% above {bracket.above:,.0f}" for bracket in plan.brackets)
+    sources = "".join(f"{volume}: from {hold}. " for volume in names if (hold := analysis.hold_source(volume)))
+    money = {
+        "Hold": (
+            f"{sources}{'Otherwise ' * bool(sources)}{plan.hold:g}% ± {plan.hold_deviation:g}, as typed; "
+            "applies only to volume"
+        ),
+        "Tax brackets": brackets + " (an example, not a real schedule)" * (plan.brackets == EXAMPLE_BRACKETS),
+    }
+    measure = "the series itself" if plan.measure == "series" else plan.measure
+    return {
+        "Fiscal year starts in": month_name[plan.fiscal_start],
+        "Scenarios are measured in": measure,
+        **(money if plan.measure != "series" else {}),
+    }
+
+
+def _rows(settings: Mapping[str, object]) -> pd.DataFrame:
+    return pd.DataFrame(
+        [(name, "automatic" if value is None else value) for name, value in settings.items()],
+        columns=["setting", "value"],
+    )
+
+
+def of_analysis(analysis: Analysis) -> pd.DataFrame:
+    series, network, average = analysis.series, analysis.network, analysis.average
+    unit = series.unit
+    scale = "" if unit.scale == 1 else f"in {SCALES.get(unit.scale, unit.scale)}"
+    typed = [period for name in {*analysis.names, analysis.name} for period, _ in analysis.edits_of(name).values]
+    rows = {
+        "Series": series.name,
+        "Made up of": ", ".join(analysis.names),
+        "Source": _source(analysis),
+        "Span": f"{span_label(series.start, series.end)}, {series.frequency.name}",
+        "Unit": ", ".join(filter(None, [unit.kind, unit.currency, scale])),
+        "Not observed": unobserved_summary(series) or "none",
+        "Values typed in": ", ".join(sorted(typed)) or "none",
+        "Adjusted for events and the calendar": f"yes, with the holidays of {series.country}"
+        if analysis.adjust
+        else "no",
+        "Events": "; ".join(
+            f"{event.name} ({event.kind}), {span_label(event.first, event.last)}"
+            for event in clean(series).disruptions.events
+        )
+        or "none",
+        "Drivers": ", ".join(driver.name for driver in series.drivers) or "none",
+        "Holdout": analysis.holdout or f"automatic ({analysis.holdout_length})",
+        "Forecasts in the holdout": "one step ahead" if analysis.one_step else "fixed origin",
+        "Box-Cox γ": analysis.gamma,
+        "Shift": analysis.shift,
+        "d": analysis.d,
+        "D": analysis.seasonal_d,
+        "SARIMA p, q, P, Q": analysis.orders and ", ".join(map(str, analysis.orders)),
+        "Network input": "values as they are" if network.plain else "seasonally adjusted growth",
+        "Network lags": network.lags,
+        "Network hidden units": network.hidden,
+        "Network training share, %": network.train_share,
+        "Network seed": network.seed,
+        "Moving average n": average.n,
+        "Seasonal indices": "additive" if average.additive else "ratios",
+        "Forecast method": METHODS[analysis.method].title,
+        "Forecast horizon": analysis.horizon,
+    }
+    return _rows(rows | _of_plan(analysis, [analysis.name]))
+
+
+def of_portfolio(roll_up: RollUp) -> pd.DataFrame:
+    analysis = roll_up.portfolio.analysis
+    rows = {"Source": _source(analysis), "Forecast method": METHODS[analysis.method].title}
+    return _rows(rows | _of_plan(analysis, roll_up.portfolio.names))

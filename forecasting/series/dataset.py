@@ -1,0 +1,69 @@
+"""The series read from some files, with what the reader has to say about them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.series.series import Series
+
+
+class Note(NamedTuple):
+    """A problem lost a value or needs a look; the other kinds only say what was done."""
+
+    kind: Literal["problem", "revision", "assumed", "skipped"]
+    place: str
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.text}" if self.place else self.text
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset(Mapping[str, Series]):
+    series: tuple[Series, ...]
+    notes: tuple[Note, ...] = field(default=(), repr=False)
+    title: str = ""
+    credit: str = ""
+    default: tuple[str, ...] = ()  # the series to show first, added up if there are several
+    parts: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each series that is known to contain others
+
+    @cached_property
+    def _by_name(self) -> dict[str, Series]:
+        return {series.name: series for series in self.series}
+
+    def __getitem__(self, name: str) -> Series:
+        return self._by_name[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self.series)
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(self.series)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Dataset, _content(self)  # without the remembered hash, which holds only in this process
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Dataset) and _content(self) == _content(other))
+
+    def select(self, names: Sequence[str]) -> list[Series]:
+        """The named series, in any letter case."""
+        folded = {name.casefold(): name for name in self}
+        for name in names:
+            if name.casefold() not in folded:
+                some = ", ".join(list(self)[:12]) + (", ..." if len(self) > 12 else "")
+                raise InputError(f"There is no series named {name}. Choose from: {some}")
+        return [self[name if name in self else folded[name.casefold()]] for name in names]
+
+
+def _content(dataset: Dataset) -> tuple[object, ...]:
+    return dataset.series, dataset.notes, dataset.title, dataset.credit, dataset.default, dataset.parts

@@ -1,0 +1,90 @@
+"""The five frequencies, and how dates become periods and periods become text."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.errors import InputError
+
+MAX_YEARS = 200
+
+
+@dataclass(frozen=True)
+class Frequency:
+    name: str
+    noun: str
+    season: int
+    per_year: int
+    pattern: str
+
+    @property
+    def year_lag(self) -> int:
+        """How far back the same period of last year lies. For days it is 364, so that weekdays match."""
+        return self.per_year - self.per_year % self.season
+
+    def count(self, number: int) -> str:
+        return f"{number:,} {self.noun}{'' if number == 1 else 's'}"
+
+
+FREQUENCIES = {
+    "Y": Frequency("yearly", "year", 1, 1, "%Y"),
+    "Q": Frequency("quarterly", "quarter", 4, 4, "%FQ%q"),
+    "M": Frequency("monthly", "month", 12, 12, "%Y-%m"),
+    "W": Frequency("weekly", "week", 52, 52, "%Y-%m-%d"),
+    "D": Frequency("daily", "day", 7, 365, "%Y-%m-%d"),
+}
+WEEKDAYS = ("MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN")
+
+
+def frequency_of(periods: pd.Period | pd.PeriodIndex) -> Frequency:
+    code = periods.freqstr.partition("-")[0]
+    if code not in FREQUENCIES:
+        raise InputError(f"Periods of {periods.freqstr} are not supported. Use days, weeks, months, quarters or years.")
+    return FREQUENCIES[code]
+
+
+def label(period: pd.Period) -> str:
+    """2024-03, 2024Q1, 2024, or 2024-03-09 for a day or for the week that bears that date."""
+    return period.strftime(frequency_of(period).pattern)
+
+
+def parse_period(text: str, like: pd.Period) -> pd.Period:
+    """The inverse of `label`, for periods of the same frequency as `like`."""
+    with suppress(ValueError):
+        if (period := pd.Period(text.strip(), like.freq)) is not pd.NaT and abs(period.year - like.year) <= MAX_YEARS:
+            return period
+    raise InputError(f"“{text}” is not a period of this series. Write it like {label(like)}.")
+
+
+def labels(periods: pd.PeriodIndex) -> list[str]:
+    return list(periods.strftime(frequency_of(periods).pattern))
+
+
+def span_label(first: pd.Period, last: pd.Period) -> str:
+    return label(first) if first == last else f"{label(first)} to {label(last)}"
+
+
+def infer_frequency(dates: pd.DatetimeIndex) -> str:
+    """The pandas frequency that the dates' usual spacing shows. Any day may stand for its month or quarter."""
+    days = dates.normalize().unique().sort_values()
+    if len(days) < 2:
+        raise InputError("A series needs at least two different dates.")
+    gaps = (days[1:] - days[:-1]).days.to_numpy()
+    spacing = np.quantile(gaps, 0.25, method="lower")
+    if spacing >= 20 or (np.median(gaps) >= 20 and days.to_period("M").is_unique):
+        months = np.diff(np.unique(days.year * 12 + days.month))
+        return "M" if not len(months) or months.min() < 3 else "Q" if months.min() < 11 else "Y"
+    if spacing < 5:
+        return "D"
+    if spacing <= 8:
+        return f"W-{WEEKDAYS[np.bincount(days.day_of_week).argmax()]}"
+    raise InputError(f"The dates are about {spacing} days apart. Use days, weeks, months, quarters or years.")
+
+
+def check_span(first: pd.Period, last: pd.Period) -> None:
+    if last.year - first.year > MAX_YEARS:
+        raise InputError(
+            f"The dates run from {span_label(first, last)}, past the limit of {MAX_YEARS} years. Check those two dates."
+        )

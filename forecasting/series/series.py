@@ -1,0 +1,187 @@
+"""The validated series: regular periods, the values as given, and a status for each."""
+
+from dataclasses import dataclass, field, fields, replace
+from hashlib import blake2b
+from typing import Any, Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Floats, Ints, runs
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.series.events import Event
+from forecasting.series.periods import Frequency, check_span, frequency_of, infer_frequency, label, labels
+from forecasting.series.status import STATUS_NAMES, Status, detect
+from forecasting.series.units import Unit
+
+LARGEST_VALUE = 1e30
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Statuses are derived and never stored, so `head` knows nothing of the periods that it cuts off."""
+
+    name: str
+    start: pd.Period
+    values: Floats = field(repr=False)
+    unit: Unit = field(default=Unit())
+    incomplete: tuple[pd.Period, ...] = ()  # periods that the file shows to be only partly reported
+    overrides: tuple[tuple[pd.Period, Status], ...] = ()
+    reopens: pd.Period | Literal["never"] | None = None  # if it ends closed; None leaves it to `closed_ahead`
+
+    events: tuple[Event, ...] = ()  # the user's; they replace whatever would be detected over their spans
+    country: str = "US"  # whose holidays apply
+    drivers: tuple["Series", ...] = ()  # regressors for SARIMA; they may run on past the end
+    settled: bool = False  # already cleaned, so that only its gaps are unobserved
+
+    def __post_init__(self) -> None:
+        values = np.array(self.values, dtype=float)
+        values.flags.writeable = False
+        object.__setattr__(self, "values", values)
+        if unlike := [driver.name for driver in self.drivers if driver.start.freq != self.start.freq]:
+            raise InputError(f"{unlike[0]} is not {self.frequency.name}, so it cannot drive {self.name}. Remove it.")
+        if (too_large := np.abs(values) > LARGEST_VALUE).any():
+            period = label(self.start + int(too_large.argmax()))
+            raise InputError(f"{self.name}: the value for {period} is infinite or too large. Correct or clear it.")
+
+    @classmethod
+    def from_periods(cls, name: str, periods: pd.PeriodIndex, values: Floats, **details: Any) -> Self:
+        """Puts values in order, keeps gaps as gaps, and trims what lies before the opening or after the end."""
+        frequency_of(periods)
+        known = ~np.isnan(values)
+        if not known.any():
+            raise InputError(f"{name} has no values.")
+        if periods.hasnans:
+            raise InputError(f"{name} has a value without a date. Give it one, or remove it.")
+        if not periods.is_unique:
+            raise InputError(f"{name} has two values for {label(periods[periods.duplicated()][0])}. Keep one.")
+        ordinals, values = periods.asi8[known], values[known]
+        first = ordinals[values != 0].min() if values.any() else ordinals.min()
+        start = pd.Period(ordinal=first, freq=periods.freq)
+        length = int(ordinals.max() - first) + 1
+        check_span(start, start + (length - 1))
+        regular = np.full(length, np.nan)
+        regular[ordinals[ordinals >= first] - first] = values[ordinals >= first]
+        return cls(name, start, regular, **details)
+
+    @classmethod
+    def from_pandas(cls, data: pd.Series) -> Self:
+        index = data.index if isinstance(data, pd.Series) else None
+        if isinstance(index, pd.DatetimeIndex):
+            index = index.tz_localize(None).to_period(infer_frequency(index.dropna()))
+        if not isinstance(index, pd.PeriodIndex):
+            raise InputError("Give a pandas Series with a period or datetime index.")
+        try:
+            values = data.to_numpy(dtype=float, na_value=np.nan)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"The series must hold numbers: {error}.") from None
+        return cls.from_periods("series" if data.name is None else str(data.name), index, values)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Series) and self._identity == other._identity
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        rest = (getattr(self, item.name) for item in fields(self) if item.name != "values")
+        return (blake2b(self.values.tobytes()).digest(), *rest)
+
+    @cached_property
+    def frequency(self) -> Frequency:
+        return frequency_of(self.start)
+
+    @property
+    def season(self) -> int:
+        return self.frequency.season
+
+    @property
+    def end(self) -> pd.Period:
+        return self.start + (len(self) - 1)
+
+    @cached_property
+    def periods(self) -> pd.PeriodIndex:
+        return self._periods(0, len(self))
+
+    def future(self, horizon: int) -> pd.PeriodIndex:
+        return self._periods(len(self), len(self) + horizon)
+
+    def _periods(self, start: int, stop: int) -> pd.PeriodIndex:
+        return pd.PeriodIndex.from_ordinals(self.start.ordinal + np.arange(start, stop), freq=self.start.freq)
+
+    def position(self, period: pd.Period) -> int:
+        return period.ordinal - self.start.ordinal
+
+    @cached_property
+    def status(self) -> Ints:
+        if self.settled:
+            return np.isnan(self.values).astype(np.int64)
+        status = detect(self.values, self.season)
+        for period, marked in [*((period, Status.PARTIAL) for period in self.incomplete), *self.overrides]:
+            at = self.position(period)
+            if 0 <= at < len(self) and (marked == Status.CLOSED or not np.isnan(self.values[at])):
+                status[at] = marked
+        return status
+
+    @cached_property
+    def observed(self) -> Floats:
+        """What models see: the values, with a gap for each period that is missing, closed or partial."""
+        return np.where(self.status == 0, self.values, np.nan)
+
+    @property
+    def amounts(self) -> Floats:
+        """What totals count: the real values of closed and partial periods, with a gap only for a missing one."""
+        return np.where(self.status == Status.MISSING, np.nan, np.nan_to_num(self.values))
+
+    @cached_property
+    def observed_count(self) -> int:
+        return len(self) - int(np.count_nonzero(self.status))
+
+    @cached_property
+    def is_positive(self) -> bool:
+        return bool(self.observed_count and np.nanmin(self.observed) > 0)
+
+    def require(self, needed: int, purpose: str) -> None:
+        if self.observed_count < needed:
+            raise InputError(
+                f"{purpose} needs at least {self.frequency.count(needed)} of observed values, "
+                f"and has {self.observed_count}. Load a longer series."
+            )
+
+    def spans(self) -> list[tuple[pd.Period, pd.Period, Status]]:
+        """Each stretch that is not observed: its first and last period, and why."""
+        found = [(start, stop, why) for why in Status if why for start, stop in runs(self.status == why)]
+        return [(self.start + start, self.start + (stop - 1), why) for start, stop, why in sorted(found)]
+
+    @property
+    def ends_closed(self) -> bool:
+        return bool(self.status[-1] == Status.CLOSED)
+
+    def closed_ahead(self, horizon: int) -> int:
+        """How many forecast periods are still closed. Unless told, a closure of a year or more is for good."""
+        if not self.ends_closed:
+            return 0
+        if isinstance(self.reopens, pd.Period):
+            return int(np.clip(self.position(self.reopens) - len(self), 0, horizon))
+        start, stop = runs(self.status == Status.CLOSED)[-1]
+        return horizon if self.reopens == "never" or stop - start >= self.frequency.per_year else 0
+
+    def head(self, length: int) -> Self:
+        """The series as it stood after its first `length` periods."""
+        if length >= len(self):
+            return self
+        drivers = tuple(
+            driver.head(known) for driver in self.drivers if (known := driver.position(self.start) + length) > 0
+        )
+        return replace(self, values=self.values[:length], reopens=None, drivers=drivers)
+
+    def to_pandas(self) -> pd.Series:
+        return pd.Series(self.values, index=self.periods, name=self.name)
+
+    def to_frame(self) -> pd.DataFrame:
+        return pd.DataFrame({"period": labels(self.periods), "value": self.values, "status": STATUS_NAMES[self.status]})

@@ -1,0 +1,64 @@
+"""Which periods count as observed. The rules are explained in docs/series.md."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from forecasting.core.arrays import Floats, Ints, Mask, present, robust_deviation, runs
+
+
+class Status(IntEnum):
+    OBSERVED = 0
+    MISSING = 1
+    CLOSED = 2
+    PARTIAL = 3
+
+
+STATUS_NAMES = np.array([status.name.lower() for status in Status])
+
+
+def detect(values: Floats, season: int) -> Ints:
+    missing = np.isnan(values)
+    status = missing.astype(np.int64)
+    if not _normally_positive(values):
+        return status
+    status[values == 0] = Status.CLOSED
+    trading = status == 0
+    usual = np.where(trading, values, np.nan)
+    for start, stop in runs(trading) if status.any() else [(0, len(values))]:
+        if _far_too_low(usual, start, usual[start + 1 : min(start + 4, stop)], season):
+            status[start] = Status.PARTIAL
+        if stop < len(values) and _far_too_low(usual, stop - 1, usual[max(stop - 4, start) : stop - 1][::-1], season):
+            status[stop - 1] = Status.PARTIAL
+    return status
+
+
+def _normally_positive(values: Floats) -> bool:
+    """False for a signed or intermittent series, where 0 is a value like any other."""
+    zero: Mask = values == 0
+    positive = np.count_nonzero(values > 0)
+    if not positive or np.count_nonzero(values < 0) > 0.05 * positive:
+        return False
+    return not zero.any() or len(runs(zero)) <= max(2, len(values) // 20)
+
+
+def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bool:
+    """Whether a value falls well short of its neighbours (nearest first) and of its own season."""
+    value = values[at]
+    local = np.inf
+    if len(neighbours):
+        local = sorted(neighbours)[len(neighbours) // 2]
+        if len(neighbours) > 1 and neighbours[1] > 0:
+            local = min(local, neighbours[0] ** 2 / neighbours[1])  # steady growth is not a part period
+        if value > 0.85 * local:
+            return False
+    earlier, later = present(values[at % season : at : season]), present(values[at + season :: season])
+    same_season = earlier[-1:] if len(earlier) else later[:1]
+    seasonal = season > 1 and len(same_season) > 0
+    expected = same_season[0] if seasonal else local
+    if not 0 < expected < np.inf:
+        return False
+    logs = np.log(np.where(values > 0, values, np.nan))
+    lag = season if seasonal else 1
+    noise = robust_deviation(logs[lag:] - logs[:-lag])
+    return bool(value < expected * min(0.75 if seasonal else 0.6, np.exp(-3 * noise)))

@@ -1,0 +1,38 @@
+"""The sum of several series."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from forecasting.core.errors import InputError
+from forecasting.series.series import Series
+
+
+def check_addable(members: Sequence[Series]) -> None:
+    if not members:
+        raise InputError("Choose at least one series.")
+    first = members[0]
+    for member in members:
+        if member.unit.kind == "rate":
+            raise InputError(f"{member.name} is a rate, and rates cannot be added. Choose it alone.")
+        if member.start.freq != first.start.freq:
+            raise InputError(f"{first.name} and {member.name} cover different kinds of period and cannot be added.")
+        if len({first.unit.currency, member.unit.currency} - {""}) > 1:
+            raise InputError(f"{first.name} and {member.name} are in different currencies and cannot be added.")
+
+
+def total(members: Sequence[Series], name: str = "Total") -> Series:
+    """A member counts 0 before it opens and while closed. Where a member is missing, so is the total."""
+    check_addable(members)
+    first, start = members[0], min(member.start for member in members)
+    values = np.zeros(max(member.end.ordinal for member in members) - start.ordinal + 1)
+    for member in members:
+        opens = member.start.ordinal - start.ordinal
+        values[opens : opens + len(member)] += member.amounts * (member.unit.scale / first.unit.scale)
+        if member.reopens != "never" and not member.closed_ahead(1):
+            values[opens + len(member) :] = np.nan
+    incomplete = tuple(sorted({period for member in members for period in member.incomplete}))
+    summed = Series(name, start, values)
+    return Series.from_periods(
+        name, summed.periods, values, unit=first.unit, incomplete=incomplete, country=first.country
+    )

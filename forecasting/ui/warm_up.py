@@ -1,0 +1,30 @@
+"""Imports the heavy libraries and compiles the SARIMA kernel, which Numba then keeps on disk."""
+
+from threading import main_thread
+
+from forecasting.adjustment.decomposition import decompose
+from forecasting.analysis import Analysis
+from forecasting.identification.suggest import suggest
+from forecasting.reading.samples import SAMPLES
+
+
+def warm_up() -> None:
+    """By doing the work that the first sample's pages need, which is then remembered too."""
+    analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
+    decompose(analysis.series)  # what needs no kernel comes first, as that may still be compiling elsewhere
+    suggest(analysis.series)
+    analysis.forecast()
+    analysis.comparison().table_of(analysis.method)
+
+
+def warm_up_until_stopped() -> None:
+    """For a thread. Once Python is shutting down, importing joblib fails, and that is no news to the user."""
+    try:
+        warm_up()
+    except RuntimeError:
+        if main_thread().is_alive():
+            raise
+
+
+if __name__ == "__main__":
+    warm_up()
