@@ -1,16 +1,12 @@
-"""Compiles the kernel into Numba's cache. `floorcast` runs this beside the server, which then only loads it."""
+import numpy as np
 
-import os
+from forecasting.arima.likelihood import Differencing, Likelihood, Orders
+from forecasting.arima.projection import Projection
 
-if __name__ == "__main__":
-    if hasattr(os, "nice"):
-        os.nice(19)  # the first page comes first
 
-    import numpy as np
-
-    from forecasting.arima.likelihood import Differencing, Likelihood, Orders
-    from forecasting.arima.projection import Projection
-
-    values, differencing = np.sqrt(np.arange(9.0)), Differencing(1, 0, 1)
-    estimate = Likelihood(values, np.zeros((0, 9)), differencing).maximise(Orders(0, 0, 0, 0))
-    Projection(values, np.zeros((0, 10)), differencing, 1).of(estimate)
+def precompile() -> None:
+    """Compiles the kernel, by fitting a random walk to a few values and projecting it one step."""
+    count, steps = 9, 1
+    values, differencing = np.sqrt(np.arange(float(count))), Differencing(1, 0, 1)
+    estimate = Likelihood(values, np.zeros((0, count)), differencing).maximise(Orders(0, 0, 0, 0))
+    Projection(values, np.zeros((0, count + steps)), differencing, steps).of(estimate)

@@ -1,17 +1,16 @@
 """What surrounds every page: navigation, the sidebar, the heading and progress."""
 
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from threading import Timer, local
+from threading import local
 from typing import NamedTuple
 
 import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
-from forecasting.ui import controls, keeping, state
+from forecasting.ui import controls, keeping, startup, state
 from forecasting.ui.display import explained, literal, make_room_for_finding
-from forecasting.ui.warm_up import warm_up_until_stopped
+from forecasting.ui.warm_up import warm_up
 
 
 class _Page(NamedTuple):
@@ -31,6 +30,8 @@ PAGES = {
     "advisor": _Page("Advisor", "lightbulb", "Fitting the nine methods…"),
 }
 _MAIN_PATH = 4  # the first pages, from loading to export
+_SIDEBAR_PIXELS = 230  # narrower than Streamlit's own, to leave the charts more room
+_LONGEST_HEADING = 120  # characters; a file can name a series with a whole paragraph
 _MARK = (
     '<rect width="32" height="32" rx="7" fill="#2F80D0"/><path d="M6 22l6-7 5 4 9-10" fill="none" stroke="#fff" '
     'stroke-width="3" stroke-linecap="round" stroke-linejoin="round"/>'
@@ -53,7 +54,7 @@ def page(name: str) -> st.Page:
 
 def _navigation() -> st.Page:
     # The icon is our own, since Streamlit fetches its built-in ones from another host.
-    st.set_page_config("Floorcast", _svg(32, _MARK), layout="wide", initial_sidebar_state=230)
+    st.set_page_config("Floorcast", _svg(32, _MARK), layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
     st.logo(_svg(150, _MARK + _WORD), size="large")
     pages = [page(name) for name in PAGES]
     return st.navigation({"": pages[:_MAIN_PATH], "Go further": pages[_MAIN_PATH:]}, expanded=True)
@@ -78,14 +79,14 @@ def run() -> None:
     make_room_for_finding(name)
     with st.container(), st.spinner(PAGES[name].progress), explained():
         chosen.run()
-    _warm_up()
+    startup.after_the_first_page(warm_up)
 
 
 def _heading(name: str) -> None:
     analysis = state.current()
     text = analysis.dataset.title if name == "portfolio" else analysis.name
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.subheader(literal(text if len(text) < 120 else f"{text[:117]}…"), anchor=False)
+        st.subheader(literal(text if len(text) <= _LONGEST_HEADING else f"{text[:_LONGEST_HEADING]}…"), anchor=False)
         if following := dict(pairwise(list(PAGES)[:_MAIN_PATH])).get(name):
             label = f"Next: {PAGES[following].title.partition('. ')[2]}"
             st.page_link(page(following), label=label, icon=":material/arrow_forward:", icon_position="right")
@@ -96,11 +97,3 @@ def enter() -> None:
     if not getattr(_run, "inside_app", False):
         _navigation()
         st.rerun()
-
-
-@cache
-def _warm_up() -> None:
-    """Once the first page is drawn, so that no later page waits for imports or compilation."""
-    later = Timer(1, warm_up_until_stopped)  # any sooner, and it would slow the serving of the browser's chart library
-    later.daemon = True
-    later.start()

@@ -1,7 +1,5 @@
 """Imports the heavy libraries and compiles the SARIMA kernel, which Numba then keeps on disk."""
 
-from threading import main_thread
-
 from forecasting.adjustment.decomposition import decompose
 from forecasting.analysis import Analysis
 from forecasting.identification.suggest import suggest
@@ -15,15 +13,6 @@ def warm_up() -> None:
     suggest(analysis.series)
     analysis.forecast()
     analysis.comparison().table_of(analysis.method)
-
-
-def warm_up_until_stopped() -> None:
-    """For a thread. Once Python is shutting down, importing joblib fails, and that is no news to the user."""
-    try:
-        warm_up()
-    except RuntimeError:
-        if main_thread().is_alive():
-            raise
 
 
 if __name__ == "__main__":

@@ -91,7 +91,19 @@ class Chart:
             "hoverlabel": {"namelength": -1},
             "template": {},
         }
-        return go.Figure({"data": self.traces, "layout": layout | self.layout}, _validate=validate)
+        spec = {"data": self.traces, "layout": layout | self.layout}
+        return go.Figure(spec) if validate else _ReadyToDraw(spec)
+
+
+class _ReadyToDraw(go.Figure):
+    """For `st.plotly_chart` alone, which validates a dictionary (4 to 35 ms) but only asks a figure for `to_dict`."""
+
+    def __init__(self, spec: Spec) -> None:
+        super().__init__(layout={"template": {}})
+        self._spec = spec
+
+    def to_dict(self) -> Spec:
+        return self._spec
 
 
 def _stretch(index: int, count: int, gap: float) -> tuple[float, float]:
