@@ -4,9 +4,12 @@ from pathlib import Path
 import pytest
 
 
-def skip_or_fail(reason):
-    """CI has everything that the tests need, so a skip there is a fault."""
-    (pytest.fail if os.environ.get("FLOORCAST_NO_SKIPS") else pytest.skip)(reason)
+def pytest_sessionfinish(session):
+    """CI has everything that the tests need, so a skip there is a fault: of a test, a module or a folder."""
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("FLOORCAST_NO_SKIPS") and reporter and (skipped := reporter.stats.get("skipped")):
+        reporter.write_line(f"\nFLOORCAST_NO_SKIPS is set, and {len(skipped)} skipped: the run fails.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
 
 def _outside_folder(variable):

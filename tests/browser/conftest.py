@@ -1,14 +1,15 @@
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import CHROMIUM, Visitor, serve
-from tests.conftest import skip_or_fail
+from tests.browser.driver import CHROMIUM, PATIENCE, Visitor, serve
+
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="session")
 def browser():
     if not CHROMIUM:
-        skip_or_fail("no Chromium found: install it, or set FLOORCAST_CHROMIUM")
+        pytest.skip("no Chromium found: install it, or set FLOORCAST_CHROMIUM")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 

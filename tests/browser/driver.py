@@ -10,16 +10,24 @@ import time
 from pathlib import Path
 from urllib.parse import urlparse
 
+from tests.browser.runs import Runs
+
 COMMAND = os.environ.get("FLOORCAST_COMMAND") or str(Path(sys.executable).with_name("floorcast"))
 CHROMIUM = os.environ.get("FLOORCAST_CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
+PATIENCE = 90  # seconds before a wait fails
 
 
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextlib.contextmanager
@@ -31,10 +39,11 @@ def serve(folder, port=None, command=(COMMAND,)):
         arguments, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | {"FLOORCAST_HOME": str(folder)}
     ) as process:
         try:
-            for _ in range(3000):
-                with contextlib.suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                    break
-                time.sleep(0.02)
+            deadline = time.monotonic() + PATIENCE
+            while not is_listening(port):
+                assert time.monotonic() < deadline, "the server never listened"
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    raise AssertionError(f"the server ended with status {process.wait(0.02)}")
             yield f"http://127.0.0.1:{port}", process
         finally:
             process.terminate()
@@ -46,7 +55,9 @@ class Visitor:
     def __init__(self, browser, address, **context):
         self.address, self.faults = address, []
         self.page = browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **context}).new_page()
-        self.page.set_default_timeout(90_000)
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.add_init_script(path=Path(__file__).with_name("at_rest.js"))
+        self.runs = Runs(self.page)
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
         self.page.on("console", self._on_console)
         self.page.on("request", self._on_request)
@@ -61,9 +72,14 @@ class Visitor:
             self.faults.append(f"request to {request.url}")
 
     def settle(self):
-        self.page.wait_for_timeout(250)
-        self.page.wait_for_selector("[data-test-script-state=notRunning]")
-        self.page.wait_for_timeout(100)
+        """Waits until every input has been sent, answered and drawn. Fails on any error."""
+        deadline = time.monotonic() + PATIENCE
+        while True:
+            self.runs.wait_for_answer()
+            requested = self.runs.requested
+            if self.page.evaluate("atRest()") and self.runs.requested == requested:
+                break
+            assert time.monotonic() < deadline, "the page never came to rest"
         assert not self.page.locator("[data-testid=stException]").count()
         assert not self.faults
 
@@ -81,10 +97,11 @@ class Visitor:
         self.settle()
 
     def upload(self, name, content):
+        requested = self.runs.requested
         self.page.locator("input[type=file]").first.set_input_files(
             {"name": name, "mimeType": "text/csv", "buffer": content}
         )
-        self.page.wait_for_timeout(500)
+        self.runs.wait_for_request(after=requested)
         self.settle()
 
     def download(self, name):

@@ -17,8 +17,8 @@ def test_every_page_on_every_sample(browser, tmp_path, sample):
         visitor.open(f"{pages[list(SAMPLES).index(sample) * 3 % len(pages)]}?sample={sample}")
         for title, *_ in PAGES.values():
             visitor.go(title)
-            expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible(timeout=60_000)
-            expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0, timeout=30_000)
+            expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible()
+            expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0)
         visitor.go("Portfolio")
         assert visitor.text.startswith(SAMPLES[sample]().title)
         visitor.page.close()
@@ -47,14 +47,14 @@ def test_the_plots_follow_the_handle_by_mouse_touch_and_keyboard(browser, addres
     touch = page.context.new_cdp_session(page)
     for kind, share in (("touchStart", 0.45), ("touchMove", 0.35), ("touchMove", 0.25)):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point(share)]})
-    page.wait_for_timeout(200)
+    expect(page.locator(BARS).nth(11)).not_to_have_text(seen[-1])
     look()
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    visitor.settle()
     slider.press("End")
     look()
     assert len(set(seen)) == 4
 
-    page.wait_for_timeout(500)
     visitor.settle()
     visitor.click("Your work")
     link = page.get_by_test_id("stCode").inner_text().strip()

@@ -85,9 +85,9 @@ def test_a_new_month_can_be_typed_in(visitor):
     grid = visitor.page.get_by_test_id("stDataFrame")
     grid.dblclick(position={"x": grid.bounding_box()["width"] / 2, "y": 52})
     visitor.page.locator(".gdg-input").fill("2,600")
-    visitor.page.wait_for_timeout(200)
+    visitor.settle()
     visitor.page.keyboard.press("Enter")
-    expect(visitor.page.get_by_test_id("stMain")).to_contain_text("12 months to 2018-01", timeout=30_000)
+    expect(visitor.page.get_by_test_id("stMain")).to_contain_text("12 months to 2018-01")
 
 
 def test_a_regulators_workbook(visitor, regulator_files):
