@@ -1,3 +1,4 @@
+from forecasting.analysis import results
 from forecasting.models import DEFAULT_METHOD, Advisor
 from forecasting.models.advisor.model import NINE
 from forecasting.reporting.charts import forecasts
@@ -9,7 +10,7 @@ from forecasting.ui.display import caption, finding, show
 
 shell.enter()
 analysis = state.current()
-advice = analysis.advice()
+advice = results.advice(analysis)
 finding(f"{advice_finding(advice)} Trust the default forecast first: it is more accurate on casino data.")
 
 if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advice":
@@ -19,7 +20,7 @@ if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advic
         f"It plays no part in the default forecast. {record_sentence()}"
     )
 else:
-    comparison = analysis.comparison([*(model.name for model in NINE), Advisor.name, DEFAULT_METHOD])
+    comparison = results.comparison_of(analysis, [*(model.name for model in NINE), Advisor.name, DEFAULT_METHOD])
     show(forecasts.holdout_forecasts(comparison, with_ranges=None), "nine")
     tables.errors_by_horizon(comparison, comparison.headline_metric)
     guide = (

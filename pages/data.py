@@ -1,6 +1,7 @@
 import streamlit as st
 
 from forecasting.adjustment.disruptions import find_disruptions
+from forecasting.analysis import methods
 from forecasting.reporting.charts import history
 from forecasting.reporting.sentences.series import history_finding, unobserved_summary
 from forecasting.ui import adjusting, editing, shell, source, state
@@ -32,10 +33,10 @@ with main:
                 adjusting.driver_choice()
         match view:
             case "History":
-                show(history.history(series, analysis.holdout_length), "history")
+                show(history.history(series, methods.holdout(analysis)), "history")
                 if unobserved := unobserved_summary(series):
                     caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
-                if analysis.adjust and find_disruptions(series).left_out.any():
+                if analysis.tuning.adjust and find_disruptions(series).left_out.any():
                     caption("Models leave out the events shaded in violet. Change those under “Events”.")
             case "Year over year":
                 show(history.year_over_year(series), "seasons")

@@ -1,3 +1,4 @@
+from forecasting.analysis import methods
 from forecasting.identification.view import view_of
 from forecasting.reporting.charts import identification
 from forecasting.ui import shell, state, tuning
@@ -14,14 +15,14 @@ charts = {
 chart = charts[state.choice_of_view(charts)]
 side, plots = beside()
 controls, verdict = side.container(), side.container(border=True)
-with side.expander("Zeros and negatives", expanded=analysis.shift is not None):
+with side.expander("Zeros and negatives", expanded=analysis.tuning.sarima.shift is not None):
     tuning.shift()  # first, as it is the way out if the shift is refused
 with controls:
     tuning.controls()
 
-view = view_of(analysis.identified, analysis.choice, analysis.shift)
+view = view_of(methods.identified(analysis), methods.choice(analysis), analysis.tuning.sarima.shift)
 with plots:
-    gamma_control(chart, view, analysis.suggestion.gamma, lambda gamma: tuning.move(gamma=gamma))
+    gamma_control(chart, view, methods.suggestion(analysis).gamma, lambda gamma: tuning.move(gamma=gamma))
     with explained():
         finding(view.reading())
         tuning.notes(view)

@@ -1,11 +1,11 @@
-from forecasting.ui import methods, shell, state
+from forecasting.ui import fitting, shell, state
 
 shell.enter()
 sections = {
-    "SARIMA": methods.sarima,
-    "Neural network": methods.network,
-    "Moving average": methods.moving_average,
-    "Naive": methods.naive,
-    "Combination": methods.combination,
+    "SARIMA": fitting.sarima,
+    "Neural network": fitting.network,
+    "Moving average": fitting.moving_average,
+    "Naive": fitting.naive,
+    "Combination": fitting.combination,
 }
 sections[state.choice_of_view(sections)]()

@@ -5,7 +5,8 @@ from forecasting.ui import controls, downloads, portfolio, shell, state
 from forecasting.ui.display import caption, explained, finding
 
 shell.enter()
-roll_up = portfolio.background().roll_up(state.current())
+analysis = state.current()
+roll_up = portfolio.background().roll_up(analysis)
 views = {
     "Each series": portfolio.table,
     "Totals": portfolio.totals,
@@ -26,7 +27,7 @@ if roll_up.finished:
     with explained():
         finding(portfolio_finding(roll_up))
     views[view](roll_up)
-    if state.current().total_is_edited:
+    if len(analysis.names) > 1 and analysis.edits_of(analysis.name).changes_figures:
         caption("Values and events that you entered on the total are not in these figures. Enter them on a property.")
 else:
     stopped = portfolio.background().paused

@@ -8,7 +8,7 @@ from forecasting import AutoSarima, Combination, InputError, Sarima
 from forecasting.adjustment.cleaning import clean
 from forecasting.adjustment.days import holiday_shares, weekday_shares
 from forecasting.adjustment.effects import calendar_effects, yearly_growth
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, results
 from forecasting.analysis.edits import Edits
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
@@ -134,7 +134,8 @@ def test_a_drivers_future_values_move_the_forecast(method):
     edits = Edits(name="win", drivers=("machines",))
     more = edits.with_driver_value("machines", "2018-02", driven()["machines"].values[-1] + 100)
     before, after = (
-        Analysis(dataset=driven(), edits=(each,), method=method, horizon=3).forecast().point for each in (edits, more)
+        results.forecast(Analysis(dataset=driven(), edits=(each,), method=method, horizon=3)).point
+        for each in (edits, more)
     )
     assert after - before == pytest.approx([0, 200, 0], abs=25)
 

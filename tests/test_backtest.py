@@ -5,9 +5,12 @@ from statsmodels.tsa.exponential_smoothing.ets import ETSModel
 from statsmodels.tsa.forecasting.theta import ThetaModel
 
 from benchmarks.common import gaming_tasks, mape
-from forecasting import Combination, Ets, InputError, Naive, SeasonalNaive, Theta, backtest
+from forecasting import Combination, Ets, InputError, Naive, SeasonalNaive, Theta, backtest, compare
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.reporting.sentences.accuracy import recommendation
+from forecasting.models.base import refitted
+from forecasting.models.combination import Ingredient
+from forecasting.models.rolling import Split
+from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from tests.made_up import changed, seasonal, series
 
 WALK = 100 + np.random.default_rng(0).normal(1, 1, 40).cumsum()
@@ -35,7 +38,54 @@ def test_combination_is_the_weighted_mean_of_its_members():
 @pytest.mark.parametrize("length", range(6, 30))
 def test_a_short_series_gets_a_sensible_default_forecast(length):
     data = seasonal(length + 6, seed=length)
-    np.testing.assert_allclose(Combination().fit(data.head(length)).forecast(6).point, data.values[length:], rtol=0.4)
+    known, actual = data.values[:length], data.values[length:]
+    point = Combination().fit(data.head(length)).forecast(6).point
+    assert known.min() * 0.95 < point.min() <= point.max() < known.max() * 1.1
+    naive = mape(data, actual, known[-1])
+    # Under a season and a half it cannot know the seasons, and must stay near naive. With two it must know them well.
+    assert mape(data, actual, point) < (naive + 4 if length < 18 else 0.75 * naive if length < 24 else 5)
+
+
+def test_a_combinations_members_are_a_setting():
+    members = [Ingredient(title=each.title, model=each, weight=weight) for each, weight in ((Naive(), 3), (Theta(), 1))]
+    data, blend = seasonal(), Combination(members=members, adjust=False)
+    naive, theta = (model.fit(data).forecast(4).point for model in (Naive(), Theta(adjust=False)))
+    np.testing.assert_allclose(blend.fit(data).forecast(4).point, 0.75 * naive + 0.25 * theta)
+    assert Combination().uses_drivers
+    assert not blend.uses_drivers
+
+
+def test_the_splitter_by_hand():
+    split = Split.rolling(series(np.arange(1.0, 11), "Y"), horizon=3, step=2, count=9, back=1)
+    assert split.cutoffs == (5, 7, 9)
+    np.testing.assert_array_equal(split.actual, [[6, 7, 8], [8, 9, 10], [10, np.nan, np.nan]])
+    assert refitted(Naive(), split).miss == pytest.approx(
+        100 * np.mean([1 / 6, 2 / 7, 3 / 8, 1 / 8, 2 / 9, 3 / 10, 1 / 10])
+    )
+
+
+def test_a_pandas_series_is_compared_and_backtested_alike():
+    data = seasonal(60)
+    assert backtest(data.to_pandas(), [Naive()]).summary.equals(backtest(data, [Naive()]).summary)
+    assert compare(data.to_pandas().to_timestamp(), [Naive()]).metrics.equals(compare(data, [Naive()]).metrics)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: Naive().fit(seasonal()).forecast(12.0),
+        lambda: Naive().fit(seasonal()).forecast("12"),
+        lambda: compare(seasonal(), holdout=12.5),
+        lambda: compare(seasonal(), Naive()),
+        lambda: compare(seasonal(), ["naive"]),
+        lambda: compare([1, 2, 3]),
+        lambda: backtest(seasonal(), cutoffs=0),
+        lambda: backtest(seasonal(), []),
+    ],
+)
+def test_a_wrong_argument_is_an_input_error(call):
+    with pytest.raises(InputError):
+        call()
 
 
 def test_changing_every_value_after_a_cutoff_changes_no_forecast_or_range_from_it():
@@ -59,7 +109,8 @@ def test_record_by_hand():
 
 def test_closed_months_are_counted_and_not_scored():
     result = backtest(changed(seasonal(), slice(90, 93), 0), [Naive()])
-    assert (result.unscored, result.summary.forecasts["naive"]) == (3, 144 - 6)
+    assert result.summary.forecasts["naive"] == 144 - 6
+    assert caveats(result)[0].endswith("not scored: 3 months.")
 
 
 def test_a_short_series_gets_fewer_cutoffs_or_a_message():
@@ -74,9 +125,15 @@ def test_diebold_mariano_without_overlap_is_the_t_test():
 
 
 def test_diebold_mariano_keeps_its_size_with_overlap():
-    samples = [np.convolve(row, np.ones(4), "valid") for row in np.random.default_rng(0).normal(size=(2000, 15))]
+    samples = [np.convolve(row, np.ones(4), "valid") for row in np.random.default_rng(0).normal(size=(2000, 200))]
     assert np.mean([diebold_mariano(each, 1) < 0.05 for each in samples]) > 0.3
-    assert np.mean([diebold_mariano(each, 4) < 0.05 for each in samples]) < 0.15
+    assert np.mean([diebold_mariano(each, 4) < 0.05 for each in samples]) == pytest.approx(0.05, abs=0.012)
+
+
+def test_diebold_mariano_with_overlap_by_hand():
+    # Mean 2; autocovariances 2 and 4/5; variance 3.6/5; correction (5 + 1 - 4 + 2/5) / 5.
+    statistic = 2 / np.sqrt(3.6 / 5) * np.sqrt(2.4 / 5)
+    assert diebold_mariano(np.arange(5.0), 2) == pytest.approx(2 * stats.t.sf(statistic, 4))
 
 
 def test_recommendation():

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from forecasting import AutoSarima, InputError, Naive, SeasonalNaive, compare
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, methods, results
+from forecasting.analysis.settings import STUDY
 from forecasting.evaluation.holdout import holdout_length, horizons, winners
 from forecasting.evaluation.metrics import score
-from forecasting.evaluation.tuning import tuning_error
+from forecasting.evaluation.tuning import tuning_record
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.sentences.accuracy import verdict
+from forecasting.reporting.sentences.accuracy import caveats, verdict
 from forecasting.series.dataset import Dataset
 from tests.made_up import changed, seasonal, series
 
@@ -51,7 +52,8 @@ def test_undefined_errors_and_failed_methods_cannot_win():
 
 def test_closed_months_are_not_scored():
     comparison = compare(changed(series([100.0] * 40), [35, 36], 0), [Naive()], 8)
-    assert (comparison.unscored, comparison.metrics.mse.max()) == (2, 0)
+    assert comparison.metrics.mse.max() == 0
+    assert caveats(comparison)[0].endswith("not scored: 2 months.")
 
 
 def test_verdict_says_whether_the_effort_pays():
@@ -64,14 +66,15 @@ def test_the_holdout_informs_no_suggestion_and_no_tuning_error():
         Analysis(dataset=Dataset((data,)))
         for data in (seasonal(), changed(seasonal(), slice(72, None), np.arange(1, 25) ** 4))
     )
-    assert one.suggestion == other.suggestion
-    assert tuning_error(one.sarima, one.training) == tuning_error(other.sarima, other.training)
+    assert methods.suggestion(one) == methods.suggestion(other)
+    misses = [tuning_record(methods.sarima(each), methods.training(each)).miss for each in (one, other)]
+    assert misses[0] == misses[1]
 
 
 def test_study_preset():
-    comparison = Analysis(dataset=SAMPLES["airline"]()).with_study().comparison(["sarima", "ann", "sma"])
+    comparison = results.comparison_of(Analysis(dataset=SAMPLES["airline"](), study=STUDY), ["sarima", "ann", "sma"])
     assert comparison.holdout == 24
-    assert list(comparison.descriptions.values()) == [
+    assert [fit.description for fit in comparison.fits.values()] == [
         "SARIMA(2,1,0)(0,1,2), γ = 0.33",
         "12-6-1 network, best of 5 starts",
         "Mean of the last 6 months, seasonally adjusted",

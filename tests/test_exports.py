@@ -5,7 +5,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, results
 from forecasting.planning.plan import Scenario
 from forecasting.reporting.exports.csv import to_csv
 from forecasting.reporting.exports.handover import analysis_report, analysis_workbook
@@ -25,7 +25,7 @@ def test_workbook_holds_real_numbers_and_names_as_text(name):
     assert {"Forecast", "Metrics", "SARIMA models", "Settings"} <= set(book.sheetnames)
     assert (book["Forecast"]["A2"].value, book["Forecast"]["C2"].value) == (
         name,
-        pytest.approx(analysis.forecast().point[0]),
+        pytest.approx(results.forecast(analysis).point[0]),
     )
     assert not any(cell.data_type == "f" or cell.hyperlink for sheet in book for row in sheet for cell in row)
 
@@ -39,7 +39,7 @@ def test_csv_defuses_formulas_and_keeps_full_precision():
     analysis = analysis_of("=1+1")
     table = pd.read_csv(StringIO(to_csv(tables.forecast(analysis))))
     assert set(table.series) == {"'=1+1"}
-    assert table.forecast.tolist() == analysis.forecast().point.tolist()
+    assert table.forecast.tolist() == results.forecast(analysis).point.tolist()
 
 
 def test_the_report_escapes_users_text_and_needs_no_other_file():

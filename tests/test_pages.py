@@ -13,7 +13,7 @@ import pytest
 import streamlit
 from streamlit.testing.v1 import AppTest
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, methods
 from forecasting.analysis.templates import with_example
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading.samples import SAMPLES
@@ -68,6 +68,16 @@ def tables(app):
     return [element.proto.body for element in app.main.get("html") if "<table" in element.proto.body]
 
 
+def sketches(app):
+    """What the gamma component is given to draw for the current choice: its plots, or the reason for having none."""
+    for component in app.main.get("bidi_component"):
+        data = json.loads(component.proto.json)
+        frames = json.loads(data["frames"])
+        frame = frames[data["gammas"].index(data["gamma"]) if len(frames) > 1 else 0]
+        return frame["plots"] or frame["problem"]
+    return None
+
+
 def controls_without_help(app):
     """The choice of view is navigation, and has no label to hang help on."""
     kinds = [*CONTROL_KINDS, "download_button", "file_uploader", "text_area"]
@@ -106,12 +116,7 @@ def test_every_view_draws_or_explains(name):
             for view in app.segmented_control(key=key).options:
                 checked(app.segmented_control(key=key).set_value(view).run())
                 assert (
-                    app.get("plotly_chart")
-                    or app.dataframe
-                    or tables(app)
-                    or app.warning
-                    or app.info
-                    or page == "identify"
+                    app.get("plotly_chart") or app.dataframe or tables(app) or app.warning or app.info or sketches(app)
                 )
                 assert name not in ("atlantic-city", "airline") or not app.warning
                 assert not controls_without_help(app)
@@ -122,7 +127,7 @@ def test_settings_survive_a_change_of_page():
     app = visit(start(), "identify")
     app.segmented_control(key="identify d").set_value(2).run()
     visit(visit(app, "compare"), "identify")
-    assert app.segmented_control(key="identify d").value == app.session_state.analysis.d == 2
+    assert app.segmented_control(key="identify d").value == app.session_state.analysis.tuning.sarima.d == 2
 
 
 def test_the_suggestion_applies_in_one_click():
@@ -130,7 +135,7 @@ def test_the_suggestion_applies_in_one_click():
     app.segmented_control(key="identify D").set_value(0).run()
     assert app.metric[0].delta
     next(button for button in app.button if button.label.startswith("Suggested")).click().run()
-    assert app.session_state.analysis.choice == app.session_state.analysis.suggestion
+    assert methods.choice(app.session_state.analysis) == methods.suggestion(app.session_state.analysis)
 
 
 def test_pinned_models_join_the_table():
@@ -167,10 +172,9 @@ def test_tax_on_a_total_still_shows_the_scenarios_and_says_what_they_are():
     assert "in FY2028, in win." in report
 
 
-def test_tuning_that_outlives_the_study_settings_is_listed_and_can_be_reset():
-    app = start().toggle(key="data Study settings").set_value(True).run()
-    app.number_input(key="data holdout").set_value(12).run()
-    assert "SARIMA orders" in app.sidebar.caption[-1].value
+def test_tuning_is_listed_and_can_be_reset():
+    app = start().number_input(key="data tuning.holdout").set_value(12).run()
+    assert app.sidebar.caption[-1].value == "Set by hand: holdout."
     app.sidebar.button[-1].click().run()
     assert app.session_state.analysis == Analysis(dataset=DATASETS["atlantic-city"])
 
@@ -186,7 +190,7 @@ def test_a_folder_that_cannot_be_written_only_turns_saving_off(tmp_path, monkeyp
     monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path / "file"))
     app = checked(start().toggle(key="data Study settings").set_value(True).run())
     assert "saving is off" in app.sidebar.warning[0].value
-    assert app.session_state.analysis.follows_study
+    assert app.session_state.analysis.study
 
 
 def _move(control, random):

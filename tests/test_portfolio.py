@@ -2,6 +2,7 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
+import pandas as pd
 import pytest
 from distributed import LocalCluster
 
@@ -36,7 +37,7 @@ def csv_of(members, path):
 
 
 def test_properties_sum_to_their_groups_and_the_total():
-    table = tables.forecasts(roll_up(casinos(), groups=[("Casino 0", "North"), ("Casino 2", "North")]))
+    table = tables.forecasts(roll_up(casinos(), portfolio={"groups": [("Casino 0", "North"), ("Casino 2", "North")]}))
     by_name = table.pivot(index="period", columns="series", values="forecast")
     np.testing.assert_allclose(by_name["North"], by_name["Casino 0"] + by_name["Casino 2"], rtol=1e-14)
     np.testing.assert_allclose(by_name[TOTAL], by_name["North"] + by_name["Casino 1"], rtol=1e-14)
@@ -125,7 +126,10 @@ def test_a_failed_series_is_named_and_the_files_are_still_written(tmp_path):
     )
     assert (run.status, "New: ETS needs" in run.errors) == (1, True)
     assert "North," in outputs[0].read_text()
-    assert outputs[1].read_bytes().startswith(b"PK")
+    printed, sheets = pd.read_csv(outputs[0]), pd.read_excel(outputs[1], None, engine="openpyxl")
+    assert sheets["Forecast"].Series.tolist() == printed.series.tolist()
+    np.testing.assert_allclose(sheets["Forecast"].iloc[:, 2:], printed.iloc[:, 2:], rtol=1e-14)
+    assert sheets["Summary"].set_index("Series").Flags["New"].startswith("failed: ETS needs")
     assert "Together the 2 series" in outputs[2].read_text()
 
 
@@ -141,7 +145,11 @@ def test_finished_work_survives_other_settings_and_a_stop():
         pass
     background.paused = True
     assert (
-        background.roll_up(analysis.with_plan(measure="tax").replace(groups=[("Casino 0", "A")], gamma=0.5)).members
+        background.roll_up(
+            analysis.with_plan(measure="tax").replace(
+                portfolio={"groups": [("Casino 0", "A")]}, tuning={"sarima": {"gamma": 0.5}}
+            )
+        ).members
         == before.members
     )
     assert not background.roll_up(analysis.replace(method="theta")).members

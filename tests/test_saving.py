@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl
 import pytest
 
 from forecasting import InputError
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, results
+from forecasting.analysis.settings import STUDY
 from forecasting.analysis.whatif import what_if
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables import planning as tables
@@ -31,23 +32,42 @@ def saved():
     return file.loads("saved", FIRST_FORMAT.read_bytes())
 
 
-@pytest.mark.parametrize("version", range(1, file.VERSION + 1))
-def test_a_file_of_each_format_opens_whole(version):
-    content = (DATA / f"analysis-v{version}.json").read_bytes()
-    analysis = file.loads("saved", content)
-    assert holds(json.loads(file.dumps(analysis)) | {"version": version}, json.loads(content))
+def test_a_format_1_file_opens_whole():
+    old, analysis = json.loads(FIRST_FORMAT.read_bytes()), saved()
+    new = json.loads(file.dumps(analysis))
+    now, tuning = new["settings"], new["settings"]["own_tuning"]
+    flat = (
+        now | tuning | tuning["sarima"] | now["rivals"] | now["portfolio"] | {"portfolio": now["portfolio"]["series"]}
+    )
+    assert holds(flat, old["settings"])
+    assert holds(new["data"], old["data"])
     assert tables.scenarios(what_if(analysis).scenarios(), analysis.plan).total.iloc[-1] > 0
+    assert file.loads("saved", file.dumps(analysis)) == analysis
+
+
+def test_a_format_1_link_opens_whole():
+    link = 'sample=nevada&selection=["Reno"]&gamma=0.5&added=["holt"]&portfolio=["Reno"]&groups=[["Reno","North"]]'
+    assert from_query(dict(parse_qsl(link))) == Analysis(
+        dataset=SAMPLES["nevada"](),
+        selection=["Reno"],
+        own_tuning={"sarima": {"gamma": 0.5}},
+        rivals={"added": ["holt"]},
+        portfolio={"series": ["Reno"], "groups": [["Reno", "North"]]},
+    )
+    study = 'holdout=24&gamma=0.33&d=1&seasonal_d=1&orders=[2,0,0,2]&adjust=false&average={"n":6}&network='
+    study += '{"hidden":6,"train_share":60,"plain":true}'
+    assert from_query(dict(parse_qsl(f"sample=macau&{study}"))) == Analysis(dataset=SAMPLES["macau"](), study=STUDY)
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_saving_and_opening_gives_an_equal_analysis(name):
-    analysis = Analysis(dataset=SAMPLES[name]()).with_study()
+    analysis = Analysis(dataset=SAMPLES[name](), study=STUDY)
     assert file.loads("saved", file.dumps(analysis)) == analysis
 
 
 def test_the_command_line_gives_a_saved_analysis_numbers():
     assert floorcast("forecast", FIRST_FORMAT).table.forecast.tolist() == pytest.approx(
-        saved().forecast().point.tolist(), rel=1e-12
+        results.forecast(saved()).point.tolist(), rel=1e-12
     )
 
 
@@ -63,6 +83,7 @@ def test_the_command_line_adds_next_months_file(tmp_path):
         ('"data":', '"data"', "damaged"),
         ('"floorcast-analysis"', '"other"', "not a saved"),
         ('"horizon": 6', '"horizon": -6', "horizon"),
+        ('"duration": 12', f'"duration": {10**12}', "duration"),
         ('"name":"Coin-in"', '"name":"Other"', "damaged"),
         ('"frequency":"M"', '"frequency":"?"', "cannot be opened"),
     ],
@@ -98,7 +119,7 @@ def test_an_interrupted_write_leaves_the_previous_file(tmp_path):
 
 
 def test_a_link_carries_a_samples_tuning_and_scenarios_but_no_typed_figure():
-    tuned = Analysis(dataset=SAMPLES["nevada"](), selection=("Reno",)).with_study()
+    tuned = Analysis(dataset=SAMPLES["nevada"](), selection=("Reno",), study=STUDY)
     plan = saved().plan
     assert plan.budgets
     assert any(each.overrides for each in plan.scenarios)

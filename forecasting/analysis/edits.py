@@ -31,6 +31,10 @@ class Edits(Frozen):
     drivers: tuple[str, ...] = ()
     driver_values: tuple[tuple[str, str, float], ...] = ()  # a driver, a future period and its value
 
+    @property
+    def changes_figures(self) -> bool:
+        return bool(self.values or self.statuses or self.events)
+
     def with_event(self, name: str, kind: str, first: str, last: str | None) -> Self:
         return self.replace(events=(*self.events, (name, kind, first, last if last and kind != "shift" else first)))
 

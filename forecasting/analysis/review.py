@@ -5,6 +5,7 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 
+from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.whatif import baseline, planning_horizon
 from forecasting.core.errors import InputError
@@ -17,7 +18,7 @@ from forecasting.series.periods import label, labels, parse_period
 
 
 def _issue(analysis: Analysis, history: Series) -> Issued:
-    forecast = fitted(analysis.models[analysis.method], history).forecast(planning_horizon(analysis))
+    forecast = fitted(methods.chosen(analysis), history).forecast(planning_horizon(analysis))
     return Issued(
         series=history.name,
         cutoff=label(history.end),

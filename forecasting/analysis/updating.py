@@ -9,28 +9,23 @@ from forecasting.core.errors import InputError
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note
 from forecasting.series.periods import labels
-from forecasting.series.revisions import differ, revision
+from forecasting.series.revisions import Edition, merge
 
 _NUMBER = re.compile(r"\d+")
+_MISSPELLING = 0.9  # difflib's likeness: about one letter in ten
 
 
 def _joined(old: Series, new: Series, notes: list[Note]) -> Series:
-    """The one that runs later wins where both have a value."""
     if old.start.freq != new.start.freq:
         raise InputError(
             f"{old.name} is {old.frequency.name}, but the new file's is {new.frequency.name}. Roll it up, "
             "or load it alone."
         )
-    earlier, later = old.to_pandas(), new.to_pandas() * (1 if new.unit.scale == 1 else new.unit.scale / old.unit.scale)
-    winner = new
-    if new.end < old.end:
-        earlier, later, winner = later, earlier, old
-    was, now = earlier.dropna().align(later.dropna(), join="inner")
-    notes += [revision(old.name, at, was[at], now[at]) for at in was.index[differ(was.to_numpy(), now.to_numpy())]]
-    values = later.combine_first(earlier)
-    incomplete = tuple(at for each in (old, new) for at in each.incomplete if each is winner or at < winner.start)
+    factor = 1 if new.unit.scale == 1 else new.unit.scale / old.unit.scale  # a file that states none has the old one's
+    merged = merge([Edition.of(old), Edition.of(new, factor)], old.start.freqstr)
+    notes += [merged.note(old.name, revision) for revision in merged.revisions]
     return Series.from_periods(
-        old.name, values.index, values.to_numpy(), unit=old.unit, country=old.country, incomplete=incomplete
+        old.name, merged.periods, merged.values, unit=old.unit, country=old.country, incomplete=merged.incomplete
     )
 
 
@@ -38,7 +33,7 @@ def _renamed_from(name: str, candidates: list[str]) -> str | None:
     """The one candidate that the name extends or misspells. Pit 1 is never Pit 2."""
     folded, by_folded = name.casefold(), {each.casefold(): each for each in candidates}
     extended = [each for each in by_folded if folded.startswith(f"{each} ")]
-    alike = extended or get_close_matches(folded, by_folded, cutoff=0.9)
+    alike = extended or get_close_matches(folded, by_folded, cutoff=_MISSPELLING)
     return by_folded[alike[0]] if len(alike) == 1 and _NUMBER.findall(alike[0]) == _NUMBER.findall(folded) else None
 
 
@@ -90,4 +85,4 @@ def carries_on(analysis: Analysis, dataset: Dataset) -> bool:
         before, after = analysis.dataset[name], dataset.get(name)
         return after is not None and after.start == before.start and bool(after.values[0] == before.values[0])
 
-    return all(map(begins_alike, analysis.names)) and all(name in dataset for name in analysis.portfolio)
+    return all(map(begins_alike, analysis.names)) and all(name in dataset for name in analysis.portfolio.series)

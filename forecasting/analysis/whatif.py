@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from forecasting.adjustment.drivers import with_driver_values
+from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
@@ -21,7 +22,7 @@ from forecasting.series.periods import parse_period
 
 
 def planning_fit(analysis: Analysis) -> Fit:
-    return fitted(analysis.models[analysis.method], completed(analysis.series))
+    return fitted(methods.chosen(analysis), completed(analysis.series))
 
 
 def planning_horizon(analysis: Analysis) -> int:
@@ -110,7 +111,7 @@ class WhatIf:
     def _share(self, member: str) -> Floats:
         """Of a total's baseline, by the member's own forecast."""
         history, alone = self.base.history, self.analysis.alone(member)
-        own = fitted(alone.models[alone.method], alone.series.head(alone.series.position(history.end) + 1))
+        own = fitted(methods.chosen(alone), alone.series.head(alone.series.position(history.end) + 1))
         point = own.forecast(self.base.horizon).point * own.source.unit.scale / history.unit.scale
         return point / np.where(self.base.point == 0, np.inf, self.base.point)
 

@@ -50,9 +50,11 @@ with_method = click.option("--method", help="A method's name as compare prints i
 with_fiscal_start = click.option("--fiscal-start", type=click.IntRange(1, 12), metavar="MONTH", help="[default: 7]")
 
 
-def _given(**settings: Any) -> dict[str, Any]:
-    """Those that the user gave, so that a saved analysis keeps the rest."""
-    return {name: value for name, value in settings.items() if value}
+def _with_given(analysis: Any, settings: dict[str, Any]) -> Any:
+    """Only those that the user gave, so that a saved analysis keeps the rest."""
+    for path, value in settings.items():
+        analysis = analysis.with_setting(path, value) if value else analysis
+    return analysis
 
 
 def _run(
@@ -66,7 +68,7 @@ def _run(
 ) -> None:
 
     analysis, names = opening.open_files(**source)
-    analysis = analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start))
+    analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
     sys.exit(running.run(work, analysis, names, jobs, scheduler, output))
 
 
@@ -96,9 +98,10 @@ def read(output: Path | None, **source: Any) -> None:
 @_options(reads_files, in_parallel, to_output)
 def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ...], **rest: Any) -> None:
     """Score the methods on a holdout."""
-    from forecasting.analysis.analysis import STUDY
+    from forecasting.analysis.settings import STUDY
 
-    _run(job.compare, (STUDY if study else {}) | _given(holdout=holdout, one_step=one_step, added=add), **rest)
+    given = {"tuning": study and STUDY, "tuning.holdout": holdout, "tuning.one_step": one_step, "rivals.added": add}
+    _run(job.compare, given, **rest)
 
 
 @commands.command()
@@ -113,7 +116,7 @@ def backtest(**rest: Any) -> None:
 @_options(with_method, reads_files, in_parallel, to_output)
 def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
-    _run(job.forecast, _given(horizon=horizon, method=method), **rest)
+    _run(job.forecast, {"horizon": horizon, "method": method}, **rest)
 
 
 @commands.command()
@@ -121,7 +124,7 @@ def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
 @_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output)
 def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Print each complete fiscal year's actuals to date plus forecast."""
-    _run(partial(job.outlook, horizon=horizon), _given(method=method), **rest)
+    _run(partial(job.outlook, horizon=horizon), {"method": method}, **rest)
 
 
 @commands.command()
@@ -152,10 +155,15 @@ def portfolio(
 
     analysis, names = opening.open_files(**source)
     grouped = [(analysis.dataset.select([name])[0].name, group) for group, name in groups]
-    settings = _given(horizon=horizon, method=method, groups=grouped, portfolio=source["series"] and names)
+    settings = {
+        "horizon": horizon,
+        "method": method,
+        "portfolio.groups": grouped,
+        "portfolio.series": source["series"] and names,
+    }
     sys.exit(
         running.run_portfolio(
-            analysis.replace(**settings).with_plan(**_given(fiscal_start=fiscal_start)), jobs, scheduler, outputs
+            _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start}), jobs, scheduler, outputs
         )
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, results
 from forecasting.analysis.whatif import baseline
 from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from forecasting.reporting.sentences.series import closure_assumption
@@ -23,11 +23,11 @@ def read(analysis: Analysis) -> Result:
 
 
 def compare(analysis: Analysis) -> Result:
-    return Result(tables.metrics(analysis), caveats(analysis.comparison()))
+    return Result(tables.metrics(analysis), caveats(results.comparison(analysis)))
 
 
 def backtest(analysis: Analysis) -> Result:
-    result = analysis.backtest()
+    result = results.backtest(analysis)
     return Result(tables.backtest_summary(analysis), [*caveats(result), recommendation(result)])
 
 
@@ -47,7 +47,7 @@ def outlook(analysis: Analysis, horizon: int | None) -> Result:
 
 
 def advise(analysis: Analysis) -> Result:
-    return Result(tables.named(analysis.series, analysis.advice().probabilities))
+    return Result(tables.named(analysis.series, results.advice(analysis).probabilities))
 
 
 def _closure(analysis: Analysis) -> list[str]:

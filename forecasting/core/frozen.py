@@ -1,3 +1,4 @@
+from functools import reduce
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -22,3 +23,11 @@ class Frozen(BaseModel):
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **changes})
+
+    def at(self, path: str) -> Any:
+        """A setting at any depth, such as "network.seed"."""
+        return reduce(getattr, path.split("."), self)
+
+    def with_setting(self, path: str, value: Any) -> Self:
+        name, _, rest = path.partition(".")
+        return self.replace(**{name: getattr(self, name).with_setting(rest, value) if rest else value})

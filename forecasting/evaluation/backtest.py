@@ -1,112 +1,128 @@
 """The rolling backtest: every method refitted at each of many cutoffs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
+from forecasting.core.arrays import Floats, present
 from forecasting.core.caching import cached_property
-from forecasting.core.errors import InputError
+from forecasting.core.errors import InputError, whole_number
 from forecasting.evaluation.past_forecasts import long_table
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.models import COMPARED
-from forecasting.models.base import Fit, Model, fitted
-from forecasting.models.calibration import backtest_horizon, stride
+from forecasting.models.base import as_series, refitted
+from forecasting.models.lineup import Models, keyed
+from forecasting.models.rolling import STRIDES_AHEAD, Replay, Split, backtest_horizon, stride
 from forecasting.series import Series
 
-CUTOFFS = 12
-_SHORTEST_TRAINING = 6
+CUTOFFS = 12  # three years of quarters
+_SHORTEST_TRAINING = 6  # with fewer values, most methods cannot run
+
+
+def backtest_split(series: Series, cutoffs: int = CUTOFFS) -> Split:
+    """Each cutoff has a whole horizon after it; a short series gets fewer."""
+    horizon = backtest_horizon(series)
+    if whole_number(cutoffs, "The number of cutoffs") < 1:
+        raise InputError("A backtest needs at least one cutoff.")
+    split = Split.rolling(series, horizon, stride(series), min(cutoffs, len(series)), shortest=_SHORTEST_TRAINING)
+    if not split.cutoffs:
+        needed = horizon + max(horizon, _SHORTEST_TRAINING)
+        raise InputError(f"A backtest needs at least {series.frequency.count(needed)}, and has {len(series)}.")
+    return split
+
+
+def _mean_miss(record: Replay, axis: int) -> Floats:
+    """NaN where nothing is scored."""
+    counts = np.count_nonzero(~np.isnan(record.errors), axis=axis)
+    return np.nansum(np.abs(record.errors), axis=axis) / np.where(counts, counts, np.nan)
+
+
+def p_value(one: Replay, other: Replay) -> float:
+    """That two methods' records in a backtest differ only by chance."""
+    return diebold_mariano(present(_mean_miss(one, axis=1) - _mean_miss(other, axis=1)), STRIDES_AHEAD)
+
+
+def _coverage(record: Replay, level: int) -> float:
+    actual = record.split.actual
+    inside = (record.bound(f"lower_{level}") <= actual) & (actual <= record.bound(f"upper_{level}"))
+    return float(inside[~np.isnan(actual)].mean())
 
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    """Errors are in percent of the actual or, where an actual is not positive, in the series' units."""
+    """A method is scored at every cutoff or at none, so that all share the same periods."""
 
-    series: Series
-    table: pd.DataFrame
+    split: Split
+    records: dict[str, Replay]
     failures: dict[str, str]
 
-    @cached_property
-    def in_percent(self) -> bool:
-        return bool((self.table.actual.dropna() > 0).all())
+    @property
+    def series(self) -> Series:
+        return self.split.series
+
+    @property
+    def tested(self) -> slice:
+        """The periods that were forecast."""
+        return slice(self.split.cutoffs[0], None)
 
     @cached_property
-    def scored(self) -> pd.DataFrame:
-        rows = self.table.dropna(subset="actual")
-        bias = (rows.forecast - rows.actual) / (rows.actual / 100 if self.in_percent else 1)
-        inside = {
-            f"inside_{level}": rows.actual.between(rows[f"lower_{level}"], rows[f"upper_{level}"]) for level in (80, 95)
-        }
-        return rows.assign(bias=bias, error=bias.abs(), **inside)
-
-    @cached_property
-    def unscored(self) -> int:
-        """The periods that were forecast but are closed, partial or missing."""
-        return self.table.period[self.table.actual.isna()].nunique()
+    def table(self) -> pd.DataFrame:
+        records = self.records.items()
+        return long_table(self.series, ((key, each) for key, record in records for each in record.forecasts.values()))
 
     @cached_property
     def errors_by(self) -> dict[str, pd.DataFrame]:
         """A row a method, and a column a "step" or a "cutoff"."""
-        return {what: self.scored.pivot_table("error", "method", what) for what in ("step", "cutoff")}
+        along = {
+            "step": pd.RangeIndex(1, self.split.horizon + 1),
+            "cutoff": self.series.periods[np.subtract(self.split.cutoffs, 1)],
+        }
+        methods = pd.Index(self.records, name="method")
+        return {
+            what: pd.DataFrame([_mean_miss(each, axis) for each in self.records.values()], methods, columns)
+            for axis, (what, columns) in enumerate(along.items())
+        }
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """Best first. `p_value` is that of the difference from the best."""
-        table = self.scored.groupby("method", sort=False).agg(
-            error=("error", "mean"),
-            bias=("bias", "mean"),
-            coverage_80=("inside_80", "mean"),
-            coverage_95=("inside_95", "mean"),
-            forecasts=("error", "size"),
-        )
-        table = table.sort_values("error", kind="stable")
-        return table.assign(p_value=[self.p_value(table.index[0], method) for method in table.index])
+        ranked = dict(sorted(self.records.items(), key=lambda pair: pair[1].miss))
+        best = next(iter(ranked.values()))
+        rows = [
+            {
+                "error": record.miss,
+                "bias": np.nanmean(record.errors),
+                "coverage_80": _coverage(record, 80),
+                "coverage_95": _coverage(record, 95),
+                "forecasts": len(present(record.errors)),
+                "p_value": p_value(best, record),
+            }
+            for record in ranked.values()
+        ]
+        return pd.DataFrame(rows, pd.Index(ranked, name="method"))
 
-    def p_value(self, one: str, other: str) -> float:
-        losses = self.errors_by["cutoff"].T
-        return diebold_mariano(
-            (losses[one] - losses[other]).to_numpy(), backtest_horizon(self.series) // stride(self.series)
-        )
+
+_record = lru_cache(maxsize=64)(refitted)
 
 
 def backtest(
-    series: Series,
-    models: Iterable[Model[Fit]] | None = None,
+    series: Series | pd.Series,
+    models: Models | None = None,
     cutoffs: int = CUTOFFS,
     progress: Callable[[float], object] = lambda done: None,
 ) -> Backtest:
-    """Each cutoff has a whole horizon after it and half the series before it; a short series gets fewer."""
-    horizon = backtest_horizon(series)
-    ends = len(series) - horizon - stride(series) * np.arange(cutoffs)[::-1]
-    ends = ends[(ends >= _SHORTEST_TRAINING) & (2 * ends >= len(series))].tolist()
-    if not ends:
-        needed = horizon + max(horizon, _SHORTEST_TRAINING)
-        raise InputError(f"A backtest needs at least {series.frequency.count(needed)}, and has {len(series)}.")
-    models = tuple(COMPARED if models is None else models)
-    for number, model in enumerate(models, 1):
-        _record(model, series, tuple(ends))
-        progress(number / len(models))
-    return _gathered(models, series, tuple(ends))
-
-
-@lru_cache(maxsize=64)
-def _record(model: Model[Fit], series: Series, ends: tuple[int, ...]) -> pd.DataFrame | str:
-    """Or why there is none: a method is scored at every cutoff or at none, so that all share the same periods."""
-    forecasts = (fitted(model, series.head(end)).forecast(backtest_horizon(series)) for end in ends)
-    try:
-        return long_table(series, ((model.name, forecast) for forecast in forecasts))
-    except InputError as error:
-        return f"At the first cutoff: {error}"
-
-
-@lru_cache(maxsize=8)
-def _gathered(models: tuple[Model[Fit], ...], series: Series, ends: tuple[int, ...]) -> Backtest:
-    records = [(model.name, _record(model, series, ends)) for model in models]
-    tables = [record for _, record in records if not isinstance(record, str)]
-    failures = {name: record for name, record in records if isinstance(record, str)}
-    result = Backtest(series, pd.concat(tables or [long_table(series, [])], ignore_index=True), failures)
-    if result.scored.empty:
+    split, lineup = backtest_split(as_series(series), cutoffs), keyed(models)
+    records, failures = {}, {}
+    for number, (key, model) in enumerate(lineup.items(), 1):
+        record = _record(model, split)
+        if record.failures:
+            failures[key] = record.failure
+        else:
+            record.bound("lower_80")  # ranges take most of the time, so they are made while progress is shown
+            records[key] = record
+        progress(number / len(lineup))
+    if not records or np.isnan(split.actual).all():
         raise InputError("The backtest has nothing to score: no method ran, or its periods are not observed.")
-    return result
+    return Backtest(split, records, failures)

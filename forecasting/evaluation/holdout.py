@@ -1,7 +1,7 @@
 """The study's comparison: fit every method before the holdout, and score it at eight horizons."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from functools import partial
 from math import ceil
 
 import numpy as np
@@ -9,22 +9,28 @@ import pandas as pd
 
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
-from forecasting.core.errors import InputError
+from forecasting.core.errors import InputError, whole_number
 from forecasting.evaluation.metrics import naive_scale, score
 from forecasting.evaluation.past_forecasts import long_table
-from forecasting.models import COMPARED, Naive, SeasonalNaive
-from forecasting.models.base import Fit, Model, fitted
+from forecasting.models import Naive, SeasonalNaive
+from forecasting.models.base import Fit, as_series, fitted
 from forecasting.models.forecast import Forecast
+from forecasting.models.lineup import Models, keyed
+from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
 
 BENCHMARKS = (Naive.name, SeasonalNaive.name)
+TIE = 1e-9  # errors this close, as a share, differ only by rounding
+_HORIZONS = 8  # as in the study
+_HOLDOUT_WITHOUT_SEASON = 6  # the M-competition's horizon for years
+_SMALLEST_PART = 4  # the default holdout is at most one period in this many
 
 
 def holdout_length(series: Series, asked: int | None = None) -> int:
     """By default two seasons (six periods without a season) or a quarter of the series, whichever is less."""
     if asked is None:
-        return min(2 * series.season if series.season > 1 else 6, len(series) // 4)
-    if not 0 < asked < len(series):
+        return min(2 * series.season if series.season > 1 else _HOLDOUT_WITHOUT_SEASON, len(series) // _SMALLEST_PART)
+    if not 0 < whole_number(asked, "The holdout") < len(series):
         raise InputError(
             f"A holdout of {series.frequency.count(asked)} needs at least {asked + 1} in the series, "
             f"which has {len(series)}. Shorten the holdout."
@@ -33,7 +39,7 @@ def holdout_length(series: Series, asked: int | None = None) -> int:
 
 
 def horizons(holdout: int) -> list[int]:
-    step = ceil(holdout / 8)
+    step = ceil(holdout / _HORIZONS)
     return [*range(step, holdout, step), holdout]
 
 
@@ -41,36 +47,34 @@ def horizons(holdout: int) -> list[int]:
 class Comparison:
     series: Series
     holdout: int
-    methods: tuple[str, ...]
-    forecasts: dict[str, list[Forecast]]  # of each method that ran: one, or one a step
-    descriptions: dict[str, str]
-    failures: dict[str, str]  # the reason, for each method that could not run
-    _tables: dict[str, pd.DataFrame] = field(default_factory=dict, repr=False)
+    one_step: bool
+    methods: tuple[str, ...]  # each model's key
+    records: dict[str, Replay]  # of each that ran
+    fits: dict[str, Fit]
+    failures: dict[str, str]  # the reason, for each that could not run
 
     @property
     def training(self) -> Series:
         return self.series.head(len(self.series) - self.holdout)
 
     @property
-    def unscored(self) -> int:
-        return int(np.count_nonzero(self.series.status[-self.holdout :]))
+    def tested(self) -> slice:
+        """The periods that were forecast."""
+        return slice(len(self.series) - self.holdout, None)
 
     def points(self, method: str) -> Floats:
         """NaN for a method that could not run."""
-        if method in self.failures:
-            return np.full(self.holdout, np.nan)
-        return np.concatenate([forecast.point for forecast in self.forecasts[method]])
+        return self.records[method].points.ravel() if method in self.records else np.full(self.holdout, np.nan)
 
-    def table_of(self, method: str) -> pd.DataFrame:
+    def table_of(self, *methods: str) -> pd.DataFrame:
         """With ranges. They take four more fits to calibrate, so they are made only when asked for."""
-        if method not in self._tables:
-            # Copies, so that their paths are not kept.
-            self._tables[method] = long_table(self.series, ((method, replace(each)) for each in self.forecasts[method]))
-        return self._tables[method]
+        return long_table(
+            self.series, ((key, each) for key in methods for each in self.records[key].forecasts.values())
+        )
 
     @property
     def table(self) -> pd.DataFrame:
-        return pd.concat([*map(self.table_of, self.forecasts)] or [long_table(self.series, [])], ignore_index=True)
+        return self.table_of(*self.records)
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
@@ -90,10 +94,9 @@ class Comparison:
         """MAPE, unless an actual of 0 leaves it undefined."""
         return "mape" if self.metrics.mape[self.metrics.horizon == self.holdout].notna().any() else "mae"
 
-    @cached_property
-    def best(self) -> str | None:
+    def best(self, metric: str) -> str | None:
         """Over the whole holdout. A naive method keeps a tie, as it is no effort."""
-        tied = [method for method, won in winners(self.by_horizon(self.headline_metric)).iloc[:, -1].items() if won]
+        tied = [method for method, won in winners(self.by_horizon(metric)).iloc[:, -1].items() if won]
         return min(tied, key=lambda method: method not in BENCHMARKS, default=None)
 
     def by_horizon(self, metric: str) -> pd.DataFrame:
@@ -105,25 +108,34 @@ class Comparison:
 
 def winners(errors: pd.DataFrame) -> pd.DataFrame:
     """True for the least error in each column, and for any that ties with it."""
-    return errors.le(errors.min() * (1 + 1e-9))
+    return errors.le(errors.min() * (1 + TIE))
 
 
 def compare(
-    series: Series, models: Iterable[Model[Fit]] | None = None, holdout: int | None = None, one_step: bool = False
+    series: Series | pd.Series, models: Models | None = None, holdout: int | None = None, one_step: bool = False
 ) -> Comparison:
     """With `one_step` each period is forecast from the actuals before it, with parameters from training alone."""
+    series, lineup = as_series(series), keyed(models)
     length = holdout_length(series, holdout)
     if not length:
-        raise InputError(f"A comparison needs at least {series.frequency.count(4)}, and has {len(series)}.")
-    cutoff, models = len(series) - length, list(COMPARED if models is None else models)
-    histories = [series.head(known) for known in range(cutoff, len(series) if one_step else cutoff + 1)]
-    forecasts, descriptions, failures = {}, {}, {}
-    for model in models:
+        needed = series.frequency.count(_SMALLEST_PART)
+        raise InputError(f"A comparison needs at least {needed}, and has {len(series)}.")
+    cutoff = len(series) - length
+    split = Split(series, tuple(range(cutoff, len(series))), 1) if one_step else Split(series, (cutoff,), length)
+    records, fits, failures = {}, {}, {}
+    for key, model in lineup.items():
         try:
-            fit = fitted(model, histories[0])
-            forecasts[model.name] = [fit.forecast(1 if one_step else length, history) for history in histories]
-            descriptions[model.name] = fit.description
+            fit = fitted(model, series.head(cutoff))
         except InputError as error:
-            failures[model.name] = str(error)
-    names = tuple(model.name for model in models)
-    return Comparison(series, length, names, forecasts, descriptions, failures)
+            failures[key] = str(error)
+            continue
+        record = replay(split, partial(_carried_on, fit))
+        if record.failures:
+            failures[key] = record.failure
+        else:
+            records[key], fits[key] = record, fit
+    return Comparison(series, length, one_step, tuple(lineup), records, fits, failures)
+
+
+def _carried_on(fit: Fit, history: Series, horizon: int) -> Forecast:
+    return fit.forecast(horizon, history)

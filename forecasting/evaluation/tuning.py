@@ -1,38 +1,32 @@
 """A quick backtest inside the training data, to tell whether a change of settings helped."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
 from forecasting.core.errors import InputError
-from forecasting.evaluation.metrics import score
-from forecasting.models.base import Fit, Model, fitted
+from forecasting.models.base import Fit, Model, refitted
+from forecasting.models.rolling import Replay, Split
 from forecasting.series import Series
 
-_FOLDS = 3
+_CUTOFFS = 3  # few enough to follow a control
+_HORIZON_WITHOUT_SEASON = 3
+_SHORTEST_IN_HORIZONS = 6  # a shorter series is tested on a shorter horizon
 
 
-class TuningError(NamedTuple):
-    error: float
-    in_percent: bool  # MAPE or, where an actual of 0 leaves that undefined, MAE
-    folds: int
-    horizon: int
+def tuning_split(training: Series) -> Split:
+    """A season ahead, from cutoffs half a horizon apart."""
+    season = training.season if training.season > 1 else _HORIZON_WITHOUT_SEASON
+    horizon = max(1, min(season, len(training) // _SHORTEST_IN_HORIZONS))
+    return Split.rolling(training, horizon, max(1, horizon // 2), _CUTOFFS)
 
 
 @lru_cache(maxsize=256)
-def tuning_error(model: Model[Fit], training: Series) -> TuningError:
-    """Refits at up to three cutoffs, half a horizon apart, which are the same for every model."""
-    horizon = max(1, min(training.season if training.season > 1 else 3, len(training) // 6))
-    cutoffs = [len(training) - horizon - fold * max(1, horizon // 2) for fold in range(_FOLDS)]
-    cutoffs = [cutoff for cutoff in cutoffs if 2 * cutoff >= len(training)]
-    actual = np.ravel([training.observed[cutoff : cutoff + horizon] for cutoff in cutoffs])
-    if np.isnan(actual).all():
+def tuning_record(model: Model[Fit], training: Series) -> Replay:
+    split = tuning_split(training)
+    if np.isnan(split.actual).all():
         raise InputError("The end of the training data has no observed values to test on. Change the holdout.")
-    try:
-        forecast = np.ravel([fitted(model, training.head(cutoff)).forecast(horizon).point for cutoff in cutoffs])
-    except InputError:
-        raise InputError("There is too little training data for a backtest. Load a longer series.") from None
-    errors = score(actual, forecast)
-    in_percent = not np.isnan(errors["mape"])
-    return TuningError(errors["mape" if in_percent else "mae"], in_percent, len(cutoffs), horizon)
+    record = refitted(model, split)
+    if record.failures:
+        raise InputError(f"It cannot be backtested. {record.failure}")
+    return record

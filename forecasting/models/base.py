@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -11,13 +11,14 @@ import pandas as pd
 from forecasting.adjustment.cleaning import Cleaning, clean
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
-from forecasting.core.errors import InputError
+from forecasting.core.errors import InputError, whole_number
 from forecasting.core.frozen import Frozen
 from forecasting.models import calibration
 from forecasting.models.forecast import Forecast
+from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
 
-MAX_HORIZON = 1100
+MAX_HORIZON = 1100  # three years of days
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,13 +48,13 @@ class Fit(ABC):
         model = self.model
         if model is None or not model.calibrate:
             return 1.0
-        return calibration.widening(self.source, lambda history: _own_ranges(model, history))
+        return calibration.widening(self.source, partial(refitted, model, calibrated=False))
 
-    def forecast(self, horizon: int, history: Series | None = None, calibrated: bool = True) -> Forecast:
+    def forecast(self, horizon: int, history: Series | pd.Series | None = None, calibrated: bool = True) -> Forecast:
         """From the end of the fitted series or, with the same parameters, from the end of a longer `history`."""
-        if not 1 <= horizon <= MAX_HORIZON:
+        if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
             raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
-        past = self.source if history is None else history
+        past = self.source if history is None else as_series(history)
         cleaning = self.cleaning and (self.cleaning if past == self.source else clean(past, self.cleaning.calendar))
         floor = 0.0 if np.nanmin(past.observed) >= 0 else -np.inf
 
@@ -74,6 +75,10 @@ class Fit(ABC):
         return Forecast(past.future(horizon), point, widened_paths if calibrated else own_paths)
 
 
+def as_series(data: Series | pd.Series) -> Series:
+    return data if isinstance(data, Series) else Series.from_pandas(data)
+
+
 FitType = TypeVar("FitType", bound=Fit, covariant=True)
 
 
@@ -84,6 +89,16 @@ class Model(Frozen, Generic[FitType]):
     adjust: bool = True  # take disruptions and the calendar out first
     calibrate: bool = True  # fit the ranges to backtest errors
 
+    @property
+    def label(self) -> str:
+        """The whole specification in words: its title, and each setting that is not the default."""
+        fields = type(self).model_fields
+        return ", ".join([self.title, *(f"{name} = {value}" for name, value in self if value != fields[name].default)])
+
+    @property
+    def uses_drivers(self) -> bool:
+        return False
+
     def minimum_length(self, season: int) -> int:
         """The fewest observed periods that it can be fitted to."""
         return 1
@@ -92,7 +107,7 @@ class Model(Frozen, Generic[FitType]):
     def _fit(self, series: Series) -> FitType: ...
 
     def fit(self, data: Series | pd.Series) -> FitType:
-        series = data if isinstance(data, Series) else Series.from_pandas(data)
+        series = as_series(data)
         cleaning = clean(series) if self.adjust else None
         series = cleaning.series if cleaning else series
         series.require(self.minimum_length(series.season), self.title)
@@ -109,7 +124,11 @@ def fitted(model: Model[FitType], series: Series) -> FitType:
     return _remembered_fit(model, series)  # type: ignore[return-value]
 
 
-@lru_cache(maxsize=1024)
-def _own_ranges(model: Model[Fit], history: Series) -> calibration.Ranges:
-    forecast = fitted(model, history).forecast(calibration.backtest_horizon(history), calibrated=False)
-    return forecast.bounds["lower_80"], forecast.point, forecast.bounds["upper_80"]
+@lru_cache(maxsize=512)
+def _remembered_forecast(model: Model[Fit], calibrated: bool, history: Series, horizon: int) -> Forecast:
+    return fitted(model, history).forecast(horizon, calibrated=calibrated)
+
+
+def refitted(model: Model[Fit], split: Split, calibrated: bool = True) -> Replay:
+    """The model's record when it is fitted afresh at each origin."""
+    return replay(split, partial(_remembered_forecast, model, calibrated))

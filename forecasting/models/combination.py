@@ -4,19 +4,32 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pydantic import Field, InstanceOf
+
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
+from forecasting.core.frozen import Frozen
 from forecasting.models.base import Fit, Model
 from forecasting.models.sarima.average import SarimaAverage
 from forecasting.models.smoothing import SteadyLevel
 from forecasting.series import Series
 
+
+class Ingredient(Frozen):
+    title: str
+    model: InstanceOf[Model]
+    weight: float = Field(gt=0)
+
+    def __repr__(self) -> str:
+        return f"{self.title} {self.weight:g}"
+
+
 # The weights are fixed, and tuned across many series: one series has too few errors to learn them from.
-MEMBERS: dict[str, tuple[Model[Fit], float]] = {
-    "SARIMA on the last period": (SarimaAverage(gamma=0.33, d=1), 0.45),
-    "SARIMA on the last season": (SarimaAverage(gamma=0.33, d=0, seasonal_d=1), 0.35),
-    "Steady level": (SteadyLevel(), 0.2),
-}
+_DEFAULT_MEMBERS = (
+    Ingredient(title="SARIMA on the last period", model=SarimaAverage(gamma=0.33, d=1), weight=0.45),
+    Ingredient(title="SARIMA on the last season", model=SarimaAverage(gamma=0.33, d=0, seasonal_d=1), weight=0.35),
+    Ingredient(title="Steady level", model=SteadyLevel(), weight=0.2),
+)
 
 
 class Member(NamedTuple):
@@ -49,10 +62,22 @@ class Combination(Model[BlendFit]):
     name = "combination"
     title = "Combination"
 
+    members: tuple[Ingredient, ...] = Field(_DEFAULT_MEMBERS, min_length=1)
+
+    @property
+    def uses_drivers(self) -> bool:
+        return any(member.model.uses_drivers for member in self.members)
+
+    def minimum_length(self, season: int) -> int:
+        return min(member.model.minimum_length(season) for member in self.members)
+
     def _fit(self, series: Series) -> BlendFit:
-        members = []
-        for title, (model, weight) in MEMBERS.items():
+        ran, driven = [], []
+        for each in self.members:
             with suppress(InputError):
-                members.append(Member(title, model.replace(adjust=False).fit(series), weight))
-        driven = [member for member in members if series.drivers and isinstance(member.fit.model, SarimaAverage)]
-        return BlendFit(series, rescaled(driven or members))
+                ran.append(Member(each.title, each.model.replace(adjust=False).fit(series), each.weight))
+                if series.drivers and each.model.uses_drivers:
+                    driven.append(ran[-1])
+        if not ran:
+            raise InputError("No member of the combination can be fitted to this series. Add a simpler one.")
+        return BlendFit(series, rescaled(driven or ran))

@@ -67,7 +67,9 @@ class Forecast:
 
     @cached_property
     def bounds(self) -> dict[str, Floats]:
-        return bounds_of(self.paths, self.point)
+        """Paths drawn only for this are not kept, as a backtest holds hundreds of forecasts."""
+        paths = self.paths if "paths" in vars(self) else self.simulate(standard_shocks(len(self.point)))
+        return bounds_of(paths, self.point)
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"forecast": self.point, **self.bounds}, self.periods.rename("period"))

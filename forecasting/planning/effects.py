@@ -9,6 +9,8 @@ from forecasting.adjustment.days import day_edges
 from forecasting.core.arrays import Floats
 from forecasting.planning.plan import Effect
 
+_LASTING = {"months": 3, "days": 90}  # long enough for a forecast to have taken it for the new level
+
 
 def _strength(effect: Effect, days: pd.DatetimeIndex) -> Floats:
     """From 0 to 1, on each day."""
@@ -29,5 +31,5 @@ def multipliers(effect: Effect, first: pd.Period, horizon: int) -> Floats:
     strength = _strength(effect, pd.to_datetime(np.arange(edges[0], edges[-1]), unit="D"))
     factors = 1 + effect.size / 100 * np.add.reduceat(strength, edges[:-1] - edges[0]) / np.diff(edges)
     # What a lasting effect had done by the last actual is in the baseline already.
-    lasting = effect.duration is None or effect.duration >= (3 if effect.unit == "months" else 90)
+    lasting = effect.duration is None or effect.duration >= _LASTING[effect.unit]
     return factors[1:] / (factors[0] if lasting and factors[0] else 1)

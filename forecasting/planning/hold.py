@@ -14,6 +14,9 @@ from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 
+_FEWEST_PERIODS = 3  # averaged, so that one year's luck is not taken for a yearly series' hold
+_YEARS_OF_SPREAD = 3  # a spread needs more values than a mean does
+
 
 class Hold(NamedTuple):
     """As shares of volume."""
@@ -30,13 +33,13 @@ def hold_in(volume: Series, source: Series) -> Hold:
         win = volume.values * given / (100 if np.nanmedian(source.values) > 1 else 1)
     else:
         win = given * source.unit.scale / volume.unit.scale
-    usable, year = np.flatnonzero(~np.isnan(win) & (volume.values > 0)), max(volume.frequency.per_year, 3)
+    usable, year = np.flatnonzero(~np.isnan(win) & (volume.values > 0)), max(volume.frequency.per_year, _FEWEST_PERIODS)
     if not len(usable):
         raise InputError(
             f"{source.name} has no values in the periods of {volume.name}. Choose another, or type the hold."
         )
     mean = win[usable[-year:]].sum() / volume.values[usable[-year:]].sum()
-    return Hold(mean, float(np.std(present(win[usable] / volume.values[usable])[-3 * year :])), win)
+    return Hold(mean, float(np.std(present(win[usable] / volume.values[usable])[-_YEARS_OF_SPREAD * year :])), win)
 
 
 def to_win(volume: Ledger, hold: Hold, change: float = 0.0) -> Ledger:

@@ -8,6 +8,8 @@ from pydantic import AfterValidator, Field
 from forecasting.core.frozen import Frozen
 
 Measure = Literal["series", "win", "tax"]
+LONGEST_EFFECT = 10**9  # days or months; far beyond any use, and within the 32 bits that pandas counts them in
+Length = Annotated[int, Field(ge=0, le=LONGEST_EFFECT)]
 
 
 class Effect(Frozen):
@@ -16,9 +18,9 @@ class Effect(Frozen):
     name: str
     start: date
     size: float = Field(ge=-100, le=1000)
-    ramp: int = Field(0, ge=0)
-    duration: int | None = Field(None, ge=1)  # None is for good
-    recovery: int = Field(0, ge=0)
+    ramp: Length = 0
+    duration: Length | None = Field(None, ge=1)  # None is for good
+    recovery: Length = 0
     unit: Literal["months", "days"] = "months"
     series: str = ""  # the one property that it touches; empty for all
 
@@ -72,6 +74,9 @@ def _rising(brackets: tuple[Bracket, ...]) -> tuple[Bracket, ...]:
 EXAMPLE_BRACKETS = (Bracket(above=0, rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22))
 
 
+_FIRST_STEP = 1e6  # where a new bracket starts until it is edited
+
+
 class Budget(Frozen):
     series: str
     fiscal_start: int  # a year that starts in another month has another budget
@@ -107,7 +112,7 @@ class Plan(Frozen):
     def with_bracket(self, at: int, **changes: float | None) -> Self:
         """A position past the last adds a bracket, and a change to None removes one."""
         last = self.brackets[-1] if self.brackets else Bracket(above=0, rate=0)
-        old = self.brackets[at] if at < len(self.brackets) else last.replace(above=max(2 * last.above, 1e6))
+        old = self.brackets[at] if at < len(self.brackets) else last.replace(above=max(2 * last.above, _FIRST_STEP))
         new = [] if None in changes.values() else [old.replace(**changes)]
         return self.replace(brackets=[*self.brackets[:at], *new, *self.brackets[at + 1 :]])
 

@@ -7,16 +7,17 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.cleaning import clean
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, methods
 from forecasting.analysis.whatif import planning_fit
 from forecasting.core.errors import InputError
-from forecasting.evaluation.metrics import score
 from forecasting.models import SeasonalNaive
-from forecasting.models.base import Fit, Model, fitted
-from forecasting.models.calibration import backtest_horizon, calibration_cutoffs
+from forecasting.models.base import Fit, Model, fitted, refitted
+from forecasting.models.calibration import calibration_split
 from forecasting.planning.ledger import Ledger
 from forecasting.portfolio.correlation import correlated_shocks
 from forecasting.series import Series
+
+_FEWEST_VALUES = 8  # two seasons of quarters, for a series that has no season
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,23 +30,15 @@ class Member:
 
 
 def _backtest_error(model: Model[Fit], series: Series) -> float:
-    """At the cutoffs that calibrating the ranges has already fitted."""
-    horizon, cutoffs = backtest_horizon(series), calibration_cutoffs(series)
-    with suppress(InputError):
-        if cutoffs:
-            actual = [series.observed[cutoff : cutoff + horizon] for cutoff in cutoffs]
-            points = [
-                fitted(model, series.head(at)).forecast(len(known)).point
-                for at, known in zip(cutoffs, actual, strict=True)
-            ]
-            return score(np.concatenate(actual), np.concatenate(points))["mape"]
-    return np.nan
+    """In percent, at the cutoffs that calibrating the ranges has already fitted."""
+    split = calibration_split(series)
+    return refitted(model, split, calibrated=False).miss if split.in_percent else np.nan
 
 
 def _flags(model: Model[Fit], fit: Fit) -> list[str]:
     series, flags = fit.source, []
     with suppress(InputError):
-        for cutoff in calibration_cutoffs(series)[:1]:
+        for cutoff in calibration_split(series).cutoffs[-1:]:
             expected = fitted(model, series.head(cutoff)).forecast(1, series.head(len(series) - 1), calibrated=False)
             lower, upper = (
                 expected.point + fit.widening * (expected.bounds[side] - expected.point)
@@ -56,12 +49,12 @@ def _flags(model: Model[Fit], fit: Fit) -> list[str]:
                 flags.append(f"latest {series.frequency.noun} {'below' if latest < lower else 'above'} its range")
     shifts = [event for event in clean(series).disruptions.events if event.kind == "shift"]
     flags += ["level shift"] * any(series.end - series.frequency.per_year < event.first for event in shifts)
-    flags += ["too short"] * (series.observed_count < max(2 * series.season, 8))
+    flags += ["too short"] * (series.observed_count < max(2 * series.season, _FEWEST_VALUES))
     return flags + ["closed"] * series.ends_closed
 
 
 def forecast_member(analysis: Analysis) -> Member:
-    fit, model = planning_fit(analysis), analysis.models[analysis.method]
+    fit, model = planning_fit(analysis), methods.chosen(analysis)
     series, forecast = fit.source, fit.forecast(analysis.horizon)
     paths = forecast.simulate(correlated_shocks(series, analysis.horizon))
     error, benchmark = (_backtest_error(each, series) for each in (model, SeasonalNaive()))

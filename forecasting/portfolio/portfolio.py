@@ -21,6 +21,18 @@ TOTAL = "Portfolio total"
 Results = Mapping[Analysis, Member | InputError]
 
 
+def _job(alone: Analysis, horizon: int) -> Analysis:
+    """Without the settings that cannot change the forecast, so that changing those refits nothing."""
+    return Analysis(
+        dataset=alone.dataset,
+        selection=alone.selection,
+        edits=alone.edits,
+        own_tuning=alone.tuning.only_for(alone.method),
+        method=alone.method,
+        horizon=horizon,
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Portfolio:
     analysis: Analysis
@@ -30,7 +42,7 @@ class Portfolio:
         """As chosen, or else every series that measures the same thing as the current one."""
         dataset = self.analysis.dataset
         measure = measure_of(dataset[self.analysis.names[0]])
-        return self.analysis.portfolio or tuple(
+        return self.analysis.portfolio.series or tuple(
             name for name, series in dataset.items() if measure_of(series) == measure
         )
 
@@ -59,7 +71,7 @@ class Portfolio:
             lag = latest[alone.series.start.freqstr].ordinal - completed(alone.series).end.ordinal
             if lag >= alone.series.frequency.per_year and not alone.edits_of(name).reopens:  # long gone from the file
                 alone, lag = alone.with_edits(alone.edits_of(name).replace(reopens="never")), 0
-            jobs[name] = alone.for_forecast(planning_horizon(alone) + lag)
+            jobs[name] = _job(alone, planning_horizon(alone) + lag)
         return jobs
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> "RollUp":
@@ -99,7 +111,7 @@ class RollUp:
     @cached_property
     def groups(self) -> dict[str, list[str]]:
         """Each sum's members, the grand total first."""
-        groups, named = {TOTAL: self.counted}, dict(self.portfolio.analysis.groups)
+        groups, named = {TOTAL: self.counted}, dict(self.portfolio.analysis.portfolio.groups)
         for name in self.counted:
             if named.get(name, TOTAL) != TOTAL:
                 groups.setdefault(named[name], []).append(name)

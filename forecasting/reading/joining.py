@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
+from itertools import groupby
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Ints
+from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
 from forecasting.reading.headings import identity, undated
 from forecasting.reading.limits import MAX_PERIODS
@@ -19,9 +20,15 @@ from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
 from forecasting.series.dataset import Note
 from forecasting.series.periods import frequency_of, infer_frequency, label
-from forecasting.series.revisions import differ, revision
+from forecasting.series.revisions import Edition, Merged, Revision, merge
 
 _MOST_CHANGES = 200  # listed for one run
+_LARGEST_REVISION = 0.05  # as a share; regulators' corrections are far smaller
+# How many shared periods it takes to call two files unrelated. Under one title, a revision is likelier.
+_EVIDENCE_UNDER_ONE_TITLE, _EVIDENCE_OTHERWISE = 6, 2
+_MOST_NAMES_COMPARED = 200  # bounds the time spent looking for a misspelling
+_MISSPELLING = 0.93  # difflib's likeness: about one letter in fifteen
+_EARLIEST_LIKELY_YEAR = 1930  # Nevada's casinos became legal in 1931
 _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")
 
 
@@ -77,8 +84,9 @@ def _unrelated(earlier: Run, later: Run) -> bool:
     _, left, right = np.intersect1d(earlier.ordinals, later.ordinals, return_indices=True)
     reported = ~earlier.unfilled[left] & ~later.unfilled[right]
     old, new = earlier.values[left] * earlier.piece.unit.scale, later.values[right] * later.piece.unit.scale
-    far = ~np.isclose(old, new, rtol=0 if earlier.reach == later.reach else 0.05)[reported]
-    enough = 6 if identity(earlier.piece.title) == identity(later.piece.title) else 2
+    far = ~np.isclose(old, new, rtol=0 if earlier.reach == later.reach else _LARGEST_REVISION)[reported]
+    one_title = identity(earlier.piece.title) == identity(later.piece.title)
+    enough = _EVIDENCE_UNDER_ONE_TITLE if one_title else _EVIDENCE_OTHERWISE
     return len(far) >= enough and bool(far.mean() > 0.5)
 
 
@@ -86,49 +94,47 @@ def _span(runs: list[Run]) -> range:
     return range(min(run.ordinals[0] for run in runs), max(run.ordinals[-1] for run in runs) + 1)
 
 
+def _edition(run: Run, scale: float) -> Edition:
+    return Edition(run.ordinals, run.values * (run.piece.unit.scale / scale), run.unfilled, run.part_weeks)
+
+
 def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Series:
     latest, span = runs[-1], _span(runs)
-    periods = pd.PeriodIndex.from_ordinals(np.arange(span.start, span.stop), freq=latest.frequency)
-    values, sources = _overlay(name, runs, periods, notes)
+    merged = merge([_edition(run, latest.piece.unit.scale) for run in runs], latest.frequency)
+    values = _without_clashes(name, runs, merged, notes)
     if latest.reach in span:
         unreported = values[latest.reach - span.start + 1 :]
         if np.any(unreported == 0):
             text = "Zeros after the last reported period are taken as not yet reported."
             notes.append(Note("skipped", latest.piece.grid.place, text))
         unreported[:] = np.nan
-    part_weeks = tuple(
-        period
-        for number, run in enumerate(runs)
-        for period in run.part_weeks
-        if period.ordinal in span and sources[period.ordinal - span.start] == number
-    )
     _note_unlike_sources(runs, notes)
     unit = latest.piece.unit.replace(currency=max(run.piece.unit.currency for run in runs))
-    series = Series.from_periods(name, periods, values, unit=unit, incomplete=part_weeks)
+    series = Series.from_periods(name, merged.periods, values, unit=unit, incomplete=merged.incomplete)
     if monthly and series.frequency.per_year > 12:
         heading = latest.piece.block.axis.heading.lower()
         return to_months(series, weeks_start=any(word in heading for word in _WEEK_STARTS))
     return series
 
 
-def _overlay(name: str, runs: list[Run], periods: pd.PeriodIndex, notes: list[Note]) -> tuple[Floats, Ints]:
-    """Each run over the one before, on the last one's scale. Also gives the run that reported each value, or -1."""
-    values, sources = np.full(len(periods), np.nan), np.full(len(periods), -1)
-    for number, run in enumerate(runs):
-        at, new = run.ordinals - periods.asi8[0], run.values * (run.piece.unit.scale / runs[-1].piece.unit.scale)
-        changed = np.flatnonzero((sources[at] >= 0) & ~run.unfilled & differ(values[at], new))
-        clashing = np.array([_same_table(runs[source], run) for source in sources[at[changed]]], bool)
-        for index, clashes in zip(changed[:_MOST_CHANGES], clashing, strict=False):
-            period, old, now, place = periods[at[index]], values[at[index]], new[index], run.piece.grid.place
-            if clashes:
-                text = f"{name} has two different values for {label(period)}, {old:,.15g} and {now:,.15g}"
-                notes.append(Note("problem", place, f"{text}, so it counts as missing. Keep one."))
-            else:
-                notes.append(revision(name, period, old, now, place))
-        write = ~run.unfilled | np.isnan(values[at])
-        values[at[write]], sources[at[~run.unfilled]] = new[write], number
-        values[at[changed[clashing]]] = np.nan
-    return values, sources
+def _without_clashes(name: str, runs: list[Run], merged: Merged, notes: list[Note]) -> Floats:
+    """Two values from one table are no revision: neither can be trusted. Both kinds of change are noted."""
+    values = merged.values.copy()
+    for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
+        place = runs[source].piece.grid.place
+        for number, revision in enumerate(revisions):
+            clashes = _same_table(runs[revision.old_source], runs[source])
+            if clashes and merged.sources[revision.at] == source:
+                values[revision.at] = np.nan
+            if number < _MOST_CHANGES:
+                notes.append(_clash(name, merged, revision, place) if clashes else merged.note(name, revision, place))
+    return values
+
+
+def _clash(name: str, merged: Merged, revision: Revision, place: str) -> Note:
+    both = f"{revision.old:,.15g} and {revision.new:,.15g}"
+    text = f"{name} has two different values for {label(merged.periods[revision.at])}, {both}"
+    return Note("problem", place, f"{text}, so it counts as missing. Keep one.")
 
 
 def _same_table(one: Run, other: Run) -> bool:
@@ -149,9 +155,10 @@ def _note_unlike_sources(runs: list[Run], notes: list[Note]) -> None:
 def _note_doubts(found: list[Series], notes: list[Note]) -> None:
     starting = {same[0].start: [series.name for series in same] for same in grouped(found, lambda series: series.start)}
     for series in found:
-        for other in get_close_matches(series.name, starting.get(series.end + 1, [])[:200], n=1, cutoff=0.93):
+        following = starting.get(series.end + 1, [])[:_MOST_NAMES_COMPARED]
+        for other in get_close_matches(series.name, following, n=1, cutoff=_MISSPELLING):
             text = f"“{series.name}” ends where “{other}” begins. If they are one series, spell them alike."
             notes.append(Note("problem", "", text))
-    if early := [series for series in found if series.end.year < 1930]:
+    if early := [series for series in found if series.end.year < _EARLIEST_LIKELY_YEAR]:
         text = f"{len(early)} series, such as {early[0].name}, end in {early[0].end.year}. Check the century."
         notes.append(Note("problem", "", text))

@@ -71,10 +71,11 @@ def _airline() -> Dataset:
     )
 
 
+FIRST, TEXTBOOK = "atlantic-city", "airline"
 SAMPLES = {
-    "atlantic-city": cache(_atlantic_city),
+    FIRST: cache(_atlantic_city),
     "nevada": cache(_nevada),
     "strip-and-reno": cache(_strip_and_reno),
     "macau": cache(_macau),
-    "airline": cache(_airline),
+    TEXTBOOK: cache(_airline),
 }

@@ -10,12 +10,14 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
+from forecasting.saving.migration import VERSION, migrated
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note
 from forecasting.series.periods import check_span, label
 from forecasting.series.units import Unit
 
-FORMAT, VERSION = "floorcast-analysis", 1
+FORMAT = "floorcast-analysis"
+_HEADER_BYTES = 200  # the format is named first
 
 
 class _SavedSeries(Frozen):
@@ -71,7 +73,7 @@ def dumps(analysis: Analysis) -> bytes:
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:
-    return name.lower().endswith(".json") or FORMAT.encode() in content[:200]
+    return name.lower().endswith(".json") or FORMAT.encode() in content[:_HEADER_BYTES]
 
 
 def loads(name: str, content: bytes) -> Analysis:
@@ -92,7 +94,7 @@ def _restored(saved: dict[str, Any]) -> Analysis:
     data = _SavedData(**saved["data"])
     series = tuple(each.restored() for each in data.series)
     dataset = Dataset(series, data.notes, data.title, data.credit, data.default, data.parts)
-    analysis = Analysis(dataset=dataset, **saved["settings"])
-    for name in {*analysis.names, *analysis.portfolio, *dataset.default}:
+    analysis = Analysis(dataset=dataset, **migrated(saved["settings"], saved["version"]))
+    for name in {*analysis.names, *analysis.portfolio.series, *dataset.default}:
         analysis.member(name)  # fails now, rather than on a page, if the settings do not fit the data
     return analysis

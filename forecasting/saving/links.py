@@ -5,34 +5,45 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode
 
-from forecasting.analysis.analysis import STUDY, Analysis
+from forecasting.analysis import Analysis
+from forecasting.analysis.samples import open_sample, sample_of
 from forecasting.core.errors import InputError
 from forecasting.reading.samples import SAMPLES
+from forecasting.saving.migration import LINKED_1, VERSION, Settings, migrated
 
-_SHARED = {*STUDY, "selection", "pinned", "added", "horizon", "method", "plan", "portfolio", "groups"}
-_TYPED: Any = {"plan": {"budgets": True, "scenarios": {"__all__": {"overrides"}}}}
-
-
-def sample_of(analysis: Analysis) -> str | None:
-    return next((name for name, load in SAMPLES.items() if load() == analysis.dataset), None)
+_PRIVATE: Any = {
+    "dataset": True,
+    "edits": True,
+    "issued": True,
+    "plan": {"budgets": True, "scenarios": {"__all__": {"overrides"}}},
+}
 
 
 def to_query(analysis: Analysis, view: str | None = None) -> str | None:
     """None unless the data is a sample."""
-    if (sample := sample_of(analysis)) is None:
+    if (sample := sample_of(analysis.dataset)) is None:
         return None
-    tuning = analysis.model_dump(mode="json", include=_SHARED, exclude=_TYPED, exclude_defaults=True)
-    query = {"sample": sample} | {
-        name: json.dumps(value, separators=(",", ":")) for name, value in tuning.items() if value != {}
-    }
-    return urlencode(query | ({"view": view} if view else {}))
+    settings = analysis.model_dump(mode="json", exclude=_PRIVATE, exclude_defaults=True)
+    written = json.dumps({"version": VERSION} | settings, separators=(",", ":"))
+    return urlencode({"sample": sample, "settings": written} | ({"view": view} if view else {}))
+
+
+def _settings_in(query: Mapping[str, str]) -> Settings:
+    """Format 1 gave each setting a parameter of its own."""
+    if "settings" not in query:
+        return migrated({name: json.loads(query[name]) for name in LINKED_1 if name in query}, 1)
+    settings = json.loads(query["settings"])
+    version = settings.pop("version")
+    return migrated({name: value for name, value in settings.items() if _PRIVATE.get(name) is not True}, version)
 
 
 def from_query(query: Mapping[str, str]) -> Analysis:
     try:
-        tuning = {name: json.loads(query[name]) for name in _SHARED if name in query}
-        analysis = Analysis(dataset=SAMPLES[query["sample"]](), **tuning)
-        named = {name: analysis.dataset.select(getattr(analysis, name)) for name in ("selection", "portfolio")}
-        return analysis.replace(**{name: [series.name for series in found] for name, found in named.items()})
-    except (ValueError, KeyError, RecursionError):
+        if not any(name in query for name in ("settings", *LINKED_1)):
+            return open_sample(query["sample"])
+        analysis = Analysis(dataset=SAMPLES[query["sample"]](), **_settings_in(query))
+        for path in ("selection", "portfolio.series"):
+            analysis = analysis.with_setting(path, [each.name for each in analysis.dataset.select(analysis.at(path))])
+        return analysis
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError("This link is damaged or out of date, so the first sample is shown instead.") from None

@@ -1,17 +1,77 @@
-"""Where two sources give a period, the later one wins and the change is reported."""
+"""The one merge of figures from several sources: the source that runs later wins, and each change is reported."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Mask
+from forecasting.core.arrays import Floats, Ints, Mask
 from forecasting.series.dataset import Note
 from forecasting.series.periods import label
+from forecasting.series.series import Series
+
+_ROUNDING = 1e-9  # what a change of scale does to a figure, which is no revision
+_NONE = -1
 
 
-def differ(old: Floats, new: Floats) -> Mask:
-    """By more than the rounding that a change of scale brings."""
-    return ~np.isclose(old, new, rtol=1e-9, atol=0)
+class Edition(NamedTuple):
+    """One source's figures for a series, oldest first. All editions of a merge share one scale."""
+
+    ordinals: Ints  # of the periods that have a value
+    values: Floats
+    unreported: Mask  # placeholders, which fill a blank but never replace a figure
+    incomplete: Sequence[pd.Period]
+
+    @classmethod
+    def of(cls, series: Series, factor: float = 1.0) -> Self:
+        known = ~np.isnan(series.values)
+        values = series.values[known] * factor
+        return cls(series.periods.asi8[known], values, np.zeros(len(values), bool), series.incomplete)
+
+    @property
+    def reach(self) -> float:
+        """The last period that it reports."""
+        return max(self.ordinals[~self.unreported][-1:].tolist(), default=-np.inf)
 
 
-def revision(name: str, period: pd.Period, old: float, new: float, place: str = "") -> Note:
-    return Note("revision", place, f"{name}, {label(period)}: {old:,.15g} is revised to {new:,.15g}.")
+class Revision(NamedTuple):
+    at: int  # among the merged periods
+    old: float
+    new: float
+    old_source: int  # among the editions
+    new_source: int
+
+
+class Merged(NamedTuple):
+    periods: pd.PeriodIndex
+    values: Floats
+    sources: Ints  # the edition that reported each value, or -1
+    incomplete: tuple[pd.Period, ...]
+    revisions: list[Revision]
+
+    def note(self, name: str, revision: Revision, place: str = "") -> Note:
+        change = f"{revision.old:,.15g} is revised to {revision.new:,.15g}"
+        return Note("revision", place, f"{name}, {label(self.periods[revision.at])}: {change}.")
+
+
+def merge(editions: Sequence[Edition], frequency: str) -> Merged:
+    """Of editions that reach equally far, the one given last wins."""
+    first, last = min(each.ordinals[0] for each in editions), max(each.ordinals[-1] for each in editions)
+    periods = pd.PeriodIndex.from_ordinals(np.arange(first, last + 1), freq=frequency)
+    values, sources = np.full(len(periods), np.nan), np.full(len(periods), _NONE)
+    revisions: list[Revision] = []
+    for number, edition in sorted(enumerate(editions), key=lambda pair: pair[1].reach):
+        at, new, reported = edition.ordinals - first, edition.values, ~edition.unreported
+        revised = (sources[at] != _NONE) & reported & ~np.isclose(values[at], new, rtol=_ROUNDING, atol=0)
+        changes = (each[revised].tolist() for each in (at, values[at], new, sources[at]))
+        revisions += [Revision(where, old, now, was, number) for where, old, now, was in zip(*changes, strict=True)]
+        written = reported | np.isnan(values[at])
+        values[at[written]], sources[at[reported]] = new[written], number
+    incomplete = tuple(
+        period
+        for number, edition in enumerate(editions)
+        for period in edition.incomplete
+        if first <= period.ordinal <= last and sources[period.ordinal - first] == number
+    )
+    return Merged(periods, values, sources, incomplete, revisions)

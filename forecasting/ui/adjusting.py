@@ -8,6 +8,7 @@ import streamlit as st
 from forecasting.adjustment.cleaning import clean
 from forecasting.adjustment.days import countries
 from forecasting.adjustment.drivers import driver_values
+from forecasting.analysis import methods
 from forecasting.analysis.edits import Edits
 from forecasting.reading.typed import spelt, typed_figure
 from forecasting.reporting.charts import history
@@ -28,7 +29,7 @@ def events() -> None:
     series = analysis.series
     found = clean(series).disruptions.events
     rows = [(event.name, event.kind, label(event.first), label(event.last)) for event in found]
-    show(history.history(series, analysis.holdout_length, height=300), "events")
+    show(history.history(series, methods.holdout(analysis), height=300), "events")
     table = pd.DataFrame(rows, columns=["name", "kind", "first", "last"], dtype=str)
     table["source"] = pd.Series(["yours" if event in series.events else "detected" for event in found], dtype=str)
 

@@ -4,6 +4,7 @@ from time import monotonic
 
 import streamlit as st
 
+from forecasting.analysis import methods, results
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS
 from forecasting.reporting.charts import forecasts
@@ -20,8 +21,8 @@ def _more_methods() -> None:
     state.setting(
         st.multiselect,
         "More methods",
-        "added",
-        list(state.current().added),
+        "rivals.added",
+        list(state.current().rivals.added),
         placeholder="None",
         options=[name for name, model in METHODS.items() if model not in COMPARED],
         format_func=lambda name: METHODS[name].title,
@@ -31,11 +32,11 @@ def _more_methods() -> None:
 
 def _holdout_controls() -> tuple[str, str]:
     """Gives the method whose ranges are drawn, and the error measure."""
-    methods = [model.name for model in state.current().compared]
+    keys = list(methods.compared(state.current()))
     state.setting(
         st.radio,
         "Forecast from",
-        "one_step",
+        "tuning.one_step",
         options=(False, True),
         format_func=lambda one_step: "One step ahead" if one_step else "Fixed origin",
         help=(
@@ -45,8 +46,8 @@ def _holdout_controls() -> tuple[str, str]:
     )
     ranges = st.selectbox(
         "Ranges of",
-        methods,
-        methods.index(DEFAULT_METHOD),
+        keys,
+        keys.index(DEFAULT_METHOD),
         lambda name: METHODS[name].title,
         key="ranges",
         persist_state="session",
@@ -69,15 +70,15 @@ def _holdout_controls() -> tuple[str, str]:
 
 def holdout() -> None:
     analysis = state.current()
-    controls, results = beside()
+    controls, main = beside()
     with controls:
         ranges, metric = _holdout_controls()
         _more_methods()
         downloads.csv_button("Metrics", exports.metrics, analysis)
-    comparison = analysis.comparison()
+    comparison = results.comparison(analysis)
     finding(verdict(comparison))
-    drawn = {*_ALWAYS_DRAWN, *analysis.added, comparison.best or DEFAULT_METHOD}
-    with results:
+    drawn = {*_ALWAYS_DRAWN, *analysis.rivals.added, comparison.best(comparison.headline_metric) or DEFAULT_METHOD}
+    with main:
         show(forecasts.holdout_forecasts(comparison, ranges, drawn), "forecasts")
     tables.errors_by_horizon(comparison, metric)
     guide = (
@@ -88,12 +89,12 @@ def holdout() -> None:
     with (more := st.expander("Errors as a chart, and what was fitted", key="more results", on_change="rerun")):
         if more.open:
             show(forecasts.errors_by_horizon(comparison, metric), "errors")
-            tables.show_text(exports.methods(analysis).rename(columns=str.capitalize), "Each method as fitted")
+            tables.show_text(exports.as_fitted(analysis).rename(columns=str.capitalize), "Each method as fitted")
 
 
 def rolling() -> None:
     analysis = state.current()
-    controls, results = beside()
+    controls, main = beside()
     with controls:
         _more_methods()
         downloads.csv_button("Backtest", exports.backtest_forecasts, analysis)
@@ -104,15 +105,15 @@ def rolling() -> None:
         if monotonic() - began > 0.1:  # not for a result that is remembered
             progress.progress(done, "Refitting at each cutoff…")
 
-    result = analysis.backtest(show_progress)
+    result = results.backtest(analysis, show_progress)
     progress.empty()
     finding(recommendation(result))
-    with results:
+    with main:
         show(backtest_errors(result), "backtest")
     tables.backtest_summary(result)
     guide = (
         "Each method is refitted at every cutoff and forecasts "
-        f"{result.series.frequency.count(int(result.table.step.max()))}. Positive bias is forecasting too "
+        f"{result.series.frequency.count(result.split.horizon)}. Positive bias is forecasting too "
         "high. Ranges are calibrated only on errors known at their cutoff. "
         "The p-value is Diebold and Mariano's, against the best."
     )

@@ -4,6 +4,8 @@ from typing import Any
 
 import streamlit as st
 
+from forecasting.analysis.samples import automatic_tuning
+from forecasting.analysis.settings import STUDY
 from forecasting.models import DEFAULT_METHOD, METHODS
 from forecasting.models.base import MAX_HORIZON
 from forecasting.ui import state
@@ -71,7 +73,7 @@ def _advanced_controls() -> None:
     state.setting(
         st.number_input,
         "Holdout",
-        "holdout",
+        "tuning.holdout",
         value=None,
         min_value=1,
         max_value=MAX_HORIZON,
@@ -84,7 +86,7 @@ def _advanced_controls() -> None:
     state.setting(
         st.toggle,
         "Adjust for events and calendar",
-        "adjust",
+        "tuning.adjust",
         help=(
             "Take disruptions and calendar effects out before fitting, and put the calendar back into forecasts. "
             "The naive methods never do."
@@ -97,11 +99,11 @@ def _study_toggle() -> None:
     state.bound(
         st.toggle,
         "Study settings",
-        analysis.follows_study,
-        lambda on: state.change(lambda old: old.with_study(on)),
+        analysis.study is not None,
+        lambda on: state.update(study=STUDY if on else None),
         help=(
             "The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, "
-            "n = 6, 24 periods held out and no adjustment for events. Off returns them to automatic."
+            "n = 6, 24 periods held out and no adjustment for events. Off brings your own settings back."
         ),
     )
 
@@ -109,13 +111,14 @@ def _study_toggle() -> None:
 def tuning_in_force() -> None:
     """Tuning outlives a change of series or page, so it is listed where it is always seen."""
     analysis = state.current()
-    if analysis.set_by_hand and not analysis.follows_study:
-        st.caption(f"Set by hand: {', '.join(analysis.set_by_hand)}.")
+    usual = STUDY if analysis.study else automatic_tuning(analysis.dataset)
+    if changed := analysis.tuning.differences_from(usual):
+        st.caption(f"{'Changed from the study' if analysis.study else 'Set by hand'}: {', '.join(changed)}.")
         st.button(
-            "Back to automatic",
+            "Back to the study's" if analysis.study else "Back to automatic",
             icon=":material/undo:",
             type="tertiary",
-            on_click=state.change,
-            args=(lambda old: old.with_study(False),),
+            on_click=state.update,
+            kwargs={"tuning": usual},
             help="These settings apply to whichever series is chosen.",
         )

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.samples import open_sample, sample_of
 from forecasting.core.errors import InputError
-from forecasting.reading.samples import SAMPLES
+from forecasting.reading.samples import FIRST, SAMPLES
 from forecasting.saving import file, store
-from forecasting.saving.links import from_query, sample_of, to_query
+from forecasting.saving.links import from_query, to_query
 from forecasting.ui import state
 
 OWN = "yours"
@@ -21,7 +22,7 @@ class Work(NamedTuple):
 
 
 def source_of(analysis: Analysis) -> str:
-    return sample_of(analysis) or OWN
+    return sample_of(analysis.dataset) or OWN
 
 
 def by_source() -> dict[str, Work]:
@@ -36,7 +37,7 @@ def resume(work: Work) -> None:
 def restore() -> None:
     if "saved" in st.session_state:
         return
-    resume(Work(st.session_state.get("analysis") or Analysis(dataset=SAMPLES["atlantic-city"]()), None))
+    resume(Work(st.session_state.get("analysis") or open_sample(FIRST), None))
     for id in st.query_params.get_all("also")[: len(SAMPLES)]:
         with suppress(InputError):
             work = Work(*store.load(id))

@@ -4,7 +4,7 @@ from calendar import month_name
 
 import streamlit as st
 
-from forecasting.analysis import Analysis, review
+from forecasting.analysis import Analysis, methods, results, review
 from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
 from forecasting.planning.budget import budgets_in
@@ -24,14 +24,18 @@ from forecasting.ui.display import caption, finding, show
 
 def by_period() -> None:
     analysis = state.current()
-    forecast = analysis.forecast()
+    forecast = results.forecast(analysis)
     finding(forecast_finding(analysis.series, forecast))
     show(forecasts.outlook(analysis.series, analysis.method, forecast), "outlook")
     why = " This default is used whichever method won the holdout, as one holdout can flatter a method."
     caption(
-        f"{analysis.final_fit().description}, fitted on all the data.{why if analysis.method == DEFAULT_METHOD else ''}"
+        f"{results.final_fit(analysis).description}, fitted on all the data."
+        f"{why if analysis.method == DEFAULT_METHOD else ''}"
     )
-    adjusting.future_drivers()
+    if analysis.series.drivers and not methods.chosen(analysis).uses_drivers:
+        caption("This method takes no account of drivers. SARIMA and the default do.")
+    else:
+        adjusting.future_drivers()
     tables.show_readable(
         exports.forecast(analysis).drop(columns="series"), analysis.series.unit, "The forecast and its ranges by period"
     )

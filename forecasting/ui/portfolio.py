@@ -26,12 +26,13 @@ def background() -> Background:
 
 def choice(roll_up: RollUp) -> None:
     analysis, names = state.current(), roll_up.portfolio.names
-    groups = dict(analysis.groups)
+    groups = dict(analysis.portfolio.groups)
 
     def keep(row: int, cells: dict[str, str | None]) -> None:
         state.change(
-            lambda old: old.replace(
-                groups=[pair for pair in (dict(old.groups) | {names[row]: cells["Group"]}).items() if pair[1]]
+            lambda old: old.with_setting(
+                "portfolio.groups",
+                [pair for pair in (dict(old.portfolio.groups) | {names[row]: cells["Group"]}).items() if pair[1]],
             )
         )
 
@@ -48,8 +49,8 @@ def choice(roll_up: RollUp) -> None:
         state.setting(
             st.multiselect,
             "Series to forecast",
-            "portfolio",
-            list(analysis.portfolio),
+            "portfolio.series",
+            list(analysis.portfolio.series),
             options=list(analysis.dataset),
             width=420,
             placeholder=f"All {len(names):,} like the current one",
@@ -108,7 +109,7 @@ def table(roll_up: RollUp) -> None:
         "flags": st.column_config.TextColumn("Flags", width=185) if summary["flags"].any() else None,
         "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=70),
         "backtest_error_percent": st.column_config.NumberColumn(
-            "Error", format="%.1f%%", width=60, help="The backtest's MAPE, from up to four recent cutoffs."
+            "Error", format="%.1f%%", width=60, help="The average miss in percent, from up to four recent cutoffs."
         ),
         "seasonal_naive_percent": st.column_config.NumberColumn(
             "Naive", format="%.1f%%", width=60, help="Seasonal naive's MAPE, from the same cutoffs."
@@ -126,8 +127,8 @@ def table(roll_up: RollUp) -> None:
         alt="Each series' forecast, record and flags",
     )
     caption(
-        "Error is the average miss in backtests, and Naive is seasonal naive's. Click a heading to sort, "
-        "or tick a row to open that series."
+        "Error is the average miss from up to four recent cutoffs, where Compare's rolling backtest has twelve. "
+        "Naive is seasonal naive's. Click a heading to sort, or tick a row to open that series."
     )
     for row in picked.selection.rows:
         state.update(selection=(summary.series[row],))

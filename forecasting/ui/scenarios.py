@@ -13,7 +13,7 @@ from forecasting.analysis.templates import TEMPLATES, from_template, with_exampl
 from forecasting.analysis.whatif import WhatIf
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import completed
-from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.plan import LONGEST_EFFECT, Effect, Scenario
 from forecasting.reading.typed import spelt, typed_figure
 from forecasting.series.periods import labels
 from forecasting.ui import state
@@ -149,17 +149,32 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
     if effect.start <= completed(analysis.series).end.end_time.date():
         st.caption("It began within the actuals, so only what is still to come is applied.")
     with st.expander("Timing and scope"):
-        part(st.number_input, f"Builds over, {effect.unit}", "ramp", min_value=0, help="0 is at once.")
+        part(
+            st.number_input,
+            f"Builds over, {effect.unit}",
+            "ramp",
+            min_value=0,
+            max_value=LONGEST_EFFECT,
+            help="0 is at once.",
+        )
         part(
             st.number_input,
             f"Lasts, {effect.unit}",
             "duration",
             value=None,
             min_value=1,
+            max_value=LONGEST_EFFECT,
             placeholder="For good",
             help="Counted from its start.",
         )
-        part(st.number_input, f"Fades over, {effect.unit}", "recovery", min_value=0, help="After it has lasted.")
+        part(
+            st.number_input,
+            f"Fades over, {effect.unit}",
+            "recovery",
+            min_value=0,
+            max_value=LONGEST_EFFECT,
+            help="After it has lasted.",
+        )
         scopes = list(dict.fromkeys(["", effect.series, *analysis.dataset]))
         part(
             st.selectbox,

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.samples import open_sample
 from forecasting.analysis.updating import with_new_data
 from forecasting.core.errors import InputError
 from forecasting.reading import File, read_files
@@ -64,7 +65,7 @@ def _choose(name: str) -> None:
     if name in keeping.by_source():
         keeping.resume(keeping.by_source()[name])
     else:
-        state.switch_to(Analysis(dataset=SAMPLES[name]()))
+        state.switch_to(open_sample(name))
 
 
 def picker() -> None:

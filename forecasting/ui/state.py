@@ -1,15 +1,16 @@
 """The visitor's analysis, and controls bound to it. It is the only state, so it outlives any one page."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.review import remembering
+from forecasting.analysis.samples import sample_of
 from forecasting.analysis.updating import carries_on
 from forecasting.core.errors import InputError
-from forecasting.saving.links import sample_of
 from forecasting.series.dataset import Dataset
 
 Widget = Callable[..., Any]
@@ -42,11 +43,15 @@ def update(**settings: Any) -> None:
     change(lambda analysis: analysis.replace(**settings))
 
 
+def put(path: str, value: Any) -> None:
+    change(lambda analysis: analysis.with_setting(path, value))
+
+
 def open_dataset(dataset: Dataset) -> None:
     """Settings suit one series, so they are kept only if the new data still has the chosen one."""
     old = current()
 
-    if not sample_of(old) and carries_on(old, dataset):
+    if not sample_of(old.dataset) and carries_on(old, dataset):
         update(dataset=dataset, selection=old.names)
     else:
         switch_to(Analysis(dataset=dataset))
@@ -72,15 +77,8 @@ def bound(
 
 
 def setting(widget: Widget, label: str, path: str, shown: Any = _UNSET, **options: Any) -> Any:
-    """A widget for a field of the analysis, such as "d" or "network.seed". `shown` replaces the field's value."""
-    name, _, inner = path.partition(".")
-    held = getattr(current(), name)
-
-    def write(value: Any) -> None:
-        change(lambda old: old.replace(**{name: getattr(old, name).replace(**{inner: value}) if inner else value}))
-
-    value = shown if shown is not _UNSET else getattr(held, inner) if inner else held
-    return bound(widget, label, value, write, path, **options)
+    """A widget for a field of the analysis, such as "tuning.network.seed". `shown` replaces the field's value."""
+    return bound(widget, label, current().at(path) if shown is _UNSET else shown, partial(put, path), path, **options)
 
 
 def view_key() -> str:

@@ -50,7 +50,7 @@ def backtest_summary(backtest: Backtest) -> None:
     rows = [
         (
             METHODS[row.Index].title,
-            *(miss(error, backtest.in_percent, backtest.series) for error in (row.error, row.bias)),
+            *(miss(error, backtest.split.in_percent, backtest.series) for error in (row.error, row.bias)),
             f"{row.coverage_80:.0%}",
             f"{row.coverage_95:.0%}",
             row.forecasts,

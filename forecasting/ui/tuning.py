@@ -2,7 +2,9 @@
 
 import streamlit as st
 
-from forecasting.evaluation.tuning import tuning_error
+from forecasting.analysis import methods
+from forecasting.evaluation.tuning import tuning_record
+from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
 from forecasting.models.base import fitted
 from forecasting.ui import state
@@ -12,14 +14,14 @@ from forecasting.ui.display import caption, literal
 def controls() -> None:
     analysis = state.current()
     _differences()
-    gamma, d, seasonal_d = analysis.suggestion
+    gamma, d, seasonal_d = methods.suggestion(analysis)
     st.button(
         f"Suggested: γ {gamma:g}, d {d}, D {seasonal_d}",
         width="stretch",
         wrap=True,
-        on_click=state.update,
-        kwargs={"gamma": None, "d": None, "seasonal_d": None},
-        disabled=analysis.choice == analysis.suggestion,
+        on_click=_set,
+        kwargs=dict.fromkeys(Choice._fields),
+        disabled=methods.choice(analysis) == methods.suggestion(analysis),
         help=(
             "Apply Guerrero's γ, d by KPSS tests, and D by the OCSB test and the seasons' strength, "
             "all from the training data."
@@ -31,7 +33,7 @@ def shift() -> None:
     state.setting(
         st.number_input,
         "Shift",
-        "shift",
+        "tuning.sarima.shift",
         value=None,
         placeholder="Automatic",
         help=(
@@ -41,15 +43,19 @@ def shift() -> None:
     )
 
 
+def _set(**settings: float | None) -> None:
+    state.put("tuning.sarima", state.current().tuning.sarima.replace(**settings))
+
+
 def move(**moved: float | None) -> None:
     """Fixes all of γ, d and D, so that one control never moves another."""
     if None not in moved.values():
-        state.change(lambda old: old.replace(**old.choice._asdict() | moved))
+        _set(**methods.choice(state.current())._asdict() | moved)
 
 
 def _differences() -> None:
     analysis = state.current()
-    choice = analysis.choice
+    choice = methods.choice(analysis)
     with st.container(horizontal=True):
         state.bound(
             st.segmented_control,
@@ -84,9 +90,9 @@ def notes(view: View) -> None:
 
 def best_sarima() -> None:
     analysis = state.current()
-    training, model = analysis.training, analysis.sarima_at_choice
-    description, error = fitted(model, training).description, tuning_error(model, training)
-    now, form = error.error, "{:.2f}%".format if error.in_percent else training.unit.format
+    training, model = methods.training(analysis), methods.sarima_as_fitted(analysis)
+    description, error = fitted(model, training).description, tuning_record(model, training)
+    now, form = error.miss, "{:.2f}%".format if error.split.in_percent else training.unit.format
     tried = st.session_state.setdefault("tried", {}).setdefault(hash(training), {})
     tried.pop(model, None)
     before = next(reversed(tried.values()), None)
@@ -99,8 +105,8 @@ def best_sarima() -> None:
         delta_color="inverse",
         delta_description="on the last choice" if change else None,
         help=(
-            f"{'MAPE' if error.in_percent else 'MAE'} of {training.frequency.count(error.horizon)} ahead, "
-            f"refitted at {error.folds} cutoffs inside the training data. Lower is better."
+            f"{'MAPE' if error.split.in_percent else 'MAE'} of {training.frequency.count(error.split.horizon)} ahead, "
+            f"refitted at {len(error.split.cutoffs)} cutoffs inside the training data. Lower is better."
         ),
     )
     caption(f"Best model: {description.partition(', γ')[0]}")

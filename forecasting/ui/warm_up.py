@@ -1,7 +1,7 @@
 """Imports the heavy libraries and compiles the SARIMA kernel, which Numba then keeps on disk."""
 
 from forecasting.adjustment.decomposition import decompose
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, results
 from forecasting.identification.suggest import suggest
 from forecasting.reading.samples import SAMPLES
 
@@ -11,8 +11,8 @@ def warm_up() -> None:
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
     decompose(analysis.series)  # what needs no kernel comes first, as that may still be compiling elsewhere
     suggest(analysis.series)
-    analysis.forecast()
-    analysis.comparison().table_of(analysis.method)
+    results.forecast(analysis)
+    results.comparison(analysis).table_of(analysis.method)
 
 
 if __name__ == "__main__":

@@ -138,7 +138,7 @@ def test_limits_are_refused_under_a_memory_cap(build, tmp_path):
     path.write_bytes(build())
     code = (
         "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30,) * 2); "
-        "from forecasting.cli import main; main()"
+        "from forecasting.cli.commands import main; main()"
     )
     run = subprocess.run([sys.executable, "-c", code, "read", path], capture_output=True, text=True, cwd=APP_FOLDER)
     assert (run.returncode, "the limit of" in run.stderr) == (2, True), run.stderr

@@ -1,18 +1,22 @@
 """The advisor as a forecasting method: nine classical methods, blended by the selector's probabilities."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats
+from forecasting.core.errors import InputError
 from forecasting.models import classical
 from forecasting.models.advisor.features import against_the_rest, shape_features
 from forecasting.models.advisor.networks import shipped
 from forecasting.models.base import Fit, Model
 from forecasting.models.combination import BlendFit, Member
+from forecasting.models.forecast import Forecast
 from forecasting.models.moving_average import MovingAverage
+from forecasting.models.rolling import Split, replay
 from forecasting.series import Series
 
 GROUPS: dict[str, tuple[Model[Fit], ...]] = {
@@ -21,7 +25,10 @@ GROUPS: dict[str, tuple[Model[Fit], ...]] = {
     "level": (classical.AdjustedNaive(), MovingAverage(), classical.SimpleSmoothing()),
 }
 NINE = [model for models in GROUPS.values() for model in models]
-_HORIZONS = {1: 6, 4: 8}  # by season, as in the M-competition; any other has 18
+_HORIZONS, _USUAL_HORIZON = {1: 6, 4: 8}, 18  # by season, as in the M-competition
+_TESTED_PART = 4  # at most one value in this many is held back to test the methods
+_LEAST_GAP = 0.2  # of the usual error, so that a gap far below the noise does not count as agreement
+_FEWEST_VALUES = 8  # leaves each method enough once some are held back
 
 
 class Evidence(NamedTuple):
@@ -30,19 +37,25 @@ class Evidence(NamedTuple):
     forecasts: Floats  # a row a method
 
 
+def _forecast(model: Model[Fit], history: Series, horizon: int) -> Forecast:
+    return model.fit(history).forecast(horizon)
+
+
 def gather_evidence(series: Series) -> Evidence:
     """From a series that is already cleaned."""
-    horizon, size = _HORIZONS.get(series.season, 18), float(np.nanmean(np.abs(series.observed))) or 1.0
+    horizon, size = _HORIZONS.get(series.season, _USUAL_HORIZON), float(np.nanmean(np.abs(series.observed))) or 1.0
 
-    def fit_all(history: Series) -> list[Fit]:
-        return [model.replace(adjust=False).fit(history) for model in NINE]
-
-    cutoff = int(np.flatnonzero(series.status == 0)[-min(horizon, series.observed_count // 4)])
-    past = np.array([fit.forecast(len(series) - cutoff).point for fit in fit_all(series.head(cutoff))])
-    errors = np.nanmean(np.abs(past - series.observed[cutoff:]), axis=1)
-    fits = fit_all(series)
+    models = [model.replace(adjust=False) for model in NINE]
+    tested = min(horizon, series.observed_count // _TESTED_PART)
+    cutoff = int(np.flatnonzero(series.status == 0)[-tested])
+    split = Split(series, (cutoff,), len(series) - cutoff)
+    records = [replay(split, partial(_forecast, model)) for model in models]
+    if failure := max(record.failure for record in records):
+        raise InputError(failure)
+    errors = np.array([np.nanmean(np.abs(record.points - split.actual)) for record in records])
+    fits = [model.fit(series) for model in models]
     ahead = np.array([fit.forecast(horizon).point for fit in fits])
-    gaps = np.abs(ahead - np.median(ahead, axis=0)).mean(axis=1) + 0.2 * np.median(errors)
+    gaps = np.abs(ahead - np.median(ahead, axis=0)).mean(axis=1) + _LEAST_GAP * np.median(errors)
     features = [shape_features(series, horizon), against_the_rest(errors, size), against_the_rest(gaps, size)]
     return Evidence(fits, np.concatenate(features), ahead)
 
@@ -73,7 +86,7 @@ class Advisor(Model[Advice]):
     title = "Advisor"
 
     def minimum_length(self, season: int) -> int:
-        return 8
+        return _FEWEST_VALUES
 
     def _fit(self, series: Series) -> Advice:
         fits, features, forecasts = gather_evidence(series)

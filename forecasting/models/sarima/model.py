@@ -16,7 +16,7 @@ from forecasting.models.sarima.fit import SarimaFit, Setup, describe
 from forecasting.series import Series
 
 MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3
-_FILLED_SHARE = 0.1
+_FILLED_SHARE = 0.1  # with more gaps than this, the filled values would steer the search
 _WINDOW = 730  # two years of days say all that these models can learn, in a fraction of the time
 Gamma = Annotated[float, Field(ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])]
 Order = Annotated[int, Field(ge=0, le=MAX_ORDER)]
@@ -25,7 +25,15 @@ Differences = Annotated[int, Field(ge=0, le=2)]
 SeasonalDifferences = Annotated[int, Field(ge=0, le=1)]
 
 
-class Sarima(Model[SarimaFit]):
+class _Regression(Model[FitType]):
+    """Every SARIMA model takes a series' drivers as regressors."""
+
+    @property
+    def uses_drivers(self) -> bool:
+        return True
+
+
+class Sarima(_Regression[SarimaFit]):
     """Fits exactly what it is told, with a mean only when d + D = 0. `shift` is automatic when None."""
 
     name = "sarima"
@@ -43,6 +51,11 @@ class Sarima(Model[SarimaFit]):
     def description(self) -> str:
         return describe(self.order, self.seasonal_order, self.gamma, self.drift)
 
+    @property
+    def label(self) -> str:
+        shift = [] if self.shift is None or self.gamma == 1 else [f"shift {self.shift:g}"]
+        return ", ".join([self.description, *shift, *["adjusted"] * self.adjust])
+
     def minimum_length(self, season: int) -> int:
         (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = self.order, self.seasonal_order
         terms = p + q + seasonal_p + seasonal_q + self.drift + (d + seasonal_d == 0)
@@ -58,7 +71,7 @@ class Sarima(Model[SarimaFit]):
         return SarimaFit(series, setup, setup.likelihood(series).maximise(Orders(p, q, seasonal_p, seasonal_q)))
 
 
-class SuggestedSarima(Model[FitType]):
+class SuggestedSarima(_Regression[FitType]):
     """γ, d and D are suggested from the series where they are None."""
 
     gamma: Gamma | None = None

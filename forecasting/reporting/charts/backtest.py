@@ -9,12 +9,12 @@ from forecasting.reporting.charts.colours import colour_of
 def backtest_errors(backtest: Backtest) -> Chart:
     series = backtest.series
     chart = Chart("Each method's backtest error by horizon and by cutoff", 330, columns=2, legend="below")
-    y = {"title": "MAPE", "ticksuffix": "%"} if backtest.in_percent else amount_axis(series, "MAE")
+    y = {"title": "MAPE", "ticksuffix": "%"} if backtest.split.in_percent else amount_axis(series, "MAE")
     for view, title, x in (
         ("step", "By horizon", {"title": f"{series.frequency.noun.capitalize()}s ahead"}),
         ("cutoff", "By cutoff", time_axis(series)),
     ):
-        errors = backtest.errors_by[view] * (1 if backtest.in_percent else series.unit.scale)
+        errors = backtest.errors_by[view] * (1 if backtest.split.in_percent else series.unit.scale)
         panel = chart.panel(title, x, y)
         along = list(errors.columns) if view == "step" else dates(pd.PeriodIndex(errors.columns))
         for method in (name for name in METHODS if name in errors.index):

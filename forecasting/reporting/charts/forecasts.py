@@ -39,7 +39,7 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Co
     )
     panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
     x = dates(series.periods[-holdout:])
-    for method in comparison.forecasts:
+    for method in comparison.records:
         if method == with_ranges:
             _with_ranges(panel, series, method, comparison.table_of(method))
         elif method in drawn:

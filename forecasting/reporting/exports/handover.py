@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from forecasting.analysis import Analysis, review
+from forecasting.analysis import Analysis, results, review
 from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.models import METHODS
 from forecasting.planning.ledger import Ledger
@@ -36,7 +36,7 @@ def analysis_workbook(analysis: Analysis) -> bytes:
         "Metrics": tables.metrics,
         "Holdout forecasts": tables.holdout_forecasts,
         "Backtest": tables.backtest_summary,
-        "Methods": tables.methods,
+        "Methods": tables.as_fitted,
         "SARIMA models": tables.sarima_models,
         "Data": tables.data,
         "Settings": settings.of_analysis,
@@ -61,10 +61,10 @@ def analysis_report(analysis: Analysis) -> bytes:
         yield from _scenario_parts(what_if(analysis).scenarios(), plan)
 
     def summary() -> Iterator[Part]:
-        yield forecast_finding(series, analysis.forecast())
+        yield forecast_finding(series, results.forecast(analysis))
         yield outlook_finding(baseline(analysis), plan)
         yield from [closure_assumption(series)] if series.ends_closed else []
-        yield forecasts.outlook(series, analysis.method, analysis.forecast())
+        yield forecasts.outlook(series, analysis.method, results.forecast(analysis))
 
     def outlook() -> Iterator[Part]:
         yield from (
@@ -79,11 +79,11 @@ def analysis_report(analysis: Analysis) -> bytes:
             yield from (review.against_actuals(issued, series), review.outlook_move(issued, analysis))
 
     def accuracy() -> Iterator[Part]:
-        comparison = analysis.comparison()
+        comparison = results.comparison(analysis)
         metrics = comparison.metrics[comparison.metrics.horizon == comparison.holdout].drop(columns="horizon")
         yield verdict(comparison)
         yield metrics.assign(method=[METHODS[name].title for name in metrics.method])
-        yield f"Rolling backtest: {recommendation(analysis.backtest())}"
+        yield f"Rolling backtest: {recommendation(results.backtest(analysis))}"
 
     sections = {
         "Summary": summary,

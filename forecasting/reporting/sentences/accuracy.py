@@ -1,9 +1,11 @@
 """The study's question in a sentence: which method wins, and is it worth the effort over naive?"""
 
+import numpy as np
+
 from forecasting.core.errors import InputError
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import BENCHMARKS, Comparison, winners
-from forecasting.evaluation.tuning import tuning_error
+from forecasting.evaluation.tuning import tuning_record
 from forecasting.models import DEFAULT_METHOD, METHODS, Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model
 from forecasting.series import Series
@@ -18,8 +20,8 @@ def miss(error: float, in_percent: bool, series: Series) -> str:
 
 def caveats(result: Comparison | Backtest) -> list[str]:
     notes = [f"{METHODS[method].title} could not run. {reason}" for method, reason in result.failures.items()]
-    if result.unscored:
-        notes.append(f"Closed, partial or missing, so not scored: {result.series.frequency.count(result.unscored)}.")
+    if unscored := int(np.count_nonzero(result.series.status[result.tested])):
+        notes.append(f"Closed, partial or missing, so not scored: {result.series.frequency.count(unscored)}.")
     return notes
 
 
@@ -27,7 +29,7 @@ def verdict(comparison: Comparison) -> str:
     metric = comparison.headline_metric
     errors = comparison.by_horizon(metric)
     overall = errors.iloc[:, -1].dropna()
-    if (best := comparison.best) is None:
+    if (best := comparison.best(metric)) is None:
         return "Nothing can be scored: no method ran, or the holdout has no observed values. Change the holdout."
 
     def amount(method: str) -> str:
@@ -59,10 +61,8 @@ def recommendation(backtest: Backtest) -> str:
     """Names a winner only if it beats every other method by more than chance would."""
     summary = backtest.summary
     best, error = summary.index[0], summary.error.iloc[0]
-    amount = miss(error, backtest.in_percent, backtest.series)
-    record = (
-        f"{METHODS[best].title} had the smallest average miss, {amount} over {backtest.table.cutoff.nunique()} cutoffs"
-    )
+    amount = miss(error, backtest.split.in_percent, backtest.series)
+    record = f"{METHODS[best].title} had the smallest average miss, {amount} over {len(backtest.split.cutoffs)} cutoffs"
     level = summary.index[1:][~(summary.p_value.iloc[1:] < _SIGNIFICANT)]
     if level.empty:
         return f"{record}, and clearly beat every other method. Use it."
@@ -80,10 +80,11 @@ def record(model: Model[Fit], training: Series, subject: str) -> str:
     """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
     benchmark = SeasonalNaive() if training.season > 1 else Naive()
     try:
-        own, other = (miss(*tuning_error(each, training)[:2], training) for each in (model, benchmark))
-    except InputError:
-        return f"There is too little training data to tell how well {subject} forecasts."
+        own, other = (tuning_record(each, training) for each in (model, benchmark))
+    except InputError as error:
+        return f"There is no telling how well {subject} forecasts. {error}"
+    misses = [miss(each.miss, each.split.in_percent, training) for each in (own, other)]
     return (
-        f"Tested inside the training data, {subject} misses by {own} a {training.frequency.noun}, "
-        f"against {other} for {benchmark.title.lower()}."
+        f"From {len(own.split.cutoffs)} cutoffs inside the training data, {subject} misses by {misses[0]} "
+        f"a {training.frequency.noun}, against {misses[1]} for {benchmark.title.lower()}."
     )

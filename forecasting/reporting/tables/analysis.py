@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import pandas as pd
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, methods, results
 from forecasting.core.errors import InputError
 from forecasting.models import METHODS
 from forecasting.models.combination import BlendFit
@@ -33,36 +33,42 @@ def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def metrics(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, analysis.comparison().metrics)
+    return named(analysis.series, results.comparison(analysis).metrics)
 
 
 def holdout_forecasts(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, analysis.comparison().table)
+    return named(analysis.series, results.comparison(analysis).table)
 
 
 def forecast(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, analysis.forecast().to_frame().reset_index())
+    return named(analysis.series, results.forecast(analysis).to_frame().reset_index())
 
 
 def sarima_models(analysis: Analysis) -> pd.DataFrame:
-    return candidate_table([analysis.sarima, *analysis.pinned], analysis.training).reset_index()
+    return candidate_table(
+        [methods.sarima(analysis), *analysis.rivals.pinned], methods.training(analysis)
+    ).reset_index()
 
 
-def methods(analysis: Analysis) -> pd.DataFrame:
-    comparison = analysis.comparison()
+def as_fitted(analysis: Analysis) -> pd.DataFrame:
+    comparison = results.comparison(analysis)
     rows = [
-        (METHODS[name].title, comparison.descriptions.get(name, ""), comparison.failures.get(name, ""))
+        (
+            METHODS[name].title,
+            comparison.fits[name].description if name in comparison.fits else "",
+            comparison.failures.get(name, ""),
+        )
         for name in comparison.methods
     ]
     return pd.DataFrame(rows, columns=["method", "fitted on the training data", "why it could not run"])
 
 
 def backtest_summary(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, analysis.backtest().summary.reset_index())
+    return named(analysis.series, results.backtest(analysis).summary.reset_index())
 
 
 def backtest_forecasts(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, analysis.backtest().table)
+    return named(analysis.series, results.backtest(analysis).table)
 
 
 def members(fit: BlendFit) -> pd.DataFrame:

@@ -56,7 +56,7 @@ def finding(roll_up: RollUp) -> str:
 @lru_cache(maxsize=1)
 def summary(roll_up: RollUp) -> pd.DataFrame:
     portfolio, rows = roll_up.portfolio, []
-    groups = dict(portfolio.analysis.groups)
+    groups = dict(portfolio.analysis.portfolio.groups)
     for name, member in roll_up.outcomes.items():
         if isinstance(member, InputError):
             rows.append((name, groups.get(name, ""), *[np.nan] * 4, f"failed: {member}"))

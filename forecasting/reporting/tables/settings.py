@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from forecasting.adjustment.cleaning import clean
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, methods
 from forecasting.models import METHODS
 from forecasting.planning.plan import EXAMPLE_BRACKETS
 from forecasting.portfolio.portfolio import RollUp
@@ -46,7 +46,8 @@ def _rows(settings: Mapping[str, object]) -> pd.DataFrame:
 
 
 def of_analysis(analysis: Analysis) -> pd.DataFrame:
-    series, network, average = analysis.series, analysis.network, analysis.average
+    series, tuning = analysis.series, analysis.tuning
+    sarima, network, average = tuning.sarima, tuning.network, tuning.average
     unit = series.unit
     scale = "" if unit.scale == 1 else f"in {SCALES.get(unit.scale, unit.scale)}"
     typed = [period for name in {*analysis.names, analysis.name} for period, _ in analysis.edits_of(name).values]
@@ -59,7 +60,7 @@ def of_analysis(analysis: Analysis) -> pd.DataFrame:
         "Not observed": unobserved_summary(series) or "none",
         "Values typed in": ", ".join(sorted(typed)) or "none",
         "Adjusted for events and the calendar": f"yes, with the holidays of {series.country}"
-        if analysis.adjust
+        if tuning.adjust
         else "no",
         "Events": "; ".join(
             f"{event.name} ({event.kind}), {span_label(event.first, event.last)}"
@@ -67,13 +68,13 @@ def of_analysis(analysis: Analysis) -> pd.DataFrame:
         )
         or "none",
         "Drivers": ", ".join(driver.name for driver in series.drivers) or "none",
-        "Holdout": analysis.holdout or f"automatic ({analysis.holdout_length})",
-        "Forecasts in the holdout": "one step ahead" if analysis.one_step else "fixed origin",
-        "Box-Cox γ": analysis.gamma,
-        "Shift": analysis.shift,
-        "d": analysis.d,
-        "D": analysis.seasonal_d,
-        "SARIMA p, q, P, Q": analysis.orders and ", ".join(map(str, analysis.orders)),
+        "Holdout": tuning.holdout or f"automatic ({methods.holdout(analysis)})",
+        "Forecasts in the holdout": "one step ahead" if tuning.one_step else "fixed origin",
+        "Box-Cox γ": sarima.gamma,
+        "Shift": sarima.shift,
+        "d": sarima.d,
+        "D": sarima.seasonal_d,
+        "SARIMA p, q, P, Q": sarima.orders and ", ".join(map(str, sarima.orders)),
         "Network input": "values as they are" if network.plain else "seasonally adjusted growth",
         "Network lags": network.lags,
         "Network hidden units": network.hidden,

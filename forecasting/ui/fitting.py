@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from forecasting.analysis.analysis import STUDY_CANDIDATES
+from forecasting.analysis import methods, results
+from forecasting.analysis.settings import STUDY_CANDIDATES
 from forecasting.evaluation.holdout import BENCHMARKS
 from forecasting.models import Combination
 from forecasting.models.base import fitted
@@ -28,24 +29,27 @@ def _order_controls() -> None:
 
     def by_hand(on: bool) -> None:
         state.change(
-            lambda old: old.replace(orders=tuple(fitted(old.sarima, old.training).estimate.orders) if on else None)
+            lambda old: old.with_setting(
+                "tuning.sarima.orders",
+                tuple(fitted(methods.sarima(old), methods.training(old)).estimate.orders) if on else None,
+            )
         )
 
     state.bound(
         st.toggle,
         "Orders by hand",
-        analysis.orders is not None,
+        analysis.tuning.sarima.orders is not None,
         by_hand,
         help="Off, the orders are searched by AICc. γ, d and D come from Identify.",
     )
-    if (orders := analysis.orders) is None:
+    if (orders := analysis.tuning.sarima.orders) is None:
         return
     for at, (column, (name, most, meaning)) in enumerate(zip([*st.columns(2), *st.columns(2)], _ORDERS, strict=True)):
         state.bound(
             column.selectbox,
             name,
             orders[at],
-            lambda value, at=at: state.update(orders=(*orders[:at], value, *orders[at + 1 :])),  # type: ignore[misc]
+            lambda value, at=at: state.put("tuning.sarima.orders", (*orders[:at], value, *orders[at + 1 :])),  # type: ignore[misc]
             options=range(most + 1),
             help=meaning,
             disabled=at > 1 and analysis.series.season == 1,
@@ -58,29 +62,29 @@ def _pins() -> None:
         icon=":material/push_pin:",
         width="stretch",
         on_click=state.change,
-        args=(lambda old: old.with_pinned([old.sarima_as_fitted()]),),
+        args=(lambda old: old.replace(rivals=old.rivals.with_pinned([methods.sarima_as_fitted(old)])),),
         help="Keep it in the table, to compare with the next.",
     )
     st.button(
         "Pin the study's four",
         width="stretch",
         on_click=state.change,
-        args=(lambda old: old.with_pinned(STUDY_CANDIDATES),),
+        args=(lambda old: old.replace(rivals=old.rivals.with_pinned(STUDY_CANDIDATES)),),
         help="The candidates of the Iowa study, at γ = 0.33.",
     )
-    if state.current().pinned:
-        st.button("Unpin all", width="stretch", on_click=state.update, kwargs={"pinned": ()}, help="Empty the table.")
+    if state.current().rivals.pinned:
+        st.button("Unpin all", width="stretch", on_click=state.put, args=("rivals.pinned", ()), help="Empty the table.")
 
 
 def sarima() -> None:
     analysis = state.current()
-    controls, results = beside()
+    controls, main = beside()
     with controls:
         _order_controls()
         _pins()
-    with results:
+    with main:
         with explained():
-            fit = fitted(analysis.sarima, analysis.training)
+            fit = fitted(methods.sarima(analysis), methods.training(analysis))
             show(diagnostics.residuals(fit), "residuals")
             caption(f"{fit.description}. {fit.ljung_box}")
         tables.sarima_models(exports.sarima_models(analysis))
@@ -88,21 +92,17 @@ def sarima() -> None:
             "Fitted on the training data. A t ratio beyond ±2 is significant. "
             "AIC compares models only on the same values, at equal γ, d and D."
         )
-    finding(
-        record(
-            analysis.sarima if analysis.orders else analysis.sarima_at_choice, analysis.training, "this SARIMA model"
-        )
-    )
+    finding(record(methods.sarima_as_fitted(analysis), methods.training(analysis), "this SARIMA model"))
 
 
 def network() -> None:
     analysis = state.current()
-    controls, results = beside()
+    controls, main = beside()
     with controls:
         state.setting(
             st.radio,
             "Input lags",
-            "network.lags",
+            "tuning.network.lags",
             options=list(_LAG_RULES),
             format_func=_LAG_RULES.get,
             help="Which past values the network sees.",
@@ -110,7 +110,7 @@ def network() -> None:
         state.setting(
             st.number_input,
             "Hidden units",
-            "network.hidden",
+            "tuning.network.hidden",
             value=None,
             min_value=1,
             max_value=24,
@@ -120,42 +120,44 @@ def network() -> None:
         state.setting(
             st.slider,
             "Training share",
-            "network.train_share",
+            "tuning.network.train_share",
             min_value=40,
             max_value=90,
             step=5,
             format="%d%%",
             help="The oldest rows train it. The rest are halved into validation and test.",
         )
-        state.setting(st.number_input, "Seed", "network.seed", min_value=0, help="Sets the random starting weights.")
+        state.setting(
+            st.number_input, "Seed", "tuning.network.seed", min_value=0, help="Sets the random starting weights."
+        )
         state.setting(
             st.toggle,
             "Raw values",
-            "network.plain",
+            "tuning.network.plain",
             help=(
                 "As in the study: seasons and trend left in, no weight decay, the best start alone. "
                 "It tends to overfit."
             ),
         )
-    with results, explained():
-        model = analysis.as_set(analysis.network)
-        fit = fitted(model, analysis.training)
+    with main, explained():
+        model = methods.as_set(analysis, analysis.tuning.network)
+        fit = fitted(model, methods.training(analysis))
         show(diagnostics.network(fit), "network")
         caption(
             f"A {fit.description}. "
             f"The best start stopped improving on unseen rows after epoch {fit.trainings[0].best_epoch}."
         )
-        finding(record(model, analysis.training, "this network"))
+        finding(record(model, methods.training(analysis), "this network"))
 
 
 def moving_average() -> None:
     analysis = state.current()
-    controls, results = beside()
+    controls, main = beside()
     with controls:
         state.setting(
             st.number_input,
             "Window, n",
-            "average.n",
+            "tuning.average.n",
             value=None,
             min_value=1,
             max_value=LONGEST_WINDOW,
@@ -165,19 +167,19 @@ def moving_average() -> None:
         state.setting(
             st.toggle,
             "Additive seasons",
-            "average.additive",
+            "tuning.average.additive",
             help="Subtract the seasonal indices rather than divide by them.",
         )
-    with results, explained():
-        model = analysis.as_set(analysis.average)
-        fit = fitted(model, analysis.training)
+    with main, explained():
+        model = methods.as_set(analysis, analysis.tuning.average)
+        fit = fitted(model, methods.training(analysis))
         show(diagnostics.moving_average(fit), "average")
         caption(f"{fit.description}. A window of {fit.best_n} fits the training data best.")
-        finding(record(model, analysis.training, "this moving average"))
+        finding(record(model, methods.training(analysis), "this moving average"))
 
 
 def naive() -> None:
-    comparison = state.current().comparison(BENCHMARKS)
+    comparison = results.comparison_of(state.current(), BENCHMARKS)
     finding("The benchmarks that a model must beat: repeat the last value, or repeat the last season.")
     show(forecasts.holdout_forecasts(comparison, with_ranges=BENCHMARKS[-1]), "naive")
     tables.errors_by_horizon(comparison, comparison.headline_metric)
@@ -186,9 +188,9 @@ def naive() -> None:
 
 def combination() -> None:
     analysis = state.current()
-    model = analysis.as_set(Combination())
-    fit = fitted(model, analysis.training)
-    show(forecasts.members(analysis.series, fit, max(analysis.holdout_length, 1)), "members")
+    model = methods.as_set(analysis, Combination())
+    fit = fitted(model, methods.training(analysis))
+    show(forecasts.members(analysis.series, fit, max(methods.holdout(analysis), 1)), "members")
     tables.show_text(exports.members(fit), "The members and how far each counts")
     caption("The default forecast averages methods that go wrong in different ways.")
-    finding(record(model, analysis.training, "the default forecast"))
+    finding(record(model, methods.training(analysis), "the default forecast"))

@@ -1,0 +1,111 @@
+"""The one splitter and the one scoring loop: a series cut at past origins, and what was forecast from each.
+
+The holdout, the backtest, tuning, calibration, the advisor and the portfolio differ only in their `Split`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from forecasting.core.arrays import Floats, present
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.models.forecast import Forecast
+from forecasting.series import Series
+from forecasting.series.periods import label
+
+_STRIDES = {12: 3, 52: 4, 365: 7}  # by periods in a year: a quarter of months, a month of weeks, a week of days
+STRIDES_AHEAD = 4
+
+
+def stride(series: Series) -> int:
+    """Backtests and calibration both step back by multiples of this, and so share their fits."""
+    return _STRIDES.get(series.frequency.per_year, 1)
+
+
+def backtest_horizon(series: Series) -> int:
+    return STRIDES_AHEAD * stride(series)
+
+
+@dataclass(frozen=True)
+class Split:
+    series: Series
+    cutoffs: tuple[int, ...]  # how many periods are known at each origin, earliest first
+    horizon: int
+
+    @classmethod
+    def rolling(
+        cls, series: Series, horizon: int, step: int, count: int, back: int | None = None, shortest: int = 1
+    ) -> Self:
+        """The latest origin lies `back` periods (or a horizon) before the end. Each has half the series before it."""
+        latest = len(series) - (horizon if back is None else back)
+        cutoffs = range(latest - (count - 1) * step, latest + 1, step)
+        return cls(series, tuple(at for at in cutoffs if at >= shortest and 2 * at >= len(series)), horizon)
+
+    def ahead(self, values: Floats) -> Floats:
+        """The values that follow each origin, a row each; NaN past the end."""
+        padded = np.append(values, np.full(self.horizon, np.nan))
+        return padded[np.array(self.cutoffs, int)[:, None] + np.arange(self.horizon)]
+
+    @cached_property
+    def actual(self) -> Floats:
+        return self.ahead(self.series.observed)
+
+    @cached_property
+    def in_percent(self) -> bool:
+        """Errors are in percent of the actual or, if any actual is not positive, in the series' units."""
+        return bool((present(self.actual) > 0).all())
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """Arrays have a row an origin and a column a step, with NaN where there is no actual or no forecast."""
+
+    split: Split
+    forecasts: dict[int, Forecast]  # by cutoff
+    failures: dict[int, str]
+
+    def _rows(self, part: Callable[[Forecast], Floats]) -> Floats:
+        rows = np.full(self.split.actual.shape, np.nan)
+        for row, cutoff in zip(rows, self.split.cutoffs, strict=True):
+            if cutoff in self.forecasts:
+                row[:] = part(self.forecasts[cutoff])
+        return rows
+
+    @cached_property
+    def points(self) -> Floats:
+        return self._rows(lambda forecast: forecast.point)
+
+    def bound(self, name: str) -> Floats:
+        return self._rows(lambda forecast: forecast.bounds[name])
+
+    @cached_property
+    def errors(self) -> Floats:
+        """Positive where the forecast was too high."""
+        actual = self.split.actual
+        return (self.points - actual) / (actual / 100 if self.split.in_percent else 1)
+
+    @property
+    def miss(self) -> float:
+        """The backtest error, wherever one is shown. NaN unless the method ran at every origin."""
+        errors = present(self.errors)
+        return float(np.abs(errors).mean()) if len(errors) and not self.failures else np.nan
+
+    @property
+    def failure(self) -> str:
+        """Why the method did not run at every origin, if it did not."""
+        reasons = (f"With data to {label(self.split.series.head(at).end)}: {why}" for at, why in self.failures.items())
+        return next(reasons, "")
+
+
+def replay(split: Split, forecast: Callable[[Series, int], Forecast]) -> Replay:
+    """`forecast` gets a history and the horizon, and so sees nothing that came after an origin."""
+    forecasts, failures = {}, {}
+    for cutoff in split.cutoffs:
+        try:
+            forecasts[cutoff] = forecast(split.series.head(cutoff), split.horizon)
+        except InputError as error:
+            failures[cutoff] = str(error)
+    return Replay(split, forecasts, failures)
