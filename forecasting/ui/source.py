@@ -8,15 +8,13 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.samples import open_sample
 from forecasting.analysis.updating import with_new_data
 from forecasting.core.errors import InputError
 from forecasting.reading import File, read_files
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables.overview import overview
 from forecasting.saving import file
-from forecasting.ui import keeping, state
+from forecasting.ui import analyses, state
 from forecasting.ui.display import literal
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
@@ -60,28 +58,9 @@ def _take(files: Sequence[File]) -> None:
         _read(Upload(tuple(files), _upload().options if adding else ReadOptions(), state.current() if adding else None))
 
 
-def _choose(name: str) -> None:
-    st.session_state.pop("upload", None)
-    if name in keeping.by_source():
-        keeping.resume(keeping.by_source()[name])
-    else:
-        state.switch_to(open_sample(name))
-
-
 def picker() -> None:
-    session, shown = st.session_state, keeping.source_of(state.current())
-    titles = {name: load().title for name, load in SAMPLES.items()}
-    if keeping.OWN in keeping.by_source():
-        titles[keeping.OWN] = "Your data"
-    state.bound(
-        st.selectbox,
-        "Data",
-        shown,
-        _choose,
-        options=list(titles),
-        format_func=titles.get,
-        help="A sample of published figures, or what you loaded.",
-    )
+    session = st.session_state
+    analyses.picker()
     key = f"files {session.get('uploads', 0)}"
     st.file_uploader(
         "Or load your own",

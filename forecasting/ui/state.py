@@ -21,7 +21,7 @@ def current() -> Analysis:
     return st.session_state.analysis
 
 
-def change(edit: Callable[[Analysis], Analysis]) -> None:
+def change(edit: Callable[[Analysis], Analysis], what: str | None = None) -> None:
     """For callbacks. An edit that is refused leaves the analysis as it was, and the next run says why."""
     old = current()
     try:
