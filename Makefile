@@ -29,7 +29,7 @@ advisor: .venv/.dev
 
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet -r requirements.txt --editable .
 	$(BIN)/python -m forecasting.ui.warm_up
 	touch $@
 

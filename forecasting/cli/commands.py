@@ -170,13 +170,23 @@ def portfolio(
 
 def main() -> None:
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
-        from forecasting.ui.launch import launch
-
-        launch(arguments)
-        return
     try:
-        commands(prog_name="floorcast")
-    except InputError as error:
+        if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
+            from forecasting.ui.launch import launch
+
+            launch(arguments)
+        else:
+            commands(prog_name="floorcast")
+    except (InputError, OSError) as error:  # Click itself exits quietly when a pipe's reader has gone
         click.echo(f"Error: {error}", err=True)
+        _drop_unwritable_output()
         sys.exit(2)
+
+
+def _drop_unwritable_output() -> None:
+    """Or Python would try it again on exit, and report the failure a second time."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        sys.stdout = None

@@ -21,9 +21,22 @@ def say(message: object) -> None:
     print(message, file=sys.stderr)
 
 
+def _print(content: bytes) -> None:
+    if sys.stdout is None:
+        raise InputError("Standard output is closed. Name a file with --output.")
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # the reader has all it wants, as with `| head`, and Click exits quietly
+    except OSError as error:
+        raise InputError(f"Standard output cannot be written: {error.strerror}.") from None
+
+
 def _deliver(parts: Iterable[bytes], output: Path | None) -> None:
     if output is None:
-        sys.stdout.buffer.writelines(parts)
+        for part in parts:
+            _print(part)
     elif content := b"".join(parts):
         try:
             write_atomically(output, content)

@@ -1,29 +1,61 @@
 """Runs one job over many analyses, on this machine's cores or on a Dask cluster."""
 
+import logging
+import os
+import time
+import traceback
+import warnings
 from collections.abc import Callable, Generator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from functools import cache
+from threading import Thread
 from typing import TypeVar
 
-from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import ThreadpoolController
 
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 
+warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # it remarks on a run that was stopped on purpose
+
 Result = TypeVar("Result")
-_WORTH_PROCESSES = 30
+_WORTH_PROCESSES = 30  # series; fewer are done before the processes have started
+_CLUSTER_SECONDS = 10  # to wait for a scheduler, and then for its first worker
+_SECONDS_BETWEEN_CHECKS = 0.5  # that a worker's parent is alive
+_log = logging.getLogger(__name__)
 _thread_pools = cache(ThreadpoolController)
 
 
-def _attempt(job: Callable[[Analysis], Result], analysis: Analysis) -> Result | InputError:
+@dataclass(frozen=True)
+class _Bug:
+    """As text, since a traceback does not survive the journey from another process."""
+
+    summary: str
+    traceback: str
+
+
+def _attempt(job: Callable[[Analysis], Result], analysis: Analysis) -> Result | InputError | _Bug:
     try:
         with _thread_pools().limit(limits=1):  # threaded sums round differently, and results must not depend on them
             return job(analysis)
     except InputError as error:
         return error
     except Exception as error:  # one series must never stop the rest
-        return InputError(f"It failed unexpectedly ({type(error).__name__}: {error}).")
+        return _Bug(f"{type(error).__name__}: {error}", traceback.format_exc())
+
+
+def _end_with(parent: int) -> None:
+    """For a worker process, which would otherwise outlive a parent that is terminated or killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_CHECKS)
+        os._exit(1)
+
+    if os.name == "posix":  # on Windows an orphan keeps its parent's id
+        Thread(target=watch, daemon=True).start()
 
 
 def run_all(
@@ -40,8 +72,19 @@ def run_all(
         # A few series are not worth starting processes for, and the SARIMA kernel runs on threads in parallel.
         few = not jobs and not scheduler and len(analyses) < _WORTH_PROCESSES
         workers = 1 if len(analyses) == 1 and not scheduler else jobs or (min(2, cpu_count()) if few else -1)
-        run = Parallel(workers, return_as="generator", prefer="threads" if few else None)
-        yield from run(delayed(_attempt)(job, analysis) for analysis in analyses)
+        run = Parallel(
+            workers,
+            return_as="generator",
+            prefer="threads" if few else None,
+            initializer=_end_with,
+            initargs=(os.getpid(),),
+        )
+        results = stack.enter_context(closing(run(delayed(_attempt)(job, analysis) for analysis in analyses)))
+        for analysis, result in zip(analyses, results, strict=True):
+            if isinstance(result, _Bug):
+                _log.error("%r failed unexpectedly.\n%s", analysis.name, result.traceback)
+                result = InputError(f"It failed unexpectedly ({result.summary}).")
+            yield result
 
 
 def _connect(scheduler: str, stack: ExitStack) -> None:
@@ -50,7 +93,11 @@ def _connect(scheduler: str, stack: ExitStack) -> None:
     except ImportError:
         raise InputError('--scheduler needs Dask. Install it with: pip install ".[dask]"') from None
     try:
-        stack.enter_context(Client(scheduler, timeout=10))
+        stack.enter_context(Client(scheduler, timeout=_CLUSTER_SECONDS))
     except (OSError, ValueError):
         raise InputError(f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`.") from None
-    stack.enter_context(parallel_config(backend="dask"))
+    stack.enter_context(parallel_config(backend="dask", wait_for_workers_timeout=_CLUSTER_SECONDS))
+    try:
+        effective_n_jobs()  # waits for a worker, and prompts an adaptive cluster to start one
+    except TimeoutError:
+        raise InputError(f"The Dask scheduler has no workers. Start one with `dask worker {scheduler}`.") from None
