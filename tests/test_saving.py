@@ -39,6 +39,7 @@ def test_a_format_1_file_opens_whole():
     flat = (
         now | tuning | tuning["sarima"] | now["rivals"] | now["portfolio"] | {"portfolio": now["portfolio"]["series"]}
     )
+    (flat["issued"],) = (batch["forecasts"] for batch in now["issued"])
     assert holds(flat, old["settings"])
     assert holds(new["data"], old["data"])
     assert tables.scenarios(what_if(analysis).scenarios(), analysis.plan).total.iloc[-1] > 0

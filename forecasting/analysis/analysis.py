@@ -6,6 +6,7 @@ from typing import Any, Self
 from pydantic import Field, InstanceOf
 
 from forecasting.analysis.edits import Edits
+from forecasting.analysis.records import Batch, Upload
 from forecasting.analysis.settings import Method, PortfolioSettings, Rivals, Tuning
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -13,7 +14,7 @@ from forecasting.core.frozen import Frozen
 from forecasting.models import DEFAULT_METHOD
 from forecasting.models.base import MAX_HORIZON
 from forecasting.planning.hold import hold_column_of
-from forecasting.planning.plan import Issued, Plan
+from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 from forecasting.series.hierarchy import contained_in
@@ -22,6 +23,8 @@ from forecasting.series.totals import total
 
 class Analysis(Frozen):
     dataset: InstanceOf[Dataset]
+    uploads: tuple[Upload, ...] = ()  # joined in turn, they give the dataset
+    base: InstanceOf[Dataset] | None = None  # what the first upload was joined to, such as a sample
     selection: tuple[str, ...] = ()  # several are added up; none means the dataset's default
     edits: tuple[Edits, ...] = ()
     own_tuning: Tuning = Tuning()
@@ -30,7 +33,7 @@ class Analysis(Frozen):
     method: Method = DEFAULT_METHOD
     horizon: int = Field(12, ge=1, le=MAX_HORIZON)
     plan: Plan = Plan()
-    issued: tuple[Issued, ...] = ()
+    issued: tuple[Batch, ...] = ()
     portfolio: PortfolioSettings = PortfolioSettings()
 
     @property
@@ -72,7 +75,12 @@ class Analysis(Frozen):
         needed = [name, *self.edits_of(name).drivers, self.hold_source(name)]
         dataset = Dataset(tuple(self.dataset[each] for each in dict.fromkeys(needed) if each in self.dataset))
         edits = [each for each in self.edits if each.name in dataset]
-        return self.replace(dataset=dataset, selection=(name,), edits=edits, issued=(), portfolio=PortfolioSettings())
+        return self.without_records().replace(
+            dataset=dataset, selection=(name,), edits=edits, portfolio=PortfolioSettings()
+        )
+
+    def without_records(self) -> Self:
+        return self.replace(uploads=(), base=None, issued=())
 
     def member(self, name: str) -> Series:
         """One of the dataset's series, with the user's edits."""

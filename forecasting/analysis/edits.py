@@ -64,9 +64,7 @@ class Edits(Frozen):
                 values[period(text)] = np.nan if value is None else value
             corrected = {period(text) for text, _ in self.values}
             incomplete = tuple(at for at in series.incomplete if at not in corrected)
-            series = Series.from_periods(
-                series.name, values.index, values.to_numpy(), unit=series.unit, incomplete=incomplete
-            )
+            series = series.with_values(values.index, values.to_numpy(), incomplete)
         events = tuple(Event(name, kind, period(first), period(last)) for name, kind, first, last in self.events)
         if backwards := [event.name for event in events if event.last < event.first]:
             raise InputError(f"{backwards[0]} ends before it begins. Swap its periods.")

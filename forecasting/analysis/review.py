@@ -7,12 +7,12 @@ import pandas as pd
 
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.records import Batch, Issued
 from forecasting.analysis.whatif import baseline, planning_horizon
 from forecasting.core.errors import InputError
 from forecasting.models.base import fitted
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger, completed
-from forecasting.planning.plan import Issued
 from forecasting.series import Series
 from forecasting.series.periods import label, labels, parse_period
 
@@ -33,22 +33,30 @@ def remembering(new: Analysis, old: Analysis) -> Analysis:
     with suppress(InputError):
         before, after = completed(old.series), completed(new.series)
         if before.name == after.name and before.start.freq == after.start.freq and before.end < after.end:
-            issued = _issue(old, before)
-            others = [each for each in new.issued if (each.series, each.cutoff) != (issued.series, issued.cutoff)]
-            return new.replace(issued=[*others, issued])
+            return new.replace(issued=[*new.issued, Batch(forecasts=[_issue(old, before)])])
     return new
 
 
 def earlier_cutoffs(analysis: Analysis) -> list[str]:
     """When the forecasts that newer actuals can check were made, latest first."""
     series = analysis.series
-    return sorted({each.cutoff for each in analysis.issued}.intersection(labels(series.periods[:-1])), reverse=True)
+    return sorted(
+        {each.cutoff for batch in analysis.issued for each in batch.forecasts}.intersection(
+            labels(series.periods[:-1])
+        ),
+        reverse=True,
+    )
 
 
 def earlier_forecast(analysis: Analysis, cutoff: str) -> Issued:
     """As kept or, for a series that was not selected at the time, made again from the data up to then."""
     series = analysis.series
-    kept = (each for each in analysis.issued if (each.series, each.cutoff) == (series.name, cutoff))
+    kept = (
+        each
+        for batch in analysis.issued
+        for each in batch.forecasts
+        if (each.series, each.cutoff) == (series.name, cutoff)
+    )
     return next(kept, None) or _issue(analysis, series.head(series.position(parse_period(cutoff, series.start)) + 1))
 
 

@@ -115,14 +115,3 @@ class Plan(Frozen):
         old = self.brackets[at] if at < len(self.brackets) else last.replace(above=max(2 * last.above, _FIRST_STEP))
         new = [] if None in changes.values() else [old.replace(**changes)]
         return self.replace(brackets=[*self.brackets[:at], *new, *self.brackets[at + 1 :]])
-
-
-class Issued(Frozen):
-    """A forecast as it stood before newer data came, with the last actual values of that time."""
-
-    series: str
-    cutoff: str
-    actuals: tuple[float | None, ...]
-    forecast: tuple[float, ...]
-    lower_80: tuple[float, ...]
-    upper_80: tuple[float, ...]

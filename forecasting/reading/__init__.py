@@ -7,6 +7,7 @@ block gives dated pieces (`pieces`), which are named (`naming`), put on a calend
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -66,11 +67,11 @@ def read_files(files: Sequence[File], options: ReadOptions, lone_frequency: str 
         else:
             pieces += found
             notes += remarks
-    series = join(with_measures(pieces), options.monthly, notes, lone_frequency)
-    if not series:
+    dataset = join(with_measures(pieces), options.monthly, notes, lone_frequency)
+    if not dataset:
         nothing = " ".join(["No figures were found.", *map(str, notes[:3])])
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))
-    return Dataset(tuple(series), tuple(dict.fromkeys(notes)), ", ".join(name for name, _ in files))
+    return replace(dataset, notes=tuple(dict.fromkeys(notes)), title=", ".join(name for name, _ in files))
 
 
 def _by_title(piece: Piece) -> bool:

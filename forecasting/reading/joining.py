@@ -15,10 +15,10 @@ from forecasting.reading.headings import identity, undated
 from forecasting.reading.limits import MAX_PERIODS
 from forecasting.reading.naming import grouped, series_key
 from forecasting.reading.pieces import Piece
-from forecasting.reading.rollup import to_months
+from forecasting.reading.rollup import by_last_day, to_months
 from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
-from forecasting.series.dataset import Note
+from forecasting.series.dataset import Dataset, Note
 from forecasting.series.periods import frequency_of, infer_frequency, label
 from forecasting.series.revisions import Edition, Merged, Revision, merge
 
@@ -32,7 +32,7 @@ _EARLIEST_LIKELY_YEAR = 1930  # Nevada's casinos became legal in 1931
 _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")
 
 
-def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: str | None) -> list[Series]:
+def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: str | None) -> Dataset:
     named = [each for same in grouped(pieces, series_key) for each in _named_runs(same, notes, lone_frequency)]
     if sum(len(_span(runs)) for _, runs in named) > MAX_PERIODS:
         raise InputError(f"The series span more than the limit of {MAX_PERIODS:,} periods in all. Split the file.")
@@ -46,8 +46,10 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: 
         while series.name in found:
             series = replace(series, name=f"{series.name} (2)")
         found[series.name] = series
+    unrolled = tuple(series for series in found.values() if monthly and series.frequency.per_year > 12)
+    found |= {series.name: to_months(series) for series in unrolled}
     _note_doubts(list(found.values()), notes)
-    return list(found.values())
+    return Dataset(tuple(found.values()), unrolled=unrolled)
 
 
 def _named_runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> Iterator[tuple[str, list[Run]]]:
@@ -111,9 +113,9 @@ def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Ser
     _note_unlike_sources(runs, notes)
     unit = latest.piece.unit.replace(currency=max(run.piece.unit.currency for run in runs))
     series = Series.from_periods(name, merged.periods, values, unit=unit, incomplete=merged.incomplete)
-    if monthly and series.frequency.per_year > 12:
-        heading = latest.piece.block.axis.heading.lower()
-        return to_months(series, weeks_start=any(word in heading for word in _WEEK_STARTS))
+    heading = latest.piece.block.axis.heading.lower()
+    if monthly and series.frequency.name == "weekly" and any(word in heading for word in _WEEK_STARTS):
+        return by_last_day(series)
     return series
 
 

@@ -1,15 +1,19 @@
-"""An analysis as one versioned JSON file. docs/planning.md describes it."""
+"""An analysis as one versioned JSON file to hand on, or as named parts to store."""
 
 import json
-from functools import lru_cache
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.records import Batch
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
+from forecasting.reading import File
 from forecasting.saving.migration import VERSION, migrated
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note
@@ -29,6 +33,18 @@ class _SavedSeries(Frozen):
     incomplete: list[str]
     values: list[float | None]
 
+    @classmethod
+    def of(cls, series: Series) -> Self:
+        return cls(
+            name=series.name,
+            frequency=series.start.freqstr,
+            start=label(series.start),
+            unit=series.unit,
+            country=series.country,
+            incomplete=[label(period) for period in series.incomplete],
+            values=[None if value != value else value for value in series.values.tolist()],
+        )
+
     def restored(self) -> Series:
         start, values = pd.Period(self.start, self.frequency), np.array(self.values, float)
         check_span(start, start + (len(values) - 1))
@@ -44,57 +60,104 @@ class _SavedData(Frozen):
     default: tuple[str, ...]
     parts: tuple[tuple[str, tuple[str, ...]], ...]
     notes: tuple[Note, ...]
-    series: list[_SavedSeries]
+    series: tuple[_SavedSeries, ...]
+    unrolled: tuple[_SavedSeries, ...] = ()
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        series = {name: list(map(_SavedSeries.of, getattr(dataset, name))) for name in ("series", "unrolled")}
+        return cls(**{name: getattr(dataset, name) for name in cls.model_fields} | series)
+
+    def restored(self) -> Dataset:
+        series, unrolled = (tuple(each.restored() for each in saved) for saved in (self.series, self.unrolled))
+        return Dataset(series, self.notes, self.title, self.credit, self.default, self.parts, unrolled)
 
 
-@lru_cache(maxsize=2)  # the data changes far less often than the settings
-def _data_json(dataset: Dataset) -> str:
-    series = [
-        _SavedSeries(
-            name=each.name,
-            frequency=each.start.freqstr,
-            start=label(each.start),
-            unit=each.unit,
-            country=each.country,
-            incomplete=[label(period) for period in each.incomplete],
-            values=[None if value != value else value for value in each.values.tolist()],
-        )
-        for each in dataset.series
-    ]
-    return _SavedData(
-        **{name: getattr(dataset, name) for name in _SavedData.model_fields} | {"series": series}
-    ).model_dump_json()
+_written: WeakKeyDictionary[Dataset | Batch, bytes] = WeakKeyDictionary()  # these change far less than the settings
+
+
+def _json(large: Dataset | Batch) -> bytes:
+    if (content := _written.get(large)) is None:
+        saved = _SavedData.of(large) if isinstance(large, Dataset) else large
+        content = _written[large] = saved.model_dump_json().encode()
+    return content
 
 
 def dumps(analysis: Analysis) -> bytes:
-    settings = analysis.model_dump_json(exclude={"dataset"}, indent=1)
+    """Without the uploaded files, which may hold sheets and notes that were never meant to be handed on."""
+    settings = analysis.model_dump_json(exclude={"dataset", "uploads", "base"}, indent=1)
     header = f'"format": "{FORMAT}", "version": {VERSION}'
-    return f'{{{header},\n"settings": {settings},\n"data": {_data_json(analysis.dataset)}}}\n'.encode()
+    return f'{{{header},\n"settings": {settings},\n"data": '.encode() + _json(analysis.dataset) + b"}\n"
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:
     return name.lower().endswith(".json") or FORMAT.encode() in content[:_HEADER_BYTES]
 
 
+def saved_and_data(files: Sequence[File]) -> tuple[Analysis | None, list[File]]:
+    """The saved analysis among some files, if there is one, and the rest."""
+    saved = [each for each in files if is_saved_analysis(*each)]
+    if len(saved) > 1:
+        raise InputError("Give one saved analysis at a time.")
+    return loads(*saved[0]) if saved else None, [each for each in files if each not in saved]
+
+
 def loads(name: str, content: bytes) -> Analysis:
-    try:
+    with _opening(name):
         saved = json.loads(content)
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise ValueError("it is not a saved Floorcast analysis")
-        if saved["version"] > VERSION:
-            raise ValueError(f"a newer Floorcast saved it, in format {saved['version']}, so upgrade to open it")
-        return _restored(saved)
+        analysis = Analysis(**_settings(saved), dataset=_SavedData(**saved["data"]).restored())
+        for each in {*analysis.names, *analysis.portfolio.series, *analysis.dataset.default}:
+            analysis.member(each)  # fails now, rather than on a page, if the settings do not fit the data
+        return analysis
+
+
+def parts(analysis: Analysis) -> dict[str, bytes]:
+    """The settings, and each large thing apart. A large thing that is unchanged gives the very same bytes."""
+    settings = analysis.model_dump(
+        mode="json", exclude={"dataset": True, "base": True, "issued": True, "uploads": {"__all__": {"files"}}}
+    )
+    named = {"data": _json(analysis.dataset)} | ({"base": _json(analysis.base)} if analysis.base else {})
+    named |= {f"issued {at}": _json(batch) for at, batch in enumerate(analysis.issued)}
+    settings["issued"] = [f"issued {at}" for at in range(len(analysis.issued))]
+    for at, upload in enumerate(analysis.uploads):
+        files = {f"upload {at} {number}": each for number, each in enumerate(upload.files)}
+        settings["uploads"][at]["files"] = [(name, part) for part, (name, _) in files.items()]
+        named |= {part: content for part, (_, content) in files.items()}
+    return {"settings": json.dumps({"version": VERSION, "settings": settings}).encode()} | named
+
+
+def from_parts(parts: Mapping[str, bytes]) -> Analysis:
+    def restored(part: str) -> Dataset | Batch:
+        content = parts[part]
+        for reference in _written.keyrefs():  # most versions share their data with one that is already open
+            if (large := reference()) is not None and _written.get(large) == content:
+                return large
+        saved = json.loads(content)
+        large = Batch(**saved) if part.startswith("issued") else _SavedData(**saved).restored()
+        _written[large] = content
+        return large
+
+    with _opening("The saved work"):
+        settings = _settings(json.loads(parts["settings"]))
+        settings["issued"] = list(map(restored, settings["issued"]))
+        for upload in settings["uploads"]:
+            upload["files"] = [(name, parts[part]) for name, part in upload["files"]]
+        return Analysis(dataset=restored("data"), base=restored("base") if "base" in parts else None, **settings)
+
+
+def _settings(saved: dict[str, Any]) -> dict[str, Any]:
+    if saved["version"] > VERSION:
+        raise ValueError(f"a newer Floorcast saved it, in format {saved['version']}, so upgrade to open it")
+    return migrated(saved["settings"], saved["version"])
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
+    try:
+        yield
     except (json.JSONDecodeError, UnicodeDecodeError, RecursionError, LookupError, TypeError, AttributeError):
         raise InputError(f"{name} cannot be opened: it is damaged or cut short.") from None
     except ValueError as error:
         raise InputError(f"{name} cannot be opened: {str(error).rstrip('.')}.") from None
-
-
-def _restored(saved: dict[str, Any]) -> Analysis:
-    data = _SavedData(**saved["data"])
-    series = tuple(each.restored() for each in data.series)
-    dataset = Dataset(series, data.notes, data.title, data.credit, data.default, data.parts)
-    analysis = Analysis(dataset=dataset, **migrated(saved["settings"], saved["version"]))
-    for name in {*analysis.names, *analysis.portfolio.series, *dataset.default}:
-        analysis.member(name)  # fails now, rather than on a page, if the settings do not fit the data
-    return analysis

@@ -13,6 +13,8 @@ from forecasting.saving.migration import LINKED_1, VERSION, Settings, migrated
 
 _PRIVATE: Any = {
     "dataset": True,
+    "uploads": True,
+    "base": True,
     "edits": True,
     "issued": True,
     "plan": {"budgets": True, "scenarios": {"__all__": {"overrides"}}},

@@ -25,6 +25,8 @@ def _from_1(old: Settings) -> Settings:
         "rivals": take(*_RIVALS_1),
         "portfolio": {"series": rest.pop("portfolio", ()), **take("groups")},
     }
+    if issued := rest.pop("issued", None):
+        rest["issued"] = [{"forecasts": issued}]
     return rest | grouped
 
 

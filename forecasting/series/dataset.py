@@ -28,6 +28,7 @@ class Dataset(Mapping[str, Series]):
     credit: str = ""
     default: tuple[str, ...] = ()  # the series to show first, added up if there are several
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each series that is known to contain others
+    unrolled: tuple[Series, ...] = field(default=(), repr=False)  # the days or weeks behind series of the same names
 
     @cached_property
     def _by_name(self) -> dict[str, Series]:
@@ -66,4 +67,12 @@ class Dataset(Mapping[str, Series]):
 
 
 def _content(dataset: Dataset) -> tuple[object, ...]:
-    return dataset.series, dataset.notes, dataset.title, dataset.credit, dataset.default, dataset.parts
+    return (
+        dataset.series,
+        dataset.notes,
+        dataset.title,
+        dataset.credit,
+        dataset.default,
+        dataset.parts,
+        dataset.unrolled,
+    )

@@ -78,6 +78,11 @@ class Series:
             raise InputError(f"The series must hold numbers: {error}.") from None
         return cls.from_periods("series" if data.name is None else str(data.name), index, values)
 
+    def with_values(self, periods: pd.PeriodIndex, values: Floats, incomplete: tuple[pd.Period, ...]) -> Self:
+        """With other figures, and every other detail as it is."""
+        ordered = Series.from_periods(self.name, periods, values)
+        return replace(self, start=ordered.start, values=ordered.values, incomplete=incomplete)
+
     def __len__(self) -> int:
         return len(self.values)
 
