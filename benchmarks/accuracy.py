@@ -1,9 +1,5 @@
-"""The default forecast's accuracy, ranges and speed, and what each ingredient contributes.
+"""The default forecast's accuracy, ranges and speed, and what each ingredient contributes."""
 
-Name parts as arguments to run only those: accuracy, ranges, samples, ingredients, speed.
-"""
-
-import sys
 from contextlib import nullcontext
 from functools import partial
 from unittest.mock import patch
@@ -11,6 +7,7 @@ from unittest.mock import patch
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from benchmarks.command import chosen, few, parser, sized
 from benchmarks.common import (
     competition,
     gaming_sets,
@@ -30,7 +27,7 @@ from forecasting.models import combination
 from forecasting.reading.samples import SAMPLES
 
 GAMING = gaming_sets()
-MONTHLY = {f"{name} monthly": competition(name) for name in ("M1", "M3", "Tourism")}
+MONTHLY = {f"{name} monthly": few(competition(name)) for name in ("M1", "M3", "Tourism")}
 
 
 def error(model, measure, series, actual):
@@ -43,7 +40,7 @@ def error(model, measure, series, actual):
 def accuracy():
     rows = []
     for name, tasks in (
-        GAMING | MONTHLY | {f"M3 {each}": competition("M3", each) for each in ("quarterly", "yearly")}
+        GAMING | MONTHLY | {f"M3 {each}": few(competition("M3", each)) for each in ("quarterly", "yearly")}
     ).items():
         measure = mape if name in GAMING else mase
         errors = [
@@ -85,7 +82,7 @@ def ranges():
 
 def samples():
     rows = []
-    for load in SAMPLES.values():
+    for load in few(list(SAMPLES.values()), 1):
         series = Analysis(dataset=load()).series
         summary = backtest(series, [Combination(), SeasonalNaive()]).summary
         rows.append(
@@ -135,7 +132,9 @@ def ingredients():
     whole = {
         series.name: series for tasks in GAMING.values() for series, _ in sorted(tasks, key=lambda task: len(task[0]))
     }
-    young = [(series.head(age), series.values[age : age + 12]) for series in whole.values() for age in (18, 21, 24)]
+    young = [
+        (series.head(age), series.values[age : age + 12]) for series in whole.values() for age in few((18, 21, 24), 1)
+    ]
     young = {"Gaming, 18 to 24 months after opening": [task for task in young if task[1].all()]} if young else {}
     sets = GAMING | young | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
     rows = []
@@ -149,7 +148,7 @@ def ingredients():
 
 
 def speed():
-    tasks = [task for tasks in MONTHLY.values() for task in tasks][7::60]
+    tasks = [task for tasks in MONTHLY.values() for task in tasks][sized(7, 0) :: 60]
     with threadpool_limits(1):
         Combination().fit(tasks[0][0].head(40)).forecast(1).to_frame()
         ours = np.mean(
@@ -161,6 +160,5 @@ def speed():
 
 
 if __name__ == "__main__":
-    for part in (accuracy, ranges, samples, ingredients, speed):
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-            part()
+    for part in chosen((accuracy, ranges, samples, ingredients, speed), parser(__doc__)):
+        part()

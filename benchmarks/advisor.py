@@ -1,6 +1,6 @@
 """Labels the M-competition series, runs the paper's protocol, trains the shipped advisor and scores it.
 
-It rewrites forecasting/models/advisor/weights.json. All draws are seeded.
+It rewrites forecasting/models/advisor/weights.json, except in a tiny run. All draws are seeded.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,8 @@ import numpy as np
 from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
-from benchmarks.common import FREQUENCIES, competition, gaming_sets, mape, mase, report, seconds
+from benchmarks.command import TINY, few, parser, sized
+from benchmarks.common import FREQUENCIES, JOBS, competition, gaming_sets, mape, mase, report, seconds
 from forecasting import Advisor, Series
 from forecasting.adjustment.cleaning import clean
 from forecasting.models.advisor.features import SHAPE_FEATURES
@@ -39,7 +40,7 @@ def _case(series, actual):
 
 
 def label(tasks):
-    return Parallel(-1)(delayed(_case)(*task) for task in tasks)
+    return Parallel(JOBS)(delayed(_case)(*task) for task in tasks)
 
 
 def with_earlier_origins(tasks):
@@ -75,7 +76,11 @@ def papers_protocol(cases):
     inputs = np.array([case.features[: len(SHAPE_FEATURES)] for case in cases])
     groups, methods = np.divmod([np.argmin(case.errors(mape)) for case in cases], 3)
     random = np.random.default_rng(SEED)
-    rows = [_protocol_row("Stage I", inputs, groups, (180, 86, 86), STAGE_ONE_UNITS, "70% on its tests", random)]
+    rows = [
+        _protocol_row(
+            "Stage I", inputs, groups, sized((180, 86, 86), (30, 5, 5)), STAGE_ONE_UNITS, "70% on its tests", random
+        )
+    ]
     for number, name in enumerate(GROUPS):
         own = groups == number
         rows.append(
@@ -83,7 +88,7 @@ def papers_protocol(cases):
                 f"Stage II, {name}",
                 inputs[own],
                 methods[own],
-                (150, 20, 20, 20),
+                sized((150, 20, 20, 20), (8, 1, 1, 1)),
                 STAGE_TWO_UNITS,
                 "about 73% in training",
                 random,
@@ -119,12 +124,12 @@ def scores(selector, cases, measure):
 
 
 def main():
-    m1 = [task for frequency in FREQUENCIES for task in competition("M1", frequency)]
+    m1 = [task for frequency in FREQUENCIES for task in few(competition("M1", frequency), 30)]
     cases = label(with_earlier_origins(m1))
     with threadpool_limits(1):
         papers_protocol(cases[: len(m1)])
         selector = train(cases)
-    m3 = {f"M3 {frequency}": label(competition("M3", frequency)) for frequency in FREQUENCIES}
+    m3 = {f"M3 {frequency}": label(few(competition("M3", frequency))) for frequency in FREQUENCIES}
     rows = []
     whole = [case for tested in m3.values() for case in tested]
     for name, tested in (
@@ -154,13 +159,16 @@ def main():
     )
     quantiles = np.quantile([case.features for case in cases[: len(m1)]], np.linspace(0, 1, 21), axis=0).round(4)
     population = dict(zip(SHAPE_FEATURES, quantiles.T.tolist(), strict=False))
-    WEIGHTS_FILE.write_text(Shipped(selector=selector, population=population, record=record).model_dump_json() + "\n")
+    shipped = Shipped(selector=selector, population=population, record=record).model_dump_json()
+    if not TINY:
+        WEIGHTS_FILE.write_text(shipped + "\n")
     long = [series.head(180) for series, _ in competition("Tourism")[::30] if len(series) >= 180]
     print(
         "Advice for 180 months: "
-        f"median {np.median([seconds(lambda each=each: Advisor().fit(each)) for each in long]):.3f} s"
+        f"median {np.median([seconds(lambda each=each: Advisor().fit(each)) for each in few(long)]):.3f} s"
     )
 
 
 if __name__ == "__main__":
+    parser(__doc__).parse_args()
     main()

@@ -11,10 +11,12 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
+from benchmarks.command import TINY, few, sized
 from forecasting import Combination, Series
 from forecasting.models.forecast import range_80
 
 ROOT = Path(__file__).parent.parent
+JOBS = sized(-1, 1)  # all cores, unless starting the workers would take longer than the work
 FREQUENCIES = {"monthly": "M", "quarterly": "Q", "yearly": "Y"}
 
 
@@ -39,6 +41,9 @@ def seconds(work, repeats=1):
 
 def statsforecast_seconds(task, values, horizon=12):
     """Its warm time for each series, from its own environment (`make benchmarks` builds it)."""
+    if TINY:
+        print("A tiny run leaves out statsforecast, which needs an environment of its own.")
+        return np.full(len(values), np.nan)
     python = os.environ.get("FLOORCAST_PEER_PYTHON", ROOT / ".venv-peers" / "bin" / "python")
     request = json.dumps({"task": task, "horizon": horizon, "series": [each.tolist() for each in values]})
     run = subprocess.run(
@@ -72,7 +77,7 @@ def gaming_sets():
     folder = os.environ.get("FLOORCAST_GAMING_SUITE")
     if not folder:
         print("The gaming suite is skipped: set FLOORCAST_GAMING_SUITE to its folder.\n")
-    return {"Gaming suite": gaming_tasks(folder)} if folder else {}
+    return {"Gaming suite": few(gaming_tasks(folder))} if folder else {}
 
 
 def mase(series, actual, forecast):
@@ -94,4 +99,4 @@ def total_is_inside(series, actual):
 
 def over(tasks, work):
     """`work(series, actual)` for each task, on all cores."""
-    return np.array(Parallel(-1)(delayed(work)(*task) for task in tasks), float)
+    return np.array(Parallel(JOBS)(delayed(work)(*task) for task in tasks), float)

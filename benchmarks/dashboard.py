@@ -1,23 +1,24 @@
 """Times the dashboard in Chromium beside a Streamlit page that computes nothing: its start, and every control.
 
-Each control is moved to and fro. The first move may refit or search, and is shown apart; the rest give the median.
-With --each, every control gets a row.
+The figure for a control is its move to a value that the server has not seen. Each page gets data of its own, so that
+it finds no result left by another. The move back, whose result is remembered, is shown apart.
 """
 
+import itertools
 import os
 import sys
 import tempfile
 import time
-from collections import defaultdict
-from contextlib import suppress
+from contextlib import ExitStack
 from functools import cache, partial
-from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from playwright.sync_api import TimeoutError, sync_playwright
+from playwright.sync_api import sync_playwright
 
+from benchmarks.command import chosen, few, parser, sized
 from benchmarks.common import ROOT, report, seconds
+from benchmarks.controls import MAIN, SIDEBAR, finish, median, time_control, time_controls, time_page, timed
 from forecasting.analysis import Analysis
 from forecasting.analysis.templates import from_template
 from forecasting.analysis.whatif import what_if
@@ -38,19 +39,6 @@ IDLE = (
     "--server.address=127.0.0.1",
     "--browser.gatherUsageStats=false",
 )
-MOVES = 4
-# From the last input before a run to the frame after it.
-STOPWATCH = """() => {
-  const app = document.querySelector('[data-test-script-state]'), state = () => app.dataset.testScriptState;
-  let input, began;
-  const noteInput = () => { input = performance.now() };
-  const finish = () => { window.took = performance.now() - began; began = null };
-  for (const kind of ['pointerup', 'keydown']) addEventListener(kind, noteInput, true);
-  new MutationObserver(() => {
-    if (state() != 'notRunning') began ??= input;
-    else if (began) requestAnimationFrame(() => setTimeout(finish));
-  }).observe(app, {attributeFilter: ['data-test-script-state']});
-}"""
 DRAG_STEP = """async (slider) => {
   const times = [];
   for (let at = 0; at <= slider.max; at++) {
@@ -62,68 +50,50 @@ DRAG_STEP = """async (slider) => {
   }
   return Math.max(...times);
 }"""
-CONTROLS = {
-    "stButtonGroup": lambda widget, move: widget.locator("[role=radio][aria-checked=false]").first.click(),
-    "stCheckbox": lambda widget, move: widget.locator("label").first.click(position={"x": 8, "y": 10}),
-    "stRadio": lambda widget, move: widget.get_by_role("radiogroup").locator("label").nth(1 - move % 2).click(),
-    "stSlider": lambda widget, move: widget.get_by_role("slider").press("ArrowRight" if move % 2 else "ArrowLeft"),
-    "stNumberInput": lambda widget, move: (
-        widget.locator("input").fill(str(5 + move % 2)),
-        widget.locator("input").press("Enter"),
-    ),
-    "stSelectbox": lambda widget, move: (
-        widget.get_by_role("combobox").click(),
-        widget.page.locator("[role=option][aria-selected=false]").first.click(timeout=2000),
-    ),
-    "stMultiSelect": lambda widget, move: (
-        widget.get_by_role("combobox").click(),
-        widget.get_by_role("combobox").press("Backspace")
-        if move % 2
-        else widget.page.get_by_role("option").last.click(timeout=2000),
-        widget.page.keyboard.press("Escape"),
-    ),
-    "stTextInput": lambda widget, move: (
-        widget.locator("input").fill(str(5 + move % 2)),
-        widget.locator("input").press("Enter"),
-    ),
-}
-# These open other data or build a scenario, rather than redraw the page that they are on.
-NOT_TO_AND_FRO = ("Data", "Scenario", "Effect", "Add an effect")
+SEEDS = itertools.count()  # no two uploads hold the same figures
+RUNNING = ExitStack()
 
 
-def timed(page, act):
-    page.evaluate("window.took = null")
-    with suppress(TimeoutError):
-        act()
-        return answered(page)
-    page.keyboard.press("Escape")
-    return np.nan
+@cache
+def browser():
+    return RUNNING.enter_context(sync_playwright()).chromium.launch(executable_path=CHROMIUM)
 
 
-def answered(page):
-    """NaN for a run so brief that the page never showed it as running."""
-    with suppress(TimeoutError):
-        page.wait_for_function(
-            "window.took || document.querySelector('[data-test-script-state=running]')", timeout=1500
-        )
-        return page.wait_for_function("window.took", timeout=90_000).json_value()
-    return np.nan
+@cache
+def server(command=(COMMAND,)):
+    address, _ = RUNNING.enter_context(serve(RUNNING.enter_context(tempfile.TemporaryDirectory()), command=command))
+    return address
 
 
-def upload_of(data):
-    rows = [[period, value, 0.7 * value] for period, value in data.to_frame()[["period", "value"]].to_numpy()]
-    return text_file([["Date", "North", "South"], *rows])
+@cache
+def warm_server():
+    """These pages wait for all that the server does in the background after its start."""
+    visitor = Visitor(browser(), server())
+    visitor.open()
+    for name in ("identify", "compare", "forecast"):
+        visitor.go(PAGES[name].title)
+    visitor.page.close()
+    return server()
 
 
-def first_start(browser, command=(COMMAND,), pause=None, **environment):
+def visitor_with_new_data(make, names=("North", "South")):
+    columns = [make(seed=next(SEEDS)) for _ in names]
+    rows = zip(columns[0].to_frame().period, *(each.values.round(2) for each in columns), strict=True)
+    visitor = Visitor(browser(), warm_server())
+    visitor.open()
+    visitor.upload("made-up.csv", text_file([["Date", *names], *rows]))
+    return visitor
+
+
+def first_start(command=(COMMAND,), pause=None, **environment):
     """Seconds from the command to the first chart and, after a pause, from each click to that page's sentence."""
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, environment):
-        page, began = browser.new_page(), time.perf_counter()
+        page, began = browser().new_page(), time.perf_counter()
         with serve(folder, command=command) as (address, _):
             page.goto(address)
             page.wait_for_selector(".js-plotly-plot .scatterlayer path")
             times = [time.perf_counter() - began]
-            time.sleep(pause or 0)
+            time.sleep(pause or 0)  # the visitor's pause is part of what is measured
             for name in list(PAGES)[1:] if pause is not None else ():
                 began = time.perf_counter()
                 page.get_by_test_id("stSidebarNav").get_by_role("link", name=PAGES[name].title).click()
@@ -133,159 +103,123 @@ def first_start(browser, command=(COMMAND,), pause=None, **environment):
     return times
 
 
-def start_up(browser):
-    def uncompiled(**options):
-        with tempfile.TemporaryDirectory() as empty:
-            return first_start(browser, NUMBA_CACHE_DIR=empty, **options)
+def uncompiled(**options):
+    with tempfile.TemporaryDirectory() as empty:
+        return first_start(NUMBA_CACHE_DIR=empty, **options)
 
-    runs = [first_start(browser, IDLE) + first_start(browser) + uncompiled(pause=5)[:1] for _ in range(5)]
+
+def start_up():
+    runs = [first_start(IDLE) + first_start() + uncompiled(pause=sized(5, None))[:1] for _ in range(sized(5, 1))]
     idle, usual, cold = np.median(runs, axis=0)
     print(f"Command to first chart: {usual:.2f} s, or {cold:.2f} s with nothing compiled; the idle page {idle:.2f} s")
     print(f"Ratios {usual / idle:.2f} and {cold / idle:.2f}\n")
-    visits = {
-        "At once": first_start(browser, pause=0),
-        "After 2 s": first_start(browser, pause=2),
-        "Nothing compiled, at once": uncompiled(pause=0),
-        "Nothing compiled, after 5 s": uncompiled(pause=5),
-    }
-    rows = [(name, *(f"{took:.1f} s" for took in times[1:])) for name, times in visits.items()]
+
+
+def first_visits():
+    visits = [
+        ("At once", first_start, 0),
+        ("After 2 s", first_start, 2),
+        ("Nothing compiled, at once", uncompiled, 0),
+        ("Nothing compiled, after 5 s", uncompiled, 5),
+    ]
+    rows = [(name, *(f"{took:.1f} s" for took in start(pause=pause)[1:])) for name, start, pause in few(visits, 1)]
     report(["First visits", *(each.title for each in list(PAGES.values())[1:])], rows)
 
 
-def widget_times(page, area, seen):
-    """Of each control that is not yet `seen`, folded ones included."""
-    for folded in page.locator(f"{area} details:not([open]):has([data-testid=stWidgetLabel]) > summary").all()[::-1]:
-        folded.click()
-        page.wait_for_timeout(600)
-    for kind, act in CONTROLS.items():
-        widgets = page.locator(
-            f"{area} [data-testid=stElementContainer]:not([class*=_view]) [data-testid={kind}]:visible"
-        )
-        for name in [text.split("\n")[0] for text in widgets.all_inner_texts()]:
-            if name not in seen and name not in NOT_TO_AND_FRO:
-                seen.add(name)
-                widget = widgets.filter(has=page.get_by_text(name, exact=True)).first
-                times = [timed(page, partial(act, widget, move)) for move in range(MOVES + 2)]
-                yield name, page.locator(".js-plotly-plot").count(), times[0], times[2:]
+@cache
+def idle_time(charts, points):
+    idle = Visitor(browser(), server(IDLE))
+    idle.open(f"?charts={charts}&points={points}")
+    other = idle.page.locator("[role=radio][aria-checked=false]")
+    times = [timed(idle, other.click) for _ in range(sized(12, 3))]
+    idle.page.close()
+    return median(times[2:])
 
 
-def control_times(visitor):
-    """(page, control, charts on the page, first move, later moves)."""
-    page = visitor.page
-    for title, *_ in PAGES.values():
-        visitor.go(title)
-        page.wait_for_selector("[data-testid=stMain] h5:not(:has-text('Forecasting'))")
-        views, seen = page.locator("[class*=_view] [role=radio]"), set()
-        for view in range(views.count()):
-            if views.nth(view).get_attribute("aria-checked") == "false":
-                first = timed(page, views.nth(view).click)
-                later = [timed(page, views.nth(at).click) for at in (0, view) * 3][1::2]
-                yield title, views.nth(view).inner_text(), page.locator(".js-plotly-plot").count(), first, later
-            yield from ((title, *found) for found in widget_times(page, "[data-testid=stMain]", seen))
-    visitor.go("Compare")
-    page.get_by_role("radio", name="Holdout").click()
-    visitor.settle()
-    yield from (("Sidebar, on Compare", *found) for found in widget_times(page, "[data-testid=stSidebar]", set()))
-
-
-def controls(browser, folder):
-    with serve(folder) as (address, _), serve(folder, command=IDLE) as (idle_address, _):
-
-        @cache
-        def idle_time(charts, points):
-            idle = Visitor(browser, idle_address)
-            idle.open(f"?charts={charts}&points={points}")
-            idle.page.evaluate(STOPWATCH)
-            control = idle.page.get_by_test_id("stButtonGroup")
-            times = [timed(idle.page, lambda: CONTROLS["stButtonGroup"](control, 0)) for _ in range(12)]
-            idle.page.close()
-            return np.nanmedian(times[2:])
-
-        for name, data in (("180 months", seasonal(180)), ("Ten years of days", seasonal(3652, "D", growth=1e-4))):
-            visitor = Visitor(browser, address)
-            visitor.open()
-            visitor.upload("made-up.csv", upload_of(data))
-            visitor.go("Compare")  # lets the server finish warming up
-            visitor.page.evaluate(STOPWATCH)
-            by_page = defaultdict(list)
-            for title, control, charts, first, later in list(control_times(visitor)):
-                if np.isnan(later).all():
-                    print(f"Not timed: {title}, {control}")
-                    continue
-                by_page[title].append(
-                    (np.nanmedian(later) / idle_time(max(charts, 1), len(data)), np.nanmedian(later), first, control)
-                )
-            if "--each" in sys.argv:
-                report(
-                    [name, "Control", "Ratio", "Median", "First move"],
-                    [
-                        (title, control, f"{ratio:.2f}", f"{took:.0f} ms", f"{first:.0f} ms")
-                        for title, found in by_page.items()
-                        for ratio, took, first, control in found
-                    ],
-                )
-            rows = []
-            for title, found in by_page.items():
-                ratio, took, first = np.nanmedian([each[:3] for each in found], axis=0)
-                rows.append(
-                    (
-                        title,
-                        len(found),
-                        f"{took:.0f} ms",
-                        f"{ratio:.2f}",
-                        f"{max(found)[0]:.2f} ({max(found)[3]})",
-                        f"{first:.0f} ms",
-                    )
-                )
-            report([name, "Controls", "Median", "Ratio", "Worst ratio", "Median first move"], rows)
-            overall = np.median([each[0] for found in by_page.values() for each in found])
-            visitor.go("Identify")
-            visitor.click("This choice")
-            drag = visitor.page.get_by_label("Box-Cox gamma").evaluate(DRAG_STEP)
-            print(
-                f"Median ratio {overall:.2f}; idle page with one chart {idle_time(1, len(data)):.0f} ms; "
-                f"slowest drag step {drag:.0f} ms\n"
-            )
-            visitor.page.close()
-
-
-def portfolio(browser, folder):
-    with serve(folder) as (address, _):
-        visitor = Visitor(browser, address)
-        visitor.open("compare")
-        visitor.page.wait_for_timeout(3000)
-        began = time.perf_counter()
-        visitor.page.get_by_role("link", name="Portfolio").click()
-        visitor.page.wait_for_selector("text=Together the 9")
-        print(f"Atlantic City's nine casinos on a warm server: {time.perf_counter() - began:.1f} s\n")
+def timings_by_page(make):
+    areas = [(PAGES[name].title, name, time_page) for name in sized(PAGES, ["forecast"])]
+    areas.append(("Sidebar, on Compare", "compare", partial(time_controls, area=SIDEBAR, done=set())))
+    for title, name, time_all in areas:
+        visitor = visitor_with_new_data(make)
+        visitor.go(PAGES[name].title)
+        finish(visitor)
+        found = list(time_all(visitor))
         visitor.page.close()
+        if missed := [each.control for each in found if np.isnan(each.new)]:
+            print(f"Not timed on {title}: {', '.join(missed)}\n")
+        if found := [each for each in found if np.isfinite(each.new)]:
+            yield title, found
 
 
-def many_series(browser, folder):
+def slowest_drag_step(make):
+    visitor = visitor_with_new_data(make)
+    visitor.go("Identify")
+    slowest = visitor.page.get_by_label("Box-Cox gamma").evaluate(DRAG_STEP)
+    visitor.page.close()
+    return slowest
+
+
+def report_controls(name, make):
+    points, by_page = len(make()), dict(timings_by_page(make))
+    assert by_page, "no control was timed"
+
+    def ratio(timing):
+        return timing.new / idle_time(max(timing.charts, 1), points)
+
+    def figures(found):
+        new, remembered = median([each.new for each in found]), median([each.remembered for each in found])
+        return f"{new:.0f} ms", f"{median(list(map(ratio, found))):.2f}", f"{remembered:.0f} ms"
+
+    def summary(title, found):
+        worst = max(found, key=ratio)
+        return title, len(found), *figures(found), f"{ratio(worst):.2f} ({worst.control})"
+
+    columns = "New value", "Ratio", "Remembered value"
+    if "--each" in sys.argv:
+        rows = [(title, each.control, *figures([each])) for title, found in by_page.items() for each in found]
+        report([name, "Control", *columns], rows)
+    by_page["All controls"] = [each for found in by_page.values() for each in found]
+    report([name, "Controls", *columns, "Worst ratio"], itertools.starmap(summary, by_page.items()))
+    print(
+        f"Idle page with one chart {idle_time(1, points):.0f} ms; slowest drag step {slowest_drag_step(make):.0f} ms\n"
+    )
+
+
+def controls():
+    sets = [("180 months", partial(seasonal, 180)), ("Ten years of days", partial(seasonal, 3652, "D", growth=1e-4))]
+    for name, make in sized(sets, [("36 months", partial(seasonal, 36))]):
+        report_controls(name, make)
+
+
+def portfolio():
+    sample = SAMPLES[name := sized("atlantic-city", "airline")]()
+    visitor = Visitor(browser(), warm_server())
+    visitor.open(f"compare?sample={name}")
+    took = timed(visitor, visitor.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Portfolio").click)
+    visitor.page.get_by_text("should bring").wait_for()
+    print(f"The portfolio of {sample.title}, {len(sample)} series, on a warm server: {took / 1000:.1f} s\n")
+    visitor.page.close()
+
+
+def many_series():
     """The same controls with one series loaded and with a thousand."""
-    with serve(folder) as (address, _):
-        for count in (1, 1000):
-            columns = [seasonal(180, seed=seed).values.round(2) for seed in range(count)]
-            rows = zip(seasonal(180).to_frame().period, *columns, strict=True)
-            visitor, times = Visitor(browser, address), []
-            visitor.open()
-            visitor.upload("made-up.csv", text_file([["Month", *(f"Machine {at}" for at in range(count))], *rows]))
-            visitor.go("Compare")
-            visitor.page.evaluate(STOPWATCH)
-            for title, kind in (("Identify", "stButtonGroup"), ("Forecast", "stNumberInput"), ("What-if", "stSlider")):
-                visitor.go(title)
-                widget = visitor.page.get_by_test_id("stMain").get_by_test_id(kind).first
-                times += [timed(visitor.page, partial(CONTROLS[kind], widget, move)) for move in range(10)][2:]
-            print(
-                f"With {count:,} series loaded, a control on Identify, Forecast or What-if: "
-                f"{np.nanmedian(times):.0f} ms"
-            )
-            visitor.page.close()
+    for count in sized((1, 1000), (3,)):
+        visitor, times = (
+            visitor_with_new_data(partial(seasonal, sized(180, 36)), [f"Machine {at}" for at in range(count)]),
+            [],
+        )
+        for title, kind in (("Identify", "stButtonGroup"), ("Forecast", "stNumberInput"), ("What-if", "stSlider")):
+            visitor.go(title)
+            widget = visitor.page.locator(f"{MAIN} [data-testid=stElementContainer]:not([class*=_view])")
+            took = time_control(visitor, title, kind, widget.get_by_test_id(kind).first).new
+            times.append(f"{took:.0f} ms on {title}")
+        print(f"With {count:,} series loaded, a control moved to a new value: {', '.join(times)}\n")
+        visitor.page.close()
 
 
 def scenario_slider():
     analysis, times = Analysis(dataset=SAMPLES["strip-and-reno"]()), []
-    for size in range(20):
+    for size in range(sized(20, 2)):
         effect = from_template("A recession", analysis.series).replace(size=-size)
         moved = analysis.with_plan(measure="tax", scenarios=[Scenario(name="Recession", effects=[effect])])
         times.append(seconds(lambda moved=moved: tables.scenarios(what_if(moved).scenarios(), moved.plan)))
@@ -293,10 +227,8 @@ def scenario_slider():
 
 
 if __name__ == "__main__":
-    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
-        chromium = playwright.chromium.launch(executable_path=CHROMIUM)
-        start_up(chromium)
-        portfolio(chromium, Path(scratch))
-        many_series(chromium, Path(scratch))
-        scenario_slider()
-        controls(chromium, Path(scratch))
+    command = parser(__doc__)
+    command.add_argument("--each", action="store_true", help="give every control a row")
+    with RUNNING:
+        for part in chosen((start_up, first_visits, portfolio, many_series, scenario_slider, controls), command):
+            part()

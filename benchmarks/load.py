@@ -6,13 +6,15 @@ import numpy as np
 import psutil
 from playwright.sync_api import sync_playwright
 
-from benchmarks.dashboard import STOPWATCH, answered, timed
+from benchmarks.command import parser, sized
+from benchmarks.controls import enter, read_stopwatch, start_stopwatch
 from benchmarks.portfolio import memory
 from tests.browser.driver import CHROMIUM, Visitor, serve
 from tests.made_up import seasonal
 from tests.reading.files import text_file
 
-VISITORS, ROUNDS, CHANGES, TABS = 10, 12, 2000, 200
+VISITORS, ROUNDS, CHANGES, TABS = sized((10, 12, 2000, 200), (2, 1, 4, 1))
+READINGS = sized(4, 1)  # of the server's memory
 
 
 def together(browser, address):
@@ -26,15 +28,13 @@ def together(browser, address):
             ),
         )
         visitor.go("Identify" if number % 2 else "What-if")
-        visitor.page.evaluate(STOPWATCH)
     times = []
     for _ in range(ROUNDS):  # every move is to a value not seen before, so nothing is answered from memory
         for number, visitor in enumerate(visitors):
-            visitor.page.evaluate("window.took = null")
+            start_stopwatch(visitor.page)
             visitor.page.get_by_role("slider", name="Box-Cox gamma" if number % 2 else "Size").press("ArrowLeft")
-        times += [answered(visitor.page) for visitor in visitors]
+        times += [read_stopwatch(visitor) for visitor in visitors]  # fails on any error
     for number, visitor in enumerate(visitors):
-        visitor.settle()  # fails on any error
         assert visitor.text.startswith(f"Casino {number}")
         visitor.page.close()
     print(
@@ -46,24 +46,24 @@ def together(browser, address):
 def endurance(browser, address, server):
     visitor = Visitor(browser, address)
     visitor.open("forecast")
-    visitor.page.evaluate(STOPWATCH)
     horizon, readings = visitor.page.get_by_test_id("stMain").get_by_test_id("stNumberInput").locator("input"), []
     for change in range(1, CHANGES + 1):
-        horizon.fill(str(13 + change % 40))
-        timed(visitor.page, lambda: horizon.press("Enter"))
-        readings += [memory(server)] * (change % (CHANGES // 4) == 0)
-    print(f"Server memory in MB, after each {CHANGES // 4} changes: {readings}")
+        enter(horizon, str(13 + change % 40))
+        visitor.settle()
+        readings += [memory(server)] * (change % (CHANGES // READINGS) == 0)
+    print(f"Server memory in MB, after each {CHANGES // READINGS} changes: {readings}")
     readings = []
     for tab in range(1, TABS + 1):
         page = visitor.page.context.new_page()
         page.goto(address)
         page.wait_for_selector("[data-testid=stMain] h5")
         page.close()
-        readings += [memory(server)] * (tab % (TABS // 4) == 0)
-    print(f"After each {TABS // 4} opened and closed tabs: {readings}")
+        readings += [memory(server)] * (tab % (TABS // READINGS) == 0)
+    print(f"After each {TABS // READINGS} opened and closed tabs: {readings}")
 
 
 if __name__ == "__main__":
+    parser(__doc__).parse_args()
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch, serve(scratch) as (url, process):
         chromium = playwright.chromium.launch(executable_path=CHROMIUM)
         together(chromium, url)

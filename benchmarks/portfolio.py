@@ -11,9 +11,11 @@ from pathlib import Path
 import pandas as pd
 import psutil
 
+from benchmarks.command import parser, sized
 from benchmarks.common import competition, report, statsforecast_seconds
 
 COMMAND = Path(sys.executable).with_name("floorcast")
+COMPARED = sized(1000, 2)  # series, for one job beside two and beside the peer
 
 
 def memory(process):
@@ -40,24 +42,27 @@ def run(path, jobs):
     with psutil.Popen(arguments, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, memory(process))
-            time.sleep(0.25)
+            with suppress(psutil.TimeoutExpired):
+                process.wait(0.25)
     assert process.returncode == 0
     return time.perf_counter() - start, peak
 
 
 if __name__ == "__main__":
+    parser(__doc__).parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         path, times, rows = Path(scratch) / "many.csv", {}, []
-        for count, jobs in ((200, 2), (2000, 2), (1000, 2), (1000, 1)):
+        for count, jobs in (*sized([(200, 2), (2000, 2)], []), (COMPARED, 2), (COMPARED, 1)):
             chosen = write_file(count, path)
             times[count, jobs], peak = run(path, jobs)
             rows.append(
                 (f"{count:,}", jobs, f"{times[count, jobs]:.0f} s", f"{count / times[count, jobs]:.1f}", f"{peak:,} MB")
             )
     report(["Series", "Jobs", "Time", "Series a second", "Peak memory, all processes"], rows)
-    peer = statsforecast_seconds("four models", [series.values for series in chosen[12::25]]).mean()
-    print(f"statsforecast's four models on one core, timed on 40 of the 1,000: {1 / peer:.2f} series a second")
+    sample = [series.values for series in sized(chosen[12::25], chosen)]
+    peer = statsforecast_seconds("four models", sample).mean()
+    print(f"statsforecast's four models on one core, timed on {len(sample)} of them: {1 / peer:.2f} series a second")
     print(
-        f"One job has {1000 * peer / times[1000, 1]:.1f} times its throughput; "
-        f"two jobs have {times[1000, 1] / times[1000, 2]:.2f} times one's"
+        f"One job has {COMPARED * peer / times[COMPARED, 1]:.1f} times its throughput; "
+        f"two jobs have {times[COMPARED, 1] / times[COMPARED, 2]:.2f} times one's"
     )

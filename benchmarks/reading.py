@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.command import parser, sized
 from benchmarks.common import report
 
 MEASURE = """
@@ -24,24 +25,28 @@ print(f"{outcome};{time.perf_counter() - start:.2f} s;{int(peak) >> 10} MB")
 
 
 def made_up_files(folder):
-    for count in (250, 1000):
-        values = np.random.default_rng(0).lognormal(9, 1, (1000, count)).round(2)
+    days = sized(1000, 30)
+    for count in sized((250, 1000), (3,)):
+        values = np.random.default_rng(0).lognormal(9, 1, (days, count)).round(2)
         wide = pd.DataFrame(
-            values, pd.date_range("2021-01-01", periods=1000, name="day"), [f"Machine {n}" for n in range(count)]
+            values, pd.date_range("2021-01-01", periods=days, name="day"), [f"Machine {n}" for n in range(count)]
         )
         long = wide.rename_axis(columns="machine").stack().rename("win").reset_index()
         long.to_csv(folder / f"{len(long)}-rows.csv", index=False)
-    wide.to_csv(folder / "1000-columns.csv")
+    wide.to_csv(folder / f"{count}-columns.csv")
     long.assign(win=long.win.map("${:,.2f}".format), day=long.day.dt.strftime("%m/%d/%Y")).to_csv(
-        folder / "1000000-rows-formatted.csv", index=False
+        folder / f"{len(long)}-rows-formatted.csv", index=False
     )
-    long.to_excel(folder / "1000000-rows.xlsx", index=False, engine="xlsxwriter")
+    long.to_excel(folder / f"{len(long)}-rows.xlsx", index=False, engine="xlsxwriter")
     return sorted(folder.iterdir())
 
 
 if __name__ == "__main__":
+    command = parser(__doc__)
+    command.add_argument("files", nargs="*", type=Path)
+    given = command.parse_args().files
     with tempfile.TemporaryDirectory() as scratch:
-        paths = [*map(Path, sys.argv[1:]), *made_up_files(Path(scratch))]
+        paths = [*given, *made_up_files(Path(scratch))]
         runs = [subprocess.check_output([sys.executable, "-c", MEASURE, path], text=True).strip() for path in paths]
     report(
         ["File", "Result", "Time", "Peak memory"],

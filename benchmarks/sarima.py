@@ -8,6 +8,7 @@ import pmdarima
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 from threadpoolctl import threadpool_limits
 
+from benchmarks.command import TINY, few, parser, sized
 from benchmarks.common import competition, report, seconds, statsforecast_seconds
 from forecasting import AutoSarima, Sarima, Series, backtest, compare
 from forecasting.analysis import Analysis
@@ -17,6 +18,7 @@ from forecasting.reading.samples import SAMPLES
 MONTHS = pd.period_range("1990-01", periods=180, freq="M")
 STUDY = {"order": (2, 1, 0), "seasonal_order": (0, 1, 2)}
 TUNED = {"simple_differencing": True, "concentrate_scale": True}
+PEER_SEARCH = sized({}, {"seasonal": False, "maxiter": 1})  # its default search takes many seconds a series
 
 
 def transformed(values):
@@ -32,12 +34,14 @@ def statsmodels_fit(values, order, seasonal_order, **options):
 
 def speed():
     long = [series.values for series, _ in competition("Tourism") if len(series) >= 180 and series.values.min() > 0]
+    long = few(long, 1)
     sample = [values[-156:] for values in long[::25]]
     city = Analysis(dataset=SAMPLES["atlantic-city"]()).series
 
     def median(work, each=sample, repeats=1):
-        work(each[0])
-        return float(np.median([seconds(lambda item=item: work(item), repeats) for item in each]))
+        if not TINY:
+            work(each[0])  # to warm it up
+        return float(np.median([seconds(lambda item=item: work(item), sized(repeats, 1)) for item in each]))
 
     as_pandas, for_peers = (
         [pd.Series(values, MONTHS[:156]) for values in sample],
@@ -61,7 +65,7 @@ def speed():
             "Order search",
             search,
             "pmdarima",
-            median(lambda z: pmdarima.auto_arima(z, m=12, error_action="ignore"), for_peers),
+            median(lambda z: pmdarima.auto_arima(z, m=12, error_action="ignore", **PEER_SEARCH), for_peers),
         ),
     ]
     report(
@@ -76,7 +80,8 @@ def speed():
     ]
     print(f"Comparison of all methods on 180 months: median {np.median(whole):.2f} s over {len(whole)} series\n")
     rolling = [
-        seconds(lambda values=values: backtest(Series("", MONTHS[0], values[:180])).summary) for values in long[::60]
+        seconds(lambda values=values: backtest(Series("", MONTHS[0], values[: sized(180, 40)])).summary)
+        for values in long[::60]
     ]
     print(
         "12-cutoff backtest of all methods on 180 months: "
@@ -84,7 +89,7 @@ def speed():
     )
 
 
-def optima(count=400):
+def optima(count):
     random = np.random.default_rng(2027)
     pool = [
         series.values[-156:]
@@ -110,7 +115,8 @@ def optima(count=400):
 
 
 if __name__ == "__main__":
+    parser(__doc__).parse_args()
     warnings.simplefilter("ignore")
     with threadpool_limits(1):
         speed()
-        optima()
+        optima(sized(400, 2))
