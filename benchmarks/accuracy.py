@@ -23,7 +23,6 @@ from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, b
 from forecasting.adjustment import cleaning, detectors, disruptions
 from forecasting.adjustment.calendar import Calendar
 from forecasting.analysis import Analysis
-from forecasting.models import combination
 from forecasting.reading.samples import SAMPLES
 
 GAMING = gaming_sets()
@@ -96,12 +95,6 @@ def samples():
 
 
 def _left_out(ingredient):
-    if ingredient in combination.MEMBERS:
-        return patch.dict(
-            combination.MEMBERS,
-            {title: member for title, member in combination.MEMBERS.items() if title != ingredient},
-            clear=True,
-        )
     if ingredient == "Calendar":
         return patch.object(Calendar, "of", lambda *_: Calendar())
     return patch.object(detectors, DETECTORS[ingredient], lambda *_: []) if ingredient in DETECTORS else nullcontext()
@@ -122,8 +115,9 @@ def forget():
 
 def error_without(ingredient, measure, series, actual):
     forget()
+    members = [member for member in Combination().members if member.title != ingredient]
     with _left_out(ingredient):
-        found = error(Combination(), measure, series, actual)
+        found = error(Combination(members=members), measure, series, actual)
     forget()
     return found
 
@@ -138,7 +132,7 @@ def ingredients():
     young = {"Gaming, 18 to 24 months after opening": [task for task in young if task[1].all()]} if young else {}
     sets = GAMING | young | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
     rows = []
-    for each in ("Nothing", *DETECTORS, "Calendar", *combination.MEMBERS):
+    for each in ("Nothing", *DETECTORS, "Calendar", *(member.title for member in Combination().members)):
         errors = [
             over(tasks, partial(error_without, each, mape if "Gaming" in name else mase))
             for name, tasks in sets.items()

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, methods, results
+from forecasting.analysis.settings import SarimaSettings, Tuning
 from forecasting.identification.view import View
 from tests.browser.driver import Visitor
 from tests.made_up import seasonal
@@ -24,24 +25,27 @@ def test_upload_tune_compare_download(visitor):
     visitor.click("0.33")
     visitor.page.get_by_role("radiogroup", name="Trend, d", exact=True).get_by_text("2").click()
     visitor.settle()
-    expected = Analysis(dataset=load(upload_of("Coin-in")), gamma=0.33, d=2, seasonal_d=1)
+    tuning = Tuning(sarima=SarimaSettings(gamma=0.33, d=2, seasonal_d=1))
+    expected = Analysis(dataset=load(upload_of("Coin-in")), own_tuning=tuning)
     drawn = [
         float(bar.split(": ")[1]) for bar in visitor.page.locator("svg[aria-label^='ACF'] rect").all_text_contents()
     ]
-    assert drawn == pytest.approx(View(expected.identified, expected.choice).correlogram.acf.tolist(), abs=1e-3)
+    view = View(methods.identified(expected), methods.choice(expected))
+    assert drawn == pytest.approx(view.correlogram.acf.tolist(), abs=1e-3)
 
     visitor.go("Compare")
     expect(visitor.page.get_by_role("table").first).to_contain_text(
-        f"{expected.comparison().by_horizon('mape').loc['sarima', 3]:.2f}%"
+        f"{results.comparison(expected).by_horizon('mape').loc['sarima', 3]:.2f}%"
     )
     visitor.click("One step ahead")
     metrics = pd.read_csv(BytesIO(visitor.download("Metrics (CSV)")))
     assert set(metrics.series) == {"Coin-in"}
-    assert metrics.mse.tolist() == pytest.approx(expected.replace(one_step=True).comparison().metrics.mse.tolist())
+    one_step = expected.replace(tuning=tuning.replace(one_step=True))
+    assert metrics.mse.tolist() == pytest.approx(results.comparison(one_step).metrics.mse.tolist())
 
     visitor.go("Forecast")
     forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", engine="openpyxl")
-    assert forecast.Forecast.tolist() == pytest.approx(expected.forecast().point.tolist())
+    assert forecast.Forecast.tolist() == pytest.approx(results.forecast(expected).point.tolist())
 
 
 def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor):
@@ -51,7 +55,7 @@ def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor
         each.upload("win.csv", upload_of("Win", seed))
     for seed, each in enumerate((visitor, other)):
         each.go("Forecast")
-        expected = Analysis(dataset=load(upload_of("Win", seed))).forecast().point
+        expected = results.forecast(Analysis(dataset=load(upload_of("Win", seed)))).point
         assert pd.read_csv(BytesIO(each.download("Forecast (CSV)"))).forecast.tolist() == pytest.approx(
             expected.tolist()
         )
