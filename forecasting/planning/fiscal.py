@@ -1,6 +1,7 @@
 """Totals by fiscal year and quarter: actuals to date plus forecast, with ranges from summed paths."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -16,13 +17,17 @@ from forecasting.series.periods import frequency_of
 
 @lru_cache(maxsize=256)
 def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
-    """4 × the fiscal year + the quarter from 0, for each period. A year is named by the year that it ends in."""
+    """Each period's fiscal quarter as a running number: 4 × the fiscal year + the quarter, counted from 0.
+
+    A year is named by the year that it ends in. If it starts in July, August 2023 is in FY2024 Q1, or 4 × 2024 + 0.
+    """
     per_year = frequency_of(first).per_year
-    if per_year == 4 and fiscal_start % 3 != 1:
+    if per_year == 4 and fiscal_start not in (1, 4, 7, 10):
         raise InputError("With quarterly data the fiscal year must start in January, April, July or October.")
-    days = pd.period_range(first, periods=length).asfreq("D", how="end")
-    months_early = 0 if per_year == 1 else (13 - fiscal_start) % 12
-    return ((days.year * 12 + days.month - 1 + months_early) // 3).to_numpy(np.int64)
+    last_days = pd.period_range(first, periods=length).asfreq("D", how="end")
+    calendar_months = last_days.year * 12 + last_days.month - 1
+    months_to_january = 0 if per_year == 1 else (13 - fiscal_start) % 12  # yearly data keeps its own years
+    return ((calendar_months + months_to_january) // 3).to_numpy(np.int64)
 
 
 class Total(NamedTuple):
@@ -52,30 +57,46 @@ class Total(NamedTuple):
 
 def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Iterator[Total]:
     """Each year or quarter, from the year of the first forecast on, that ends within the horizon."""
-    history, known = ledger.history, len(ledger.history)
-    # One period more at each end shows whether the first and last groups are whole.
-    keys = fiscal_quarters(history.start - 1, known + ledger.horizon + 2, fiscal_start) // (1 if by_quarter else 4)
-    inside, values = keys[1:-1], ledger.values
-
-    def amount(part: Floats, key: int) -> Any:
-        """What some of a group's periods add to its total."""
-        if key <= keys[0]:
-            return np.nan
-        return part.sum(axis=-1) / (1 if history.unit.adds_up else np.count_nonzero(inside == key))
-
+    known = len(ledger.history)
+    # One period more at each end shows whether the ledger holds all of its first and last year or quarter.
+    quarters = fiscal_quarters(ledger.history.start - 1, known + ledger.horizon + 2, fiscal_start)
+    padded, per_year = (quarters, 4) if by_quarter else (quarters // 4, 1)
+    before, keys, after = padded[0], padded[1:-1], padded[-1]
+    spans = _Spans(ledger, keys, per_year, first_whole=before + 1)
     # The current year's finished quarters are listed too, so that the quarters add up to the year.
-    for key in np.unique(inside[inside >= inside[known] - by_quarter * (inside[known] % 4)]).tolist():
-        if key == keys[-1]:
-            return
-        own, earlier = inside == key, key - (4 if by_quarter else 1)
-        actual = amount(history.values[own[:known]], key)
-        yield Total(
-            key // 4 if by_quarter else key,
-            key % 4 + 1 if by_quarter else None,
-            actual,
-            amount(values[own], key),
-            np.full(len(ledger.paths), actual) + amount(ledger.paths[:, own[known:]], key),
-            amount(values[inside == earlier], earlier),
-            int(own[known:].sum()),
-            int(own.sum()),
+    start_of_year = keys[known] - keys[known] % per_year
+    for key in np.unique(keys[(keys >= start_of_year) & (keys < after)]).tolist():
+        yield spans.total(key)
+
+
+@dataclass(frozen=True, eq=False)
+class _Spans:
+    """A ledger cut into fiscal years or quarters. Each span has a running number, its key."""
+
+    ledger: Ledger
+    keys: Ints  # of each period, actual and forecast
+    per_year: int
+    first_whole: int  # a span with a lower key began before the ledger did, and has no total
+
+    def total(self, key: int) -> Total:
+        ledger, known = self.ledger, len(self.ledger.history)
+        own, year_before = self.keys == key, key - self.per_year
+        past, future = own[:known], own[known:]
+        year, quarter = divmod(key, self.per_year)
+        actual = self._amount(ledger.history.values[past], key)
+        return Total(
+            fiscal_year=year,
+            quarter=quarter + 1 if self.per_year > 1 else None,
+            actual_to_date=actual,
+            total=self._amount(ledger.values[own], key),
+            paths=np.full(len(ledger.paths), actual) + self._amount(ledger.paths[:, future], key),
+            year_before=self._amount(ledger.values[self.keys == year_before], year_before),
+            periods_left=int(future.sum()),
+            periods=int(own.sum()),
         )
+
+    def _amount(self, values: Floats, key: int) -> Any:
+        """What some of a span's periods, along the last axis, add to its sum or, for a count or a rate, its mean."""
+        if key < self.first_whole:
+            return np.nan
+        return values.sum(axis=-1) / (1 if self.ledger.history.unit.adds_up else np.count_nonzero(self.keys == key))

@@ -75,7 +75,7 @@ def read_files(files: Sequence[File], options: ReadOptions, lone_frequency: str 
 
 
 def _by_title(piece: Piece) -> bool:
-    return piece.block.axis.column in piece.grid.added[1]
+    return piece.block.axis.column in piece.grid.added.columns
 
 
 @contextmanager

@@ -21,10 +21,10 @@ def split_headings(grid: Grid) -> Grid | None:
         texts = [grid.text(row, column) if over else "" for column, over in enumerate(over_figures[row])]
         found = [("", "") if COMPARISON.search(text) else find_period(text) for text in texts]
         if sum(bool(period) for period, _ in found) > 1:
-            at = row + len(turned.added[1])
+            at = row + len(turned.added.columns)
             turned = turned.with_column(at, [period for period, _ in found])
             turned = turned.with_column(at + 1, [rest if period else "" for period, rest in found], insert=True)
-    return turned.turned() if turned.added[1] else None
+    return turned.turned() if turned.added.columns else None
 
 
 def title_axes(grid: Grid, options: ReadOptions) -> list[Axis]:

@@ -1,27 +1,37 @@
-"""A sheet as a rectangle of classified cells. Each distinct cell is parsed once, so large sheets stay cheap."""
+"""A sheet as a rectangle of classified cells.
+
+Each distinct cell is parsed once, so large sheets stay cheap: a million rows that say "Borgata" share one entry in
+`Grid.cells`, and each holds only that entry's index, its code. So `grid.numbers[grid.codes[:, 2]]` is the third column
+read as numbers, and `grid.stamps[grid.codes[:, 2]]` is the same column read as dates.
+"""
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, repeat
 from math import nan
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from xlsxwriter.utility import xl_col_to_name
 
-from forecasting.core.arrays import Index, Ints
+from forecasting.core.arrays import Floats, Index, Ints, Mask
 from forecasting.core.caching import cached_property
 from forecasting.reading.dates import Grain, Stamp, parse_date
 from forecasting.reading.numbers import NO_VALUE, parse_number
 
 BLANK, NUMBER, DATE, TEXT = range(4)
+# A cell's kind, and then the fields of `numbers.Number`.
 _NUMBER_FIELDS = [("kind", "i1"), ("point", "f8"), ("comma", "f8"), ("symbol", "O")]
+# The fields of `dates.Stamp`.
 STAMP_FIELDS = [("grain", "i1"), ("year", "i4"), ("month", "i1"), ("day", "i1"), ("either_order", "?")]
 Records = NDArray[Any]
+_EMPTY = 0  # the code of the empty cell, in every grid
+_FIRST_YEAR, _YEAR_LIMIT = 1900, 2100  # a plain number passes for a date only between these
+_PAST_ANY_DATE = 1e9  # larger numbers are cut to this, so that they cannot overflow as integers
 
 
 def _classify(cell: object) -> tuple[int, float, float, str]:
@@ -29,27 +39,41 @@ def _classify(cell: object) -> tuple[int, float, float, str]:
         text = cell.strip()
         if number := parse_number(text):
             return NUMBER, *number
-        return BLANK if not text or NO_VALUE.fullmatch(text) else TEXT, nan, nan, ""
+        kind = BLANK if not text or NO_VALUE.fullmatch(text) else TEXT
+        return kind, nan, nan, ""
     if type(cell) in (int, float):
         return NUMBER, cell, cell, ""  # type: ignore[return-value]
     return TEXT, nan, nan, ""
 
 
-def _stamps(cells: Records, numbers: Records) -> Records:
-    """Every reading as a date. A number such as 2024, 202403 or 03.2024 has one, and stays a number."""
-    stamps = np.zeros(len(cells), STAMP_FIELDS)
-    value = np.nan_to_num(numbers["point"]).clip(0, 1e9)
-    whole = value.astype(np.int64) * (value % 1 == 0) * (numbers["symbol"] == "")
-    for grain, digits in ((Grain.YEAR, whole * 10_000 + 101), (Grain.MONTH, whole * 100 + 1), (Grain.DAY, whole)):
-        at = np.flatnonzero((digits > 1900_00_00) & (digits < 2100_00_00))
-        year, month, day = digits[at] // 10_000, digits[at] // 100 % 100, digits[at] % 100
+def _whole_number_stamps(whole: Ints) -> Records:
+    """2024, 202403 and 20240309 as a year, a month and a day."""
+    stamps = np.zeros(len(whole), STAMP_FIELDS)
+    as_yyyymmdd = {Grain.YEAR: whole * 1_00_00 + 1_01, Grain.MONTH: whole * 1_00 + 1, Grain.DAY: whole}
+    for grain, digits in as_yyyymmdd.items():
+        at = np.flatnonzero((digits > _FIRST_YEAR * 1_00_00) & (digits < _YEAR_LIMIT * 1_00_00))
+        year, month, day = digits[at] // 1_00_00, digits[at] // 1_00 % 100, digits[at] % 100
         valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
-        for field, part in (("grain", np.full(len(at), grain)), ("year", year), ("month", month), ("day", day)):
-            stamps[field][at[valid]] = part[valid]
-    dotted = (value % 1 > 0) & (
-        (abs(value - 2000) < 100) & (value % 1 < 0.13) | (value < 13) & (abs(value % 1 - 0.2) < 0.01)
-    )
-    for code in np.flatnonzero((numbers["kind"] == TEXT) | dotted):
+        stamps["grain"][at[valid]] = grain
+        for name, part in (("year", year), ("month", month), ("day", day)):
+            stamps[name][at[valid]] = part[valid]
+    return stamps
+
+
+def _may_be_dotted_months(values: Floats) -> Mask:
+    """A quick sieve, so that `parse_date` need not see every amount that has decimals."""
+    decimals = values % 1
+    year_first = (values > _FIRST_YEAR) & (values < _YEAR_LIMIT) & (decimals < 0.13)  # 2024.01 to 2024.12
+    month_first = (values < 13) & (abs(decimals - 0.2) < 0.01)  # 01.1900 to 12.2099
+    return (decimals > 0) & (year_first | month_first)
+
+
+def _stamps(cells: Records, numbers: Records) -> Records:
+    """Each cell read as a date. A number such as 2024, 202403 or 03.2024 has such a reading, and stays a number."""
+    values = np.nan_to_num(numbers["point"]).clip(0, _PAST_ANY_DATE)
+    is_plain_whole = (values % 1 == 0) & (numbers["symbol"] == "")
+    stamps = _whole_number_stamps(values.astype(np.int64) * is_plain_whole)
+    for code in np.flatnonzero((numbers["kind"] == TEXT) | _may_be_dotted_months(values)):
         cell = cells[code]
         if isinstance(cell, date):
             stamps[code] = Stamp(Grain.DAY, cell.year, cell.month, cell.day)
@@ -58,27 +82,31 @@ def _stamps(cells: Records, numbers: Records) -> Records:
     return stamps
 
 
+class Added(NamedTuple):
+    """The rows and the columns that the reader has inserted, in order. The file does not have them."""
+
+    rows: tuple[int, ...] = ()
+    columns: tuple[int, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """`codes` holds, for each position, an index into `cells`, `numbers` and `stamps`."""
-
-    codes: Ints
-    cells: Records
-    numbers: Records
-    stamps: Records
+    codes: Ints  # by row and column: an index into the next three
+    cells: Records  # each distinct cell as the file has it
+    numbers: Records  # its kind, and its reading as a number
+    stamps: Records  # its reading as a date
     file: str
     sheet: str
     delimiter: str  # empty for a workbook
     transposed: bool = False
-    added: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # the rows and the columns that the file does not have
+    added: Added = field(default=Added())
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[object]], file: str, sheet: str, delimiter: str = "") -> Self:
         width = max(map(len, rows), default=0)
         padded = (row if len(row) == width else chain(row, repeat("", width - len(row))) for row in rows)
-        codes, cells = pd.factorize(
-            np.fromiter(chain([""], chain.from_iterable(padded)), object), use_na_sentinel=False
-        )
+        flat = chain([""], chain.from_iterable(padded))  # "" leads, so that its code is _EMPTY
+        codes, cells = pd.factorize(np.fromiter(flat, object), use_na_sentinel=False)
         numbers = np.fromiter(map(_classify, cells), _NUMBER_FIELDS, len(cells))
         stamps = _stamps(cells, numbers)
         numbers["kind"][(numbers["kind"] == TEXT) & (stamps["grain"] > 0)] = DATE
@@ -89,27 +117,32 @@ class Grid:
         return self.numbers["kind"][self.codes]
 
     def turned(self) -> Self:
-        return replace(self, codes=self.codes.T, transposed=not self.transposed, added=(self.added[1], self.added[0]))
+        """Rows as columns. Addresses still name the file's own cells."""
+        added = Added(rows=self.added.columns, columns=self.added.rows)
+        return replace(self, codes=self.codes.T, transposed=not self.transposed, added=added)
 
     def with_column(self, column: int, texts: Sequence[str], insert: bool = False) -> Self:
         """The same grid with the texts that are not empty written down a column. Insert from left to right."""
         new = self.from_rows([texts], self.file, self.sheet)
-        codes = np.insert(self.codes, column, 0, axis=1) if insert else self.codes.copy()
-        codes[:, column] = np.where(new.codes[0] > 0, new.codes[0] + len(self.cells), codes[:, column])
+        codes = np.insert(self.codes, column, _EMPTY, axis=1) if insert else self.codes.copy()
+        written = new.codes[0] != _EMPTY
+        codes[written, column] = len(self.cells) + new.codes[0, written]  # the new cells go after the old
         return replace(
             self,
             codes=codes,
             cells=np.concatenate([self.cells, new.cells]),
             numbers=np.concatenate([self.numbers, new.numbers]),
             stamps=np.concatenate([self.stamps, new.stamps]),
-            added=(self.added[0], (*self.added[1], column)) if insert else self.added,
+            added=Added(self.added.rows, (*self.added.columns, column)) if insert else self.added,
         )
 
     def from_row(self, first: int) -> Self:
         """The same grid with the rows above `first` emptied, so that cells keep their addresses."""
-        return replace(self, codes=np.where(np.arange(len(self.codes))[:, None] < first, 0, self.codes))
+        above = np.arange(len(self.codes)) < first
+        return replace(self, codes=np.where(above[:, None], _EMPTY, self.codes))
 
     def spell(self, code: int) -> str:
+        """A cell as text, on one line. A number has the 15 digits that a spreadsheet keeps."""
         cell = self.cells[code]
         return f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).split())
 
@@ -122,9 +155,12 @@ class Grid:
 
     def _in_file(self, row: int, column: int) -> tuple[int, int]:
         """An added row or column goes by the address of its neighbour."""
-        return max(row - bisect_right(self.added[0], row), 0), max(column - bisect_right(self.added[1], column), 0)
+        row -= bisect_right(self.added.rows, row)
+        column -= bisect_right(self.added.columns, column)
+        return max(row, 0), max(column, 0)
 
     def address(self, row: int, column: int) -> str:
+        """As a spreadsheet shows it, such as B7."""
         row, column = self._in_file(row, column)
         row, column = (column, row) if self.transposed else (row, column)
         return f"{xl_col_to_name(column)}{row + 1}"

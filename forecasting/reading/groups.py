@@ -1,4 +1,14 @@
-"""In a long table, finds the columns that say which series a row belongs to."""
+"""In a long table, finds the columns that say which series a row belongs to.
+
+    Casino   Month   Win      January appears twice, so the rows are not one series.
+    Borgata  Jan-24  55.1     Split by Casino, no group has a date twice,
+    Caesars  Jan-24  17.2     so Casino is the label column and Win is the figures.
+
+Dates, labels and groups are all held as codes: one whole number a row, counted from 0.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,104 +22,165 @@ from forecasting.reading.limits import MAX_SERIES
 from forecasting.series.dataset import Note
 
 _NO_LABEL = "(no label)"
+# Rules of thumb that tell labels from figures and remarks.
+_ROWS_PER_LABEL = 2  # at least, on average
+_IDS_COME_AND_GO = 3  # a column headed as ids may hold this many times as many as any one date has
+_REPEATS_THROUGHOUT = 1 / 3  # the share of rows that repeat a date
 
 
-def _written(block: Block, column: int) -> Mask:
-    grid = block.axis.grid
-    codes = grid.codes[block.rows, column]
-    blanks = np.unique(codes[grid.kinds[block.rows, column] == BLANK])
-    return ~np.isin(codes, [code for code in blanks if not grid.spell(code).isalpha()])  # NA may be a name
+class Group(NamedTuple):
+    labels: tuple[str, ...]  # one for each label column
+    members: Ints  # positions among the block's rows
 
 
-def _labels(block: Block, column: int) -> tuple[Ints, list[str]]:
-    """Each row's label as an index into the names. A name written once holds until the next."""
-    grid = block.axis.grid
-    codes, written = grid.codes[block.rows, column], _written(block, column)
-    codes, distinct = pd.factorize(codes[np.maximum.accumulate(np.where(written, np.arange(len(codes)), 0))])
-    if len(distinct) > MAX_SERIES:
-        return codes, []
-    texts = [grid.spell(code).rstrip("*†‡ ") for code in distinct]
-    same, _ = pd.factorize(np.array([identity(text) for text in texts], object))
-    return same[codes], [texts[first] for first in np.unique(same, return_index=True)[1]]
+class _Labels(NamedTuple):
+    """One column, read as labels."""
+
+    codes: Ints  # each row's index into `names`
+    names: list[str]  # empty if there are more than the limit
+    textual: bool  # words, rather than ids
 
 
-def _refine(groups: Ints, by: Ints) -> Ints:
-    return pd.factorize(groups * (by.max() + 1) + by)[0]
+def find_groups(block: Block, dates: Records, notes: list[Note]) -> tuple[list[int], list[Group]]:
+    """The fewest label columns that stop dates repeating, and the groups that they make."""
+    days = pd.factorize(dates.view(np.int64))[0]
+    candidates = _candidates(block, days)
+    chosen, still_repeating = _separating_columns(block, days, candidates)
+    chosen = chosen or _naming_column(block, candidates)
+    if chosen and still_repeating:
+        chosen = _with_unlabelled_apart(block, days, chosen, notes)
+    columns = sorted(chosen)
+    return columns, [
+        Group(tuple(chosen[column].names[chosen[column].codes[members[0]]] for column in columns), members)
+        for members in _members(_grouped_by(chosen.values(), len(days)))
+    ]
+
+
+def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
+    """Each column that may name series: words or whole numbers, with few distinct values."""
+    axis, grid = block.axis, block.axis.grid
+    kinds = grid.kinds[block.rows]
+    textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
+    rows_by_date = np.bincount(days)
+    repeats, busiest = len(days) - len(rows_by_date), rows_by_date.max()
+    candidates = {}
+    for column in range(axis.first, axis.stop):
+        if column == axis.column or not grid.text(block.rows[0], column):
+            continue
+        headed = _names_groups(block, column) or bool(IDENTIFIER.search(words(block.headings[column].own)))
+        # Without a telling heading, numbers are ids only if they stand by the dates and those repeat throughout.
+        by_the_dates = column <= axis.column + 1
+        may_be_ids = repeats > 0 if headed else by_the_dates and repeats / len(days) >= _REPEATS_THROUGHOUT
+        if not (textual[column] or may_be_ids):
+            continue
+        labels = _Labels(*_read_labels(block, column), bool(textual[column]))
+        if labels.textual and not labels.names and repeats:
+            raise InputError(f"{grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
+        are_few = _ROWS_PER_LABEL * len(labels.names) <= len(days) or len(rows_by_date) == 1
+        if labels.textual:
+            plausible = are_few or headed
+        else:
+            most_ids = busiest * (_IDS_COME_AND_GO if headed else 1)
+            plausible = are_few and len(labels.names) <= most_ids and all(name.isdigit() for name in labels.names)
+        if labels.names and plausible:
+            candidates[column] = labels
+    return candidates
+
+
+def _separating_columns(block: Block, days: Ints, candidates: dict[int, _Labels]) -> tuple[dict[int, _Labels], int]:
+    """Takes the column that removes the most repeated dates, until none helps. Also gives the repeats left."""
+    chosen: dict[int, _Labels] = {}
+    slots = days  # rows share a slot if they have the same date and the same labels so far
+    while _repeats(slots) and len(chosen) < len(candidates):
+        trials = {column: _split(slots, each.codes) for column, each in candidates.items() if column not in chosen}
+        # A tie goes to words over ids, then to a heading such as "Casino", then to the leftmost.
+        left, _, _, best = min(
+            (_repeats(trial), not candidates[column].textual, not _has_group_heading(block, column), column)
+            for column, trial in trials.items()
+        )
+        if left == _repeats(slots):
+            break
+        slots, chosen[best] = trials[best], candidates[best]
+    return chosen, _repeats(slots)
+
+
+def _naming_column(block: Block, candidates: dict[int, _Labels]) -> dict[int, _Labels]:
+    """Where no column is needed to separate the rows, one may still name a lone property, or some in succession."""
+    one_line_report = len(block.rows) == 1 and block.axis.column in block.axis.grid.added.columns
+    for column, labels in candidates.items():
+        if labels.textual and (one_line_report or _names_groups(block, column)):
+            return {column: labels}
+    return {}
+
+
+def _with_unlabelled_apart(
+    block: Block, days: Ints, chosen: dict[int, _Labels], notes: list[Note]
+) -> dict[int, _Labels]:
+    """A blank label cannot mean "as above" if that name has its own row for the date. Such rows get a name."""
+    innermost = max(chosen)
+    written, slots = _written(block, innermost), _split(_grouped_by(chosen.values(), len(days)), days)
+    unlabelled = ~written & np.isin(slots, slots[written])
+    if not unlabelled.any():
+        return chosen
+    if written.mean() > 0.5:  # where names are written on most rows, the other blanks are of the same sort
+        unlabelled = ~written
+    text = f"Rows without a label, which may be totals, are kept apart as “{_NO_LABEL}”."
+    notes.append(Note("assumed", block.axis.grid.at(block.rows[unlabelled.argmax()], innermost), text))
+    return {
+        column: labels._replace(
+            codes=np.where(unlabelled & ~_written(block, column), len(labels.names), labels.codes),
+            names=[*labels.names, _NO_LABEL],
+        )
+        for column, labels in chosen.items()
+    }
+
+
+def _has_group_heading(block: Block, column: int) -> bool:
+    return bool(GROUP.search(words(block.headings[column].own)))
 
 
 def _names_groups(block: Block, column: int) -> bool:
     """Headed "Casino" or the like, or made of what was left of headings such as "Win Jan 2024"."""
-    return column in block.axis.grid.added[1] or bool(GROUP.search(words(block.headings[column].own)))
+    return column in block.axis.grid.added.columns or _has_group_heading(block, column)
 
 
-def _candidates(block: Block, days: Ints, textual: Mask) -> dict[int, tuple[Ints, list[str]]]:
-    """The labels of each column that may name series: words or whole numbers, with few distinct values."""
-    axis, count, busiest = block.axis, len(days), np.bincount(days).max()
-    repeated = count - days.max() - 1
-    candidates = {}
-    for column in range(axis.first, axis.stop):
-        heading = words(block.headings[column].own)
-        named = _names_groups(block, column) or bool(IDENTIFIER.search(heading))
-        # Without a telling heading, numbers are ids only if they stand by the dates and those repeat throughout.
-        may_be_ids = repeated > 0 if named else column < axis.column + 2 and 3 * repeated >= count
-        if column == axis.column or not axis.grid.text(block.rows[0], column) or not (textual[column] or may_be_ids):
-            continue
-        labels, names = _labels(block, column)
-        if textual[column] and not names and repeated:
-            raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
-        are_ids = all(name.isdigit() for name in names) and len(names) <= (3 if named else 1) * busiest
-        are_few = 2 * len(names) <= count or days.max() == 0 or (named and textual[column])
-        if names and are_few and (textual[column] or are_ids):
-            candidates[column] = labels, names
-    return candidates
+def _written(block: Block, column: int) -> Mask:
+    grid = block.axis.grid
+    cells = grid.codes[block.rows, column]
+    blanks = np.unique(cells[grid.kinds[block.rows, column] == BLANK])
+    return ~np.isin(cells, [cell for cell in blanks if not grid.spell(cell).isalpha()])  # NA may be a name
 
 
-def _unlabelled(written: Mask, slots: Ints) -> Mask:
-    """Blank labels that cannot mean "as above", because that name has its own row for the date."""
-    clashing = ~written & np.isin(slots, slots[written])
-    # Where names are written on most rows, the other blanks are of the same sort.
-    return ~written if clashing.any() and written.mean() > 0.5 else clashing
+def _read_labels(block: Block, column: int) -> tuple[Ints, list[str]]:
+    """A name written once holds until the next, and spellings of one name share the first of them."""
+    grid = block.axis.grid
+    last_written = np.maximum.accumulate(np.where(_written(block, column), np.arange(len(block.rows)), 0))
+    spelling_of_row, cells = pd.factorize(grid.codes[block.rows[last_written], column])
+    if len(cells) > MAX_SERIES:
+        return spelling_of_row, []
+    spellings = [grid.spell(cell).rstrip("*†‡ ") for cell in cells]
+    name_of_spelling, _ = pd.factorize(np.array([identity(text) for text in spellings], object))
+    _, first_spellings = np.unique(name_of_spelling, return_index=True)
+    return name_of_spelling[spelling_of_row], [spellings[first] for first in first_spellings]
 
 
-def find_groups(
-    block: Block, dates: Records, notes: list[Note]
-) -> tuple[list[int], list[tuple[tuple[str, ...], Ints]]]:
-    """The fewest label columns that stop dates repeating, and each group's labels and positions in the block."""
-    kinds = block.axis.grid.kinds[block.rows]
-    days = pd.factorize(dates.view(np.int64))[0]
+def _split(codes: Ints, by: Ints) -> Ints:
+    """A code for each distinct pair, in order of first appearance."""
+    return pd.factorize(codes * (by.max() + 1) + by)[0]
 
-    def repeats(groups: Ints) -> int:
-        return len(days) - int(_refine(groups, days).max()) - 1
 
-    textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
-    candidates = _candidates(block, days, textual)
-    groups, chosen = np.zeros(len(days), np.int64), {}
-    remaining = repeats(groups)
-    while remaining and candidates:
-        trials = {column: _refine(groups, labels) for column, (labels, _) in candidates.items()}
-        column = min(
-            trials,
-            key=lambda at: (repeats(trials[at]), not textual[at], not GROUP.search(words(block.headings[at].own))),
-        )
-        if repeats(trials[column]) == remaining:
-            break
-        groups, chosen[column] = trials[column], candidates.pop(column)
-        remaining = repeats(groups)
-    if not chosen:  # one property, or properties that never overlap
-        lone_row = len(days) == 1 and block.axis.column in block.axis.grid.added[1]  # a month's report of one line
-        named_columns = [at for at in candidates if textual[at] and (lone_row or _names_groups(block, at))]
-        chosen = {column: candidates[column] for column in named_columns[:1]}
-        groups = next((labels for labels, _ in chosen.values()), groups)
-    columns = sorted(chosen)
-    if remaining and columns and (loose := _unlabelled(_written(block, columns[-1]), _refine(groups, days))).any():
-        text = f"Rows without a label, which may be totals, are kept apart as “{_NO_LABEL}”."
-        notes.append(Note("assumed", block.axis.grid.at(block.rows[loose.argmax()], columns[-1]), text))
-        groups = np.zeros_like(groups)
-        for column, (labels, names) in chosen.items():
-            chosen[column] = np.where(loose & ~_written(block, column), len(names), labels), [*names, _NO_LABEL]
-            groups = _refine(groups, chosen[column][0])
+def _repeats(codes: Ints) -> int:
+    """How many rows have the code of an earlier row."""
+    return len(codes) - (int(codes.max()) + 1)
+
+
+def _grouped_by(columns: Iterable[_Labels], rows: int) -> Ints:
+    groups = np.zeros(rows, np.int64)
+    for labels in columns:
+        groups = _split(groups, labels.codes)
+    return groups
+
+
+def _members(groups: Ints) -> list[Ints]:
     order = np.argsort(groups, kind="stable")
-    return columns, [
-        (tuple(chosen[column][1][chosen[column][0][members[0]]] for column in columns), members)
-        for members in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
-    ]
+    return np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)
