@@ -11,6 +11,11 @@ from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
 
+# Nobody knows when a disruption will end, so these are assumptions. The gap halves in half the time that it has
+# lasted, sooner on the paths that start well and later on those that start badly.
+_SHORTEST_HALF_LIFE = 2  # months
+_PACE_DEVIATION = 1.2  # of the half-life's logarithm, over the paths
+
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
@@ -29,11 +34,8 @@ class Cleaning:
         paths = paths * self.calendar.factors(self.source, known + horizon)[known:]
         if not self.disruptions.depth:
             return paths
-        # Nobody knows when a disruption will end. The gap is taken to halve in about half the time that it has
-        # lasted, sooner on the paths that start well and later on those that start badly.
-        half_life = max(self.disruptions.duration / 2, self.source.frequency.per_year / 6) * np.exp(
-            -1.2 * shocks[:, :1]
-        )
+        shortest = _SHORTEST_HALF_LIFE * self.source.frequency.per_year / 12
+        half_life = max(self.disruptions.duration / 2, shortest) * np.exp(-_PACE_DEVIATION * shocks[:, :1])
         return paths * np.exp(self.disruptions.depth * 0.5 ** (np.arange(1, horizon + 1) / half_life))
 
 

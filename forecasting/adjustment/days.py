@@ -14,6 +14,8 @@ from forecasting.core.errors import InputError
 
 _EASTER, _LUNAR_NEW_YEAR = "Easter", "Lunar New Year"
 _OWN_WINDOWS = re.compile(r"easter|good friday|holy|chinese new year|lunar new year|spring festival", re.I)
+_EASTER_DAYS = range(-2, 2)  # Good Friday to Easter Monday
+_FIRST_YEAR, _LAST_YEAR = 1900, 2100  # a convention: no holidays are looked up outside these
 
 
 def countries() -> list[str]:
@@ -29,7 +31,7 @@ def _holidays(country: str, year: int) -> list[tuple[str, date]]:
         raise InputError(f"There are no holidays for {country}. Use a two-letter country code, such as US.") from None
     found = [(name, day) for day in own for name in own.get_list(day) if not _OWN_WINDOWS.search(name)]
     easter = (pd.Timestamp(year, 1, 1) + pd.offsets.Easter()).date()
-    found += [(_EASTER, easter + timedelta(days)) for days in range(-2, 2)]
+    found += [(_EASTER, easter + timedelta(days)) for days in _EASTER_DAYS]
     lunar = holidays.country_holidays("CN", years=year, observed=False, language="en_US").get_named("Spring Festival)")
     return found + [(_LUNAR_NEW_YEAR, min(lunar) + timedelta(days)) for days in range(7) if lunar]
 
@@ -58,7 +60,7 @@ def holiday_shares(first: pd.Period, length: int, country: str) -> dict[str, Flo
     """
     edges, days = day_edges(first, length), defaultdict(set)
     daily = edges[1] - edges[0] == 1
-    for year in range(max(first.year - 1, 1900), min((first + length).year + 1, 2100) + 1):
+    for year in range(max(first.year - 1, _FIRST_YEAR), min((first + length).year + 1, _LAST_YEAR) + 1):
         for name, day in _holidays(country, year):
             number = day.toordinal() - date(1970, 1, 1).toordinal()
             days[name].add(number)

@@ -13,8 +13,10 @@ from forecasting.core.arrays import Floats, Mask, present
 from forecasting.series import Series
 from forecasting.series.events import Event, EventKind
 
-_FEWEST_VALUES = 10
-_SHIFT_WINDOW = 6
+# Rules of thumb.
+_FEWEST_VALUES = 10  # to look for events at all; half as many must be left after each
+_SHIFT_WINDOW = 6  # periods on each side of a shift, or a month's if that is more
+_LATELY_MONTHS = 2  # over which a disruption's present depth is measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,5 +102,5 @@ def _ongoing(series: Series, events: Iterable[Event], level: Floats, kept: Float
     span = next((span for span in spans if np.isnan(kept[span.start :]).all()), None)
     if span is None or np.isnan(level[span]).all():
         return 0.0, 0
-    lately = detectors.usual(level[span], max(2, round(series.frequency.per_year / 6)))
+    lately = detectors.usual(level[span], max(2, round(_LATELY_MONTHS * series.frequency.per_year / 12)))
     return min(lately - detectors.usual(kept, _window(series)), 0.0), len(series) - span.start

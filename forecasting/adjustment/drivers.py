@@ -11,6 +11,8 @@ from forecasting.core.arrays import Floats, interpolate
 from forecasting.series import Series
 from forecasting.series.periods import parse_period
 
+_YEARS_AHEAD = 2  # a convention: how far the assumed values are written out around typed ones
+
 
 def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
     """Past its end a driver repeats its last season if it is seasonal, is 0 if it is an on-off one, or else holds."""
@@ -37,7 +39,8 @@ def with_driver_values(series: Series, given: Iterable[tuple[str, str, float]]) 
         }
         if not own:
             return driver
-        reach = max(len(driver), max(own) + 1, driver.position(series.end) + 1 + 2 * series.frequency.per_year)
+        ahead = _YEARS_AHEAD * series.frequency.per_year
+        reach = max(len(driver), max(own) + 1, driver.position(series.end) + 1 + ahead)
         values = driver_values(driver, driver.start, reach)
         for at, value in own.items():
             if at >= 0:

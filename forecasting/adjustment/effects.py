@@ -8,12 +8,13 @@ import pandas as pd
 from forecasting.adjustment.calendar import MONTH_LENGTH, calendar_terms
 from forecasting.adjustment.cleaning import Cleaning
 from forecasting.adjustment.robust import recent_seasons
+from forecasting.series.periods import DAYS_IN_YEAR
 
 
 def calendar_effects(cleaning: Cleaning) -> pd.Series:
     """How much each effect moves a period in which it falls."""
     series, effects = cleaning.source, {}
-    days = 365.25 / series.frequency.per_year
+    days = DAYS_IN_YEAR / series.frequency.per_year
     if series.season == 7 and series.is_positive:
         indices = recent_seasons(cleaning.series).indices
         effects = dict(zip(day_name, np.roll(indices / indices.mean() - 1, series.start.day_of_week), strict=True))

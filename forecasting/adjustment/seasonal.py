@@ -8,6 +8,8 @@ import numpy as np
 from forecasting.core.arrays import Floats, by_season, interpolate, present
 
 STRONG_SEASON = 0.64  # the seasonal strength at which R's nsdiffs takes a difference
+_ROUNDS = 4  # across a gap the trend needs the indices, and they need the trend: a few rounds settle both
+_FLAT = 1e-9  # variation around the trend that is this small a share of the whole is rounding error
 
 
 def centred_average(values: Floats, season: int) -> Floats:
@@ -37,8 +39,7 @@ class SeasonalIndices:
         found = cls(np.full(season, 0.0 if additive else 1.0), additive)
         if season == 1 or len(known) < 2 * season:
             return found
-        # Across a gap the trend needs the indices, and they need the trend: a few rounds settle both.
-        for _ in range(1 if len(known) == len(observed) else 4):
+        for _ in range(1 if len(known) == len(observed) else _ROUNDS):
             trend = centred_average(found.fill(observed), season)
             effects = by_season(observed - trend if additive else observed / trend, season)
             counts = (~np.isnan(effects)).sum(axis=0)
@@ -70,7 +71,7 @@ def seasonal_strength(values: Floats, season: int) -> float:
     """The share, from 0 to 1, of the variance around the trend that the seasons explain, adjusted as R² is."""
     detrended = values - centred_average(fill(values, season), season)
     count = len(present(detrended))
-    if season == 1 or count <= season or np.nanstd(detrended) <= 1e-9 * np.nanstd(values):
+    if season == 1 or count <= season or np.nanstd(detrended) <= _FLAT * np.nanstd(values):
         return 0.0
     remainder = SeasonalIndices.of(values, season, additive=True).remove(detrended)
     return max(0.0, float(1 - np.nanvar(remainder) / np.nanvar(detrended) * (count - 1) / (count - season)))

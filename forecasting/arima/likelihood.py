@@ -9,14 +9,24 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.arima.roles import COUNTED, SKIPPED, START_UP, UNKNOWN_VARIANCE
-from forecasting.core.arrays import Floats, Ints, difference, interpolate, root_mean_square
+from forecasting.core.arrays import ROUNDING, Floats, Ints, difference, interpolate, root_mean_square
 from forecasting.core.caching import cached_property
 from forecasting.core.lazy import kernel, optimize
 
 _NONE_UNKNOWN = np.zeros((0, 0))
 _WHITE_NOISE = (np.zeros(0), np.array([0, 0, 0, 0, 1]))
-_RIDGE = ((0.9,), (-0.9,), (0.6, -0.85), (-0.6, -0.85), (0.0, 0.85))  # partial autocorrelations
-_ROUNDING = 1e-12  # transformed values are of the order of 1, so differences this small are not variation
+# Partial autocorrelations to start from, spread over the ridge where AR and MA factors cancel.
+_RIDGE = ((0.9,), (-0.9,), (0.6, -0.85), (-0.6, -0.85), (0.0, 0.85))
+_STILL_UNKNOWN = 1e-4 * UNKNOWN_VARIANCE  # a step with this much extra variance is spent on learning an initial gap
+_COLLINEAR = 1e-12  # the share of a regressor's sum of squares below which it adds nothing to the earlier ones
+
+# The optimiser's settings, which are conventions. The tolerances are relative.
+_FINE = 1e-7
+_TO_RANK_STARTS = 1e-5
+_MOST_EVALUATIONS = 10_000
+_FIRST_STEP = 0.3  # with even scaling, this keeps the first steps from leaping to the edge of the region
+# The numerical Hessian's steps: small against a standard error, and large against rounding.
+_COEFFICIENT_STEP, _SLOPE_STEP = 3e-4, 1e-2
 
 
 class Orders(NamedTuple):
@@ -62,7 +72,7 @@ def roles_and_unknowns(values: Floats, differencing: Differencing) -> tuple[Ints
         kernel.filter_gains(*_WHITE_NOISE, differencing.polynomial(), roles, start)[1][:-1, 0]
         for start in (effects, _NONE_UNKNOWN)
     )
-    roles[(with_unknown - without > 1e-4 * UNKNOWN_VARIANCE) & (roles == COUNTED)] = START_UP
+    roles[(with_unknown - without > _STILL_UNKNOWN) & (roles == COUNTED)] = START_UP
     return roles, effects
 
 
@@ -85,7 +95,7 @@ class Likelihood:
         self.count = int(np.count_nonzero(self.roles == COUNTED))
         plain = self._whiten(columns, *_WHITE_NOISE)[0] if self.count else columns
         self.kept = _independent_rows(plain[:-1])
-        self.scale = max(root_mean_square(plain[-1]), _ROUNDING)
+        self.scale = max(root_mean_square(plain[-1]), ROUNDING)
         self._columns = columns[[*self.kept, -1]]
         self._columns[-1] /= self.scale
 
@@ -108,10 +118,10 @@ class Likelihood:
 
     def value(self, residuals: Floats) -> float:
         """The log-likelihood, with σ² concentrated out, from the kernel's residuals."""
-        variance = max(float(residuals @ residuals) / self.count * self.scale**2, _ROUNDING**2)
+        variance = max(float(residuals @ residuals) / self.count * self.scale**2, ROUNDING**2)
         return -0.5 * self.count * (log(2 * pi * variance) + 1)
 
-    def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = 1e-7) -> "Estimate":
+    def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = _FINE) -> "Estimate":
         data = (self.shape(orders), self._columns, *self._filter)
 
         def residuals(free: Floats) -> Floats:
@@ -122,23 +132,22 @@ class Likelihood:
 
         def climb(free: Floats, tolerance: float) -> Estimate:
             if len(free):
-                # The step bound and the even scaling keep the first steps from leaping to the edge of the region.
                 free, _ = optimize.leastsq(
                     residuals,
                     free,
                     Dfun=jacobian,
                     col_deriv=True,
                     ftol=tolerance,
-                    xtol=1e-7,
-                    maxfev=10_000,
-                    factor=0.3,
+                    xtol=_FINE,
+                    maxfev=_MOST_EVALUATIONS,
+                    factor=_FIRST_STEP,
                     diag=np.ones(len(free)),
                 )
             return Estimate(self, orders, free, self.value(residuals(free)))
 
         starts = starts or starting_points(orders)
         if len(starts) > 1:
-            starts = [max((climb(start, 1e-5) for start in starts), key=lambda found: found.loglik).free]
+            starts = [max((climb(start, _TO_RANK_STARTS) for start in starts), key=lambda found: found.loglik).free]
         return climb(starts[0], tolerance)
 
 
@@ -147,7 +156,7 @@ def _independent_rows(rows: Floats) -> list[int]:
     kept: list[int] = []
     for at, row in enumerate(rows):
         rest = row - np.linalg.lstsq(rows[kept].T, row)[0] @ rows[kept] if kept else row
-        if rest @ rest > 1e-12 * (row @ row) + _ROUNDING**2:
+        if rest @ rest > _COLLINEAR * (row @ row) + ROUNDING**2:
             kept.append(at)
     return kept
 
@@ -222,7 +231,7 @@ class Estimate:
 
         centre = np.concatenate([self.coefficients, self.slopes])
         lengths = np.linalg.norm(likelihood.whiten(self.coefficients, self.orders)[0][:-1], axis=1)
-        sizes = np.concatenate([np.full(split, 3e-4), 1e-2 * likelihood.scale / lengths])
+        sizes = np.concatenate([np.full(split, _COEFFICIENT_STEP), _SLOPE_STEP * likelihood.scale / lengths])
         steps = np.diag(sizes)
         curvature = np.zeros_like(steps)
         for i, j in combinations_with_replacement(range(len(centre)), 2):

@@ -7,10 +7,15 @@ import numpy as np
 from forecasting.arima.likelihood import Estimate, Likelihood, Orders
 
 SPARE_VALUES = 3  # beyond the coefficients: with fewer, AICc is undefined
+# Conventions, which keep the search quick and the models small.
 LARGEST = Orders(3, 3, 2, 2)
 _MOST_TERMS = 6
+_VALUES_PER_TERM = 3
 _SEEDS = (Orders(0, 0, 0, 0), Orders(1, 0, 1, 0), Orders(0, 1, 0, 1), Orders(1, 1, 1, 1), Orders(2, 2, 0, 1))
+
 _ROUGH = 1e-4  # enough to rank candidates; the winner is then fitted in full
+_TIE = 1e-6  # in AICc, so that rounding cannot choose the orders
+_INSIDE = 1.4  # short of the sine's peak at π / 2, where the slope vanishes and the optimiser could not move
 
 
 def largest_orders(likelihood: Likelihood) -> Orders:
@@ -21,7 +26,7 @@ def largest_orders(likelihood: Likelihood) -> Orders:
 
 def affordable(likelihood: Likelihood, orders: Orders) -> bool:
     terms = sum(orders) + len(likelihood.kept)
-    return sum(orders) <= _MOST_TERMS and 3 * terms + SPARE_VALUES <= likelihood.count
+    return sum(orders) <= _MOST_TERMS and _VALUES_PER_TERM * terms + SPARE_VALUES <= likelihood.count
 
 
 def _neighbours(orders: Orders, largest: Orders) -> Iterator[Orders]:
@@ -39,8 +44,7 @@ def start_from(parent: Estimate, orders: Orders) -> np.ndarray:
     start = np.zeros(sum(orders))
     source = target = 0
     for had, has in zip(parent.orders, orders, strict=True):
-        # Clipped, as the slope vanishes at the edge of the region and the optimiser could not leave it.
-        start[target : target + min(had, has)] = parent.free[source : source + min(had, has)].clip(-1.4, 1.4)
+        start[target : target + min(had, has)] = parent.free[source : source + min(had, has)].clip(-_INSIDE, _INSIDE)
         source, target = source + had, target + has
     return start
 
@@ -58,7 +62,7 @@ def search(likelihoods: list[Likelihood]) -> Estimate:
                 continue
             tried.add((likelihood, orders))
             found = likelihood.maximise(orders, [start_from(parent, orders)], _ROUGH)
-            if found.aicc < best.aicc - 1e-6:
+            if found.aicc < best.aicc - _TIE:
                 best = found
         candidates = [(other, best.orders) for other in likelihoods]
         candidates += [(best.likelihood, orders) for orders in _neighbours(best.orders, largest)]

@@ -10,6 +10,10 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Index = int | np.integer[Any]
 
+TINY = 1e-300  # keeps a divisor off 0, and is too small to change any other
+ROUNDING = 1e-12  # among values of the order of 1, a difference this small is rounding error
+_SIGMA_PER_MAD = 1.4826  # of a normal distribution
+
 
 def runs(mask: Mask) -> list[tuple[int, int]]:
     """The (start, stop) of each run of true values."""
@@ -30,7 +34,7 @@ def root_mean_square(values: Floats) -> float:
 def robust_deviation(values: Floats) -> float:
     """A standard deviation, from the median absolute deviation, that outliers and gaps do not move."""
     known = present(values)
-    return 1.4826 * float(np.median(np.abs(known - np.median(known)))) if len(known) else 0.0
+    return _SIGMA_PER_MAD * float(np.median(np.abs(known - np.median(known)))) if len(known) else 0.0
 
 
 def interpolate(values: Floats) -> Floats:

@@ -9,9 +9,10 @@ from forecasting.core.arrays import Floats, present
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import special
 
-GAMMA_RANGE = (-1.0, 2.0)
+GAMMA_RANGE = (-1.0, 2.0)  # from the reciprocal to the square, as in R's forecast package
 STUDY_GAMMAS = (0.0, 0.33, 0.5, 1.0)
 _HEADROOM = 1e4  # times the largest value seen: the cap where the inverse has no finite bound
+_CLEARANCE = 0.1  # a convention: the share of the range by which a shift lifts the lowest value above 0
 
 
 def automatic_shift(values: Floats) -> float:
@@ -19,7 +20,7 @@ def automatic_shift(values: Floats) -> float:
     known = present(values)
     if known.min() > 0:
         return 0.0
-    return float(-known.min() + (0.1 * np.ptp(known) or 1.0))
+    return float(-known.min() + (_CLEARANCE * np.ptp(known) or 1.0))
 
 
 @dataclass(frozen=True)

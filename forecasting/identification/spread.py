@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import ROUNDING, Floats
 from forecasting.core.lazy import special
 from forecasting.identification.boxcox import automatic_shift
 
-FEWEST_CYCLES = 3
+FEWEST_CYCLES = 3  # a line passes through any two
+_CYCLE_WITHOUT_SEASON = 4  # periods, by convention
+_DECIMALS = 10  # so that rounding error cannot break a tie
 
 
 def complete_cycles(values: Floats, season: int) -> Floats:
@@ -16,7 +18,7 @@ def complete_cycles(values: Floats, season: int) -> Floats:
 
     A cycle is a season (a year of months), or four periods where there is none.
     """
-    length = season if season > 1 else 4
+    length = season if season > 1 else _CYCLE_WITHOUT_SEASON
     cycles = values[len(values) % length :].reshape(-1, length)
     return cycles[~np.isnan(cycles).any(axis=1)]
 
@@ -37,7 +39,7 @@ class RangeMean:
 def range_mean(values: Floats, season: int) -> RangeMean:
     cycles = complete_cycles(values, season)
     means, ranges = cycles.mean(axis=1), np.ptp(cycles, axis=1)
-    if len(means) < FEWEST_CYCLES or np.ptp(means) <= 1e-12 * np.abs(means).max():
+    if len(means) < FEWEST_CYCLES or np.ptp(means) <= ROUNDING * np.abs(means).max():
         return RangeMean(means, ranges)
     x, y = means - means.mean(), ranges - ranges.mean()
     slope = float(x @ y / (x @ x))
@@ -53,8 +55,8 @@ def guerrero(values: Floats, season: int, shift: float | None = None, bounds: tu
     """
     cycles = complete_cycles(values + (automatic_shift(values) if shift is None else shift), season)
     means, deviations = cycles.mean(axis=1), cycles.std(axis=1)
-    if len(cycles) < FEWEST_CYCLES or means.min() <= 0 or deviations.max() <= 1e-12 * means.max():
+    if len(cycles) < FEWEST_CYCLES or means.min() <= 0 or deviations.max() <= ROUNDING * means.max():
         return 1.0
     gammas = np.arange(round(100 * bounds[1]), round(100 * bounds[0]) - 1, -1) / 100
     ratios = deviations / (means / means.max()) ** (1 - gammas[:, None])
-    return float(gammas[np.argmin((ratios.std(axis=1) / ratios.mean(axis=1)).round(10))])
+    return float(gammas[np.argmin((ratios.std(axis=1) / ratios.mean(axis=1)).round(_DECIMALS))])

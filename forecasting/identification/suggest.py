@@ -6,14 +6,21 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.adjustment.seasonal import STRONG_SEASON, fill, seasonal_strength
-from forecasting.core.arrays import Floats, difference
+from forecasting.core.arrays import ROUNDING, Floats, difference
 from forecasting.core.lazy import arima, stattools
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
 from forecasting.series import Series
 from forecasting.series.units import p_value_words
 
+# Rules of thumb.
 _FEWEST_TO_TEST = 12
+_FEWEST_SEASONS = 2.5  # to spend one on a seasonal difference
+_FLAT = 1e-3  # a range, in standard deviations of the series before differencing
+
+_SIGNIFICANCE = 0.05  # the convention
+_DIFFERENCING_SIGNIFICANCE = 0.1  # looser, as one difference too few costs more than one too many
+_KPSS_LOWEST, _KPSS_HIGHEST = 0.01, 0.1  # the ends of its table of p-values
 
 
 class Choice(NamedTuple):
@@ -39,7 +46,8 @@ def suggest(
     if d is None or seasonal_d is None:
         values = for_testing(series, BoxCox.of(series.observed, gamma, shift))
         if seasonal_d is None:
-            seasonal_d = _seasonal_differences(values, season) if series.observed_count >= 2.5 * season else 0
+            long_enough = series.observed_count >= _FEWEST_SEASONS * season
+            seasonal_d = _seasonal_differences(values, season) if long_enough else 0
         if d is None:
             d = _differences(difference(values, 0, seasonal_d, season), most=2 - seasonal_d)
     return Choice(gamma, d, seasonal_d)
@@ -48,11 +56,11 @@ def suggest(
 def for_testing(series: Series, transform: BoxCox) -> Floats:
     """Transformed, filled and standardised, since the tests refuse gaps."""
     values = fill(transform.apply(series.observed), series.season)
-    return (values - values.mean()) / max(values.std(), 1e-12)
+    return (values - values.mean()) / max(values.std(), ROUNDING)
 
 
 def _testable(values: Floats) -> bool:
-    return len(values) >= _FEWEST_TO_TEST and bool(np.ptp(values) > 1e-3)
+    return len(values) >= _FEWEST_TO_TEST and bool(np.ptp(values) > _FLAT)
 
 
 def _seasonal_differences(values: Floats, season: int) -> int:
@@ -72,13 +80,13 @@ def _seasonal_differences(values: Floats, season: int) -> int:
 def _differences(values: Floats, most: int) -> int:
 
     if not _testable(values):
-        return int(len(values) > 1 and np.ptp(values) > 1e-3)  # too short to test: the latest level is the safest
+        return int(len(values) > 1 and np.ptp(values) > _FLAT)  # too short to test: the latest level is the safest
     with warnings.catch_warnings(action="ignore"):
-        return int(arima.ndiffs(values, alpha=0.1, max_d=most))  # one difference too few costs more than one too many
+        return int(arima.ndiffs(values, alpha=_DIFFERENCING_SIGNIFICANCE, max_d=most))
 
 
 class Stationarity(NamedTuple):
-    """p-values. ADF's null is a unit root; KPSS's is stationarity, and its table runs from 0.01 to 0.10."""
+    """p-values. ADF's null is a unit root; KPSS's is stationarity."""
 
     adf: float
     kpss: float
@@ -87,12 +95,13 @@ class Stationarity(NamedTuple):
     def verdict(self) -> str:
         if np.isnan(self.adf):
             return "too short or too even to test"
-        return ("not stationary", "the tests disagree", "stationary")[(self.adf < 0.05) + (self.kpss > 0.05)]
+        passed = (self.adf < _SIGNIFICANCE) + (self.kpss > _SIGNIFICANCE)
+        return ("not stationary", "the tests disagree", "stationary")[passed]
 
     def __str__(self) -> str:
         if np.isnan(self.adf):
             return self.verdict
-        bound = "≥" if self.kpss >= 0.1 else "≤" if self.kpss <= 0.01 else "="
+        bound = "≥" if self.kpss >= _KPSS_HIGHEST else "≤" if self.kpss <= _KPSS_LOWEST else "="
         return f"{self.verdict} (ADF {p_value_words(self.adf)}; KPSS p {bound} {self.kpss:.2f})"
 
 

@@ -9,8 +9,11 @@ from numpy.polynomial.polynomial import polyfit, polypow
 
 from forecasting.core.arrays import Floats
 from forecasting.core.lazy import ets, signal
-from forecasting.models.smoothing import Extrapolation, Smoother, Smoothing, fit_smoother, opening_line
+from forecasting.models.smoothing import LEVEL_DECIMALS, Extrapolation, Smoother, Smoothing, fit_smoother, opening_line
 from forecasting.series import Series
+
+_LEAST_LEVEL = 1e-6  # statsmodels refuses multiplicative seasons unless every value is positive
+_BROWN_ALPHAS = (1, 2, 3, 5, 7, *range(10, 95, 5))  # in hundredths; finer where a step changes the memory most
 
 
 class AdjustedNaive(Smoothing):
@@ -72,7 +75,7 @@ class SeasonalSmoother(NamedTuple):
 
     def model(self, levels: Floats) -> Any:
         return ets.ETSModel(
-            np.maximum(levels, 1e-6) if self.ratios else levels,
+            np.maximum(levels, _LEAST_LEVEL) if self.ratios else levels,
             trend="add",
             seasonal="mul" if self.ratios else "add",
             seasonal_periods=self.season,
@@ -143,8 +146,8 @@ class BrownSmoother(NamedTuple):
 
 def _brown(levels: Floats, order: int) -> tuple[BrownSmoother, str]:
     start = opening_line(levels)
-    candidates = (BrownSmoother(start, order, alpha / 100) for alpha in (1, 2, 3, 5, 7, *range(10, 95, 5)))
-    found = min(candidates, key=lambda smoother: round(float(np.linalg.norm(smoother.errors(levels))), 9))
+    candidates = (BrownSmoother(start, order, alpha / 100) for alpha in _BROWN_ALPHAS)
+    found = min(candidates, key=lambda smoother: round(float(np.linalg.norm(smoother.errors(levels))), LEVEL_DECIMALS))
     return found, f"{'Linear' if order == 2 else 'Quadratic'} trend, α = {found.alpha:.2f}"
 
 

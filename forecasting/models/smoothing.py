@@ -10,11 +10,19 @@ from numpy.polynomial.polynomial import polyfit
 
 from forecasting.adjustment.robust import recent_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices
-from forecasting.core.arrays import Floats, interpolate, root_mean_square
+from forecasting.core.arrays import ROUNDING, Floats, interpolate, root_mean_square
 from forecasting.core.lazy import ets, linalg, theta
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series
+
+LEVEL_DECIMALS = 9  # levels are rounded, so that units cannot steer an optimiser
+_FLAT = 1e-7  # a range of levels that is little more than that rounding
+_OPENING_VALUES = 10  # as in Hyndman's heuristic for the initial state
+# Rules of thumb.
+_RECENT_LEVELS = 3  # their mean sizes the errors to come
+_KEPT_EACH_MONTH = 0.7  # of the steady level: a memory of about three months
+_LEAST_ALPHA = 0.1  # which shortens that memory for days and weeks
 
 
 class Extrapolation(Protocol):
@@ -70,13 +78,13 @@ class SmoothingFit(Fit):
             errors = (levels - expected[:-horizon]) / np.where(
                 np.isnan(history.observed) | (scales <= 0), np.nan, scales
             )
-            sigma = root_mean_square(errors[1 : len(self.series)]) * np.mean(scales[-3:])
+            sigma = root_mean_square(errors[1 : len(self.series)]) * np.mean(scales[-_RECENT_LEVELS:])
             paths = paths + sigma * normal_errors(shocks, np.triu(linalg.toeplitz(self.rule.carry(horizon))))
         return self.seasons.restore(paths * self.size, len(history))
 
 
 def _levels(series: Series, seasons: SeasonalIndices, size: float) -> Floats:
-    return (interpolate(seasons.remove(series.observed)) / size).round(9)  # so that units cannot steer an optimiser
+    return (interpolate(seasons.remove(series.observed)) / size).round(LEVEL_DECIMALS)
 
 
 class Smoothing(Model[SmoothingFit]):
@@ -89,15 +97,16 @@ class Smoothing(Model[SmoothingFit]):
     def _fit(self, series: Series) -> SmoothingFit:
         seasons, size = recent_seasons(series), float(np.nanmean(np.abs(series.observed))) or 1.0
         levels = _levels(series, seasons, size)
-        if np.ptp(levels) < 1e-7:
+        if np.ptp(levels) < _FLAT:
             return SmoothingFit(series, seasons, size, Smoother(levels[0], 1.0), "A constant")
         with warnings.catch_warnings(action="ignore"):
             return SmoothingFit(series, seasons, size, *self._rule(levels, series))
 
 
 def opening_line(levels: Floats) -> tuple[float, float]:
-    """The level before the first period and the slope, from the first ten values, as in Hyndman's heuristic."""
-    intercept, slope = polyfit(np.arange(1, len(levels[:10]) + 1), levels[:10], 1)
+    """The level before the first period and the slope, from the first values."""
+    opening = levels[:_OPENING_VALUES]
+    intercept, slope = polyfit(np.arange(1, len(opening) + 1), opening, 1)
     return float(intercept), float(slope)
 
 
@@ -117,15 +126,15 @@ class Ets(Smoothing):
     title = "ETS"
 
     def minimum_length(self, season: int) -> int:
-        return 10
+        return _OPENING_VALUES
 
     def _rule(self, levels: Floats, series: Series) -> tuple[Smoother, str]:
         def aicc(smoother: Smoother, parameters: int) -> float:
             error, count = root_mean_square(levels - smoother.run(levels, 0)), len(levels)
-            return 2 * count * np.log(error + 1e-12) + 2 * parameters * count / (count - parameters - 1)
+            return 2 * count * np.log(error + ROUNDING) + 2 * parameters * count / (count - parameters - 1)
 
         flat, damped = fit_smoother(levels), fit_smoother(levels, trend=True, damped=True)
-        if aicc(flat, 2) <= aicc(damped, 4):
+        if aicc(flat, parameters=2) <= aicc(damped, parameters=4):
             return flat, f"No trend, α = {flat.alpha:.2f}"
         return damped, f"Damped trend, α = {damped.alpha:.2f}, φ = {damped.phi:.2f}"
 
@@ -151,5 +160,5 @@ class SteadyLevel(Smoothing):
     title = "Steady level"
 
     def _rule(self, levels: Floats, series: Series) -> tuple[Smoother, str]:
-        alpha = max(0.1, 1 - 0.7 ** (12 / series.frequency.per_year))  # a memory of about three months
+        alpha = max(_LEAST_ALPHA, 1 - _KEPT_EACH_MONTH ** (12 / series.frequency.per_year))
         return Smoother(levels[0], alpha), "The recent level, with no trend"

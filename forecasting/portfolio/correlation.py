@@ -15,9 +15,9 @@ from forecasting.core.arrays import Floats
 from forecasting.models.forecast import PATHS
 from forecasting.series import Series
 
-_WINDOW = 60
+_WINDOW = 60  # periods, by convention: five years of months
 _PATHS_OF_LONG_HORIZONS = 250  # days and weeks: two years of paths for each of a thousand series must fit in memory
-_FEWEST_SURPRISES = 6
+_FEWEST_SURPRISES = 6  # a rule of thumb; with fewer, a series' shocks are independent of the others'
 
 
 @lru_cache(maxsize=1)

@@ -29,6 +29,7 @@ from forecasting.reading.sheets import load_grids
 from forecasting.series.dataset import Dataset, Note
 
 File = tuple[str, bytes]  # a name and the content
+_NOTES_QUOTED = 3  # in a refusal
 
 
 def read(*paths: str | PathLike[str], **options: Any) -> Dataset:
@@ -69,7 +70,7 @@ def read_files(files: Sequence[File], options: ReadOptions, lone_frequency: str 
             notes += remarks
     dataset = join(with_measures(pieces), options.monthly, notes, lone_frequency)
     if not dataset:
-        nothing = " ".join(["No figures were found.", *map(str, notes[:3])])
+        nothing = " ".join(["No figures were found.", *map(str, notes[:_NOTES_QUOTED])])
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))
     return replace(dataset, notes=tuple(dict.fromkeys(notes)), title=", ".join(name for name, _ in files))
 

@@ -15,7 +15,11 @@ from forecasting.reading.options import ReadOptions
 from forecasting.reading.stamps import HEADING_ROWS, column_stamps, headed, regularity, to_days
 from forecasting.series.dataset import Note
 
+# These two bound the columns that are tried as the axis.
 _CANDIDATES = 12
+_LEADING_COLUMNS = 5
+_FEWEST_TO_MEND = 6  # dates that two tables must have before one corrects the other; a rule of thumb
+_ONE_DATE, _YEARS, _FINER_THAN_YEARS = 1, 2, 3  # ranks
 _NO_MERIT = (0, 0)
 
 
@@ -61,22 +65,18 @@ def _merit(axis: Axis) -> tuple[int, int]:
     may_be_amounts = stamps["year"][rows].any() and not (grid.kinds[rows, column] == DATE).any()
     if may_be_amounts and 2 * score < max(distinct - 1, 1):
         return _NO_MERIT  # plain numbers pass for dates only if they are evenly spaced
-    if axis.yearly:
-        return (
-            (2, score)
-            if score
-            else (1, 0)
-            if distinct == 1 and rows.sum() == 1 and headed(grid, column, "year")
-            else _NO_MERIT
-        )
-    return (3 if score else 1), score
+    if score:
+        return _YEARS if axis.yearly else _FINER_THAN_YEARS, score
+    if not axis.yearly or (distinct == 1 and rows.sum() == 1 and headed(grid, column, "year")):
+        return _ONE_DATE, 0
+    return _NO_MERIT
 
 
 def _candidates(grid: Grid) -> Ints:
     """The columns with the most dates, and the first few, where dates written as plain numbers stand."""
     counts = (grid.stamps["grain"][grid.codes] > 0).sum(axis=0)
     most = np.argsort(-counts, kind="stable")[:_CANDIDATES]
-    return np.union1d(most[counts[most] > 0], np.flatnonzero((grid.kinds != BLANK).any(axis=0))[:5])
+    return np.union1d(most[counts[most] > 0], np.flatnonzero((grid.kinds != BLANK).any(axis=0))[:_LEADING_COLUMNS])
 
 
 def _named_column(grid: Grid, name: str) -> int | None:
@@ -111,7 +111,7 @@ def _mended(axis: Axis, best: Axis, notes: list[Note]) -> Axis:
     """A date that a table repeats, where the table beside it has the missing one, is a slip."""
     dated = best.stamps["grain"] > 0
     slips = np.flatnonzero(dated & (axis.stamps != best.stamps))
-    if len(slips) != 1 or dated.sum() < 6 or np.count_nonzero(axis.stamps == axis.stamps[slips[0]]) != 2:
+    if len(slips) != 1 or dated.sum() < _FEWEST_TO_MEND or np.count_nonzero(axis.stamps == axis.stamps[slips[0]]) != 2:
         return axis
     written, meant = (axis.grid.text(slips[0], column) for column in (axis.column, best.column))
     if not axis.stamps["grain"][slips[0]]:

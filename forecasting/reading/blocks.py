@@ -14,7 +14,13 @@ from forecasting.reading.headers import Heading, column_headings, header_rows
 from forecasting.reading.headings import TOTAL
 from forecasting.series.dataset import Note
 
-_MOST_LINES_ABOVE = 40
+# Rules of thumb.
+_MOST_LINES_ABOVE = 40  # searched for a block's headings and titles
+_MOST_LINES_TO_TOTAL = 8  # searched below it for a total row
+_DATED_TITLE_LINES = 3  # kept from a run of dates without figures
+_TITLE_CELLS = 6  # kept from one line
+_LABEL_SHARE = 0.9  # of a column's dated rows hold text, if it is one of labels
+_MOST_UNDATED = 5000  # rows that are looked at one by one, to bound the time
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +62,11 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
         header = header_rows(axis, above[rows.header[above]], values, known=bool(blocks))
         titles = [_line(axis, row) for row in above if has_words[row] and row not in header] + titles
         if not header and not has_numbers[block_rows].any():  # a date on a title line
-            titles = [_line(axis, row) for row in block_rows[-3:]] + titles
+            titles = [_line(axis, row) for row in block_rows[-_DATED_TITLE_LINES:]] + titles
             continue
         headings = column_headings(axis, header, values) if header or not blocks else blocks[-1].headings
-        blocks.append(Block(axis, block_rows, headings, titles, bool(header), bool(totals[end : end + 8].any())))
+        totalled = bool(totals[end : end + _MOST_LINES_TO_TOTAL].any())
+        blocks.append(Block(axis, block_rows, headings, titles, bool(header), totalled))
         titles = []
     return blocks
 
@@ -86,7 +93,7 @@ def _classify_rows(axis: Axis, values: Ints) -> _Rows:
 def _repeat_dates(axis: Axis) -> Axis:
     """A pivot table or a merged cell gives each date once, beside the first of its labelled rows."""
     kinds, dated = axis.grid.kinds[:, axis.first : axis.stop], axis.stamps["grain"] > 0
-    labels = (kinds[dated] == TEXT).mean(axis=0) > 0.9
+    labels = (kinds[dated] == TEXT).mean(axis=0) > _LABEL_SHARE
     bare = (
         (axis.grid.kinds[:, axis.column] == BLANK)
         & (kinds == NUMBER).any(axis=1)
@@ -100,14 +107,14 @@ def _repeat_dates(axis: Axis) -> Axis:
 
 def _line(axis: Axis, row: Index) -> str:
     filled = axis.first + np.flatnonzero(axis.grid.kinds[row, axis.first : axis.stop] != BLANK)
-    return " ".join(axis.grid.text(row, column) for column in filled[:6])
+    return " ".join(axis.grid.text(row, column) for column in filled[:_TITLE_CELLS])
 
 
 def _note_undated(axis: Axis, rows: _Rows, values: Ints, notes: list[Note]) -> Mask:
     """Reports each row that has figures and no period, and returns those that are totals."""
     grid, dated, totals = axis.grid, rows.dated, np.zeros_like(rows.dated)
     grain = axis.stamps["grain"].max()
-    for row in np.flatnonzero(rows.undated)[:5000]:
+    for row in np.flatnonzero(rows.undated)[:_MOST_UNDATED]:
         place, cell = grid.at(row, axis.column), grid.text(row, axis.column)
         label = " ".join(grid.text(row, column) for column in range(axis.first, values[0])).strip() or cell
         within = dated[row - 1] and dated[row + 1 : row + 2].any()

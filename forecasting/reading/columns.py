@@ -10,12 +10,17 @@ from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, DATE, NUMBER, Grid
 from forecasting.reading.headings import CALENDAR, REMARKS, ROW_NUMBER, RUNNING_TOTAL, identity, words
+from forecasting.reading.limits import MOST_NOTES
 from forecasting.series.dataset import Note
+from forecasting.series.series import LARGEST_VALUE
 
 _CALENDAR = re.compile(
     "|".join([*(CALENDAR[part].pattern for part in ("year", "month", "quarter", "day")), "week( no)?|period"])
 )
-_MOST_NOTES = 20  # for one column
+_CALENDAR_NUMBERS = np.arange(367)  # up to the days in a leap year
+_SPAN_PER_ROW = 2  # a rule of thumb: row numbers may skip, but not by more than this on average
+_STEM = 4  # letters of a spanning heading that are looked for in the one below it
+_QUOTED_CHARACTERS = 60  # of a cell, in a note
 
 
 def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[int]:
@@ -61,14 +66,14 @@ def _is_calendar(block: Block, column: int) -> bool:
     like_dates = grid.stamps["grain"][codes] > 0
     if not heading:
         return column < block.axis.column and bool(like_dates.all())
-    plausible = like_dates | np.isin(grid.numbers["point"][codes], np.arange(367))
+    plausible = like_dates | np.isin(grid.numbers["point"][codes], _CALENDAR_NUMBERS)
     return bool(_CALENDAR.fullmatch(words(heading).lower())) and (column < block.axis.column or bool(plausible.all()))
 
 
 def _counts_rows(grid: Grid, rows: Ints, column: int) -> bool:
     numbers = grid.numbers["point"][grid.codes[rows, column]]
     whole = np.isfinite(numbers).all() and (numbers % 1 == 0).all()
-    return bool(whole) and np.ptp(numbers) <= 2 * len(rows) and len(set(numbers)) == len(rows)
+    return bool(whole) and np.ptp(numbers) <= _SPAN_PER_ROW * len(rows) and len(set(numbers)) == len(rows)
 
 
 def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
@@ -85,7 +90,7 @@ def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
         return np.zeros(len(block.rows), bool)
     overflowing = grid.kinds[block.rows, max(named) + 1] == NUMBER
     text = "This row has more cells than the header, so it is left out. Put quotes around numbers that contain commas."
-    notes.extend(Note("problem", grid.at(row, max(named) + 1), text) for row in block.rows[overflowing][:_MOST_NOTES])
+    notes.extend(Note("problem", grid.at(row, max(named) + 1), text) for row in block.rows[overflowing][:MOST_NOTES])
     return overflowing
 
 
@@ -101,7 +106,7 @@ def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]
         if full[column] and full_uses[heading.section, identity(name)] > 1:
             name = f"{name} ({grid.line(column).lower()})"
         key = heading.own if heading.own and max(own_uses.values()) == 1 else name
-        says_it_all = heading.over[:4].casefold() in key.casefold()  # "Table Game Drop" under "Table Games"
+        says_it_all = heading.over[:_STEM].casefold() in key.casefold()  # "Table Game Drop" under "Table Games"
         names[column] = key if says_it_all else name, key
     return names
 
@@ -111,12 +116,10 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
     grid = block.axis.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
     values = cells["comma" if (decimal or _decimal_mark(block, column, notes)) == "," else "point"].copy()
-    values[np.abs(values) > 1e30] = np.nan
-    for row in block.rows[np.isnan(values) & (cells["kind"] != BLANK)][:_MOST_NOTES]:
-        text = (
-            f"“{grid.text(row, column)[:60]}” is not a number like the others, so it counts as missing. "
-            "Correct or clear it."
-        )
+    values[np.abs(values) > LARGEST_VALUE] = np.nan
+    for row in block.rows[np.isnan(values) & (cells["kind"] != BLANK)][:MOST_NOTES]:
+        cell = grid.text(row, column)[:_QUOTED_CHARACTERS]
+        text = f"“{cell}” is not a number like the others, so it counts as missing. Correct or clear it."
         notes.append(Note("problem", grid.at(row, column), text))
     symbols = cells["symbol"][cells["symbol"] != ""]
     return values, symbols[0] if len(symbols) else ""

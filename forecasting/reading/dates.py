@@ -8,6 +8,12 @@ from typing import NamedTuple
 
 from forecasting.reading.numbers import FOOTNOTE
 
+_YEARS_AHEAD = 10  # a convention: how far into the future a two-digit year may lie
+# These spare long texts the search for a date.
+_MOST_CHARACTERS = 60
+_MOST_HEADING_WORDS = 40
+_MOST_DATE_WORDS = 5
+
 
 class Grain(IntEnum):
     NONE = 0
@@ -90,12 +96,12 @@ class Year(NamedTuple):
 
 def full_year(text: str) -> int:
     """Two digits are the latest such year that is no more than ten years ahead."""
-    latest = date.today().year + 10
+    latest = date.today().year + _YEARS_AHEAD
     return int(text) if len(text) == 4 else latest - (latest - int(text)) % 100
 
 
 def parse_date(text: str) -> Stamp | None:
-    if len(text) > 60:
+    if len(text) > _MOST_CHARACTERS:
         return None
     text = _AROUND.sub("", " ".join(text.lower().replace("–", "-").replace("’", "'").split()))
     for grain, pattern in _PATTERNS:
@@ -151,9 +157,9 @@ def find_year(text: str) -> tuple[Year | None, str]:
 def find_period(text: str) -> tuple[str, str]:
     """The one month or quarter that a heading names with its year, if any, and the heading without it."""
     parts = text.replace("_", " ").split()
-    if len(parts) > 40 or not re.search(r"\d\d", text):
+    if len(parts) > _MOST_HEADING_WORDS or not re.search(r"\d\d", text):
         return "", text
-    for length in range(5, 0, -1):  # longest first, or 5 March 2024 would pass for a month
+    for length in range(_MOST_DATE_WORDS, 0, -1):  # longest first, or 5 March 2024 would pass for a month
         for start in range(len(parts) - length + 1):
             written = " ".join(parts[start : start + length]).strip("()[],:;")
             stamp = parse_date(written)

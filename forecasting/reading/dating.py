@@ -12,9 +12,16 @@ from forecasting.reading.grid import BLANK, Records
 from forecasting.reading.headings import ASIDE
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
 from forecasting.series.dataset import Note
-from forecasting.series.periods import MAX_YEARS
+from forecasting.series.periods import DAYS_IN_YEAR, MAX_YEARS
 
 _FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
+_MOST_BAD_DATES = 100  # that get a note each
+_JULY = 7  # a part of a fiscal year that is listed from here on is taken to begin with its first month
+# Rules of thumb.
+_COLUMNS_AFTER = 2  # a column of years or days stands no further to the right of the months
+_YEAR_SHARE = 0.8  # of an unheaded column's cells must be years
+_STRAY_YEARS = 8  # the least gap that makes a first or last date a stray
+_FEWEST_FOR_STRAY = 4  # distinct dates
 
 
 def is_day_first(axes: list[Axis]) -> bool:
@@ -63,7 +70,8 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
     """Each row's year, carried down from where it is written, and whether the years are fiscal."""
     grid, axis, rows = block.axis.grid, block.axis, block.rows
     upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
-    for column in sorted(range(axis.first, min(axis.column + 3, axis.stop)), key=lambda at: abs(at - axis.column)):
+    nearby = range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop))
+    for column in sorted(nearby, key=lambda at: abs(at - axis.column)):
         stamps = grid.stamps[grid.codes[upto, column]]
         years = np.where((stamps["grain"] == Grain.YEAR) | (column == axis.column), stamps["year"], 0)
         filled = grid.kinds[upto, column] != BLANK
@@ -74,7 +82,9 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
                 [full_year(f"{number:02.0f}") if number in range(100) else 0 for number in numbers.tolist()]
             )
         likely = (
-            column == axis.column or heading or (column < axis.column and np.count_nonzero(years) >= 0.8 * filled.sum())
+            column == axis.column
+            or heading
+            or (column < axis.column and np.count_nonzero(years) >= _YEAR_SHARE * filled.sum())
         )
         if years[:2].any() and likely:
             carried = years[np.maximum.accumulate(np.where(years > 0, np.arange(len(years)), 0))]
@@ -117,12 +127,12 @@ def dates_of(
     elif stamps["grain"][0] == Grain.QUARTER and "fy" in axis.grid.text(block.rows[0], axis.column).lower():
         notes.append(Note("assumed", axis.grid.at(block.rows[0], axis.column), _FISCAL_QUARTERS))
     if (stamps["grain"] == Grain.MONTH).all():
-        for column in range(axis.first, min(axis.column + 3, axis.stop)):
+        for column in range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop)):
             days = axis.grid.numbers["point"][axis.grid.codes[block.rows, column]]
             if headed(axis.grid, column, "day") and np.isin(days, np.arange(1, 32)).all():
                 stamps["grain"], stamps["day"] = Grain.DAY, days
     dates = to_days(stamps, day_first)
-    for row in block.rows[np.isnat(dates)][:100]:
+    for row in block.rows[np.isnat(dates)][:_MOST_BAD_DATES]:
         text = f"“{axis.grid.text(row, axis.column)}” is not a date, so its figures are left out. Correct it."
         notes.append(Note("problem", axis.grid.at(row, axis.column), text))
     return _without_strays(block, dates, notes)
@@ -144,7 +154,7 @@ def _years(block: Block, stamps: Records, first_month: int | None, year: Year | 
     if first_month is None:
         ordered = _oldest_first(pd.unique(months[years == years[0]]))
         wraps = (np.diff(ordered) < 0).sum() == 1
-        if fiscal and not wraps and 1 < ordered[0] < 7:
+        if fiscal and not wraps and 1 < ordered[0] < _JULY:
             raise InputError(
                 f"{place}: it is not clear in which month this fiscal year starts. Write the year with each month."
             )
@@ -167,7 +177,7 @@ def _without_strays(block: Block, dates: Records, notes: list[Note]) -> Records:
     years = np.unique(pd.unique(dates[~np.isnat(dates)]))
     if len(years) < 2:
         return dates
-    offsets = (years - years[0]).astype(int) / 365.25
+    offsets = (years - years[0]).astype(int) / DAYS_IN_YEAR
     for end, gap in ((0, offsets[1]), (-1, offsets[-1] - offsets[-2])):
         row = block.rows[np.argmax(dates == years[end])]
         place, text = grid.at(row, column), grid.text(row, column)
@@ -175,7 +185,7 @@ def _without_strays(block: Block, dates: Records, notes: list[Note]) -> Records:
             raise InputError(
                 f"{place}: “{text}” makes the dates span more than the limit of {MAX_YEARS} years. Correct it."
             )
-        if len(years) > 3 and gap > max(8, offsets[-1] - gap):
+        if len(years) >= _FEWEST_FOR_STRAY and gap > max(_STRAY_YEARS, offsets[-1] - gap):
             notes.append(
                 Note(
                     "problem",

@@ -14,6 +14,7 @@ from forecasting.reading.pieces import Piece
 from forecasting.series.dataset import Note
 
 _DAY = re.compile(r"(?:day )?(0?[1-9]|[12]\d|3[01])(?:st|nd|rd|th)?\.?", re.I)
+_SHORTEST_MONTH = 28
 
 
 def join_days(pieces: list[Piece], notes: list[Note]) -> list[Piece]:
@@ -36,7 +37,7 @@ def _heading(piece: Piece) -> str:
 
 def _are_days(days: dict[Piece, int]) -> bool:
     """Machines may be numbered 1 to 31 too, but they are headed as such, or go on earning on 30 February."""
-    if len(set(days.values())) < max(len(days), 28):
+    if len(set(days.values())) < max(len(days), _SHORTEST_MONTH):
         return False
     first = next(iter(days))
     if first.frequency not in ("M", None) or first.block.axis.stamps["grain"].max() > Grain.MONTH:

@@ -12,6 +12,7 @@ from forecasting.reading.grid import BLANK, DATE
 from forecasting.reading.headings import RUNNING_TOTAL, identity, plain
 
 Line = dict[int, str]  # one row's texts, by column
+_MOST_SPANNING = 2 / 3  # a rule of thumb: a line with texts over more of the columns than this does not span them
 
 
 class Heading(NamedTuple):
@@ -69,7 +70,7 @@ def _joined(lines: list[Line], column: int) -> str:
 def _spans(lines: list[Line], values: Ints) -> bool:
     """Whether the top line's texts each cover several columns, rather than being the start of wrapped headings."""
     starts = [at for at, column in enumerate(values) if lines[0][column]]
-    if not starts or 3 * len(starts) > 2 * len(values):
+    if not starts or len(starts) / len(values) > _MOST_SPANNING:
         return False
     below = [_joined(lines[1:], column) for column in values]
     # Further to the right, the line spans only if the same headings recur under its texts.

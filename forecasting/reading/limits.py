@@ -9,13 +9,15 @@ from zipfile import BadZipFile, ZipFile
 
 from forecasting.core.errors import InputError
 
+# Round numbers, chosen to bound memory and time.
 MAX_BYTES = 200 * 2**20  # server.maxUploadSize in .streamlit/config.toml is the same
 MAX_UNPACKED_BYTES = 500 * 2**20
 MAX_CELLS = 12_000_000
 MAX_SERIES = 20_000
 MAX_PERIODS = 30_000_000  # over all series, gaps included
+MOST_NOTES = 20  # of one kind for one column, so that a bad column does not bury the other notes
 
-_END_BYTES = 2**18
+_END_BYTES = 2**18  # of a sheet's XML, at each end, for a first look at its size
 _XLSX_COLUMN = re.compile(rb' r=["\']([A-Z]+)\d+["\'][^>/]*>')  # a cell that closes itself holds only a style
 _XLSX_ROW = re.compile(rb' r=["\'][A-Z]+(\d+)["\'][^>/]*>')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^>]*)>")

@@ -13,6 +13,7 @@ from forecasting.reading.pieces import Piece
 
 Item = TypeVar("Item")
 Text = Callable[[Piece], str]
+_CLASHING_SHARE = 0.25  # a rule of thumb: fewer clashes than this are faults in one table, not a sign of several
 
 
 def grouped(items: Iterable[Item], by: Callable[[Item], Hashable]) -> list[list[Item]]:
@@ -27,7 +28,7 @@ def series_key(piece: Piece) -> tuple[str, ...]:
 
 
 def _side_by_side(pieces: list[Piece]) -> bool:
-    """Whether most pieces that share a name with another cover the same dates with other figures."""
+    """Whether many pieces that share a name with another cover the same dates with other figures."""
     clashes = []
     for same in grouped(pieces, series_key):
         for earlier, later in pairwise(sorted(same, key=lambda piece: piece.dates.min())):
@@ -35,7 +36,7 @@ def _side_by_side(pieces: list[Piece]) -> bool:
             differing = np.count_nonzero(np.abs(earlier.values[left] - later.values[right]) > 0)
             if differing or not len(left):
                 clashes.append(2 * differing > min(len(earlier.dates), len(later.dates)))
-    return bool(4 * sum(clashes) > len(clashes))
+    return bool(sum(clashes) > _CLASHING_SHARE * len(clashes))
 
 
 def _prefixed(pieces: list[Piece], prefix: Text) -> list[Piece]:

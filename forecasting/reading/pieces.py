@@ -24,6 +24,7 @@ from forecasting.series.periods import infer_frequency
 from forecasting.series.units import Unit
 
 _DAYS = re.compile(r"\bdays\b", re.I)
+_MOST_DAYS = 366  # in any period; a column with more holds amounts, whatever its heading
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
 
 def _idle_rows(columns: list[tuple[str, Floats]]) -> Mask:
     """Rows with no figure but 0. The days in each period are filled in ahead, so they are no sign of trade."""
-    trade = [values for name, values in columns if not _DAYS.search(words(name)) or (values > 366).any()]
+    trade = [values for name, values in columns if not _DAYS.search(words(name)) or (values > _MOST_DAYS).any()]
     return np.all([np.nan_to_num(values) == 0 for values in trade or [values for _, values in columns]], axis=0)
 
 

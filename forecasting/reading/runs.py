@@ -6,11 +6,16 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, Ints, Mask
+from forecasting.reading.limits import MOST_NOTES
 from forecasting.reading.pieces import Piece
 from forecasting.series.dataset import Note
 from forecasting.series.periods import label
 
-_MOST_NOTES = 20  # for one piece
+_BEFORE_ANY_PERIOD = -(2**40)
+_HALF_WEEK = pd.Timedelta(days=3)
+# Rules of thumb for a date that has slipped over a month's edge.
+_MOST_SLIP = 5  # days
+_ABOUT_A_MONTH = range(28, 36)  # days
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +30,7 @@ class Run:
     @property
     def reach(self) -> int:
         """The last period that was reported."""
-        return int(self.ordinals[~self.unfilled].max(initial=-(2**40)))
+        return int(self.ordinals[~self.unfilled].max(initial=_BEFORE_ANY_PERIOD))
 
 
 def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
@@ -33,7 +38,7 @@ def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
     part_weeks = []
     if frequency.startswith("W"):
         # A holiday moves a week's date by a day or two; only the last date may close a short week.
-        periods = dates.where(dates == dates.max(), dates - pd.Timedelta(days=3)).to_period(frequency)
+        periods = dates.where(dates == dates.max(), dates - _HALF_WEEK).to_period(frequency)
         part_weeks = _part_weeks(piece, dates, periods, notes)
     elif frequency == "M":
         periods = _months(piece, dates, notes)
@@ -48,9 +53,9 @@ def _months(piece: Piece, dates: pd.DatetimeIndex, notes: list[Note]) -> pd.Peri
     months, days = dates.to_period("M"), dates.day.to_numpy()
     step = -1 if np.median(days) > 15 else 1
     shifts = np.zeros(len(dates), int)
-    for at in np.flatnonzero(days <= 5 if step < 0 else days >= 26):
+    for at in np.flatnonzero(days <= _MOST_SLIP if step < 0 else days >= 31 - _MOST_SLIP):
         distances = step * (dates - dates[at]).days
-        if months[at] + step not in months and ((distances >= 28) & (distances <= 35)).any():
+        if months[at] + step not in months and np.isin(distances, _ABOUT_A_MONTH).any():
             shifts[at] = step
             cell = piece.rows[at], piece.block.axis.column
             text = f"“{piece.grid.text(*cell)}” is read as {label(months[at] + step)}, which has no other date."
@@ -76,7 +81,7 @@ def _one_a_period(piece: Piece, periods: pd.PeriodIndex, notes: list[Note]) -> I
     ordinals, values = periods.asi8[known], piece.values[known]
     repeated, differing = np.diff(ordinals) == 0, np.diff(values) != 0
     clashes = np.flatnonzero(repeated & differing)
-    for at in clashes[:_MOST_NOTES]:
+    for at in clashes[:MOST_NOTES]:
         other = piece.grid.address(piece.rows[known[at]], piece.column)
         text = (
             f"{' / '.join(piece.name)} has two different values for {label(periods[known[at]])}, "

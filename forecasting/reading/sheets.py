@@ -17,6 +17,7 @@ from forecasting.reading.limits import check_archive, check_bytes, check_cells
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _ENCODINGS = ["utf-8", "windows-1252"]  # what spreadsheets write without a byte-order mark, tried in this order
 _FORMATS = "Use CSV, TSV, xlsx, xls or ods."
+_SAMPLE_CHARACTERS, _SAMPLE_LINES = 50_000, 200  # a bound on the text that the delimiter is chosen from
 
 
 def load_grids(name: str, content: bytes, sheet: str | None) -> Iterator[Grid]:
@@ -59,7 +60,7 @@ def _text_grid(name: str, content: bytes) -> Grid:
         raise InputError(f"{name} is not a table. {_FORMATS}")
     if not text.strip():
         raise InputError(f"{name} is empty.")
-    delimiter = max("\t;|,", key=lambda candidate: _evenness(text[:50_000], candidate))
+    delimiter = max("\t;|,", key=lambda candidate: _evenness(text[:_SAMPLE_CHARACTERS], candidate))
     check_cells(text.count(delimiter) + max(text.count("\n"), text.count("\r")), name)
     unclosed = "has a cell that never ends. Look for a quote mark that is not closed."
     try:
@@ -78,5 +79,5 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
 
 def _evenness(sample: str, delimiter: str) -> int:
     """How many lines the delimiter cuts into the same number of cells. Commas also occur in numbers, so count less."""
-    widths = Counter(len(row) for row in islice(_rows(sample, delimiter), 200) if len(row) > 1)
+    widths = Counter(len(row) for row in islice(_rows(sample, delimiter), _SAMPLE_LINES) if len(row) > 1)
     return max(widths.values(), default=0) * (1 if delimiter == "," else 2)

@@ -9,8 +9,14 @@ from forecasting.core.arrays import Floats, Mask
 from forecasting.reading.dates import Grain
 from forecasting.reading.grid import NUMBER, TEXT, Grid, Records
 from forecasting.reading.headings import CALENDAR, IDENTIFIER, words
+from forecasting.series.periods import MONTH_DAYS
 
+_LEAP_YEAR = 2000
+_FIRST_SERIAL, _LAST_SERIAL = 10_000, 80_000  # Excel's day numbers, 1927 to 2119
+# Rules of thumb.
 HEADING_ROWS = 60  # how far down a heading is looked for
+_DATE_SHARE = 0.8  # of a column's numbers must read as dates for any to count
+_MOST_DATES_A_MONTH = 3  # on average, for days to stand for their months
 
 
 def _top_texts(grid: Grid, column: int) -> list[str]:
@@ -27,7 +33,7 @@ def to_days(stamps: Records, swap: bool = False) -> Records:
     """NaT for a date that does not exist. A stamp without a year gets a leap year."""
     swapped = stamps["either_order"] & swap
     month, day = np.where(swapped, stamps["day"], stamps["month"]), np.where(swapped, stamps["month"], stamps["day"])
-    months = ((np.where(stamps["year"] > 0, stamps["year"], 2000) - 1970) * 12 + month - 1).astype("M8[M]")
+    months = ((np.where(stamps["year"] > 0, stamps["year"], _LEAP_YEAR) - 1970) * 12 + month - 1).astype("M8[M]")
     days = months.astype("M8[D]") + (day - 1)
     return np.where((month >= 1) & (month <= 12) & (days.astype("M8[M]") == months), days, np.datetime64("NaT"))
 
@@ -36,7 +42,7 @@ def regularity(days: Records) -> int:
     """How many distinct dates lie one usual step (a day, week, month, quarter or year) after another."""
     days = np.unique(days[~np.isnat(days)])
     gaps, months = np.diff(days).astype(int), np.diff(days.astype("M8[M]")).astype(int)
-    by_month = [(months == step) & (gaps > 20) for step in (1, 3, 12)]
+    by_month = [(months == step) & (gaps > MONTH_DAYS) for step in (1, 3, 12)]
     return max(int(np.count_nonzero(steps)) for steps in (gaps == 1, gaps == 7, *by_month))
 
 
@@ -61,16 +67,16 @@ def _number_stamps(grid: Grid, column: int, rows: Mask) -> Records:
     stamps, numbers = grid.stamps[codes], grid.numbers["point"][codes]
     heading = headed(grid, column, "date")
     names_dates = bool(heading) and not re.search(r"\b(per|to date|win|revenue)\b", heading)
-    is_serial = (numbers > 10_000) & (numbers < 80_000)  # Excel's day numbers, 1927 to 2119
+    is_serial = (numbers > _FIRST_SERIAL) & (numbers < _LAST_SERIAL)
     if _are_months(grid, column, rows, numbers):
         stamps["grain"], stamps["month"], stamps["day"] = Grain.MONTH, numbers, 1
     elif np.isin(numbers, np.arange(1, 5)).all() and headed(grid, column, "quarter"):
         stamps["grain"], stamps["month"], stamps["day"] = Grain.QUARTER, 3 * numbers - 2, 1
-    elif names_dates and is_serial.mean() > 0.8:
+    elif names_dates and is_serial.mean() > _DATE_SHARE:
         dates = pd.to_datetime(numbers[is_serial], unit="D", origin="1899-12-30")
         for field, part in (("grain", Grain.DAY), ("year", dates.year), ("month", dates.month), ("day", dates.day)):
             stamps[field][is_serial] = part
-    elif np.mean(stamps["grain"] > 0) < 0.8 or (not names_dates and _holds_ids(grid, column, rows)):
+    elif np.mean(stamps["grain"] > 0) < _DATE_SHARE or (not names_dates and _holds_ids(grid, column, rows)):
         stamps["grain"] = Grain.NONE  # amounts or ids that happen to look like dates
     return stamps
 
@@ -105,6 +111,6 @@ def _subtotals(stamps: Records) -> Mask:
     is_day = grains == Grain.DAY
     if is_day.any() and (grains == Grain.MONTH).any():
         days = np.unique(stamps[is_day])
-        if len(days) <= 3 * max(month_count(to_days(days, swap)) for swap in (False, True)):
+        if len(days) <= _MOST_DATES_A_MONTH * max(month_count(to_days(days, swap)) for swap in (False, True)):
             grains[is_day] = Grain.MONTH
     return grains != np.bincount(grains[grains > 0], minlength=1).argmax()

@@ -8,6 +8,8 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.series.series import Series
 
+_NAMES_SHOWN = 12  # in a message
+
 
 class Note(NamedTuple):
     """A problem lost a value or needs a look; the other kinds only say what was done."""
@@ -61,7 +63,7 @@ class Dataset(Mapping[str, Series]):
         folded = {name.casefold(): name for name in self}
         for name in names:
             if name.casefold() not in folded:
-                some = ", ".join(list(self)[:12]) + (", ..." if len(self) > 12 else "")
+                some = ", ".join(list(self)[:_NAMES_SHOWN]) + (", ..." if len(self) > _NAMES_SHOWN else "")
                 raise InputError(f"There is no series named {name}. Choose from: {some}")
         return [self[name if name in self else folded[name.casefold()]] for name in names]
 

@@ -12,8 +12,14 @@ from forecasting.series.series import Series
 
 _TOTAL = re.compile(r"\b(totals?|statewide|all (casinos|properties))\b", re.I)
 _GAMES = re.compile(r"slot|table|poker|sports|retail|mobile|online", re.I)
+# These two bound the time that the search takes.
 _MOST_TO_SEARCH = 60
 _PERIODS = 120
+# Rules of thumb: a published total is rounded, and a few of its periods may have been revised.
+_SUM_TOLERANCE = 2e-4
+_AGREEING_SHARE = 0.9
+_FEWEST_PERIODS = 3
+_MOST_ITERATIONS = 10_000  # generous, as nnls raises an error when they run out
 
 
 def measure_of(series: Series) -> tuple[str, str, str]:
@@ -37,19 +43,20 @@ def _recent(members: list[Series]) -> Floats:
 
 
 def _adds_up(parts: Floats, whole: Floats) -> bool:
-    return len(parts) > 1 and np.mean(np.isclose(parts.sum(axis=0), whole, rtol=2e-4)) >= 0.9
+    return len(parts) > 1 and np.mean(np.isclose(parts.sum(axis=0), whole, rtol=_SUM_TOLERANCE)) >= _AGREEING_SHARE
 
 
 def _totals_among(members: list[Series]) -> dict[str, tuple[str, ...]]:
     rows, found = _recent(members), {}
-    if rows.shape[1] < 3:
+    if rows.shape[1] < _FEWEST_PERIODS:
         return {}
     sizes = rows.sum(axis=1)
     for at in np.argsort(-sizes)[:_MOST_TO_SEARCH]:
         smaller = np.flatnonzero((sizes < sizes[at]) & rows.any(axis=1))
         parts = smaller
         if not _adds_up(rows[smaller], rows[at]) and 1 < len(smaller) <= _MOST_TO_SEARCH:
-            parts = smaller[optimize.nnls(rows[smaller].T / sizes[at], rows[at] / sizes[at], maxiter=10_000)[0] > 0.5]
+            shares, _ = optimize.nnls(rows[smaller].T / sizes[at], rows[at] / sizes[at], maxiter=_MOST_ITERATIONS)
+            parts = smaller[shares > 0.5]  # a part's share is near 1, and any other's near 0
         if _adds_up(rows[parts], rows[at]):
             found[members[at].name] = tuple(members[part].name for part in parts)
         elif (

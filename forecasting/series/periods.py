@@ -8,7 +8,12 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 
-MAX_YEARS = 200
+MAX_YEARS = 200  # a limit by convention: a longer span is taken for a mistyped date
+DAYS_IN_YEAR = 365.25
+# Spacings that tell frequencies apart. They are loose, since a report's date may slip.
+_WEEK_DAYS = range(5, 9)
+MONTH_DAYS = 20  # or more
+_YEAR_MONTHS = 11  # or more
 
 
 @dataclass(frozen=True)
@@ -72,13 +77,13 @@ def infer_frequency(dates: pd.DatetimeIndex) -> str:
     if len(days) < 2:
         raise InputError("A series needs at least two different dates.")
     gaps = (days[1:] - days[:-1]).days.to_numpy()
-    spacing = np.quantile(gaps, 0.25, method="lower")
-    if spacing >= 20 or (np.median(gaps) >= 20 and days.to_period("M").is_unique):
+    spacing = np.quantile(gaps, 0.25, method="lower")  # the lower quartile, as missing periods only widen gaps
+    if spacing >= MONTH_DAYS or (np.median(gaps) >= MONTH_DAYS and days.to_period("M").is_unique):
         months = np.diff(np.unique(days.year * 12 + days.month))
-        return "M" if not len(months) or months.min() < 3 else "Q" if months.min() < 11 else "Y"
-    if spacing < 5:
+        return "M" if not len(months) or months.min() < 3 else "Q" if months.min() < _YEAR_MONTHS else "Y"
+    if spacing < _WEEK_DAYS.start:
         return "D"
-    if spacing <= 8:
+    if spacing < _WEEK_DAYS.stop:
         return f"W-{WEEKDAYS[np.bincount(days.day_of_week).argmax()]}"
     raise InputError(f"The dates are about {spacing} days apart. Use days, weeks, months, quarters or years.")
 

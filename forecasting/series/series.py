@@ -15,7 +15,7 @@ from forecasting.series.periods import Frequency, check_span, frequency_of, infe
 from forecasting.series.status import STATUS_NAMES, Status, detect
 from forecasting.series.units import Unit
 
-LARGEST_VALUE = 1e30
+LARGEST_VALUE = 1e30  # far above any real amount, and far below where squares overflow
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,15 @@ class Status(IntEnum):
 
 STATUS_NAMES = np.array([status.name.lower() for status in Status])
 
+# Rules of thumb. A series is normally positive if it has at most:
+_NEGATIVES_PER_POSITIVE = 0.05
+_CLOSURES, _PERIODS_PER_CLOSURE = 2, 20  # whichever allows more runs of zeros
+# A value is partial if it is under all of these shares of what is expected:
+_OF_NEIGHBOURS = 0.85
+_OF_SAME_SEASON, _OF_NEIGHBOURS_ALONE = 0.75, 0.6  # the second where no other year has that season
+_DEVIATIONS = 3  # and this far out by the series' own noise
+_NEIGHBOURS = 3
+
 
 def detect(values: Floats, season: int) -> Ints:
     missing = np.isnan(values)
@@ -26,9 +35,10 @@ def detect(values: Floats, season: int) -> Ints:
     trading = status == 0
     usual = np.where(trading, values, np.nan)
     for start, stop in runs(trading) if status.any() else [(0, len(values))]:
-        if _far_too_low(usual, start, usual[start + 1 : min(start + 4, stop)], season):
+        run = usual[start:stop]
+        if _far_too_low(usual, start, run[1:][:_NEIGHBOURS], season):
             status[start] = Status.PARTIAL
-        if stop < len(values) and _far_too_low(usual, stop - 1, usual[max(stop - 4, start) : stop - 1][::-1], season):
+        if stop < len(values) and _far_too_low(usual, stop - 1, run[::-1][1:][:_NEIGHBOURS], season):
             status[stop - 1] = Status.PARTIAL
     return status
 
@@ -37,9 +47,9 @@ def _normally_positive(values: Floats) -> bool:
     """False for a signed or intermittent series, where 0 is a value like any other."""
     zero: Mask = values == 0
     positive = np.count_nonzero(values > 0)
-    if not positive or np.count_nonzero(values < 0) > 0.05 * positive:
+    if not positive or np.count_nonzero(values < 0) > _NEGATIVES_PER_POSITIVE * positive:
         return False
-    return not zero.any() or len(runs(zero)) <= max(2, len(values) // 20)
+    return not zero.any() or len(runs(zero)) <= max(_CLOSURES, len(values) // _PERIODS_PER_CLOSURE)
 
 
 def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bool:
@@ -50,7 +60,7 @@ def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bo
         local = sorted(neighbours)[len(neighbours) // 2]
         if len(neighbours) > 1 and neighbours[1] > 0:
             local = min(local, neighbours[0] ** 2 / neighbours[1])  # steady growth is not a part period
-        if value > 0.85 * local:
+        if value > _OF_NEIGHBOURS * local:
             return False
     earlier, later = present(values[at % season : at : season]), present(values[at + season :: season])
     same_season = earlier[-1:] if len(earlier) else later[:1]
@@ -61,4 +71,5 @@ def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bo
     logs = np.log(np.where(values > 0, values, np.nan))
     lag = season if seasonal else 1
     noise = robust_deviation(logs[lag:] - logs[:-lag])
-    return bool(value < expected * min(0.75 if seasonal else 0.6, np.exp(-3 * noise)))
+    share = _OF_SAME_SEASON if seasonal else _OF_NEIGHBOURS_ALONE
+    return bool(value < expected * min(share, np.exp(-_DEVIATIONS * noise)))

@@ -22,7 +22,11 @@ SHAPE_FEATURES = (
     "Share of turning points",
     "Distance from the trend line",
 )
-_TINY = 1e-7
+# Conventions, which the shipped networks were trained with: run `make advisor` after changing one.
+_TINY = 1e-7  # against levels of the order of 1; it keeps ratios and logarithms finite
+_LEAST_NOISE = 1e-3
+_FEWEST_RECENT = 4
+_FURTHEST_LOG_RATIO = 2  # about 7 times the median, or a seventh
 
 
 def _ratio(top: float, bottom: float) -> float:
@@ -34,7 +38,7 @@ def shape_features(series: Series, horizon: int) -> Floats:
     levels = levels / (np.abs(levels).mean() or 1)
     time, changes = np.linspace(-1, 1, len(levels)), np.diff(levels)
     line, curve = (levels - polyval(time, polyfit(time, levels, degree)) for degree in (1, 2))
-    noise, centred, recent = changes.std(), changes - changes.mean(), levels[-max(horizon, 4) :]
+    noise, centred, recent = changes.std(), changes - changes.mean(), levels[-max(horizon, _FEWEST_RECENT) :]
     growth = np.arcsinh(_ratio(changes.mean() * horizon**0.5, noise))
     recent_growth = np.arcsinh(_ratio(polyfit(np.arange(len(recent)), recent, 1)[1] * horizon**0.5, noise))
     return np.array(
@@ -47,7 +51,7 @@ def shape_features(series: Series, horizon: int) -> Floats:
             recent_growth,
             np.tanh(growth) * np.tanh(recent_growth),
             1 - _ratio(curve.std(), line.std()) ** 2,
-            np.log(noise + 1e-3),
+            np.log(noise + _LEAST_NOISE),
             _ratio(centred[1:] @ centred[:-1], centred @ centred),
             np.mean(changes[1:] * changes[:-1] < -(_TINY**2)),
             _ratio(line[-1], line.std()),
@@ -58,4 +62,4 @@ def shape_features(series: Series, horizon: int) -> Floats:
 def against_the_rest(amounts: Floats, size: float) -> Floats:
     """Each method's amount as a logarithm of its ratio to the methods' median, kept within bounds."""
     logs = np.log(amounts / size + _TINY)
-    return (logs - np.median(logs)).clip(-2, 2)
+    return (logs - np.median(logs)).clip(-_FURTHEST_LOG_RATIO, _FURTHEST_LOG_RATIO)

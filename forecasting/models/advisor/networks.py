@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import TINY, Floats
 from forecasting.core.lazy import special
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+EDGE = 3  # standard deviations, by convention: a series far from all training series is treated as one at the edge
+_SAME_FORECAST = 1e-9  # forecasts that differ by this share of their size differ only by rounding
 
 
 class Classifier(BaseModel):
@@ -31,22 +33,21 @@ class Selector(BaseModel):
     sharpness: float = 1.0
 
     def standardised(self, features: Floats) -> Floats:
-        return ((features - self.mean) / self.scale).clip(-3, 3)  # far from all training series, act as at the edge
+        return ((features - self.mean) / self.scale).clip(-EDGE, EDGE)
 
     def probabilities(self, features: Floats) -> Floats:
         """Of the nine methods, group by group."""
         inputs = self.standardised(features)
         within = np.stack([network.probabilities(inputs) for network in self.methods], axis=-2)
-        joint = (self.group.probabilities(inputs)[..., None] * within).reshape(
-            *features.shape[:-1], 9
-        ) ** self.sharpness
+        by_group = self.group.probabilities(inputs)[..., None] * within
+        joint = by_group.reshape(*features.shape[:-1], -1) ** self.sharpness
         return joint / joint.sum(axis=-1, keepdims=True)
 
     def advise(self, features: Floats, forecasts: Floats) -> Floats:
         """For one series. A method whose forecast strays from the blend is marked down, as a risky single pick."""
         chances = self.probabilities(features)
         distances = np.abs(forecasts - chances @ forecasts).mean(axis=1)
-        chances = chances * np.exp(-distances / (chances @ distances + 1e-9 * np.abs(forecasts).max() + 1e-300))
+        chances = chances * np.exp(-distances / (chances @ distances + _SAME_FORECAST * np.abs(forecasts).max() + TINY))
         return chances / chances.sum()
 
 

@@ -11,8 +11,13 @@ import numpy as np
 from forecasting.core.arrays import Floats
 from forecasting.core.lazy import lapack
 
+# These are conventions.
 _MOST_EPOCHS = 60
-_PATIENCE = 6
+_PATIENCE = 6  # epochs without a better validation error
+_LEAST_GAIN = 1e-6  # the share of the loss that an epoch must remove
+_DAMPING_STEP = 10  # the damping rises by this factor after a failed step, and falls by it after a good one
+_LEAST_DAMPING, _MOST_DAMPING = 1e-6, 1e10
+_OUTPUT_SCALE = 0.5  # of the starting output weights, against the usual 1 / √inputs
 
 
 class Network(NamedTuple):
@@ -55,7 +60,9 @@ def train(
 ) -> Training:
     """Rows before ends[0] train, those from there to ends[1] validate, and the rest are only watched."""
     rows, width = ends[0], inputs.shape[1] + 1
-    weights = np.r_[random.normal(0, width**-0.5, width * units), random.normal(0, 0.5 * units**-0.5, units + 1)]
+    weights = np.r_[
+        random.normal(0, width**-0.5, width * units), random.normal(0, _OUTPUT_SCALE * units**-0.5, units + 1)
+    ]
     identity = np.eye(len(weights))
 
     def evaluate(weights: Floats) -> tuple[Floats, float]:
@@ -71,15 +78,15 @@ def train(
     while len(errors) <= min(_MOST_EPOCHS, best + _PATIENCE):
         jacobian = Network.from_weights(weights, units).jacobian(inputs[:rows])
         curvature, gradient = jacobian.T @ jacobian, jacobian.T @ misses[:rows] - decay * weights
-        while damping < 1e10:
+        while damping < _MOST_DAMPING:
             trial = weights + lapack.dposv(curvature + (decay + damping) * identity, gradient)[1]
             trial_misses, trial_loss = evaluate(trial)
             if trial_loss < loss:
                 break
-            damping *= 10
-        if not trial_loss < loss * (1 - 1e-6):
+            damping *= _DAMPING_STEP
+        if not trial_loss < loss * (1 - _LEAST_GAIN):
             break
-        weights, misses, loss, damping = trial, trial_misses, trial_loss, max(damping / 10, 1e-6)
+        weights, misses, loss, damping = trial, trial_misses, trial_loss, max(damping / _DAMPING_STEP, _LEAST_DAMPING)
         errors.append(mean_squares(misses))
         history.append(weights)
         if not best or errors[-1][1] < errors[best][1]:  # the untrained start is never kept
