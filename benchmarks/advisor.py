@@ -10,7 +10,7 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from benchmarks.command import TINY, few, parser, sized
-from benchmarks.common import FREQUENCIES, JOBS, competition, gaming_sets, mape, mase, report, seconds
+from benchmarks.common import FREQUENCIES, competition, gaming_sets, mape, mase, report, seconds
 from forecasting import Advisor, Series
 from forecasting.adjustment.cleaning import clean
 from forecasting.models.advisor.features import SHAPE_FEATURES
@@ -40,18 +40,17 @@ def _case(series, actual):
 
 
 def label(tasks):
-    return Parallel(JOBS)(delayed(_case)(*task) for task in tasks)
+    return Parallel(-1)(delayed(_case)(*task) for task in tasks)
 
 
-def with_earlier_origins(tasks):
-    """Each series also as it stood one and two horizons before, where enough of it is left."""
-    earlier = [
+def earlier_origins(tasks):
+    """Each series as it stood one and two horizons before, where enough of it is left."""
+    return [
         (series.head(cut), series.values[cut : cut + len(actual)])
         for series, actual in tasks
         for cut in (len(series) - len(actual), len(series) - 2 * len(actual))
         if cut >= 2 * len(actual)
     ]
-    return [*tasks, *earlier]
 
 
 def _protocol_row(name, inputs, labels, sizes, units, paper, random):
@@ -88,7 +87,7 @@ def papers_protocol(cases):
                 f"Stage II, {name}",
                 inputs[own],
                 methods[own],
-                sized((150, 20, 20, 20), (8, 1, 1, 1)),
+                sized((150, 20, 20, 20), (6, 1, 1, 1)),
                 STAGE_TWO_UNITS,
                 "about 73% in training",
                 random,
@@ -124,8 +123,8 @@ def scores(selector, cases, measure):
 
 
 def main():
-    m1 = [task for frequency in FREQUENCIES for task in few(competition("M1", frequency), 30)]
-    cases = label(with_earlier_origins(m1))
+    m1 = [task for frequency in FREQUENCIES for task in few(competition("M1", frequency), 20)]
+    cases = label([*m1, *earlier_origins(few(m1))])
     with threadpool_limits(1):
         papers_protocol(cases[: len(m1)])
         selector = train(cases)

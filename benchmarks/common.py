@@ -11,12 +11,11 @@ import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 
-from benchmarks.command import TINY, few, sized
+from benchmarks.command import TINY, few
 from forecasting import Combination, Series
 from forecasting.models.forecast import range_80
 
 ROOT = Path(__file__).parent.parent
-JOBS = sized(-1, 1)  # all cores, unless starting the workers would take longer than the work
 FREQUENCIES = {"monthly": "M", "quarterly": "Q", "yearly": "Y"}
 
 
@@ -99,4 +98,4 @@ def total_is_inside(series, actual):
 
 def over(tasks, work):
     """`work(series, actual)` for each task, on all cores."""
-    return np.array(Parallel(JOBS)(delayed(work)(*task) for task in tasks), float)
+    return np.array(Parallel(-1)(delayed(work)(*task) for task in tasks), float)
