@@ -26,7 +26,7 @@ from forecasting.planning.plan import Scenario
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables import planning as tables
 from forecasting.ui.shell import PAGES
-from tests.browser.driver import CHROMIUM, COMMAND, Visitor, serve
+from tests.browser.driver import CHROMIUM, COMMAND, PATIENCE, Visitor, serve
 from tests.made_up import seasonal
 from tests.reading.files import text_file
 
@@ -88,7 +88,9 @@ def visitor_with_new_data(make, names=("North", "South")):
 def first_start(command=(COMMAND,), pause=None, **environment):
     """Seconds from the command to the first chart and, after a pause, from each click to that page's sentence."""
     with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, environment):
-        page, began = browser().new_page(), time.perf_counter()
+        page = browser().new_page()
+        page.set_default_timeout(1000 * PATIENCE)
+        began = time.perf_counter()
         with serve(folder, command=command) as (address, _):
             page.goto(address)
             page.wait_for_selector(".js-plotly-plot .scatterlayer path")

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from benchmarks.command import parser, sized
 from benchmarks.controls import enter, read_stopwatch, start_stopwatch
 from benchmarks.portfolio import memory
-from tests.browser.driver import CHROMIUM, Visitor, serve
+from tests.browser.driver import CHROMIUM, PATIENCE, Visitor, serve
 from tests.made_up import seasonal
 from tests.reading.files import text_file
 
@@ -55,6 +55,7 @@ def endurance(browser, address, server):
     readings = []
     for tab in range(1, TABS + 1):
         page = visitor.page.context.new_page()
+        page.set_default_timeout(1000 * PATIENCE)
         page.goto(address)
         page.wait_for_selector("[data-testid=stMain] h5")
         page.close()
