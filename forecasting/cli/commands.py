@@ -6,7 +6,6 @@ The library is imported on first use, so that --help answers at once.
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import click
@@ -14,10 +13,12 @@ import click
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import LazyModule
 
-job, opening, running = (LazyModule(f"forecasting.cli.{name}") for name in ("jobs", "opening", "running"))
+job, opening, outputs, running = (
+    LazyModule(f"forecasting.cli.{name}") for name in ("jobs", "opening", "outputs", "running")
+)
 
 Command = Callable[..., None]
-POSITIVE, FILE = click.IntRange(min=1), click.Path(dir_okay=False, path_type=Path)
+POSITIVE = click.IntRange(min=1)
 
 
 def _options(*options: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -45,7 +46,10 @@ in_parallel = _options(
     click.option("--jobs", type=POSITIVE, metavar="N", help="Series at once.  [default: all cores]"),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
 )
-to_output = click.option("--output", type=FILE, help="Write here, atomically, instead of printing.")
+to_output, to_output_or_report = (
+    click.option("--output", multiple=True, metavar="FILE", help=f"A {kinds} file, or - to print; may be repeated.")
+    for kinds in (".csv or .xlsx", ".csv, .xlsx or .html")
+)
 with_method = click.option("--method", help="A method's name as compare prints it.  [default: auto]")
 with_fiscal_start = click.option("--fiscal-start", type=click.IntRange(1, 12), metavar="MONTH", help="[default: 7]")
 
@@ -62,14 +66,15 @@ def _run(
     settings: dict[str, Any],
     jobs: int | None,
     scheduler: str | None,
-    output: Path | None,
+    output: tuple[str, ...],
     fiscal_start: int | None = None,
+    has_report: bool = False,
     **source: Any,
 ) -> None:
-
+    destinations = outputs.checked(output, source["files"], has_report)
     analysis, names = opening.open_files(**source)
     analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
-    sys.exit(running.run(work, analysis, names, jobs, scheduler, output))
+    sys.exit(running.run(work, analysis, names, jobs, scheduler, destinations))
 
 
 @click.group()
@@ -83,11 +88,11 @@ def commands() -> None:
 
 @commands.command()
 @_options(reads_files, to_output)
-def read(output: Path | None, **source: Any) -> None:
+def read(output: tuple[str, ...], **source: Any) -> None:
     """Print the series found in the files."""
-
+    destinations = outputs.checked(output, source["files"])
     analysis, names = opening.open_files(**source)
-    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, output))
+    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, destinations))
 
 
 @commands.command()
@@ -113,10 +118,10 @@ def backtest(**rest: Any) -> None:
 
 @commands.command()
 @click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
-@_options(with_method, reads_files, in_parallel, to_output)
+@_options(with_method, reads_files, in_parallel, to_output_or_report)
 def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
-    _run(job.forecast, {"horizon": horizon, "method": method}, **rest)
+    _run(job.forecast, {"horizon": horizon, "method": method}, has_report=True, **rest)
 
 
 @commands.command()
@@ -139,12 +144,11 @@ def advise(**rest: Any) -> None:
     "--group", "groups", nargs=2, multiple=True, metavar="GROUP NAME", help="Put a series in a group; may be repeated."
 )
 @click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
-@click.option("--output", "outputs", type=FILE, multiple=True, help="A .csv, .xlsx or .html file; may be repeated.")
-@_options(with_fiscal_start, with_method, reads_files, in_parallel)
+@_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output_or_report)
 def portfolio(
     groups: tuple[tuple[str, str], ...],
     horizon: int | None,
-    outputs: tuple[Path, ...],
+    output: tuple[str, ...],
     fiscal_start: int | None,
     method: str | None,
     jobs: int | None,
@@ -152,7 +156,7 @@ def portfolio(
     **source: Any,
 ) -> None:
     """Forecast every property, with totals that add up."""
-
+    destinations = outputs.checked(output, source["files"], has_report=True)
     analysis, names = opening.open_files(**source)
     grouped = [(analysis.dataset.select([name])[0].name, group) for group, name in groups]
     settings = {
@@ -163,7 +167,7 @@ def portfolio(
     }
     sys.exit(
         running.run_portfolio(
-            _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start}), jobs, scheduler, outputs
+            _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start}), jobs, scheduler, destinations
         )
     )
 

@@ -1,47 +1,31 @@
 """Runs a job over every series, or a portfolio, and delivers the result."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+
+import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.cli.jobs import Result
+from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
 from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.reporting.exports import handover
 from forecasting.reporting.exports.csv import to_csv
+from forecasting.reporting.exports.workbook import to_workbook
 from forecasting.reporting.tables import portfolio as portfolio_tables
-from forecasting.saving.atomic import write_atomically
 
-_WRITERS = {".xlsx": handover.portfolio_workbook, ".html": handover.portfolio_report}
+_PRINTED = Output(None)
 
 
 def say(message: object) -> None:
     print(message, file=sys.stderr)
 
 
-def _print(content: bytes) -> None:
-    if sys.stdout is None:
-        raise InputError("Standard output is closed. Name a file with --output.")
-    try:
-        sys.stdout.buffer.write(content)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise  # the reader has all it wants, as with `| head`, and Click exits quietly
-    except OSError as error:
-        raise InputError(f"Standard output cannot be written: {error.strerror}.") from None
-
-
-def _deliver(parts: Iterable[bytes], output: Path | None) -> None:
-    if output is None:
-        for part in parts:
-            _print(part)
-    elif content := b"".join(parts):
-        try:
-            write_atomically(output, content)
-        except OSError as error:
-            raise InputError(f"{output} cannot be written: {error.strerror}.") from None
+def _deliver(outputs: Sequence[Output], contents: Mapping[Format, Callable[[], bytes]]) -> None:
+    for output in outputs:
+        output.write(contents[output.format]())
 
 
 def _status(failed: int, count: int) -> int:
@@ -54,26 +38,34 @@ def run(
     names: list[str],
     jobs: int | None,
     scheduler: str | None,
-    output: Path | None,
+    outputs: Sequence[Output],
 ) -> int:
     """Returns the exit status: 0, 1 if some series failed, or 2 if all did."""
-    analyses, failed = [analysis.alone(name) for name in names] or [analysis], []
+    if len(names) > 1 and any(output.format == "html" for output in outputs):
+        raise InputError("A report is of one series. Choose it with --series, or use `floorcast portfolio`.")
+    analyses = [analysis.alone(name) for name in names] or [analysis]
+    tables: list[pd.DataFrame] = []
+    for each, result in zip(analyses, run_all(job, analyses, jobs, scheduler), strict=True):
+        if isinstance(result, InputError):
+            say(f"Error: {each.name}: {result}")
+            continue
+        for note in result.notes:
+            say(f"note: {each.name}: {note}")
+        if _PRINTED in outputs:  # as each series is done
+            _PRINTED.write(to_csv(result.table, header=not tables).encode())
+        tables.append(result.table)
 
-    def csv() -> Iterable[bytes]:
-        for number, (each, result) in enumerate(zip(analyses, run_all(job, analyses, jobs, scheduler), strict=True)):
-            if isinstance(result, InputError):
-                say(f"Error: {each.name}: {result}")
-                failed.append(each.name)
-            else:
-                for note in result.notes:
-                    say(f"note: {each.name}: {note}")
-                yield to_csv(result.table, header=number == len(failed)).encode()
-
-    _deliver(csv(), output)
-    return _status(len(failed), len(analyses))
+    contents: dict[Format, Callable[[], bytes]] = {
+        "csv": lambda: "".join(to_csv(table, header=not at) for at, table in enumerate(tables)).encode(),
+        "xlsx": lambda: to_workbook({"Results": pd.concat(tables)}),
+        "html": lambda: handover.analysis_report(analysis.replace(selection=names) if names else analysis),
+    }
+    if tables:
+        _deliver([output for output in outputs if output != _PRINTED], contents)
+    return _status(len(analyses) - len(tables), len(analyses))
 
 
-def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, outputs: Sequence[Path]) -> int:
+def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, outputs: Sequence[Output]) -> int:
     roll_up = Portfolio(analysis).run(jobs, scheduler)
     for name, reason in roll_up.failures.items():
         say(f"Error: {name}: {reason} It is left out of the totals.")
@@ -86,8 +78,10 @@ def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, o
             roll_up.totals  # noqa: B018
         except InputError as error:
             say(f"note: there are no totals. {error}")
-        destinations: Sequence[Path | None] = outputs or [None]
-        for output in destinations:
-            write = _WRITERS.get(output.suffix.lower()) if output else None
-            _deliver([write(roll_up) if write else to_csv(portfolio_tables.forecasts(roll_up)).encode()], output)
+        contents: dict[Format, Callable[[], bytes]] = {
+            "csv": lambda: to_csv(portfolio_tables.forecasts(roll_up)).encode(),
+            "xlsx": lambda: handover.portfolio_workbook(roll_up),
+            "html": lambda: handover.portfolio_report(roll_up),
+        }
+        _deliver(outputs, contents)
     return _status(len(roll_up.failures), len(roll_up.outcomes))

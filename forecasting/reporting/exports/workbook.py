@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 
+from forecasting.core.errors import InputError
 from forecasting.reporting.tables.readable import column_title, is_percent
 
 _HEADER = {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wrap": True, "valign": "top"}
@@ -31,6 +32,8 @@ def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
         style = cache(lambda **properties: book.add_format(properties))
         for title, table in ((title, table) for title, table in sheets.items() if not table.empty):
             sheet = book.add_worksheet(title)
+            if len(table) >= sheet.xls_rowmax:  # the rest would be dropped without a word
+                raise InputError(f"{len(table):,} rows are more than an Excel sheet holds. Write CSV instead.")
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
