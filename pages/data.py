@@ -4,7 +4,7 @@ from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import methods
 from forecasting.reporting.charts import history
 from forecasting.reporting.sentences.series import history_finding, unobserved_summary
-from forecasting.ui import adjusting, editing, shell, source, state
+from forecasting.ui import adjusting, editing, events, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
@@ -43,7 +43,7 @@ with main:
             case "Decomposition":
                 show(history.decomposition(series), "decomposition")
             case "Events":
-                adjusting.events()
+                events.view()
             case "Calendar":
                 adjusting.calendar()
             case "Edit values":

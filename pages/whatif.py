@@ -1,6 +1,5 @@
 import streamlit as st
 
-from forecasting.analysis.templates import with_example
 from forecasting.analysis.whatif import measurable, what_if
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.planning import scenario_finding
@@ -9,13 +8,14 @@ from forecasting.ui import controls, downloads, money, scenarios, shell, state, 
 from forecasting.ui.display import beside, explained, finding, literal, show
 
 shell.enter()
-asked = with_example(state.current())
+asked = state.current()
 analysis, note = measurable(asked)
 plan, unit = analysis.plan, analysis.series.unit
-view = state.choice_of_view(["Over time", "Waterfall", "Typed values"])
+view = state.choice_of_view(["Over time", "Waterfall", "Typed values"]) if plan.scenarios else None
 side, results = beside()
 with side:
-    scenario = scenarios.editor(analysis)
+    with st.container():
+        scenario = scenarios.editor(analysis)
     controls.measure()
 
 planned = what_if(analysis)
@@ -31,7 +31,11 @@ with results, explained():
         if note:
             st.info(literal(note))
     ledgers = planned.scenarios()
-    finding(scenario_finding(ledgers, scenario.name, plan))
+    finding(
+        scenario_finding(ledgers, scenario.name, plan)
+        if plan.scenarios
+        else "There is no scenario yet. Choose what might happen, to see what it would cost or add."
+    )
     table = planning.scenarios(ledgers, plan)
     if view == "Waterfall" and (years := table.dropna(subset="total").fiscal_year.unique().tolist()):
         year = st.selectbox("Fiscal year", years, width=140, help="The year whose total is broken down.")

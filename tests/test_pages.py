@@ -14,7 +14,6 @@ import streamlit
 from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis, methods
-from forecasting.analysis.templates import with_example
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.charts.chart import Chart
@@ -69,9 +68,11 @@ def tables(app):
 
 
 def sketches(app):
-    """What the gamma component is given to draw for the current choice: its plots, or the reason for having none."""
+    """What a component is given to draw: a grid's rows, or the current gamma's plots or reason for having none."""
     for component in app.main.get("bidi_component"):
         data = json.loads(component.proto.json)
+        if "rows" in data:  # a grid
+            return data["rows"]
         frames = json.loads(data["frames"])
         frame = frames[data["gammas"].index(data["gamma"]) if len(frames) > 1 else 0]
         return frame["plots"] or frame["problem"]
@@ -104,11 +105,16 @@ def visit(app, page):
     return checked(app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run())
 
 
+def with_scenario(app):
+    next(button for button in visit(app, "whatif").button if button.label == "A recession").click().run()
+    return visit(app, "whatif")
+
+
 @pytest.mark.parametrize("name", DATASETS)
 def test_every_view_draws_or_explains(name):
     app = start(DATASETS[name])
     for page in PAGES:
-        visit(app, page)
+        with_scenario(app) if page == "whatif" else visit(app, page)
         while app.get("progress"):  # the portfolio is forecast in the background
             time.sleep(0.3)
             checked(app.run())
@@ -156,18 +162,18 @@ def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
 
 
 def test_a_scenarios_name_stays_text_in_a_table():
-    app = visit(start(), "whatif")
+    app = with_scenario(start())
     app.text_input(key="whatif Name").set_value("<img src=x>").run()
     assert "&lt;img src=x&gt;" in tables(app)[0]
     assert "<img" not in tables(app)[0]
 
 
 def test_tax_on_a_total_still_shows_the_scenarios_and_says_what_they_are():
-    app = visit(start(), "whatif")
+    app = with_scenario(start())
     app.segmented_control(key="whatif plan.measure").set_value("tax").run()
     assert "not tax" in app.info[0].value
-    assert "Example" in tables(app)[0]
-    report = analysis_report(with_example(app.session_state.analysis)).decode()
+    assert "A recession" in tables(app)[0]
+    report = analysis_report(app.session_state.analysis).decode()
     assert "These figures are not tax" in report
     assert "in FY2028, in win." in report
 

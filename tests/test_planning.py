@@ -17,7 +17,7 @@ from forecasting.planning.effects import multipliers
 from forecasting.planning.fiscal import totals
 from forecasting.planning.hold import hold_in, to_win
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Bracket, Effect, Plan, Scenario
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Plan, Scenario
 from forecasting.planning.tax import to_tax
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
@@ -219,17 +219,6 @@ def test_a_budget_belongs_to_one_fiscal_calendar():
 def test_a_budget_file_of_one_year():
     file = read_files([("budget", b"Fiscal year,Budget\nFY2027,3000")], ReadOptions(), "Y")
     assert budgets_in(file, seasonal(), 7) == {2027: 3000}
-
-
-def test_a_bracket_is_changed_added_or_removed_by_its_row():
-    def rows(plan):
-        return [(bracket.above, bracket.rate) for bracket in plan.brackets]
-
-    plan = Plan(brackets=[Bracket(above=0, rate=5), Bracket(above=2e6, rate=10)])
-    assert rows(plan.with_bracket(0, rate=6)) == [(0, 6), (2e6, 10)]
-    assert rows(plan.with_bracket(2, rate=20)) == [(0, 5), (2e6, 10), (4e6, 20)]
-    assert rows(plan.with_bracket(2, above=1e6)) == [(0, 5), (1e6, 10), (2e6, 10)]
-    assert rows(plan.with_bracket(1, rate=None)) == [(0, 5)]
 
 
 def test_a_few_days_are_compared_with_the_same_weekdays_a_year_earlier():

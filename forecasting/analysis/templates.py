@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from forecasting.analysis.analysis import Analysis
 from forecasting.planning.ledger import completed
-from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.plan import Effect
 from forecasting.series import Series
 
 # Starting points to edit, not estimates.
@@ -21,11 +20,3 @@ TEMPLATES: dict[str, dict[str, Any]] = {
 def from_template(name: str, series: Series) -> Effect:
     """It starts with the series' first forecast period."""
     return Effect(name=name, start=(completed(series).end + 1).start_time.date(), **TEMPLATES[name])
-
-
-def with_example(analysis: Analysis) -> Analysis:
-    """Until the user has a scenario, this one is shown. It is kept only if they change it."""
-    if analysis.plan.scenarios:
-        return analysis
-    effect = from_template(next(iter(TEMPLATES)), analysis.series)
-    return analysis.with_plan(scenarios=[Scenario(name="Example", effects=[effect])])

@@ -15,6 +15,11 @@ from forecasting.planning.ledger import Ledger
 from forecasting.series.periods import frequency_of
 
 
+def fiscal_starts(period: pd.Period) -> range:
+    """The months that a year can start in without splitting a period of this length."""
+    return range(1, 13, 3 if frequency_of(period).per_year == 4 else 1)
+
+
 @lru_cache(maxsize=256)
 def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
     """Each period's fiscal quarter as a running number: 4 × the fiscal year + the quarter, counted from 0.
@@ -22,7 +27,7 @@ def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
     A year is named by the year that it ends in. If it starts in July, August 2023 is in FY2024 Q1, or 4 × 2024 + 0.
     """
     per_year = frequency_of(first).per_year
-    if per_year == 4 and fiscal_start not in (1, 4, 7, 10):
+    if fiscal_start not in fiscal_starts(first):
         raise InputError("With quarterly data the fiscal year must start in January, April, July or October.")
     last_days = pd.period_range(first, periods=length).asfreq("D", how="end")
     calendar_months = last_days.year * 12 + last_days.month - 1

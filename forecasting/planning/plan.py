@@ -74,9 +74,6 @@ def _rising(brackets: tuple[Bracket, ...]) -> tuple[Bracket, ...]:
 EXAMPLE_BRACKETS = (Bracket(above=0, rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22))
 
 
-_FIRST_STEP = 1e6  # where a new bracket starts until it is edited
-
-
 class Budget(Frozen):
     series: str
     fiscal_start: int  # a year that starts in another month has another budget
@@ -108,10 +105,3 @@ class Plan(Frozen):
             if amount is not None
         ]
         return self.replace(budgets=[budget for budget in self.budgets if not self._is_for(budget, series)] + own)
-
-    def with_bracket(self, at: int, **changes: float | None) -> Self:
-        """A position past the last adds a bracket, and a change to None removes one."""
-        last = self.brackets[-1] if self.brackets else Bracket(above=0, rate=0)
-        old = self.brackets[at] if at < len(self.brackets) else last.replace(above=max(2 * last.above, _FIRST_STEP))
-        new = [] if None in changes.values() else [old.replace(**changes)]
-        return self.replace(brackets=[*self.brackets[:at], *new, *self.brackets[at + 1 :]])

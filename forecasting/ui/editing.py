@@ -9,74 +9,79 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.edits import Edits
+from forecasting.core.errors import InputError
 from forecasting.reading.typed import spelt, typed_figure
 from forecasting.reporting.sentences.series import closure_assumption
-from forecasting.series.periods import label, labels
+from forecasting.series import Series
+from forecasting.series.periods import label, labels, parse_period
 from forecasting.series.status import STATUS_NAMES, Status
 from forecasting.series.units import SCALES, Kind
 from forecasting.ui import state
+from forecasting.ui.grid import Cells, Column, choice, grid
+
+_PERIODS_AHEAD = 24  # empty rows to type into; a year's worth where that is more
+
+
+def edited(analysis: Analysis, edits: Edits) -> Analysis:
+    changed = analysis.with_edits(edits)
+    changed.series  # noqa: B018 - refuses an edit that would leave no series to undo it on
+    return changed
 
 
 def edit(how: Callable[[Edits], Edits]) -> None:
-    def edited(analysis: Analysis) -> Analysis:
-        changed = analysis.with_edits(how(analysis.edits_of(analysis.name)))
-        changed.series  # noqa: B018 - refuses an edit that would leave no series to undo it on
-        return changed
-
-    state.change(edited)
+    state.change(lambda old: edited(old, how(old.edits_of(old.name))))
 
 
-def figure_column(title: str) -> Any:
-    """Of text, since a column of numbers silently drops what is typed as 245,000,000 or 245M."""
-    return st.column_config.TextColumn(title, alignment="right")
+def figures(title: str, of: Series) -> Column:
+    return Column(title, partial(typed_figure, scale=of.unit.scale), "figure")
 
 
-def table_editor(table: pd.DataFrame, keep: Callable[[int, Any], None], alt: str, **options: Any) -> None:
-    """A table that hands each row's changed cells to `keep`."""
-    edits = st.session_state.get("table_edits", 0)
-    key = f"{alt} {edits} {hash(state.current().series)}"  # a new key forgets the changes handed on
-
-    def apply() -> None:
-        st.session_state.table_edits = edits + 1
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            keep(int(row), cells)
-
-    st.data_editor(table, key=key, on_change=apply, hide_index=True, placeholder="", alt=alt, **options)
-
-
-def cell_editor(table: pd.DataFrame, keep: Callable[[int, Any, Edits], Edits], alt: str, **options: Any) -> None:
-    """A table whose changes go into the series' edits."""
-    table_editor(table, lambda row, cells: edit(partial(keep, row, cells)), alt, **options)
+def _with_cells(name: str, analysis: Analysis, cells: Cells) -> Analysis:
+    old = analysis.edits_of(name)
+    values, statuses = (
+        {period: new for (period, column), new in cells.items() if column == wanted} for wanted in ("value", "status")
+    )
+    # Clearing a value hides the file's. Where the file has none, there is nothing to remember.
+    read = set(labels(edited(analysis, old.replace(values=())).series.periods))
+    changed = edited(
+        analysis,
+        old.replace(
+            values=[pair for pair in (dict(old.values) | values).items() if pair[1] is not None or pair[0] in read],
+            statuses=[pair for pair in (dict(old.statuses) | statuses).items() if pair[1] is not None],
+        ),
+    )
+    if {period for period, status in statuses.items() if status is not None} - set(labels(changed.series.periods)):
+        raise InputError("Type this period's value first.")
+    return changed
 
 
 def values_and_statuses() -> None:
     analysis = state.current()
     series, edits = analysis.series, analysis.edits_of(analysis.name)
-    upcoming = pd.DataFrame({"period": [label(series.end + 1)]})
-    table = pd.concat([upcoming, series.to_frame()[::-1]], ignore_index=True)
-    table["value"] = table["value"].map(spelt)
-
-    def keep(at: int, cells: dict[str, Any], edits: Edits) -> Edits:
-        if "value" in cells:
-            edits = edits.with_value(table.period[at], typed_figure(cells["value"], series.unit.scale))
-        return edits.with_status(table.period[at], Status[cells["status"].upper()]) if cells.get("status") else edits
-
+    known = {period: (spelt(value), status) for period, value, status in series.to_frame().itertuples(index=False)}
+    # A period keeps its row when its value is cleared, although the series then starts later or ends sooner.
+    cleared = [parse_period(period, series.start) for period, _ in edits.values if period not in known]
+    ahead = max(_PERIODS_AHEAD, series.frequency.per_year)
+    periods = labels(pd.period_range(min([series.start, *cleared]), max([series.end, *cleared]) + ahead))
+    status = choice("Status", STATUS_NAMES.tolist(), lambda name: Status[name.upper()])
     st.caption(
-        f"Correct a value, change a status, or type the next {series.frequency.noun} in the top row. "
-        "Models learn only from observed values."
+        f"Correct a value, change a status, or type the next {series.frequency.noun}s under the last. "
+        "You can paste from a spreadsheet. What you typed is blue. Models learn only from observed values."
     )
-    columns = {
-        "period": "Period",
-        "value": figure_column("Value"),
-        "status": st.column_config.SelectboxColumn("Status", options=STATUS_NAMES.tolist()),
-    }
-    cell_editor(
-        table, keep, "Values and statuses, newest first", disabled=["period"], height=400, column_config=columns
+    grid(
+        "Values and statuses",
+        {"period": Column("Period"), "value": figures("Value", series), "status": status},
+        {period: (period, *known.get(period, ("", ""))) for period in periods},
+        partial(_with_cells, series.name),
+        series.name,
+        [*((period, "value") for period, _ in edits.values), *((period, "status") for period, _ in edits.statuses)],
+        start=label(series.end + 1),
+        height=13,
     )
     if edits.values or edits.statuses:
         count = len(edits.values) + len(edits.statuses)
         st.button(
-            f"Undo my changes ({count})",
+            f"Remove my changes ({count})",
             icon=":material/undo:",
             on_click=edit,
             args=(lambda old: old.replace(values=(), statuses=()),),

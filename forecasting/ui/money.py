@@ -1,15 +1,17 @@
 """The What-if page's controls for hold and tax."""
 
-import pandas as pd
+from math import inf
+
 import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.whatif import WhatIf
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Scenario
+from forecasting.core.errors import InputError
+from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Bracket, Scenario
 from forecasting.reading.typed import spelt, typed_amount
 from forecasting.ui import scenarios, state
 from forecasting.ui.display import caption
-from forecasting.ui.editing import figure_column, table_editor
+from forecasting.ui.grid import Cells, Column, grid
 
 
 def hold(what_if: WhatIf, scenario: Scenario) -> None:
@@ -27,6 +29,7 @@ def hold(what_if: WhatIf, scenario: Scenario) -> None:
         min_value=-3.0,
         max_value=3.0,
         step=0.05,
+        disabled=scenario == BASELINE,
         help="For this scenario's future periods.",
     )
     with st.expander("Hold"):
@@ -71,22 +74,45 @@ def hold(what_if: WhatIf, scenario: Scenario) -> None:
     )
 
 
+def _complete(cells: Cells) -> list[Bracket]:
+    """Of the rows that have both an amount and a rate."""
+    pairs = [(above, cells.get((row, "rate"))) for (row, column), above in cells.items() if column == "above"]
+    return [Bracket(above=above, rate=rate) for above, rate in sorted(pair for pair in pairs if None not in pair)]
+
+
+def _within(text: str, most: float, rule: str) -> float | None:
+    if (value := typed_amount(text)) is not None and not 0 <= value <= most:
+        raise InputError(rule)
+    return value
+
+
+_BRACKET_COLUMNS = {
+    "above": Column("Win above", lambda text: _within(text, inf, "A bracket cannot start below 0."), "figure"),
+    "rate": Column("Rate, %", lambda text: _within(text.rstrip("% "), 100, "A rate is from 0 to 100."), "figure"),
+}
+_SPARE_ROWS = 12
+
+
 def brackets() -> None:
     held = state.current().plan.brackets
-    rows = [(spelt(bracket.above), spelt(bracket.rate)) for bracket in held] + [("", "")]
+    # The plan keeps whole brackets in order. The table keeps rows where they were typed, half-typed ones too.
+    table: Cells = st.session_state.setdefault("bracket_cells", {})
+    if tuple(_complete(table)) != held:
+        table.clear()
+        table |= {(str(row), column): value for row, each in enumerate(held) for column, value in each}
 
-    def keep(at: int, cells: dict[str, str | None]) -> None:
-        def changed(old: Analysis) -> Analysis:
-            typed = {name: typed_amount(text and text.rstrip("% ")) for name, text in cells.items()}
-            return old.replace(plan=old.plan.with_bracket(at, **typed))
+    def write(old: Analysis, cells: Cells) -> Analysis:
+        new = old.with_plan(brackets=_complete(table | cells))
+        table.update(cells)
+        return new
 
-        state.change(changed)
-
+    count = max((int(row) + 1 for row, _ in table), default=0) + _SPARE_ROWS
+    rows = {row: [spelt(table.get((row, column))) for column in _BRACKET_COLUMNS] for row in map(str, range(count))}
     with st.expander("Tax brackets"):
-        columns = {"above": figure_column("Win above"), "rate": figure_column("Rate, %")}
-        table_editor(pd.DataFrame(rows, columns=list(columns)), keep, "Tax brackets", column_config=columns)
-        st.caption(
-            "On the fiscal year's win so far. Type in the last row to add a bracket; clear a cell to remove one."
-        )
+        typed = [place for place, value in table.items() if value is not None and held != EXAMPLE_BRACKETS]
+        grid("Tax brackets", _BRACKET_COLUMNS, rows, write, typed=typed, height=6)
+        st.caption("On the fiscal year's win so far, in any order. Clear a row to remove its bracket.")
+        if any(any(row) and not all(row) for row in rows.values()):
+            st.warning("A row counts only once it has both an amount and a rate.")
     if held == EXAMPLE_BRACKETS:
         st.caption("These brackets are an example, not a real schedule.")

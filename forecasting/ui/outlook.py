@@ -8,7 +8,7 @@ from forecasting.analysis import Analysis, methods, results, review
 from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
 from forecasting.planning.budget import budgets_in
-from forecasting.planning.fiscal import Total, totals
+from forecasting.planning.fiscal import Total, fiscal_starts, totals
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.typed import spelt, typed_amount
@@ -41,12 +41,13 @@ def by_period() -> None:
     )
 
 
-def _fiscal_start() -> None:
+def _fiscal_start(analysis: Analysis) -> None:
+    """A month that was chosen for other data is still shown, until a valid one replaces it."""
     state.setting(
         st.selectbox,
         "Fiscal year starts in",
         "plan.fiscal_start",
-        options=range(1, 13),
+        options=sorted({*fiscal_starts(analysis.series.start), analysis.plan.fiscal_start}),
         format_func=month_name.__getitem__,
         help="A year is named by the year that it ends in.",
     )
@@ -85,10 +86,12 @@ def _with_budget_file(analysis: Analysis) -> Analysis:
 def fiscal() -> None:
     analysis = state.current()
     plan, unit = analysis.plan, analysis.series.unit
+    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
+    with controls:
+        _fiscal_start(analysis)  # before anything that can refuse the month
     ledger = baseline(analysis)
     finding(outlook_finding(ledger, plan))
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        _fiscal_start()
+    with controls:
         for total in list(totals(ledger, plan.fiscal_start))[:2]:
             _budget(total)
         with st.popover("From a file", icon=":material/upload:", help="Load the budgets instead of typing them."):

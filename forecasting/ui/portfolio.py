@@ -2,9 +2,9 @@
 
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
+from forecasting.analysis import Analysis
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.charts import forecasts
@@ -17,7 +17,7 @@ from forecasting.reporting.tables.readable import column_title
 from forecasting.series.units import magnitude
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, explained, show
-from forecasting.ui.editing import table_editor
+from forecasting.ui.grid import Cells, Column, grid
 
 
 def background() -> Background:
@@ -28,13 +28,9 @@ def choice(roll_up: RollUp) -> None:
     analysis, names = state.current(), roll_up.portfolio.names
     groups = dict(analysis.portfolio.groups)
 
-    def keep(row: int, cells: dict[str, str | None]) -> None:
-        state.change(
-            lambda old: old.with_setting(
-                "portfolio.groups",
-                [pair for pair in (dict(old.portfolio.groups) | {names[row]: cells["Group"]}).items() if pair[1]],
-            )
-        )
+    def write(old: Analysis, cells: Cells) -> Analysis:
+        typed = dict(old.portfolio.groups) | {name: group for (name, _), group in cells.items()}
+        return old.with_setting("portfolio.groups", [pair for pair in typed.items() if pair[1]])
 
     menu = st.popover(
         "Series and groups",
@@ -57,11 +53,12 @@ def choice(roll_up: RollUp) -> None:
             help="They are added up, so choose series of one kind.",
         )
         st.caption("Type a group's name beside a series to get that group's total.")
-        table_editor(
-            pd.DataFrame({"Series": names, "Group": [groups.get(name) for name in names]}, dtype=str),
-            keep,
+        grid(
             "Groups",
-            disabled=["Series"],
+            {"series": Column("Series"), "group": Column("Group", str)},
+            {name: (name, groups.get(name, "")) for name in names},
+            write,
+            typed=[(name, "group") for name in groups],
         )
 
 

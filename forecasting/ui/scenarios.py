@@ -9,49 +9,70 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.templates import TEMPLATES, from_template, with_example
+from forecasting.analysis.templates import TEMPLATES, from_template
 from forecasting.analysis.whatif import WhatIf
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import completed
-from forecasting.planning.plan import LONGEST_EFFECT, Effect, Scenario
-from forecasting.reading.typed import spelt, typed_figure
+from forecasting.planning.plan import BASELINE, LONGEST_EFFECT, Effect, Scenario
+from forecasting.reading.typed import spelt
 from forecasting.series.periods import labels
 from forecasting.ui import state
-from forecasting.ui.editing import figure_column, table_editor
+from forecasting.ui.editing import figures
+from forecasting.ui.grid import Cells, Column, grid
+
+_LAST = 10**6  # a position past any other
 
 
 def _position(key: str, items: tuple[Any, ...]) -> int:
     return min(st.session_state.get(key, 0), len(items) - 1)
 
 
-def _edit_list(how: Callable[[list[Scenario], int], list[Scenario]]) -> None:
-    def edited(analysis: Analysis) -> Analysis:
-        scenarios = with_example(analysis).plan.scenarios
-        return analysis.with_plan(scenarios=how(list(scenarios), _position("scenario_at", scenarios)))
-
-    state.change(edited)
+def _edited(analysis: Analysis, at: int, how: Callable[[Scenario], Scenario]) -> Analysis:
+    every = analysis.plan.scenarios
+    return analysis.with_plan(scenarios=[how(each) if number == at else each for number, each in enumerate(every)])
 
 
 def edit(how: Callable[[Scenario], Scenario]) -> None:
-    _edit_list(lambda every, at: [*every[:at], how(every[at]), *every[at + 1 :]])
+    state.change(lambda old: _edited(old, _position("scenario_at", old.plan.scenarios), how))
 
 
-def _add_scenario() -> None:
-    own = state.current().plan.scenarios
-    name = next(name for number in count(1) if (name := f"Scenario {number}") not in [each.name for each in own])
-    state.change(lambda old: old.with_plan(scenarios=[*own, Scenario(name=name)]))
-    st.session_state.scenario_at = len(own)
+# A button names the scenario that it adds or deletes, so a click that arrives twice acts once.
+def _add(scenario: Scenario) -> None:
+    if scenario.name not in [each.name for each in state.current().plan.scenarios]:
+        state.change(lambda old: old.with_plan(scenarios=[*old.plan.scenarios, scenario]))
+        st.session_state.scenario_at = _LAST
+
+
+def _delete(name: str) -> None:
+    state.change(lambda old: old.with_plan(scenarios=[each for each in old.plan.scenarios if each.name != name]))
 
 
 def _add_effect(template: str | None) -> None:
-    if template is None:
-        return
-    effect = from_template(template, state.current().series)
-    if state.current().plan.scenarios:
-        edit(lambda old: old.with_effect(effect))
-    else:  # in place of the example
-        _edit_list(lambda *_: [Scenario(name=template, effects=[effect])])
-    st.session_state.effect_at = 10**6  # the last
+    if template:
+        edit(lambda old: old.with_effect(from_template(template, state.current().series)))
+        st.session_state.effect_at = _LAST
+
+
+def _new_button(analysis: Analysis, **options: Any) -> None:
+    names = [each.name for each in analysis.plan.scenarios]
+    new = Scenario(name=next(name for number in count(1) if (name := f"Scenario {number}") not in names))
+    st.button(
+        "New scenario", icon=":material/add:", on_click=_add, args=(new,), help="Start one with no effects.", **options
+    )
+
+
+def _templates(analysis: Analysis) -> None:
+    st.caption("Start a scenario from a template:")
+    with st.container(gap="xsmall"):
+        for name in TEMPLATES:
+            st.button(
+                name,
+                width="stretch",
+                on_click=_add,
+                args=(Scenario(name=name, effects=[from_template(name, analysis.series)]),),
+                help="Its size and timing are only a starting point.",
+            )
+        _new_button(analysis, width="stretch", type="tertiary")
 
 
 def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str) -> int:
@@ -69,7 +90,7 @@ def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str)
     return at
 
 
-def _menu(scenario: Scenario) -> None:
+def _menu(analysis: Analysis, scenario: Scenario) -> None:
     state.bound(
         st.text_input,
         "Name",
@@ -77,18 +98,17 @@ def _menu(scenario: Scenario) -> None:
         lambda name: edit(lambda old: old.replace(name=name)),
         help="As in charts and the report.",
     )
-    st.button("New scenario", icon=":material/add:", on_click=_add_scenario, help="Start one with no effects.")
+    _new_button(analysis)
     st.button(
-        "Delete scenario",
-        icon=":material/delete:",
-        on_click=_edit_list,
-        args=(lambda every, at: every[:at] + every[at + 1 :],),
-        help="Remove this one.",
+        "Delete scenario", icon=":material/delete:", on_click=_delete, args=(scenario.name,), help="Remove this one."
     )
 
 
 def editor(analysis: Analysis) -> Scenario:
-    """Gives the chosen scenario."""
+    """Gives the chosen scenario, or the baseline while there is none."""
+    if not analysis.plan.scenarios:
+        _templates(analysis)
+        return BASELINE
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", wrap=False):
         scenario = analysis.plan.scenarios[
             _pick("Scenario", "scenario_at", analysis.plan.scenarios, "All are drawn; this one is edited.")
@@ -96,7 +116,7 @@ def editor(analysis: Analysis) -> Scenario:
         menu = st.popover("Edit", key="scenario menu", on_change="rerun", help="Rename, add or delete a scenario.")
     if menu.open:
         with menu:
-            _menu(scenario)
+            _menu(analysis, scenario)
     state.bound(
         st.selectbox,
         "Add an effect",
@@ -189,29 +209,32 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
 
 def overrides(planned: WhatIf, scenario: Scenario) -> None:
     series, point = completed(planned.analysis.series), planned.base.point
-    periods, kind = labels(series.future(len(point))), series.unit.kind
+    kind, at = series.unit.kind, planned.analysis.plan.scenarios.index(scenario)
+    # A column's id is its driver's name, as an override has it: empty for the series itself.
+    targets = {"": figures(f"Your {kind}", series)} | {each.name: figures(each.name, each) for each in series.drivers}
     typed = {(each.period, each.driver): each.value for each in scenario.overrides if each.series == series.name}
-    # Columns are numbered, so that no driver's name can clash with another heading.
-    targets = {str(at): (each.name if at else "", each) for at, each in enumerate((series, *series.drivers))}
 
-    def changed(row: int, column: str, text: str | None, old: Scenario) -> Scenario:
-        driver, target = targets[column]
-        value = typed_figure(text, target.unit.scale)
-        if value and value < 0 and not driver and series.is_positive:
-            raise InputError(f"{series.name} is never negative. Type the period's whole {kind}, not its change.")
-        return old.with_override(series.name, periods[row], value, driver)
+    def overridden(cells: Cells, old: Scenario) -> Scenario:
+        for (period, driver), value in cells.items():
+            if value and value < 0 and not driver and series.is_positive:
+                raise InputError(f"{series.name} is never negative. Type the period's whole {kind}, not its change.")
+            old = old.with_override(series.name, period, value, driver)
+        return old
 
-    def keep(row: int, cells: dict[str, str | None]) -> None:
-        for column, text in cells.items():
-            edit(partial(changed, row, column, text))
-
-    table = pd.DataFrame({"Period": periods, "base": list(map(spelt, point.round(2 if point.max() < 1e4 else 0)))})
-    titles = {"base": figure_column(f"Baseline {kind}")}
-    for column, (driver, _) in targets.items():
-        table[column] = [spelt(typed.get((period, driver))) for period in periods]
-        titles[column] = figure_column(driver or f"Your {kind}")
+    baseline = zip(labels(series.future(len(point))), point.round(2 if point.max() < 1e4 else 0), strict=True)
     st.caption(
         f"Type a period's {kind}, or a driver's value, to use it in this scenario. "
         "It applies to this series only, not to the Portfolio's members."
     )
-    table_editor(table, keep, "Typed values", disabled=["Period", "base"], column_config=titles, height=300)
+    grid(
+        "Typed values",
+        {" period": Column("Period"), " baseline": Column(f"Baseline {kind}", kind="figure")} | targets,
+        {
+            period: (period, spelt(usual), *(spelt(typed.get((period, driver))) for driver in targets))
+            for period, usual in baseline
+        },
+        lambda old, cells: _edited(old, at, partial(overridden, cells)),
+        (series.name, scenario.name, list(targets)),
+        typed,
+        height=8,
+    )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
-from forecasting.ui import controls, keeping, startup, state
+from forecasting.ui import controls, grid, keeping, startup, state
 from forecasting.ui.display import explained, literal, make_room_for_finding
 from forecasting.ui.warm_up import warm_up
 
@@ -38,6 +38,7 @@ _MARK = (
 )
 _WORD = '<text x="40" y="23" font-family="sans-serif" font-size="20" font-weight="700" fill="#2F80D0">Floorcast</text>'
 _STYLE = f"<style>{Path(__file__).with_suffix('.css').read_text(encoding='utf-8')}</style>"
+_ONE_CLICK = f"<script>{Path(__file__).with_name('clicks.js').read_text(encoding='utf-8')}</script>"
 _run = local()  # each script run has its own thread
 
 
@@ -64,8 +65,10 @@ def run() -> None:
     chosen = _navigation()
     _run.inside_app = True
     st.html(_STYLE)
+    st.html(_ONE_CLICK, unsafe_allow_javascript=True)
     name = st.session_state.page = chosen.url_path or "data"
     keeping.restore()
+    grid.take_typing()
     with st.sidebar:
         controls.shared()
         keeping.menu()

@@ -69,9 +69,7 @@ def test_a_scenario_survives_a_restart_and_reaches_the_report(browser, tmp_path)
     with serve(tmp_path, port) as (address, _):
         visitor = Visitor(browser, address)
         visitor.open("whatif")
-        visitor.page.get_by_role("combobox", name="Add an effect").click()
-        visitor.page.get_by_role("option", name="A smoking ban").click()
-        visitor.settle()
+        visitor.click("A smoking ban")
         finding = visitor.page.locator("h5").inner_text()
         visitor.go("Compare")
         visitor.go("What-if")
@@ -95,9 +93,10 @@ def test_a_scenario_survives_a_restart_and_reaches_the_report(browser, tmp_path)
 
 def test_controls_in_a_popover_open_with_their_values(visitor):
     visitor.open("whatif")
+    visitor.click("A recession")
     visitor.click("Waterfall")
     visitor.click("Edit")
-    expect(visitor.page.get_by_role("textbox", name="Name")).to_have_value("Example")
+    expect(visitor.page.get_by_role("textbox", name="Name")).to_have_value("A recession")
 
 
 def test_a_link_keeps_the_view(browser, visitor):
@@ -142,6 +141,7 @@ def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):
 def test_a_closed_popover_renames_nothing_and_the_link_has_the_scenario(browser, visitor):
     visitor.open("whatif")
     page = visitor.page
+    visitor.click("A recession")
     visitor.click("Edit")
     page.keyboard.press("Escape")
     visitor.settle()
@@ -149,7 +149,7 @@ def test_a_closed_popover_renames_nothing_and_the_link_has_the_scenario(browser,
     page.get_by_role("option", name="A smoking ban").click()
     visitor.settle()
     visitor.click("Waterfall")
-    expect(page.locator("h5")).to_contain_text("“A smoking ban” costs")
+    expect(page.locator("h5")).to_contain_text("“A recession and more” costs")
     visitor.click("Your work")
     other = Visitor(browser, visitor.address)
     other.open(page.get_by_test_id("stCode").inner_text().strip().removeprefix(f"{visitor.address}/"))

@@ -82,18 +82,6 @@ def test_a_broken_file_loses_nothing(visitor):
     assert visitor.text.startswith("Drop")
 
 
-def test_a_new_month_can_be_typed_in(visitor):
-    visitor.open()
-    visitor.upload("win.csv", upload_of("Win"))
-    visitor.click("Edit values")
-    grid = visitor.page.get_by_test_id("stDataFrame")
-    grid.dblclick(position={"x": grid.bounding_box()["width"] / 2, "y": 52})
-    visitor.page.locator(".gdg-input").fill("2,600")
-    visitor.settle()
-    visitor.page.keyboard.press("Enter")
-    expect(visitor.page.get_by_test_id("stMain")).to_contain_text("12 months to 2018-01")
-
-
 def test_a_regulators_workbook(visitor, regulator_files):
     visitor.open()
     visitor.upload("saratoga.xls", (regulator_files / "new-york-saratoga.xls").read_bytes())

@@ -1,0 +1,113 @@
+"""The Data page's view of events."""
+
+from dataclasses import dataclass, field
+from typing import get_args
+
+import streamlit as st
+
+from forecasting.analysis import Analysis, events, methods
+from forecasting.analysis.edits import EventRow
+from forecasting.reporting.charts import history
+from forecasting.series.events import EventKind
+from forecasting.series.periods import labels
+from forecasting.ui import state
+from forecasting.ui.display import caption, show
+from forecasting.ui.editing import edit, edited
+from forecasting.ui.grid import Cells, Column, choice, grid
+
+_KINDS = (
+    "A disruption, spike or ramp is left out. A shift rescales all that came before it. "
+    "Ordinary overrules what was detected."
+)
+_PARTS = ("name", "kind", "first", "last")
+_COLUMNS = {
+    "name": Column("Name", str),
+    "kind": choice("Kind", get_args(EventKind)),
+    "first": Column("First", str),
+    "last": Column("Last", str),
+    "source": Column("Source"),
+    "delete": Column("", str, "button"),
+}
+
+
+@dataclass
+class _Rows:
+    """Keeps each event in its row of the table while it is edited, and when the edit is undone."""
+
+    held: dict[str, list[EventRow]] = field(default_factory=dict)  # all that each row has held, the latest last
+
+    def of(self, shown: list[EventRow]) -> dict[str, EventRow]:
+        rows = {row: held[-1] for row, held in self.held.items() if held[-1] in shown}
+        for event in shown:
+            if event not in rows.values():
+                earlier = (row for row, held in self.held.items() if event in held and row not in rows)
+                rows[row := next(earlier, str(len(self.held)))] = event
+                self.held.setdefault(row, []).append(event)
+        return {row: rows[row] for row in self.held if row in rows}
+
+
+def _table(analysis: Analysis, found: list[EventRow]) -> None:
+    series, own = analysis.series, analysis.edits_of(analysis.name).events
+    known: _Rows = st.session_state.setdefault("event_rows", {}).setdefault(series.name, _Rows())
+    rows = known.of(sorted([*own, *found], key=lambda event: event[2]))
+
+    def write(old: Analysis, cells: Cells) -> Analysis:
+        edits, changed = old.edits_of(series.name), {}
+        for row in dict.fromkeys(row for row, _ in cells):
+            event = known.held[row][-1]
+            if (row, "delete") not in cells:
+                parts = (cells.get((row, part), held) for part, held in zip(_PARTS, event, strict=True))
+                changed[row] = events.checked(series, *parts)
+            elif event in found:
+                changed[row] = events.overruled(event)
+            edits = edits.without_event(event)
+        for event in changed.values():
+            edits = events.added(edits, event)
+        new = edited(old, edits)
+        for row, event in changed.items():
+            known.held[row].append(event)
+        return new
+
+    if rows:
+        shown = {row: (*event, "yours" if event in own else "detected", "Delete") for row, event in rows.items()}
+        typed = [(row, part) for row, event in rows.items() if event in own for part in _PARTS]
+        grid("Events", _COLUMNS, shown, write, series.name, typed, height=6)
+
+
+def _add() -> None:
+    given = [st.session_state[f"event_{part}"] for part in _PARTS]
+    edit(lambda old: events.added(old, events.checked(state.current().series, *given)))
+
+
+def view() -> None:
+    analysis = state.current()
+    series, found = analysis.series, events.detected(analysis.series)
+    show(history.history(series, methods.holdout(analysis), height=300), "events")
+    with st.container():
+        _table(analysis, found)
+    caption(
+        f"{_KINDS} Detection is repeated at every cutoff; an event that you edit or accept is fixed.",
+        "Deleting a detected event marks its periods as ordinary.",
+    )
+    with st.container(horizontal=True):
+        with st.popover("Add an event", icon=":material/add:"), st.form("event", border=False):
+            periods = labels(series.periods)[::-1]
+            st.text_input("Name", "Event", key="event_name", help="Shown on the chart.")
+            st.selectbox("Kind", get_args(EventKind), key="event_kind", help=_KINDS)
+            st.selectbox("First period", periods, key="event_first", help="When it began.")
+            st.selectbox("Last period", periods, None, key="event_last", placeholder="The same", help="When it ended.")
+            st.form_submit_button("Add", help="Apply it to every fit.", on_click=_add)
+        if found:
+            st.button(
+                "Accept all",
+                on_click=edit,
+                args=(lambda old: old.replace(events=tuple(dict.fromkeys([*old.events, *found]))),),
+                help="Fix the detected events as they stand.",
+            )
+        if series.events:
+            st.button(
+                "Back to detected",
+                on_click=edit,
+                args=(lambda old: old.replace(events=()),),
+                help="Remove your events.",
+            )

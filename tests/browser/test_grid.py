@@ -1,0 +1,126 @@
+"""Typing, pasting and double clicks, with no pause for the server."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_walk import upload_of
+
+PASTE = """(input, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    input.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+}"""
+
+
+class Grid:
+    def __init__(self, visitor, name):
+        self.visitor, self.table = visitor, visitor.page.get_by_role("grid", name=name)
+        self.table.locator("input").focus()
+
+    def type(self, *keys, delay=0):
+        """Text, or the name of a key in angle brackets."""
+        keyboard = self.visitor.page.keyboard
+        for key in keys:
+            keyboard.press(key[1:-1]) if key[0] + key[-1] == "<>" else keyboard.type(key, delay=delay)
+        self.settle()
+
+    def paste(self, text):
+        self.table.locator("input").evaluate(PASTE, text)
+        self.settle()
+
+    def settle(self):
+        self.visitor.settle()
+        expect(self.table.locator(".sent")).to_have_count(0)
+
+    def marked(self, mark):
+        return self.table.locator(f".{mark}").all_text_contents()
+
+    @property
+    def rows(self):
+        lines = self.table.get_by_role("rowgroup").get_by_role("row")
+        return lines.evaluate_all("rows => rows.map(row => [...row.children].map(cell => cell.textContent))")
+
+
+@pytest.fixture
+def values(visitor):
+    visitor.open()
+    visitor.upload("win.csv", upload_of("Win"))
+    visitor.click("Edit values")
+    return Grid(visitor, "Values and statuses")
+
+
+def test_ten_cells_are_typed_without_the_mouse(visitor, values):
+    typed = [f"2,{600 + month}" for month in range(10)]
+    values.type("".join(f"{text}\n" for text in typed), delay=15)  # so that answers arrive in the middle of cells
+    wanted = [[f"2018-{month:02}", text, "observed"] for month, text in enumerate(typed, 1)]
+    assert [row for row in values.rows if row[0] > "2018" and row[1]] == wanted
+    assert values.marked("typed") == typed
+    assert "12 months to 2018-10" in visitor.text
+
+    values.type("<ArrowUp>", "<Delete>", "<ArrowUp>", "999", "<Escape>", "<Tab>", "c\n", "<ArrowUp>", "<ArrowUp>")
+    values.type("<F2>", ".5\n")
+    assert [row for row in values.rows if "2018-08" <= row[0] <= "2018-10"] == [
+        ["2018-08", "2,607.5", "observed"],
+        ["2018-09", "2,608", "closed"],
+        ["2018-10", "", ""],
+    ]
+
+
+def test_a_pasted_block_keeps_all_but_the_cell_at_fault(visitor, values):
+    values.paste("2,600\tobserved\r\n<b>n</b>\t\r\n2.7K\tpartial\r\n")
+    assert (values.marked("typed"), values.marked("refused")) == (
+        ["2,600", "observed", "2,700", "partial"],
+        ["<b>n</b>"],
+    )
+    expect(visitor.page.get_by_text("Not used (2018-02, Value): “<b>n</b>” is not an amount")).to_be_visible()
+    visitor.page.get_by_role("button", name="Remove my changes").click()
+    values.settle()
+    assert values.marked("typed") == values.marked("refused") == []
+
+
+def test_brackets_and_groups_stay_in_the_rows_they_were_typed_in(visitor):
+    visitor.open("whatif")
+    visitor.click("Tax")
+    visitor.click("Tax brackets")
+    brackets = Grid(visitor, "Tax brackets")
+    brackets.type("9M\n3M\n0\n5M\n", "<Control+ArrowUp>", "<ArrowRight>", "40\n20\n10\n30%\n", delay=15)
+    assert brackets.rows[:5] == [["9,000,000", "40"], ["3,000,000", "20"], ["0", "10"], ["5,000,000", "30"], ["", ""]]
+    assert not brackets.marked("refused")
+
+    visitor.go("Portfolio")
+    visitor.click("Series and groups")
+    groups = Grid(visitor, "Groups")
+    groups.type("Marina\nBoardwalk\nWrong", "<Escape>", "Marina\n", delay=15)
+    assert [group for _, group in groups.rows[:4]] == ["Marina", "Boardwalk", "Marina", ""]
+
+
+def test_a_double_click_acts_once(visitor):
+    def double_click(target):
+        target.click()
+        visitor.settle()  # the worst case: the page is redrawn between the two clicks
+        visitor.page.mouse.down(click_count=2)
+        visitor.page.mouse.up(click_count=2)
+        visitor.settle()
+
+    def button(name):
+        return visitor.page.get_by_role("button", name=name).first
+
+    visitor.open("whatif")
+    double_click(button("A recession"))
+    visitor.click("Edit")
+    double_click(button("New scenario"))
+    assert ("Scenario 1" in visitor.text, "Scenario 2" in visitor.text) == (True, False)
+    double_click(button("Delete scenario"))
+    assert ("“A recession” costs" in visitor.text, "Scenario 1" in visitor.text) == (True, False)
+
+    visitor.page.keyboard.press("Escape")
+    visitor.open("?sample=airline&view=Events")
+    visitor.click("Add an event")
+    for name in ("Flood", "Fire"):
+        visitor.page.get_by_role("textbox", name="Name", exact=True).fill(name)
+        double_click(visitor.page.get_by_test_id("stFormSubmitButton").get_by_role("button").first)
+    visitor.page.keyboard.press("Escape")
+    events = Grid(visitor, "Events")
+    assert [row[0] for row in events.rows if row[4] == "yours"] == ["Flood", "Fire"]
+    double_click(events.table.get_by_role("row").filter(has_text="Flood").get_by_text("Delete"))
+    assert [row[0] for row in events.rows if row[4] == "yours"] == ["Fire"]
