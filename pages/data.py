@@ -4,16 +4,24 @@ from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import methods
 from forecasting.reporting.charts import history
 from forecasting.reporting.sentences.series import history_finding, unobserved_summary
-from forecasting.ui import adjusting, editing, events, shell, source, state
+from forecasting.ui import adjusting, editing, events, preview, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
 views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "What was read"]
-view = state.choice_of_view(views)
+arrival = preview.waiting()
+update = arrival and arrival.update
+view = None if update else state.choice_of_view(views)
 side, main = beside()
 with side:
     source.picker()
+
+if arrival and update:
+    with main:
+        source.alerts()
+        preview.show(arrival, update)
+    st.stop()
 
 with main:
     with st.container():
@@ -31,6 +39,7 @@ with main:
             with st.expander("Unit and drivers"):
                 editing.unit()
                 adjusting.driver_choice()
+                source.series_to_add()
         match view:
             case "History":
                 show(history.history(series, methods.holdout(analysis)), "history")

@@ -6,10 +6,9 @@ import pytest
 
 from benchmarks.common import gaming_tasks, total_is_inside
 from forecasting import InputError, SeasonalNaive, Unit
-from forecasting.analysis import Analysis, review
+from forecasting.analysis import Analysis
 from forecasting.analysis.edits import Edits
 from forecasting.analysis.templates import TEMPLATES, from_template
-from forecasting.analysis.updating import with_new_data
 from forecasting.analysis.whatif import baseline, what_if
 from forecasting.core.home import APP_FOLDER
 from forecasting.planning.budget import budgets_in, standing
@@ -152,24 +151,6 @@ def test_a_scenario_with_other_values_of_a_driver():
     assert (planned.ledger(more).point - planned.base.point)[:3] == pytest.approx([0, 200, 0], abs=25)
 
 
-def test_next_month_keeps_the_settings_and_checks_the_earlier_forecast():
-    edits = Edits(name="made up").with_value("2010-01", 12)
-    old = Analysis(dataset=Dataset((series([10] * 18),)), method="naive", edits=(edits,)).with_plan(fiscal_start=1)
-    new = review.remembering(with_new_data(old, Dataset((series([11, 14], start="2011-06"),))), old)
-    assert (new.method, new.series.values[[0, -2, -1]].tolist()) == ("naive", [12, 11, 14])
-    assert "2011-06: 10 is revised to 11" in str(new.dataset.notes[0])
-    issued = review.earlier_forecast(new, *review.earlier_cutoffs(new))
-    assert review.against_actuals(issued, new.series)[["period", "forecast", "actual"]].to_numpy().tolist() == [
-        ["2011-07", 10, 14]
-    ]
-    assert review.outlook_move(issued, new).iloc[0].tolist() == [2011, 120, 50 + 11 + 6 * 14, 25]
-
-
-def test_a_typed_month_gives_way_to_the_file():
-    old = Analysis(dataset=Dataset((series([10] * 18),)), edits=(Edits(name="made up").with_value("2011-07", 99),))
-    assert with_new_data(old, Dataset((series([14], start="2011-07"),))).series.values[-1] == 14
-
-
 def test_outlook_command_agrees_with_the_months():
     source = APP_FOLDER / "data" / "atlantic_city_win.csv", "--series", "Borgata"
     outlook, months = floorcast("outlook", *source).table, floorcast("forecast", *source, "--horizon", 24).table
@@ -182,20 +163,6 @@ def test_outlook_command_agrees_with_the_months():
 
 def test_ranges_of_yearly_totals_hold_on_the_gaming_suite(gaming_suite):
     assert 0.72 <= np.mean([total_is_inside(*task) for task in gaming_tasks(gaming_suite)]) <= 0.88
-
-
-def test_a_renamed_or_absent_property_is_reported_and_never_counted_twice():
-    old = Analysis(dataset=Dataset(tuple(series([10] * 6, name=name) for name in ("Borgata", "Caesars", "Pit 1"))))
-    new = with_new_data(
-        old, Dataset(tuple(series([5], start="2010-07", name=name) for name in ("Borgata Hotel", "Pit 12")))
-    )
-    assert {name: len(each) for name, each in new.dataset.items()} == {
-        "Borgata": 7,
-        "Caesars": 6,
-        "Pit 1": 6,
-        "Pit 12": 1,
-    }
-    assert [note.kind for note in new.dataset.notes] == ["problem"] * 3
 
 
 def test_an_effect_on_one_property_moves_a_total_by_its_share():

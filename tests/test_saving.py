@@ -85,7 +85,7 @@ def test_the_command_line_adds_next_months_file(tmp_path):
         ('"floorcast-analysis"', '"other"', "not a saved"),
         ('"horizon": 6', '"horizon": -6', "horizon"),
         ('"duration": 12', f'"duration": {10**12}', "duration"),
-        ('"name":"Coin-in"', '"name":"Other"', "damaged"),
+        ('"default":[]', '"default":["Other"]', "damaged"),
         ('"frequency":"M"', '"frequency":"?"', "cannot be opened"),
     ],
 )

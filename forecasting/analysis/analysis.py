@@ -1,5 +1,6 @@
 """The data and every setting, as one frozen value. Pages edit it, and every result is a function of it."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Self
 
@@ -46,15 +47,40 @@ class Analysis(Frozen):
             changes["study" if self.study else "own_tuning"] = changes.pop("tuning")
         return super().replace(**changes)
 
+    def present(self, names: Iterable[str]) -> tuple[str, ...]:
+        """A choice of series outlives a reading option that hides them, so some may be absent."""
+        return tuple(name for name in names if name in self.dataset)
+
     @property
     def names(self) -> tuple[str, ...]:
-        return self.selection or self.dataset.default or (self.dataset.series[0].name,)
+        return self.present(self.selection) or self.dataset.default or (self.dataset.series[0].name,)
 
     @property
     def name(self) -> str:
         if len(self.names) == 1:
             return self.names[0]
         return self.dataset.title if set(self.names) == set(self.dataset.default) else " + ".join(sorted(self.names))
+
+    def members_of(self, name: str) -> tuple[str, ...]:
+        """The inverse of `name`: what a series or total of that name is made of, if it is still here."""
+        if name in self.dataset:
+            return (name,)
+        if name == self.name:
+            return self.names
+        return self.dataset.default if name == self.dataset.title else _summands(name, self.dataset)
+
+    def as_read(self, name: str) -> Series:
+        """A series or total without the values that were typed."""
+        if name in self.dataset:
+            return self.dataset[name]
+        return self.replace(
+            selection=self.members_of(name), edits=[each.replace(values=()) for each in self.edits]
+        ).series
+
+    @property
+    def typed_periods(self) -> set[str]:
+        """The labels of the series' periods whose value was typed, for it or for one of its members."""
+        return {period for name in {self.name, *self.names} for period, _ in self.edits_of(name).values}
 
     def edits_of(self, name: str) -> Edits:
         return next((edits for edits in self.edits if edits.name == name), Edits(name=name))
@@ -96,10 +122,15 @@ class Analysis(Frozen):
     def _without_drivers(self) -> Series:
         if len(self.names) == 1:
             return self.member(self.name)
-        for name in self.selection:
+        for name in self.present(self.selection):
             if inside := contained_in(self.dataset, name).intersection(self.names):
                 raise InputError(f"{name} already includes {min(inside)}. Remove one of them from the total.")
         return _edited(_total(tuple(map(self.member, self.names)), self.name), self.edits_of(self.name))
+
+
+def _summands(name: str, dataset: Dataset) -> tuple[str, ...]:
+    found = tuple(each for each in dataset if f" + {each} + " in f" + {name} + ")
+    return found if " + ".join(sorted(found)) == name else ()
 
 
 # Keyed by whole content, so a result is shared only between identical inputs.

@@ -11,7 +11,7 @@ from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.series import Series
 from forecasting.series.events import Event, EventKind
-from forecasting.series.periods import parse_period
+from forecasting.series.periods import is_label, parse_period
 from forecasting.series.status import Status
 from forecasting.series.units import Unit
 
@@ -58,11 +58,11 @@ class Edits(Frozen):
         def period(text: str) -> pd.Period:
             return parse_period(text, series.start)
 
-        if self.values:
+        if typed := [(text, value) for text, value in self.values if is_label(text, series.start)]:
             values = series.to_pandas()
-            for text, value in self.values:
+            for text, value in typed:
                 values[period(text)] = np.nan if value is None else value
-            corrected = {period(text) for text, _ in self.values}
+            corrected = {period(text) for text, _ in typed}
             incomplete = tuple(at for at in series.incomplete if at not in corrected)
             series = series.with_values(values.index, values.to_numpy(), incomplete)
         events = tuple(Event(name, kind, period(first), period(last)) for name, kind, first, last in self.events)
@@ -73,6 +73,6 @@ class Edits(Frozen):
             events=events,
             country=self.country or series.country,
             unit=self.unit or series.unit,
-            overrides=tuple((period(text), status) for text, status in self.statuses),
+            overrides=tuple((period(text), status) for text, status in self.statuses if is_label(text, series.start)),
             reopens=self.reopens if self.reopens in (None, "never") else period(self.reopens),
         )

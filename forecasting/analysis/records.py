@@ -1,6 +1,7 @@
 """What an analysis keeps of its past: the files that it was read from, and the forecasts that it issued."""
 
 from datetime import date
+from typing import Literal
 
 from forecasting.analysis.edits import Edits
 from forecasting.analysis.settings import Tuning
@@ -8,13 +9,16 @@ from forecasting.core.frozen import Frozen
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
 
+# How files join the data before them: the later edition wins, their figures win, or their series stand apart.
+Role = Literal["continues", "overrules", "beside"]
+
 
 class Upload(Frozen):
     """Files that were read together."""
 
     files: tuple[File, ...]
     options: ReadOptions = ReadOptions()
-    overrules: bool = False  # its figures win even where the data before it runs later
+    role: Role = "continues"
 
     @property
     def title(self) -> str:

@@ -1,63 +1,23 @@
-"""When newer data comes, the forecast issued before is kept, and checked against it."""
-
-from contextlib import suppress
+"""Checks the forecasts on record against the actuals that have come since."""
 
 import numpy as np
 import pandas as pd
 
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.records import Batch, Issued
-from forecasting.analysis.whatif import baseline, planning_horizon
-from forecasting.core.errors import InputError
-from forecasting.models.base import fitted
+from forecasting.analysis.records import Issued
+from forecasting.analysis.whatif import baseline
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger, completed
 from forecasting.series import Series
-from forecasting.series.periods import label, labels, parse_period
+from forecasting.series.periods import labels, parse_period
 
 
-def _issue(analysis: Analysis, history: Series) -> Issued:
-    forecast = fitted(methods.chosen(analysis), history).forecast(planning_horizon(analysis))
-    return Issued(
-        series=history.name,
-        cutoff=label(history.end),
-        actuals=[None if np.isnan(value) else value for value in history.amounts[-history.frequency.per_year - 2 :]],
-        forecast=forecast.point.tolist(),
-        **{side: forecast.bounds[side].tolist() for side in ("lower_80", "upper_80")},
-    )
-
-
-def remembering(new: Analysis, old: Analysis) -> Analysis:
-    """`new`, with `old`'s forecast on record if the same series now runs further."""
-    with suppress(InputError):
-        before, after = completed(old.series), completed(new.series)
-        if before.name == after.name and before.start.freq == after.start.freq and before.end < after.end:
-            return new.replace(issued=[*new.issued, Batch(forecasts=[_issue(old, before)])])
-    return new
-
-
-def earlier_cutoffs(analysis: Analysis) -> list[str]:
-    """When the forecasts that newer actuals can check were made, latest first."""
-    series = analysis.series
-    return sorted(
-        {each.cutoff for batch in analysis.issued for each in batch.forecasts}.intersection(
-            labels(series.periods[:-1])
-        ),
-        reverse=True,
-    )
-
-
-def earlier_forecast(analysis: Analysis, cutoff: str) -> Issued:
-    """As kept or, for a series that was not selected at the time, made again from the data up to then."""
-    series = analysis.series
-    kept = (
-        each
-        for batch in analysis.issued
-        for each in batch.forecasts
-        if (each.series, each.cutoff) == (series.name, cutoff)
-    )
-    return next(kept, None) or _issue(analysis, series.head(series.position(parse_period(cutoff, series.start)) + 1))
+def earlier_forecasts(analysis: Analysis) -> list[Issued]:
+    """The series' own that newer actuals can check, latest first."""
+    series = completed(analysis.series)
+    past = set(labels(series.periods[:-1]))
+    own = [each for batch in analysis.issued for each in batch.forecasts if each.series == series.name]
+    return sorted((each for each in own if each.cutoff in past), key=lambda each: each.cutoff, reverse=True)
 
 
 def against_actuals(issued: Issued, series: Series) -> pd.DataFrame:

@@ -1,88 +1,149 @@
-"""Joins newer data to an analysis, keeping every setting."""
+"""What new files would do to an analysis, worked out before anything changes. Every setting is kept."""
 
-import re
-from dataclasses import replace
-from difflib import get_close_matches
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
 
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.doubts import doubts
+from forecasting.analysis.joining import Join
+from forecasting.analysis.matching import matches
+from forecasting.analysis.records import Role, Upload
+from forecasting.analysis.samples import sample_of
+from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
+from forecasting.reading import File, read_files
+from forecasting.reading.options import ReadOptions
 from forecasting.series import Series
-from forecasting.series.dataset import Dataset, Note
+from forecasting.series.dataset import Dataset
 from forecasting.series.periods import labels
-from forecasting.series.revisions import Edition, merge
 
-_NUMBER = re.compile(r"\d+")
-_MISSPELLING = 0.9  # difflib's likeness: about one letter in ten
+Verdict = Literal["continues", "older", "nothing new", "doubtful", "unrelated"]
 
 
-def _joined(old: Series, new: Series, notes: list[Note]) -> Series:
-    if old.start.freq != new.start.freq:
-        raise InputError(
-            f"{old.name} is {old.frequency.name}, but the new file's is {new.frequency.name}. Roll it up, "
-            "or load it alone."
-        )
-    factor = 1 if new.unit.scale == 1 else new.unit.scale / old.unit.scale  # a file that states none has the old one's
-    merged = merge([Edition.of(old), Edition.of(new, factor)], old.start.freqstr)
-    notes += [merged.note(old.name, revision) for revision in merged.revisions]
-    return Series.from_periods(
-        old.name, merged.periods, merged.values, unit=old.unit, country=old.country, incomplete=merged.incomplete
-    )
+class Replaced(NamedTuple):
+    """A typed value that gives way to a file's."""
+
+    series: str
+    period: str
+    typed: float | None
+    real: float
 
 
-def _renamed_from(name: str, candidates: list[str]) -> str | None:
-    """The one candidate that the name extends or misspells. Pit 1 is never Pit 2."""
-    folded, by_folded = name.casefold(), {each.casefold(): each for each in candidates}
-    extended = [each for each in by_folded if folded.startswith(f"{each} ")]
-    alike = extended or get_close_matches(folded, by_folded, cutoff=_MISSPELLING)
-    return by_folded[alike[0]] if len(alike) == 1 and _NUMBER.findall(alike[0]) == _NUMBER.findall(folded) else None
+@dataclass(frozen=True, eq=False)
+class Update:
+    before: Analysis
+    upload: Upload
+    incoming: Dataset
+    asked: ReadOptions  # as the user gave them; the upload's may be those of the last one
+
+    def as_role(self, role: Role) -> Self:
+        return self if role == self.upload.role else replace(self, upload=self.upload.replace(role=role))
+
+    @cached_property
+    def join(self) -> Join:
+        return _join(self.before, self.before.dataset, self.incoming, self.upload.role)
+
+    @cached_property
+    def doubts(self) -> list[str]:
+        return list(doubts(self.join))
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        if self.doubts:
+            return "doubtful" if self.join.matches and not sample_of(self.before.dataset) else "unrelated"
+        if self.join.is_older:
+            return "older"
+        return "continues" if self.changes_data else "nothing new"
+
+    @property
+    def changes_data(self) -> bool:
+        return self.join.dataset.series != self.before.dataset.series
+
+    @cached_property
+    def replaced(self) -> list[Replaced]:
+        """Wherever the file brings a whole figure that is new or revised. So a correction outlives the same mistake."""
+        found = []
+        for edits in self.before.edits:
+            with suppress(InputError):  # a total that can no longer be added up keeps what was typed
+                if edits.values and self.before.members_of(edits.name):
+                    old, new = (whole_figures(each.as_read(edits.name)) for each in (self.before, self._joined))
+                    brought = new[new != old.reindex(new.index)]
+                    real = dict(zip(labels(brought.index), brought.tolist(), strict=True))
+                    found += [Replaced(edits.name, at, typed, real[at]) for at, typed in edits.values if at in real]
+        return found
+
+    @cached_property
+    def _joined(self) -> Analysis:
+        before = self.before
+        base = before.base if before.uploads else before.dataset
+        return before.replace(dataset=self.join.dataset, uploads=(*before.uploads, self.upload), base=base)
+
+    @cached_property
+    def after(self) -> Analysis:
+        if not self.changes_data:
+            return self.before
+        gone = {(each.series, each.period) for each in self.replaced}
+        edits = [
+            each.replace(values=[row for row in each.values if (each.name, row[0]) not in gone])
+            for each in self.before.edits
+        ]
+        return self._joined.replace(edits=edits)
+
+    def alone(self) -> Analysis:
+        """The files as an analysis of their own."""
+        if self.upload.options == self.asked and all(len(series) > 1 for series in self.incoming.series):
+            return Analysis(dataset=self.incoming, uploads=[self.upload.replace(role="continues")])  # as already read
+        return opened(self.upload.files, self.asked)
 
 
-def _matches(old: Dataset, new: Dataset, notes: list[Note]) -> dict[str, str]:
-    """Each old series' name in the new data. Whatever is not a plain match is reported."""
-    if len(old) == len(new) == 1:
-        return dict(zip(old, new, strict=True))
-    unmatched = {name.casefold(): name for name in new}
-    matches = {name: unmatched.pop(name.casefold()) for name in old if name.casefold() in unmatched}
-    for name in unmatched.values():
-        if before := _renamed_from(name, [each for each in old if each not in matches]):
-            matches[before] = name
-            text = f"“{name}” is taken to be “{before}”. Check that it is."
-        else:
-            text = (
-                f"“{name}” is added as a new series. If it is an old one renamed, spell them alike, or it counts twice."
-            )
-        notes.append(Note("problem", "", text))
-    latest = max(series.end.end_time for series in old.series)
-    if behind := [name for name, series in old.items() if name not in matches and series.end.end_time == latest]:
-        text = f"The new file has nothing for {len(behind)} series, such as {behind[0]}"
-        notes.append(Note("problem", "", f"{text}, so totals with them do not advance."))
-    return matches
+def whole_figures(series: Series) -> pd.Series:
+    return series.to_pandas()[~np.isnan(series.values) & ~series.periods.isin(series.incomplete)]
 
 
-def with_new_data(analysis: Analysis, new: Dataset) -> Analysis:
-    """Joins by name and period, and keeps every setting. A typed value gives way once a file brings its period."""
-    old, notes = analysis.dataset, list(new.notes)
-    matches = _matches(old, new, notes)
-    kept = [_joined(each, new[matches[each.name]], notes) if each.name in matches else each for each in old.series]
-    added = [series for name, series in new.items() if name not in matches.values()]
-    dataset = replace(old, series=(*kept, *added), notes=(*notes, *old.notes))
-    updated = analysis.replace(dataset=dataset)
-    for edits in analysis.edits:
-        before, after = (
-            each.replace(edits=(), selection=() if edits.name not in old else (edits.name,))
-            for each in (analysis, updated)
-        )
-        if edits.values and (edits.name in old or edits.name == before.name):
-            brought = set(labels(after.series.periods[after.series.periods > before.series.end]))
-            updated = updated.with_edits(edits.replace(values=[row for row in edits.values if row[0] not in brought]))
-    return updated
+def opened(files: Sequence[File], options: ReadOptions) -> Analysis:
+    return Analysis(dataset=read_files(files, options), uploads=[Upload(files=files, options=options)])
 
 
-def carries_on(analysis: Analysis, dataset: Dataset) -> bool:
-    """Whether a file is a later edition of the analysis' own, so that its settings still suit."""
+def proposed(analysis: Analysis, files: Sequence[File], options: ReadOptions | None = None) -> Update:
+    """With no options, files are read as the last ones were, if that shows them to continue the data."""
+    asked = options or ReadOptions()
 
-    def begins_alike(name: str) -> bool:
-        before, after = analysis.dataset[name], dataset.get(name)
-        return after is not None and after.start == before.start and bool(after.values[0] == before.values[0])
+    def reading(how: ReadOptions) -> Update:
+        return Update(analysis, *_read_for(analysis.dataset, Upload(files=files, options=how)), asked)
 
-    return all(map(begins_alike, analysis.names)) and all(name in dataset for name in analysis.portfolio.series)
+    if options is None and analysis.uploads and (last := analysis.uploads[-1].options) != asked:
+        with suppress(InputError):
+            if (update := reading(last)).verdict == "continues":
+                return update
+    return reading(asked)
+
+
+def reread(analysis: Analysis, at: int, options: ReadOptions) -> Analysis:
+    """With other options for one upload. Edits and choices that no longer fit wait, unused, until they do again."""
+    uploads = list(analysis.uploads)
+    if options.monthly != uploads[at].options.monthly:  # days and months cannot be joined, so it holds for all
+        uploads = [each.with_setting("options.monthly", options.monthly) for each in uploads]
+    uploads[at] = uploads[at].replace(options=options)
+    dataset = analysis.base or read_files(uploads[0].files, uploads[0].options)
+    for upload in uploads[0 if analysis.base else 1 :]:
+        dataset = _join(analysis, dataset, _read_for(dataset, upload)[1], upload.role).dataset
+    return analysis.replace(dataset=dataset, uploads=uploads)
+
+
+def _join(analysis: Analysis, old: Dataset, new: Dataset, role: Role) -> Join:
+    return Join(old, new, role, {edits.name: edits.unit.scale for edits in analysis.edits if edits.unit})
+
+
+def _read_for(dataset: Dataset, upload: Upload) -> tuple[Upload, Dataset]:
+    """Days and weeks that continue months are rolled up, and the upload then says so."""
+    new = read_files(upload.files, upload.options, (dataset.unrolled or dataset.series)[0].start.freqstr)
+    finer = {name for name, series in new.items() if series.frequency.per_year > 12}
+    pairs = matches(dataset, new).items() if finer else ()
+    if any(theirs in finer and dataset[ours].frequency.name == "monthly" for ours, theirs in pairs):
+        return _read_for(dataset, upload.with_setting("options.monthly", True))
+    return upload, new

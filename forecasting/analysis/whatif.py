@@ -18,7 +18,7 @@ from forecasting.planning.ledger import Ledger, completed
 from forecasting.planning.plan import BASELINE, Effect, Override, Scenario
 from forecasting.planning.tax import to_tax
 from forecasting.series.hierarchy import is_several_properties
-from forecasting.series.periods import parse_period
+from forecasting.series.periods import is_label, parse_period
 
 
 def planning_fit(analysis: Analysis) -> Fit:
@@ -104,7 +104,7 @@ class WhatIf:
         history, typed = self.base.history, np.full(self.base.horizon, np.nan)
         for override in overrides:
             step = history.position(parse_period(override.period, history.start)) - len(history)
-            if 0 <= step < len(typed):
+            if 0 <= step < len(typed) and is_label(override.period, history.start):
                 typed[step] = override.value
         return typed
 

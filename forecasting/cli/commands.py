@@ -39,6 +39,9 @@ reads_files = _options(
     click.option("--day-first/--month-first", default=None, help="How to read 03/04/2024."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--monthly", is_flag=True, help="Roll days and weeks up to months."),
+    click.option(
+        "--join-anyway", is_flag=True, help="Join a doubtful or older file to a saved analysis; its figures win."
+    ),
     click.option("--country", metavar="CODE", help="Whose holidays apply.  [default: US]"),
     click.option("--driver", "drivers", multiple=True, metavar="NAME", help="A regressor; may be repeated."),
 )

@@ -5,26 +5,28 @@ from pathlib import Path
 from typing import Any
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.review import remembering
-from forecasting.analysis.updating import with_new_data
+from forecasting.analysis.updating import proposed
 from forecasting.cli.running import say
 from forecasting.core.errors import InputError
 from forecasting.reading import File, load, read_files
 from forecasting.reading.options import ReadOptions
+from forecasting.reporting.sentences.updating import update_finding
 from forecasting.saving import file
 from forecasting.series.dataset import Note
 
 
 def open_files(
-    files: Sequence[str], series: Sequence[str], country: str | None, drivers: Sequence[str], **options: Any
+    files: Sequence[str],
+    series: Sequence[str],
+    country: str | None,
+    drivers: Sequence[str],
+    join_anyway: bool,
+    **options: Any,
 ) -> tuple[Analysis, list[str]]:
     """The analysis and the series to work on: none where a saved analysis brings its own choice."""
-    contents = [load(Path(path)) for path in files]
-    saved = [file.loads(*each) for each in contents if file.is_saved_analysis(*each)]
-    data = [each for each in contents if not file.is_saved_analysis(*each)]
-    if len(saved) > 1:
-        raise InputError("Give one saved analysis at a time.")
-    analysis = _joined(saved[0], data, ReadOptions(**options)) if saved else _fresh(data, ReadOptions(**options))
+    saved, data = file.saved_and_data([load(Path(path)) for path in files])
+    reading = ReadOptions(**options)
+    analysis = _joined(saved, data, reading, join_anyway) if saved else _fresh(data, reading)
 
     driving, names = ([each.name for each in analysis.dataset.select(given)] for given in (drivers, series))
     if not names and not saved:
@@ -42,12 +44,24 @@ def _fresh(data: list[File], options: ReadOptions) -> Analysis:
     return Analysis(dataset=dataset)
 
 
-def _joined(saved: Analysis, data: list[File], options: ReadOptions) -> Analysis:
+def _joined(saved: Analysis, data: list[File], options: ReadOptions, anyway: bool) -> Analysis:
+    """No command saves an analysis, so none spends time on putting forecasts on record."""
     if not data:
         return saved
-    analysis = remembering(with_new_data(saved, read_files(data, options, saved.series.start.freqstr)), saved)
-    _report(analysis.dataset.notes[: len(analysis.dataset.notes) - len(saved.dataset.notes)])  # the new come first
-    return analysis
+    update = proposed(saved, data, options)
+    if update.join.clash or (update.doubts and not anyway):
+        way_on = "Give it alone." if update.join.clash else "Give it alone, or pass --join-anyway."
+        raise InputError(
+            f"{update.upload.title} is not joined to the saved analysis. {' '.join(update.doubts)} {way_on}"
+        )
+    if anyway:
+        update = update.as_role("overrules")
+    say(f"note: {update_finding(update)}")
+    _report(update.join.notes)
+    for name, period, typed, real in update.replaced:
+        was = "a cleared value" if typed is None else f"the typed {typed:,.15g}"
+        say(f"revision: {name}, {period}: {was} gives way to the file's {real:,.15g}.")
+    return update.after
 
 
 def _report(notes: Iterable[Note]) -> None:

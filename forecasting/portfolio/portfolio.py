@@ -42,7 +42,7 @@ class Portfolio:
         """As chosen, or else every series that measures the same thing as the current one."""
         dataset = self.analysis.dataset
         measure = measure_of(dataset[self.analysis.names[0]])
-        return self.analysis.portfolio.series or tuple(
+        return self.analysis.present(self.analysis.portfolio.series) or tuple(
             name for name, series in dataset.items() if measure_of(series) == measure
         )
 

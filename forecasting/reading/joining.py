@@ -20,10 +20,9 @@ from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note
 from forecasting.series.periods import frequency_of, infer_frequency, label
-from forecasting.series.revisions import Edition, Merged, Revision, merge
+from forecasting.series.revisions import LARGEST_REVISION, Edition, Merged, Revision, merge
 
 _MOST_CHANGES = 200  # listed for one run
-_LARGEST_REVISION = 0.05  # as a share; regulators' corrections are far smaller
 # How many shared periods it takes to call two files unrelated. Under one title, a revision is likelier.
 _EVIDENCE_UNDER_ONE_TITLE, _EVIDENCE_OTHERWISE = 6, 2
 _MOST_NAMES_COMPARED = 200  # bounds the time spent looking for a misspelling
@@ -86,7 +85,7 @@ def _unrelated(earlier: Run, later: Run) -> bool:
     _, left, right = np.intersect1d(earlier.ordinals, later.ordinals, return_indices=True)
     reported = ~earlier.unfilled[left] & ~later.unfilled[right]
     old, new = earlier.values[left] * earlier.piece.unit.scale, later.values[right] * later.piece.unit.scale
-    far = ~np.isclose(old, new, rtol=0 if earlier.reach == later.reach else _LARGEST_REVISION)[reported]
+    far = ~np.isclose(old, new, rtol=0 if earlier.reach == later.reach else LARGEST_REVISION)[reported]
     one_title = identity(earlier.piece.title) == identity(later.piece.title)
     enough = _EVIDENCE_UNDER_ONE_TITLE if one_title else _EVIDENCE_OTHERWISE
     return len(far) >= enough and bool(far.mean() > 0.5)

@@ -108,7 +108,7 @@ def loads(name: str, content: bytes) -> Analysis:
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise ValueError("it is not a saved Floorcast analysis")
         analysis = Analysis(**_settings(saved), dataset=_SavedData(**saved["data"]).restored())
-        for each in {*analysis.names, *analysis.portfolio.series, *analysis.dataset.default}:
+        for each in {*analysis.names, *analysis.present(analysis.portfolio.series), *analysis.dataset.default}:
             analysis.member(each)  # fails now, rather than on a page, if the settings do not fit the data
         return analysis
 

@@ -63,6 +63,11 @@ def parse_period(text: str, like: pd.Period) -> pd.Period:
     raise InputError(f"“{text}” is not a period of this series. Write it like {label(like)}.")
 
 
+def is_label(text: str, like: pd.Period) -> bool:
+    """Whether a label is of that kind of period. What was typed for days must not land on months once rolled up."""
+    return label(parse_period(text, like)) == text
+
+
 def labels(periods: pd.PeriodIndex) -> list[str]:
     return list(periods.strftime(frequency_of(periods).pattern))
 

@@ -1,7 +1,7 @@
-"""The one merge of figures from several sources: the source that runs later wins, and each change is reported."""
+"""Merges figures that are read together: the source that runs later wins, and each change is reported."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,9 +9,9 @@ import pandas as pd
 from forecasting.core.arrays import Floats, Ints, Mask
 from forecasting.series.dataset import Note
 from forecasting.series.periods import label
-from forecasting.series.series import Series
 
-_ROUNDING = 1e-9  # what a change of scale does to a figure, which is no revision
+LARGEST_REVISION = 0.05  # as a share; regulators' corrections are far smaller
+ROUNDING = 1e-9  # what a change of scale does to a figure, which is no revision
 _NONE = -1
 
 
@@ -22,12 +22,6 @@ class Edition(NamedTuple):
     values: Floats
     unreported: Mask  # placeholders, which fill a blank but never replace a figure
     incomplete: Sequence[pd.Period]
-
-    @classmethod
-    def of(cls, series: Series, factor: float = 1.0) -> Self:
-        known = ~np.isnan(series.values)
-        values = series.values[known] * factor
-        return cls(series.periods.asi8[known], values, np.zeros(len(values), bool), series.incomplete)
 
     @property
     def reach(self) -> float:
@@ -51,8 +45,11 @@ class Merged(NamedTuple):
     revisions: list[Revision]
 
     def note(self, name: str, revision: Revision, place: str = "") -> Note:
-        change = f"{revision.old:,.15g} is revised to {revision.new:,.15g}"
-        return Note("revision", place, f"{name}, {label(self.periods[revision.at])}: {change}.")
+        return revision_note(name, label(self.periods[revision.at]), revision.old, revision.new, place)
+
+
+def revision_note(name: str, period: str, old: float, new: float, place: str = "") -> Note:
+    return Note("revision", place, f"{name}, {period}: {old:,.15g} is revised to {new:,.15g}.")
 
 
 def merge(editions: Sequence[Edition], frequency: str) -> Merged:
@@ -63,7 +60,7 @@ def merge(editions: Sequence[Edition], frequency: str) -> Merged:
     revisions: list[Revision] = []
     for number, edition in sorted(enumerate(editions), key=lambda pair: pair[1].reach):
         at, new, reported = edition.ordinals - first, edition.values, ~edition.unreported
-        revised = (sources[at] != _NONE) & reported & ~np.isclose(values[at], new, rtol=_ROUNDING, atol=0)
+        revised = (sources[at] != _NONE) & reported & ~np.isclose(values[at], new, rtol=ROUNDING, atol=0)
         changes = (each[revised].tolist() for each in (at, values[at], new, sources[at]))
         revisions += [Revision(where, old, now, was, number) for where, old, now, was in zip(*changes, strict=True)]
         written = reported | np.isnan(values[at])

@@ -8,7 +8,6 @@ from forecasting.ui import keeping, state
 
 
 def _choose(name: str) -> None:
-    st.session_state.pop("upload", None)
     if name in keeping.by_source():
         keeping.resume(keeping.by_source()[name])
     else:

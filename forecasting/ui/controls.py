@@ -59,7 +59,7 @@ def shared() -> None:
         st.multiselect,
         "Series",
         "selection",
-        list(analysis.selection),
+        list(analysis.present(analysis.selection)),
         options=list(analysis.dataset),
         placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
         help="Choose one series, or several to add them up.",

@@ -9,6 +9,7 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.edits import Edits
+from forecasting.analysis.issuing import remembering
 from forecasting.core.errors import InputError
 from forecasting.reading.typed import spelt, typed_figure
 from forecasting.reporting.sentences.series import closure_assumption
@@ -52,7 +53,7 @@ def _with_cells(name: str, analysis: Analysis, cells: Cells) -> Analysis:
     )
     if {period for period, status in statuses.items() if status is not None} - set(labels(changed.series.periods)):
         raise InputError("Type this period's value first.")
-    return changed
+    return remembering(changed, analysis)
 
 
 def values_and_statuses() -> None:
@@ -74,7 +75,10 @@ def values_and_statuses() -> None:
         {period: (period, *known.get(period, ("", ""))) for period in periods},
         partial(_with_cells, series.name),
         series.name,
-        [*((period, "value") for period, _ in edits.values), *((period, "status") for period, _ in edits.statuses)],
+        [
+            *((period, "value") for period in analysis.typed_periods),
+            *((period, "status") for period, _ in edits.statuses),
+        ],
         start=label(series.end + 1),
         height=13,
     )

@@ -16,6 +16,7 @@ from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
 from forecasting.reporting.sentences.series import forecast_finding
+from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as exports
 from forecasting.reporting.tables import planning
 from forecasting.ui import adjusting, state, tables
@@ -114,24 +115,20 @@ def fiscal() -> None:
 
 def against_earlier() -> None:
     analysis = state.current()
-    if not (earlier := review.earlier_cutoffs(analysis)):
+    if not (earlier := {each.cutoff: each for each in review.earlier_forecasts(analysis)}):
         finding("There is no earlier forecast to check yet.")
         st.info(
-            "When new figures arrive, tick “Add to this data” on the Data page and load them, "
-            "or type them in. This view then checks today's forecast against them."
+            "When new figures arrive, load them on the Data page. The forecast of each series, and of the total that "
+            "is selected then, is kept, and this view checks it against them."
         )
         return
     cutoff = st.selectbox(
-        "Forecast made with data to",
-        earlier,
-        width=220,
-        help=(
-            "The selected series' forecast is kept whenever new data arrives. "
-            "Any other's is made again from the data up to then."
-        ),
+        "Forecast made with data to", list(earlier), width=220, help="One is kept whenever new data arrives."
     )
-    issued = review.earlier_forecast(analysis, cutoff)
+    issued = earlier[cutoff]
     checked, moved = review.against_actuals(issued, analysis.series), review.outlook_move(issued, analysis)
     finding(review_finding(checked, moved, analysis.series))
+    typed = sorted(analysis.typed_periods.intersection(checked.period))
+    caption(provenance(issued), f"Typed, not read from a file: {', '.join(typed)}." * bool(typed))
     tables.show_readable(checked, analysis.series.unit, "The earlier forecast against the new actuals")
     tables.show_readable(moved, analysis.series.unit, "How each fiscal year's outlook has moved")

@@ -46,7 +46,7 @@ def choice(roll_up: RollUp) -> None:
             st.multiselect,
             "Series to forecast",
             "portfolio.series",
-            list(analysis.portfolio.series),
+            list(analysis.present(analysis.portfolio.series)),
             options=list(analysis.dataset),
             width=420,
             placeholder=f"All {len(names):,} like the current one",

@@ -1,81 +1,66 @@
-"""The Data page's choice of a sample or of files, and what the reader made of them."""
+"""The Data page's files: loading them, the options for reading them, and what the reader made of them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
-from forecasting.analysis import Analysis
-from forecasting.analysis.updating import with_new_data
+from forecasting.analysis import updating
+from forecasting.analysis.records import Role
 from forecasting.core.errors import InputError
-from forecasting.reading import File, read_files
+from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
 from forecasting.reporting.tables.overview import overview
 from forecasting.saving import file
-from forecasting.ui import analyses, state
+from forecasting.ui import analyses, preview, state
 from forecasting.ui.display import literal
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
 
 
-@dataclass(frozen=True)
-class Upload:
-    """Kept in the session, since Streamlit forgets an uploaded file when the page changes."""
-
-    files: tuple[File, ...] = ()
-    options: ReadOptions = field(default_factory=ReadOptions)
-    adds_to: Analysis | None = None
-    error: str = ""
-
-
-def _upload() -> Upload:
-    return st.session_state.get("upload", Upload())
-
-
-def _read(upload: Upload) -> None:
-    st.session_state.uploads = st.session_state.get("uploads", 0) + 1  # a new key gives an empty uploader
+def _take(files: Sequence[File], options: ReadOptions | None, role: Role = "continues") -> None:
+    """Unrelated files open at once, as another analysis. Any others wait for the user to see what they would do."""
+    preview.hold(None)
     try:
-        if file.is_saved_analysis(*upload.files[0]):
-            state.switch_to(file.loads(*upload.files[0]))
-            upload = Upload()
-        elif old := upload.adds_to:
-            new = read_files(upload.files, upload.options, old.dataset[old.names[0]].start.freqstr)
-            updated = with_new_data(state.current().replace(dataset=old.dataset), new)
-            state.change(lambda _: updated)
-        else:
-            state.open_dataset(read_files(upload.files, upload.options))
-        st.session_state.update(upload=replace(upload, error=""), adding=False)
+        saved, files = file.saved_and_data(files)
+        if saved:
+            state.switch_to(saved)
+        if not files:
+            return
+        update = updating.proposed(state.current(), files, options).as_role(role)
     except InputError as error:
-        st.session_state.upload = replace(upload, error=str(error))
+        preview.hold(preview.Arrival(state.current(), tuple(files), options, error=str(error)))
+        return
+    preview.hold(arrival := preview.Arrival(state.current(), tuple(files), options, update))
+    if update.verdict == "unrelated" and not saved:
+        preview.open_alone()
+        if not update.join.matches:
+            arrival.update = None  # if it did not open, there is only the reason to show
 
 
-def _take(files: Sequence[File]) -> None:
-    if files:
-        adding = st.session_state.get("adding")
-        _read(Upload(tuple(files), _upload().options if adding else ReadOptions(), state.current() if adding else None))
+def _uploader(label: str, role: Role, help: str) -> None:
+    session = st.session_state
+    key = f"files {role} {session.get('uploads', 0)}"
+
+    def take() -> None:
+        if files := [(each.name, each.getvalue()) for each in session[key]]:
+            session.uploads = session.get("uploads", 0) + 1  # a new key gives an empty uploader
+            _take(files, None, role)
+
+    st.file_uploader(label, accept_multiple_files=True, key=key, on_change=take, help=help)
 
 
 def picker() -> None:
     session = st.session_state
     analyses.picker()
-    key = f"files {session.get('uploads', 0)}"
-    st.file_uploader(
-        "Or load your own",
-        accept_multiple_files=True,
-        key=key,
-        on_change=lambda: _take([(each.name, each.getvalue()) for each in session[key]]),
-        help=(
-            "CSV, TSV, xlsx, xls or ods, as published or saved; several files are joined by period. "
-            "Or a saved analysis."
-        ),
-    )
-    st.checkbox(
-        "Add to this data",
-        key="adding",
-        help="Tick first, to join next month's file to this data and keep every setting.",
+    _uploader(
+        "Load your own, or next month's",
+        "continues",
+        "CSV, TSV, xlsx, xls or ods, as published or saved, or a saved analysis. "
+        "A file that continues this data is shown before it is added. Any other opens as a new analysis.",
     )
     with (
         st.popover(
@@ -90,19 +75,43 @@ def picker() -> None:
         st.form_submit_button(
             "Read",
             help="Use this table as the data.",
-            on_click=lambda: _take([("Pasted table", session.pasted.encode())]),
+            on_click=lambda: _take([("Pasted table", session.pasted.encode())], None),
         )
-    if _upload().files:
-        with st.expander("Reading options", expanded=bool(_upload().error)):
-            _options()
+    _reading_options()
 
 
-def _options() -> None:
+def series_to_add() -> None:
+    _uploader("Add series from a file", "beside", "Drivers or other properties, to stand beside this data.")
+
+
+def _reading_options() -> None:
+    arrival, uploads = preview.waiting(), state.current().uploads
+    if arrival and not any(file.is_saved_analysis(*each) for each in arrival.files):
+        with st.expander("Reading options", expanded=bool(arrival.error)):
+            if arrival.update:
+                _options(arrival.update.upload.options, partial(_take, arrival.files, role=arrival.update.upload.role))
+            else:
+                _options(arrival.options or ReadOptions(), partial(_take, arrival.files))
+    elif uploads:
+        with st.expander("Reading options"):
+            at = 0
+            if len(uploads) > 1:
+                titles = {at: f"{at + 1}. {upload.title}" for at, upload in enumerate(uploads)}
+                at = st.selectbox("File", list(titles)[::-1], format_func=titles.__getitem__, help="Each has its own.")
+            _options(uploads[at].options, partial(_reread, at))
+
+
+def _reread(at: int, options: ReadOptions) -> None:
+    title = state.current().uploads[at].title
+    state.change(lambda analysis: updating.reread(analysis, at, options), f"Changed how {title} is read")
+
+
+def _options(held: ReadOptions, use: Callable[[ReadOptions], None]) -> None:
     def option(widget: state.Widget, label: str, name: str, **options: Any) -> None:
         def write(value: Any) -> None:
-            _read(replace(_upload(), options=_upload().options.replace(**{name: None if value == "" else value})))
+            use(held.replace(**{name: None if value == "" else value}))
 
-        state.bound(widget, label, getattr(_upload().options, name), write, **options)
+        state.bound(widget, label, getattr(held, name), write, **options)
 
     option(st.text_input, "Sheet", "sheet", value=None, placeholder="All", help="Read only the sheet of this name.")
     option(
@@ -146,8 +155,12 @@ def _options() -> None:
 
 
 def alerts() -> None:
-    if error := _upload().error:
-        st.error(literal(f"{error} What was loaded before is unchanged."), icon=":material/error:")
+    if (arrival := preview.waiting()) and arrival.error:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.error(literal(f"{arrival.error} What was loaded before is unchanged."), icon=":material/error:")
+            st.button("Dismiss", on_click=preview.hold, args=(None,), help="Forget the file.")
+    if arrival and arrival.update:
+        return
     if problems := [note for note in state.current().dataset.notes if note.kind == "problem"]:
         more = f" {len(problems) - 1} more are under “What was read”." if len(problems) > 1 else ""
         st.warning(literal(f"{problems[0]}{more}"), icon=":material/warning:")
@@ -159,14 +172,19 @@ def what_was_read() -> None:
     found = overview(dataset, query or "")
     st.caption(f"{len(found):,} of {len(dataset):,} series. Select a row to work on it.")
 
+    # The table knows its tick by position, so it starts afresh whenever the rows or the choice change.
+    chosen = state.current().name
+    key = f"found {hash((dataset, query, chosen))}"
+
     def choose() -> None:
-        if rows := st.session_state.found.selection.rows:
+        if rows := st.session_state[key].selection.rows:
             state.update(selection=(found.Series.iloc[rows[0]],))
 
     st.dataframe(
         found,
         hide_index=True,
-        key="found",
+        key=key,
+        selection_default={"selection": {"rows": [at for at, name in enumerate(found.Series) if name == chosen]}},
         on_select=choose,
         selection_mode="single-row",
         height=min(38 + 35 * len(found), 388),

@@ -7,11 +7,7 @@ from typing import Any
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.review import remembering
-from forecasting.analysis.samples import sample_of
-from forecasting.analysis.updating import carries_on
 from forecasting.core.errors import InputError
-from forecasting.series.dataset import Dataset
 
 Widget = Callable[..., Any]
 _UNSET = object()
@@ -29,9 +25,7 @@ def change(edit: Callable[[Analysis], Analysis], what: str | None = None) -> Non
     except InputError as error:
         st.session_state.refusal = str(error)
     else:
-        st.session_state.analysis = (
-            new if (new.dataset, new.edits) == (old.dataset, old.edits) else remembering(new, old)
-        )
+        st.session_state.analysis = new
 
 
 def switch_to(analysis: Analysis) -> None:
@@ -45,16 +39,6 @@ def update(**settings: Any) -> None:
 
 def put(path: str, value: Any) -> None:
     change(lambda analysis: analysis.with_setting(path, value))
-
-
-def open_dataset(dataset: Dataset) -> None:
-    """Settings suit one series, so they are kept only if the new data still has the chosen one."""
-    old = current()
-
-    if not sample_of(old.dataset) and carries_on(old, dataset):
-        update(dataset=dataset, selection=old.names)
-    else:
-        switch_to(Analysis(dataset=dataset))
 
 
 def bound(

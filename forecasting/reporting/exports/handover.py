@@ -18,6 +18,7 @@ from forecasting.reporting.exports.workbook import to_workbook
 from forecasting.reporting.sentences.accuracy import recommendation, verdict
 from forecasting.reporting.sentences.planning import outlook_finding, scenario_finding
 from forecasting.reporting.sentences.series import closure_assumption, forecast_finding
+from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import planning, portfolio, settings
 
@@ -74,8 +75,8 @@ def analysis_report(analysis: Analysis) -> bytes:
         yield planning.budgets(baseline(analysis), plan)
 
     def earlier() -> Iterator[Part]:
-        for cutoff in review.earlier_cutoffs(analysis)[:1]:
-            issued = review.earlier_forecast(analysis, cutoff)
+        for issued in review.earlier_forecasts(analysis)[:1]:
+            yield provenance(issued)
             yield from (review.against_actuals(issued, series), review.outlook_move(issued, analysis))
 
     def accuracy() -> Iterator[Part]:

@@ -1,0 +1,138 @@
+"""Shows what new files would do to the data at hand, and applies them only when told to."""
+
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import streamlit as st
+
+from forecasting.analysis import Analysis, issuing
+from forecasting.analysis.records import Issued, Role
+from forecasting.analysis.updating import Update
+from forecasting.core.errors import InputError
+from forecasting.portfolio.parallel import run_all
+from forecasting.reading import File
+from forecasting.reading.options import ReadOptions
+from forecasting.reporting.sentences.updating import update_finding
+from forecasting.reporting.tables import updating as changes
+from forecasting.ui import state, tables
+from forecasting.ui.display import caption, finding, literal
+
+_TALLEST, _ROWS_THAT_FIT = 300, 7  # pixels, and what they hold
+
+
+@dataclass
+class Arrival:
+    """Files that are not part of the analysis yet. They wait in the session, so a reload only discards them."""
+
+    onto: Analysis
+    files: tuple[File, ...]
+    options: ReadOptions | None
+    update: Update | None = None
+    error: str = ""
+    accepted: bool = False
+    forecasts: list[Issued | InputError] = field(default_factory=list)  # those made since it was accepted
+
+
+def waiting() -> Arrival | None:
+    """It lapses when other data is opened, and follows any other change."""
+    arrival, analysis = st.session_state.get("arrival"), state.current()
+    if arrival and arrival.onto.dataset != analysis.dataset:
+        hold(None)
+    elif arrival and arrival.onto != analysis:
+        update = arrival.update and replace(arrival.update, before=analysis)
+        hold(Arrival(analysis, arrival.files, arrival.options, update, arrival.error))
+    return st.session_state.get("arrival")
+
+
+def hold(arrival: Arrival | None) -> None:
+    st.session_state.arrival = arrival
+
+
+def _accept(role: Role) -> None:
+    if (arrival := waiting()) and arrival.update and not arrival.accepted:
+        arrival.update, arrival.accepted = arrival.update.as_role(role), True
+
+
+def open_alone() -> None:
+    if (arrival := waiting()) and arrival.update:
+        try:
+            state.switch_to(arrival.update.alone())
+            hold(None)
+        except InputError as error:
+            arrival.error = str(error)
+
+
+def _apply() -> None:
+    if (arrival := waiting()) and (update := arrival.update):
+        made = [each for each in arrival.forecasts if isinstance(each, Issued)]
+        state.change(lambda _: issuing.with_records(update.after, made), f"Added {update.upload.title}")
+        hold(None)
+
+
+def _keep_forecasts(arrival: Arrival, update: Update) -> None:
+    """A rerun takes it up where it stopped."""
+    finding("Putting the forecasts on record, so that the new figures can check them.")
+    bar = st.progress(0.0, "Starting…")
+    jobs = list(issuing.due(update))
+    if len(jobs) > 1:
+        st.button(
+            "Skip the rest",
+            on_click=_apply,
+            help="Add the file now. Series that have not been reached will have no earlier forecast for this update.",
+        )
+    if left := jobs[len(arrival.forecasts) :]:
+        with closing(run_all(issuing.issue, left)) as results:
+            for result in results:
+                arrival.forecasts.append(result)
+                bar.progress(len(arrival.forecasts) / len(jobs), f"{len(arrival.forecasts):,} of {len(jobs):,} series")
+    _apply()
+    st.rerun()
+
+
+def _actions(update: Update) -> None:
+    """The first is the one that does no harm."""
+    join, role = update.join, update.upload.role
+    add = ("Add to this data", partial(_accept, role), "Every setting stays, and it can be undone.")
+    overrule = ("Use its figures anyway", partial(_accept, "overrules"), "They replace yours where the two differ.")
+    beside = ("Add as separate series", partial(_accept, "beside"), "Keep both, side by side in this analysis.")
+    alone = ("Open as a new analysis", partial(open_alone), "This analysis stays as it is.")
+    discard = ("Discard the file", partial(hold, None), "Change nothing.")
+    if update.doubts:
+        actions = [alone, *[overrule] * bool(join.matches and not join.clash), beside, discard]
+    else:
+        unused = update.verdict == "older" and any(not each.taken for each in join.differences)
+        actions = [*([add, discard] if update.changes_data else [discard]), alone, *[overrule] * unused]
+    with st.container(horizontal=True):
+        for at, (label, act, help) in enumerate(actions):
+            st.button(label, type="secondary" if at else "primary", on_click=act, help=help)
+
+
+def _changes(update: Update) -> None:
+    sections = {"Series": changes.matching(update)}
+    if not update.join.clash:
+        sections = {
+            "Typed values that give way": changes.replaced(update),
+            "Values that differ": changes.differences(update),
+            "New values": changes.new_values(update),
+        } | sections
+    for title, table in sections.items():
+        if len(table):
+            st.markdown(f"**{title}**" + f" (the first {len(table)})" * (len(table) == changes.MOST_ROWS))
+            with st.container(height=_TALLEST if len(table) > _ROWS_THAT_FIT else "content", border=False):
+                tables.show_text(table, title, changes.FIGURES)
+
+
+def show(arrival: Arrival, update: Update) -> None:
+    if arrival.accepted:
+        _keep_forecasts(arrival, update)
+    finding(update_finding(update))
+    _actions(update)
+    caption("Nothing has changed yet.", *map(str, [] if update.join.clash else update.join.conversions))
+    problems = [str(note) for note in update.incoming.notes if note.kind == "problem"]
+    for doubt in update.doubts[1:]:
+        st.warning(literal(doubt), icon=":material/warning:")
+    if problems:
+        more = f" The file has {len(problems) - 1} more such problems." * (len(problems) > 1)
+        st.warning(literal(problems[0] + more), icon=":material/warning:")
+    _changes(update)

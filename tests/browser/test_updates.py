@@ -1,0 +1,41 @@
+from playwright.sync_api import expect
+
+from forecasting.saving import file
+from tests.test_updating import WIN, at_hand, table
+
+
+def press(visitor, name):
+    visitor.page.get_by_role("button", name=name).first.click()
+    visitor.settle()
+
+
+def test_a_monthly_update_is_one_click_and_every_series_forecast_is_kept(visitor):
+    saved = file.dumps(at_hand(table(Slots=WIN[:24], Tables=2 * WIN[:24])))
+    given = [("saved.json", saved), table("2022-01", name="january.csv", Slots=[1240], Tables=[2480])]
+    visitor.open()
+    visitor.page.locator("input[type=file]").first.set_input_files(
+        [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in given]
+    )
+    main = visitor.page.get_by_test_id("stMain")
+    expect(main).to_contain_text("adds 1 month (2022-01) to 2 series", timeout=60_000)
+    press(visitor, "Add to this data")
+    assert "to 2022-01" in visitor.text
+
+    visitor.click("What was read")
+    visitor.page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 88})
+    expect(main.locator("h3").first).to_have_text("Tables", timeout=60_000)
+    visitor.go("Forecast")
+    visitor.click("Against the earlier forecast")
+    assert "20 too low" in visitor.text
+    assert "never recomputed" in visitor.text
+
+
+def test_an_upload_error_stays_on_the_data_page_until_dismissed(visitor):
+    visitor.open()
+    visitor.upload("letter.csv", b"Dear colleague")
+    visitor.go("Identify")
+    assert "letter.csv" not in visitor.text
+    visitor.go("Data")
+    assert "letter.csv has no figures" in visitor.text
+    press(visitor, "Dismiss")
+    assert "letter.csv" not in visitor.text
