@@ -1,30 +1,35 @@
-from forecasting.analysis import results
+import streamlit as st
+
+from forecasting.analysis import methods, results
 from forecasting.models import DEFAULT_METHOD, Advisor
 from forecasting.models.advisor.model import NINE
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts.advice import path_and_features
-from forecasting.reporting.sentences.accuracy import caveats
+from forecasting.reporting.sentences.accuracy import against_the_default, caveats, verdict
 from forecasting.reporting.sentences.advice import advice_finding, record_sentence
 from forecasting.ui import shell, state, tables
-from forecasting.ui.display import caption, finding, show
+from forecasting.ui.display import caption, explained, finding, literal, show
 
 shell.enter()
 analysis = state.current()
-advice = results.advice(analysis)
-finding(f"{advice_finding(advice)} Trust the default forecast first: it is more accurate on casino data.")
-
 if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advice":
+    advice = results.advice(analysis)
+    finding(advice_finding(advice))
     show(path_and_features(advice), "advice")
+    with explained():
+        advisor, default = (methods.named(analysis, name) for name in (Advisor.name, DEFAULT_METHOD))
+        st.markdown(literal(against_the_default(advisor, default, analysis.series, "its blend")))
     caption(
         "The advisor chooses among nine simple methods, for a second opinion or for one that is easy to explain. "
         f"It plays no part in the default forecast. {record_sentence()}"
     )
 else:
     comparison = results.comparison_of(analysis, [*(model.name for model in NINE), Advisor.name, DEFAULT_METHOD])
+    finding(verdict(comparison))
     show(forecasts.holdout_forecasts(comparison, with_ranges=None), "nine")
     tables.errors_by_horizon(comparison, comparison.headline_metric)
     guide = (
         "The average miss up to each horizon; ★ marks the best. Here the advisor blends from the training data alone, "
-        "so its weights may differ from the advice above."
+        "so its weights may differ from the advice's."
     )
     caption(guide, *caveats(comparison))

@@ -1,9 +1,10 @@
-from forecasting.analysis import methods
-from forecasting.identification.view import view_of
+import streamlit as st
+
+from forecasting.analysis import identifying, methods
 from forecasting.reporting.charts import identification
-from forecasting.ui import shell, state, tuning
+from forecasting.reporting.sentences.identification import hardly_matters, reading
+from forecasting.ui import gamma, shell, state, tuning
 from forecasting.ui.display import beside, explained, finding
-from forecasting.ui.gamma import gamma_control
 
 shell.enter()
 analysis = state.current()
@@ -14,18 +15,28 @@ charts = {
 }
 chart = charts[state.choice_of_view(charts)]
 side, plots = beside()
-controls, verdict = side.container(), side.container(border=True)
-with side.expander("Zeros and negatives", expanded=analysis.tuning.sarima.shift is not None):
-    tuning.shift()  # first, as it is the way out if the shift is refused
+controls, verdict, more = side.container(), side.container(border=True), side.container()
 with controls:
+    tuning.values_and_shift(more)
     tuning.controls()
-
-view = view_of(methods.identified(analysis), methods.choice(analysis), analysis.tuning.sarima.shift)
+    with_theory = chart is identification.this_choice and st.toggle(
+        "The model's ACF and PACF",
+        key="theory",
+        persist_state="session",
+        help="Lays what the fitted SARIMA model implies over the sample's. Where the orders fit, the two agree.",
+    )
+view, outcome = identifying.view(analysis), None
 with plots:
-    gamma_control(chart, view, methods.suggestion(analysis).gamma, lambda gamma: tuning.move(gamma=gamma))
-    with explained():
-        finding(view.reading())
-        tuning.notes(view)
+    gamma.control(identification.frames(chart, view, methods.suggestion(analysis).gamma))
+    tuning.notes(view)
 
-with verdict, explained():  # last, so that the plots never wait for it
-    tuning.best_sarima()
+# The fits come last, so that the plots never wait. Reading the state lets Streamlit drop a run that is out of date.
+with verdict, explained():
+    outcome = identifying.outcome(analysis, between_fits=state.current)
+    tuning.backtest_error(outcome)
+finding(reading(view, outcome))
+with plots:
+    gamma.overlay(identification.overlays(view, outcome, with_theory))
+if hardly_matters(view, outcome):
+    with more:
+        tuning.textbook_button()

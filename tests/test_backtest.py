@@ -136,6 +136,14 @@ def test_diebold_mariano_with_overlap_by_hand():
     assert diebold_mariano(np.arange(5.0), 2) == pytest.approx(2 * stats.t.sf(statistic, 4))
 
 
+def test_diebold_mariano_is_not_clamped_and_falls_back_as_published():
+    # Mean 2; autocovariances 2 and -2/5, so the variance, 1.2/5, lies below that of independent losses.
+    statistic = 2 / np.sqrt(1.2 / 5) * np.sqrt(2.4 / 5)
+    assert diebold_mariano(np.array([1.0, 0, 4, 2, 3]), 2) == pytest.approx(2 * stats.t.sf(statistic, 4))
+    alternating = np.array([3.0, -1, 3, -1, 3, -1])
+    assert diebold_mariano(alternating, 2) == pytest.approx(stats.ttest_1samp(alternating, 0).pvalue)
+
+
 def test_recommendation():
     assert "clearly beat every other" in recommendation(backtest(seasonal(120), [Naive(), SeasonalNaive()]))
     assert recommendation(backtest(seasonal(120, growth=0), [Ets(), Theta(), Combination()])).startswith(

@@ -58,7 +58,7 @@ def test_closed_months_are_not_scored():
 
 def test_verdict_says_whether_the_effort_pays():
     airline = SAMPLES["airline"]().series[0]
-    assert "so it is worth the effort" in verdict(compare(airline, [AutoSarima(), Naive(), SeasonalNaive()]))
+    assert "so the effort paid" in verdict(compare(airline, [AutoSarima(), Naive(), SeasonalNaive()]))
 
 
 def test_the_holdout_informs_no_suggestion_and_no_tuning_error():

@@ -2,17 +2,19 @@ from itertools import product
 
 import numpy as np
 import pytest
+from scipy.signal import lfilter
 from scipy.stats import linregress
 from statsmodels.tsa.stattools import acf, pacf
 
 from forecasting import InputError
 from forecasting.identification.boxcox import BoxCox
-from forecasting.identification.correlogram import correlogram
+from forecasting.identification.correlogram import correlogram, ljung_box
 from forecasting.identification.spread import guerrero, range_mean
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.identification.view import View
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.charts.identification import this_choice
+from forecasting.reporting.sentences.identification import reading
 from tests.made_up import changed, seasonal, series
 
 AIRLINE = SAMPLES["airline"]().series[0]
@@ -58,7 +60,8 @@ def test_pacf_of_a_strong_cycle_with_gaps_is_within_one(seed):
     random = np.random.default_rng(seed)
     values = np.sin(np.arange(80) * random.uniform(0.1, 3))
     values[random.integers(0, 80, seed)] = np.nan
-    assert (np.abs(correlogram(values, 12).pacf) <= 1).all()
+    found = correlogram(values, 12)
+    assert np.nanmax(np.abs([found.acf, found.pacf])) <= 1
 
 
 def test_every_control_position_on_short_series_gives_plots_or_a_reason():
@@ -68,9 +71,9 @@ def test_every_control_position_on_short_series_gives_plots_or_a_reason():
         if length - d - 12 * seasonal_d < 4:
             with pytest.raises(InputError, match="Lower d or D"):
                 this_choice(view)
-            assert "too little left" in view.reading()
+            assert "no pattern to read" in reading(view)
         else:
-            drawn += len(this_choice(view)) == 4 and bool(view.reading()) and bool(view.stationarity.verdict)
+            drawn += len(this_choice(view)) == 4 and bool(reading(view)) and bool(view.stationarity.verdict)
     assert drawn > 100
 
 
@@ -84,15 +87,31 @@ def test_suggestions():
 @pytest.mark.parametrize(
     ("choice", "words"),
     [
-        ((1, 0, 0), "try a lower gamma"),
+        ((1, 0, 0), "points to a lower gamma"),
         ((0, 0, 0), "raise d"),
         ((0, 1, 0), "set D to 1"),
         ((0, 1, 1), "MA(1); lag 12 points to a seasonal MA"),
     ],
 )
 def test_reading_of_the_airline_series(choice, words):
-    assert words in View(AIRLINE, Choice(*choice)).reading()
+    assert words in reading(View(AIRLINE, Choice(*choice)))
 
 
 def test_reading_says_when_gamma_hardly_matters():
-    assert "hardly matters" in View(seasonal(), Choice(1, 1, 1)).reading()
+    assert "hardly matters" in reading(View(seasonal(), Choice(1, 1, 1)))
+
+
+def weekdays_only(memory, count):
+    noise = np.random.default_rng(0).normal(size=(count, 1400))
+    return np.where(np.arange(1400) % 7 < 5, lfilter([1], [1, -memory], noise), np.nan)
+
+
+def test_gaps_neither_bias_the_acf_nor_raise_false_spikes_in_the_pacf():
+    found = [correlogram(values, 7) for values in weekdays_only(0.8, 60)]
+    assert np.mean([each.acf[:7] for each in found], axis=0) == pytest.approx(0.8 ** np.arange(1, 8), abs=0.02)
+    assert np.mean([(np.abs(each.pacf) > each.pacf_band)[1:] for each in found]) == pytest.approx(0.05, abs=0.02)
+
+
+def test_ljung_box_keeps_its_size_with_gaps():
+    rejected = [ljung_box(values, 7, 0).p_value < 0.05 for values in weekdays_only(0, 2000)]
+    assert np.mean(rejected) == pytest.approx(0.05, abs=0.012)

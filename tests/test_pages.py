@@ -67,12 +67,15 @@ def tables(app):
     return [element.proto.body for element in app.main.get("html") if "<table" in element.proto.body]
 
 
+def component(app, name):
+    """The data that a component was given."""
+    found = (each.proto for each in app.main.get("bidi_component"))
+    return next((json.loads(proto.json) for proto in found if proto.component_name == name), None)
+
+
 def sketches(app):
-    """What a component is given to draw: a grid's rows, or the current gamma's plots or reason for having none."""
-    for component in app.main.get("bidi_component"):
-        data = json.loads(component.proto.json)
-        if "rows" in data:  # a grid
-            return data["rows"]
+    """What the gamma component is given to draw for the current choice: its plots, or the reason for having none."""
+    if data := component(app, "gamma"):
         frames = json.loads(data["frames"])
         frame = frames[data["gammas"].index(data["gamma"]) if len(frames) > 1 else 0]
         return frame["plots"] or frame["problem"]

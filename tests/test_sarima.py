@@ -5,12 +5,17 @@ import numpy as np
 import pytest
 from pmdarima.datasets import load_airpassengers, load_wineind
 from statsmodels.stats.diagnostic import acorr_ljungbox
+from statsmodels.tsa.arima_process import arma_acf, arma_pacf
 from statsmodels.tsa.statespace.sarimax import SARIMAX
 
 from forecasting import AutoSarima, InputError, Sarima
-from forecasting.analysis.analysis import STUDY_CANDIDATES, Analysis
+from forecasting.analysis import Analysis
+from forecasting.analysis.settings import STUDY_CANDIDATES
 from forecasting.arima import kernel
 from forecasting.arima.likelihood import Differencing, Likelihood, Orders
+from forecasting.identification.correlogram import partial_autocorrelations
+from forecasting.models.lineup import keyed
+from forecasting.models.sarima.model import specification_of
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables.candidates import candidate_table
 from tests.made_up import changed, seasonal, series
@@ -101,13 +106,13 @@ def test_search_does_at_least_as_well_as_the_airline_model():
 
 
 def test_many_terms_on_a_short_series_fail_by_name_and_the_rest_go_on():
-    table = candidate_table(STUDY_CANDIDATES, seasonal(40))
+    table = candidate_table(keyed(STUDY_CANDIDATES), seasonal(40))
     assert "needs at least 50 months" in table.loc["Could not be fitted", "SARIMA(2,1,0)(0,1,3), γ = 0.33"]
     assert table.loc["AIC"].notna().sum() == 3
 
 
 def test_aic_is_ranked_only_at_equal_differencing():
-    ranks = candidate_table(STUDY_CANDIDATES, DATA["airpassengers"]).loc["AIC rank at equal γ, d and D"]
+    ranks = candidate_table(keyed(STUDY_CANDIDATES), DATA["airpassengers"]).loc["AIC rank, like for like"]
     assert ranks.tolist() == ["1 of 1", "3 of 3", "2 of 3", "1 of 3"]  # R's AIC: 147.9; 21.3, 7.7, 5.9
 
 
@@ -136,5 +141,30 @@ def test_aic_is_ranked_only_among_fits_to_the_same_values():
     """A search sees the last two years of days, and a model as told sees them all."""
     searched = AutoSarima(gamma=1, d=0, seasonal_d=1, adjust=False)
     told = [Sarima(order=(p, 0, 0), seasonal_order=(0, 1, 0)) for p in (3, 4)]
-    ranks = candidate_table([searched, *told], seasonal(800, "D", growth=1e-4)).loc["AIC rank at equal γ, d and D"]
+    ranks = candidate_table(keyed([searched, *told]), seasonal(800, "D", growth=1e-4)).loc["AIC rank, like for like"]
     assert [rank[-1] for rank in ranks] == ["1", "2", "2"]
+
+
+@pytest.mark.parametrize(
+    ("order", "seasonal_order"), [((0, 1, 1), (0, 1, 1)), ((2, 1, 1), (1, 1, 0)), ((0, 1, 0), (0, 1, 0))]
+)
+def test_a_models_own_acf_and_pacf_agree_with_statsmodels(order, seasonal_order):
+    fit = Sarima(order=order, seasonal_order=seasonal_order, gamma=0).fit(DATA["airpassengers"])
+    reference = SARIMAX(np.zeros(99), order=order, seasonal_order=(*seasonal_order, 12))
+    filtered = reference.filter([*fit.coefficients.estimate, 1])
+    polynomials = filtered.polynomial_reduced_ar, filtered.polynomial_reduced_ma
+    implied = fit.estimate.autocorrelations(36)
+    np.testing.assert_allclose(implied, arma_acf(*polynomials, 37), atol=1e-9)
+    np.testing.assert_allclose(partial_autocorrelations(implied), arma_pacf(*polynomials, 37)[1:], atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [DATA["atlantic_city"], seasonal(800, "D", growth=1e-4), *(seasonal(seed=seed) for seed in range(6))],
+    ids=range(8),
+)
+def test_a_searched_model_written_out_is_the_same_fit(data):
+    searched = AutoSarima(calibrate=False).fit(data)
+    told = specification_of(searched).fit(data)
+    assert (told.description, told.loglik) == (searched.description, searched.loglik)
+    assert told.forecast(12).to_frame().equals(searched.forecast(12).to_frame())

@@ -3,12 +3,15 @@
 from functools import lru_cache
 from typing import TypeVar
 
-from forecasting.adjustment.cleaning import clean
+from forecasting.adjustment.cleaning import Cleaning
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.settings import SarimaSettings
 from forecasting.evaluation.holdout import holdout_length
 from forecasting.identification.suggest import Choice, suggest
-from forecasting.models import COMPARED, METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
+from forecasting.models import COMPARED, METHODS, STUDY_METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import Fit, Model, fitted
+from forecasting.models.lineup import free_key
+from forecasting.models.sarima.model import specification_of
 from forecasting.series import Series
 
 ModelType = TypeVar("ModelType", bound=Model[Fit])
@@ -26,9 +29,14 @@ def training(analysis: Analysis) -> Series:
 _head = lru_cache(maxsize=32)(Series.head)  # so that its statuses are detected once
 
 
+def cleaning(analysis: Analysis) -> Cleaning | None:
+    """Of the training data for SARIMA, if it is adjusted."""
+    return AutoSarima(adjust=analysis.tuning.adjust).cleaning_of(training(analysis))
+
+
 def identified(analysis: Analysis) -> Series:
     """The training data as SARIMA sees it."""
-    return clean(training(analysis)).series if analysis.tuning.adjust else training(analysis)
+    return cleaned.series if (cleaned := cleaning(analysis)) else training(analysis)
 
 
 def choice(analysis: Analysis) -> Choice:
@@ -45,6 +53,12 @@ def as_set(analysis: Analysis, model: ModelType) -> ModelType:
     return model if analysis.tuning.adjust else model.replace(adjust=False)
 
 
+def can_drift(analysis: Analysis) -> bool:
+    """One difference turns a steady trend into a constant. With none there is a mean, and two remove it."""
+    _, d, seasonal_d = choice(analysis)
+    return d + seasonal_d == 1
+
+
 def sarima(analysis: Analysis) -> Sarima | AutoSarima:
     given, adjust = analysis.tuning.sarima, analysis.tuning.adjust
     if given.orders is None:
@@ -55,6 +69,8 @@ def sarima(analysis: Analysis) -> Sarima | AutoSarima:
         seasonal_order=(seasonal_p, seasonal_d, seasonal_q) if analysis.series.season > 1 else (0, 0, 0),
         gamma=gamma,
         shift=given.shift,
+        drift=given.drift and can_drift(analysis),
+        window=given.window,
         adjust=adjust,
         calibrate=True,
     )
@@ -62,15 +78,21 @@ def sarima(analysis: Analysis) -> Sarima | AutoSarima:
 
 def sarima_as_fitted(analysis: Analysis) -> Sarima:
     """The current model with nothing left to search, so that it stays the same when settings move."""
-    fit = fitted(sarima(analysis), training(analysis))
-    return Sarima(
-        order=fit.order,
-        seasonal_order=fit.seasonal_order,
-        gamma=fit.gamma,
-        shift=analysis.tuning.sarima.shift,
-        drift=fit.setup.drift,
-        adjust=analysis.tuning.adjust,
-    )
+    return specification_of(fitted(sarima(analysis), training(analysis)))
+
+
+def with_sarima(analysis: Analysis, model: Sarima) -> Analysis:
+    """With that very model as the current one, set by hand."""
+    adjust = analysis.tuning.adjust if model.adjust == bool(cleaning(analysis)) else model.adjust
+    return analysis.replace(tuning=analysis.tuning.replace(sarima=SarimaSettings.of(model), adjust=adjust))
+
+
+def pinned(analysis: Analysis) -> dict[str, Sarima]:
+    """By label."""
+    found: dict[str, Sarima] = {}
+    for model in analysis.rivals.pinned:
+        found[free_key(model.label, found)] = model
+    return found
 
 
 def named(analysis: Analysis, method: str) -> Model[Fit]:
@@ -89,5 +111,10 @@ def chosen(analysis: Analysis) -> Model[Fit]:
 
 
 def compared(analysis: Analysis) -> dict[str, Model[Fit]]:
+    """The study's four, and then, unless the study is in force, the pinned models and the other methods."""
+    four = {name: named(analysis, name) for name in STUDY_METHODS}
+    if analysis.study:
+        return four
     wanted = {model.name for model in COMPARED} | set(analysis.rivals.added)
-    return {name: named(analysis, name) for name in METHODS if name in wanted}
+    pins = {label: model.replace(calibrate=True) for label, model in pinned(analysis).items()}
+    return four | pins | {name: named(analysis, name) for name in METHODS if name in wanted}

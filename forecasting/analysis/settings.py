@@ -8,7 +8,14 @@ from pydantic import AfterValidator, Field
 from forecasting.core.frozen import Frozen
 from forecasting.models import DEFAULT_METHOD, METHODS, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import MAX_HORIZON
-from forecasting.models.sarima.model import Differences, Gamma, Order, SeasonalDifferences, SeasonalOrder
+from forecasting.models.sarima.model import (
+    SHORTEST_WINDOW,
+    Differences,
+    Gamma,
+    Order,
+    SeasonalDifferences,
+    SeasonalOrder,
+)
 
 
 def _known_method(name: str) -> str:
@@ -26,6 +33,18 @@ class SarimaSettings(Frozen):
     d: Differences | None = Field(None, title="d")
     seasonal_d: SeasonalDifferences | None = Field(None, title="D")
     orders: tuple[Order, Order, SeasonalOrder, SeasonalOrder] | None = Field(None, title="SARIMA orders")  # p, q, P, Q
+    # These two are the search's to choose, and so apply only with orders by hand.
+    drift: bool = False
+    window: int | None = Field(None, ge=SHORTEST_WINDOW)
+
+    @classmethod
+    def of(cls, model: Sarima) -> Self:
+        (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = model.order, model.seasonal_order
+        same = {name: getattr(model, name) for name in cls.model_fields if name in Sarima.model_fields}
+        return cls(d=d, seasonal_d=seasonal_d, orders=(p, q, seasonal_p, seasonal_q), **same)
+
+    def searched(self) -> Self:
+        return self.replace(orders=None, drift=False, window=None)
 
 
 class Tuning(Frozen):
@@ -67,6 +86,9 @@ class Rivals(Frozen):
 
     def with_pinned(self, models: Iterable[Sarima]) -> Self:
         return self.replace(pinned=tuple(dict.fromkeys((*self.pinned, *models))))
+
+    def without(self, model: Sarima) -> Self:
+        return self.replace(pinned=[each for each in self.pinned if each != model])
 
 
 class PortfolioSettings(Frozen):

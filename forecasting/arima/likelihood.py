@@ -220,6 +220,15 @@ class Estimate:
         """Corrected for the number of coefficients, as in R's forecast package."""
         return float(np.linalg.norm(self._regression[1]) / np.sqrt(self.likelihood.count - self.coefficient_count))
 
+    def autocorrelations(self, lags: int) -> Floats:
+        """From lag 0, as the model implies them for the differenced series."""
+        no_steps = np.zeros(0, np.int64)
+        shape = self.likelihood.shape(self.orders)
+        ar, gains = kernel.filter_gains(self.coefficients, shape, np.ones(1), no_steps, _NONE_UNKNOWN)
+        # The first gains are the autocovariances. Past the MA terms' reach, the AR recursion carries them on.
+        covariances = kernel.divide(np.convolve(gains[0], ar)[: gains.shape[1]], ar, lags + 1)
+        return covariances / covariances[0]
+
     def standard_errors(self) -> Floats:
         """Of the coefficients and then the slopes, from the curvature of the likelihood; NaN where it is flat."""
         likelihood, split = self.likelihood, len(self.free)

@@ -1,10 +1,13 @@
 """A quick backtest inside the training data, to tell whether a change of settings helped."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
 from forecasting.core.errors import InputError
+from forecasting.models import Sarima
 from forecasting.models.base import Fit, Model, refitted
 from forecasting.models.rolling import Replay, Split
 from forecasting.series import Series
@@ -30,3 +33,10 @@ def tuning_record(model: Model[Fit], training: Series) -> Replay:
     if record.failures:
         raise InputError(f"It cannot be backtested. {record.failure}")
     return record
+
+
+def errors_by_gamma(model: Sarima, training: Series, gammas: Iterable[float]) -> Iterator[tuple[float, float]]:
+    """The tuning error of the same orders at each γ that can be fitted."""
+    for gamma in sorted(gammas):
+        with suppress(InputError):
+            yield gamma, tuning_record(model.replace(gamma=gamma), training).miss

@@ -39,6 +39,8 @@ def suggest(
     """Completes a choice: whatever is None is suggested, given the rest."""
     series.require(1, "A suggestion")
     season = series.season
+    if shift is not None and np.nanmin(series.observed) + shift <= 0:
+        shift = None  # the transform will refuse it, but the controls still need values to show
     if gamma is None:
         gamma = guerrero(series.observed, season, shift)
     if season == 1:

@@ -42,3 +42,4 @@ COMPARED: tuple[Model[Fit], ...] = (
 # Every method with its default settings, by name, in the order of tables and legends.
 METHODS: dict[str, Model[Fit]] = {model.name: model for model in (*COMPARED, SteadyLevel(), *NINE)}
 DEFAULT_METHOD = Combination.name
+STUDY_METHODS = (Sarima.name, NeuralNetwork.name, MovingAverage.name, Naive.name)

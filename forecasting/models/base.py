@@ -19,6 +19,7 @@ from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
 
 MAX_HORIZON = 1100  # three years of days
+FEWEST_ROWS = 10  # to train a network on, or to draw a correlogram from
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,12 @@ class Fit(ABC):
     @property
     def source(self) -> Series:
         return self.cleaning.source if self.cleaning else self.series
+
+    @property
+    def adjustment_note(self) -> str:
+        """Empty unless adjustment was asked for and not made."""
+        starved = self.model is not None and self.model.adjust and self.cleaning is None
+        return "Fitted to the file's values, as leaving out the events would leave too few." * starved
 
     @cached_property
     def widening(self) -> float:
@@ -103,12 +110,24 @@ class Model(Frozen, Generic[FitType]):
         """The fewest observed periods that it can be fitted to."""
         return 1
 
+    def usable_rows(self, series: Series) -> float:
+        """For a method that loses many periods to each gap: how many it has left to learn from."""
+        return np.inf
+
+    def cleaning_of(self, series: Series) -> Cleaning | None:
+        """None if it is fitted to the values as they are: when told to, or when adjusting would starve it."""
+        if not self.adjust:
+            return None
+        cleaning = clean(series)
+        left = self.usable_rows(cleaning.series)
+        return None if left < FEWEST_ROWS and left < self.usable_rows(series) else cleaning
+
     @abstractmethod
     def _fit(self, series: Series) -> FitType: ...
 
     def fit(self, data: Series | pd.Series) -> FitType:
         series = as_series(data)
-        cleaning = clean(series) if self.adjust else None
+        cleaning = self.cleaning_of(series)
         series = cleaning.series if cleaning else series
         series.require(self.minimum_length(series.season), self.title)
         return replace(self._fit(series), model=self, cleaning=cleaning)

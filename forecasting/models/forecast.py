@@ -12,7 +12,7 @@ from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.lazy import special
 
-PATHS = 2000
+PATHS = 2000  # fifty of them lie beyond each end of a 95% range
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 
 

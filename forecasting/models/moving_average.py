@@ -11,7 +11,9 @@ from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series
 
-LONGEST_WINDOW = 24
+LONGEST_WINDOW = 24  # two years of months
+_VALUES_A_WINDOW = 3  # so that most of the series is left to score each n on
+_TIE = 1e-9  # the shorter window wins a difference that is only rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class MovingAverageFit(Fit):
 
 
 def _best_window(errors: Floats) -> int:
-    return int(np.argmax(errors <= errors.min() * (1 + 1e-9))) + 1
+    return int(np.argmax(errors <= errors.min() * (1 + _TIE))) + 1
 
 
 class MovingAverage(Model[MovingAverageFit]):
@@ -56,7 +58,7 @@ class MovingAverage(Model[MovingAverageFit]):
     def _fit(self, series: Series) -> MovingAverageFit:
         seasons = SeasonalIndices.of(series.observed, series.season, self.additive)
         adjusted = seasons.remove(series.observed)
-        longest = max(min(LONGEST_WINDOW, series.observed_count // 3), self.n or 1)
+        longest = max(min(LONGEST_WINDOW, series.observed_count // _VALUES_A_WINDOW), self.n or 1)
         sums = np.cumsum(np.r_[0, interpolate(adjusted)])
         scored = np.arange(longest, len(series))  # the same periods for every n
         errors = np.array(

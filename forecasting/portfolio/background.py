@@ -1,6 +1,5 @@
 """A portfolio's forecasts, made on a thread of their own so that a page can watch, stop and resume them."""
 
-import warnings
 from contextlib import closing
 from functools import lru_cache
 from threading import Event, Thread
@@ -11,7 +10,6 @@ from forecasting.portfolio.member import Member, forecast_member
 from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import Portfolio, RollUp
 
-warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # it remarks on a run that was stopped on purpose
 _SPARE_RESULTS = 100  # kept for settings that the user may return to
 
 

@@ -5,19 +5,24 @@ from time import monotonic
 import streamlit as st
 
 from forecasting.analysis import methods, results
+from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
-from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS
+from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, STUDY_METHODS
+from forecasting.models.lineup import title_of
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts.backtest import backtest_errors
 from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
 from forecasting.reporting.tables import analysis as exports
-from forecasting.ui import downloads, state, tables
+from forecasting.ui import candidates, downloads, state, tables
 from forecasting.ui.display import beside, caption, finding, show
 
-_ALWAYS_DRAWN = ("sarima", "ann", "sma", "naive", DEFAULT_METHOD)
+_QUIET_SECONDS = 0.1  # no progress is shown for a result that is remembered
 
 
-def _more_methods() -> None:
+def _rivals() -> None:
+    if state.current().study:
+        return
+    candidates.picker()
     state.setting(
         st.multiselect,
         "More methods",
@@ -30,9 +35,8 @@ def _more_methods() -> None:
     )
 
 
-def _holdout_controls() -> tuple[str, str]:
-    """Gives the method whose ranges are drawn, and the error measure."""
-    keys = list(methods.compared(state.current()))
+def _holdout_controls() -> str:
+    """Gives the error measure."""
     state.setting(
         st.radio,
         "Forecast from",
@@ -44,16 +48,7 @@ def _holdout_controls() -> tuple[str, str]:
             "before the one that it forecasts, without refitting."
         ),
     )
-    ranges = st.selectbox(
-        "Ranges of",
-        keys,
-        keys.index(DEFAULT_METHOD),
-        lambda name: METHODS[name].title,
-        key="ranges",
-        persist_state="session",
-        help="Draws this method with its 80% and 95% ranges, beside the study's four, the default and the winner.",
-    )
-    metric = st.selectbox(
+    return st.selectbox(
         "Error measure",
         list(METRICS),
         list(METRICS).index("mape"),
@@ -65,25 +60,43 @@ def _holdout_controls() -> tuple[str, str]:
             "MASE below 1 beats seasonal naive's error in training."
         ),
     )
-    return ranges, metric
+
+
+def _ranges_of(comparison: Comparison) -> str | None:
+    chosen = st.session_state.get("ranges_of")
+    return state.bound(
+        st.selectbox,
+        "Ranges of",
+        chosen if chosen in comparison.records else None,
+        lambda method: st.session_state.update(ranges_of=method),
+        options=list(comparison.records),
+        format_func=title_of,
+        index=None,
+        placeholder="None",
+        help="Draws this method with its 80% and 95% ranges.",
+    )
 
 
 def holdout() -> None:
     analysis = state.current()
     controls, main = beside()
     with controls:
-        ranges, metric = _holdout_controls()
-        _more_methods()
+        metric = _holdout_controls()
+        ranges_place = st.container()
+        _rivals()
         downloads.csv_button("Metrics", exports.metrics, analysis)
     comparison = results.comparison(analysis)
-    finding(verdict(comparison))
-    drawn = {*_ALWAYS_DRAWN, *analysis.rivals.added, comparison.best(comparison.headline_metric) or DEFAULT_METHOD}
+    finding(verdict(comparison, metric))
+    with ranges_place:
+        ranges = _ranges_of(comparison)
+    best = comparison.best(metric) or DEFAULT_METHOD
+    drawn = {*STUDY_METHODS, *methods.pinned(analysis), *analysis.rivals.added, DEFAULT_METHOD, best}
     with main:
         show(forecasts.holdout_forecasts(comparison, ranges, drawn), "forecasts")
     tables.errors_by_horizon(comparison, metric)
     guide = (
-        f"{METRICS[metric]} over the periods up to each horizon; ★ marks the best. "
-        "One holdout can flatter a method: choose by the rolling backtest."
+        f"{METRICS[metric]} over the periods up to each horizon{', one step ahead' * comparison.one_step}; "
+        "★ marks the best. One holdout can flatter a method: choose by the rolling backtest."
     )
     caption(guide, *caveats(comparison))
     with (more := st.expander("Errors as a chart, and what was fitted", key="more results", on_change="rerun")):
@@ -96,13 +109,14 @@ def rolling() -> None:
     analysis = state.current()
     controls, main = beside()
     with controls:
-        _more_methods()
-        downloads.csv_button("Backtest", exports.backtest_forecasts, analysis)
+        _rivals()
+        downloads.csv_button("Backtest", exports.backtest_summary, analysis)
+        downloads.csv_button("Every forecast", exports.backtest_forecasts, analysis, type="tertiary")
         progress = st.empty()
     began = monotonic()
 
     def show_progress(done: float) -> None:
-        if monotonic() - began > 0.1:  # not for a result that is remembered
+        if monotonic() - began > _QUIET_SECONDS:
             progress.progress(done, "Refitting at each cutoff…")
 
     result = results.backtest(analysis, show_progress)
@@ -112,7 +126,7 @@ def rolling() -> None:
         show(backtest_errors(result), "backtest")
     tables.backtest_summary(result)
     guide = (
-        "Each method is refitted at every cutoff and forecasts "
+        f"Each method is refitted at {len(result.split.cutoffs)} cutoffs over all the data, and forecasts "
         f"{result.series.frequency.count(result.split.horizon)}. Positive bias is forecasting too "
         "high. Ranges are calibrated only on errors known at their cutoff. "
         "The p-value is Diebold and Mariano's, against the best."

@@ -102,8 +102,9 @@ def _study_toggle() -> None:
         analysis.study is not None,
         lambda on: state.update(study=STUDY if on else None),
         help=(
-            "The Iowa study's choices: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 network on the raw values, "
-            "n = 6, 24 periods held out and no adjustment for events. Off brings your own settings back."
+            "Only the Iowa study's four methods, as it set them: γ = 0.33, SARIMA(2,1,0)(0,1,2), a 12-6-1 "
+            "network on the raw values, n = 6, 24 periods held out and no adjustment. "
+            "Off brings your own settings back."
         ),
     )
 

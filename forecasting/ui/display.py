@@ -10,6 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.chart import Chart
+from forecasting.ui.browser import is_narrow
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _LINK_OR_ICON = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)", re.I)
@@ -43,7 +44,9 @@ def caption(*sentences: str) -> None:
 
 
 def show(chart: Chart, key: str) -> None:
-    st.plotly_chart(chart.figure(), key=key, alt=chart.alt, config={"displayModeBar": False})
+    st.plotly_chart(
+        (chart.stacked() if is_narrow() else chart).figure(), key=key, alt=chart.alt, config={"displayModeBar": False}
+    )
 
 
 @contextmanager

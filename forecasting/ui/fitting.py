@@ -3,16 +3,16 @@
 import streamlit as st
 
 from forecasting.analysis import methods, results
-from forecasting.analysis.settings import STUDY_CANDIDATES
 from forecasting.evaluation.holdout import BENCHMARKS
 from forecasting.models import Combination
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
-from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER
+from forecasting.models.network.model import MOST_UNITS, TRAINING_SHARES
+from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER, specification_of
 from forecasting.reporting.charts import diagnostics, forecasts
-from forecasting.reporting.sentences.accuracy import caveats, record
+from forecasting.reporting.sentences.accuracy import benchmarks, caveats, record
 from forecasting.reporting.tables import analysis as exports
-from forecasting.ui import state, tables
+from forecasting.ui import candidates, downloads, state, tables
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 _LAG_RULES = {"season": "1 to a full season", "sparse": "1, 2 and a season", "autocorrelation": "By autocorrelation"}
@@ -28,12 +28,10 @@ def _order_controls() -> None:
     analysis = state.current()
 
     def by_hand(on: bool) -> None:
-        state.change(
-            lambda old: old.with_setting(
-                "tuning.sarima.orders",
-                tuple(fitted(methods.sarima(old), methods.training(old)).estimate.orders) if on else None,
-            )
-        )
+        if on:
+            state.change(lambda old: methods.with_sarima(old, methods.sarima_as_fitted(old)))
+        else:
+            state.put("tuning.sarima", state.current().tuning.sarima.searched())
 
     state.bound(
         st.toggle,
@@ -54,26 +52,14 @@ def _order_controls() -> None:
             help=meaning,
             disabled=at > 1 and analysis.series.season == 1,
         )
-
-
-def _pins() -> None:
-    st.button(
-        "Pin this model",
-        icon=":material/push_pin:",
-        width="stretch",
-        on_click=state.change,
-        args=(lambda old: old.replace(rivals=old.rivals.with_pinned([methods.sarima_as_fitted(old)])),),
-        help="Keep it in the table, to compare with the next.",
+    state.setting(
+        st.toggle,
+        "Drift",
+        "tuning.sarima.drift",
+        analysis.tuning.sarima.drift and methods.can_drift(analysis),
+        disabled=not methods.can_drift(analysis),
+        help="A steady trend. It needs exactly one difference: d + D = 1.",
     )
-    st.button(
-        "Pin the study's four",
-        width="stretch",
-        on_click=state.change,
-        args=(lambda old: old.replace(rivals=old.rivals.with_pinned(STUDY_CANDIDATES)),),
-        help="The candidates of the Iowa study, at γ = 0.33.",
-    )
-    if state.current().rivals.pinned:
-        st.button("Unpin all", width="stretch", on_click=state.put, args=("rivals.pinned", ()), help="Empty the table.")
 
 
 def sarima() -> None:
@@ -81,18 +67,22 @@ def sarima() -> None:
     controls, main = beside()
     with controls:
         _order_controls()
-        _pins()
-    with main:
-        with explained():
-            fit = fitted(methods.sarima(analysis), methods.training(analysis))
-            show(diagnostics.residuals(fit), "residuals")
-            caption(f"{fit.description}. {fit.ljung_box}")
+        candidates.pin_buttons()
+        opened = candidates.picker()
+    training = methods.training(analysis)
+    with main, explained():
+        model = opened or methods.sarima_as_fitted(analysis)
+        fit = fitted(model, training)
+        show(diagnostics.residuals(fit), "residuals")
+        caption(f"{'Pinned' if opened else 'Current'}: {specification_of(fit).label}. {fit.ljung_box}")
+        finding(record(model, training, f"{'the pinned' if opened else 'this'} SARIMA model"))
+    with st.container() if analysis.rivals.pinned else main:  # several columns need the whole width
         tables.sarima_models(exports.sarima_models(analysis))
         caption(
             "Fitted on the training data. A t ratio beyond ±2 is significant. "
-            "AIC compares models only on the same values, at equal γ, d and D."
+            "AIC is ranked only among fits to the same values, at equal γ, d and D."
         )
-    finding(record(methods.sarima_as_fitted(analysis), methods.training(analysis), "this SARIMA model"))
+        downloads.csv_button("Model table", exports.sarima_models, analysis, type="tertiary", width="content")
 
 
 def network() -> None:
@@ -113,7 +103,7 @@ def network() -> None:
             "tuning.network.hidden",
             value=None,
             min_value=1,
-            max_value=24,
+            max_value=MOST_UNITS,
             placeholder="Half the inputs",
             help="More units fit more, and overfit sooner.",
         )
@@ -121,8 +111,8 @@ def network() -> None:
             st.slider,
             "Training share",
             "tuning.network.train_share",
-            min_value=40,
-            max_value=90,
+            min_value=TRAINING_SHARES[0],
+            max_value=TRAINING_SHARES[1],
             step=5,
             format="%d%%",
             help="The oldest rows train it. The rest are halved into validation and test.",
@@ -145,7 +135,8 @@ def network() -> None:
         show(diagnostics.network(fit), "network")
         caption(
             f"A {fit.description}. "
-            f"The best start stopped improving on unseen rows after epoch {fit.trainings[0].best_epoch}."
+            f"The best start stopped improving on unseen rows after epoch {fit.trainings[0].best_epoch}.",
+            fit.adjustment_note,
         )
         finding(record(model, methods.training(analysis), "this network"))
 
@@ -180,7 +171,7 @@ def moving_average() -> None:
 
 def naive() -> None:
     comparison = results.comparison_of(state.current(), BENCHMARKS)
-    finding("The benchmarks that a model must beat: repeat the last value, or repeat the last season.")
+    finding(benchmarks(comparison))
     show(forecasts.holdout_forecasts(comparison, with_ranges=BENCHMARKS[-1]), "naive")
     tables.errors_by_horizon(comparison, comparison.headline_metric)
     caption("The average miss up to each horizon of the holdout.", *caveats(comparison))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
-from forecasting.ui import controls, grid, keeping, startup, state
+from forecasting.ui import browser, controls, grid, keeping, startup, state, tuning
 from forecasting.ui.display import explained, literal, make_room_for_finding
 from forecasting.ui.warm_up import warm_up
 
@@ -69,6 +69,7 @@ def run() -> None:
     name = st.session_state.page = chosen.url_path or "data"
     keeping.restore()
     grid.take_typing()
+    browser.listen(on_gamma=lambda gamma: tuning.move(gamma=gamma))
     with st.sidebar:
         controls.shared()
         keeping.menu()

@@ -1,5 +1,6 @@
 """Result tables as people read them. They are plain HTML, which draws in a fraction of a data grid's time."""
 
+import re
 from collections.abc import Container
 from numbers import Real
 
@@ -8,7 +9,7 @@ import streamlit as st
 
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
-from forecasting.models import METHODS
+from forecasting.models.lineup import title_of
 from forecasting.reporting.sentences.accuracy import miss
 from forecasting.reporting.tables.html import BEST, to_html
 from forecasting.reporting.tables.readable import readable, written
@@ -32,7 +33,7 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> None:
     errors, series = comparison.by_horizon(metric), comparison.series
     rows = [
         [
-            METHODS[method].title,
+            title_of(method),
             *(BEST * best + written(error, metric, series.unit) for error, best in zip(own, won, strict=True)),
         ]
         for method, own, won in zip(errors.index, errors.to_numpy(), winners(errors).to_numpy().tolist(), strict=True)
@@ -49,8 +50,8 @@ def backtest_summary(backtest: Backtest) -> None:
     figures = ["Average miss", "Bias", "Inside 80% range", "Inside 95% range", "Forecasts scored", "p-value"]
     rows = [
         (
-            METHODS[row.Index].title,
-            *(miss(error, backtest.split.in_percent, backtest.series) for error in (row.error, row.bias)),
+            title_of(row.Index),
+            *(miss(error, backtest.split) for error in (row.error, row.bias)),
             f"{row.coverage_80:.0%}",
             f"{row.coverage_95:.0%}",
             row.forecasts,
@@ -75,12 +76,13 @@ def _statistic(cell: object) -> str:
 
 def sarima_models(table: pd.DataFrame) -> None:
     rows = [[_statistic(cell) for cell in row] for row in table.to_numpy()]
+    # A heading wraps between a model's parts, and never inside one.
     models = [
-        name.removeprefix("SARIMA").replace(" = ", "\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}")
-        for name in table.columns[1:]
+        re.sub(r"(?<=[^,:]) (?!with)", "\N{NO-BREAK SPACE}", re.sub("S?ARIMA", "", name)) for name in table.columns[1:]
     ]
-    show_text(
-        pd.DataFrame(rows, columns=["Statistic", *models], dtype=object),
-        "The current and the pinned SARIMA models",
-        models,
-    )
+    with st.container(key="candidates"):
+        show_text(
+            pd.DataFrame(rows, columns=["Statistic", *models], dtype=object),
+            "The current and the pinned SARIMA models",
+            models,
+        )

@@ -1,14 +1,40 @@
 """The Identify page's controls, and the verdict on each move."""
 
-import streamlit as st
+from functools import partial
 
-from forecasting.analysis import methods
-from forecasting.evaluation.tuning import tuning_record
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from forecasting.analysis import Analysis, methods
+from forecasting.analysis.identifying import Outcome
+from forecasting.analysis.samples import open_sample
+from forecasting.core.errors import InputError
+from forecasting.evaluation.tuning import errors_by_gamma
 from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
-from forecasting.models.base import fitted
+from forecasting.reading.samples import TEXTBOOK
+from forecasting.reporting.sentences.accuracy import miss
+from forecasting.reporting.sentences.identification import values_drawn
 from forecasting.ui import state
 from forecasting.ui.display import caption, literal
+
+
+def values_and_shift(shift_place: DeltaGenerator) -> None:
+    """These need nothing worked out, so they are there to undo whatever is refused."""
+    state.bound(
+        st.segmented_control,
+        "Values",
+        state.current().tuning.adjust,
+        partial(state.put, "tuning.adjust"),
+        options=(False, True),
+        format_func=lambda adjust: "Adjusted" if adjust else "The file's",
+        required=True,
+        help="Adjusted values have events and the calendar taken out. The choice holds for the models too.",
+    )
+    if state.current().tuning.sarima.shift is not None:
+        st.session_state.shift_was_set = True  # so that clearing it does not fold it away
+    with shift_place.expander("Zeros and negatives", expanded="shift_was_set" in st.session_state):
+        _shift()
 
 
 def controls() -> None:
@@ -29,7 +55,7 @@ def controls() -> None:
     )
 
 
-def shift() -> None:
+def _shift() -> None:
     state.setting(
         st.number_input,
         "Shift",
@@ -49,8 +75,12 @@ def _set(**settings: float | None) -> None:
 
 def move(**moved: float | None) -> None:
     """Fixes all of γ, d and D, so that one control never moves another."""
+
+    def fixed(old: Analysis) -> Analysis:
+        return old.with_setting("tuning.sarima", old.tuning.sarima.replace(**methods.choice(old)._asdict() | moved))
+
     if None not in moved.values():
-        _set(**methods.choice(state.current())._asdict() | moved)
+        state.change(fixed)
 
 
 def _differences() -> None:
@@ -81,32 +111,57 @@ def _differences() -> None:
 
 
 def notes(view: View) -> None:
+    drawn = f"{values_drawn(state.current())} Training data only."
+    try:
+        view.correlogram  # noqa: B018 - with nothing to plot, the tests would be of filled gaps alone
+    except InputError:
+        caption(drawn)
+        return
     shifted = f" Values are shifted by {view.transform.shift:,.6g}." if view.transform.shift else ""
     caption(
-        f"After differencing: {view.stationarity}. Training data only. Grey bands are 95% limits; "
+        f"{drawn} After differencing: {view.stationarity}. Grey bands are 95% limits; "
         f"orange bars are seasonal lags.{shifted}"
     )
 
 
-def best_sarima() -> None:
-    analysis = state.current()
-    training, model = methods.training(analysis), methods.sarima_as_fitted(analysis)
-    description, error = fitted(model, training).description, tuning_record(model, training)
-    now, form = error.miss, "{:.2f}%".format if error.split.in_percent else training.unit.format
-    tried = st.session_state.setdefault("tried", {}).setdefault(hash(training), {})
-    tried.pop(model, None)
-    before = next(reversed(tried.values()), None)
-    tried[model] = now
-    change = None if before is None else f"{'-' if now < before else '+'}{literal(form(abs(now - before)))}"
+def _last_choice(outcome: Outcome) -> Outcome | None:
+    """The one before this, on the same training data."""
+    before, latest = st.session_state.get("choices", (None, None))
+    if latest is not None and latest.model != outcome.model:
+        before = latest
+    st.session_state.choices = before, outcome
+    return before if before and before.record.split == outcome.record.split else None
+
+
+def backtest_error(outcome: Outcome) -> None:
+    model, split, now = outcome.model, outcome.record.split, outcome.record.miss
+    change, explanation = None, ""
+    if before := _last_choice(outcome):
+        change = f"{'-' if now < before.record.miss else '+'}{literal(miss(abs(now - before.record.miss), split))}"
+        old = before.model.replace(gamma=model.gamma)
+        if old != model and before.model.gamma != model.gamma:
+            for _, error in errors_by_gamma(old, split.series, [model.gamma]):
+                explanation = f"The model changed too: the last one would miss by {miss(error, split)} at this gamma."
     st.metric(
         "Backtest error",
-        literal(form(now)),
+        literal(miss(now, split)),
         change,
         delta_color="inverse",
         delta_description="on the last choice" if change else None,
         help=(
-            f"{'MAPE' if error.split.in_percent else 'MAE'} of {training.frequency.count(error.split.horizon)} ahead, "
-            f"refitted at {len(error.split.cutoffs)} cutoffs inside the training data. Lower is better."
+            f"The average miss up to {split.series.frequency.count(split.horizon)} ahead, from {len(split.cutoffs)} "
+            "cutoffs inside the training data. Compare's rolling backtest has up to twelve, over all the data."
         ),
     )
-    caption(f"Best model: {description.partition(', γ')[0]}")
+    how = "Best model" if state.current().tuning.sarima.orders is None else "Set by hand on Models"
+    caption(f"{how}: {model.description.partition(', γ')[0]}.", explanation)
+
+
+def textbook_button() -> None:
+    st.button(
+        "Open a sample where gamma matters",
+        icon=":material/school:",
+        type="tertiary",
+        on_click=lambda: state.switch_to(open_sample(TEXTBOOK)),
+        help="The airline passengers, whose swings grow with their level. Your work stays as it is.",
+    )

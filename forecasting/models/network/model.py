@@ -12,14 +12,16 @@ from forecasting.adjustment.seasonal import SeasonalIndices, fill
 from forecasting.core.arrays import Floats, present, root_mean_square
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import BoxCox
-from forecasting.models.base import Fit, Model
+from forecasting.models.base import FEWEST_ROWS, Fit, Model
 from forecasting.models.network.lags import LagRule, choose_lags, longest_lag
 from forecasting.models.network.training import Training, train
 from forecasting.series import Series
 
-_FEWEST_WINDOWS = 10
-_STARTS = 5
-_DECAY = 1.0
+_STARTS = 5  # enough to steady their mean
+_DECAY = 1.0  # the weights' penalty, beside squared errors on a scale of ±1
+_LEAST_RADIUS = 1e-12  # keeps a constant series from dividing by zero
+MOST_UNITS = 24
+TRAINING_SHARES = 40, 90  # in percent; either part needs some rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,8 +42,10 @@ class Coding:
         seen = present(cls(transform, seasons, not plain).encode(series.observed))
         low, high = seen.min(initial=np.inf), seen.max(initial=-np.inf)
         if plain:
-            return cls(transform, seasons, False, (low + high) / 2, max((high - low) / 2, 1e-12))
-        return cls(transform, seasons, True, 0.0, max(high, -low, 1e-12))  # so that no change is the neutral answer
+            return cls(transform, seasons, False, (low + high) / 2, max((high - low) / 2, _LEAST_RADIUS))
+        return cls(
+            transform, seasons, True, 0.0, max(high, -low, _LEAST_RADIUS)
+        )  # so that no change is the neutral answer
 
     def levels(self, values: Floats) -> Floats:
         return self.seasons.remove(self.transform.apply(values))
@@ -99,23 +103,30 @@ class NeuralNetwork(Model[NetworkFit]):
     title = "Neural network"
 
     lags: LagRule = "season"
-    hidden: int | None = Field(None, ge=1, le=24)
-    train_share: int = Field(80, ge=40, le=90)
+    hidden: int | None = Field(None, ge=1, le=MOST_UNITS)
+    train_share: int = Field(80, ge=TRAINING_SHARES[0], le=TRAINING_SHARES[1])
     seed: int = Field(0, ge=0)
     plain: bool = False
 
     def minimum_length(self, season: int) -> int:
-        return longest_lag(self.lags, season) + _FEWEST_WINDOWS + (not self.plain)
+        return longest_lag(self.lags, season) + FEWEST_ROWS + (not self.plain)
 
-    def _fit(self, series: Series) -> NetworkFit:
+    def _windows(self, series: Series) -> tuple[Coding, tuple[int, ...], Floats]:
+        """A row for each target whose inputs have no gap, the target first."""
         coding = Coding.of(series, self.plain)
         coded = coding.encode(series.observed).round(9)  # training would magnify the rounding of a change of units
         lags = choose_lags(self.lags, coded, series.season) if len(present(coded)) else (1,)
         windows = sliding_window_view(coded, lags[-1] + 1)[:, [-1, *(-1 - lag for lag in lags)]]
-        windows = windows[~np.isnan(windows).any(axis=1)]
-        if len(windows) < _FEWEST_WINDOWS:
+        return coding, lags, windows[~np.isnan(windows).any(axis=1)]
+
+    def usable_rows(self, series: Series) -> float:
+        return len(self._windows(series)[2]) if series.observed_count >= self.minimum_length(series.season) else 0
+
+    def _fit(self, series: Series) -> NetworkFit:
+        coding, lags, windows = self._windows(series)
+        if len(windows) < FEWEST_ROWS:
             raise InputError(
-                f"{self.title} needs at least {_FEWEST_WINDOWS} lag windows without a gap, and has {len(windows)}. "
+                f"{self.title} needs at least {FEWEST_ROWS} lag windows without a gap, and has {len(windows)}. "
                 "Use fewer lags or a longer series."
             )
         inputs, targets = windows[:, 1:], windows[:, 0]

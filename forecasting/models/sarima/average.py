@@ -16,10 +16,10 @@ from forecasting.models.sarima.fit import Setup
 from forecasting.models.sarima.model import SuggestedSarima
 from forecasting.series import Series
 
-_LARGEST = Orders(2, 2, 1, 1)
-_KEPT = 5
+_LARGEST = Orders(2, 2, 1, 1)  # every order up to this is fitted: 36 models
+_KEPT = 5  # the rest would get almost no weight
 _TOLERANCE = 1e-3  # about 0.1 in log-likelihood, which an average does not feel
-_DRIFT_SHARE = 0.7
+_DRIFT_SHARE = 0.7  # tuned across many series
 
 
 @dataclass(frozen=True, eq=False)

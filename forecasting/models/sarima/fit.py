@@ -27,12 +27,16 @@ class Setup:
     differencing: Differencing
     drift: bool
     drivers: tuple[str, ...]
-    window: int | None = None  # use only this many of the latest observed values
+    window: int | None  # use only this many of the latest observed values
 
     @classmethod
-    def of(cls, series: Series, gamma: float, shift: float | None, d: int, seasonal_d: int, drift: bool) -> Self:
+    def of(
+        cls, series: Series, gamma: float, shift: float | None, d: int, seasonal_d: int, drift: bool, window: int | None
+    ) -> Self:
         drivers = tuple(driver.name for driver in series.drivers)
-        return cls(BoxCox.of(series.observed, gamma, shift), Differencing(d, seasonal_d, series.season), drift, drivers)
+        return cls(
+            BoxCox.of(series.observed, gamma, shift), Differencing(d, seasonal_d, series.season), drift, drivers, window
+        )
 
     @property
     def terms(self) -> list[str]:
@@ -76,7 +80,7 @@ class SarimaFit(Fit):
 
     @property
     def description(self) -> str:
-        seasonal_order = self.seasonal_order if self.series.season > 1 else None
+        seasonal_order = self.seasonal_order if any(self.seasonal_order) else None
         return describe(self.order, seasonal_order, self.gamma, self.setup.drift)
 
     @property

@@ -8,6 +8,7 @@ from pydantic import Field
 from forecasting.adjustment.seasonal import fill
 from forecasting.arima.likelihood import Orders
 from forecasting.arima.search import SPARE_VALUES, search
+from forecasting.core.arrays import difference, present
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import GAMMA_RANGE
 from forecasting.identification.suggest import suggest
@@ -15,13 +16,14 @@ from forecasting.models.base import FitType, Model
 from forecasting.models.sarima.fit import SarimaFit, Setup, describe
 from forecasting.series import Series
 
-MAX_ORDER, MAX_SEASONAL_ORDER = 12, 3
+MAX_ORDER, MAX_SEASONAL_ORDER, MAX_D = 12, 3, 2
+SHORTEST_WINDOW = 365  # enough for the highest orders on weekly data
 _FILLED_SHARE = 0.1  # with more gaps than this, the filled values would steer the search
 _WINDOW = 730  # two years of days say all that these models can learn, in a fraction of the time
 Gamma = Annotated[float, Field(ge=GAMMA_RANGE[0], le=GAMMA_RANGE[1])]
 Order = Annotated[int, Field(ge=0, le=MAX_ORDER)]
 SeasonalOrder = Annotated[int, Field(ge=0, le=MAX_SEASONAL_ORDER)]
-Differences = Annotated[int, Field(ge=0, le=2)]
+Differences = Annotated[int, Field(ge=0, le=MAX_D)]
 SeasonalDifferences = Annotated[int, Field(ge=0, le=1)]
 
 
@@ -33,28 +35,38 @@ class _Regression(Model[FitType]):
         return True
 
 
-class Sarima(_Regression[SarimaFit]):
-    """Fits exactly what it is told, with a mean only when d + D = 0. `shift` is automatic when None."""
+class _Identified(_Regression[SarimaFit]):
+    """One model, whose orders are read off a correlogram of the same values."""
 
     name = "sarima"
     title = "SARIMA"
+
+    def usable_rows(self, series: Series) -> float:
+        """At the highest d and D, so that every choice of them is made on the same values."""
+        return len(present(difference(series.observed, MAX_D, int(series.season > 1), series.season)))
+
+
+class Sarima(_Identified):
+    """Fits exactly what it is told, with a mean only when d + D = 0. `shift` is automatic when None."""
 
     order: tuple[Order, Differences, Order] = (0, 1, 1)
     seasonal_order: tuple[SeasonalOrder, SeasonalDifferences, SeasonalOrder] = (0, 0, 0)
     gamma: Gamma = 1.0
     shift: float | None = None
     drift: bool = False
+    window: int | None = Field(None, ge=SHORTEST_WINDOW)  # fit only this many of the latest observed values
     adjust: bool = False
     calibrate: bool = False
 
     @property
     def description(self) -> str:
-        return describe(self.order, self.seasonal_order, self.gamma, self.drift)
+        return describe(self.order, self.seasonal_order if any(self.seasonal_order) else None, self.gamma, self.drift)
 
     @property
     def label(self) -> str:
         shift = [] if self.shift is None or self.gamma == 1 else [f"shift {self.shift:g}"]
-        return ", ".join([self.description, *shift, *["adjusted"] * self.adjust])
+        window = [f"latest {self.window} values"] if self.window else []
+        return ", ".join([self.description, *shift, *window, *["adjusted"] * self.adjust])
 
     def minimum_length(self, season: int) -> int:
         (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = self.order, self.seasonal_order
@@ -67,7 +79,7 @@ class Sarima(_Regression[SarimaFit]):
         if series.season == 1 and any(self.seasonal_order):
             raise InputError("A yearly series has no seasons. Set the seasonal orders P, D and Q to 0.")
         series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
-        setup = Setup.of(series, self.gamma, self.shift, d, seasonal_d, self.drift)
+        setup = Setup.of(series, self.gamma, self.shift, d, seasonal_d, self.drift, self.window)
         return SarimaFit(series, setup, setup.likelihood(series).maximise(Orders(p, q, seasonal_p, seasonal_q)))
 
 
@@ -87,14 +99,11 @@ class SuggestedSarima(_Regression[FitType]):
         series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
         gamma, d, seasonal_d = suggest(series, self.gamma, self.d, self.seasonal_d, self.shift)
         drifts = (False, True) if d + seasonal_d == 1 else (False,)
-        return [replace(Setup.of(series, gamma, self.shift, d, seasonal_d, drift), window=_WINDOW) for drift in drifts]
+        return [Setup.of(series, gamma, self.shift, d, seasonal_d, drift, _WINDOW) for drift in drifts]
 
 
-class AutoSarima(SuggestedSarima[SarimaFit]):
+class AutoSarima(SuggestedSarima[SarimaFit], _Identified):
     """Searches the orders by AICc."""
-
-    name = "sarima"
-    title = "SARIMA"
 
     def _fit(self, series: Series) -> SarimaFit:
         setups = self.setups(series)
@@ -105,4 +114,19 @@ class AutoSarima(SuggestedSarima[SarimaFit]):
         best = search(likelihoods)
         setup = setups[likelihoods.index(best.likelihood)]
         exact = setup.likelihood(series) if few_gaps else best.likelihood
-        return SarimaFit(series, setup, exact.maximise(best.orders, [best.free]))
+        # From the same starts as `Sarima`, so that the same specification always gives the same fit.
+        return SarimaFit(series, setup, exact.maximise(best.orders))
+
+
+def specification_of(fit: SarimaFit) -> Sarima:
+    """The explicit model that gives this very fit on the same series."""
+    model, setup = fit.model, fit.setup
+    return Sarima(
+        order=fit.order,
+        seasonal_order=fit.seasonal_order,
+        gamma=fit.gamma,
+        shift=model.shift if isinstance(model, Sarima | AutoSarima) else None,
+        drift=setup.drift,
+        window=setup.window if setup.window and fit.series.observed_count > setup.window else None,
+        adjust=fit.cleaning is not None,
+    )

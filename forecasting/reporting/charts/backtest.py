@@ -1,7 +1,8 @@
 import pandas as pd
 
 from forecasting.evaluation.backtest import Backtest
-from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.models import DEFAULT_METHOD
+from forecasting.models.lineup import title_of
 from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
 from forecasting.reporting.charts.colours import colour_of
 
@@ -17,13 +18,13 @@ def backtest_errors(backtest: Backtest) -> Chart:
         errors = backtest.errors_by[view] * (1 if backtest.split.in_percent else series.unit.scale)
         panel = chart.panel(title, x, y)
         along = list(errors.columns) if view == "step" else dates(pd.PeriodIndex(errors.columns))
-        for method in (name for name in METHODS if name in errors.index):
+        for method in backtest.records:
             width = 3.2 if method == DEFAULT_METHOD else 1.4
             panel.line(
                 along,
                 errors.loc[method].to_numpy(),
-                colour_of(method),
-                METHODS[method].title,
+                colour_of(method, backtest.records),
+                title_of(method),
                 width,
                 legendgroup=method,
                 showlegend=view == "step",

@@ -4,7 +4,7 @@ It collects plain dictionaries, since Plotly's own subplots and validation take 
 The tests validate every chart instead.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any, Literal
 
@@ -19,6 +19,8 @@ from forecasting.series.status import Status
 Spec = dict[str, Any]
 
 MOST_POINTS = 400  # in a small panel, which shows the latest ones
+_ROW_GAP = 88  # pixels: an axis' labels and title, and the next panel's heading
+_TALLEST_STACKED = 400  # pixels for one panel
 _MOST_SHADES = 120
 
 
@@ -61,15 +63,16 @@ class Chart:
         self._panels += 1
         suffix = str(self._panels) if self._panels > 1 else ""
         left, right = _stretch(column, self.columns, 0.13 if self.columns == 2 else 0.1)
-        top, bottom = (1 - edge for edge in _stretch(row, self.rows, 88 / self.height))
+        top, bottom = (1 - edge for edge in _stretch(row, self.rows, _ROW_GAP / self.height))
         for name, other, domain, spec in (
             ("x", "y", [left, right], x or {}),
             ("y", "x", [max(bottom, 0), top], y or {}),
         ):
-            axis_title = {"text": spec.get("title", ""), "standoff": 6, "font": {"size": 12}}
+            axis_title = {"text": spec.get("title", ""), "standoff": 12, "font": {"size": 12}}
             self.layout[f"{name}axis{suffix}"] = {
                 "anchor": other + suffix,
                 "domain": domain,
+                "automargin": True,
                 **spec,
                 "title": axis_title,
             }
@@ -79,6 +82,18 @@ class Chart:
                 f"<b>{title}</b>", 0, 1, xref=f"{panel.x} domain", xanchor="left", yanchor="bottom", font={"size": 13}
             )
         return panel
+
+    def stacked(self) -> "Chart":
+        """With its panels one under another, for a narrow screen."""
+        if self.columns == 1:
+            return self
+        height, layout = self._panels * min(self.height // self.rows + 40, _TALLEST_STACKED), dict(self.layout)
+        for at in range(self._panels):
+            suffix = str(at + 1) if at else ""
+            top, bottom = (1 - edge for edge in _stretch(at, self._panels, _ROW_GAP / height))
+            for name, domain in (("xaxis", [0, 1]), ("yaxis", [max(bottom, 0), top])):
+                layout[name + suffix] = layout[name + suffix] | {"domain": domain}
+        return replace(self, height=height, rows=self._panels, columns=1, layout=layout)
 
     def figure(self, validate: bool = False) -> go.Figure:
         below = {"y": 0, "yref": "container"}

@@ -1,5 +1,7 @@
 """One colour a method and a status, the same in light and dark."""
 
+from collections.abc import Iterable
+
 from forecasting.series.status import Status
 
 # Okabe and Ito's colour-blind-safe hues, at lightnesses that show on white and on near-black.
@@ -26,6 +28,8 @@ _METHOD_COLOURS = {
     "adjusted_naive": "#A58B7A",
     "ses": "#6DB33F",
 }
+_PINS = ("#C25BD6", "#3FB6A8", "#F08C4B", "#B8A100", "#5B8DEF", "#A58B7A")
+ACTUAL = "#1D2433"  # ui/shell.css gives it the colour of the page's text, which suits the dark theme too
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, VIOLET, "#B8A100", GREY)
 STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
 
@@ -34,5 +38,7 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({int(colour[1:3], 16)},{int(colour[3:5], 16)},{int(colour[5:], 16)},{opacity})"
 
 
-def colour_of(method: str) -> str:
-    return _METHOD_COLOURS.get(method, GREY)
+def colour_of(method: str, among: Iterable[str] = ()) -> str:
+    """A pinned model has no colour of its own, and takes the next spare one among those drawn."""
+    pins = [key for key in among if key not in _METHOD_COLOURS]
+    return _PINS[pins.index(method) % len(_PINS)] if method in pins else _METHOD_COLOURS.get(method, GREY)

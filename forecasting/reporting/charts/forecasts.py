@@ -8,11 +8,12 @@ import pandas as pd
 
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
-from forecasting.models import DEFAULT_METHOD, METHODS
+from forecasting.models import DEFAULT_METHOD, METHODS, STUDY_METHODS
 from forecasting.models.combination import BlendFit
 from forecasting.models.forecast import Forecast
+from forecasting.models.lineup import title_of
 from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import BLUE, GREEN, ORANGE, SKY, colour_of
+from forecasting.reporting.charts.colours import ACTUAL, BLUE, GREEN, ORANGE, SKY, colour_of
 from forecasting.series import Series
 
 
@@ -24,28 +25,31 @@ def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Ch
     return chart, panel
 
 
-def _with_ranges(panel: Panel, series: Series, method: str, table: pd.DataFrame) -> None:
-    x, colour, scale = dates(pd.PeriodIndex(table.period)), colour_of(method), series.unit.scale
-    panel.line(x, table.forecast.to_numpy() * scale, colour, METHODS[method].title, 2.8)
+def _ranges(panel: Panel, series: Series, colour: str, table: pd.DataFrame) -> None:
+    x = dates(pd.PeriodIndex(table.period))
     for level, opacity in ((80, 0.22), (95, 0.13)):
-        lower, upper = (table[f"{side}_{level}"].to_numpy() * scale for side in ("lower", "upper"))
+        lower, upper = (table[f"{side}_{level}"].to_numpy() * series.unit.scale for side in ("lower", "upper"))
         panel.band(x, lower, upper, colour, opacity, f"{level}% range")
 
 
-def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] = METHODS) -> Chart:
+def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] | None = None) -> Chart:
+    """The study's methods are drawn solid, pinned models dashed, and the rest dotted where any of those is drawn."""
     series, holdout = comparison.series, comparison.holdout
     chart, panel = _over_history(
-        series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 350
+        series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 440
     )
     panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
-    x = dates(series.periods[-holdout:])
+    x, has_study = dates(series.periods[-holdout:]), set(STUDY_METHODS) <= set(comparison.methods)
     for method in comparison.records:
-        if method == with_ranges:
-            _with_ranges(panel, series, method, comparison.table_of(method))
-        elif method in drawn:
-            panel.line(x, comparison.points(method) * series.unit.scale, colour_of(method), METHODS[method].title, 1.7)
-    actuals = chart.traces.pop(0) | {"mode": "lines+markers", "marker": {"size": 4}, "legendrank": 1}
-    chart.traces.append(actuals)  # last, so that they lie on top
+        if drawn is None or method in drawn or method == with_ranges:
+            leads = method in STUDY_METHODS or not has_study
+            width, dash = (2, "solid") if leads else (1.6, "dot" if method in METHODS else "dash")
+            points = comparison.points(method) * series.unit.scale
+            panel.line(x, points, colour_of(method, comparison.methods), title_of(method), width, dash)
+    if with_ranges in comparison.records:
+        _ranges(panel, series, colour_of(with_ranges, comparison.methods), comparison.table_of(with_ranges))
+    strong = {"line": {"color": ACTUAL, "width": 3.2}, "marker": {"size": 6}, "mode": "lines+markers", "legendrank": 1}
+    chart.traces.append(chart.traces.pop(0) | strong)  # the actuals go last, so that they lie on top
     return chart
 
 
@@ -64,8 +68,8 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
         panel.line(
             list(errors.columns),
             row.to_numpy(),
-            colour_of(str(method)),
-            METHODS[str(method)].title,
+            colour_of(str(method), comparison.methods),
+            title_of(str(method)),
             mode="lines+markers",
         )
     return chart
@@ -74,7 +78,8 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
 def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) -> Chart:
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
     chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
-    _with_ranges(panel, series, method, forecast.to_frame().reset_index())
+    panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour_of(method), title_of(method), 2.8)
+    _ranges(panel, series, colour_of(method), forecast.to_frame().reset_index())
     return chart
 
 

@@ -7,12 +7,15 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from forecasting.analysis.identifying import Outcome
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
+from forecasting.identification.correlogram import partial_autocorrelations
 from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
 from forecasting.reporting.charts import sketches
 from forecasting.reporting.charts.sketches import Sketch
+from forecasting.reporting.sentences.accuracy import miss
 from forecasting.series import Series
 
 GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
@@ -64,4 +67,30 @@ def frames(plots: Plots, view: View, suggested: float) -> dict[str, object]:
     gammas = sorted(GAMMAS | {view.choice.gamma, suggested})
     drawn = gammas if plots is this_choice else [view.choice.gamma]
     made = (_frame(plots, view.series, view.choice._replace(gamma=gamma), view.shift) for gamma in drawn)
-    return {"gamma": view.choice.gamma, "gammas": gammas, "presets": STUDY_GAMMAS, "frames": f"[{','.join(made)}]"}
+    return {
+        "subject": _subject(view),
+        "gamma": view.choice.gamma,
+        "gammas": gammas,
+        "suggested": suggested,
+        "presets": STUDY_GAMMAS,
+        "frames": f"[{','.join(made)}]",
+    }
+
+
+def _subject(view: View) -> str:
+    """What a curve must have been worked out for to be drawn with these frames."""
+    return str(hash((view.series, view.choice._replace(gamma=0), view.shift)))
+
+
+def overlays(view: View, outcome: Outcome | None, with_theory: bool) -> dict[str, object]:
+    """What takes fits, and so follows the plots: the error against γ, and the model's own ACF and PACF."""
+    if outcome is None:
+        return {"subject": _subject(view), "curve": []}
+    curve = [(gamma, error, miss(error, outcome.record.split)) for gamma, error in outcome.curve.items()]
+    found: dict[str, object] = {"subject": _subject(view), "curve": curve}
+    if with_theory:
+        with suppress(InputError):
+            implied = outcome.fit.estimate.autocorrelations(len(view.correlogram.acf))
+            both = {"ACF": sketches.rounded(implied[1:]), "PACF": sketches.rounded(partial_autocorrelations(implied))}
+            found["theory"] = {"gamma": outcome.model.gamma, **both}
+    return found

@@ -44,17 +44,22 @@ class _Axis:
         )
 
 
+def rounded(correlations: Floats) -> list[float | None]:
+    """None where unknown, as JSON has no NaN."""
+    return [None if value != value else value for value in correlations.round(3).tolist()]
+
+
 def correlations(view: View, suffix: str = "") -> list[Sketch]:
     """The ACF and the PACF."""
     found, frequency = view.correlogram, view.series.frequency
-    both = {"ACF": (found.acf, found.acf_band), "PACF": (found.pacf, np.full(len(found.pacf), found.noise_band))}
+    both = {"ACF": (found.acf, found.acf_band), "PACF": (found.pacf, found.pacf_band)}
     return [
         {
             "kind": "correlations",
             "title": name + suffix,
             "xTitle": f"Lag, {frequency.noun}s",
             "season": frequency.season,
-            "bars": bars.round(3).tolist(),
+            "bars": rounded(bars),
             "band": band.round(3).tolist(),
         }
         for name, (bars, band) in both.items()

@@ -6,7 +6,7 @@ import pandas as pd
 
 from forecasting.analysis import Analysis, results, review
 from forecasting.analysis.whatif import baseline, measurable, what_if
-from forecasting.models import METHODS
+from forecasting.models.lineup import title_of
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
 from forecasting.portfolio.portfolio import TOTAL, RollUp
@@ -83,7 +83,7 @@ def analysis_report(analysis: Analysis) -> bytes:
         comparison = results.comparison(analysis)
         metrics = comparison.metrics[comparison.metrics.horizon == comparison.holdout].drop(columns="horizon")
         yield verdict(comparison)
-        yield metrics.assign(method=[METHODS[name].title for name in metrics.method])
+        yield metrics.assign(method=[title_of(name) for name in metrics.method])
         yield f"Rolling backtest: {recommendation(results.backtest(analysis))}"
 
     sections = {

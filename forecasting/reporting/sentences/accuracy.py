@@ -1,79 +1,122 @@
-"""The study's question in a sentence: which method wins, and is it worth the effort over naive?"""
+"""Which method is the more accurate. The holdout reports what happened; only the rolling backtest gives advice."""
 
 import numpy as np
 
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.core.errors import InputError
-from forecasting.evaluation.backtest import Backtest
-from forecasting.evaluation.holdout import BENCHMARKS, Comparison, winners
+from forecasting.evaluation.backtest import Backtest, backtest_split, p_value
+from forecasting.evaluation.holdout import BENCHMARKS, TIE, Comparison, winners
+from forecasting.evaluation.metrics import METRICS
 from forecasting.evaluation.tuning import tuning_record
-from forecasting.models import DEFAULT_METHOD, METHODS, Naive, SeasonalNaive
-from forecasting.models.base import Fit, Model
+from forecasting.identification.correlogram import SIGNIFICANT
+from forecasting.models import DEFAULT_METHOD, Naive, SeasonalNaive
+from forecasting.models.base import Fit, Model, refitted
+from forecasting.models.lineup import title_of
+from forecasting.models.rolling import Replay, Split
+from forecasting.reporting.tables.readable import written
 from forecasting.series import Series
 
-_SIGNIFICANT = 0.05
-_WORTHWHILE = 0.1  # the share of naive's error that a method must save
+WORTHWHILE = 0.1  # the share of an error that must be saved to be worth any effort
 
 
-def miss(error: float, in_percent: bool, series: Series) -> str:
-    return f"{error:.1f}%" if in_percent else series.unit.format(error)
+def miss(error: float, split: Split) -> str:
+    """A backtest error, as every page writes it."""
+    return f"{error:z.2f}%" if split.in_percent else split.series.unit.format(error)
 
 
 def caveats(result: Comparison | Backtest) -> list[str]:
-    notes = [f"{METHODS[method].title} could not run. {reason}" for method, reason in result.failures.items()]
-    if unscored := int(np.count_nonzero(result.series.status[result.tested])):
-        notes.append(f"Closed, partial or missing, so not scored: {result.series.frequency.count(unscored)}.")
+    series, tested = result.series, result.tested
+    notes = [f"{title_of(method)} could not run. {reason}" for method, reason in result.failures.items()]
+    if isinstance(result, Comparison):
+        notes += [f"{title_of(key)}: {fit.adjustment_note}" for key, fit in result.fits.items() if fit.adjustment_note]
+    if unscored := int(np.count_nonzero(series.status[tested])):
+        notes.append(f"Closed, partial or missing, so not scored: {series.frequency.count(unscored)}.")
+    if in_events := int((find_disruptions(series).left_out & (series.status == 0))[tested].sum()):
+        notes.append(
+            f"The scores include {series.frequency.count(in_events)} of events. Adjusted models do not learn from "
+            "those, but they happened, so every method is scored on them."
+        )
     return notes
 
 
-def verdict(comparison: Comparison) -> str:
-    metric = comparison.headline_metric
-    errors = comparison.by_horizon(metric)
+def verdict(comparison: Comparison, metric: str | None = None) -> str:
+    metric = metric or comparison.headline_metric
+    errors, name = comparison.by_horizon(metric), METRICS[metric]
     overall = errors.iloc[:, -1].dropna()
-    if (best := comparison.best(metric)) is None:
+    if comparison.best("mae") is None:
         return "Nothing can be scored: no method ran, or the holdout has no observed values. Change the holdout."
+    if (best := comparison.best(metric)) is None:
+        return f"{name} is not defined on this holdout, as it would divide by zero. Choose another measure."
 
     def amount(method: str) -> str:
-        return miss(overall[method], metric == "mape", comparison.series)
+        return written(overall[method], metric, comparison.series.unit)
 
-    noun = comparison.series.frequency.noun
-    if overall.max() <= overall.min() * (1 + 1e-9) + 1e-9 and len(overall) > 1:
-        return f"No method wins: all miss by {amount(best)} a {noun}, so the naive forecast will do."
-    sentence = (
-        f"{METHODS[best].title} wins: it misses by {amount(best)} a {noun} over the {comparison.holdout}-{noun} holdout"
-    )
-    sentence += (
-        f", and is best at {winners(errors).loc[best].sum()} of {errors.shape[1]} horizons."
-        if errors.shape[1] > 1
-        else "."
-    )
-    benchmarks = overall.filter(BENCHMARKS)
-    if best in benchmarks:
-        return f"{sentence} No model is worth the effort over it here."
-    if benchmarks.empty:
-        return sentence
-    rival = benchmarks.idxmin()
+    holdout = f"the {comparison.holdout}-{comparison.series.frequency.noun} holdout"
+    holdout += ", one step ahead" * comparison.one_step
+    if len(overall) > 1 and overall.max() <= overall.min() * (1 + TIE) + TIE:
+        return f"No method wins {holdout}: {name} is {amount(best)} for all."
+    sentence = f"{title_of(best)} wins {holdout}: its {name} is {amount(best)}"
+    if (count := errors.shape[1]) > 1:
+        sentence += f", and it is best at {winners(errors).loc[best].sum()} of {count} horizons"
+    naive = overall.filter(BENCHMARKS)
+    if best in naive:
+        return f"{sentence}. No model repaid the effort here."
+    if naive.empty:
+        return f"{sentence}."
+    rival = naive.idxmin()
     saving = 1 - overall[best] / overall[rival]
-    worth = "so it is worth the effort" if saving >= _WORTHWHILE else "which is hardly worth the effort"
-    return f"{sentence} That is {saving:.0%} less than {METHODS[rival].title.lower()} ({amount(rival)}), {worth}."
+    worth = "so the effort paid" if saving >= WORTHWHILE else "which hardly repays the effort"
+    return f"{sentence}. That is {saving:.0%} less than {title_of(rival).lower()} ({amount(rival)}), {worth}."
+
+
+def benchmarks(comparison: Comparison) -> str:
+    metric = comparison.headline_metric
+    misses = [
+        f"{title_of(method).lower()} misses by {written(error, metric, comparison.series.unit)}"
+        for method, error in comparison.by_horizon(metric).iloc[:, -1].dropna().items()
+    ]
+    return f"The benchmarks that a model must beat: on the holdout, {' and '.join(misses) or 'neither can be scored'}."
+
+
+def _clearly_beats(one: Replay, other: Replay) -> bool:
+    return one.miss < other.miss and p_value(one, other) < SIGNIFICANT
 
 
 def recommendation(backtest: Backtest) -> str:
     """Names a winner only if it beats every other method by more than chance would."""
-    summary = backtest.summary
-    best, error = summary.index[0], summary.error.iloc[0]
-    amount = miss(error, backtest.split.in_percent, backtest.series)
-    record = f"{METHODS[best].title} had the smallest average miss, {amount} over {len(backtest.split.cutoffs)} cutoffs"
-    level = summary.index[1:][~(summary.p_value.iloc[1:] < _SIGNIFICANT)]
-    if level.empty:
-        return f"{record}, and clearly beat every other method. Use it."
-    pick = DEFAULT_METHOD if DEFAULT_METHOD in (best, *level) else best
-    rivals = METHODS[level[0]].title + (f" and {len(level) - 1} more" if len(level) > 1 else "")
-    advice = (
-        f"The default, {METHODS[pick].title}, will do"
-        if pick == DEFAULT_METHOD
-        else "It did clearly beat the default, so prefer it here"
+    records, split = backtest.records, backtest.split
+    best, *others = ranked = backtest.summary.index.tolist()
+    record = (
+        f"{title_of(best)} had the smallest average miss, {miss(records[best].miss, split)} "
+        f"over {len(split.cutoffs)} cutoffs"
     )
-    return f"No clear winner. {record}, but its lead over {rivals} could be chance. {advice}."
+    if not others:
+        return f"{record}, but no other method ran."
+    level = [other for other in others if not _clearly_beats(records[best], records[other])]
+    if not level:
+        return f"{record}, and clearly beat every other method here. Use it."
+    rivals = title_of(level[0]) + (f" and {len(level) - 1} more" if len(level) > 1 else "")
+    sentence = f"No clear winner. {record}, but its lead over {rivals} could be chance."
+    if DEFAULT_METHOD not in records:
+        return sentence
+    if better := [each for each in ranked if _clearly_beats(records[each], records[DEFAULT_METHOD])]:
+        return f"{sentence} {title_of(better[0])} did clearly beat the default, so prefer it here."
+    return f"{sentence} The default, {title_of(DEFAULT_METHOD)}, will do."
+
+
+def against_the_default(model: Model[Fit], default: Model[Fit], series: Series, subject: str) -> str:
+    """Two rows of the rolling backtest, judged by the same test."""
+    split = backtest_split(series)
+    own, other = (refitted(each, split) for each in (model, default))
+    if np.isnan(own.miss + other.miss):
+        raise InputError(f"There is no backtest of {subject}. {own.failure or other.failure}")
+    lead = "too close to call"
+    if _clearly_beats(own, other) or _clearly_beats(other, own):
+        lead = f"clearly {'better' if own.miss < other.miss else 'worse'}"
+    return (
+        f"In the rolling backtest {subject} misses by {miss(own.miss, split)}, "
+        f"against {miss(other.miss, split)} for the default forecast: {lead}."
+    )
 
 
 def record(model: Model[Fit], training: Series, subject: str) -> str:
@@ -83,8 +126,8 @@ def record(model: Model[Fit], training: Series, subject: str) -> str:
         own, other = (tuning_record(each, training) for each in (model, benchmark))
     except InputError as error:
         return f"There is no telling how well {subject} forecasts. {error}"
-    misses = [miss(each.miss, each.split.in_percent, training) for each in (own, other)]
     return (
-        f"From {len(own.split.cutoffs)} cutoffs inside the training data, {subject} misses by {misses[0]} "
-        f"a {training.frequency.noun}, against {misses[1]} for {benchmark.title.lower()}."
+        f"From {len(own.split.cutoffs)} cutoffs inside the training data, {subject} misses by "
+        f"{miss(own.miss, own.split)} a {training.frequency.noun}, "
+        f"against {miss(other.miss, own.split)} for {benchmark.title.lower()}."
     )

@@ -1,14 +1,16 @@
 """An analysis' results as plain tables, shared by the command line, the downloads and the workbook."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import pandas as pd
 
 from forecasting.analysis import Analysis, methods, results
 from forecasting.core.errors import InputError
-from forecasting.models import METHODS
+from forecasting.evaluation.holdout import Comparison
 from forecasting.models.combination import BlendFit
+from forecasting.models.lineup import title_of
 from forecasting.reporting.tables.candidates import candidate_table
 from forecasting.series import Series
 from forecasting.series.periods import labels
@@ -32,12 +34,20 @@ def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(series=series.name, **periods)[["series", *table.columns]]
 
 
+def _of_holdout(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
+    """One-step errors are far smaller, and must never pass for the usual ones."""
+    table = named(comparison.series, table)
+    return table.assign(forecast_from="one step ahead") if comparison.one_step else table
+
+
 def metrics(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, results.comparison(analysis).metrics)
+    comparison = results.comparison(analysis)
+    return _of_holdout(comparison, comparison.metrics)
 
 
 def holdout_forecasts(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, results.comparison(analysis).table)
+    comparison = results.comparison(analysis)
+    return _of_holdout(comparison, comparison.table)
 
 
 def forecast(analysis: Analysis) -> pd.DataFrame:
@@ -45,16 +55,20 @@ def forecast(analysis: Analysis) -> pd.DataFrame:
 
 
 def sarima_models(analysis: Analysis) -> pd.DataFrame:
-    return candidate_table(
-        [methods.sarima(analysis), *analysis.rivals.pinned], methods.training(analysis)
-    ).reset_index()
+    """The current model and the pinned ones. One that is both has one column."""
+    pinned, heading = methods.pinned(analysis), "Current"
+    with suppress(InputError):
+        current = methods.sarima_as_fitted(analysis)
+        heading = f"Current{', pinned' * (current in pinned.values())}: {current.label}"
+        pinned = {label: model for label, model in pinned.items() if model != current}
+    return candidate_table({heading: methods.sarima(analysis), **pinned}, methods.training(analysis)).reset_index()
 
 
 def as_fitted(analysis: Analysis) -> pd.DataFrame:
     comparison = results.comparison(analysis)
     rows = [
         (
-            METHODS[name].title,
+            title_of(name),
             comparison.fits[name].description if name in comparison.fits else "",
             comparison.failures.get(name, ""),
         )

@@ -1,6 +1,6 @@
 """The study's table of candidate models: a column a model, a row a statistic."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ def _statistics(fit: SarimaFit) -> dict[str, Cell]:
     except InputError:
         lags = "too few residuals"
     return {
-        "Lags with residual autocorrelation": lags,
+        "Residual ACF spikes at": lags,
         "Residual σ": fit.sigma,
         "AIC": fit.aic,
         "-2 log L": -2 * fit.loglik,
@@ -46,25 +46,22 @@ def _term_position(term: str) -> tuple[int, int]:
     return (_TERM_ORDER.index(block), int(term[len(block) :])) if block in _TERM_ORDER else (len(_TERM_ORDER), 0)
 
 
-def candidate_table(models: Iterable[Sarima | AutoSarima], series: Series) -> pd.DataFrame:
-    """A model that cannot be fitted keeps its column, with the reason."""
+def candidate_table(models: Mapping[str, Sarima | AutoSarima], series: Series) -> pd.DataFrame:
+    """A column under each key. A model that cannot be fitted keeps its column, with the reason."""
     fits: dict[str, SarimaFit] = {}
-    columns: dict[str, dict[str, Cell]] = {}
-    for model in models:
+    columns: dict[str, dict[str, Cell]] = {key: {} for key in models}
+    for key, model in models.items():
         try:
-            fit = fitted(model, series)
-            fits[fit.description] = fit
-            columns[fit.description] = {}
+            fits[key] = fitted(model, series)
         except InputError as error:
-            columns[model.description if isinstance(model, Sarima) else model.title] = {
-                "Could not be fitted": str(error)
-            }
+            columns[key] = {"Could not be fitted": str(error)}
     terms = sorted(
         {term for fit in fits.values() for term in fit.coefficients.index},
         key=lambda term: (_term_position(term), term),
     )
     for name, fit in fits.items():
         column = columns[name] = {
+            "Values": "adjusted" if fit.cleaning else "as in the file",
             "γ": fit.gamma,
             "Shift": fit.setup.transform.shift,
             "d": fit.order[1],
@@ -74,7 +71,7 @@ def candidate_table(models: Iterable[Sarima | AutoSarima], series: Series) -> pd
             column |= {str(term): row.estimate, f"{term} t ratio": row.t_ratio}
         rivals = [other.aic for other in fits.values() if _data_of(other) == _data_of(fit)]
         column |= _statistics(fit) | {
-            "AIC rank at equal γ, d and D": f"{sum(aic < fit.aic for aic in rivals) + 1} of {len(rivals)}"
+            "AIC rank, like for like": f"{sum(aic < fit.aic for aic in rivals) + 1} of {len(rivals)}"
         }
     rows = list(dict.fromkeys(row for column in sorted(columns.values(), key=len, reverse=True) for row in column))
     return pd.DataFrame(columns, pd.Index(rows, name="statistic"), dtype=object)

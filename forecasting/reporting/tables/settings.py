@@ -68,13 +68,15 @@ def of_analysis(analysis: Analysis) -> pd.DataFrame:
         )
         or "none",
         "Drivers": ", ".join(driver.name for driver in series.drivers) or "none",
+        "Study settings": "on" if analysis.study else "off",
         "Holdout": tuning.holdout or f"automatic ({methods.holdout(analysis)})",
         "Forecasts in the holdout": "one step ahead" if tuning.one_step else "fixed origin",
         "Box-Cox γ": sarima.gamma,
         "Shift": sarima.shift,
         "d": sarima.d,
         "D": sarima.seasonal_d,
-        "SARIMA p, q, P, Q": sarima.orders and ", ".join(map(str, sarima.orders)),
+        "SARIMA p, q, P, Q": sarima.orders
+        and ", ".join(map(str, sarima.orders)) + ", with drift" * (sarima.drift and methods.can_drift(analysis)),
         "Network input": "values as they are" if network.plain else "seasonally adjusted growth",
         "Network lags": network.lags,
         "Network hidden units": network.hidden,

@@ -1,0 +1,76 @@
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driver import Visitor
+
+TWELFTH = "svg[aria-label^='ACF'] rect >> nth=11"
+CONTRAST = """(node) => {
+  const parts = (colour) => colour.match(/[\\d.]+/g).map(Number);
+  const paper = parts(getComputedStyle(document.querySelector('.stApp')).backgroundColor);
+  const ink = parts(getComputedStyle(node).color);
+  let opacity = ink[3] ?? 1;
+  for (let at = node; at; at = at.parentElement) opacity *= getComputedStyle(at).opacity;
+  const linear = (part) => (part <= 10 ? part / 3294.6 : ((part / 255 + 0.055) / 1.055) ** 2.4);
+  const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+  const ratio = light(paper) / light(paper.map((part, at) => part + opacity * (ink[at] - part)));
+  return Math.max(ratio, 1 / ratio);
+}"""
+
+
+def test_a_move_made_while_leaving_the_page_is_kept(visitor):
+    visitor.open("identify?sample=airline")
+    for key, gamma in (("End", "1.50"), ("Home", "-0.50")):
+        slider = visitor.page.get_by_label("Box-Cox gamma")
+        slider.press(key)
+        visitor.page.get_by_text("Next: Compare").dispatch_event("click")
+        visitor.settle()
+        expect(visitor.page.locator("h5")).to_contain_text("holdout")
+        visitor.go("Identify")
+        expect(visitor.page.locator("output")).to_have_text(gamma)
+    expect(visitor.page.locator("svg.curve .title")).to_have_text(
+        visitor.page.get_by_test_id("stMetricValue").inner_text()
+    )
+
+
+def test_a_phone_gets_a_wide_handle_and_panels_one_under_another(browser, address):
+    visitor = Visitor(browser, address, viewport={"width": 390, "height": 800}, color_scheme="dark")
+    visitor.open("identify?sample=airline")
+    assert visitor.page.get_by_label("Box-Cox gamma").bounding_box()["width"] > 300
+    visitor.open("models?sample=airline")
+    panels = [each.bounding_box() for each in visitor.page.locator(".nsewdrag").all()]
+    assert [panel["width"] > 250 for panel in panels] == [True] * 3
+    visitor.page.close()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_captions_have_enough_contrast(browser, address, theme):
+    visitor = Visitor(browser, address, color_scheme=theme)
+    visitor.open("compare?sample=airline")
+    assert (
+        visitor.page.get_by_test_id("stMain").locator("[data-testid=stCaptionContainer] p").first.evaluate(CONTRAST)
+        >= 4.5
+    )
+    visitor.page.close()
+
+
+def test_the_plots_follow_the_handle_in_firefox(playwright, address):
+    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
+        pytest.skip("no Firefox found")
+    with playwright.firefox.launch(channel="moz-firefox", executable_path=firefox) as browser:
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.goto(f"{address}/identify?sample=airline")
+        error = page.locator("svg.curve .title")
+        expect(error).to_be_visible()
+        box, before = (
+            page.get_by_label("Box-Cox gamma").bounding_box(),
+            (page.text_content(TWELFTH), error.text_content()),
+        )
+        page.mouse.move(box["x"] + 0.25 * box["width"], box["y"] + box["height"] / 2)
+        page.mouse.down()
+        page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=4)
+        expect(page.locator(TWELFTH)).not_to_have_text(before[0])
+        page.mouse.up()
+        expect(error).not_to_have_text(before[1])
+        expect(page.locator("output")).to_have_text("1.50")
