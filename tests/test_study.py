@@ -246,7 +246,7 @@ def test_orders_by_hand_start_from_the_model_shown(data):
     assert app.session_state.analysis.tuning.adjust
     assert app.toggle(key="models tuning.sarima.drift").value == ("with drift" in before[0][0].replace("\xa0", " "))
     by_hand, searched = (results.comparison_of(each, ["sarima"]) for each in (app.session_state.analysis, analysis))
-    assert by_hand.table.equals(searched.table)
+    assert by_hand.metrics.equals(searched.metrics)
 
 
 def test_a_pin_is_opened_made_current_and_removed():
