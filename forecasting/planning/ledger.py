@@ -28,7 +28,7 @@ class Ledger:
 
     @classmethod
     def of(cls, series: Series, point: Floats, paths: Floats) -> Self:
-        return cls(Series(series.name, series.start, series.amounts, series.unit), point, paths)
+        return cls(Series(series.name, series.start, series.amounts, series.unit, keys=series.keys), point, paths)
 
     @property
     def horizon(self) -> int:

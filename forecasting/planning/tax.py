@@ -34,4 +34,5 @@ def to_tax(win: Ledger, brackets: Sequence[Bracket], fiscal_start: int) -> Ledge
 
     values = by_period(win.values, years)
     paths = by_period(win.paths, years[known:], history.values[years[:known] == years[known]].sum())
-    return Ledger(replace(history, values=values[:known]), values[known:], paths)
+    taxed = replace(history, values=values[:known], unit=history.unit.replace(kind="tax"))
+    return Ledger(taxed, values[known:], paths)

@@ -11,6 +11,7 @@ from forecasting.core.arrays import Floats, Ints, runs
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.series.events import Event
+from forecasting.series.keys import Keys
 from forecasting.series.periods import Frequency, check_span, frequency_of, infer_frequency, label, labels
 from forecasting.series.status import STATUS_NAMES, Status, detect
 from forecasting.series.units import Unit
@@ -34,6 +35,7 @@ class Series:
     country: str = "US"  # whose holidays apply
     drivers: tuple["Series", ...] = ()  # regressors for SARIMA; they may run on past the end
     settled: bool = False  # already cleaned, so that only its gaps are unobserved
+    keys: Keys = field(default=Keys())
 
     def __post_init__(self) -> None:
         values = np.array(self.values, dtype=float)

@@ -8,7 +8,7 @@ from pydantic import Field
 from forecasting.core.arrays import Floats
 from forecasting.core.frozen import Frozen
 
-Kind = Literal["volume", "win", "count", "rate"]
+Kind = Literal["volume", "win", "hold", "tax", "count", "rate", "other"]  # the measure
 SCALES = {1.0: "units", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
 
@@ -29,8 +29,8 @@ class Unit(Frozen):
 
     @property
     def adds_up(self) -> bool:
-        """Over time. Counts and rates are averaged instead."""
-        return self.kind in ("volume", "win")
+        """Over time. Holds, counts and rates are averaged instead."""
+        return self.kind not in ("hold", "count", "rate")
 
     def combined(self, values: Floats) -> Floats:
         """Over time, along the last axis."""
