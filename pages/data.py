@@ -17,46 +17,45 @@ side, main = beside()
 with side:
     source.picker()
 
-if arrival and update:
+if update:
     with main:
         source.alerts()
-        preview.show(arrival, update)
-    st.stop()
-
-with main:
-    with st.container():
-        source.alerts()
-        if len(analysis.dataset) > 1 and not analysis.selection and not analysis.dataset.default:
-            caption(
-                f"This is the first of {len(analysis.dataset):,} series. Choose another, "
-                "or several to add up, in the sidebar."
-            )
-    with explained():
-        series = analysis.series
-        finding(history_finding(series))
-        with side:
-            editing.reopening()
-            with st.expander("Unit and drivers"):
-                editing.unit()
-                adjusting.driver_choice()
-                source.series_to_add()
-        match view:
-            case "History":
-                show(history.history(series, methods.holdout(analysis)), "history")
-                if unobserved := unobserved_summary(series):
-                    caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
-                if analysis.tuning.adjust and find_disruptions(series).left_out.any():
-                    caption("Models leave out the events shaded in violet. Change those under “Events”.")
-            case "Year over year":
-                show(history.year_over_year(series), "seasons")
-            case "Decomposition":
-                show(history.decomposition(series), "decomposition")
-            case "Events":
-                events.view()
-            case "Calendar":
-                adjusting.calendar()
-            case "Edit values":
-                editing.values_and_statuses()
-            case "What was read":
-                source.what_was_read()
-    caption(f"Source: {analysis.dataset.credit or analysis.dataset.title}")
+        preview.show(update)
+else:
+    with main:
+        with st.container():
+            source.alerts()
+            if len(analysis.dataset) > 1 and not analysis.selection and not analysis.dataset.default:
+                caption(
+                    f"This is the first of {len(analysis.dataset):,} series. Choose another, "
+                    "or several to add up, in the sidebar."
+                )
+        with explained():
+            series = analysis.series
+            finding(history_finding(series))
+            with side:
+                editing.reopening()
+                with st.expander("Unit and drivers"):
+                    editing.unit()
+                    adjusting.driver_choice()
+                    source.series_to_add()
+            match view:
+                case "History":
+                    show(history.history(series, methods.holdout(analysis)), "history")
+                    if unobserved := unobserved_summary(series):
+                        caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
+                    if analysis.tuning.adjust and find_disruptions(series).left_out.any():
+                        caption("Models leave out the events shaded in violet. Change those under “Events”.")
+                case "Year over year":
+                    show(history.year_over_year(series), "seasons")
+                case "Decomposition":
+                    show(history.decomposition(series), "decomposition")
+                case "Events":
+                    events.view()
+                case "Calendar":
+                    adjusting.calendar()
+                case "Edit values":
+                    editing.values_and_statuses()
+                case "What was read":
+                    source.what_was_read()
+        caption(f"Source: {analysis.dataset.credit or analysis.dataset.title}")

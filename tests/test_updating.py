@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date
 from pathlib import Path
 
@@ -90,6 +91,27 @@ def test_an_unrelated_file_opens_alone(old):
 def test_the_same_file_twice_changes_nothing():
     update = proposed(old := at_hand(), [table(Win=WIN[:24])])
     assert (update.verdict, update.after, list(issuing.due(update))) == ("nothing new", old, [])
+
+
+def test_zeros_before_a_series_opens_are_nothing_new():
+    assert "brings nothing new" in update_finding(proposed(at_hand(), [table("2019-10", Win=[0, 0, 0])]))
+
+
+def test_a_misspelt_name_goes_to_the_nearest_of_two_alike():
+    names = [f"Hollywood Casino promotional plays {kind}" for kind in ("internal", "external")]
+    misspelt = [name.replace("Holly", "Hlloy") for name in names]
+    old = at_hand(table(**{name: WIN + at for at, name in enumerate(names)}))
+    update = proposed(old, [table(**{name: WIN + at for at, name in enumerate(misspelt)})])
+    assert update.join.matches == dict(zip(names, misspelt, strict=True))
+
+
+def test_weeks_dated_by_their_first_day_are_joined_before_they_are_rolled_up():
+    def weeks(first, count):
+        name, content = table(first, "W-MON", Win=[70] * count)
+        return name, re.sub(rb"[\d-]+/", b"", content).replace(b"Date", b"Week beginning")
+
+    new = applied(at_hand(weeks("2024-07-01", 7), monthly=True), weeks("2024-08-19", 6))
+    assert new.series.values.tolist() == [310, 310, 290]
 
 
 def test_an_older_file_only_fills_in_unless_told_to_overrule():

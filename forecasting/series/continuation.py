@@ -112,7 +112,8 @@ class Continuation:
         """Where the new figure stands. A whole period beats a part of one; otherwise the later edition wins."""
         old, new = self.before, self.offered
         revises = self.differing & (old.partial == new.partial) & (self.overrules or not self.is_older)
-        return (new.known & ~old.known) | (new.whole & ~old.whole) | revises
+        is_open = np.logical_or.accumulate(old.known | (new.known & (new.values != 0)))  # zeros before are no figures
+        return is_open & ((new.known & ~old.known) | (new.whole & ~old.whole) | revises)
 
     @cached_property
     def joined(self) -> Series:

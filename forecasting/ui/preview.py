@@ -41,7 +41,7 @@ def waiting() -> Arrival | None:
         hold(None)
     elif arrival and arrival.onto != analysis:
         update = arrival.update and replace(arrival.update, before=analysis)
-        hold(Arrival(analysis, arrival.files, arrival.options, update, arrival.error))
+        hold(replace(arrival, onto=analysis, update=update, forecasts=[]))
     return st.session_state.get("arrival")
 
 
@@ -70,22 +70,30 @@ def _apply() -> None:
         hold(None)
 
 
-def _keep_forecasts(arrival: Arrival, update: Update) -> None:
-    """A rerun takes it up where it stopped."""
+def finish_accepted() -> None:
+    """Puts the forecasts on record and then applies the update. A rerun, on any page, takes it up where it stopped."""
+    if not ((arrival := waiting()) and arrival.update and arrival.accepted):
+        return
     finding("Putting the forecasts on record, so that the new figures can check them.")
     bar = st.progress(0.0, "Starting…")
-    jobs = list(issuing.due(update))
+    jobs = list(issuing.due(arrival.update))
+
+    def record(count: int) -> None:
+        if left := jobs[len(arrival.forecasts) : count]:
+            with closing(run_all(issuing.issue, left)) as results:
+                for result in results:
+                    arrival.forecasts.append(result)
+                    done = len(arrival.forecasts)
+                    bar.progress(done / len(jobs), f"{done:,} of {len(jobs):,} series")
+
+    record(1)  # the selected one is never skipped
     if len(jobs) > 1:
         st.button(
             "Skip the rest",
             on_click=_apply,
             help="Add the file now. Series that have not been reached will have no earlier forecast for this update.",
         )
-    if left := jobs[len(arrival.forecasts) :]:
-        with closing(run_all(issuing.issue, left)) as results:
-            for result in results:
-                arrival.forecasts.append(result)
-                bar.progress(len(arrival.forecasts) / len(jobs), f"{len(arrival.forecasts):,} of {len(jobs):,} series")
+    record(len(jobs))
     _apply()
     st.rerun()
 
@@ -123,9 +131,7 @@ def _changes(update: Update) -> None:
                 tables.show_text(table, title, changes.FIGURES)
 
 
-def show(arrival: Arrival, update: Update) -> None:
-    if arrival.accepted:
-        _keep_forecasts(arrival, update)
+def show(update: Update) -> None:
     finding(update_finding(update))
     _actions(update)
     caption("Nothing has changed yet.", *map(str, [] if update.join.clash else update.join.conversions))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
-from forecasting.ui import browser, controls, grid, keeping, startup, state, tuning
+from forecasting.ui import browser, controls, grid, keeping, preview, startup, state, tuning
 from forecasting.ui.display import explained, literal, make_room_for_finding
 from forecasting.ui.warm_up import warm_up
 
@@ -82,6 +82,7 @@ def run() -> None:
         message.error(literal(refusal), icon=":material/error:")
     make_room_for_finding(name)
     with st.container(), st.spinner(PAGES[name].progress), explained():
+        preview.finish_accepted()
         chosen.run()
     startup.after_the_first_page(warm_up)
 

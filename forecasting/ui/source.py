@@ -37,7 +37,7 @@ def _take(files: Sequence[File], options: ReadOptions | None, role: Role = "cont
     preview.hold(arrival := preview.Arrival(state.current(), tuple(files), options, update))
     if update.verdict == "unrelated" and not saved:
         preview.open_alone()
-        if not update.join.matches:
+        if update.join.matches == update.join.renamed:  # no name is the same
             arrival.update = None  # if it did not open, there is only the reason to show
 
 

@@ -13,7 +13,9 @@ FIGURES = ("Value", "Yours", "The file's", "Change", "Typed")
 
 
 def _figure(value: float | None) -> str:
-    return "cleared" if value is None else f"{round(value, 4):,.15g}"
+    if value is None:
+        return "cleared"
+    return f"{value:,.2f}".removesuffix(".00") if abs(value) >= 100 else f"{value:.6g}"
 
 
 def _table(rows: Iterable[tuple[str, ...]], *columns: str) -> pd.DataFrame:
