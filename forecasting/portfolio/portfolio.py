@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.assumptions import of_measure
 from forecasting.analysis.whatif import WhatIf, planning_horizon
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
+from forecasting.models.assumption import Assumption
 from forecasting.planning.ledger import Ledger, add_up, completed
 from forecasting.planning.plan import BASELINE, Scenario
 from forecasting.portfolio.member import Member, forecast_member
@@ -156,3 +158,7 @@ class RollUp:
         return {BASELINE.name: self.totals[TOTAL]} | {
             each.name: self.total(TOTAL, each) for each in self.portfolio.analysis.plan.scenarios
         }
+
+    @cached_property
+    def assumptions(self) -> list[Assumption]:
+        return list(of_measure(self.portfolio.analysis))
