@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from forecasting.analysis.joining import Join
 from forecasting.series.continuation import Continuation
-from forecasting.series.periods import label
+from forecasting.series.periods import frequency_of, label, labels, span_label
 
 
-def doubts(join: Join) -> Iterator[str]:
-    """The gravest first."""
+def doubts(join: Join, typed: set[str]) -> Iterator[str]:
+    """The gravest first. `typed` has the periods with a typed value, which are no gap."""
     if join.role == "beside":
         return
     if not join.matches:
@@ -19,7 +19,8 @@ def doubts(join: Join) -> Iterator[str]:
         pairs = [pair.finest for pair in join.pairs.values()]
         yield from _of_figures(pairs)
         yield from _of_names(join, pairs)
-        yield from _of_periods(join, pairs)
+        yield from _of_gaps(pairs, typed)
+        yield from _of_partial_months(join)
 
 
 def _of_figures(pairs: list[Continuation]) -> Iterator[str]:
@@ -47,9 +48,13 @@ def _of_names(join: Join, pairs: list[Continuation]) -> Iterator[str]:
         yield f"It has “{new}”, not “{old}”, and no shared figure shows that they are one series."
 
 
-def _of_periods(join: Join, pairs: list[Continuation]) -> Iterator[str]:
-    if (nearest := min(pairs, key=lambda pair: pair.gap)).gap:
-        yield f"It leaves a gap of {nearest.old.frequency.count(nearest.gap)}. A file may be missing."
+def _of_gaps(pairs: list[Continuation], typed: set[str]) -> Iterator[str]:
+    if all(set(labels(pair.gap)) - typed for pair in pairs):
+        gap = min((pair.gap for pair in pairs), key=len)
+        yield f"It leaves a gap of {frequency_of(gap).count(len(gap))}, {span_label(gap[0], gap[-1])}. A file may be missing."
+
+
+def _of_partial_months(join: Join) -> Iterator[str]:
     for days in join.new.unrolled:
         name = next((ours for ours, theirs in join.matches.items() if theirs == days.name), "")
         if (pair := join.pairs.get(name)) and pair.finest is pair.shown:

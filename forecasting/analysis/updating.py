@@ -50,7 +50,7 @@ class Update:
 
     @cached_property
     def doubts(self) -> list[str]:
-        return list(doubts(self.join))
+        return list(doubts(self.join, {period for edits in self.before.edits for period, _ in edits.values}))
 
     @cached_property
     def verdict(self) -> Verdict:

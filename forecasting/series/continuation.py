@@ -88,9 +88,10 @@ class Continuation:
         return bool(self.new.end < self.old.end)
 
     @property
-    def gap(self) -> int:
-        """How many periods lie between the two."""
-        return max(len(self.periods) - len(self.old) - len(self.new), 0)
+    def gap(self) -> pd.PeriodIndex:
+        """The periods that lie between the two."""
+        after, before = min(self.old.end, self.new.end), max(self.old.start, self.new.start)
+        return self.periods[(self.periods > after) & (self.periods < before)]
 
     @cached_property
     def leap(self) -> float | None:
