@@ -2,7 +2,7 @@
 // delete, or another may have moved under the pointer. Undo and redo are meant to be clicked in a run.
 window.oneClick ??= (event) => {
   const button = event.target.closest?.(":is(.stButton, .stFormSubmitButton, .stDownloadButton) button");
-  if (event.detail > 1 && button && !button.closest(".st-key-undo, .st-key-redo")) {
+  if (event.detail > 1 && button && !button.closest(".st-key-undoing")) {
     event.preventDefault();
     event.stopPropagation();
   }

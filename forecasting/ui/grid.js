@@ -91,7 +91,7 @@ class Grid {
     style.setProperty("--row", `${ROW}px`);
     style.setProperty("--columns", this.columns.map(({ kind }) => (kind === "button" ? "80px" : "minmax(0, 1fr)")).join(" "));
     style.setProperty("--width", `${least * this.columns.length}px`);
-    this.window.style.maxHeight = `${(this.height + 1) * ROW + 2}px`;
+    this.window.style.maxHeight = `${(this.height + 1.5) * ROW}px`; // half a row shows that there are more
     this.window.ariaLabel = label;
     this.window.ariaRowCount = this.rows.length + 1;
     this.body.style.height = `${this.rows.length * ROW}px`;

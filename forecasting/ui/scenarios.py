@@ -20,8 +20,6 @@ from forecasting.ui import state
 from forecasting.ui.editing import figures
 from forecasting.ui.grid import Cells, Column, grid
 
-_LAST = 10**6  # a position past any other
-
 
 def _position(key: str, items: tuple[Any, ...]) -> int:
     return min(st.session_state.get(key, 0), len(items) - 1)
@@ -40,17 +38,18 @@ def edit(how: Callable[[Scenario], Scenario]) -> None:
 def _add(scenario: Scenario) -> None:
     if scenario.name not in [each.name for each in state.current().plan.scenarios]:
         state.change(lambda old: old.with_plan(scenarios=[*old.plan.scenarios, scenario]))
-        st.session_state.scenario_at = _LAST
+        st.session_state.scenario_at = len(state.current().plan.scenarios) - 1
 
 
 def _delete(name: str) -> None:
     state.change(lambda old: old.with_plan(scenarios=[each for each in old.plan.scenarios if each.name != name]))
+    st.session_state.scenario_at = max(0, _position("scenario_at", state.current().plan.scenarios))
 
 
 def _add_effect(template: str | None) -> None:
     if template:
         edit(lambda old: old.with_effect(from_template(template, state.current().series)))
-        st.session_state.effect_at = _LAST
+        st.session_state.effect_at = 10**6  # the last
 
 
 def _new_button(analysis: Analysis, **options: Any) -> None:
