@@ -52,6 +52,13 @@ def test_a_paste_is_one_change_and_is_never_taken_twice(monkeypatch):
     assert len(changes) == 1
 
 
+def test_periods_typed_in_a_row_put_one_forecast_on_record():
+    app = view(start(Dataset((seasonal(),))), "data", "Edit values")
+    for month in (1, 2, 3):
+        enter(app, (f"2018-0{month}", "value", "1,000"))
+    assert [each.cutoff for batch in app.session_state.analysis.issued for each in batch.forecasts] == ["2017-12"]
+
+
 def test_clearing_keeps_the_row_and_forgets_a_typed_period():
     app = view(start(Dataset((seasonal(),))), "data", "Edit values")
     before = list(rows(app))

@@ -59,7 +59,15 @@ def with_records(analysis: Analysis, forecasts: Iterable[Issued]) -> Analysis:
 
 
 def remembering(new: Analysis, old: Analysis) -> Analysis:
-    """`new`, with `old`'s forecast on record if a typed value has taken the series further."""
+    """`new`, with `old`'s forecast on record if a typed value has taken the series further.
+
+    Periods typed on one day are one update, so only the first of them waits for a fit.
+    """
+    records = (each for batch in old.issued for each in batch.forecasts if each.series == old.name)
+    if label(old.series.end) in dict(old.edits_of(old.name).values) and any(
+        each.kept_on == date.today() for each in records
+    ):
+        return new
     with suppress(InputError):
         if completed(old.series).end < completed(new.series).end:
             return with_records(new, [issue(old)])

@@ -43,7 +43,7 @@ def _with_cells(name: str, analysis: Analysis, cells: Cells) -> Analysis:
         {period: new for (period, column), new in cells.items() if column == wanted} for wanted in ("value", "status")
     )
     # Clearing a value hides the file's. Where the file has none, there is nothing to remember.
-    read = set(labels(edited(analysis, old.replace(values=())).series.periods))
+    read = set(labels(analysis.as_read(name).periods))
     changed = edited(
         analysis,
         old.replace(

@@ -7,6 +7,7 @@ taken. So an entry is applied once and in order, however many script runs are cu
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Lock
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
@@ -54,6 +55,7 @@ class _Sheet:
     key: str = field(default_factory=lambda: f"grid-{uuid4().hex}")
     taken: int = 0  # the number of the last entry
     refused: dict[Place, tuple[str, str]] = field(default_factory=dict)  # what was typed, and why it is not used
+    lock: Lock = field(default_factory=Lock)  # a run that was cut short may still be taking an entry
     left: Analysis | None = None  # as the last entry left it
 
     def take(self, number: int, cells: list[tuple[str, str, str | None]]) -> None:
@@ -90,9 +92,10 @@ def _written(analysis: Analysis, cells: Cells, write: Write, reasons: dict[Place
 def take_typing() -> None:
     """Also called before each page is drawn, since Streamlit never repeats a callback that a later run cut short."""
     for sheet in list(st.session_state.get("sheets", {}).values()):
-        for number, cells in st.session_state.get(sheet.key, {}).get("entries") or ():
-            if number > sheet.taken:
-                sheet.take(number, cells)
+        with sheet.lock:
+            for number, cells in st.session_state.get(sheet.key, {}).get("entries") or ():
+                if number > sheet.taken:
+                    sheet.take(number, cells)
 
 
 def grid(
