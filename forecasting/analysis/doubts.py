@@ -51,7 +51,8 @@ def _of_names(join: Join, pairs: list[Continuation]) -> Iterator[str]:
 def _of_gaps(pairs: list[Continuation], typed: set[str]) -> Iterator[str]:
     if all(set(labels(pair.gap)) - typed for pair in pairs):
         gap = min((pair.gap for pair in pairs), key=len)
-        yield f"It leaves a gap of {frequency_of(gap).count(len(gap))}, {span_label(gap[0], gap[-1])}. A file may be missing."
+        size = frequency_of(gap).count(len(gap))
+        yield f"It leaves a gap of {size}, {span_label(gap[0], gap[-1])}. A file may be missing."
 
 
 def _of_partial_months(join: Join) -> Iterator[str]:
