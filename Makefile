@@ -23,6 +23,7 @@ benchmarks: .venv/.dev .venv-peers/.ready
 	$(BIN)/python -m benchmarks.portfolio
 	$(BIN)/python -m benchmarks.dashboard
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.saving
 
 advisor: .venv/.dev
 	$(BIN)/python -m benchmarks.advisor

@@ -1,5 +1,4 @@
 import json
-import os
 from pathlib import Path
 from unittest.mock import patch
 from urllib.parse import parse_qsl
@@ -12,7 +11,7 @@ from forecasting.analysis.settings import STUDY
 from forecasting.analysis.whatif import what_if
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables import planning as tables
-from forecasting.saving import file, store
+from forecasting.saving import file
 from forecasting.saving.atomic import write_atomically
 from forecasting.saving.links import from_query, to_query
 from tests.command import floorcast
@@ -92,24 +91,6 @@ def test_the_command_line_adds_next_months_file(tmp_path):
 def test_a_damaged_or_newer_file_is_refused_with_the_cause(old, new, cause):
     with pytest.raises(InputError, match=cause):
         file.loads("saved", FIRST_FORMAT.read_text().replace(old, new).encode())
-
-
-def test_two_tabs_do_not_overwrite_each_other():
-    first = store.save(saved(), None)
-    _, second = store.load(first.id)
-    first, second = store.save(saved().replace(horizon=3), first), store.save(saved().replace(horizon=9), second)
-    assert first.id != second.id
-    assert [store.load(slot.id)[0].horizon for slot in (first, second)] == [3, 9]
-
-
-def test_saved_work_is_private_and_can_be_deleted(tmp_path):
-    slot = store.save(saved(), None)
-    (path,) = (tmp_path / "analyses").iterdir()
-    assert os.name != "posix" or not path.stat().st_mode & 0o077
-    store.delete(slot)
-    for id in (slot.id, "../other", ""):
-        with pytest.raises(InputError):
-            store.load(id)
 
 
 def test_an_interrupted_write_leaves_the_previous_file(tmp_path):

@@ -1,1 +1,1 @@
-"""Analyses on disk: the saved file, and the automatic copy that survives a reload."""
+"""Analyses on disk: the saved file, every version of each, and links."""

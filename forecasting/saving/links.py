@@ -1,11 +1,13 @@
 """A link that reproduces a sample, its tuning and its scenarios. It never holds typed figures or a saved-work id."""
 
 import json
-from collections.abc import Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 from urllib.parse import urlencode
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.edits import Edits
 from forecasting.analysis.samples import open_sample, sample_of
 from forecasting.core.errors import InputError
 from forecasting.reading.samples import SAMPLES
@@ -21,13 +23,36 @@ _PRIVATE: Any = {
 }
 
 
-def to_query(analysis: Analysis, view: str | None = None) -> str | None:
-    """None unless the data is a sample."""
+_LEFT_OUT: dict[str, tuple[str, Callable[[Analysis], object]]] = {
+    "typed": ("typed values", lambda analysis: any(each.overrides for each in analysis.plan.scenarios)),
+    "budgets": ("budgets", lambda analysis: analysis.plan.budgets),
+    "edits": ("edits to the data", lambda analysis: any(each != Edits(name=each.name) for each in analysis.edits)),
+}
+
+
+def left_out(analysis: Analysis) -> list[str]:
+    return [code for code, (_, is_there) in _LEFT_OUT.items() if is_there(analysis)]
+
+
+def missing_from(codes: Collection[str]) -> str:
+    """In words, such as "typed values and budgets"."""
+    return " and ".join(words for code, (words, _) in _LEFT_OUT.items() if code in codes)
+
+
+def to_query(analysis: Analysis, view: str | None = None, scenario: int = 0) -> str | None:
+    """None unless the data is a sample. `scenario` is the position of the one in view."""
     if (sample := sample_of(analysis.dataset)) is None:
         return None
     settings = analysis.model_dump(mode="json", exclude=_PRIVATE, exclude_defaults=True)
     written = json.dumps({"version": VERSION} | settings, separators=(",", ":"))
-    return urlencode({"sample": sample, "settings": written} | ({"view": view} if view else {}))
+    scenario = min(scenario, max(len(analysis.plan.scenarios) - 1, 0))
+    query = {"sample": sample, "settings": written, "view": view, "scenario": scenario, "without": left_out(analysis)}
+    return urlencode({name: value for name, value in query.items() if value}, doseq=True)
+
+
+def scenario_in(query: Mapping[str, str]) -> int:
+    position = query.get("scenario", "")
+    return int(position) if re.fullmatch("[0-9]{1,4}", position) else 0
 
 
 def _settings_in(query: Mapping[str, str]) -> Settings:

@@ -1,118 +1,113 @@
-"""Keeps the visitor's work: restored from the link, saved after every change, and theirs to download or delete."""
+"""Opens what the address and the browser's key lead to, keeps the address in step, and says if saving fails."""
 
 from contextlib import suppress
-from typing import NamedTuple
 
 import streamlit as st
 
-from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample, sample_of
 from forecasting.core.errors import InputError
 from forecasting.reading.samples import FIRST, SAMPLES
-from forecasting.saving import file, store
-from forecasting.saving.links import from_query, to_query
-from forecasting.ui import state
+from forecasting.saving import links
+from forecasting.saving.shelf import Shelf
+from forecasting.saving.workspace import Workspace
+from forecasting.ui import browser_key, state
+from forecasting.ui.display import literal
 
-OWN = "yours"
-
-
-class Work(NamedTuple):
-    analysis: Analysis
-    slot: store.Slot | None
+Query = dict[str, list[str]]
 
 
-def source_of(analysis: Analysis) -> str:
-    return sample_of(analysis.dataset) or OWN
+def _query() -> Query:
+    """Without the choice of view, which its control keeps there."""
+    return {name: st.query_params.get_all(name) for name in st.query_params if not name.endswith("_view")}
 
 
-def by_source() -> dict[str, Work]:
-    """The latest work on each sample and on the visitor's own data, so that a look at another loses nothing."""
-    return st.session_state.setdefault("work", {})
+def _shelf() -> Shelf | None:
+    return Shelf(key) if (key := browser_key.current()) else None
 
 
-def resume(work: Work) -> None:
-    st.session_state.update(analysis=work.analysis, saved=work.analysis, slot=work.slot)
+def _follow_link(workspace: Workspace, query: Query) -> None:
+    link = {name: values[-1] for name, values in query.items()}
+    workspace.look_at(links.from_query(link))
+    st.session_state.link = (workspace.id, query)
+    st.session_state.scenario_at = links.scenario_in(link)
+    if "view" in link:
+        st.session_state.setdefault(state.view_key(), link["view"])
+
+
+def _arrive() -> None:
+    session = st.session_state
+    query, given = session.setdefault("arrived_with", (_query(), session.get("analysis")))
+    session.workspace = workspace = Workspace(_shelf())
+    with state.acting():
+        for id in query.get("also", [])[: len(SAMPLES)]:
+            with suppress(InputError):
+                workspace.adopt(id)
+        try:
+            if "analysis" in query:
+                workspace.open(query["analysis"][-1])
+            elif "id" in query:
+                workspace.adopt(query["id"][-1])
+                workspace.open(query["id"][-1])
+            elif "sample" in query:
+                _follow_link(workspace, query)
+            elif given:  # by a script that runs the dashboard
+                workspace.look_at(given)
+            else:
+                workspace.open_latest()
+        except InputError:
+            if "sample" not in query:
+                workspace.open_latest()
+            raise
+
+
+def _key_changed() -> None:
+    """The address is followed again with the key that the browser really has, unless work has begun."""
+    with state.acting() as workspace:
+        workspace.move_to_shelf(_shelf())
+    if not workspace.is_listed:
+        st.session_state.arrived = False
 
 
 def restore() -> None:
-    if "saved" in st.session_state:
-        return
-    resume(Work(st.session_state.get("analysis") or open_sample(FIRST), None))
-    for id in st.query_params.get_all("also")[: len(SAMPLES)]:
-        with suppress(InputError):
-            work = Work(*store.load(id))
-            by_source()[source_of(work.analysis)] = work
-    try:
-        if "id" in st.query_params:
-            resume(Work(*store.load(st.query_params["id"])))
-        elif "sample" in st.query_params:
-            resume(Work(from_query(st.query_params), None))
-            st.session_state[state.view_key()] = st.query_params.get("view")
-    except InputError as error:
-        st.session_state.refusal = str(error)
-        resume(by_source().get(source_of(state.current()), Work(state.current(), None)))
+    if not st.session_state.get("arrived"):
+        _arrive()
+        st.session_state.arrived = True  # only now, as a run can be cut short at any point
+    with state.acting() as workspace:
+        workspace.catch_up()
+    browser_key.keep(_key_changed)
 
 
-def save() -> None:
-    session, analysis = st.session_state, state.current()
-    if analysis is not session.saved:
-        try:
-            slot = store.save(analysis, session.slot)
-        except OSError:
-            session.unsaved = True
-        else:
-            forked = session.slot and slot.id != session.slot.id
-            session.update(saved=analysis, slot=slot, unsaved=False)
-            if forked:
-                st.toast("Another tab changed this work, so this tab now saves its own copy.", duration="long")
-    by_source()[source_of(analysis)] = Work(analysis, session.slot)
-    if session.get("unsaved"):
-        st.sidebar.warning(
-            "Automatic saving is off, as the data folder cannot be written. Download your work to keep it."
-        )
-    else:
-        _show_in_address()
+def _open_link() -> Query | None:
+    id, query = st.session_state.get("link", (None, None))
+    return query if id == state.workspace().id else None
 
 
 def _show_in_address() -> None:
-    """Again after each change of page, which clears it."""
-    slot = st.session_state.slot
-    others = [work.slot.id for work in by_source().values() if work.slot and work.slot != slot]
-    here = {"id": [slot.id]} if slot else {"sample": [source_of(state.current())]}
-    wanted = here | ({"also": others} if others else {})
-    if (slot or others) and {name: st.query_params.get_all(name) for name in st.query_params} != wanted:
+    """Again after each change of page, which clears it. The id opens nothing without the browser's key."""
+    workspace, query = state.workspace(), _query()
+    if workspace.is_listed:
+        wanted = {"analysis": [workspace.id]}
+    elif link := _open_link():
+        wanted = {name: values for name, values in link.items() if name != "view"}
+    elif sample := sample_of(workspace.analysis.dataset):
+        is_plain = sample == FIRST and workspace.analysis == open_sample(FIRST) and not workspace.listing()
+        wanted = {} if is_plain else {"sample": [sample]}
+    else:
+        return
+    if query != wanted:
         st.query_params.from_dict(wanted)
 
 
-def _delete() -> None:
-    for work in by_source().values():
-        if work.slot:
-            store.delete(work.slot)
-    st.session_state.clear()
-    st.query_params.clear()
+def report() -> None:
+    """Once this run's changes are made."""
+    _show_in_address()
+    workspace = state.workspace()
+    while workspace.notices:
+        st.toast(workspace.notices.pop(0), duration="long")
+    if failure := workspace.failure if workspace.shelf else "this browser refuses cookies":
+        st.sidebar.warning(f"Automatic saving is off, as {literal(failure)}. Download your work to keep it.")
 
 
-def menu() -> None:
-    analysis, page = state.current(), st.session_state.page
-    with st.popover("Your work", icon=":material/save:", width="stretch", help="Download, delete or share it."):
-        st.caption("It is saved as you go, and this tab's address brings it back. Keep that address to yourself.")
-        st.download_button(
-            "Download the analysis",
-            lambda: file.dumps(analysis),
-            "floorcast-analysis.json",
-            "application/json",
-            on_click="ignore",
-            width="stretch",
-            help="The data and every setting, to load on the Data page or give to the command line.",
-        )
-        if (query := to_query(analysis, st.session_state.get(state.view_key()))) and st.context.url:
-            st.caption("A link to this sample, page, tuning and scenarios, without budgets, typed values or events:")
-            home = st.context.url.rstrip("/").removesuffix(f"/{page}")
-            st.code(f"{home}/{'' if page == 'data' else page}?{query}", language=None)
-        with st.expander("Delete saved work"):
-            st.button(
-                "Delete for good",
-                on_click=_delete,
-                width="stretch",
-                help="Erase this tab's work, on all its data, from the server.",
-            )
+def what_the_link_lacks() -> None:
+    if missing := links.missing_from((_open_link() or {}).get("without", [])):
+        st.info(f"This link leaves out the sender's {missing}, so their figures may differ. Ask for their file.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
-from forecasting.ui import browser, controls, grid, keeping, preview, startup, state, tuning
+from forecasting.ui import analyses, browser, controls, grid, keeping, preview, startup, state, tuning, versions
 from forecasting.ui.display import explained, literal, make_room_for_finding
 from forecasting.ui.warm_up import warm_up
 
@@ -72,14 +72,14 @@ def run() -> None:
     browser.listen(on_gamma=lambda gamma: tuning.move(gamma=gamma))
     with st.sidebar:
         controls.shared()
-        keeping.menu()
+        analyses.menu()
         controls.tuning_in_force()
-    keeping.save()
+    keeping.report()
     _heading(name)
     # The page always has the same place in the layout, so that a message above it does not redraw it.
-    message = st.empty()
-    if refusal := st.session_state.pop("refusal", None):
-        message.error(literal(refusal), icon=":material/error:")
+    with st.empty():
+        keeping.what_the_link_lacks()
+        state.show_refusal()
     make_room_for_finding(name)
     with st.container(), st.spinner(PAGES[name].progress), explained():
         preview.finish_accepted()
@@ -92,6 +92,7 @@ def _heading(name: str) -> None:
     text = analysis.dataset.title if name == "portfolio" else analysis.name
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(literal(text if len(text) <= _LONGEST_HEADING else f"{text[:_LONGEST_HEADING]}…"), anchor=False)
+        versions.controls()
         if following := dict(pairwise(list(PAGES)[:_MAIN_PATH])).get(name):
             label = f"Next: {PAGES[following].title.partition('. ')[2]}"
             st.page_link(page(following), label=label, icon=":material/arrow_forward:", icon_position="right")

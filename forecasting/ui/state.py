@@ -1,6 +1,7 @@
 """The visitor's analysis, and controls bound to it. It is the only state, so it outlives any one page."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -8,6 +9,8 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
+from forecasting.saving.workspace import Workspace
+from forecasting.ui.display import literal
 
 Widget = Callable[..., Any]
 _UNSET = object()
@@ -17,20 +20,40 @@ def current() -> Analysis:
     return st.session_state.analysis
 
 
-def change(edit: Callable[[Analysis], Analysis], what: str | None = None) -> None:
-    """For callbacks. An edit that is refused leaves the analysis as it was, and the next run says why."""
-    old = current()
+def workspace() -> Workspace:
+    return st.session_state.workspace
+
+
+@contextmanager
+def acting() -> Iterator[Workspace]:
+    """What is refused leaves the analysis as it was, and the next run says why."""
     try:
-        new = edit(old)
+        yield workspace()
     except InputError as error:
         st.session_state.refusal = str(error)
-    else:
-        st.session_state.analysis = new
+    st.session_state.analysis = workspace().analysis
+
+
+def show_refusal() -> None:
+    if refusal := st.session_state.pop("refusal", None):
+        st.error(literal(refusal), icon=":material/error:")
+
+
+def act(action: Callable[..., None], *arguments: Any) -> None:
+    """For callbacks: calls a method of the workspace."""
+    with acting() as target:
+        action(target, *arguments)
+
+
+def change(edit: Callable[[Analysis], Analysis], what: str | None = None) -> None:
+    """For callbacks. Appends a version, named `what` or else after what differs."""
+    with acting() as target:
+        target.record(edit(target.analysis), what)
 
 
 def switch_to(analysis: Analysis) -> None:
-    """Other work, which is saved under a new id so that it never overwrites the last."""
-    st.session_state.update(analysis=analysis, slot=None)
+    """Starts another analysis, and harms none."""
+    act(Workspace.start, analysis)
 
 
 def update(**settings: Any) -> None:
@@ -70,11 +93,21 @@ def view_key() -> str:
 
 
 def choice_of_view(options: Iterable[str]) -> str:
-    """Like tabs, but only the chosen view is computed. It is remembered across pages, and goes into links."""
+    """Like tabs, but only the chosen view is computed. It is remembered across pages and reloads."""
     options, key = list(options), view_key()
-    if st.session_state.get(key) not in options:
+    last = st.session_state.setdefault("views", {})  # leaving a page clears its control, and the address
+    if key not in st.session_state and key not in st.query_params and key in last:
+        st.session_state[key] = last[key]
+    if st.session_state.get(key, options[0]) not in options:
         st.session_state[key] = options[0]
-    st.segmented_control(
-        "View", options, required=True, key=key, persist_state="session", label_visibility="collapsed", wrap=True
+    last[key] = st.segmented_control(
+        "View",
+        options,
+        default=options[0],
+        required=True,
+        key=key,
+        bind="query-params",
+        label_visibility="collapsed",
+        wrap=True,
     )
-    return st.session_state[key]
+    return last[key]

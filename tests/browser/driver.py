@@ -16,6 +16,7 @@ COMMAND = os.environ.get("FLOORCAST_COMMAND") or str(Path(sys.executable).with_n
 CHROMIUM = os.environ.get("FLOORCAST_CHROMIUM") or next(
     filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
 )
+_WINDOW = {"viewport": {"width": 1440, "height": 900}}
 PATIENCE = 90  # seconds before a wait fails
 
 
@@ -52,9 +53,10 @@ def serve(folder, port=None, command=(COMMAND,)):
 class Visitor:
     """One browser tab, which records console errors and requests to anywhere but the dashboard."""
 
-    def __init__(self, browser, address, **context):
+    def __init__(self, browser, address, beside=None, **context):
+        """A tab `beside` another visitor shares its cookies."""
         self.address, self.faults = address, []
-        self.page = browser.new_context(**{"viewport": {"width": 1440, "height": 900}, **context}).new_page()
+        self.page = (beside.page.context if beside else browser.new_context(**(_WINDOW | context))).new_page()
         self.page.set_default_timeout(1000 * PATIENCE)
         self.page.add_init_script(path=Path(__file__).with_name("at_rest.js"))
         self.runs = Runs(self.page)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from forecasting.reading.samples import SAMPLES
 from forecasting.ui.shell import PAGES
-from tests.browser.driver import Visitor, free_port, serve
+from tests.browser.driver import Visitor, serve
 
 BARS = "svg[aria-label^='ACF'] rect"
 
@@ -41,9 +41,9 @@ def test_the_plots_follow_the_handle_by_mouse_touch_and_keyboard(browser, addres
     for share in (0.6, 0.45):
         page.mouse.move(**point(share))
         look()
-    assert "id=" not in page.url  # nothing has reached the server yet
+    assert "analysis=" not in page.url  # nothing has reached the server yet
     page.mouse.up()
-    page.wait_for_url("**id=*")
+    page.wait_for_url("**analysis=*")
     touch = page.context.new_cdp_session(page)
     for kind, share in (("touchStart", 0.45), ("touchMove", 0.35), ("touchMove", 0.25)):
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point(share)]})
@@ -58,32 +58,17 @@ def test_the_plots_follow_the_handle_by_mouse_touch_and_keyboard(browser, addres
     visitor.settle()
     visitor.click("Your work")
     link = page.get_by_test_id("stCode").inner_text().strip()
-    assert "id=" not in link
+    assert "analysis=" not in link
     other = Visitor(browser, address)
     other.open(link.removeprefix(f"{address}/"))
     expect(other.page.locator(BARS).nth(11)).to_have_text(seen[-1])
 
 
-def test_a_scenario_survives_a_restart_and_reaches_the_report(browser, tmp_path):
-    port = free_port()
-    with serve(tmp_path, port) as (address, _):
-        visitor = Visitor(browser, address)
-        visitor.open("whatif")
-        visitor.click("A smoking ban")
-        finding = visitor.page.locator("h5").inner_text()
-        visitor.go("Compare")
-        visitor.go("What-if")
-        url = visitor.page.url
-        visitor.page.close()
-    with serve(tmp_path, port) as (address, _):
-        visitor = Visitor(browser, address)
-        visitor.open(url.removeprefix(f"{address}/"))
-        expect(visitor.page.locator("h5")).to_have_text(finding)
-        (tmp_path / "report.html").write_bytes(visitor.download("Report"))
-        visitor.click("Your work")
-        visitor.click("Delete saved work")
-        visitor.click("Delete for good")
-        assert not list((tmp_path / "analyses").iterdir())
+def test_a_scenario_reaches_the_report(browser, address, visitor, tmp_path):
+    visitor.open("whatif")
+    visitor.click("A smoking ban")
+    finding = visitor.page.locator("h5").inner_text()
+    (tmp_path / "report.html").write_bytes(visitor.download("Report"))
     report = Visitor(browser, address, offline=True)
     report.page.goto((tmp_path / "report.html").as_uri())
     expect(report.page.locator("body")).to_contain_text(finding)

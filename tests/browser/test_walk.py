@@ -102,5 +102,5 @@ def test_an_upload_is_still_offered_after_a_look_at_a_sample_and_a_reload(visito
         choose(sample)
         visitor.open(visitor.page.url.removeprefix(f"{visitor.address}/"))
         assert visitor.text.startswith(sample)
-    choose("Your data")
+    choose("Yours: win")
     assert visitor.text.startswith("My win")

@@ -1,0 +1,106 @@
+"""The difference between two analyses: put into words, or carried over to a third."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from forecasting.analysis import Analysis
+from forecasting.core.errors import InputError
+from forecasting.core.frozen import Frozen
+from forecasting.models import METHODS
+
+# Where a field's own name would not do.
+_TITLES = {
+    "dataset": "the data",
+    "selection": "the series",
+    "series": "the portfolio's series",
+    "pinned": "the pinned models",
+    "added": "the methods compared",
+    "fiscal_start": "the fiscal year's first month",
+    "brackets": "the tax brackets",
+    "overrides": "typed values",
+    "reopens": "the reopening",
+    "country": "the holidays",
+    "issued": "the issued forecasts",
+}
+_NAMED_ITEMS = {"scenarios": "scenario", "effects": "effect"}
+_MOST_NAMED = 3
+
+
+def _changed(old: Frozen, new: Frozen) -> list[str]:
+    """The names of the fields that differ."""
+    return [name for name in type(old).model_fields if getattr(old, name) != getattr(new, name)]
+
+
+def _are_alike(*values: Any) -> bool:
+    return isinstance(values[0], Frozen) and len(set(map(type, values))) == 1
+
+
+def _of_items(noun: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> Iterator[str]:
+    if len(old) != len(new):
+        verb, more, fewer = ("added", new, old) if len(new) > len(old) else ("deleted", old, new)
+        yield f"{verb} {noun} “{next((each for each in more if each not in fewer), more[-1]).name}”"
+        return
+    for before, after in zip(old, new, strict=True):
+        if _changed(before, after) == ["name"]:
+            yield f"renamed {noun} “{before.name}” to “{after.name}”"
+        else:
+            phrases = _phrases(before.replace(name=after.name), after)
+            yield from (phrase if "“" in phrase else f"{phrase} in “{after.name}”" for phrase in phrases)
+
+
+def _of_value(title: str, value: Any) -> str:
+    match value:
+        case bool():
+            return f"turned {title} {'on' if value else 'off'}"
+        case None:
+            return f"reset {title}"
+        case float():
+            return f"set {title} to {value:g}"
+        case int() | str() if value != "":
+            return f"set {title} to {value}"
+    return f"changed {title}"
+
+
+def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
+    for name in _changed(old, new):
+        before, after = getattr(old, name), getattr(new, name)
+        if _are_alike(before, after):
+            yield from _phrases(before, after)
+        elif name in _NAMED_ITEMS:
+            yield from _of_items(_NAMED_ITEMS[name], before, after)
+        elif name == "edits" and isinstance(old, Analysis) and isinstance(new, Analysis):
+            for series in dict.fromkeys(each.name for each in (*before, *after)):
+                yield from (f"{each} of {series}" for each in _phrases(old.edits_of(series), new.edits_of(series)))
+        elif name == "study":
+            yield _of_value("the study settings", after is not None)
+        elif name == "method":
+            yield f"chose {METHODS[after].title}"
+        elif name == "selection" and len(after) == 1:
+            yield f"chose {after[0]}"
+        else:
+            yield _of_value(_TITLES.get(name) or type(old).model_fields[name].title or name.replace("_", " "), after)
+
+
+def described(old: Analysis, new: Analysis) -> str:
+    """Such as "Deleted scenario “Ban”" or "Set horizon to 6"."""
+    phrases = list(_phrases(old, new)) or ["changed the settings"]
+    more = f" and {len(phrases) - _MOST_NAMED} more" if len(phrases) > _MOST_NAMED else ""
+    text = ", ".join(phrases[:_MOST_NAMED]) + more
+    return text[0].upper() + text[1:]
+
+
+def _carried(old: Any, new: Any, onto: Any) -> Any:
+    if not _are_alike(old, new, onto):
+        return new
+    return onto.replace(**{name: _carried(old.at(name), new.at(name), onto.at(name)) for name in _changed(old, new)})
+
+
+def carried_over(old: Analysis, new: Analysis, onto: Analysis) -> Analysis:
+    """`onto`, with each setting that differs between `old` and `new`. Just `new` if the two do not fit together."""
+    try:
+        both: Analysis = _carried(old, new, onto)
+        for name in both.present(each.name for each in both.edits):
+            both.member(name)
+    except InputError:
+        return new
+    return both
