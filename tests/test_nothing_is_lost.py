@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from typing import get_args
 from unittest.mock import patch
 
@@ -10,7 +11,7 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from forecasting.analysis import updating
+from forecasting.analysis import issuing, updating
 from forecasting.analysis.records import Role
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY
@@ -84,7 +85,11 @@ class Visits(RuleBasedStateMachine):
     @rule(file=files(), role=some.sampled_from(get_args(Role)))
     def update(self, file, role):
         update = updating.proposed(self.tab.analysis, [file], ReadOptions()).as_role(role)
-        self.change(update.after)
+        issued = []
+        for each in issuing.due(update):
+            with suppress(InputError):  # too short to forecast
+                issued.append(issuing.issue(each.replace(method="naive")))
+        self.change(issuing.with_records(update.after, issued))
 
     @precondition(lambda self: self.tab.analysis.uploads)
     @rule(place=PLACES, decimal=some.sampled_from([None, ".", ","]))

@@ -107,7 +107,7 @@ def test_a_drivers_future_is_typed():
 
 def test_quarterly_data_is_offered_valid_fiscal_months_and_can_leave_a_saved_one():
     app = start(DATASETS["quarterly"])
-    app.session_state.analysis = app.session_state.analysis.with_plan(fiscal_start=9)
+    app.session_state.workspace.record(app.session_state.analysis.with_plan(fiscal_start=9))
     assert "must start in January" in view(app, "forecast", "Fiscal outlook").warning[0].value
     app.selectbox(key="forecast plan.fiscal_start").set_value(10).run()
     assert app.selectbox(key="forecast plan.fiscal_start").options == ["January", "April", "July", "October"]
