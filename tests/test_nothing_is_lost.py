@@ -11,6 +11,7 @@ from hypothesis import HealthCheck, seed, settings
 from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from forecasting import InputError
 from forecasting.analysis import issuing, updating
 from forecasting.analysis.records import Role
 from forecasting.analysis.samples import open_sample

@@ -40,7 +40,7 @@ SIZES = {"K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12, "": 1}
 
 def opened(analysis, page):
     app = start()
-    app.session_state.analysis = analysis
+    app.session_state.workspace.look_at(analysis)
     return visit(app, page)
 
 
