@@ -7,16 +7,11 @@ expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="session")
-def playwright():
-    with sync_playwright() as playwright:
-        yield playwright
-
-
-@pytest.fixture(scope="session")
-def browser(playwright):
+def browser():
     if not CHROMIUM:
         pytest.skip("no Chromium found: install it, or set FLOORCAST_CHROMIUM")
-    return playwright.chromium.launch(executable_path=CHROMIUM)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture(scope="module")

@@ -1,11 +1,9 @@
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import Visitor
+from tests.browser.firefox import FIREFOX, firefox
 
-TWELFTH = "svg[aria-label^='ACF'] rect >> nth=11"
 CONTRAST = """(node) => {
   const parts = (colour) => colour.match(/[\\d.]+/g).map(Number);
   const paper = parts(getComputedStyle(document.querySelector('.stApp')).backgroundColor);
@@ -55,22 +53,26 @@ def test_captions_have_enough_contrast(browser, address, theme):
     visitor.page.close()
 
 
-def test_the_plots_follow_the_handle_in_firefox(playwright, address):
-    if not (firefox := shutil.which("firefox-esr") or shutil.which("firefox")):
-        pytest.skip("no Firefox found")
-    with playwright.firefox.launch(channel="moz-firefox", executable_path=firefox) as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.goto(f"{address}/identify?sample=airline")
-        error = page.locator("svg.curve .title")
-        expect(error).to_be_visible()
-        box, before = (
-            page.get_by_label("Box-Cox gamma").bounding_box(),
-            (page.text_content(TWELFTH), error.text_content()),
+@pytest.mark.skipif(not FIREFOX, reason="no Firefox found")
+def test_the_plots_follow_the_handle_in_firefox(address, tmp_path):
+    bar, error = "find('svg[aria-label^=ACF] rect').textContent", "find('svg.curve .title')?.textContent"
+    with firefox(tmp_path) as tab:
+        tab.open(f"{address}/identify?sample=airline")
+        first_error, first_bar, box = (
+            tab.until(error),
+            tab.until(bar),
+            tab.until("find('input').getBoundingClientRect()"),
         )
-        page.mouse.move(box["x"] + 0.25 * box["width"], box["y"] + box["height"] / 2)
-        page.mouse.down()
-        page.mouse.move(box["x"] + box["width"], box["y"] + box["height"] / 2, steps=4)
-        expect(page.locator(TWELFTH)).not_to_have_text(before[0])
-        page.mouse.up()
-        expect(error).not_to_have_text(before[1])
-        expect(page.locator("output")).to_have_text("1.50")
+
+        def to(share):
+            return {
+                "type": "pointerMove",
+                "x": int(box["x"] + share * box["width"]),
+                "y": int(box["y"] + box["height"] / 2),
+            }
+
+        tab.mouse(to(0.25), {"type": "pointerDown", "button": 0}, to(0.6), to(1))
+        assert tab.until(bar) != first_bar
+        assert tab.until(error) == first_error  # nothing has reached the server yet
+        tab.mouse({"type": "pointerUp", "button": 0})
+        assert tab.until(f"{error} != {first_error!r} && {error} && find('output').textContent") == "1.50"
