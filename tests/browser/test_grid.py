@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_walk import upload_of
-
 PASTE = """(input, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
@@ -43,37 +41,35 @@ class Grid:
 
 @pytest.fixture
 def values(visitor):
-    visitor.open()
-    visitor.upload("win.csv", upload_of("Win"))
-    visitor.click("Edit values")
+    visitor.open("?sample=airline&view=Edit+values")
     return Grid(visitor, "Values and statuses")
 
 
 def test_ten_cells_are_typed_without_the_mouse(visitor, values):
     typed = [f"2,{600 + month}" for month in range(10)]
     values.type("".join(f"{text}\n" for text in typed), delay=15)  # so that answers arrive in the middle of cells
-    wanted = [[f"2018-{month:02}", text, "observed"] for month, text in enumerate(typed, 1)]
-    assert [row for row in values.rows if row[0] > "2018" and row[1]] == wanted
+    wanted = [[f"1961-{month:02}", text, "observed"] for month, text in enumerate(typed, 1)]
+    assert [row for row in values.rows if row[0] > "1961" and row[1]] == wanted
     assert values.marked("typed") == typed
-    assert "12 months to 2018-10" in visitor.text
+    assert "12 months to 1961-10" in visitor.text
 
     values.type("<ArrowUp>", "<Delete>", "<ArrowUp>", "999", "<Escape>", "<Tab>", "c\n", "<ArrowUp>", "<ArrowUp>")
     values.type("<F2>", ".5\n")
-    assert [row for row in values.rows if "2018-08" <= row[0] <= "2018-10"] == [
-        ["2018-08", "2,607.5", "observed"],
-        ["2018-09", "2,608", "closed"],
-        ["2018-10", "", ""],
+    assert [row for row in values.rows if "1961-08" <= row[0] <= "1961-10"] == [
+        ["1961-08", "2,607.5", "observed"],
+        ["1961-09", "2,608", "closed"],
+        ["1961-10", "", ""],
     ]
 
 
 def test_a_pasted_block_keeps_all_but_the_cell_at_fault(visitor, values):
-    values.paste("2,600\tobserved\r\n<b>n</b>\t\r\n2.7K\tpartial\r\n")
+    values.paste("2,600\tobserved\r\n<b>n</b>\t\r\n2.7M\tpartial\r\n")
     assert (values.marked("typed"), values.marked("refused")) == (
         ["2,600", "observed", "2,700", "partial"],
         ["<b>n</b>"],
     )
-    expect(visitor.page.get_by_text("Not used (2018-02, Value): “<b>n</b>” is not an amount")).to_be_visible()
-    visitor.page.get_by_role("button", name="Remove my changes").click()
+    expect(visitor.page.get_by_text("Not used (1961-02, Value): “<b>n</b>” is not an amount")).to_be_visible()
+    visitor.page.locator(".st-key-undoing button:visible").first.click()  # one undo takes back the whole block
     values.settle()
     assert values.marked("typed") == values.marked("refused") == []
 
