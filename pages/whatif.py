@@ -10,7 +10,7 @@ from forecasting.ui.display import beside, explained, finding, literal, show
 shell.enter()
 asked = state.current()
 analysis, note = measurable(asked)
-plan, unit = analysis.plan, analysis.series.unit
+plan = analysis.plan
 view = state.choice_of_view(["Over time", "Waterfall", "Typed values"]) if plan.scenarios else None
 side, results = beside()
 with side:
@@ -40,10 +40,10 @@ with results, explained():
     if view == "Waterfall" and (years := table.dropna(subset="total").fiscal_year.unique().tolist()):
         year = st.selectbox("Fiscal year", years, width=140, help="The year whose total is broken down.")
         steps = planning.waterfall(planned.steps(scenario), plan.fiscal_start, year)
-        show(charts.waterfall(steps, analysis.series, f"FY{year}"), "waterfall")
+        show(charts.waterfall(steps, planned.ledger().history, f"FY{year}"), "waterfall")
     else:
-        show(charts.scenarios(ledgers, plan.measure), "scenarios")
+        show(charts.scenarios(ledgers), "scenarios")
     if view == "Typed values":
         scenarios.overrides(planned, scenario)
     else:
-        tables.show_readable(table, unit, "Each scenario's fiscal totals and their differences from the baseline")
+        tables.show_readable(table, "Each scenario's fiscal totals and their differences from the baseline")

@@ -13,14 +13,14 @@ BORGATA = (CITY, "--series", "Borgata")
 
 def test_read():
     lines = floorcast("read", CITY).output.splitlines()
-    assert lines[0] == "series,period,value,status"
+    assert lines[0] == "series,period,value,status,measure,unit"
     assert len(lines) == 1020
     assert {"Borgata,2020-03,19298566.0,partial", "Borgata,2020-04,0.0,closed"} <= set(lines)
 
 
 def test_compare_gives_pythons_numbers():
     table = floorcast("compare", *BORGATA, "--holdout", 16).table
-    assert ",".join(table) == "series,method,horizon,mse,rmse,mae,mape,smape,mase"
+    assert ",".join(table) == "series,method,horizon,mse,rmse,mae,mape,smape,mase,measure,unit"
     assert table.mse.tolist() == compare(read(CITY)["Borgata"], holdout=16).metrics.mse.tolist()
 
 
@@ -32,7 +32,7 @@ def test_study_flag():
 
 def test_forecast_gives_pythons_numbers():
     table = floorcast("forecast", *BORGATA, "--horizon", 5, "--method", "sarima").table
-    assert ",".join(table) == "series,period,forecast,lower_80,upper_80,lower_95,upper_95"
+    assert ",".join(table) == "series,period,forecast,lower_80,upper_80,lower_95,upper_95,measure,unit"
     assert table.period[0] == "2026-10"
     assert (
         table.iloc[:, 2:].to_numpy().tolist()

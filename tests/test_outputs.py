@@ -110,7 +110,7 @@ def test_each_name_gets_its_format(folder):
     printed, sheet = floorcast(*FORECAST), pd.read_excel("o.xlsx", engine="openpyxl")
     assert {(folder / name).read_text() for name in names} == {printed.output}
     assert sheet.Series.tolist() == printed.table.series.tolist()
-    np.testing.assert_allclose(sheet.iloc[:, 2:], printed.table.iloc[:, 2:], rtol=1e-14)
+    np.testing.assert_allclose(sheet.iloc[:, 2:7], printed.table.iloc[:, 2:7], rtol=1e-14)
 
 
 def test_a_report_is_of_one_series(folder):

@@ -47,7 +47,7 @@ def outlook(analysis: Analysis, horizon: int | None) -> Result:
 
 
 def advise(analysis: Analysis) -> Result:
-    return Result(tables.named(analysis.series, results.advice(analysis).probabilities))
+    return Result(tables.named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
 
 
 def _closure(analysis: Analysis) -> list[str]:

@@ -11,11 +11,21 @@ from forecasting.core.frozen import Frozen
 Kind = Literal["volume", "win", "hold", "tax", "count", "rate", "other"]  # the measure
 SCALES = {1.0: "units", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
+DIGITS, _MOST_DIGITS = 3, 7  # significant figures
+PERCENT = "%"  # stands where a currency would
 
 
 def magnitude(amount: float) -> tuple[float, str]:
     """What to divide an amount by to write it, and the letter for that."""
     return next((step for step in _SUFFIXES if amount >= step[0]), (1.0, ""))
+
+
+def digits_to_show(amount: float, difference: float) -> int:
+    """The significant figures with which an amount shows two of a difference from it."""
+    if not (abs(amount) > 0 and abs(difference) > abs(amount) / 10**_MOST_DIGITS):
+        return DIGITS
+    orders = math.floor(math.log10(abs(amount))) - math.floor(math.log10(abs(difference)))
+    return min(max(orders + 2, DIGITS), _MOST_DIGITS)
 
 
 def p_value_words(p_value: float) -> str:
@@ -37,14 +47,32 @@ class Unit(Frozen):
         return values.sum(axis=-1) if self.adds_up else values.mean(axis=-1)
 
     @property
-    def prefix(self) -> str:
-        return f"{self.currency} " if self.currency[-1:].isalpha() else self.currency
+    def measure(self) -> str:
+        return "value" if self.kind == "other" else self.kind
 
-    def format(self, value: float) -> str:
-        """Three significant figures, as in $2.89B."""
+    @property
+    def denomination(self) -> str:
+        """What 1 in the file stands for, as in "MOP millions"."""
+        scale = "" if self.scale == 1 else SCALES.get(self.scale, f"× {self.scale:,.15g}")
+        return f"{self.currency} {scale}".strip()
+
+    def label(self, scaled: bool = False) -> str:
+        """As in "Win, MOP", over figures that `format` wrote; "Win, MOP millions" over those `scaled` as the file's."""
+        return ", ".join(filter(None, [self.measure.capitalize(), self.denomination if scaled else self.currency]))
+
+    @property
+    def prefix(self) -> str:
+        return f"{self.currency} " if self.currency[-1:].isalpha() else self.currency.removesuffix(PERCENT)
+
+    @property
+    def suffix(self) -> str:
+        return PERCENT * (self.currency == PERCENT)
+
+    def format(self, value: float, digits: int = DIGITS) -> str:
+        """As in $2.89B or, with more significant figures, $2,894.1M."""
         if not math.isfinite(value):
             return "n/a"
-        amount = float(f"{abs(value) * self.scale:.3g}")
-        size, suffix = magnitude(amount)
-        digits = f"{amount / size:#.3g}".rstrip(".") if suffix else f"{amount:.3g}"
-        return f"{'-' if value < 0 else ''}{self.prefix}{digits}{suffix}"
+        amount = float(f"{abs(value) * self.scale:.{digits}g}")
+        size, letter = magnitude(amount if digits == DIGITS else amount / 10)
+        figures = f"{amount / size:#,.{digits}g}".rstrip(".") if letter else f"{amount:,.{digits}g}"
+        return f"{'-' if value < 0 else ''}{self.prefix}{figures}{letter}{self.suffix}"

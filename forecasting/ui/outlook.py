@@ -19,6 +19,7 @@ from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as exports
 from forecasting.reporting.tables import planning
+from forecasting.reporting.tables.columns import in_unit
 from forecasting.ui import adjusting, state, tables
 from forecasting.ui.display import caption, finding, show
 
@@ -37,9 +38,7 @@ def by_period() -> None:
         caption("This method takes no account of drivers. SARIMA and the default do.")
     else:
         adjusting.future_drivers()
-    tables.show_readable(
-        exports.forecast(analysis).drop(columns="series"), analysis.series.unit, "The forecast and its ranges by period"
-    )
+    tables.show_readable(exports.forecast(analysis).drop(columns="series"), "The forecast and its ranges by period")
 
 
 def _fiscal_start(analysis: Analysis) -> None:
@@ -86,7 +85,7 @@ def _with_budget_file(analysis: Analysis) -> Analysis:
 
 def fiscal() -> None:
     analysis = state.current()
-    plan, unit = analysis.plan, analysis.series.unit
+    plan = analysis.plan
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     with controls:
         _fiscal_start(analysis)  # before anything that can refuse the month
@@ -104,12 +103,10 @@ def fiscal() -> None:
                 help="Any table that the Data page reads.",
             )
     show(charts.quarters(ledger, plan.fiscal_start), "quarters")
-    tables.show_readable(planning.outlook(ledger, plan.fiscal_start), unit, "Totals by fiscal year")
-    tables.show_readable(planning.budgets(ledger, plan), unit, "The outlook against the budget")
+    tables.show_readable(planning.outlook(ledger, plan.fiscal_start), "Totals by fiscal year")
+    tables.show_readable(planning.budgets(ledger, plan), "The outlook against the budget")
     if analysis.series.season > 1:
-        tables.show_readable(
-            planning.outlook(ledger, plan.fiscal_start, by_quarter=True), unit, "Totals by fiscal quarter"
-        )
+        tables.show_readable(planning.outlook(ledger, plan.fiscal_start, by_quarter=True), "Totals by fiscal quarter")
     caption("Ranges come from summed sample paths. A total is n/a where one of its past periods is missing.")
 
 
@@ -130,5 +127,5 @@ def against_earlier() -> None:
     finding(review_finding(checked, moved, analysis.series))
     typed = sorted(analysis.typed_periods.intersection(checked.period))
     caption(provenance(issued), f"Typed, not read from a file: {', '.join(typed)}." * bool(typed))
-    tables.show_readable(checked, analysis.series.unit, "The earlier forecast against the new actuals")
-    tables.show_readable(moved, analysis.series.unit, "How each fiscal year's outlook has moved")
+    tables.show_readable(in_unit(checked, analysis.series.unit), "The earlier forecast against the new actuals")
+    tables.show_readable(in_unit(moved, analysis.series.unit), "How each fiscal year's outlook has moved")

@@ -12,8 +12,8 @@ from forecasting.reporting.charts import planning as planning_charts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.sentences.planning import outlook_finding
 from forecasting.reporting.tables import portfolio as results
+from forecasting.reporting.tables.columns import column_title, units_of
 from forecasting.reporting.tables.overview import sparkline
-from forecasting.reporting.tables.readable import column_title
 from forecasting.series.units import magnitude
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, explained, show
@@ -94,12 +94,13 @@ def unfinished() -> None:
 def table(roll_up: RollUp) -> None:
     summary = results.summary(roll_up).copy()
     members = [roll_up.portfolio.alone[name].series for name in summary.series]
-    amounts = summary.next_year * [series.unit.scale for series in members]
+    units = units_of(summary)
+    amounts = summary.next_year * [unit.scale for unit in summary.pop("unit")]
     size, suffix = magnitude(amounts.abs().median() / 10)
     summary["next_year"] = amounts / size
     summary["shape"] = [sparkline(series) for series in members]  # last, so that a small screen still shows the flags
-    unit = (members[0].unit.prefix if members else "") + suffix
-    what = "Next year" + ("" if (measure := roll_up.portfolio.analysis.plan.measure) == "series" else f"'s {measure}")
+    unit = " or ".join(dict.fromkeys(each.prefix + suffix + each.suffix for each in units))
+    what = column_title("next_year", *units)
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
         "shape": st.column_config.LineChartColumn("History", color="blue", width=80),
         "next_year": st.column_config.NumberColumn(f"{what}, {unit}".rstrip(", "), format="%,.1f"),
@@ -135,17 +136,15 @@ def table(roll_up: RollUp) -> None:
 def totals(roll_up: RollUp) -> None:
     analysis, total = roll_up.portfolio.analysis, roll_up.totals[TOTAL]
     if analysis.plan.scenarios:
-        show(planning_charts.scenarios(roll_up.scenarios, analysis.plan.measure), "total")
+        show(planning_charts.scenarios(roll_up.scenarios), "total")
     else:
         show(forecasts.outlook(total.history, analysis.method, total.forecast, height=330), "total")
     caption(
         f"{outlook_finding(total, analysis.plan)} Totals are sums of paths that move together as the properties have."
     )
-    tables.show_readable(
-        results.outlook(roll_up, members=False), total.history.unit, "Fiscal totals of the portfolio and its groups"
-    )
+    tables.show_readable(results.outlook(roll_up, members=False), "Fiscal totals of the portfolio and its groups")
     if analysis.plan.scenarios:
-        tables.show_readable(results.scenarios(roll_up), total.history.unit, "Each scenario's totals for the portfolio")
+        tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")
 
 
 def small_multiples(roll_up: RollUp) -> None:

@@ -9,24 +9,24 @@ import streamlit as st
 
 from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
+from forecasting.evaluation.metrics import METRICS
 from forecasting.models.lineup import title_of
 from forecasting.reporting.sentences.accuracy import miss
 from forecasting.reporting.tables.html import BEST, to_html
 from forecasting.reporting.tables.readable import readable, written
-from forecasting.series.units import Unit
 
 
 def _show(table: str) -> None:
     st.html(f'<div class="results" tabindex="0">{table}</div>')
 
 
-def show_text(cells: pd.DataFrame, alt: str, figures: Container[str] = ()) -> None:
-    _show(to_html(cells, figures, alt))
+def show_text(cells: pd.DataFrame, alt: str, figures: Container[str] = (), caption: str = "") -> None:
+    _show(to_html(cells, figures, alt, caption))
 
 
-def show_readable(table: pd.DataFrame, unit: Unit, alt: str) -> None:
+def show_readable(table: pd.DataFrame, title: str) -> None:
     if not table.empty:
-        _show(readable(table, unit, alt))
+        _show(readable(table, title))
 
 
 def errors_by_horizon(comparison: Comparison, metric: str) -> None:
@@ -43,6 +43,7 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> None:
         pd.DataFrame(rows, columns=["Method", *horizons], dtype=object),
         "Each method's error by horizon; a star marks the best",
         horizons,
+        f"{METRICS[metric]} by horizon · {series.unit.label()}{' squared' * (metric == 'mse')}",
     )
 
 
@@ -63,6 +64,7 @@ def backtest_summary(backtest: Backtest) -> None:
         pd.DataFrame(rows, columns=["Method", *figures], dtype=object),
         "Each method's backtest record, best first",
         figures,
+        f"Backtest, best first · {backtest.series.unit.label()}",
     )
 
 

@@ -10,7 +10,7 @@ from forecasting.reporting.charts.colours import colour_of
 def backtest_errors(backtest: Backtest) -> Chart:
     series = backtest.series
     chart = Chart("Each method's backtest error by horizon and by cutoff", 330, columns=2, legend="below")
-    y = {"title": "MAPE", "ticksuffix": "%"} if backtest.split.in_percent else amount_axis(series, "MAE")
+    y = {"title": "MAPE", "ticksuffix": "%"} if backtest.split.in_percent else amount_axis(series, "MAE of")
     for view, title, x in (
         ("step", "By horizon", {"title": f"{series.frequency.noun.capitalize()}s ahead"}),
         ("cutoff", "By cutoff", time_axis(series)),

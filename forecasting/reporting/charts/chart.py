@@ -39,11 +39,12 @@ def time_axis(series: Series) -> Spec:
     return {"type": "date", "hoverformat": formats.get(series.frequency.per_year, "%a %d %b %Y")}
 
 
-def amount_axis(series: Series, title: str | None = None) -> Spec:
-    """For values multiplied by the unit's scale."""
+def amount_axis(series: Series, title: str = "") -> Spec:
+    """For values multiplied by the unit's scale. The measure follows the title, as in "Total tax"."""
     unit = series.unit
-    words = title or (f"{unit.kind.capitalize()} a {series.frequency.noun}" if unit.adds_up else unit.kind.capitalize())
-    return {"title": words, "tickprefix": text(unit.prefix), "exponentformat": "B", "separatethousands": True}
+    words = f"{title} {unit.measure}" if title else unit.measure + f" a {series.frequency.noun}" * unit.adds_up
+    ticks = {"tickprefix": text(unit.prefix), "ticksuffix": unit.suffix, "exponentformat": "B"}
+    return {"title": words[0].upper() + words[1:], "separatethousands": True, **ticks}
 
 
 @dataclass

@@ -97,7 +97,7 @@ def moving_average(fit: MovingAverageFit) -> Chart:
     series, seasons = fit.series, fit.seasons
     chart = Chart("The seasonal indices, and the in-sample error for each window length", 420, columns=2)
     y = (
-        amount_axis(series, "Against the trend")
+        amount_axis(series, "Against the trend, in")
         if seasons.additive
         else {"title": "Against the trend", "tickformat": "+.0%"}
     )
@@ -106,7 +106,7 @@ def moving_average(fit: MovingAverageFit) -> Chart:
     chart.panel("Seasonal indices", {"type": "category"}, y).bars(names, effects[: len(names)], GREEN)
     errors = fit.errors * series.unit.scale
     panel = chart.panel(
-        "Error against n", {"title": f"Window, {series.frequency.noun}s"}, amount_axis(series, "One-step RMSE")
+        "Error against n", {"title": f"Window, {series.frequency.noun}s"}, amount_axis(series, "One-step RMSE of")
     )
     panel.line(np.arange(1, len(errors) + 1), errors, GREY, mode="lines+markers")
     for n, words, symbol in ((fit.n, "in use", "circle"), (fit.best_n, "best", "star"))[fit.n == fit.best_n :]:

@@ -57,9 +57,9 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
     series, name = comparison.series, METRICS[metric]
     errors = comparison.by_horizon(metric) * series.unit.scale ** {"mse": 2, "rmse": 1, "mae": 1}.get(metric, 0)
     y = (
-        amount_axis(series, name)
+        amount_axis(series, f"{name} of")
         if metric in ("rmse", "mae")
-        else {"title": name, "ticksuffix": "%" * ("mape" in metric)}
+        else {"title": f"{name} of {series.unit.measure}", "ticksuffix": "%" * ("mape" in metric)}
     )
     chart = Chart(f"{name} of each method by horizon", 300, legend="above")
     chart.layout["hovermode"] = "x unified"

@@ -11,23 +11,19 @@ from forecasting.adjustment.seasonal import centred_average
 from forecasting.core.arrays import Floats, interpolate
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import Measure
 from forecasting.reporting.charts.chart import Chart, amount_axis, dates, text, time_axis
 from forecasting.reporting.charts.colours import BLUE, INK, ORANGE, PALETTE, VIOLET, tint
 from forecasting.series import Series
+from forecasting.series.units import digits_to_show
 
 
-def _measure_axis(series: Series, measure: Measure) -> dict[str, object]:
-    return amount_axis(series, None if measure == "series" else f"{measure.capitalize()} a {series.frequency.noun}")
-
-
-def scenarios(ledgers: Mapping[str, Ledger], measure: Measure) -> Chart:
+def scenarios(ledgers: Mapping[str, Ledger]) -> Chart:
     """The first ledger is the baseline."""
     base = next(iter(ledgers.values()))
     series, scale, bounds = base.history, base.history.unit.scale, base.forecast.bounds
     chart = Chart("Each scenario drawn over the baseline and its 80% range", 330, legend="above")
     chart.layout["hovermode"] = "x unified"
-    panel, x = chart.panel(x=time_axis(series), y=_measure_axis(series, measure)), dates(series.future(base.horizon))
+    panel, x = chart.panel(x=time_axis(series), y=amount_axis(series)), dates(series.future(base.horizon))
     daily = series.season == 7
 
     def drawn(values: Floats) -> Floats:
@@ -53,13 +49,18 @@ def waterfall(amounts: pd.Series, series: Series, title: str) -> Chart:
     y = amount_axis(series, "Total") | {
         "range": [(levels.min() - room) * series.unit.scale, (levels.max() + 0.4 * room) * series.unit.scale]
     }
+    digits, money = (
+        max(digits_to_show(levels[0], step) for step in (*steps, levels[-1] - levels[0])),
+        series.unit.format,
+    )
+    changes = ["+" * bool(step > 0) + money(step) for step in steps[1:-1]]
     names = ["<br>".join(map(text, wrap(name, 14))) for name in (*amounts.index, "Scenario")]
     chart.panel(title, {"tickvals": list(range(len(steps))), "ticktext": names, "tickangle": 0}, y).add(
         "waterfall",
         list(range(len(steps))),
         steps * series.unit.scale,
         measure=["absolute", *["relative"] * (len(steps) - 2), "total"],
-        text=[text(series.unit.format(step)) for step in steps],
+        text=[text(each) for each in (money(levels[0], digits), *changes, money(levels[-1], digits))],
         textposition="outside",
         hoverinfo="skip",
         cliponaxis=False,

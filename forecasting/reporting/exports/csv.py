@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+from forecasting.reporting.tables.columns import with_unit_words
+
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -11,6 +13,7 @@ def _defused(cell: object) -> object:
 
 
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:
+    table = with_unit_words(table)
     safe = table.copy()
     for name in table.select_dtypes(include=["object", "string"]):
         if risky := {

@@ -48,7 +48,7 @@ def analysis_workbook(analysis: Analysis) -> bytes:
 def _scenario_parts(ledgers: dict[str, Ledger], plan: Plan) -> Iterator[Part]:
     if len(ledgers) > 1 or plan.measure != "series":
         yield from (scenario_finding(ledgers, name, plan) for name in list(ledgers)[1:])
-        yield planning_charts.scenarios(ledgers, plan.measure)
+        yield planning_charts.scenarios(ledgers)
         yield planning.scenarios(ledgers, plan)
         yield planning.assumptions(plan)
 

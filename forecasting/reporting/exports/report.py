@@ -10,6 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.chart import Chart
+from forecasting.reporting.tables.columns import in_unit
 from forecasting.reporting.tables.readable import readable
 from forecasting.series.units import Unit
 
@@ -36,7 +37,7 @@ def _html(part: Part, unit: Unit) -> str:
         return f'<figure role="img" aria-label="{escape(part.alt)}">{drawn}</figure>'
     if isinstance(part, str):
         return f"<p>{escape(part)}</p>"
-    return "" if part.empty else readable(part, unit)
+    return "" if part.empty else readable(part if "unit" in part else in_unit(part, unit), "")
 
 
 def to_report(title: str, unit: Unit, sections: Iterable[Section]) -> bytes:

@@ -10,7 +10,7 @@ import pandas as pd
 from xlsxwriter import Workbook
 
 from forecasting.core.errors import InputError
-from forecasting.reporting.tables.readable import column_title, is_percent
+from forecasting.reporting.tables.columns import column_title, holds, with_unit_words
 
 _HEADER = {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wrap": True, "valign": "top"}
 
@@ -18,7 +18,7 @@ _HEADER = {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wra
 def _number_format(value: float, column: str) -> str:
     if column == "fiscal_year":
         return "0"
-    if is_percent(column):
+    if holds(column) == "percent":
         return "0.0"
     if abs(value) >= 1e13 or 0 < abs(value) < 1e-4:
         return "0.000E+00"
@@ -37,7 +37,7 @@ def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
             sheet.freeze_panes(1, 0)
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
-            for column, (name, cells) in enumerate(table.items()):
+            for column, (name, cells) in enumerate(with_unit_words(table).items()):
                 align = "right" if cells.dtype.kind == "f" else "left"
                 sheet.write_string(0, column, column_title(name), style(align=align, **_HEADER))
                 width = min(len(column_title(name)), 28)

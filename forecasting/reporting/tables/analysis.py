@@ -12,8 +12,10 @@ from forecasting.evaluation.holdout import Comparison
 from forecasting.models.combination import BlendFit
 from forecasting.models.lineup import title_of
 from forecasting.reporting.tables.candidates import candidate_table
+from forecasting.reporting.tables.columns import in_unit
 from forecasting.series import Series
 from forecasting.series.periods import labels
+from forecasting.series.units import PERCENT
 
 Subject = TypeVar("Subject")
 
@@ -27,11 +29,11 @@ def or_reason(table: Callable[[Subject], pd.DataFrame], subject: Subject) -> pd.
 
 
 def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
-    """With the series' name in front, and periods written as labels."""
+    """With the series' name in front, its unit behind, and periods written as labels."""
     periods = {
         name: labels(pd.PeriodIndex(table[name])) for name in table if isinstance(table[name].dtype, pd.PeriodDtype)
     }
-    return table.assign(series=series.name, **periods)[["series", *table.columns]]
+    return in_unit(table.assign(series=series.name, **periods)[["series", *table.columns]], series.unit)
 
 
 def _of_holdout(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
@@ -78,7 +80,9 @@ def as_fitted(analysis: Analysis) -> pd.DataFrame:
 
 
 def backtest_summary(analysis: Analysis) -> pd.DataFrame:
-    return named(analysis.series, results.backtest(analysis).summary.reset_index())
+    backtest, series = results.backtest(analysis), analysis.series
+    unit = series.unit.replace(currency=PERCENT, scale=1) if backtest.split.in_percent else series.unit
+    return in_unit(named(series, backtest.summary.reset_index()), unit)
 
 
 def backtest_forecasts(analysis: Analysis) -> pd.DataFrame:

@@ -8,8 +8,8 @@ import pandas as pd
 BEST = "★ "  # a figure that starts with it is drawn in bold
 
 
-def to_html(cells: pd.DataFrame, figures: Container[str], alt: str = "") -> str:
-    """`figures` names the columns that are set to the right."""
+def to_html(cells: pd.DataFrame, figures: Container[str], alt: str = "", caption: str = "", totals: int = 0) -> str:
+    """`figures` names the columns that are set to the right. The last rows may be `totals`."""
     is_figure = [name in figures for name in cells.columns]
 
     def cell(tag: str, text: str, figure: bool) -> str:
@@ -20,5 +20,12 @@ def to_html(cells: pd.DataFrame, figures: Container[str], alt: str = "") -> str:
         written = (cell(tag, str(value), figure) for value, figure in zip(values, is_figure, strict=True))
         return f"<tr>{''.join(written)}</tr>"
 
-    body = "".join(row("td", values) for values in cells.to_numpy())
-    return f'<table aria-label="{escape(alt)}"><thead>{row("th", cells.columns)}</thead><tbody>{body}</tbody></table>'
+    rows = [row("td", values) for values in cells.to_numpy()]
+    parts = {
+        "caption": escape(caption),
+        "thead": row("th", cells.columns),
+        "tbody": "".join(rows[: len(rows) - totals]),
+        "tfoot": "".join(rows[len(rows) - totals :]),
+    }
+    content = "".join(f"<{tag}>{part}</{tag}>" for tag, part in parts.items() if part)
+    return f'<table aria-label="{escape(alt)}">{content}</table>'

@@ -9,6 +9,7 @@ from forecasting.planning.budget import standing
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
+from forecasting.reporting.tables.columns import in_unit
 from forecasting.series.periods import labels
 
 _OUTLOOK = ["actual_to_date", "total", "lower_80", "upper_80", "growth_percent"]
@@ -26,7 +27,9 @@ def outlook(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> pd.D
         )
         for each in totals(ledger, fiscal_start, by_quarter)
     ]
-    return pd.DataFrame(rows, columns=["quarter" if by_quarter else "fiscal_year", *_OUTLOOK])
+    return in_unit(
+        pd.DataFrame(rows, columns=["quarter" if by_quarter else "fiscal_year", *_OUTLOOK]), ledger.history.unit
+    )
 
 
 def budgets(ledger: Ledger, plan: Plan) -> pd.DataFrame:
@@ -37,9 +40,8 @@ def budgets(ledger: Ledger, plan: Plan) -> pd.DataFrame:
             rows.append(
                 (total.fiscal_year, found.budget, total.total, found.variance, 100 * found.chance, found.needed)
             )
-    return pd.DataFrame(
-        rows, columns=["fiscal_year", "budget", "outlook", "variance", "chance_percent", "average_needed"]
-    )
+    columns = ["fiscal_year", "budget", "outlook", "variance", "chance_percent", "average_needed"]
+    return in_unit(pd.DataFrame(rows, columns=columns), ledger.history.unit)
 
 
 def scenarios(ledgers: Mapping[str, Ledger], plan: Plan) -> pd.DataFrame:
@@ -64,7 +66,8 @@ def scenarios(ledgers: Mapping[str, Ledger], plan: Plan) -> pd.DataFrame:
         "difference_percent",
         "budget_chance_percent",
     ]
-    return pd.DataFrame(rows, columns=columns).drop(columns=[] if given else columns[-1])
+    table = pd.DataFrame(rows, columns=columns).drop(columns=[] if given else columns[-1])
+    return in_unit(table, next(iter(ledgers.values())).history.unit)
 
 
 def by_period(ledgers: Mapping[str, Ledger]) -> pd.DataFrame:
@@ -73,7 +76,8 @@ def by_period(ledgers: Mapping[str, Ledger]) -> pd.DataFrame:
         for name, ledger in ledgers.items()
         for row in zip(labels(ledger.forecast.periods), ledger.point, strict=True)
     ]
-    return pd.DataFrame(rows, columns=["scenario", "period", "forecast"])
+    table = pd.DataFrame(rows, columns=["scenario", "period", "forecast"])
+    return in_unit(table, next(iter(ledgers.values())).history.unit)
 
 
 def waterfall(steps: Sequence[tuple[str, Ledger]], fiscal_start: int, fiscal_year: int) -> pd.Series:

@@ -59,15 +59,17 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
     groups = dict(portfolio.analysis.portfolio.groups)
     for name, member in roll_up.outcomes.items():
         if isinstance(member, InputError):
-            rows.append((name, groups.get(name, ""), *[np.nan] * 4, f"failed: {member}"))
+            rows.append(
+                (name, groups.get(name, ""), *[np.nan] * 4, f"failed: {member}", portfolio.alone[name].series.unit)
+            )
             continue
         flags = [*member.flags, *["a total of others, not added"] * (name in portfolio.totals_of_others)]
-        amount, growth = _year_ahead(roll_up.ledger(name))
+        ledger = roll_up.ledger(name)
+        amount, growth = _year_ahead(ledger)
         if roll_up.is_gone(name):
             amount, growth, flags = 0.0, np.nan, ["ended, so counted as 0"]
-        rows.append(
-            (name, groups.get(name, ""), amount, 100 * growth, member.error, member.benchmark_error, "; ".join(flags))
-        )
+        figures = amount, 100 * growth, member.error, member.benchmark_error
+        rows.append((name, groups.get(name, ""), *figures, "; ".join(flags), ledger.history.unit))
     columns = [
         "series",
         "group",
@@ -76,6 +78,7 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
         "backtest_error_percent",
         "seasonal_naive_percent",
         "flags",
+        "unit",
     ]
     return pd.DataFrame(rows, columns=columns).drop(columns=[] if groups else "group")
 
@@ -94,7 +97,7 @@ def forecasts(roll_up: RollUp) -> pd.DataFrame:
                 if roll_up.portfolio.analysis.plan.measure == "series"
                 else roll_up.ledger(name).forecast.to_frame()
             )
-            parts.append(named(member.ledger.history, own[:horizon].reset_index()))
+            parts.append(named(roll_up.ledger(name).history, own[:horizon].reset_index()))
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
@@ -117,7 +120,7 @@ def scenarios(roll_up: RollUp) -> pd.DataFrame:
 
 def shares(roll_up: RollUp, most: int = 8) -> pd.DataFrame:
     """Each of the largest series' percentage of the total over the past year, by period; the rest are one column."""
-    histories = [roll_up.members[name].ledger.history for name in roll_up.counted]
+    histories = [roll_up.ledger(name).history for name in roll_up.counted]
     amounts = pd.concat([each.to_pandas() * each.unit.scale for each in histories], axis=1).sort_index()
     yearly = amounts.fillna(0).rolling(histories[0].frequency.per_year).sum().dropna()
     largest = yearly.sum().nlargest(most + (len(histories) == most + 1)).index

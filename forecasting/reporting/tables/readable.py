@@ -2,43 +2,48 @@
 
 import pandas as pd
 
-from forecasting.evaluation.metrics import METRICS
+from forecasting.reporting.tables.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
 from forecasting.reporting.tables.html import to_html
-from forecasting.series.units import Unit
-
-_SIGNED = ("growth", "difference", "miss", "bias")
+from forecasting.series.units import DIGITS, Unit, digits_to_show
 
 
-def is_percent(name: str) -> bool:
-    return name.endswith("_percent") or name in ("mape", "smape")
-
-
-def column_title(name: str) -> str:
-    """lower_80 reads "Lower 80%"."""
-    title = METRICS.get(name, name[:1].upper() + name[1:].removesuffix("_percent").replace("_", " "))
-    return title + (" (%)" if is_percent(name) else "%" if name.endswith(("_80", "_95")) else "")
-
-
-def written(value: float, name: str, unit: Unit) -> str:
+def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
     """A number from the column of that name."""
     if pd.isna(value):
         return "n/a"
-    if name in ("mape", "smape", "mase", "p_value"):
-        return f"{value:.2f}" + "%" * is_percent(name)
-    if is_percent(name) and name.startswith(_SIGNED) and value:
-        return f"{value:+z.1f}%"
-    if is_percent(name):
-        return f"{value:.{0 if 'chance' in name else 1}f}%"
-    return f"{value * unit.scale**2:.2e}" if name == "mse" else unit.format(value)
+    match holds(name):
+        case "ratio":
+            return f"{value:.2f}"
+        case "share":
+            return f"{value:.0%}"
+        case "squared":
+            return f"{value * unit.scale**2:.2e}"
+        case "percent":
+            places = 2 if "mape" in name else 0 if "chance" in name else 1
+            places += is_signed(name) and 0 < abs(value) < 0.1
+            return f"{value:{'+' * bool(value and is_signed(name))}z.{places}f}%"
+    if name in DIFFERENCES:
+        return "+" * bool(value > 0) + unit.format(value)
+    return unit.format(value, digits)
 
 
-def readable(table: pd.DataFrame, unit: Unit, alt: str = "") -> str:
-    """As HTML."""
-    cells, figures = {}, set()
-    for name, column in table.items():
-        title = column_title(name).removesuffix("" if name == "difference_percent" else " (%)")
-        cells[title] = column.tolist()
+def _digits(table: pd.DataFrame) -> int:
+    """Enough to show, in every row, its difference and the width of its range."""
+    gaps = [table[name] for name in DIFFERENCES if name in table]
+    gaps += [table.upper_80 - table.lower_80] if "upper_80" in table else []
+    amounts = [name for name in table.select_dtypes(float) if holds(name) == "amount"]
+    sizes = table[amounts].abs().max(axis=1)
+    return max((digits_to_show(*pair) for gap in gaps for pair in zip(sizes, gap, strict=True)), default=DIGITS)
+
+
+def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
+    """As HTML, under its title and its unit. The last rows may be `totals`."""
+    units, digits, cells, figures = units_of(table), _digits(table), {}, set()
+    for name, column in for_people(table).items():
+        heading = column_title(name, *units)
+        cells[heading] = column.tolist()
         if column.dtype.kind == "f":
-            cells[title] = [written(value, name, unit) for value in cells[title]]
-            figures.add(title)
-    return to_html(pd.DataFrame(cells, dtype=object), figures, alt)
+            cells[heading] = [written(each, name, unit, digits) for each, unit in zip(column, table.unit, strict=True)]
+            figures.add(heading)
+    caption = " · ".join([title, *dict.fromkeys(unit.label() for unit in units)])
+    return to_html(pd.DataFrame(cells, dtype=object), figures, title, caption, totals)

@@ -1,0 +1,79 @@
+"""What a result table's columns hold and are called, on every page and in every file.
+
+A table with amounts has a column `unit` that holds each row's `Unit`, so no figure is shown under another's label.
+"""
+
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from forecasting.evaluation.metrics import METRICS
+from forecasting.models.lineup import title_of
+from forecasting.series.units import Unit
+
+Holds = Literal["amount", "squared", "percent", "share", "ratio"]  # 81% is 81 as a percent, and 0.81 as a share
+DIFFERENCES = ("difference", "variance", "change")
+_HOLDS: dict[str, Holds] = {
+    "mse": "squared",
+    "mape": "percent",
+    "smape": "percent",
+    "coverage_80": "share",
+    "coverage_95": "share",
+    "probability": "share",
+    "mase": "ratio",
+    "p_value": "ratio",
+}
+_TITLES = METRICS | {
+    "error": "Average miss",
+    "coverage_80": "Inside 80% range",
+    "coverage_95": "Inside 95% range",
+    "forecasts": "Forecasts scored",
+    "p_value": "p-value",
+    "difference_percent": "Difference (%)",
+    "chance_percent": "Chance of meeting it",
+    "budget_chance_percent": "Chance of meeting budget",
+    "seasonal_naive_percent": "Seasonal naive's error",
+}
+_WITH_MEASURE = {"forecast": "Forecast {}", "next_year": "Next year's {}", "value": "{}"}
+
+
+def in_unit(table: pd.DataFrame, unit: Unit) -> pd.DataFrame:
+    return table.assign(unit=pd.Categorical.from_codes(np.zeros(len(table), int), [unit]))
+
+
+def units_of(table: pd.DataFrame) -> list[Unit]:
+    return list(table.unit.unique()) if "unit" in table else []
+
+
+def with_unit_words(table: pd.DataFrame) -> pd.DataFrame:
+    """With columns of text, `measure` and `unit`, where the units were."""
+    if "unit" not in table:
+        return table
+    units = table.unit.astype("category")
+    worded = table.assign(unit=units.map(lambda unit: unit.denomination or "units").astype(str))
+    worded.insert(table.columns.get_loc("unit"), "measure", units.map(lambda unit: unit.kind).astype(str))
+    return worded
+
+
+def for_people(table: pd.DataFrame) -> pd.DataFrame:
+    """Without the units, and with methods under their titles."""
+    plain = table.drop(columns="unit", errors="ignore")
+    return plain.assign(method=plain.method.map(title_of)) if "method" in plain else plain
+
+
+def holds(name: str) -> Holds:
+    """Of a column of floats."""
+    return _HOLDS.get(name, "percent" if name.endswith("_percent") else "amount")
+
+
+def is_signed(name: str) -> bool:
+    return name.startswith(("growth", "miss", "bias", *DIFFERENCES))
+
+
+def column_title(name: str, *units: Unit) -> str:
+    """lower_80 reads "Lower 80%", and the forecast of a tax "Forecast tax"."""
+    if name in _WITH_MEASURE and len({unit.kind for unit in units}) == 1:
+        return _WITH_MEASURE[name].format(units[0].measure).capitalize()
+    words = name[:1].upper() + name[1:].removesuffix("_percent").replace("_", " ")
+    return _TITLES.get(name, words + "%" * name.endswith(("_80", "_95")))
