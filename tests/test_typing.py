@@ -17,7 +17,9 @@ def view(app, page, name):
 
 
 def drawn(app):
-    return json.loads(app.main.get("bidi_component")[0].proto.json)
+    return next(
+        json.loads(each.proto.json) for each in app.main.get("bidi_component") if each.proto.component_name == "grid"
+    )
 
 
 def rows(app):

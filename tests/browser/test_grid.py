@@ -107,7 +107,8 @@ def test_a_double_click_acts_once(visitor):
     double_click(button("New scenario"))
     assert ("Scenario 1" in visitor.text, "Scenario 2" in visitor.text) == (True, False)
     double_click(button("Delete scenario"))
-    assert ("“A recession” costs" in visitor.text, "Scenario 1" in visitor.text) == (True, False)
+    expect(visitor.page.locator("h5")).to_contain_text("“A recession” costs")
+    assert "Scenario 1" not in visitor.page.locator(".results").inner_text()
 
     visitor.page.keyboard.press("Escape")
     visitor.open("?sample=airline&view=Events")
