@@ -75,14 +75,12 @@ def component(app, name):
 
 def sketches(app):
     """What a component is given to draw: a grid's rows, or the current gamma's plots or reason for having none."""
-    for component in app.main.get("bidi_component"):
-        if component.proto.component_name == "grid":
-            return json.loads(component.proto.json)["rows"]
-        if component.proto.component_name == "gamma":
-            data = json.loads(component.proto.json)
-            frames = json.loads(data["frames"])
-            frame = frames[data["gammas"].index(data["gamma"]) if len(frames) > 1 else 0]
-            return frame["plots"] or frame["problem"]
+    if data := component(app, "grid"):
+        return data["rows"]
+    if data := component(app, "gamma"):
+        frames = json.loads(data["frames"])
+        frame = frames[data["gammas"].index(data["gamma"]) if len(frames) > 1 else 0]
+        return frame["plots"] or frame["problem"]
     return None
 
 
