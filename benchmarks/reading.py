@@ -14,13 +14,13 @@ from benchmarks.common import report
 MEASURE = """
 import sys, time
 from forecasting import InputError, read
-start = time.perf_counter()
+start = time.process_time()
 try:
     outcome = f"{len(read(sys.argv[1])):,} series"
 except InputError:
     outcome = "refused"
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
-print(f"{outcome};{time.perf_counter() - start:.2f} s;{int(peak) >> 10} MB")
+print(f"{outcome};{time.process_time() - start:.2f} s;{int(peak) >> 10} MB")
 """
 
 
@@ -38,6 +38,12 @@ def made_up_files(folder):
         folder / f"{len(long)}-rows-formatted.csv", index=False
     )
     long.to_excel(folder / f"{len(long)}-rows.xlsx", index=False, engine="xlsxwriter")
+    count = sized(20_000, 5)
+    months = pd.period_range("2021-01", periods=36, freq="M", name="month")
+    values = np.random.default_rng(0).lognormal(9, 1, (len(months), count)).round(2)
+    many = pd.DataFrame(values, months, [f"Machine {n}" for n in range(count)])
+    many.to_csv(folder / f"{count}-series-wide.csv")
+    many.rename_axis(columns="machine").stack().rename("win").to_csv(folder / f"{count}-series-long.csv")
     return sorted(folder.iterdir())
 
 
@@ -49,6 +55,6 @@ if __name__ == "__main__":
         paths = [*given, *made_up_files(Path(scratch))]
         runs = [subprocess.check_output([sys.executable, "-c", MEASURE, path], text=True).strip() for path in paths]
     report(
-        ["File", "Result", "Time", "Peak memory"],
+        ["File", "Result", "CPU time", "Peak memory"],
         [(path.name, *run.split(";")) for path, run in zip(paths, runs, strict=True)],
     )

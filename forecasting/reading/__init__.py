@@ -5,7 +5,7 @@ block gives dated pieces (`pieces`), which are named (`naming`), put on a calend
 (`joining`). Periods that stand only within headings or titles are first given cells of their own (`embedded`).
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -15,13 +15,14 @@ from typing import Any
 from forecasting.core.errors import InputError
 from forecasting.reading.axes import find_axes
 from forecasting.reading.blocks import Block, find_blocks
+from forecasting.reading.checking import check_totals
 from forecasting.reading.dating import fiscal_start, is_day_first
 from forecasting.reading.day_grids import join_days
 from forecasting.reading.embedded import split_headings, title_axes
 from forecasting.reading.grid import BLANK, NUMBER, Grid
 from forecasting.reading.joining import join
 from forecasting.reading.limits import MAX_BYTES
-from forecasting.reading.naming import qualify, with_measures
+from forecasting.reading.naming import qualify, shortened, with_measures
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pieces import Piece, block_pieces
 from forecasting.reading.running_totals import without_running_totals
@@ -45,38 +46,29 @@ def load(path: Path) -> File:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
-def read_files(files: Sequence[File], options: ReadOptions, lone_frequency: str | None = None) -> Dataset:
+def read_files(
+    files: Sequence[File], options: ReadOptions, lone_frequency: str | None = None, known: Collection[str] = ()
+) -> Dataset:
     """A fault that costs only part of the input is a note; if nothing is left, it is raised.
 
-    A report for one period is refused unless `lone_frequency` says what kind of period it adds to other data.
+    To add to other data, give the `known` names and the kind of period that a report for one period is to have.
     """
     notes: list[Note] = []
-    by_file: list[tuple[list[Piece], list[Note]]] = []
-    for name, content in files:
-        found: list[Piece] = []
-        remarks: list[Note] = []
-        with _noting(remarks):
-            found = _file_pieces(name, content, options, remarks)
-        by_file.append((found, remarks))
-    several = len({day for found, _ in by_file for piece in found if _by_title(piece) for day in piece.dates}) > 1
     pieces: list[Piece] = []
-    for found, remarks in by_file:
-        if (
-            found and _by_title(found[0]) and not several and not lone_frequency
-        ):  # its lesser faults would only hide the cause
-            notes.append(Note("problem", "", _no_dates(found[0].grid.file)))
-        else:
-            pieces += found
-            notes += remarks
-    dataset = join(with_measures(pieces), options.monthly, notes, lone_frequency)
+    for name, content in files:
+        with _noting(notes):
+            pieces += _file_pieces(name, content, options, notes)
+    by_title = pieces and all(piece.block.axis.column in piece.grid.added.columns for piece in pieces)
+    if by_title and not lone_frequency and len({day for piece in pieces for day in piece.dates}) == 1:
+        raise InputError(_no_dates(pieces[0].grid.file))  # its lesser faults would only hide the cause
+    named = qualify(pieces)
+    dataset = join(with_measures([piece for file in named for piece in file]), options.monthly, notes, lone_frequency)
     if not dataset:
         nothing = " ".join(["No figures were found.", *map(str, notes[:_NOTES_QUOTED])])
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))
-    return replace(dataset, notes=tuple(dict.fromkeys(notes)), title=", ".join(name for name, _ in files))
-
-
-def _by_title(piece: Piece) -> bool:
-    return piece.block.axis.column in piece.grid.added.columns
+    notes += check_totals(named)
+    dataset = replace(dataset, notes=tuple(dict.fromkeys(notes)), title=", ".join(name for name, _ in files))
+    return shortened(dataset, known)
 
 
 @contextmanager
@@ -101,15 +93,14 @@ def _file_pieces(name: str, content: bytes, options: ReadOptions, notes: list[No
     for block in blocks:
         with _noting(notes):
             pieces += join_days(list(block_pieces(block, options, first_month, notes)), notes)
-    return qualify(without_running_totals(pieces, notes))
+    return without_running_totals(pieces, notes)
 
 
 def _file_blocks(grids: list[Grid], options: ReadOptions, notes: list[Note]) -> list[Block]:
     axes = [axis for grid in grids for axis in find_axes(grid, options, notes)]
     if not axes:  # only then: beside a real table, a sheet for one month is a summary of it
-        for grid in grids:
-            split = split_headings(grid)
-            axes += find_axes(split, options, notes) if split else title_axes(grid, options)
+        axes = [axis for split in map(split_headings, grids) if split for axis in find_axes(split, options, notes)]
+        axes = axes or title_axes(grids, options, notes)
     return [block for axis in axes for block in find_blocks(axis, notes)]
 
 
@@ -126,5 +117,5 @@ def _why_no_series(name: str, grids: list[Grid], options: ReadOptions) -> str:
 def _no_dates(name: str) -> str:
     return (
         f"{name} has figures but no row or column of dates. It may be a report for one month, not a series: "
-        "load several months together, each with its month in the title, or use a file with dates such as 2024-03."
+        "load several months together, each with its month in its title or name, or use dates such as 2024-03."
     )

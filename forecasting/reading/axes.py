@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Ints
+from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.reading.dates import Grain
 from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Grid, Records
@@ -19,6 +20,7 @@ from forecasting.series.dataset import Note
 _CANDIDATES = 12
 _LEADING_COLUMNS = 5
 _FEWEST_TO_MEND = 6  # dates that two tables must have before one corrects the other; a rule of thumb
+_CENTURY_IN_DOUBT = range(1900, 1950)
 _ONE_DATE, _YEARS, _FINER_THAN_YEARS = 1, 2, 3  # ranks
 _NO_MERIT = (0, 0)
 
@@ -37,7 +39,7 @@ class Axis:
     def yearly(self) -> bool:
         return bool(self.stamps["grain"].max() == Grain.YEAR)
 
-    @property
+    @cached_property
     def heading(self) -> str:
         above = range(int(np.argmax(self.stamps["grain"] > 0)) - 1, -1, -1)
         return next((text for row in above if (text := self.grid.text(row, self.column))), "")
@@ -104,7 +106,21 @@ def find_axes(grid: Grid, options: ReadOptions, notes: list[Note]) -> list[Axis]
     if not merits or max(merits) == _NO_MERIT:
         return []
     best = axes[merits.index(max(merits))]
-    return [best] if options.date_column else [_mended(axis, best, notes) for axis in _side_by_side(best)]
+    tables = [best] if options.date_column else [_mended(axis, best, notes) for axis in _side_by_side(best)]
+    return [_in_titles_century(axis, notes) for axis in tables]
+
+
+def _in_titles_century(axis: Axis, notes: list[Note]) -> Axis:
+    """A spreadsheet may take Jan-22 for 1922, and go on showing it as typed."""
+    grid, stamps = axis.grid, axis.stamps.copy()
+    last = int(stamps["year"][stamps["grain"] > 0].max())
+    if last not in _CENTURY_IN_DOUBT or not any(
+        str(last + 100) in cell for cell in grid.cells if isinstance(cell, str)
+    ):
+        return axis
+    notes.append(Note("assumed", grid.place, f"Dates that end in {last} are moved to {last + 100}, as in the title."))
+    stamps["year"] += 100
+    return replace(axis, stamps=stamps)
 
 
 def _mended(axis: Axis, best: Axis, notes: list[Note]) -> Axis:

@@ -29,8 +29,13 @@ class Block:
     rows: Ints
     headings: dict[int, Heading]
     titles: list[str]  # nearest first
+    outline: list[str]  # the nearest two, the outer of which holds from an earlier block if this one has none
     own_header: bool
-    totalled: bool  # a total row follows
+    totals: dict[int, str]  # the label of each row, anywhere along the axis, that may sum up periods
+
+    @property
+    def totalled(self) -> bool:
+        return any(self.totals.get(self.rows[-1] + 1 + step) for step in range(_MOST_LINES_TO_TOTAL))
 
 
 class _Rows(NamedTuple):
@@ -65,10 +70,17 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
             titles = [_line(axis, row) for row in block_rows[-_DATED_TITLE_LINES:]] + titles
             continue
         headings = column_headings(axis, header, values) if header or not blocks else blocks[-1].headings
-        totalled = bool(totals[end : end + _MOST_LINES_TO_TOTAL].any())
-        blocks.append(Block(axis, block_rows, headings, titles, bool(header), totalled))
+        outline = _outline(axis, headings, titles, blocks[-1].outline if blocks else [])
+        blocks.append(Block(axis, block_rows, headings, titles, outline, bool(header), totals))
         titles = []
     return blocks
+
+
+def _outline(axis: Axis, headings: dict[int, Heading], titles: list[str], earlier: list[str]) -> list[str]:
+    """With periods across, the titles above them have become the headings of the columns before."""
+    before = [*range(axis.column - 1, axis.first - 1, -1), axis.column] if axis.grid.transposed else []
+    own = [headings[column].own for column in before if headings[column].own][:1] + titles
+    return (own + earlier[len(own) :] if own else [])[:2]
 
 
 def _classify_rows(axis: Axis, values: Ints) -> _Rows:
@@ -110,22 +122,23 @@ def _line(axis: Axis, row: Index) -> str:
     return " ".join(axis.grid.text(row, column) for column in filled[:_TITLE_CELLS])
 
 
-def _note_undated(axis: Axis, rows: _Rows, values: Ints, notes: list[Note]) -> Mask:
-    """Reports each row that has figures and no period, and returns those that are totals."""
-    grid, dated, totals = axis.grid, rows.dated, np.zeros_like(rows.dated)
+def _note_undated(axis: Axis, rows: _Rows, values: Ints, notes: list[Note]) -> dict[int, str]:
+    """Reports each row that has figures and no period, and returns those that are totals or have no label."""
+    grid, dated, totals = axis.grid, rows.dated, {}
     grain = axis.stamps["grain"].max()
-    for row in np.flatnonzero(rows.undated)[:_MOST_UNDATED]:
+    for row in np.flatnonzero(rows.undated)[:_MOST_UNDATED].tolist():
         place, cell = grid.at(row, axis.column), grid.text(row, axis.column)
         label = " ".join(grid.text(row, column) for column in range(axis.first, values[0])).strip() or cell
         within = dated[row - 1] and dated[row + 1 : row + 2].any()
         coarser = grid.stamps["grain"][grid.codes[row, axis.column]] > grain
         if TOTAL.search(label) or coarser:
-            totals[row] = True
+            totals[row] = label
             notes.append(Note("skipped", place, f"“{label}” is a total or summary, not a period."))
         elif cell and (within or re.search(r"\d", cell)):
             notes.append(Note("problem", place, f"“{cell}” is not a date, so its figures are left out. Correct it."))
         elif within:
             notes.append(Note("problem", place, "These figures have no date, so they are left out. Add the date."))
         else:
+            totals |= {} if label else {row: ""}
             notes.append(Note("skipped", place, "These figures have no date."))
     return totals

@@ -9,7 +9,8 @@ from forecasting.core.arrays import Floats, Ints, Mask
 from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, DATE, NUMBER, Grid
-from forecasting.reading.headings import CALENDAR, REMARKS, ROW_NUMBER, RUNNING_TOTAL, identity, words
+from forecasting.reading.headers import Heading
+from forecasting.reading.headings import CALENDAR, LEVELS, REMARKS, ROW_NUMBER, identity, is_running, words
 from forecasting.reading.limits import MOST_NOTES
 from forecasting.series.dataset import Note
 from forecasting.series.series import LARGEST_VALUE
@@ -41,7 +42,7 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
             reason = "holds text, not figures"
         elif _is_calendar(block, column):
             reason = "is part of the date"
-        elif RUNNING_TOTAL.search(words(f"{block.headings[column].over} {heading}")):
+        elif is_running(f"{block.headings[column].over} {heading}"):
             reason = "is a running total"
         elif (
             ROW_NUMBER.fullmatch(heading)
@@ -96,18 +97,34 @@ def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
 
 def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]:
     """Each column's name, and the shortest part of it that is unique in the block, by which sheets are joined."""
-    headings, grid = {column: block.headings[column] for column in columns}, block.axis.grid
+    headings = {column: block.headings[column] for column in range(columns[0], columns[-1] + 1)}
     full = {column: f"{heading.over} {heading.own}".strip() for column, heading in headings.items()}
-    own_uses = Counter((heading.section, identity(heading.own)) for heading in headings.values())
-    full_uses = Counter((headings[column].section, identity(name)) for column, name in full.items())
+    own_uses = Counter((headings[column].section, identity(headings[column].own)) for column in columns)
+    own_is_enough = max(own_uses.values()) == 1
+    full |= _repeats_told_apart(headings, full, columns)
     names = {}
-    for column, heading in headings.items():
-        name = full[column] or ("value" if len(columns) == 1 else grid.line(column))
-        if full[column] and full_uses[heading.section, identity(name)] > 1:
-            name = f"{name} ({grid.line(column).lower()})"
-        key = heading.own if heading.own and max(own_uses.values()) == 1 else name
+    for column in columns:
+        heading = headings[column]
+        name = full[column] or ("value" if len(columns) == 1 else block.axis.grid.line(column))
+        key = heading.own if heading.own and own_is_enough else name
         says_it_all = heading.over[:_STEM].casefold() in key.casefold()  # "Table Game Drop" under "Table Games"
         names[column] = key if says_it_all else name, key
+    return names
+
+
+def _repeats_told_apart(headings: dict[int, Heading], full: dict[int, str], columns: list[int]) -> dict[int, str]:
+    """A heading that repeats within a section belongs to the last one before it that does not."""
+    uses = Counter((headings[column].section, identity(full[column])) for column in columns)
+    repeated = {name for (_, name), count in uses.items() if name and count > 1}
+    names, owners, seen = {}, dict[str, str](), Counter[tuple[str, str]]()
+    for column, name in full.items():
+        section = headings[column].section
+        if identity(name) not in repeated:
+            owners[section] = name and name + LEVELS
+            continue
+        name = owners.get(section, "") + name
+        seen[section, name] += 1
+        names[column] = name if seen[section, name] == 1 else f"{name} ({seen[section, name]})"
     return names
 
 

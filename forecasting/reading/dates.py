@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from forecasting.reading.numbers import FOOTNOTE
+from forecasting.reading.numbers import FOOTNOTE, TIDY
 
 _YEARS_AHEAD = 10  # a convention: how far into the future a two-digit year may lie
 # These spare long texts the search for a date.
@@ -65,6 +65,7 @@ _PATTERNS = [
         (Grain.MONTH, rf"(?P<month>\d\d?)[-/. ]{_YEAR}"),
         (Grain.MONTH, r"(?P<month>0?[1-9]|1[0-2])/(?P<year>\d\d)"),
         (Grain.MONTH, rf"{_MONTH}\.?(?:{_GAP}(?:de )?{_ANY_YEAR})?"),
+        (Grain.MONTH, rf"{_MONTH}(?:{_GAP}{_YEAR} ?)?\d"),  # with a footnote's number
         (Grain.MONTH, rf"{_ANY_YEAR}{_GAP}{_MONTH}\.?"),
         (Grain.DAY, rf"{_MONTH}{_GAP}{_DAY}[-/.,\s]+{_ANY_YEAR}"),
         (Grain.DAY, rf"{_DAY}{_GAP}{_MONTH}{_GAP}{_ANY_YEAR}"),
@@ -80,7 +81,8 @@ _AROUND = re.compile(
     rf"(?:{FOOTNOTE}|(?<=\d)\s?[pre]|\s*\((?:prelim|revised|est)\w*\.?\))?$"
 )
 _UNTIL = r"\s(?:[-–]|to|through|thru)\s"
-_MONTH_RANGE = re.compile(rf"(\w+?)\.?(?:{_GAP}(\d{{4}}))?(?: ?- ?|{_UNTIL})({_MONTH}.*)")
+_NUMERALS = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")
+_EASTERN_MONTH = re.compile(rf"(1[0-2]|0?[1-9]|{'|'.join(_NUMERALS)}) ?[月월]份?")
 _ISO_WEEK = re.compile(r"(\d{4})-?w(\d\d)")
 _YEARS = re.compile(
     r"(?:(?P<fiscal>\b[sf]?fy|\bfiscal(?:[ _]year)?(?: end\w+:? [a-z]+ (?:\d\d?,? )?)?)[-\s:'_]*|\bcy ?|(?<![\d/.-]))"
@@ -100,10 +102,16 @@ def full_year(text: str) -> int:
     return int(text) if len(text) == 4 else latest - (latest - int(text)) % 100
 
 
+def _month_name(eastern: re.Match[str]) -> str:
+    number = int(eastern[1]) if eastern[1].isdigit() else _NUMERALS.index(eastern[1]) + 1
+    return f" {_NAMES[number - 1][:3]} "
+
+
 def parse_date(text: str) -> Stamp | None:
     if len(text) > _MOST_CHARACTERS:
         return None
-    text = _AROUND.sub("", " ".join(text.lower().replace("–", "-").replace("’", "'").split()))
+    text = re.sub("[年日년일]", " ", _EASTERN_MONTH.sub(_month_name, text.translate(TIDY)))
+    text = _AROUND.sub("", " ".join(text.lower().split()))
     for grain, pattern in _PATTERNS:
         if found := pattern.fullmatch(text):
             parts = found.groupdict()
@@ -116,30 +124,25 @@ def parse_date(text: str) -> Stamp | None:
     if (week := _ISO_WEEK.fullmatch(text)) and 1 <= int(week[2]) <= 53 and 1 < int(week[1]) < 9999:
         sunday = date.fromordinal(date.fromisocalendar(int(week[1]), 1, 7).toordinal() + 7 * (int(week[2]) - 1))
         return Stamp(Grain.DAY, sunday.year, sunday.month, sunday.day)
-    if len(ends := re.split(_UNTIL, text)) == 2 and (last := _end_of_range(*map(parse_date, ends))):
-        return last
-    if quarter := _quarter_of_months(text):
-        return quarter
     named, rest = find_year(text)
-    return Stamp(Grain.YEAR, named.number) if named and not rest else None
+    return _range(text) or (Stamp(Grain.YEAR, named.number) if named and not rest else None)
 
 
-def _quarter_of_months(text: str) -> Stamp | None:
-    """Jan-Mar 2023. Any other range of months is a total or a title."""
-    found = _MONTH_RANGE.fullmatch(text)
-    if not found or (first := MONTHS.get(found[1], 0)) % 3 != 1 or not (last := parse_date(found[3])):
+def _range(text: str) -> Stamp | None:
+    """A week, month, quarter or year written as its two ends. Any other range is a total or a title."""
+    ends = re.split(_UNTIL if re.search(_UNTIL, text) else r" ?- ?(?=[a-z]{3})", text)
+    first, last = map(parse_date, ends) if len(ends) == 2 else (None, None)
+    if first is None or last is None or first.grain != last.grain or not last.year:
         return None
-    same_year = last.year and int(found[2] or last.year) == last.year
-    is_quarter = same_year and last.grain == Grain.MONTH and last.month == first + 2
-    return Stamp(Grain.QUARTER, last.year, first) if is_quarter else None
-
-
-def _end_of_range(first: Stamp | None, last: Stamp | None) -> Stamp | None:
-    """A week or a month written as two dates bears the second. A longer range is a total or a title."""
-    if first is None or last is None or not first.grain == last.grain == Grain.DAY:
-        return None
-    steps = {last.month - first.month, *([last.day - first.day] if last.either_order else [])}
-    return last if any(12 * (last.year - first.year) + step in (0, 1) for step in steps) else None
+    years = last.year - first.year if first.year else last.month < first.month
+    months = 12 * years + last.month - first.month
+    if last.grain == Grain.DAY and (
+        months in (0, 1) or (last.either_order and 12 * years + last.day - first.day in (0, 1))
+    ):
+        return last
+    if last.grain == Grain.MONTH and months == 2 and first.month % 3 == 1:
+        return Stamp(Grain.QUARTER, last.year, first.month)
+    return Stamp(Grain.YEAR, last.year) if last.grain == Grain.MONTH and months == 11 else None
 
 
 def find_year(text: str) -> tuple[Year | None, str]:
@@ -154,8 +157,11 @@ def find_year(text: str) -> tuple[Year | None, str]:
     return None, text
 
 
-def find_period(text: str) -> tuple[str, str]:
-    """The one month or quarter that a heading names with its year, if any, and the heading without it."""
+def find_period(text: str, days: bool = False) -> tuple[str, str]:
+    """The one period that a heading spells with its year, if any, and the heading without it.
+
+    A bare year is none. Nor is a day, which may be that of printing, unless it ends a month or `days` allows it.
+    """
     parts = text.replace("_", " ").split()
     if len(parts) > _MOST_HEADING_WORDS or not re.search(r"\d\d", text):
         return "", text
@@ -163,10 +169,10 @@ def find_period(text: str) -> tuple[str, str]:
         for start in range(len(parts) - length + 1):
             written = " ".join(parts[start : start + length]).strip("()[],:;")
             stamp = parse_date(written)
-            if stamp is None or not stamp.year or stamp.grain == Grain.YEAR:
+            if stamp is None or not stamp.year or (stamp.grain == Grain.YEAR and not find_year(written)[1]):
                 continue
             rest = " ".join(parts[:start] + parts[start + length :]).strip(" -–:,/")
-            closes_month = re.search(r"\bmonth end", rest, re.I)
+            closes_month = days or re.search(r"\bmonth end", rest, re.I)
             is_range = any(word in MONTHS for word in rest.lower().split()) or find_period(rest)[0]
             return ("", text) if is_range or (stamp.grain == Grain.DAY and not closes_month) else (written, rest)
     return "", text

@@ -7,7 +7,7 @@ from forecasting.core.arrays import Ints
 from forecasting.core.errors import InputError
 from forecasting.reading.axes import Axis
 from forecasting.reading.blocks import Block
-from forecasting.reading.dates import Grain, Year, find_year, full_year, parse_date, title_year
+from forecasting.reading.dates import Grain, Year, full_year, parse_date, title_year
 from forecasting.reading.grid import BLANK, Records
 from forecasting.reading.headings import ASIDE
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
@@ -26,9 +26,8 @@ _FEWEST_FOR_STRAY = 4  # distinct dates
 
 def is_day_first(axes: list[Axis]) -> bool:
     """Decided from all of a file's dates: the order under which more of them exist, or else are evenly spaced."""
-    stamps = np.concatenate([axis.stamps[axis.stamps["either_order"] & (axis.stamps["grain"] > 0)] for axis in axes])
-    unclear = stamps["month"] != stamps["day"]
-    if not unclear.any():
+    stamps = np.concatenate([axis.stamps[axis.stamps["grain"] > 0] for axis in axes])
+    if not (stamps["either_order"] & (stamps["month"] != stamps["day"])).any():
         return False
     by_month = all(headed(axis.grid, axis.column, "month") for axis in axes)  # then 1/2 and 1/3 are not two days
     month_first, day_first = (
@@ -88,7 +87,7 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
         )
         if years[:2].any() and likely:
             carried = years[np.maximum.accumulate(np.where(years > 0, np.arange(len(years)), 0))]
-            written, _ = find_year(grid.text(upto[np.argmax(years > 0)], column))
+            written = title_year(grid.text(upto[np.argmax(years > 0)], column))
             return carried[rows - upto[0]], heading.startswith("f") or bool(written and written.fiscal)
     return None
 

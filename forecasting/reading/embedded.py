@@ -1,14 +1,20 @@
-"""Gives cells of their own to periods that are written only within headings, titles or a sheet's name."""
+"""Gives cells of their own to periods that are written only within headings, titles or the name of a sheet or file."""
+
+import re
+from collections.abc import Callable
+from pathlib import PurePath
 
 import numpy as np
 
 from forecasting.reading.axes import Axis
-from forecasting.reading.dates import MONTHS, find_period, title_year
+from forecasting.reading.dates import MONTHS, Grain, find_period, parse_date, title_year
 from forecasting.reading.grid import DATE, NUMBER, TEXT, Grid
 from forecasting.reading.headings import ASIDE, COMPARISON
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.stamps import HEADING_ROWS, column_stamps, headed
+from forecasting.series.dataset import Note
 
+_MONTH_END = 28  # or later
 _MOST_ROWS = 20_000  # a longer sheet is no month's report, and searching its words would be slow
 
 
@@ -27,26 +33,71 @@ def split_headings(grid: Grid) -> Grid | None:
     return turned.turned() if turned.added.columns else None
 
 
-def title_axes(grid: Grid, options: ReadOptions) -> list[Axis]:
-    """Dates each row of figures by the nearest title above it that names a period, or else by the sheet's name."""
-    has_figures, has_words = (grid.kinds == NUMBER).any(axis=1), grid.kinds >= DATE
-    named = (grid.kinds[has_figures] == TEXT).any() or headed(grid, 0, "day")
-    if not named or len(has_figures) > _MOST_ROWS:
-        return []
-    period, periods = find_period(grid.sheet)[0], []
-    for row in range(len(has_figures)):
-        if not has_figures[row]:
-            line = " ".join(grid.text(row, column) for column in np.flatnonzero(has_words[row]))
-            title = ASIDE.sub("", line)
-            period = find_period(title)[0] or period or _sheet_month(grid.sheet, title)
-        periods.append(period if has_figures[row] else "")
+def title_axes(grids: list[Grid], options: ReadOptions, notes: list[Note]) -> list[Axis]:
+    """Dates the rows of a report for one period, by the surest sign of it that the file has."""
+    reports = [grid for grid in grids if len(grid.codes) <= _MOST_ROWS and _has_labels(grid)]
+    for sign, doubt in _SIGNS:
+        axes = [axis for grid in reports if (axis := _dated(grid, sign, options))]
+        if axes:
+            notes += [Note("assumed", "", f"Reports are dated by {doubt}.")] if doubt else []
+            return axes
+    return []
+
+
+def _has_labels(grid: Grid) -> bool:
+    return bool((grid.kinds[(grid.kinds == NUMBER).any(axis=1)] == TEXT).any() or headed(grid, 0, "day"))
+
+
+def _dated(grid: Grid, sign: Callable[[Grid, str], str], options: ReadOptions) -> Axis | None:
+    """Each row of figures takes the period of the nearest line above it that gives one."""
+    period, periods = sign(grid, ""), []
+    for row, kinds in enumerate(grid.kinds):
+        if NUMBER not in kinds:
+            line = " ".join(grid.text(row, column) for column in np.flatnonzero(kinds >= DATE))
+            period = sign(grid, line) or period
+        periods.append(period if NUMBER in kinds else "")
     if not any(periods):
-        return []
+        return None
     dated = grid.with_column(0, periods, insert=True).from_row((options.header_row or 1) - 1)
-    return [Axis(dated, 0, column_stamps(dated, 0), 0, dated.codes.shape[1])]
+    return Axis(dated, 0, column_stamps(dated, 0), 0, dated.codes.shape[1])
 
 
-def _sheet_month(sheet: str, title: str) -> str:
+def _title(grid: Grid, line: str) -> str:
     """A sheet named "Jan" takes its year from a title. A fiscal year would leave the calendar year in doubt."""
-    year = title_year(title) if sheet.strip().lower() in MONTHS else None
-    return f"{sheet} {year.number}" if year and not year.fiscal else ""
+    title = ASIDE.sub("", line) if line else grid.sheet
+    year = title_year(title) if grid.sheet.strip().lower() in MONTHS else None
+    return find_period(title)[0] or (f"{grid.sheet} {year.number}" if year and not year.fiscal else "")
+
+
+def _as_of(grid: Grid, line: str) -> str:
+    return find_period(found[1], days=True)[0] if (found := re.search(r"\bas (?:of|at)\b(.*)", line, re.I)) else ""
+
+
+def _as_of_month_end(grid: Grid, line: str) -> str:
+    """Any other day may be that of printing, in the month after."""
+    stamp = parse_date(period := _as_of(grid, line))
+    return period if stamp and (stamp.grain != Grain.DAY or max(stamp.day, stamp.month) >= _MONTH_END) else ""
+
+
+def _file_name(grid: Grid, line: str) -> str:
+    return "" if line else find_period(_file_words(grid), days=True)[0]
+
+
+def _year(grid: Grid, line: str) -> str:
+    year = title_year(ASIDE.sub("", line) if line else f"{grid.sheet} {_file_words(grid)}")
+    return f"CY{year.number}" if year else ""
+
+
+def _file_words(grid: Grid) -> str:
+    """Both win_2024_03 and win202403 are "win 2024-03"."""
+    stem = re.sub(r"(?<!\d)(20\d\d)(\d\d)(\d\d)?(?!\d)", r"\1-\2-\3", PurePath(grid.file).stem)
+    return " ".join(re.findall(r"q[1-4]|[^\W\d_]+|\d+(?:-\d+)*", re.sub(r"[_.]", "-", stem.lower())))
+
+
+_SIGNS = (
+    (_title, ""),
+    (_as_of_month_end, ""),
+    (_file_name, "their files' names"),
+    (_as_of, "their “as of” lines"),
+    (_year, "the years in their titles or names"),
+)

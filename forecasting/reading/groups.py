@@ -17,7 +17,7 @@ from forecasting.core.arrays import Ints, Mask
 from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.grid import BLANK, NUMBER, TEXT, Records
-from forecasting.reading.headings import GROUP, IDENTIFIER, identity, words
+from forecasting.reading.headings import FILE_NAME, GROUP, IDENTIFIER, SOURCE, identity, words
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.series.dataset import Note
 
@@ -45,8 +45,11 @@ def find_groups(block: Block, dates: Records, notes: list[Note]) -> tuple[list[i
     """The fewest label columns that stop dates repeating, and the groups that they make."""
     days = pd.factorize(dates.view(np.int64))[0]
     candidates = _candidates(block, days)
-    chosen, still_repeating = _separating_columns(block, days, candidates)
-    chosen = chosen or _naming_column(block, candidates)
+    names = {column: labels for column, labels in candidates.items() if not _is_source(block, column, labels)}
+    chosen, still_repeating = _separating_columns(block, days, names)
+    if still_repeating >= _REPEATS_THROUGHOUT * len(days):  # nothing else tells the rows apart
+        chosen, still_repeating = _separating_columns(block, days, candidates)
+    chosen = chosen or _naming_column(block, names)
     if chosen and still_repeating:
         chosen = _with_unlabelled_apart(block, days, chosen, notes)
     columns = sorted(chosen)
@@ -133,6 +136,11 @@ def _with_unlabelled_apart(
         )
         for column, labels in chosen.items()
     }
+
+
+def _is_source(block: Block, column: int, labels: _Labels) -> bool:
+    """Says where a row came from, and not what it is about."""
+    return bool(SOURCE.search(words(block.headings[column].own)) or FILE_NAME.search(labels.names[0]))
 
 
 def _has_group_heading(block: Block, column: int) -> bool:

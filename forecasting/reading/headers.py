@@ -1,5 +1,6 @@
 """Finds the rows that head a block, and gives each column its heading."""
 
+import re
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,17 +9,18 @@ import numpy as np
 
 from forecasting.core.arrays import Ints
 from forecasting.reading.axes import Axis
-from forecasting.reading.grid import BLANK, DATE
-from forecasting.reading.headings import RUNNING_TOTAL, identity, plain
+from forecasting.reading.grid import BLANK, DATE, TEXT, Grid
+from forecasting.reading.headings import LEVELS, identity, is_running, plain
 
 Line = dict[int, str]  # one row's texts, by column
+_CODE = re.compile(r"[A-Z]+\d[A-Z\d]+")
 _MOST_SPANNING = 2 / 3  # a rule of thumb: a line with texts over more of the columns than this does not span them
 
 
 class Heading(NamedTuple):
     own: str = ""
     over: str = ""  # from a heading that spans several columns
-    section: str = ""  # in a turned grid, from a title line between the rows
+    section: str = ""  # in a turned grid, from the title lines between the rows, outermost first
 
 
 def header_rows(axis: Axis, candidates: Ints, values: Ints, known: bool) -> list[int]:
@@ -41,7 +43,16 @@ def header_rows(axis: Axis, candidates: Ints, values: Ints, known: bool) -> list
         if rows and (row != rows[0] - 1 or remark or (lone and filled[0] <= values[0])):
             break
         rows.insert(0, int(row))
-    return rows
+    return _description(axis, rows, candidates, values) or rows
+
+
+def _description(axis: Axis, rows: list[int], candidates: Ints, values: Ints) -> list[int]:
+    """Statistical offices head columns with codes, and describe them above some labelled lines such as "Unit"."""
+    grid = axis.grid
+    if not rows or not all(_CODE.fullmatch(grid.text(rows[-1], column)) for column in values):
+        return []
+    unlabelled = [int(row) for row in candidates if not grid.text(row, axis.column)][:1]
+    return [row for row in unlabelled if row < rows[-1] - 1 and (grid.kinds[row, values] == TEXT).all()]
 
 
 def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Heading]:
@@ -54,13 +65,16 @@ def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Head
     if len(values) > 1:  # a heading over every column tells none apart
         lines[:-1] = [line for line in lines[:-1] if len({line[column] for column in values}) > 1]
     own = {column: _joined(lines, column) for column in columns}
-    uses = Counter(map(plain, set(own.values())))  # "Pit (1)" and "Pit (2)" are not footnotes
-    return {
-        column: Heading(
-            plain(name) if uses[plain(name)] == 1 else name, _joined(spanning, column), sections.get(column, "")
-        )
-        for column, name in own.items()
-    }
+    short = _without_marks(set(own.values()), grid)
+    return {column: Heading(short[own[column]], _joined(spanning, column), sections.get(column, "")) for column in own}
+
+
+def _without_marks(names: set[str], grid: Grid) -> dict[str, str]:
+    """No footnotes: "Pit (1)" beside "Pit (2)", and "SUM(1)" unless some line begins with "(1)"."""
+    uses, attached = Counter(map(plain, names)), {name for name in names if re.search(r"\S\(\w\)$", name)}
+    explained = {cell[:3] for cell in grid.cells if isinstance(cell, str)} if attached else set()
+    whole = {name for name in names if uses[plain(name)] > 1 or (name in attached and name[-3:] not in explained)}
+    return {name: (name if name in whole else plain(name)).strip(" ;").replace(" ; ", LEVELS) for name in names}
 
 
 def _joined(lines: list[Line], column: int) -> str:
@@ -87,26 +101,21 @@ def _spread(line: Line, below: list[Line], first: int) -> Line:
 
 
 def _sections(axis: Axis, lines: list[Line], values: Ints) -> dict[int, str]:
-    """With periods across, a label with no figures beside it is the title of the rows below it."""
-    with_values = {identity(line[column]) for line in lines for column in values}
-    sections, title, has_values = {}, "", set(values)
-    for column in range(axis.first, axis.stop):
-        text = next((line[column] for line in lines if line[column]), "")
-        leads = column <= axis.column + 1 or not any(line[column - 1] for line in lines)
-        if column == axis.column:
-            title = title or text
-        elif (
-            text
-            and column not in has_values
-            and identity(text) not in with_values
-            and (leads or RUNNING_TOTAL.search(text) or _repeats_after(lines, column, values))
-        ):
-            title = text
-        sections[column] = title
+    """With periods across, labels with no figures beside them are an outline of the rows below.
+
+    A run of such titles takes the place of as many inner levels, or more, up to one that is spaced as it is.
+    """
+    columns = range(axis.column + 1, axis.stop)
+    texts = {column: next((line[column] for line in lines if line[column]), "") for column in columns}
+    with_values = Counter(identity(line[column]) for line in lines for column in values)
+    sections, levels, run, spaced = {}, list[tuple[str, bool]](), list[tuple[str, bool]](), True
+    for column, text in texts.items():
+        heads_a_repeat = with_values[identity(lines[-1].get(column + 1, ""))] > 1
+        if text and identity(text) not in with_values and (spaced or run or heads_a_repeat or is_running(text)):
+            run.append((text, spaced))
+        elif text and run:
+            deepest = max(len(levels) - len(run), 0)
+            alike = [depth for depth, level in enumerate(levels[: deepest + 1]) if level[1] == run[0][1]]
+            levels, run = levels[: max(alike, default=deepest)] + run, []
+        sections[column], spaced = LEVELS.join(title for title, _ in levels), not text
     return sections
-
-
-def _repeats_after(lines: list[Line], column: int, values: Ints) -> bool:
-    """Whether the labels start over below this one."""
-    following = lines[-1].get(column + 1)
-    return bool(following) and any(lines[-1][earlier] == following for earlier in values[values < column])

@@ -7,7 +7,10 @@ from forecasting.reading.dates import MONTHS, find_period, find_year
 from forecasting.reading.numbers import CURRENCY, FOOTNOTE
 from forecasting.series.units import Kind, Unit
 
-TOTAL = re.compile(r"\b(sub-?)?totals?\b|\b[cf]?[ymq]td\b|to[- ]date|\b(sum|average|avg|mean|change|chg)\b|%", re.I)
+LEVELS = " / "  # between the parts of a name
+TOTAL = re.compile(
+    r"\b(sub-?)?totals?\b|\b[cf]?[ymq]td\b|to[- ]date|so far|\b(sum|average|avg|mean|change|chg)\b|%", re.I
+)
 RUNNING_TOTAL = re.compile(r"\b[cf]?ytd\b|year[- ]to[- ]date|\bcumulative\b|running total", re.I)
 COMPARISON = re.compile(r"\b(change|chg|vs|versus|diff|difference|variance|growth)\b", re.I)
 GROUP = re.compile(
@@ -20,11 +23,13 @@ ASIDE = re.compile(  # a print date or a footnote, whose year is seldom the tabl
     r"|^(notes?\b|source|[*†‡]|\(\d\)|\d/ )).*",
     re.I,
 )
+SOURCE = re.compile(r"\b(source|file(name)?|url|link|path)\b", re.I)
+FILE_NAME = re.compile(r"://|\.(pdf|xlsx?|csv|ods|txt|html?|zip)$", re.I)
 REMARKS = re.compile(r"(foot)?notes?|comments?|remarks?", re.I)
 ROW_NUMBER = re.compile(r"|unnamed: \d+|#|index|idx|no\.?|nr\.?|n|row|id|line|obs|t", re.I)
 CALENDAR = {
-    "year": re.compile(r"(calendar |fiscal )?(year|yr)|[cf]y|yyyy|año|ano|année|jahr"),
-    "month": re.compile(r"(calendar )?(month|mon?|mm|mth)( ?(no|num|number|#))?|mes|mês|mois|monat"),
+    "year": re.compile(r"(calendar |fiscal )?(year|yr)|[cf]y|yyyy|año|ano|année|jahr|年份?"),
+    "month": re.compile(r"(calendar )?(month|mon?|mm|mth)( ?(no|num|number|#))?|mes|mês|mois|monat|月份?"),
     "quarter": re.compile(r"(fiscal )?(quarter|qtr|q)"),
     "day": re.compile(r"day( of month)?|dd"),
     "date": re.compile(r".*\b(date|month|period|week|day)\b.*"),
@@ -51,11 +56,16 @@ def words(text: str) -> str:
     return text.replace("_", " ")
 
 
+def is_running(text: str) -> bool:
+    return bool(RUNNING_TOTAL.search(words(text)))
+
+
 def plain(text: str) -> str:
     """Without footnote marks."""
     return re.sub(f"{FOOTNOTE}$", "", text).strip(" :") or text
 
 
+@lru_cache(maxsize=2**16)
 def identity(text: str) -> str:
     """What must match for two headings to name the same thing."""
     return re.sub(r"[\s_.,:'’()*†‡]+|-(?!\d)", "", text.casefold())

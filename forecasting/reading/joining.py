@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
 from forecasting.reading.headings import identity, undated
 from forecasting.reading.limits import MAX_PERIODS
@@ -20,7 +20,7 @@ from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note
 from forecasting.series.periods import frequency_of, infer_frequency, label
-from forecasting.series.revisions import LARGEST_REVISION, Edition, Merged, Revision, merge
+from forecasting.series.revisions import LARGEST_REVISION, Edition, merge
 
 _MOST_CHANGES = 200  # listed for one run
 # How many shared periods it takes to call two files unrelated. Under one title, a revision is likelier.
@@ -53,15 +53,15 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: 
 
 def _named_runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> Iterator[tuple[str, list[Run]]]:
     """The series that pieces of one name make, each with its runs in order of how late they reach."""
-    dates = pd.DatetimeIndex(np.concatenate([piece.dates for piece in same]))
+    same = list(map(_as_one, grouped(same, lambda piece: (id(piece.block.headings), piece.column))))
+    dates = np.concatenate([piece.dates for piece in same])
     lone = dates.min() == dates.max() and all(piece.frequency is None for piece in same)
     if lone and not lone_frequency:
-        text = f"This is a report for one period ({dates.min():%B %Y}), not a series."
+        text = f"This is a report for one period ({pd.Timestamp(dates[0]):%B %Y}), not a series."
         notes.append(Note("problem", same[0].grid.place, f"{text} Load it together with other periods."))
         return
-    usual = (
-        max(same, key=lambda piece: len(piece.dates)).frequency or (lone and lone_frequency) or infer_frequency(dates)
-    )
+    longest = max(same, key=lambda piece: len(piece.dates))
+    usual = longest.frequency or (lone and lone_frequency) or infer_frequency(pd.DatetimeIndex(dates))
     runs = [to_run(piece, (len(piece.dates) > 2 and piece.frequency) or usual, notes) for piece in same]
     by_frequency = grouped((run for run in runs if len(run.ordinals)), lambda run: run.frequency)
     for alike in by_frequency:
@@ -76,6 +76,13 @@ def _named_runs(same: list[Piece], notes: list[Note], lone_frequency: str | None
         notes.append(Note("assumed", "", text))
         for from_file in grouped(alike, lambda run: run.piece.grid.file):
             yield f"{PurePath(from_file[0].piece.grid.file).stem} / {name}", from_file
+
+
+def _as_one(parts: list[Piece]) -> Piece:
+    """One column of a table that remarks have cut up. Two values in it for one period are no revision."""
+    fields = ("rows", "dates", "values", "unfilled")
+    whole: dict[str, Any] = {field: np.concatenate([getattr(part, field) for part in parts]) for field in fields}
+    return replace(max(parts, key=lambda part: len(part.rows)), **whole)
 
 
 def _unrelated(earlier: Run, later: Run) -> bool:
@@ -99,10 +106,34 @@ def _edition(run: Run, scale: float) -> Edition:
     return Edition(run.ordinals, run.values * (run.piece.unit.scale / scale), run.unfilled, run.part_weeks)
 
 
+def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
+    """A week in which one report ends and the next begins is in both, a part in each."""
+    runs = list(runs)
+    for at in range(1, len(runs)):
+        earlier, later = runs[at - 1 : at + 1]
+        week = next((week for week in later.part_weeks if week in earlier.part_weeks), None)
+        if (
+            week
+            and earlier.ordinals[0] < earlier.ordinals[-1] == week.ordinal == later.ordinals[0]
+            and later.piece.unit.adds_up
+        ):
+            first = later.values[0] + _edition(earlier, later.piece.unit.scale).values[-1]
+            rest = [other for other in later.part_weeks if other != week]
+            runs[at - 1] = replace(
+                earlier, ordinals=earlier.ordinals[:-1], values=earlier.values[:-1], unfilled=earlier.unfilled[:-1]
+            )
+            runs[at] = replace(later, values=np.r_[first, later.values[1:]], part_weeks=rest)
+            notes.append(Note("assumed", "", f"The two parts of the week of {label(week)} are added together."))
+    return runs
+
+
 def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Series:
+    runs = _with_whole_weeks(runs, notes)
     latest, span = runs[-1], _span(runs)
     merged = merge([_edition(run, latest.piece.unit.scale) for run in runs], latest.frequency)
-    values = _without_clashes(name, runs, merged, notes)
+    values = merged.values
+    for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
+        notes += [merged.note(name, each, runs[source].piece.grid.place) for each in islice(revisions, _MOST_CHANGES)]
     if latest.reach in span:
         unreported = values[latest.reach - span.start + 1 :]
         if np.any(unreported == 0):
@@ -116,30 +147,6 @@ def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Ser
     if monthly and series.frequency.name == "weekly" and any(word in heading for word in _WEEK_STARTS):
         return by_last_day(series)
     return series
-
-
-def _without_clashes(name: str, runs: list[Run], merged: Merged, notes: list[Note]) -> Floats:
-    """Two values from one table are no revision: neither can be trusted. Both kinds of change are noted."""
-    values = merged.values.copy()
-    for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
-        place = runs[source].piece.grid.place
-        for number, revision in enumerate(revisions):
-            clashes = _same_table(runs[revision.old_source], runs[source])
-            if clashes and merged.sources[revision.at] == source:
-                values[revision.at] = np.nan
-            if number < _MOST_CHANGES:
-                notes.append(_clash(name, merged, revision, place) if clashes else merged.note(name, revision, place))
-    return values
-
-
-def _clash(name: str, merged: Merged, revision: Revision, place: str) -> Note:
-    both = f"{revision.old:,.15g} and {revision.new:,.15g}"
-    text = f"{name} has two different values for {label(merged.periods[revision.at])}, {both}"
-    return Note("problem", place, f"{text}, so it counts as missing. Keep one.")
-
-
-def _same_table(one: Run, other: Run) -> bool:
-    return one.piece.block.axis is other.piece.block.axis and one.piece.block.headings is other.piece.block.headings
 
 
 def _note_unlike_sources(runs: list[Run], notes: list[Note]) -> None:

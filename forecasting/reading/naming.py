@@ -1,15 +1,16 @@
 """Decides which pieces are the same series, by adding a title, sheet name or heading only where it is needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
 
-from forecasting.reading.headings import identity, undated
+from forecasting.reading.headings import LEVELS, identity, undated
 from forecasting.reading.pieces import Piece
+from forecasting.series.dataset import Dataset
 
 Item = TypeVar("Item")
 Text = Callable[[Piece], str]
@@ -61,8 +62,8 @@ def _title(piece: Piece) -> str:
     return piece.title
 
 
-def _second_title(piece: Piece) -> str:
-    return undated("".join(piece.block.titles[1:2]))
+def _outer_title(piece: Piece) -> str:
+    return piece.titles[1]
 
 
 def _corner(piece: Piece) -> str:
@@ -81,34 +82,48 @@ def _undated_sheet(piece: Piece) -> str:
     return undated(piece.grid.sheet)
 
 
-def _block_prefix(pieces: list[Piece]) -> Text | None:
-    """What tells one sheet's blocks apart, if they hold different things."""
-    if not _side_by_side(pieces):
-        return None
-    for text in (_title, _second_title, _corner):
-        if _distinct(pieces, text) and all(map(text, pieces)):
-            return text
-    if _distinct(pieces, _title):
-        return _title
-    if pieces[0].grid.transposed or all(piece.block.own_header for piece in pieces):
-        return _place
-    return None  # one table with a remark in it: its repeated dates are reported as such
+def _by_block(pieces: list[Piece]) -> list[Piece]:
+    """One sheet's pieces, with level after level added to their names for as long as they clash."""
+    levels = [text for text in (_title, _outer_title, _corner) if all(map(text, pieces))]
+    are_tables = pieces[0].grid.transposed or all(piece.block.own_header for piece in pieces)
+    # One table with a remark in it is not told apart by place: its repeated dates are reported as such.
+    for text in dict.fromkeys([*levels, _title, *[_place] * are_tables]):
+        if _distinct(pieces, text) and _side_by_side(pieces):
+            pieces = _prefixed(pieces, text)
+    return pieces
 
 
-def qualify(pieces: list[Piece]) -> list[Piece]:
-    """Names one file's pieces after their blocks and sheets, where those are properties and not years."""
-    sheets = [(within, _block_prefix(within)) for within in grouped(pieces, _sheet)]
-    titles = {piece.title for within, prefix in sheets if prefix is _title for piece in within}
+def _by_sheet(pieces: list[Piece]) -> list[Piece]:
+    """One file's pieces, named after their sheets where those are properties and not years."""
+    shared = any(_distinct(same, _sheet) for same in grouped(pieces, series_key))
+    by_period = all(piece.frequency is None or _undated_sheet(piece) != _sheet(piece).strip() for piece in pieces)
+    if shared and (not by_period or _side_by_side(pieces)):
+        return _prefixed(pieces, next((text for text in (_undated_sheet, _title) if _distinct(pieces, text)), _sheet))
+    return pieces
+
+
+def qualify(pieces: list[Piece]) -> list[list[Piece]]:
+    """Each file's pieces, with names that tell its series apart."""
+    sheets = [_by_block(sheet) for sheet in grouped(pieces, lambda piece: piece.grid.place)]
+    titles = {piece.title for sheet in sheets for piece in sheet if piece.title in piece.name}
     named: list[Piece] = []
-    for within, prefix in sheets:
-        if prefix is None and any(piece.title in titles for piece in within):
-            prefix = _title  # a property that stands alone on this sheet and among others on the next
-        named += _prefixed(within, prefix) if prefix else within
-    shared = any(_distinct(same, _sheet) for same in grouped(named, series_key))
-    by_period = all(piece.frequency is None or _undated_sheet(piece) != _sheet(piece).strip() for piece in named)
-    if shared and (not by_period or _side_by_side(named)):
-        return _prefixed(named, next((text for text in (_undated_sheet, _title) if _distinct(named, text)), _sheet))
-    return named
+    for sheet in sheets:  # a property may stand alone in one year, and among others in the next
+        stands_alone = any(piece.title in titles for piece in sheet) and not any(
+            piece.title in piece.name for piece in sheet
+        )
+        named += _prefixed(sheet, _title) if stands_alone else sheet
+    return [_by_sheet(file) for file in grouped(named, lambda piece: piece.grid.file)]
+
+
+def shortened(dataset: Dataset, known: Collection[str]) -> Dataset:
+    """Without the parts of names that all share, unless the data that they are to join has them in full."""
+    parts = {name: name.split(LEVELS) for name in dataset}
+    shared = set.intersection(*map(set, parts.values()))
+    short = {name: LEVELS.join(part for part in each if part not in shared) for name, each in parts.items()}
+    names = set(filter(None, short.values()))
+    return (
+        dataset.renamed(short) if shared and len(names) == len(short) and (not known or names & set(known)) else dataset
+    )
 
 
 def with_measures(pieces: list[Piece]) -> list[Piece]:

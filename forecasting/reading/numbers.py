@@ -19,7 +19,8 @@ _WRITTEN = re.compile(
     (?:{FOOTNOTE}|\s?[pre])?""",
     re.VERBOSE,
 )
-_TIDY = str.maketrans({"−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\u2009": " "})
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # NFKC would make digits of footnotes
+TIDY = _FULL_WIDTH | str.maketrans("−–’\xa0\u202f\u2009\u3000", "--'    ")
 _POWERS = {"k": 3, "m": 6, "b": 9}
 
 
@@ -47,7 +48,7 @@ def parse_number(text: str) -> Number | None:
         symbol, digits = usual.groups()
         value = float(digits.replace(",", ""))
         return Number(value, nan if "." in digits or "," in digits else value, symbol)
-    written = _WRITTEN.fullmatch(text.translate(_TIDY))
+    written = _WRITTEN.fullmatch(text.translate(TIDY))
     if not written or (written["digits"] == "000" and text != "000"):  # "($000)" is a heading
         return None
     symbol = written["currency"] or written["suffix"] or written["late"] or ""

@@ -16,7 +16,7 @@ from forecasting.reading.dates import Grain, Year, find_year
 from forecasting.reading.dating import dates_of
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Records
 from forecasting.reading.groups import find_groups
-from forecasting.reading.headings import CALENDAR, COMPARISON, guess_unit, undated, words
+from forecasting.reading.headings import CALENDAR, COMPARISON, LEVELS, guess_unit, undated, words
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.options import ReadOptions
 from forecasting.series.dataset import Note
@@ -24,6 +24,7 @@ from forecasting.series.periods import infer_frequency
 from forecasting.series.units import Unit
 
 _DAYS = re.compile(r"\bdays\b", re.I)
+_YEAR_ENDS = (6, 12)  # the months to which a form for several years is usually printed
 _MOST_DAYS = 366  # in any period; a column with more holds amounts, whatever its heading
 
 
@@ -31,7 +32,7 @@ _MOST_DAYS = 366  # in any period; a column with more holds amounts, whatever it
 class Piece:
     block: Block
     column: int
-    title: str
+    titles: tuple[str, ...]  # that may tell it from others of its name, innermost first and without dates
     name: tuple[str, ...]
     key: tuple[str, ...]  # the parts of the name that must match for a join
     measure: str  # the heading, where the name leaves it out because the table has no other figures
@@ -45,6 +46,10 @@ class Piece:
     @property
     def grid(self) -> Grid:
         return self.block.axis.grid
+
+    @property
+    def title(self) -> str:
+        return self.titles[0]
 
     def at(self, position: int) -> str:
         return self.grid.at(self.rows[position], self.column)
@@ -69,16 +74,18 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
         raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
     names = column_names(block, columns)
     read = {column: column_values(block, column, options.decimal, notes) for column in columns}
-    idle = _idle_rows([(names[column][0], values) for column, (values, _) in read.items()])
-    gappy = (axis.grid.kinds[block.rows][:, columns] == BLANK).any(axis=1)
     frequency = _frequency(block, dates)
+    trade = [values for column, (values, symbol) in read.items() if _shows_trade(names[column][0], values, symbol)]
+    unfilled = _unfilled(block, columns, dates, trade or [values for values, _ in read.values()], len(groups))
     for column, (values, symbol) in read.items():
         name, key = names[column]
         if years:
             dates = dates_of(block, day_first, first_month, notes, years[column][0])
             name = key = years[column][1] or "value"
-        title = block.headings[column].section or next(iter(block.titles), "")
-        unit = guess_unit([name], [title, *block.titles, axis.heading], symbol)
+            unfilled = _after_last_figure(dates, [values])
+        outline = [*filter(None, [block.headings[column].section]), *block.outline, "", ""]
+        titles = tuple(LEVELS.join(filter(None, map(undated, title.split(LEVELS)))) for title in outline[:2])
+        unit = guess_unit([name], [outline[0], *block.titles, axis.heading], symbol)
         for labels, members in groups:
             members = members[~np.isnat(dates[members])]
             if np.isnan(values[members]).all():
@@ -86,28 +93,20 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             alone = bool(labels) and (len(columns) == 1 or name == "value")
             # With periods across, the labels may be what is measured and the headings the properties.
             by_labels = alone or (bool(labels) and axis.grid.transposed)
-            unreported = values == 0 if years else idle
-            is_report = block.totalled or bool(years)
             yield Piece(
                 block=block,
                 column=column,
-                title=undated(title),
+                titles=titles,
                 name=labels if alone else (*labels, name),
                 key=labels if alone else (*labels, key),
                 measure=name if alone else "",
                 rows=block.rows[members],
                 dates=dates[members],
                 values=values[members],
-                unfilled=_unfilled(dates[members], unreported[members], gappy[members], is_report, frequency),
+                unfilled=unfilled[members],
                 frequency=frequency,
                 unit=guess_unit([name, *labels[::-1]], block.titles, symbol) if by_labels else unit,
             )
-
-
-def _idle_rows(columns: list[tuple[str, Floats]]) -> Mask:
-    """Rows with no figure but 0. The days in each period are filled in ahead, so they are no sign of trade."""
-    trade = [values for name, values in columns if not _DAYS.search(words(name)) or (values > _MOST_DAYS).any()]
-    return np.all([np.nan_to_num(values) == 0 for values in trade or [values for _, values in columns]], axis=0)
 
 
 def _column_years(block: Block) -> dict[int, tuple[Year, str]]:
@@ -156,12 +155,27 @@ def _frequency(block: Block, dates: Records) -> str | None:
         raise InputError(f"{place}: {error}") from None
 
 
-def _unfilled(dates: Records, idle: Mask, gappy: Mask, is_report: bool, frequency: str | None) -> Mask:
-    """The latest rows, with no figure but 0, if they lie in the future or are the rest of a report's year."""
-    trailing = idle & (dates > dates[~idle].max()) if not idle.all() else idle
+def _shows_trade(name: str, values: Floats, symbol: str) -> bool:
+    """A report's days are filled in ahead, and its formulas make -100% of a month that has yet to come."""
+    counts_days = _DAYS.search(words(name)) and not (values > _MOST_DAYS).any()
+    return not (counts_days or symbol == "%" or "%" in name or COMPARISON.search(name))
+
+
+def _after_last_figure(dates: Records, columns: list[Floats]) -> Mask:
+    active = np.nan_to_num(columns).any(axis=0) & ~np.isnat(dates)
+    return dates > dates[active].max() if active.any() else ~active
+
+
+def _unfilled(block: Block, columns: list[int], dates: Records, trade: list[Floats], groups: int) -> Mask:
+    """The latest periods, if no series has a figure but 0 and they lie in the future or fill out a report's year."""
+    trailing, days = _after_last_figure(dates, trade), np.unique(dates[~np.isnat(dates)])
     if not trailing.any():
         return trailing
-    one_year = frequency == "M" and len(dates) == 12
-    if is_report or one_year or gappy[trailing].all() or dates.max() >= np.datetime64(date.today(), "M"):
-        return trailing
-    return np.zeros_like(trailing)
+    months = days.astype("M8[M]").astype(int)
+    whole_years = len(months) % 12 == 0 and bool((np.diff(months) == 1).all())
+    all_stop = groups * len(trade) > 1 and months[-1] % 12 + 1 in _YEAR_ENDS and dates[trailing].min() > days[-12:][0]
+    beside_blanks = (block.axis.grid.kinds[block.rows[trailing]][:, columns] == BLANK).any(axis=1).all()
+    is_ahead = days[-1] >= np.datetime64(date.today(), "M")
+    return trailing & bool(
+        block.totalled or beside_blanks or is_ahead or (whole_years and (len(months) == 12 or all_stop))
+    )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from forecasting.reading.headings import RUNNING_TOTAL, words
+from forecasting.reading.headings import is_running
 from forecasting.reading.naming import grouped, series_key
 from forecasting.reading.pieces import Piece
 from forecasting.series.dataset import Note
@@ -13,7 +13,7 @@ def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece
     for sheet in grouped(pieces, lambda piece: piece.grid.sheet):
         sections = _running_sections(sheet)
         for piece in sheet:
-            marks = [piece.title] if piece in sections else list(filter(_is_running, piece.name))
+            marks = [piece.title] if piece in sections else list(filter(is_running, piece.name))
             if marks:
                 notes.append(Note("skipped", piece.grid.place, f"The figures for “{marks[0]}” are running totals."))
             else:
@@ -21,13 +21,9 @@ def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece
     return kept
 
 
-def _is_running(text: str) -> bool:
-    return bool(RUNNING_TOTAL.search(words(text)))
-
-
 def _running_sections(sheet: list[Piece]) -> set[Piece]:
     """A report of this year's months may be titled "year to date" too, so only a second set of figures counts."""
-    titled = {piece for piece in sheet if _is_running(piece.title)}
+    titled = {piece for piece in sheet if is_running(piece.title)}
     others = [piece for piece in sheet if piece not in titled]
     if not titled or not others:
         return set()

@@ -1,6 +1,7 @@
 """Puts a piece's dates on a calendar, with one value a period."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -34,44 +35,42 @@ class Run:
 
 
 def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
-    dates = pd.DatetimeIndex(piece.dates)
-    part_weeks = []
-    if frequency.startswith("W"):
-        # A holiday moves a week's date by a day or two; only the last date may close a short week.
-        periods = dates.where(dates == dates.max(), dates - _HALF_WEEK).to_period(frequency)
-        part_weeks = _part_weeks(piece, dates, periods, notes)
-    elif frequency == "M":
-        periods = _months(piece, dates, notes)
-    else:
-        periods = dates.to_period(frequency)
-    keep = _one_a_period(piece, periods, notes)
+    periods, slips, odd_weeks = _calendar(piece.dates.astype("M8[D]").tobytes(), frequency)
+    column, ends = piece.block.axis.column, (piece.dates.argmin(), piece.dates.argmax())
+    for at in slips:
+        text = f"“{piece.grid.text(piece.rows[at], column)}” is read as {label(periods[at])}, which has no other date."
+        notes.append(Note("assumed", piece.grid.at(piece.rows[at], column), text))
+    # The first or last week is a part if its date is starred or off the usual weekday.
+    parts = [
+        at for at in ends if frequency[0] == "W" and (odd_weeks[at] or "*" in piece.grid.text(piece.rows[at], column))
+    ]
+    notes += [
+        Note("assumed", piece.grid.at(piece.rows[at], column), "This is taken to be a part week.") for at in parts
+    ]
+    keep, part_weeks = _one_a_period(piece, periods, notes), [periods[at] for at in parts]
     return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], part_weeks)
 
 
-def _months(piece: Piece, dates: pd.DatetimeIndex, notes: list[Note]) -> pd.PeriodIndex:
+@lru_cache(maxsize=64)  # the columns of a table share their dates
+def _calendar(days: bytes, frequency: str) -> tuple[pd.PeriodIndex, Ints, Mask]:
+    """Each date's period, the dates that were moved to another month, and those that do not end their period."""
+    dates = pd.DatetimeIndex(np.frombuffer(days, "M8[D]"))
+    # A holiday moves a week's date by a day or two; only the last date may close a short week.
+    periods = (dates.where(dates == dates.max(), dates - _HALF_WEEK) if frequency[0] == "W" else dates).to_period(
+        frequency
+    )
+    shifts = _slips(dates, periods) if frequency == "M" else np.zeros(len(dates), int)
+    return periods + shifts, np.flatnonzero(shifts), periods.asfreq("D") != dates.to_period("D")
+
+
+def _slips(dates: pd.DatetimeIndex, months: pd.PeriodIndex) -> Ints:
     """Among month ends, 1 May is April's if it comes a month after March's date. Among month starts, the reverse."""
-    months, days = dates.to_period("M"), dates.day.to_numpy()
+    days, shifts = dates.day.to_numpy(), np.zeros(len(dates), int)
     step = -1 if np.median(days) > 15 else 1
-    shifts = np.zeros(len(dates), int)
     for at in np.flatnonzero(days <= _MOST_SLIP if step < 0 else days >= 31 - _MOST_SLIP):
-        distances = step * (dates - dates[at]).days
-        if months[at] + step not in months and np.isin(distances, _ABOUT_A_MONTH).any():
+        if months[at] + step not in months and np.isin(step * (dates - dates[at]).days, _ABOUT_A_MONTH).any():
             shifts[at] = step
-            cell = piece.rows[at], piece.block.axis.column
-            text = f"“{piece.grid.text(*cell)}” is read as {label(months[at] + step)}, which has no other date."
-            notes.append(Note("assumed", piece.grid.at(*cell), text))
-    return months + shifts
-
-
-def _part_weeks(piece: Piece, dates: pd.DatetimeIndex, periods: pd.PeriodIndex, notes: list[Note]) -> list[pd.Period]:
-    """The first and the last week, if its date is starred or off the usual weekday."""
-    found = []
-    for at in (dates.argmin(), dates.argmax()):
-        cell = piece.rows[at], piece.block.axis.column
-        if label(periods[at]) != f"{dates[at]:%Y-%m-%d}" or "*" in piece.grid.text(*cell):
-            found.append(periods[at])
-            notes.append(Note("assumed", piece.grid.at(*cell), "This is taken to be a part week."))
-    return found
+    return shifts
 
 
 def _one_a_period(piece: Piece, periods: pd.PeriodIndex, notes: list[Note]) -> Ints:

@@ -53,7 +53,11 @@ class Continuation:
 
     @cached_property
     def offered(self) -> _Figures:
-        return self._aligned(self.new, self.factor)
+        old, new = self.before, self._aligned(self.new, self.factor)
+        # A week in which one report ends and the next begins is in both, a part in each.
+        meet = self.old.frequency.name == "weekly" and self.old.start < self.old.end == self.new.start < self.new.end
+        split = old.partial & new.partial & (meet and self.old.unit.adds_up)
+        return _Figures(np.where(split, old.values + new.values, new.values), new.partial & ~split)
 
     @cached_property
     def _ratios(self) -> Floats:

@@ -1,7 +1,7 @@
 """The series read from some files, with what the reader has to say about them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from forecasting.core.caching import cached_property
@@ -14,7 +14,7 @@ _NAMES_SHOWN = 12  # in a message
 class Note(NamedTuple):
     """A problem lost a value or needs a look; the other kinds only say what was done."""
 
-    kind: Literal["problem", "revision", "assumed", "skipped"]
+    kind: Literal["problem", "revision", "assumed", "skipped", "checked"]
     place: str
     text: str
 
@@ -31,6 +31,17 @@ class Dataset(Mapping[str, Series]):
     default: tuple[str, ...] = ()  # the series to show first, added up if there are several
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each series that is known to contain others
     unrolled: tuple[Series, ...] = field(default=(), repr=False)  # the days or weeks behind series of the same names
+    full_names: tuple[str, ...] = field(default=(), repr=False)  # as read, if shortened since; they select series too
+
+    def renamed(self, names: Mapping[str, str]) -> "Dataset":
+        return replace(
+            self,
+            series=tuple(replace(each, name=names[each.name]) for each in self.series),
+            unrolled=tuple(replace(each, name=names[each.name]) for each in self.unrolled),
+            default=tuple(names[name] for name in self.default),
+            parts=tuple((names[whole], tuple(names[part] for part in parts)) for whole, parts in self.parts),
+            full_names=tuple(self),
+        )
 
     @cached_property
     def _by_name(self) -> dict[str, Series]:
@@ -60,7 +71,9 @@ class Dataset(Mapping[str, Series]):
 
     def select(self, names: Sequence[str]) -> list[Series]:
         """The named series, in any letter case."""
-        folded = {name.casefold(): name for name in self}
+        folded = {
+            spelt.casefold(): name for each in (self.full_names, self) for spelt, name in zip(each, self, strict=False)
+        }
         for name in names:
             if name.casefold() not in folded:
                 some = ", ".join(list(self)[:_NAMES_SHOWN]) + (", ..." if len(self) > _NAMES_SHOWN else "")

@@ -164,6 +164,8 @@ def alerts() -> None:
     if problems := [note for note in state.current().dataset.notes if note.kind == "problem"]:
         more = f" {len(problems) - 1} more are under “What was read”." if len(problems) > 1 else ""
         st.warning(literal(f"{problems[0]}{more}"), icon=":material/warning:")
+    if checked := next((note for note in state.current().dataset.notes if note.kind == "checked"), None):
+        st.caption(f":green[:material/check_circle:] {literal(str(checked))}")
 
 
 def what_was_read() -> None:
@@ -192,7 +194,7 @@ def what_was_read() -> None:
         alt="The series found",
     )
     if dataset.notes:
-        order = ["problem", "revision", "assumed", "skipped"]
+        order = ["problem", "checked", "revision", "assumed", "skipped"]
         notes = pd.DataFrame(sorted(dataset.notes, key=lambda note: order.index(note.kind)))
         st.dataframe(
             notes.set_axis(["Kind", "Where", "What"], axis=1),

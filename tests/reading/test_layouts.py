@@ -98,7 +98,7 @@ def test_one_month_files_join_into_a_series():
 
 def test_files_for_different_properties_are_not_taken_for_revisions():
     files = [text_file([["month", "win"], *([f"2024-0{month}", size] for month in range(1, 9))]) for size in (10, 70)]
-    assert {name: series.values[0] for name, series in load(*files).items()} == {"file1 / win": 10, "file2 / win": 70}
+    assert {name: series.values[0] for name, series in load(*files).items()} == {"file1": 10, "file2": 70}
 
 
 def test_days_roll_up_with_part_months_at_the_ends():
@@ -177,7 +177,8 @@ def _random_table(random, months, amounts):
             ["Month", *years],
             *([month_abbr[month], *(at.get((year, month), "") for year in years)] for month in range(1, 13)),
         ]
-    rows.append(["Total", *[""] * (layout == 2), *[write(9e9)] * (len(rows[0]) - 1 - (layout == 2))])
+    sums = [np.nansum(amounts[months.year == year]) for year in rows[0][1:]] if layout == 3 else [np.nansum(amounts)]
+    rows.append(["Total", *[""] * (layout == 2), *(write(round(float(each), 2)) for each in sums)])
     return [list(line) for line in zip(*rows, strict=True)] if random.random() < 0.4 else rows
 
 

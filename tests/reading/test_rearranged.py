@@ -111,7 +111,7 @@ def test_days_under_a_month_in_the_title():
     [
         ("Quarter,Win\nJan-Mar 2023,1\nApril to June 2023,2\nJul 2023 - Sep 2023,3", {"Win": ("2023Q1", 3)}),
         ("Month,Win\nFeb 2023,1\nMar 2023,2\nJan-Mar 2023,3\nApr 2023,4", {"Win": ("2023-02", 3)}),
-        (",Win Jan 2024,Win Feb 2024\nA,1,2\nB,3,4", {"Win / A": ("2024-01", 2), "Win / B": ("2024-01", 2)}),
+        (",Win Jan 2024,Win Feb 2024\nA,1,2\nB,3,4", {"A": ("2024-01", 2), "B": ("2024-01", 2)}),
         (
             "Casino,Win Jan 2024,Jan-24 Drop,Win Feb 2024,Feb-24 Drop,YTD Feb 2024\nA,1,2,3,4,4\nB,5,6,7,8,12",
             dict.fromkeys(["Win / A", "Drop / A", "Win / B", "Drop / B"], ("2024-01", 2)),

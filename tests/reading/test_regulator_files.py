@@ -29,3 +29,10 @@ def test_shapes(regulator_files):
 def test_a_one_month_report_says_so(regulator_files):
     run = floorcast("read", regulator_files / "indiana-one-month.xlsx")
     assert (run.status, "one month" in run.errors) == (2, True)
+
+
+def test_printed_totals_match(regulator_files):
+    for path in (path for start in ("new-york", "penn", "west", "miss") for path in regulator_files.glob(f"{start}*")):
+        dataset = read(path)
+        assert [note.text[:7] for note in dataset.notes if "report's" in note.text] == ["Matches"], path
+        assert min(series.end.year for series in dataset.values()) > 2000

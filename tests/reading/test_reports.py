@@ -139,7 +139,7 @@ def test_tables_under_different_titles_are_not_joined_silently():
 )
 def test_long_files_join_by_heading_as_well_as_label(later, wins):
     dataset = load("Month,Casino,Win\n2024-01,A,1\n2024-02,A,2", f"Month,Casino,{later}")
-    assert spans(dataset) == {"A / Win": ("2024-01", wins), "A / Drop": ("2024-03", 2)}
+    assert spans(dataset) == {"Win": ("2024-01", wins), "Drop": ("2024-03", 2)}
 
 
 def test_unreported_zeros_do_not_make_a_later_edition_look_unrelated():

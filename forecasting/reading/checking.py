@@ -1,0 +1,150 @@
+"""Checks the figures read against the totals that a file prints, over time and over series.
+
+A cell that is called a total need not be a sum: it may be an average, or last year's. So one that differs is reported
+only where its label, or the matching of its neighbours, shows that it should have matched.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Floats
+from forecasting.reading.dates import find_year
+from forecasting.reading.headings import LEVELS, TOTAL, identity
+from forecasting.reading.limits import MOST_NOTES
+from forecasting.reading.naming import grouped
+from forecasting.reading.pieces import Piece
+from forecasting.series.dataset import Note
+
+_SUM = re.compile(r"\b((grand |sub-?)?totals?|combined|statewide|all)\b:?", re.I)
+_SLACK = 1e-4  # as a share: reports carry small resettlements in a total and not in its parts
+_STEPS = 10.0 ** np.arange(-4, 10)  # to which figures may have been rounded
+# These bound the time.
+_NEAR = np.arange(-400, 401)  # rows from a total, at which the periods that it sums may begin or end
+_MOST_TOTALS = 50  # among one set of series
+
+
+class _Check(NamedTuple):
+    piece: Piece
+    row: int
+    printed: float
+    read: float
+    matches: bool
+    parts: str  # what was added up
+    again: bool = False  # it follows another total, and so may reach back beyond the file
+
+    @property
+    def note(self) -> Note:
+        text = (
+            f"The report's total for {LEVELS.join(self.piece.name)} is {self.printed:,.12g}, but the {self.parts} read"
+        )
+        place = self.piece.grid.at(self.row, self.piece.column)
+        return Note("problem", place, f"{text} add up to {self.read:,.12g}. Compare them with the file.")
+
+
+def check_totals(files: list[list[Piece]]) -> list[Note]:
+    """The verdict and the totals that differ. Nothing, if the files print no totals."""
+    checks = [check for pieces in files for check in (*_over_time(pieces), *_over_series(pieces))]
+    if not checks:
+        return []
+    wrong, names = [check for check in checks if not check.matches], {check.piece.grid.file for check in checks}
+    place = names.pop() if len(names) == 1 else f"{len(names)} files"
+    if not wrong:
+        return [Note("checked", place, f"Matches the report's totals ({len(checks):,} checked).")]
+    verdict = Note("problem", place, f"Does not match {len(wrong):,} of the report's {len(checks):,} totals.")
+    return [verdict, *(check.note for check in wrong[:MOST_NOTES])]
+
+
+def _rounding(figures: Floats) -> float:
+    """Half of the last digit that they are written to. Zeros at the end are rounding only after two other digits."""
+    steps = _STEPS[max(np.abs(figures).max() / 10, 1) >= _STEPS]
+    units = figures.reshape(-1, 1)[: len(_NEAR)] / steps
+    return float(steps[(np.abs(units - units.round()) < 1e-4).all(axis=0)].max(initial=0)) / 2
+
+
+def _over_time(pieces: list[Piece]) -> Iterator[_Check]:
+    # A grid of days has several figures in each row, and its totals are of no one series.
+    totalled = (piece for piece in pieces if piece.block.totals and len(set(piece.rows)) == len(piece.rows))
+    for table in grouped(totalled, lambda piece: piece.block.axis):
+        checks = [check for column in grouped(table, lambda piece: piece.column) for check in _column_checks(column)]
+        for line in grouped(checks, lambda check: check.row):
+            is_sum = 2 * sum(check.matches for check in line) >= len(line) or _says_sum(line[0])
+            yield from (check for check in line if check.matches or (is_sum and not check.again))
+
+
+def _says_sum(check: _Check) -> bool:
+    """Labelled "Total" and no more, or with the year of the periods beside it."""
+    year, rest = find_year(check.piece.block.totals[check.row])
+    last = pd.Timestamp(check.piece.dates[np.abs(check.piece.rows - check.row).argmin()]).year
+    return bool(_SUM.fullmatch(rest)) and (year is None or year.number in (last, last + year.fiscal))
+
+
+def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
+    """A total matches if it is the sum of one series, or of some run of rows that ends or begins beside it."""
+    parts = [(piece.rows, piece.values, np.full(len(piece.rows), at)) for at, piece in enumerate(pieces)]
+    rows, values, owners = map(np.concatenate, zip(*parts, strict=True))
+    rows, values, owners = (each[np.argsort(rows)] for each in (rows, np.nan_to_num(values), owners))
+    grid, totals = pieces[0].grid, list(pieces[0].block.totals)
+    running, rounding = np.r_[0, values.cumsum()], _rounding(values)
+    edges = np.unique([0, *np.searchsorted(rows, totals), len(rows)])
+    places = np.searchsorted(rows, totals)
+    for row, at, again in zip(totals, places, np.diff(places, prepend=-1) == 0, strict=True):
+        cell = grid.numbers[grid.codes[row, pieces[0].column]]
+        readings = np.array([each for each in (cell["point"], cell["comma"]) if abs(each) > 0])
+        if not len(readings):
+            continue
+        ends = np.r_[edges, (at + _NEAR).clip(0, len(rows))]
+        sums = np.r_[(running[at] - running[ends]) * np.sign(at - ends), np.bincount(owners, values)]
+        counts = np.r_[np.abs(at - ends), np.bincount(owners)]
+        allowed = counts * rounding + _rounding(readings) + _SLACK * np.abs(sums)
+        own = slice(edges[edges < at][-1], at) if at else slice(0, edges[1])
+        piece, figures = pieces[owners[own][-1]], values[own]
+        matches = bool((np.abs(sums - readings[:, None]) <= allowed)[:, counts >= min(len(figures), 2)].any())
+        may_be_average = figures.min() <= readings[0] <= figures.max()
+        if piece.unit.adds_up and (matches or not may_be_average):
+            yield _Check(piece, row, readings[0], figures.sum(), matches, "periods", again)
+
+
+def _over_series(pieces: list[Piece]) -> Iterator[_Check]:
+    """Among series whose names differ at one level only, one that says "Total" there should add up others."""
+    families = defaultdict[tuple[object, ...], dict[str, list[Piece]]](dict)
+    for piece in (piece for piece in pieces if piece.unit.adds_up):
+        levels = LEVELS.join(piece.name).split(LEVELS)
+        for at, level in enumerate(levels):
+            families[(at, *map(identity, levels[:at] + levels[at + 1 :]))].setdefault(level, []).append(piece)
+    for family in families.values():
+        totals = list(filter(_SUM.search, family))[:_MOST_TOTALS]
+        if totals and len(family) > 2:
+            dates = np.unique(np.concatenate([piece.dates for same in family.values() for piece in same]))
+            table = np.zeros((len(family), len(dates)))
+            for at, same in enumerate(family.values()):
+                for piece in same:
+                    table[at, np.searchsorted(dates, piece.dates)] = np.nan_to_num(piece.values)
+            for total in totals:
+                for piece in family[total]:
+                    yield from _total_checks(piece, total, family, table[:, np.searchsorted(dates, piece.dates)])
+
+
+def _total_checks(piece: Piece, total: str, family: dict[str, list[Piece]], table: Floats) -> Iterator[_Check]:
+    """Its parts are the series that bear the rest of its name, or else all: those together, or a run next to it."""
+    names, words = list(family), set(_SUM.sub("", total).lower().split())
+    others = [at for at, name in enumerate(names) if name != total and not TOTAL.search(name) and table[at].any()]
+    alike = np.array([at for at in others if words <= set(names[at].lower().split())] or others, int)
+    printed = np.flatnonzero(np.nan_to_num(piece.values))
+    if len(alike) < 2 or not len(printed):
+        return
+    own, table = piece.values[printed], table[:, printed]
+    runs = alike[alike < names.index(total)][::-1], alike[alike > names.index(total)]
+    sums = np.vstack([table[alike].sum(axis=0), *(table[run].cumsum(axis=0)[1:] for run in runs)])
+    counts = np.r_[len(alike), *(np.arange(2, len(run) + 1) for run in runs)]
+    allowed = counts[:, None] * _rounding(table[alike]) + _rounding(own) + _SLACK * np.abs(own)
+    matches = np.abs(sums - own) <= allowed
+    best = matches.sum(axis=1).argmax()
+    one_measure = all(family[names[at]][0].unit.kind == piece.unit.kind for at in alike)
+    if matches[best].mean() > 0.5 or (_SUM.fullmatch(total) and one_measure):
+        for at, value, read, match in zip(printed, own, sums[best], matches[best], strict=True):
+            yield _Check(piece, int(piece.rows[at]), value, read, bool(match), "series")
