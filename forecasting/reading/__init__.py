@@ -17,7 +17,6 @@ from forecasting.reading.axes import find_axes
 from forecasting.reading.blocks import Block, find_blocks
 from forecasting.reading.checking import check_totals
 from forecasting.reading.dating import fiscal_start, is_day_first
-from forecasting.reading.day_grids import join_days
 from forecasting.reading.embedded import split_headings, title_axes
 from forecasting.reading.grid import BLANK, NUMBER, Grid
 from forecasting.reading.joining import join
@@ -92,7 +91,7 @@ def _file_pieces(name: str, content: bytes, options: ReadOptions, notes: list[No
     pieces: list[Piece] = []
     for block in blocks:
         with _noting(notes):
-            pieces += join_days(list(block_pieces(block, options, first_month, notes)), notes)
+            pieces += list(block_pieces(block, options, first_month, notes))
     return without_running_totals(pieces, notes)
 
 

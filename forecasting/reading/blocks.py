@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.core.arrays import Index, Ints, Mask
+from forecasting.core.arrays import Floats, Index, Ints, Mask
 from forecasting.reading.axes import Axis
 from forecasting.reading.dates import Grain
-from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT
+from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Grid
 from forecasting.reading.headers import Heading, column_headings, header_rows
 from forecasting.reading.headings import TOTAL
-from forecasting.series.dataset import Note
+from forecasting.series.dataset import Note, NoteKind
 
 # Rules of thumb.
 _MOST_LINES_ABOVE = 40  # searched for a block's headings and titles
@@ -32,6 +32,17 @@ class Block:
     outline: list[str]  # the nearest two, the outer of which holds from an earlier block if this one has none
     own_header: bool
     totals: dict[int, str]  # the label of each row, anywhere along the axis, that may sum up periods
+
+    @property
+    def grid(self) -> Grid:
+        return self.axis.grid
+
+    def figures(self, column: int) -> Floats:
+        return self.grid.numbers["point"][self.grid.codes[self.rows, column]]
+
+    def note(self, kind: NoteKind, row: Index, text: str) -> Note:
+        """About a row's date, for which the text may hold {}."""
+        return Note(kind, self.grid.at(row, self.axis.column), text.format(self.grid.text(row, self.axis.column)))
 
     @property
     def totalled(self) -> bool:

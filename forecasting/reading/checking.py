@@ -67,9 +67,7 @@ def _rounding(figures: Floats) -> float:
 
 
 def _over_time(pieces: list[Piece]) -> Iterator[_Check]:
-    # A grid of days has several figures in each row, and its totals are of no one series.
-    totalled = (piece for piece in pieces if piece.block.totals and len(set(piece.rows)) == len(piece.rows))
-    for table in grouped(totalled, lambda piece: piece.block.axis):
+    for table in grouped((piece for piece in pieces if piece.block.totals), lambda piece: piece.block.axis):
         checks = [check for column in grouped(table, lambda piece: piece.column) for check in _column_checks(column)]
         for line in grouped(checks, lambda check: check.row):
             is_sum = 2 * sum(check.matches for check in line) >= len(line) or _says_sum(line[0])

@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from forecasting.core.arrays import Floats, Ints, Mask
+from forecasting.core.arrays import Floats, Mask
 from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
-from forecasting.reading.grid import BLANK, DATE, NUMBER, Grid
+from forecasting.reading.grid import BLANK, DATE, NUMBER
 from forecasting.reading.headers import Heading
 from forecasting.reading.headings import CALENDAR, LEVELS, REMARKS, ROW_NUMBER, identity, is_running, words
 from forecasting.reading.limits import MOST_NOTES
@@ -25,7 +25,7 @@ _QUOTED_CHARACTERS = 60  # of a cell, in a note
 
 
 def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[int]:
-    axis, grid = block.axis, block.axis.grid
+    axis, grid = block.axis, block.grid
     kinds = grid.kinds[block.rows]
     numbers, others = (kinds == NUMBER).sum(axis=0), (kinds >= DATE).sum(axis=0)
     named = sum(bool(heading.own and numbers[column]) for column, heading in block.headings.items())
@@ -44,11 +44,7 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
             reason = "is part of the date"
         elif is_running(f"{block.headings[column].over} {heading}"):
             reason = "is a running total"
-        elif (
-            ROW_NUMBER.fullmatch(heading)
-            and (heading or column < axis.column)
-            and _counts_rows(grid, block.rows, column)
-        ):
+        elif ROW_NUMBER.fullmatch(heading) and (heading or column < axis.column) and _counts(block.figures(column)):
             reason = "numbers the rows"
         elif not heading and not block.headings[column].over and 2 * named > np.count_nonzero(numbers):
             reason = "has no heading"
@@ -61,7 +57,7 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
 
 def _is_calendar(block: Block, column: int) -> bool:
     """Years, or the numbers of months, weeks or days. Amounts headed "Month" are that month's figures."""
-    grid, heading = block.axis.grid, block.headings[column].own
+    grid, heading = block.grid, block.headings[column].own
     codes = grid.codes[block.rows, column]
     codes = codes[grid.numbers["kind"][codes] == NUMBER]
     like_dates = grid.stamps["grain"][codes] > 0
@@ -71,27 +67,20 @@ def _is_calendar(block: Block, column: int) -> bool:
     return bool(_CALENDAR.fullmatch(words(heading).lower())) and (column < block.axis.column or bool(plausible.all()))
 
 
-def _counts_rows(grid: Grid, rows: Ints, column: int) -> bool:
-    numbers = grid.numbers["point"][grid.codes[rows, column]]
+def _counts(numbers: Floats) -> bool:
     whole = np.isfinite(numbers).all() and (numbers % 1 == 0).all()
-    return bool(whole) and np.ptp(numbers) <= _SPAN_PER_ROW * len(rows) and len(set(numbers)) == len(rows)
+    return bool(whole) and np.ptp(numbers) <= _SPAN_PER_ROW * len(numbers) and len(set(numbers)) == len(numbers)
 
 
 def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
     """In a CSV, rows with figures beyond the last heading: an unquoted 1,234 has split in two."""
-    grid, axis = block.axis.grid, block.axis
-    named = [column for column, heading in block.headings.items() if heading.own]
-    if (
-        grid.delimiter != ","
-        or grid.transposed
-        or not named
-        or max(named) + 1 >= axis.stop
-        or max(named) < axis.column + 1
-    ):
+    grid, axis = block.grid, block.axis
+    beyond = max((column + 1 for column, heading in block.headings.items() if heading.own), default=0)
+    if grid.delimiter != "," or grid.transposed or not axis.column + 1 < beyond < axis.stop:
         return np.zeros(len(block.rows), bool)
-    overflowing = grid.kinds[block.rows, max(named) + 1] == NUMBER
+    overflowing = grid.kinds[block.rows, beyond] == NUMBER
     text = "This row has more cells than the header, so it is left out. Put quotes around numbers that contain commas."
-    notes.extend(Note("problem", grid.at(row, max(named) + 1), text) for row in block.rows[overflowing][:MOST_NOTES])
+    notes.extend(Note("problem", grid.at(row, beyond), text) for row in block.rows[overflowing][:MOST_NOTES])
     return overflowing
 
 
@@ -105,7 +94,7 @@ def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]
     names = {}
     for column in columns:
         heading = headings[column]
-        name = full[column] or ("value" if len(columns) == 1 else block.axis.grid.line(column))
+        name = full[column] or ("value" if len(columns) == 1 else block.grid.line(column))
         key = heading.own if heading.own and own_is_enough else name
         says_it_all = heading.over[:_STEM].casefold() in key.casefold()  # "Table Game Drop" under "Table Games"
         names[column] = key if says_it_all else name, key
@@ -130,7 +119,7 @@ def _repeats_told_apart(headings: dict[int, Heading], full: dict[int, str], colu
 
 def column_values(block: Block, column: int, decimal: str | None, notes: list[Note]) -> tuple[Floats, str]:
     """The figures, with NaN for blanks and for cells that are reported as unreadable, and their currency or % sign."""
-    grid = block.axis.grid
+    grid = block.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
     values = cells["comma" if (decimal or _decimal_mark(block, column, notes)) == "," else "point"].copy()
     values[np.abs(values) > LARGEST_VALUE] = np.nan
@@ -144,7 +133,7 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
 
 def _decimal_mark(block: Block, column: int, notes: list[Note]) -> str:
     """The mark under which more of the column reads as numbers or, failing that, more of the sheet."""
-    grid = block.axis.grid
+    grid = block.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
     differs = (cells["point"] < cells["comma"]) | (cells["point"] > cells["comma"])
     for evidence in (cells, grid.numbers):

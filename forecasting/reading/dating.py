@@ -67,7 +67,7 @@ def fiscal_start(blocks: list[Block]) -> int | None:
 
 def _year_column(block: Block) -> tuple[Ints, bool] | None:
     """Each row's year, carried down from where it is written, and whether the years are fiscal."""
-    grid, axis, rows = block.axis.grid, block.axis, block.rows
+    grid, axis, rows = block.grid, block.axis, block.rows
     upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
     nearby = range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop))
     for column in sorted(nearby, key=lambda at: abs(at - axis.column)):
@@ -94,7 +94,7 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
 
 def _title_year(block: Block, notes: list[Note]) -> Year | None:
     """A fiscal year, or else the nearest year. A print date or a footnote is the last resort."""
-    grid = block.axis.grid
+    grid = block.grid
     # With periods across, the lines above them have become the headings of the columns before.
     columns = range(block.axis.column, block.axis.first - 1, -1) if grid.transposed else [block.axis.column]
     texts = [*(block.headings[column].own for column in columns), *block.titles, grid.sheet]
@@ -106,8 +106,7 @@ def _title_year(block: Block, notes: list[Note]) -> Year | None:
     chosen = max(years, key=lambda year: year.fiscal) if years else next(printed, None)
     rivals = {year.number for year in years if chosen and year.fiscal == chosen.fiscal}
     if chosen and len(rivals) != 1:
-        text = f"The titles leave the year in doubt; it is taken to be {chosen.number}."
-        notes.append(Note("assumed", grid.at(block.rows[0], block.axis.column), text))
+        notes.append(block.note("assumed", block.rows[0], f"The year is in doubt; it is taken to be {chosen.number}."))
     return chosen
 
 
@@ -127,13 +126,11 @@ def dates_of(
         notes.append(Note("assumed", axis.grid.at(block.rows[0], axis.column), _FISCAL_QUARTERS))
     if (stamps["grain"] == Grain.MONTH).all():
         for column in range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop)):
-            days = axis.grid.numbers["point"][axis.grid.codes[block.rows, column]]
-            if headed(axis.grid, column, "day") and np.isin(days, np.arange(1, 32)).all():
+            if headed(axis.grid, column, "day") and np.isin(days := block.figures(column), np.arange(1, 32)).all():
                 stamps["grain"], stamps["day"] = Grain.DAY, days
     dates = to_days(stamps, day_first)
-    for row in block.rows[np.isnat(dates)][:_MOST_BAD_DATES]:
-        text = f"“{axis.grid.text(row, axis.column)}” is not a date, so its figures are left out. Correct it."
-        notes.append(Note("problem", axis.grid.at(row, axis.column), text))
+    text = "“{}” is not a date, so its figures are left out. Correct it."
+    notes += [block.note("problem", row, text) for row in block.rows[np.isnat(dates)][:_MOST_BAD_DATES]]
     return _without_strays(block, dates, notes)
 
 
@@ -159,38 +156,25 @@ def _years(block: Block, stamps: Records, first_month: int | None, year: Year | 
             )
         first_month = int(ordered[0]) if fiscal or wraps else 1
     if first_month > 1 and not stamps["year"].any():
-        notes.append(
-            Note(
-                "assumed",
-                axis.grid.place,
-                f"Years start in month {first_month} and are named by the year that they end in.",
-            )
-        )
+        text = f"Years start in month {first_month} and are named by the year that they end in."
+        notes.append(Note("assumed", axis.grid.place, text))
         return years - (months >= first_month)
     return years + (months < first_month) * (first_month > 1)
 
 
 def _without_strays(block: Block, dates: Records, notes: list[Note]) -> Records:
     """A lone date decades from the others is a slip of the keyboard; one past the limit is refused."""
-    grid, column = block.axis.grid, block.axis.column
     years = np.unique(pd.unique(dates[~np.isnat(dates)]))
     if len(years) < 2:
         return dates
     offsets = (years - years[0]).astype(int) / DAYS_IN_YEAR
     for end, gap in ((0, offsets[1]), (-1, offsets[-1] - offsets[-2])):
         row = block.rows[np.argmax(dates == years[end])]
-        place, text = grid.at(row, column), grid.text(row, column)
         if offsets[-1] > MAX_YEARS and gap >= max(offsets[1], offsets[-1] - offsets[-2]):
-            raise InputError(
-                f"{place}: “{text}” makes the dates span more than the limit of {MAX_YEARS} years. Correct it."
-            )
+            text = f"“{{}}” makes the dates span more than the limit of {MAX_YEARS} years. Correct it."
+            raise InputError(str(block.note("problem", row, text)))
         if len(years) >= _FEWEST_FOR_STRAY and gap > max(_STRAY_YEARS, offsets[-1] - gap):
-            notes.append(
-                Note(
-                    "problem",
-                    place,
-                    f"“{text}” is {gap:.0f} years from the other dates, so it is left out. Correct it.",
-                )
-            )
+            text = f"“{{}}” is {gap:.0f} years from the other dates, so it is left out. Correct it."
+            notes.append(block.note("problem", row, text))
             dates = np.where(dates == years[end], np.datetime64("NaT"), dates)
     return dates

@@ -61,7 +61,7 @@ def find_groups(block: Block, dates: Records, notes: list[Note]) -> tuple[list[i
 
 def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
     """Each column that may name series: words or whole numbers, with few distinct values."""
-    axis, grid = block.axis, block.axis.grid
+    axis, grid = block.axis, block.grid
     kinds = grid.kinds[block.rows]
     textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
     rows_by_date = np.bincount(days)
@@ -109,7 +109,7 @@ def _separating_columns(block: Block, days: Ints, candidates: dict[int, _Labels]
 
 def _naming_column(block: Block, candidates: dict[int, _Labels]) -> dict[int, _Labels]:
     """Where no column is needed to separate the rows, one may still name a lone property, or some in succession."""
-    one_line_report = len(block.rows) == 1 and block.axis.column in block.axis.grid.added.columns
+    one_line_report = len(block.rows) == 1 and block.axis.column in block.grid.added.columns
     for column, labels in candidates.items():
         if labels.textual and (one_line_report or _names_groups(block, column)):
             return {column: labels}
@@ -128,7 +128,7 @@ def _with_unlabelled_apart(
     if written.mean() > 0.5:  # where names are written on most rows, the other blanks are of the same sort
         unlabelled = ~written
     text = f"Rows without a label, which may be totals, are kept apart as “{_NO_LABEL}”."
-    notes.append(Note("assumed", block.axis.grid.at(block.rows[unlabelled.argmax()], innermost), text))
+    notes.append(Note("assumed", block.grid.at(block.rows[unlabelled.argmax()], innermost), text))
     return {
         column: labels._replace(
             codes=np.where(unlabelled & ~_written(block, column), len(labels.names), labels.codes),
@@ -149,11 +149,11 @@ def _has_group_heading(block: Block, column: int) -> bool:
 
 def _names_groups(block: Block, column: int) -> bool:
     """Headed "Casino" or the like, or made of what was left of headings such as "Win Jan 2024"."""
-    return column in block.axis.grid.added.columns or _has_group_heading(block, column)
+    return column in block.grid.added.columns or _has_group_heading(block, column)
 
 
 def _written(block: Block, column: int) -> Mask:
-    grid = block.axis.grid
+    grid = block.grid
     cells = grid.codes[block.rows, column]
     blanks = np.unique(cells[grid.kinds[block.rows, column] == BLANK])
     return ~np.isin(cells, [cell for cell in blanks if not grid.spell(cell).isalpha()])  # NA may be a name
@@ -161,7 +161,7 @@ def _written(block: Block, column: int) -> Mask:
 
 def _read_labels(block: Block, column: int) -> tuple[Ints, list[str]]:
     """A name written once holds until the next, and spellings of one name share the first of them."""
-    grid = block.axis.grid
+    grid = block.grid
     last_written = np.maximum.accumulate(np.where(_written(block, column), np.arange(len(block.rows)), 0))
     spelling_of_row, cells = pd.factorize(grid.codes[block.rows[last_written], column])
     if len(cells) > MAX_SERIES:

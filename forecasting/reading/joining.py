@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from pathlib import PurePath
 from typing import Any
 
@@ -109,21 +109,13 @@ def _edition(run: Run, scale: float) -> Edition:
 def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
     """A week in which one report ends and the next begins is in both, a part in each."""
     runs = list(runs)
-    for at in range(1, len(runs)):
-        earlier, later = runs[at - 1 : at + 1]
-        week = next((week for week in later.part_weeks if week in earlier.part_weeks), None)
-        if (
-            week
-            and earlier.ordinals[0] < earlier.ordinals[-1] == week.ordinal == later.ordinals[0]
-            and later.piece.unit.adds_up
-        ):
-            first = later.values[0] + _edition(earlier, later.piece.unit.scale).values[-1]
-            rest = [other for other in later.part_weeks if other != week]
-            runs[at - 1] = replace(
-                earlier, ordinals=earlier.ordinals[:-1], values=earlier.values[:-1], unfilled=earlier.unfilled[:-1]
-            )
-            runs[at] = replace(later, values=np.r_[first, later.values[1:]], part_weeks=rest)
-            notes.append(Note("assumed", "", f"The two parts of the week of {label(week)} are added together."))
+    for at, (old, new) in enumerate(pairwise(runs)):
+        parts = [week for week in new.part_weeks if week in old.part_weeks]
+        if parts and old.ordinals[0] < old.ordinals[-1] == new.ordinals[0] and new.piece.unit.adds_up:
+            whole = np.r_[new.values[0] + _edition(old, new.piece.unit.scale).values[-1], new.values[1:]]
+            runs[at] = replace(old, unfilled=np.r_[old.unfilled[:-1], True])  # so that it is not called revised
+            runs[at + 1] = replace(new, values=whole, part_weeks=new.part_weeks[1:])
+            notes.append(Note("assumed", "", f"The two parts of the week of {label(parts[0])} are added together."))
     return runs
 
 

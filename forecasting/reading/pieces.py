@@ -12,7 +12,8 @@ from forecasting.core.arrays import Floats, Ints, Mask
 from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
 from forecasting.reading.columns import column_names, column_values, overflowing_rows, value_columns
-from forecasting.reading.dates import Grain, Year, find_year
+from forecasting.reading.crossed import column_days, column_years
+from forecasting.reading.dates import Grain
 from forecasting.reading.dating import dates_of
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Records
 from forecasting.reading.groups import find_groups
@@ -45,7 +46,7 @@ class Piece:
 
     @property
     def grid(self) -> Grid:
-        return self.block.axis.grid
+        return self.block.grid
 
     @property
     def title(self) -> str:
@@ -56,33 +57,38 @@ class Piece:
 
 
 def block_pieces(block: Block, options: ReadOptions, first_month: int | None, notes: list[Note]) -> Iterator[Piece]:
-    axis, day_first = block.axis, bool(options.day_first)
-    years = _column_years(block)
+    axis, grid, day_first = block.axis, block.grid, bool(options.day_first)
+    years = column_years(block)
     dates = dates_of(block, day_first, first_month, notes, next(iter(years.values()))[0] if years else None)
     dates[overflowing_rows(block, notes)] = np.datetime64("NaT")
     label_columns, groups = find_groups(block, dates, notes)
     if axis.yearly:
         _refuse_numbered_periods(block, label_columns)
     columns = value_columns(block, label_columns, notes)
-    if years:
-        text = "is not one year's figures, unlike its neighbours."
-        notes += [Note("skipped", axis.grid.place, f"{axis.grid.line(at)} {text}") for at in columns if at not in years]
-        columns = [column for column in columns if column in years]
+    crossed = column_days(block, dates) or {
+        column: dates_of(block, day_first, first_month, notes, year) for column, (year, _) in years.items()
+    }
+    if crossed:
+        text = f"is not one {'year' if years else 'day'}'s figures, unlike its neighbours."
+        notes += [Note("skipped", grid.place, f"{grid.line(at)} {text}") for at in columns if at not in crossed]
+        columns = [column for column in columns if column in crossed]
     if not columns or np.isnat(dates).all():
         return
     if len(groups) * len(columns) > MAX_SERIES:
         raise InputError(f"{axis.grid.place} has more than the limit of {MAX_SERIES:,} series. Split it.")
     names = column_names(block, columns)
     read = {column: column_values(block, column, options.decimal, notes) for column in columns}
-    frequency = _frequency(block, dates)
+    frequency = "D" if crossed and not years else _frequency(block, dates)
     trade = [values for column, (values, symbol) in read.items() if _shows_trade(names[column][0], values, symbol)]
     unfilled = _unfilled(block, columns, dates, trade or [values for values, _ in read.values()], len(groups))
     for column, (values, symbol) in read.items():
         name, key = names[column]
-        if years:
-            dates = dates_of(block, day_first, first_month, notes, years[column][0])
-            name = key = years[column][1] or "value"
-            unfilled = _after_last_figure(dates, [values])
+        if crossed:
+            name = key = (years[column][1] if years else block.headings[column].over) or "value"
+            dates, unfilled = crossed[column], _after_last_figure(crossed[column], [values])
+            for row in block.rows[np.isnat(dates) & (np.abs(values) > 0) & (not years)]:
+                text = f"This month has no day {block.headings[column].own}, so the figure is left out."
+                notes.append(Note("problem", grid.at(row, column), text))
         outline = [*filter(None, [block.headings[column].section]), *block.outline, "", ""]
         titles = tuple(LEVELS.join(filter(None, map(undated, title.split(LEVELS)))) for title in outline[:2])
         unit = guess_unit([name], [outline[0], *block.titles, axis.heading], symbol)
@@ -109,22 +115,10 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             )
 
 
-def _column_years(block: Block) -> dict[int, tuple[Year, str]]:
-    """In a year-by-month grid, the year of each column that has one, and the rest of its heading."""
-    if block.axis.stamps["year"][block.rows].any():
-        return {}
-    years = {}
-    for column, heading in block.headings.items():
-        year, rest = find_year(f"{heading.over} {heading.own}")
-        if year and column > block.axis.column and not COMPARISON.search(rest):
-            years[column] = year, rest
-    return years
-
-
 def _refuse_numbered_periods(block: Block, label_columns: list[int]) -> None:
     """Week 1 and fiscal month 1 start on different days in different calendars, and they are not names of series."""
     for column in label_columns:
-        grid, heading = block.axis.grid, block.headings[column].own
+        grid, heading = block.grid, block.headings[column].own
         if CALENDAR["date"].fullmatch(words(heading).lower()) and grid.kinds[block.rows[0], column] == NUMBER:
             raise InputError(
                 f"{grid.at(block.rows[0], column)}: “{heading}” numbers the periods of each year but does not date "
@@ -174,7 +168,7 @@ def _unfilled(block: Block, columns: list[int], dates: Records, trade: list[Floa
     months = days.astype("M8[M]").astype(int)
     whole_years = len(months) % 12 == 0 and bool((np.diff(months) == 1).all())
     all_stop = groups * len(trade) > 1 and months[-1] % 12 + 1 in _YEAR_ENDS and dates[trailing].min() > days[-12:][0]
-    beside_blanks = (block.axis.grid.kinds[block.rows[trailing]][:, columns] == BLANK).any(axis=1).all()
+    beside_blanks = (block.grid.kinds[block.rows[trailing]][:, columns] == BLANK).any(axis=1).all()
     is_ahead = days[-1] >= np.datetime64(date.today(), "M")
     return trailing & bool(
         block.totalled or beside_blanks or is_ahead or (whole_years and (len(months) == 12 or all_stop))

@@ -36,17 +36,15 @@ class Run:
 
 def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
     periods, slips, odd_weeks = _calendar(piece.dates.astype("M8[D]").tobytes(), frequency)
-    column, ends = piece.block.axis.column, (piece.dates.argmin(), piece.dates.argmax())
+    block, rows = piece.block, piece.rows
     for at in slips:
-        text = f"“{piece.grid.text(piece.rows[at], column)}” is read as {label(periods[at])}, which has no other date."
-        notes.append(Note("assumed", piece.grid.at(piece.rows[at], column), text))
+        notes.append(
+            block.note("assumed", rows[at], f"“{{}}” is read as {label(periods[at])}, which has no other date.")
+        )
     # The first or last week is a part if its date is starred or off the usual weekday.
-    parts = [
-        at for at in ends if frequency[0] == "W" and (odd_weeks[at] or "*" in piece.grid.text(piece.rows[at], column))
-    ]
-    notes += [
-        Note("assumed", piece.grid.at(piece.rows[at], column), "This is taken to be a part week.") for at in parts
-    ]
+    ends = (piece.dates.argmin(), piece.dates.argmax()) if frequency[0] == "W" else ()
+    parts = [at for at in ends if odd_weeks[at] or "*" in block.grid.text(rows[at], block.axis.column)]
+    notes += [block.note("assumed", rows[at], "This is taken to be a part week.") for at in parts]
     keep, part_weeks = _one_a_period(piece, periods, notes), [periods[at] for at in parts]
     return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], part_weeks)
 

@@ -8,13 +8,14 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.series.series import Series
 
+NoteKind = Literal["problem", "checked", "revision", "assumed", "skipped"]
 _NAMES_SHOWN = 12  # in a message
 
 
 class Note(NamedTuple):
     """A problem lost a value or needs a look; the other kinds only say what was done."""
 
-    kind: Literal["problem", "revision", "assumed", "skipped", "checked"]
+    kind: NoteKind
     place: str
     text: str
 
