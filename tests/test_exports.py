@@ -4,11 +4,11 @@ from io import BytesIO, StringIO
 import openpyxl
 import pandas as pd
 import pytest
+from forecasting.reporting.exports.handover import analysis_report, analysis_workbook
 
 from forecasting.analysis import Analysis, results
 from forecasting.planning.plan import Scenario
 from forecasting.reporting.exports.csv import to_csv
-from forecasting.reporting.exports.handover import analysis_report, analysis_workbook
 from forecasting.reporting.tables import analysis as tables
 from forecasting.series.dataset import Dataset
 from tests.made_up import seasonal_values, series

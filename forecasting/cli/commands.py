@@ -65,6 +65,7 @@ def _with_given(analysis: Any, settings: dict[str, Any]) -> Any:
 
 
 def _run(
+    title: str,
     work: Callable[..., Any],
     settings: dict[str, Any],
     jobs: int | None,
@@ -77,7 +78,7 @@ def _run(
     destinations = outputs.checked(output, source["files"], has_report)
     analysis, names = opening.open_files(**source)
     analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
-    sys.exit(running.run(work, analysis, names, jobs, scheduler, destinations))
+    sys.exit(running.run(work, analysis, names, jobs, scheduler, destinations, title))
 
 
 @click.group()
@@ -95,7 +96,7 @@ def read(output: tuple[str, ...], **source: Any) -> None:
     """Print the series found in the files."""
     destinations = outputs.checked(output, source["files"])
     analysis, names = opening.open_files(**source)
-    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, destinations))
+    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, destinations, "The data"))
 
 
 @commands.command()
@@ -109,14 +110,14 @@ def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ..
     from forecasting.analysis.settings import STUDY
 
     given = {"tuning": study and STUDY, "tuning.holdout": holdout, "tuning.one_step": one_step, "rivals.added": add}
-    _run(job.compare, given, **rest)
+    _run("Errors in the holdout, up to each horizon", job.compare, given, **rest)
 
 
 @commands.command()
 @_options(reads_files, in_parallel, to_output)
 def backtest(**rest: Any) -> None:
     """Refit the methods at up to 12 cutoffs, and print their records."""
-    _run(job.backtest, {}, **rest)
+    _run("Rolling backtest", job.backtest, {}, **rest)
 
 
 @commands.command()
@@ -124,7 +125,7 @@ def backtest(**rest: Any) -> None:
 @_options(with_method, reads_files, in_parallel, to_output_or_report)
 def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
-    _run(job.forecast, {"horizon": horizon, "method": method}, has_report=True, **rest)
+    _run("Forecast", job.forecast, {"horizon": horizon, "method": method}, has_report=True, **rest)
 
 
 @commands.command()
@@ -132,14 +133,14 @@ def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
 @_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output)
 def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Print each complete fiscal year's actuals to date plus forecast."""
-    _run(partial(job.outlook, horizon=horizon), {"method": method}, **rest)
+    _run("Outlook by fiscal year", partial(job.outlook, horizon=horizon), {"method": method}, **rest)
 
 
 @commands.command()
 @_options(reads_files, in_parallel, to_output)
 def advise(**rest: Any) -> None:
     """Print the advisor's probability for each of its nine methods."""
-    _run(job.advise, {}, **rest)
+    _run("The advisor's probabilities", job.advise, {}, **rest)
 
 
 @commands.command()

@@ -11,8 +11,11 @@ from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
 from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import Portfolio
-from forecasting.reporting.exports import handover
+from forecasting.reporting.exports import analysis as analysis_files
+from forecasting.reporting.exports import portfolio as portfolio_files
 from forecasting.reporting.exports.csv import to_csv
+from forecasting.reporting.exports.parts import Table, statement
+from forecasting.reporting.exports.planning import subject
 from forecasting.reporting.exports.workbook import to_workbook
 from forecasting.reporting.tables import portfolio as portfolio_tables
 
@@ -28,6 +31,14 @@ def _deliver(outputs: Sequence[Output], contents: Mapping[Format, Callable[[], b
         output.write(contents[output.format]())
 
 
+def _workbook(title: str, about: str, rows: pd.DataFrame, notes: list[tuple[str, str]]) -> bytes:
+    sheets = {
+        "Results": lambda: Table(title, rows, ["See also the sheet of notes."] * bool(notes)),
+        "Notes": lambda: Table("Notes and assumptions", pd.DataFrame(notes, columns=["series", "note"])),
+    }
+    return to_workbook(about, sheets)
+
+
 def _status(failed: int, count: int) -> int:
     return 0 if not failed else 1 if failed < count else 2
 
@@ -39,26 +50,32 @@ def run(
     jobs: int | None,
     scheduler: str | None,
     outputs: Sequence[Output],
+    title: str,
 ) -> int:
     """Returns the exit status: 0, 1 if some series failed, or 2 if all did."""
     if len(names) > 1 and any(output.format == "html" for output in outputs):
         raise InputError("A report is of one series. Choose it with --series, or use `floorcast portfolio`.")
     analyses = [analysis.alone(name) for name in names] or [analysis]
     tables: list[pd.DataFrame] = []
+    notes: list[tuple[str, str]] = []
     for each, result in zip(analyses, run_all(job, analyses, jobs, scheduler), strict=True):
         if isinstance(result, InputError):
             say(f"Error: {each.name}: {result}")
+            notes.append((each.name, f"Left out. {statement(result)}"))
             continue
         for note in result.notes:
             say(f"note: {each.name}: {note}")
+            notes.append((each.name, statement(note)))
         if _PRINTED in outputs:  # as each series is done
             _PRINTED.write(to_csv(result.table, header=not tables).encode())
         tables.append(result.table)
 
     contents: dict[Format, Callable[[], bytes]] = {
         "csv": lambda: "".join(to_csv(table, header=not at) for at, table in enumerate(tables)).encode(),
-        "xlsx": lambda: to_workbook({"Results": pd.concat(tables)}),
-        "html": lambda: handover.analysis_report(analysis.replace(selection=names) if names else analysis),
+        "xlsx": lambda: _workbook(
+            title, subject(analysis, names or analysis.names, "{} series"), pd.concat(tables), notes
+        ),
+        "html": lambda: analysis_files.report(analysis.replace(selection=names) if names else analysis),
     }
     if tables:
         _deliver([output for output in outputs if output != _PRINTED], contents)
@@ -80,8 +97,8 @@ def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, o
             say(f"note: there are no totals. {error}")
         contents: dict[Format, Callable[[], bytes]] = {
             "csv": lambda: to_csv(portfolio_tables.forecasts(roll_up)).encode(),
-            "xlsx": lambda: handover.portfolio_workbook(roll_up),
-            "html": lambda: handover.portfolio_report(roll_up),
+            "xlsx": lambda: portfolio_files.workbook(roll_up),
+            "html": lambda: portfolio_files.report(roll_up),
         }
         _deliver(outputs, contents)
     return _status(len(roll_up.failures), len(roll_up.outcomes))

@@ -9,9 +9,18 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.portfolio.portfolio import RollUp
-from forecasting.reporting.exports import handover
-from forecasting.reporting.exports.csv import to_csv
+from forecasting.reporting.exports import analysis as analysis_files
+from forecasting.reporting.exports import portfolio as portfolio_files
+from forecasting.reporting.exports.csv import to_download
 from forecasting.reporting.tables import analysis as tables
+
+_CSV_MENU = {
+    "Forecast": tables.assuming(tables.forecast),
+    "Fiscal outlook": tables.assuming(tables.outlook),
+    "Metrics": tables.metrics,
+    "Model table": tables.sarima_models,
+    "Data": tables.data,
+}
 
 
 def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, **options: Any) -> None:
@@ -30,14 +39,18 @@ def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, *
 def csv_button(name: str, table: Callable[[Analysis], pd.DataFrame], analysis: Analysis, **options: Any) -> None:
     file_name = f"floorcast-{name.lower().replace(' ', '-')}.csv"
     _button(
-        f"{name} (CSV)", lambda: to_csv(tables.or_reason(table, analysis)), file_name, "At full precision.", **options
+        f"{name} (CSV)",
+        lambda: to_download(tables.or_reason(table, analysis)),
+        file_name,
+        "At full precision.",
+        **options,
     )
 
 
 def report(analysis: Analysis, **options: Any) -> None:
     _button(
         "Report",
-        lambda: handover.analysis_report(analysis),
+        lambda: analysis_files.report(analysis),
         "floorcast-report.html",
         "One page that works offline and prints to PDF.",
         **options,
@@ -48,30 +61,26 @@ def everything(analysis: Analysis) -> None:
     report(analysis, type="primary")
     _button(
         "Excel workbook",
-        lambda: handover.analysis_workbook(analysis),
+        lambda: analysis_files.workbook(analysis),
         "floorcast.xlsx",
         "The forecast, outlook, scenarios, metrics, models, data and settings.",
     )
-    with st.container(gap=None):
-        for name, table in {
-            "Forecast": tables.forecast,
-            "Metrics": tables.metrics,
-            "Model table": tables.sarima_models,
-        }.items():
-            csv_button(name, table, analysis, type="tertiary")
+    with st.popover("CSV", icon=":material/download:", width="stretch", help="One table, at full precision."):
+        for name, table in _CSV_MENU.items():
+            csv_button(name, table, analysis, type="tertiary", width="content")
 
 
 def portfolio(roll_up: RollUp) -> None:
     _button(
         "Report",
-        lambda: handover.portfolio_report(roll_up),
+        lambda: portfolio_files.report(roll_up),
         "floorcast-portfolio.html",
         "The whole portfolio, to read or print.",
         width="content",
     )
     _button(
         "Workbook",
-        lambda: handover.portfolio_workbook(roll_up),
+        lambda: portfolio_files.workbook(roll_up),
         "floorcast-portfolio.xlsx",
         "Every forecast, outlook and scenario.",
         width="content",

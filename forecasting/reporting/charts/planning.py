@@ -55,7 +55,7 @@ def waterfall(amounts: pd.Series, series: Series, title: str) -> Chart:
     )
     changes = ["+" * bool(step > 0) + money(step) for step in steps[1:-1]]
     names = ["<br>".join(map(text, wrap(name, 14))) for name in (*amounts.index, "Scenario")]
-    chart.panel(title, {"tickvals": list(range(len(steps))), "ticktext": names, "tickangle": 0}, y).add(
+    chart.panel(text(title), {"tickvals": list(range(len(steps))), "ticktext": names, "tickangle": 0}, y).add(
         "waterfall",
         list(range(len(steps))),
         steps * series.unit.scale,

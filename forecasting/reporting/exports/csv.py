@@ -12,6 +12,11 @@ def _defused(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
+def to_download(table: pd.DataFrame) -> bytes:
+    """With a byte-order mark, without which Excel misreads γ and σ."""
+    return to_csv(table).encode("utf-8-sig")
+
+
 def to_csv(table: pd.DataFrame, header: bool = True) -> str:
     table = with_unit_words(table)
     safe = table.copy()

@@ -1,58 +1,63 @@
 """A self-contained HTML report that works offline and prints cleanly. All text is escaped on the way in."""
 
-from collections.abc import Callable, Iterable
-from datetime import date
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import TypeAlias
 
-import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.chart import Chart
-from forecasting.reporting.tables.columns import in_unit
+from forecasting.reporting.exports.parts import Table, statement, today
 from forecasting.reporting.tables.readable import readable
-from forecasting.series.units import Unit
 
-Part: TypeAlias = str | Chart | pd.DataFrame
-Section = tuple[str, Callable[[], Iterable[Part]]]
+Part: TypeAlias = str | list[str] | Chart | Table
+Sections = Mapping[str, Callable[[], Iterable[Part]]]
 _WIDTH = 700  # pixels; fits A4 and Letter
 _STYLE = f"""
 body {{ font: 14px/1.5 system-ui, sans-serif; color: #1d2433; background: #fff; width: {_WIDTH}px; margin: 2rem auto; }}
-h1 {{ margin-bottom: 0; }} h1 + p {{ margin-top: 0; color: #66758c; }}
-h2 {{ border-bottom: 2px solid #2f80d0; margin-top: 1.8rem; break-after: avoid; }}
-section:first-of-type p {{ font-size: 16px; }}
+h1 {{ margin-bottom: 0; line-height: 1.2; }} h1 + p {{ margin-top: 0.3rem; color: #55637a; }}
+h1, h2 {{ color: #1f3a5f; }} h2 {{ border-bottom: 2px solid #1f3a5f; margin-top: 1.8rem; break-after: avoid; }}
+section:first-of-type > p {{ font-size: 16px; }} section:first-of-type > h2 + p {{ font-size: 19px; font-weight: 600; }}
+ul {{ background: #fdf6e6; border-left: 3px solid #e69f00; padding: 0.5rem 0.8rem 0.5rem 1.8rem; }}
 table {{ border-collapse: collapse; width: 100%; margin: 1rem 0; font-size: 12px; font-variant-numeric: tabular-nums; }}
+caption {{ text-align: left; font-weight: 600; padding-bottom: 4px; break-after: avoid; }}
 th, td {{ padding: 3px 8px; border-bottom: 1px solid #dde2ea; text-align: left; overflow-wrap: break-word; }}
-th {{ background: #f1f4f8; }} .number {{ text-align: right; }}
+th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-row-group; }}
+.number {{ text-align: right; }} td.number {{ white-space: nowrap; }}
+.note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
 figure {{ margin: 0; }} figure, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
-@page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; }} }}
+h2 + p {{ break-after: avoid; }}
+@page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; print-color-adjust: exact; }} }}
 """
 
 
-def _html(part: Part, unit: Unit) -> str:
+def _html(part: Part) -> str:
     if isinstance(part, Chart):
         figure = part.figure(validate=True).update_layout(template="plotly_white", width=_WIDTH, font_size=11)
         drawn = figure.to_html(full_html=False, include_plotlyjs=False, config={"displayModeBar": False})
         return f'<figure role="img" aria-label="{escape(part.alt)}">{drawn}</figure>'
-    if isinstance(part, str):
-        return f"<p>{escape(part)}</p>"
-    return "" if part.empty else readable(part if "unit" in part else in_unit(part, unit), "")
+    if isinstance(part, Table):
+        notes = "".join(f'<p class="note">{escape(statement(note))}</p>' for note in part.notes if note)
+        return "" if part.rows.empty else readable(part.rows, part.title, part.totals) + notes
+    if isinstance(part, list):
+        return f"<ul>{''.join(f'<li>{escape(statement(item))}</li>' for item in part)}</ul>" * bool(part)
+    return f"<p>{escape(statement(part))}</p>" * bool(part)
 
 
-def to_report(title: str, unit: Unit, sections: Iterable[Section]) -> bytes:
+def to_report(title: str, subtitle: str, sections: Sections) -> bytes:
     """A section that cannot be finished ends with the reason; one with nothing in it is left out."""
     body = []
-    for heading, parts in sections:
+    for heading, parts in sections.items():
         content = ""
         try:
             for part in parts():
-                content += _html(part, unit)
+                content += _html(part)
         except InputError as error:
-            content += _html(str(error), unit)
+            content += _html(str(error))
         body += [f"<section><h2>{escape(heading)}</h2>{content}</section>"] * bool(content)
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
         f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>{escape(title)}</h1>"
-        f"<p>Floorcast report, {date.today()}</p>{''.join(body)}</body></html>"
+        f"<p>{escape(subtitle)} · {today()}</p>{''.join(body)}</body></html>"
     ).encode()

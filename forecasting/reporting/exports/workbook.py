@@ -1,54 +1,190 @@
-"""One formatted Excel workbook, with real numbers, in which users' text stays text."""
+"""One formatted Excel workbook, with real numbers, in which users' text stays text.
 
-from collections.abc import Mapping
+Every sheet has its title, then its subject, unit and date, then its notes, and its table's headings in row 5.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from io import BytesIO
 from numbers import Real
+from textwrap import wrap
 
 import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
 
 from forecasting.core.errors import InputError
-from forecasting.reporting.tables.columns import column_title, holds, with_unit_words
+from forecasting.reporting.charts.colours import INK, PALETTE, VIOLET
+from forecasting.reporting.exports.parts import Plot, Table, statement, today
+from forecasting.reporting.tables.columns import column_title, for_people, holds, is_signed, units_of, with_unit_words
+from forecasting.series.units import Unit, magnitude
 
-_HEADER = {"bold": True, "font_color": "white", "bg_color": "#1F3A5F", "text_wrap": True, "valign": "top"}
+Sheets = Mapping[str, Callable[[], Table]]
+HEADINGS = 4  # the row, counted from 0
+MOST_ROWS = 2**20 - HEADINGS - 1  # of a table, on one sheet
+_NAVY, _MUTED = "#1F3A5F", "#55637A"
+_LINE = 15  # points
+_WIDEST, _NOTES_WIDTH, _SPARE_WIDTH = 70, 120, 9  # characters: a column, the notes, and a column left as it is
+_RANGE = {"color": VIOLET, "width": 1, "dash_type": "dash"}
+_LINES = {"actual": {"color": INK}, "lower_80": _RANGE, "upper_80": _RANGE}
 
 
-def _number_format(value: float, column: str) -> str:
-    if column == "fiscal_year":
-        return "0"
-    if holds(column) == "percent":
-        return "0.0"
-    if abs(value) >= 1e13 or 0 < abs(value) < 1e-4:
-        return "0.000E+00"
+def _places(values: pd.Series) -> int:
+    """The decimals that give a usual value four significant figures."""
+    sizes = values.abs()
+    usual = sizes[(sizes > 0) & np.isfinite(sizes)].median()
+    return 0 if pd.isna(usual) else min(max(3 - math.floor(math.log10(usual)), 0), 6)
+
+
+def _number_format(name: str, unit: Unit, places: int) -> tuple[str, float]:
+    """Excel's code for a column of floats, and what to divide them by: Excel holds 81% as 0.81."""
+    size, letter = magnitude(unit.scale)
+    before, after = (
+        f'"{text}"' if text else "" for text in (unit.prefix.replace('"', ""), letter * (size == unit.scale))
+    )
+    code, divisor = {
+        "amount": ("0.00%", 100) if unit.suffix else (f"{before}#,##0{'.' * bool(places)}{'0' * places}{after}", 1),
+        "squared": ("#,##0" if places == 0 else "0." + "0" * places, 1),
+        "percent": ("0.00%" if "mape" in name else "0%" if "chance" in name else "0.0%", 100),
+        "share": ("0%", 1),
+        "ratio": ("0.00", 1),
+    }[holds(name)]
+    return f"+{code};-{code};{code}" if is_signed(name) else code, divisor
+
+
+def _plain_format(name: str, value: float) -> str:
+    if name == "fiscal_year":
+        return '"FY"0'
     return "#,##0" if abs(value) >= 1000 or value % 1 == 0 else "0.00" if abs(value) >= 10 else "0.000"
 
 
-def to_workbook(sheets: Mapping[str, pd.DataFrame]) -> bytes:
-    """An empty table gets no sheet."""
+def _lines(text: str, width: float) -> int:
+    return sum(len(wrap(line, int(width))) for line in text.splitlines()) or 1
+
+
+class _Sheet:
+    def __init__(self, book: Workbook, name: str, table: Table) -> None:
+        self.book, self.sheet, self.table = book, book.add_worksheet(name), table
+        self.style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
+        self.units = units_of(table.rows)
+        self.labels = list(dict.fromkeys(unit.label(scaled=True) for unit in self.units))
+        self.shown = for_people(with_unit_words(table.rows) if len(self.labels) > 1 else table.rows)
+        self.first_total = len(self.shown) - table.totals
+
+    def write(self, subject: str) -> None:
+        sheet = self.sheet
+        widths = [self._column(at, name) for at, name in enumerate(self.shown)]
+        sheet.write_string(0, 0, self.table.title, self.style(bold=True, font_size=15, font_color=_NAVY))
+        sheet.write_string(1, 0, " · ".join([subject, *self.labels, today()]), self.style(font_color=_MUTED))
+        self._notes(widths)
+        sheet.set_row(0, 24)
+        sheet.set_row(HEADINGS - 1, 6)
+        if self.table.plot and self.first_total > 1:
+            self._plot(self.table.plot)
+        if not self.table.plot:  # or the notes above would leave little room for the chart
+            sheet.freeze_panes(HEADINGS + 1, 0)
+        sheet.hide_gridlines(2)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 1 if len(self.shown) <= 45 else 0)
+        sheet.repeat_rows(HEADINGS)
+        sheet.set_footer("&L&A&RPage &P of &N")
+
+    def _notes(self, widths: list[float]) -> None:
+        if not (text := "\n".join(map(statement, filter(None, self.table.notes)))):
+            self.sheet.set_row(2, 6)
+            return
+        spare = max(math.ceil((_NOTES_WIDTH - sum(widths)) / _SPARE_WIDTH), 2 - len(widths), 0)
+        self.sheet.merge_range(2, 0, 2, len(widths) + spare - 1, "", self.style())
+        self.sheet.write_string(2, 0, text, self.style(text_wrap=True))
+        self.sheet.set_row(2, _LINE * _lines(text, sum(widths) + spare * _SPARE_WIDTH) + 4)
+
+    def _figures(self, name: str) -> Iterator[tuple[float, str]]:
+        """Each value of a column of floats as Excel holds it, with its format. Amounts share their decimals."""
+        rows = self.table.rows
+        alike = [each for each in rows.select_dtypes(float) if holds(each) == holds(name)]
+        places = max(_places(rows[each]) for each in alike if each == name or not is_signed(each))
+        formats = {unit: _number_format(name, unit, places) for unit in self.units}
+        for value, unit in zip(rows[name], rows.get("unit", [Unit()] * len(rows)), strict=True):
+            code, divisor = formats.get(unit) or _number_format(name, unit, places)
+            yield value / divisor, code
+
+    def _column(self, at: int, name: str) -> float:
+        """Returns its width."""
+        cells, title = self.shown[name], column_title(name, *self.units)
+        if name == "mse":
+            title += ", unit squared"
+        align = (
+            "right" if cells.dtype.kind == "f" or (at and cells.map(type).isin([int, float]).mean() > 0.5) else "left"
+        )
+        common = {"align": align, "indent": int(align == "left" and at > 0)}
+        heading = self.style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, valign="vcenter", **common)
+        self.sheet.write_string(HEADINGS, at, title, heading)
+        width = min(len(title), 26)
+        values = self._figures(name) if cells.dtype.kind == "f" else ((cell, "") for cell in cells)
+        for row, (cell, code) in enumerate(values):
+            place = HEADINGS + 1 + row, at
+            look = common | ({"bold": True, "bg_color": "#E8EDF4"} if row >= self.first_total else {})
+            look |= {"bottom": 1, "bottom_color": "#DDE2EA"}
+            if isinstance(cell, Real) and math.isfinite(value := float(cell)):
+                code = code or _plain_format(name, value)
+                self.sheet.write_number(*place, value, self.style(num_format=code, **look))
+                width = max(width, len(f"{value:,.0f}") + len(code.split(";")[0].replace("#,##0", "").replace('"', "")))
+            elif pd.isna(cell):
+                self.sheet.write_blank(*place, None, self.style(**look))
+            else:
+                self.sheet.write_string(*place, str(cell), self.style(text_wrap=len(str(cell)) > _WIDEST, **look))
+                width = max(width, min(len(str(cell)), _WIDEST))
+        self.sheet.set_column(at, at, width + 3)
+        return width + 3
+
+    def _plot(self, plot: Plot) -> None:
+        chart, columns, unit = self.book.add_chart({"type": plot.kind}), list(self.shown), self.units[0]
+
+        def cells(name: str) -> list[object]:
+            at = columns.index(name)
+            return [self.sheet.name, HEADINGS + 1, at, HEADINGS + self.first_total, at]
+
+        colours = iter((VIOLET, *PALETTE[1:]) * len(plot.columns))
+        for name in plot.columns:
+            line = {"width": 2.25} | (_LINES.get(name) or {"color": next(colours)})
+            look = {"line": line} if plot.kind == "line" else {"fill": {"color": line["color"]}, "gap": 60}
+            heading = [self.sheet.name, HEADINGS, columns.index(name)]
+            chart.add_series({"name": heading, "categories": cells(plot.along), "values": cells(name), **look})
+        largest = self.shown[list(plot.columns)].abs().max()
+        code, _ = _number_format("", unit, max(_places(largest) - 2, 0))
+        amounts = {"num_format": code, "major_gridlines": {"visible": True, "line": {"color": "#DDE2EA"}}}
+        along = {"label_position": "low", "reverse": plot.kind == "bar", "major_gridlines": {"visible": False}}
+        chart.set_x_axis(amounts | {"label_position": "high"} if plot.kind == "bar" else along)
+        chart.set_y_axis(along if plot.kind == "bar" else amounts)
+        chart.set_title({"name": self.labels[0], "name_font": {"size": 12, "color": _NAVY}})
+        chart.set_legend({"position": "bottom", "none": len(plot.columns) == 1})
+        chart.set_chartarea({"border": {"none": True}})
+        chart.set_size({"width": 620, "height": 380})
+        self.sheet.insert_chart(HEADINGS, len(columns), chart, {"x_offset": 20, "description": self.table.title})
+
+
+def _pieces(name: str, make: Callable[[], Table]) -> Iterator[tuple[str, Table]]:
+    """No sheet for an empty table, the reason for one that cannot be made, and more sheets for a very long one."""
+    try:
+        table = make()
+    except InputError as error:
+        yield name, Table(name, pd.DataFrame(), [f"Not available. {error}"])
+        return
+    if 0 < len(table.rows) <= MOST_ROWS:
+        yield name, table
+        return
+    for number, first in enumerate(range(0, len(table.rows), MOST_ROWS), 1):
+        rows = table.rows.iloc[first : first + MOST_ROWS]
+        where = f"Rows {first + 1:,} to {first + len(rows):,} of {len(table.rows):,}."
+        yield name + f" ({number})" * (number > 1), Table(table.title, rows, [*table.notes, where])
+
+
+def to_workbook(subject: str, sheets: Sheets) -> bytes:
     output = BytesIO()
     with Workbook(output, {"in_memory": True}) as book:
-        style = cache(lambda **properties: book.add_format(properties))
-        for title, table in ((title, table) for title, table in sheets.items() if not table.empty):
-            sheet = book.add_worksheet(title)
-            if len(table) >= sheet.xls_rowmax:  # the rest would be dropped without a word
-                raise InputError(f"{len(table):,} rows are more than an Excel sheet holds. Write CSV instead.")
-            sheet.freeze_panes(1, 0)
-            sheet.set_landscape()
-            sheet.fit_to_pages(1, 0)
-            for column, (name, cells) in enumerate(with_unit_words(table).items()):
-                align = "right" if cells.dtype.kind == "f" else "left"
-                sheet.write_string(0, column, column_title(name), style(align=align, **_HEADER))
-                width = min(len(column_title(name)), 28)
-                for row, cell in enumerate(cells, 1):
-                    if isinstance(cell, Real) and np.isfinite(value := float(cell)):
-                        sheet.write_number(
-                            row, column, value, style(align=align, num_format=_number_format(value, name))
-                        )
-                        width = max(width, min(len(f"{value:,.0f}"), 18), 8)
-                    elif not pd.isna(cell):
-                        sheet.write_string(row, column, str(cell))
-                        width = max(width, min(len(str(cell)), 90))
-                sheet.set_column(column, column, width + 3)
+        book.set_properties({"title": subject})
+        for name, make in sheets.items():
+            for piece in _pieces(name, make):
+                _Sheet(book, *piece).write(subject)
     return output.getvalue()

@@ -6,12 +6,21 @@ from forecasting.core.arrays import Floats
 from forecasting.models.forecast import Forecast, range_80
 from forecasting.series import Series
 from forecasting.series.periods import label, span_label
+from forecasting.series.units import DIGITS, Unit, digits_to_show
 
 
 def growth_words(growth: float) -> str:
     if abs(growth) < 0.0005:
         return ", level with a year earlier"
     return "" if np.isnan(growth) else f", {'up' if growth >= 0 else 'down'} {abs(growth):.1%} on a year earlier"
+
+
+def amount_words(unit: Unit, amount: float, digits: int = DIGITS) -> str:
+    """Over some periods, as in "$2.89B of win" or "a hold of 9.1% on average"."""
+    figure = unit.format(amount, digits)
+    if unit.kind == "other":
+        return figure
+    return f"{figure} of {unit.measure}" if unit.adds_up else f"a {unit.measure} of {figure} on average"
 
 
 def growth_on(series: Series, amount: float, earlier: Floats, length: int) -> float:
@@ -48,11 +57,12 @@ def forecast_finding(series: Series, forecast: Forecast) -> str:
     horizon, money = len(forecast.point), series.unit.format
     amount = float(series.unit.combined(forecast.point))
     low, high = range_80(series.unit.combined(forecast.paths), amount)
+    digits = digits_to_show(amount, high - low)
     growth = growth_words(growth_on(series, amount, _year_before(series, len(series), horizon), horizon))
     return (
-        f"Expect {money(amount)}{'' if series.unit.adds_up else ' on average'} over the next "
+        f"Expect {amount_words(series.unit, amount, digits)} over the next "
         f"{series.frequency.count(horizon)}{growth}. "
-        f"There is an 80% chance of {money(low)} to {money(high)}."
+        f"There is an 80% chance of {money(low, digits)} to {money(high, digits)}."
     )
 
 

@@ -7,15 +7,19 @@ from typing import TypeVar
 import pandas as pd
 
 from forecasting.analysis import Analysis, methods, results
+from forecasting.analysis.assumptions import assumptions
+from forecasting.analysis.whatif import baseline
 from forecasting.core.errors import InputError
 from forecasting.evaluation.holdout import Comparison
 from forecasting.models.combination import BlendFit
+from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
+from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.candidates import candidate_table
 from forecasting.reporting.tables.columns import in_unit
 from forecasting.series import Series
 from forecasting.series.periods import labels
-from forecasting.series.units import PERCENT
+from forecasting.series.units import PERCENT, Unit
 
 Subject = TypeVar("Subject")
 
@@ -54,6 +58,36 @@ def holdout_forecasts(analysis: Analysis) -> pd.DataFrame:
 
 def forecast(analysis: Analysis) -> pd.DataFrame:
     return named(analysis.series, results.forecast(analysis).to_frame().reset_index())
+
+
+def outlook(analysis: Analysis) -> pd.DataFrame:
+    return named(analysis.series, planning.outlook(baseline(analysis), analysis.plan.fiscal_start))
+
+
+def assuming(table: Callable[[Analysis], pd.DataFrame]) -> Callable[[Analysis], pd.DataFrame]:
+    """With a last column for what the forecast assumes, if anything, since a CSV file has nowhere else for it."""
+
+    def made(analysis: Analysis) -> pd.DataFrame:
+        assumed = " ".join(map(str, assumptions(analysis.with_plan(measure="series"))))
+        return table(analysis).assign(**{"assumptions": assumed} if assumed else {})
+
+    return made
+
+
+def with_total(rows: pd.DataFrame, forecast: Forecast, unit: Unit) -> pd.DataFrame:
+    """A forecast's rows, and below them their sum or mean, whose ranges are those of the summed paths."""
+    point, paths = unit.combined(forecast.point)[None], unit.combined(forecast.paths)[:, None]
+    whole = Forecast(forecast.periods[:1], point, lambda _: paths).to_frame()
+    whole = in_unit(whole.assign(period="Total" if unit.adds_up else "Average").reset_index(drop=True), unit)
+    return pd.concat([rows, whole], ignore_index=True)
+
+
+def over_time(series: Series, forecast: Forecast, horizon: int | None = None) -> pd.DataFrame:
+    """The recent actuals, and then the forecast with its 80% range."""
+    ahead = forecast.to_frame()[["forecast", "lower_80", "upper_80"]][:horizon]
+    recent = pd.DataFrame({"actual": series.values}, series.periods)[-max(len(ahead), 2 * series.season, 8) :]
+    rows = pd.concat([recent, ahead], axis=1).rename_axis("period").reset_index()
+    return named(series, rows).drop(columns="series")
 
 
 def sarima_models(analysis: Analysis) -> pd.DataFrame:

@@ -89,6 +89,16 @@ def waterfall(steps: Sequence[tuple[str, Ledger]], fiscal_start: int, fiscal_yea
     return pd.Series(amounts, [name for name, _ in steps])
 
 
+def steps(scenario: str, ledgers: Sequence[tuple[str, Ledger]], fiscal_start: int) -> pd.DataFrame:
+    """Each fiscal year's waterfall: a row a step, with its change and the total after it."""
+    baseline, rows = ledgers[0][1], []
+    for year in (each.fiscal_year for each in totals(baseline, fiscal_start)):
+        after = waterfall(ledgers, fiscal_start, year)
+        rows += [(scenario, year, *step) for step in zip(after.index, after.diff(), after, strict=True)]
+    table = pd.DataFrame(rows, columns=["scenario", "fiscal_year", "step", "change", "total"])
+    return in_unit(table, baseline.history.unit)
+
+
 def assumptions(plan: Plan) -> pd.DataFrame:
     """A row for each thing that a scenario assumes."""
     rows = []

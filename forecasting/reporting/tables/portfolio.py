@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Plan
+from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Plan, Scenario
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.sentences.series import growth_on, growth_words
 from forecasting.reporting.tables import planning
@@ -40,12 +40,12 @@ def finding(roll_up: RollUp) -> str:
     what = total.history.unit.format(amount) + ("" if measure == "series" else f" of {measure}")
     sentence = f"{who} should bring {what} in the next year{growth_words(growth)}."
     if assumed := list(_assumed(roll_up)):
-        sentence += f" That rests on {' and '.join(assumed)}: set your own on What-if."
+        sentence += f" That rests on {' and '.join(assumed)}."
     match [(name, member.flags) for name, member in roll_up.members.items() if member.flags]:
         case [(name, flags)]:
-            sentence += f" Look at {name}: {', '.join(flags)}."
+            sentence += f" {name} is flagged: {', '.join(flags)}."
         case [_, *others]:
-            sentence += f" {1 + len(others):,} of them are flagged for a look."
+            sentence += f" {1 + len(others):,} of them are flagged."
     if roll_up.failures:
         sentence += f" The sum leaves out {len(roll_up.failures):,} that failed."
     if skipped := roll_up.portfolio.totals_of_others:
@@ -83,6 +83,13 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).drop(columns=[] if groups else "group")
 
 
+def sums(roll_up: RollUp) -> pd.DataFrame:
+    """The rows that go under the summary: each group, and then the total."""
+    total, *groups = roll_up.totals.items()
+    rows = [(name, *np.multiply(_year_ahead(each), (1, 100)), each.history.unit) for name, each in (*groups, total)]
+    return pd.DataFrame(rows, columns=["series", "next_year", "growth_percent", "unit"])
+
+
 def forecasts(roll_up: RollUp) -> pd.DataFrame:
     """The sums, where the series can be added, and then each series, over the analysis' horizon."""
     horizon, parts = roll_up.portfolio.analysis.horizon, []
@@ -116,6 +123,21 @@ def outlook(roll_up: RollUp, members: bool = True) -> pd.DataFrame:
 
 def scenarios(roll_up: RollUp) -> pd.DataFrame:
     return planning.scenarios(roll_up.scenarios, roll_up.portfolio.analysis.plan)
+
+
+def steps(roll_up: RollUp, scenario: Scenario) -> list[tuple[str, Ledger]]:
+    """The total from the baseline to the scenario, each step on top of the last, in the order of `WhatIf.steps`."""
+    drivers = [each for each in scenario.overrides if each.driver]
+    stages: list[tuple[str, dict[str, object]]] = [("Drivers", {"overrides": drivers})]
+    stages += [(each.name, {"effects": scenario.effects[:count]}) for count, each in enumerate(scenario.effects, 1)]
+    stages += [("Typed values", {"overrides": scenario.overrides})]
+    stages += [(f"Hold {scenario.hold_change:+g} points", {"hold_change": scenario.hold_change})]
+    so_far, found = BASELINE, [(BASELINE.name, roll_up.totals[TOTAL])]
+    for name, change in stages:
+        if (further := so_far.replace(**change)) != so_far:
+            so_far = further
+            found.append((name, roll_up.total(TOTAL, further)))
+    return found
 
 
 def shares(roll_up: RollUp, most: int = 8) -> pd.DataFrame:

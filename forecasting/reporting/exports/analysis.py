@@ -1,0 +1,145 @@
+"""What goes into one series' workbook and report, in order."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from forecasting.analysis import Analysis, results, review
+from forecasting.analysis.assumptions import assumptions
+from forecasting.analysis.whatif import baseline, measurable, what_if
+from forecasting.planning.ledger import Ledger
+from forecasting.reporting.charts import forecasts
+from forecasting.reporting.exports import planning as common
+from forecasting.reporting.exports.parts import Table
+from forecasting.reporting.exports.report import Part, to_report
+from forecasting.reporting.exports.workbook import Sheets, to_workbook
+from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
+from forecasting.reporting.sentences.planning import outlook_finding, review_finding
+from forecasting.reporting.sentences.series import forecast_finding
+from forecasting.reporting.sentences.updating import provenance
+from forecasting.reporting.tables import analysis as tables
+from forecasting.reporting.tables import settings
+from forecasting.reporting.tables.columns import in_unit
+from forecasting.series.periods import label
+
+_ONE_STEP = "Each period is forecast one step ahead, so these errors are smaller than those of a whole forecast."
+
+
+def _unnamed(rows: pd.DataFrame) -> pd.DataFrame:
+    """Without what the title and the notes say."""
+    return rows.drop(columns=["series", "forecast_from"], errors="ignore")
+
+
+def _in_measure(analysis: Analysis) -> list[Ledger]:
+    """The baseline as win or tax, if the plan asks for that and the series is something else."""
+    return [] if analysis.plan.measure in ("series", analysis.series.unit.kind) else [what_if(analysis).ledger()]
+
+
+def _findings(analysis: Analysis) -> Iterator[str]:
+    yield forecast_finding(analysis.series, results.forecast(analysis))
+    yield from (outlook_finding(each, analysis.plan) for each in (baseline(analysis), *_in_measure(analysis)))
+
+
+def _forecast(analysis: Analysis) -> Table:
+    rows = tables.with_total(_unnamed(tables.forecast(analysis)), results.forecast(analysis), analysis.series.unit)
+    return Table(f"Forecast by {analysis.series.frequency.noun}", rows, [common.RANGES], totals=1)
+
+
+def _of_holdout(title: str, rows: pd.DataFrame, analysis: Analysis, *notes: str) -> Table:
+    one_step = results.comparison(analysis).one_step
+    return Table(title + ", one step ahead" * one_step, _unnamed(rows), [*notes, _ONE_STEP * one_step])
+
+
+def _metrics(analysis: Analysis) -> Table:
+    comparison = results.comparison(analysis)
+    notes = verdict(comparison), *caveats(comparison)
+    return _of_holdout("Errors in the holdout, up to each horizon", tables.metrics(analysis), analysis, *notes)
+
+
+def _backtest(analysis: Analysis) -> Table:
+    backtest = results.backtest(analysis)
+    bias = "Positive bias is forecasting too high. The p-value is that of the difference from the best method."
+    notes = [recommendation(backtest), bias, *caveats(backtest)]
+    return Table("Rolling backtest, best first", _unnamed(tables.backtest_summary(analysis)), notes)
+
+
+def _settings(analysis: Analysis) -> Table:
+    return Table("Source and settings", settings.of_analysis(analysis))
+
+
+def workbook(analysis: Analysis) -> bytes:
+    analysis, note = measurable(analysis)
+    series, plan = analysis.series, analysis.plan
+
+    def summary() -> Table:
+        notes = [*_findings(analysis), note, *common.in_brief(assumptions(analysis))]
+        return Table("Summary", tables.over_time(series, results.forecast(analysis)), notes, plot=common.OVER_TIME)
+
+    def in_measure() -> Table:
+        ledgers = _in_measure(analysis)
+        return common.fiscal(ledgers[0], plan) if ledgers else Table("", pd.DataFrame())
+
+    sheets: Sheets = {
+        "Summary": summary,
+        "Forecast": lambda: _forecast(analysis),
+        "Outlook": lambda: common.fiscal(baseline(analysis), plan),
+        "Quarters": lambda: common.fiscal(baseline(analysis), plan, by_quarter=True),
+        f"Outlook in {plan.measure}": in_measure,
+        "Budget": lambda: common.budgets(baseline(analysis), plan),
+        **common.scenario_sheets(
+            lambda: what_if(analysis).scenarios(), lambda each: what_if(analysis).steps(each), plan
+        ),
+        "Assumptions": lambda: common.assumptions(assumptions(analysis)),
+        "Metrics": lambda: _metrics(analysis),
+        "Holdout forecasts": lambda: _of_holdout(
+            "Forecasts of the holdout", tables.holdout_forecasts(analysis), analysis
+        ),
+        "Backtest": lambda: _backtest(analysis),
+        "Methods": lambda: Table("Each method as fitted", tables.as_fitted(analysis)),
+        "SARIMA models": lambda: Table("SARIMA models", in_unit(tables.sarima_models(analysis), series.unit)),
+        "Data": lambda: Table("The data", _unnamed(tables.data(analysis))),
+        "Settings": lambda: _settings(analysis),
+    }
+    return to_workbook(common.subject(analysis, analysis.names), sheets)
+
+
+def report(analysis: Analysis) -> bytes:
+    analysis, note = measurable(analysis)
+    series, plan = analysis.series, analysis.plan
+
+    def summary() -> Iterator[Part]:
+        yield from _findings(analysis)
+        yield [*[note] * bool(note), *common.in_brief(assumptions(analysis))]
+        yield forecasts.outlook(series, analysis.method, results.forecast(analysis), height=340)
+
+    def outlook() -> Iterator[Part]:
+        ledger = baseline(analysis)
+        yield from (common.fiscal(each, plan)._replace(notes=()) for each in (ledger, *_in_measure(analysis)))
+        yield from (common.budgets(ledger, plan), common.fiscal(ledger, plan, by_quarter=True))
+
+    def earlier() -> Iterator[Part]:
+        for issued in review.earlier_forecasts(analysis)[:1]:
+            checked, moved = review.against_actuals(issued, series), review.outlook_move(issued, analysis)
+            yield review_finding(checked, moved, series)
+            yield Table("The earlier forecast against the actuals", in_unit(checked, series.unit), [provenance(issued)])
+            yield Table("How each fiscal year's outlook has moved", in_unit(moved, series.unit))
+
+    def accuracy() -> Iterator[Part]:
+        errors, holdout = _metrics(analysis), results.comparison(analysis).holdout
+        whole = errors.rows[errors.rows.horizon == holdout].drop(columns=["horizon", "mse", "smape"])
+        yield errors._replace(title=errors.title.replace(", up to each horizon", ""), rows=whole)
+        yield _backtest(analysis)
+
+    sections = {
+        "Summary": summary,
+        "Fiscal outlook": outlook,
+        "Scenarios": lambda: common.scenario_parts(
+            lambda: what_if(analysis).scenarios(), lambda each: what_if(analysis).steps(each), plan
+        ),
+        "Against the earlier forecast": earlier,
+        "Forecast": lambda: [_forecast(analysis)],
+        "Accuracy": accuracy,
+        "Assumptions": lambda: [common.assumptions(assumptions(analysis)), _settings(analysis)],
+    }
+    about = f"Forecast of {series.unit.measure}, from data to {label(series.end)}"
+    return to_report(common.subject(analysis, analysis.names), about, sections)
