@@ -4,10 +4,10 @@ from io import BytesIO, StringIO
 import openpyxl
 import pandas as pd
 import pytest
-from forecasting.reporting.exports.handover import analysis_report, analysis_workbook
 
 from forecasting.analysis import Analysis, results
 from forecasting.planning.plan import Scenario
+from forecasting.reporting.exports.analysis import report, workbook
 from forecasting.reporting.exports.csv import to_csv
 from forecasting.reporting.tables import analysis as tables
 from forecasting.series.dataset import Dataset
@@ -21,18 +21,16 @@ def analysis_of(name, length=60):
 @pytest.mark.parametrize("name", ["=1+1", "{=1+1}", "http://127.0.0.1:9/p"])
 def test_workbook_holds_real_numbers_and_names_as_text(name):
     analysis = analysis_of(name)
-    book = openpyxl.load_workbook(BytesIO(analysis_workbook(analysis)))
+    book = openpyxl.load_workbook(BytesIO(workbook(analysis)))
     assert {"Forecast", "Metrics", "SARIMA models", "Settings"} <= set(book.sheetnames)
-    assert (book["Forecast"]["A2"].value, book["Forecast"]["C2"].value) == (
-        name,
-        pytest.approx(results.forecast(analysis).point[0]),
-    )
+    assert book["Forecast"]["A2"].value.startswith(f"{name} · ")
+    assert book["Forecast"]["B6"].value == pytest.approx(results.forecast(analysis).point[0])
     assert not any(cell.data_type == "f" or cell.hyperlink for sheet in book for row in sheet for cell in row)
 
 
 def test_workbook_of_a_series_too_short_says_why():
-    book = openpyxl.load_workbook(BytesIO(analysis_workbook(analysis_of("short", 2))))
-    assert "needs at least" in book["Metrics"]["A2"].value
+    book = openpyxl.load_workbook(BytesIO(workbook(analysis_of("short", 2))))
+    assert "needs at least" in book["Metrics"]["A3"].value
 
 
 def test_csv_defuses_formulas_and_keeps_full_precision():
@@ -44,15 +42,15 @@ def test_csv_defuses_formulas_and_keeps_full_precision():
 
 def test_the_report_escapes_users_text_and_needs_no_other_file():
     name = "</script><img src=x>"
-    report = analysis_report(analysis_of(name).with_plan(scenarios=[Scenario(name=name)])).decode()
-    body = report.partition("<body>")[2]
+    html = report(analysis_of(name).with_plan(scenarios=[Scenario(name=name)])).decode()
+    body = html.partition("<body>")[2]
     assert "<img" not in body
     assert "<script src" not in body
     assert re.findall("<h2>(.*?)</h2>", body) == [
         "Summary",
         "Fiscal outlook",
-        "Accuracy",
         "Scenarios",
         "Forecast",
+        "Accuracy",
         "Assumptions",
     ]

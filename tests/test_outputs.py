@@ -11,8 +11,6 @@ import pytest
 from forecasting.analysis.samples import open_sample
 from forecasting.cli import opening
 from forecasting.cli.commands import commands
-from forecasting.core.errors import InputError
-from forecasting.reporting.exports.workbook import to_workbook
 from forecasting.saving import file
 from tests.browser.driver import COMMAND
 from tests.command import floorcast
@@ -107,7 +105,7 @@ def test_standard_output_is_not_appended_to_an_input(folder):
 def test_each_name_gets_its_format(folder):
     names = ["o.csv", "o.txt", "o.2024-03", "o"]
     assert floorcast(*FORECAST, "--output=o.xlsx", *(f"--output={name}" for name in names)).status == 0
-    printed, sheet = floorcast(*FORECAST), pd.read_excel("o.xlsx", engine="openpyxl")
+    printed, sheet = floorcast(*FORECAST), pd.read_excel("o.xlsx", header=4, engine="openpyxl")
     assert {(folder / name).read_text() for name in names} == {printed.output}
     assert sheet.Series.tolist() == printed.table.series.tolist()
     np.testing.assert_allclose(sheet.iloc[:, 2:7], printed.table.iloc[:, 2:7], rtol=1e-14)
@@ -123,8 +121,3 @@ def test_a_run_that_fails_leaves_the_last_output(folder):
     (folder / "o.xlsx").write_text("last month's")
     assert floorcast("compare", "in.csv", "--holdout=200", "--output=o.xlsx").status == 2
     assert (folder / "o.xlsx").read_text() == "last month's"
-
-
-def test_more_rows_than_a_sheet_holds_are_refused():
-    with pytest.raises(InputError, match="Write CSV instead"):
-        to_workbook({"Results": pd.DataFrame({"value": np.zeros(2**20)})})

@@ -11,13 +11,13 @@ from random import Random
 import numpy as np
 import pytest
 import streamlit
-from forecasting.reporting.exports.handover import analysis_report
 from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis, methods
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.charts.chart import Chart
+from forecasting.reporting.exports.analysis import report as analysis_report
 from forecasting.series.dataset import Dataset
 from forecasting.ui.shell import PAGES
 from tests.made_up import changed, seasonal, series

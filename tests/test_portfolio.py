@@ -126,7 +126,7 @@ def test_a_failed_series_is_named_and_the_files_are_still_written(tmp_path):
     )
     assert (run.status, "New: ETS needs" in run.errors) == (1, True)
     assert "North," in outputs[0].read_text()
-    printed, sheets = pd.read_csv(outputs[0]), pd.read_excel(outputs[1], None, engine="openpyxl")
+    printed, sheets = pd.read_csv(outputs[0]), pd.read_excel(outputs[1], None, header=4, engine="openpyxl")
     assert sheets["Forecast"].Series.tolist() == printed.series.tolist()
     np.testing.assert_allclose(sheets["Forecast"].iloc[:, 2:7], printed.iloc[:, 2:7], rtol=1e-14)
     assert sheets["Summary"].set_index("Series").Flags["New"].startswith("failed: ETS needs")

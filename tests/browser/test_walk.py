@@ -44,7 +44,7 @@ def test_upload_tune_compare_download(visitor):
     assert metrics.mse.tolist() == pytest.approx(results.comparison(one_step).metrics.mse.tolist())
 
     visitor.go("Forecast")
-    forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", engine="openpyxl")
+    forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", header=4, engine="openpyxl")
     assert forecast.Forecast.tolist() == pytest.approx(results.forecast(expected).point.tolist())
 
 

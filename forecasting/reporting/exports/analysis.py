@@ -20,7 +20,6 @@ from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import settings
 from forecasting.reporting.tables.columns import in_unit
-from forecasting.series.periods import label
 
 _ONE_STEP = "Each period is forecast one step ahead, so these errors are smaller than those of a whole forecast."
 
@@ -63,8 +62,8 @@ def _backtest(analysis: Analysis) -> Table:
     return Table("Rolling backtest, best first", _unnamed(tables.backtest_summary(analysis)), notes)
 
 
-def _settings(analysis: Analysis) -> Table:
-    return Table("Source and settings", settings.of_analysis(analysis))
+def _settings(analysis: Analysis, in_full: bool) -> Table:
+    return Table("Source and settings", settings.of_analysis(analysis, in_full))
 
 
 def workbook(analysis: Analysis) -> bytes:
@@ -98,7 +97,7 @@ def workbook(analysis: Analysis) -> bytes:
         "Methods": lambda: Table("Each method as fitted", tables.as_fitted(analysis)),
         "SARIMA models": lambda: Table("SARIMA models", in_unit(tables.sarima_models(analysis), series.unit)),
         "Data": lambda: Table("The data", _unnamed(tables.data(analysis))),
-        "Settings": lambda: _settings(analysis),
+        "Settings": lambda: _settings(analysis, in_full=True),
     }
     return to_workbook(common.subject(analysis, analysis.names), sheets)
 
@@ -139,7 +138,6 @@ def report(analysis: Analysis) -> bytes:
         "Against the earlier forecast": earlier,
         "Forecast": lambda: [_forecast(analysis)],
         "Accuracy": accuracy,
-        "Assumptions": lambda: [common.assumptions(assumptions(analysis)), _settings(analysis)],
+        "Assumptions": lambda: [common.assumptions(assumptions(analysis)), _settings(analysis, in_full=False)],
     }
-    about = f"Forecast of {series.unit.measure}, from data to {label(series.end)}"
-    return to_report(common.subject(analysis, analysis.names), about, sections)
+    return to_report(common.subject(analysis, analysis.names), series.unit.measure, series.end, sections)

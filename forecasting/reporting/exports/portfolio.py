@@ -19,7 +19,6 @@ from forecasting.reporting.tables import portfolio as tables
 from forecasting.reporting.tables import settings
 from forecasting.reporting.tables.analysis import over_time
 from forecasting.reporting.tables.columns import units_of
-from forecasting.series.periods import label
 
 _MOST_BARS = 25
 _ERRORS = "Errors are the average miss from up to four recent cutoffs. Seasonal naive repeats the year before."
@@ -100,4 +99,4 @@ def report(roll_up: RollUp) -> bytes:
     }
     measures = " and ".join(dict.fromkeys(each.unit.measure for each in histories))
     latest = max((each.end for each in histories), key=lambda period: period.end_time)
-    return to_report(_subject(roll_up), f"Forecast of {measures}, from data to {label(latest)}", sections)
+    return to_report(_subject(roll_up), measures, latest, sections)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import TypeAlias
 
+import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.chart import Chart
 from forecasting.reporting.exports.parts import Table, statement, today
 from forecasting.reporting.tables.readable import readable
+from forecasting.series.periods import label
 
 Part: TypeAlias = str | list[str] | Chart | Table
 Sections = Mapping[str, Callable[[], Iterable[Part]]]
@@ -18,13 +20,14 @@ _STYLE = f"""
 body {{ font: 14px/1.5 system-ui, sans-serif; color: #1d2433; background: #fff; width: {_WIDTH}px; margin: 2rem auto; }}
 h1 {{ margin-bottom: 0; line-height: 1.2; }} h1 + p {{ margin-top: 0.3rem; color: #55637a; }}
 h1, h2 {{ color: #1f3a5f; }} h2 {{ border-bottom: 2px solid #1f3a5f; margin-top: 1.8rem; break-after: avoid; }}
-section:first-of-type > p {{ font-size: 16px; }} section:first-of-type > h2 + p {{ font-size: 19px; font-weight: 600; }}
+section:first-of-type > p:not(.note) {{ font-size: 16px; }}
+section:first-of-type > h2 + p:not(.note) {{ font-size: 18px; font-weight: 600; }}
 ul {{ background: #fdf6e6; border-left: 3px solid #e69f00; padding: 0.5rem 0.8rem 0.5rem 1.8rem; }}
 table {{ border-collapse: collapse; width: 100%; margin: 1rem 0; font-size: 12px; font-variant-numeric: tabular-nums; }}
 caption {{ text-align: left; font-weight: 600; padding-bottom: 4px; break-after: avoid; }}
 th, td {{ padding: 3px 8px; border-bottom: 1px solid #dde2ea; text-align: left; overflow-wrap: break-word; }}
 th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-row-group; }}
-.number {{ text-align: right; }} td.number {{ white-space: nowrap; }}
+.number {{ text-align: right; }} td.number {{ white-space: nowrap; }} td:first-child {{ min-width: 8rem; }}
 .note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
 figure {{ margin: 0; }} figure, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
 h2 + p {{ break-after: avoid; }}
@@ -45,9 +48,9 @@ def _html(part: Part) -> str:
     return f"<p>{escape(statement(part))}</p>" * bool(part)
 
 
-def to_report(title: str, subtitle: str, sections: Sections) -> bytes:
+def to_report(subject: str, measure: str, last: pd.Period, sections: Sections) -> bytes:
     """A section that cannot be finished ends with the reason; one with nothing in it is left out."""
-    body = []
+    title, body = f"{subject}: forecast of {measure}", []
     for heading, parts in sections.items():
         content = ""
         try:
@@ -59,5 +62,5 @@ def to_report(title: str, subtitle: str, sections: Sections) -> bytes:
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
         f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>{escape(title)}</h1>"
-        f"<p>{escape(subtitle)} · {today()}</p>{''.join(body)}</body></html>"
+        f"<p>From data to {label(last)} · {today()}</p>{''.join(body)}</body></html>"
     ).encode()

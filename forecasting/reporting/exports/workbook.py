@@ -71,6 +71,7 @@ class _Sheet:
         self.labels = list(dict.fromkeys(unit.label(scaled=True) for unit in self.units))
         self.shown = for_people(with_unit_words(table.rows) if len(self.labels) > 1 else table.rows)
         self.first_total = len(self.shown) - table.totals
+        self.tall_rows: dict[int, int] = {}  # how many lines each takes
 
     def write(self, subject: str) -> None:
         sheet = self.sheet
@@ -78,6 +79,8 @@ class _Sheet:
         sheet.write_string(0, 0, self.table.title, self.style(bold=True, font_size=15, font_color=_NAVY))
         sheet.write_string(1, 0, " · ".join([subject, *self.labels, today()]), self.style(font_color=_MUTED))
         self._notes(widths)
+        for row, lines in self.tall_rows.items():
+            sheet.set_row(row, _LINE * lines)
         sheet.set_row(0, 24)
         sheet.set_row(HEADINGS - 1, 6)
         if self.table.plot and self.first_total > 1:
@@ -92,7 +95,7 @@ class _Sheet:
 
     def _notes(self, widths: list[float]) -> None:
         if not (text := "\n".join(map(statement, filter(None, self.table.notes)))):
-            self.sheet.set_row(2, 6)
+            self.sheet.set_row(2, 4)
             return
         spare = max(math.ceil((_NOTES_WIDTH - sum(widths)) / _SPARE_WIDTH), 2 - len(widths), 0)
         self.sheet.merge_range(2, 0, 2, len(widths) + spare - 1, "", self.style())
@@ -121,6 +124,7 @@ class _Sheet:
         heading = self.style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, valign="vcenter", **common)
         self.sheet.write_string(HEADINGS, at, title, heading)
         width = min(len(title), 26)
+        self.tall_rows[HEADINGS] = max(self.tall_rows.get(HEADINGS, 1), _lines(title, 26))
         values = self._figures(name) if cells.dtype.kind == "f" else ((cell, "") for cell in cells)
         for row, (cell, code) in enumerate(values):
             place = HEADINGS + 1 + row, at
@@ -135,6 +139,8 @@ class _Sheet:
             else:
                 self.sheet.write_string(*place, str(cell), self.style(text_wrap=len(str(cell)) > _WIDEST, **look))
                 width = max(width, min(len(str(cell)), _WIDEST))
+                if len(str(cell)) > _WIDEST:
+                    self.tall_rows[place[0]] = max(self.tall_rows.get(place[0], 1), _lines(str(cell), _WIDEST))
         self.sheet.set_column(at, at, width + 3)
         return width + 3
 

@@ -11,6 +11,7 @@ from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
 from forecasting.reporting.sentences.series import growth_words
 from forecasting.series import Series
+from forecasting.series.units import digits_to_show
 
 
 def outlook_finding(ledger: Ledger, plan: Plan) -> str:
@@ -18,10 +19,11 @@ def outlook_finding(ledger: Ledger, plan: Plan) -> str:
     total = next((each for each in totals(ledger, plan.fiscal_start) if not np.isnan(each.total)), None)
     if total is None:
         return "No fiscal year can be totalled, as some of its periods are missing. Fill them in on the Data page."
-    low, high = map(money, total.range_80)
+    digits = digits_to_show(total.total, np.ptp(total.range_80))
+    low, high = (money(bound, digits) for bound in total.range_80)
     sentence = (
-        f"{total.label} should {'total' if series.unit.adds_up else 'average'} "
-        f"{money(total.total)}{growth_words(total.growth)} (80% range {low} to {high})."
+        f"{total.label}{f' {series.unit.kind}' * (series.unit.kind != 'other')} should {'total' if series.unit.adds_up else 'average'} "
+        f"{money(total.total, digits)}{growth_words(total.growth)} (80% range {low} to {high})."
     )
     if (budget := plan.budgets_of(series.name).get(total.fiscal_year)) is None:
         return sentence
@@ -47,8 +49,8 @@ def scenario_finding(ledgers: Mapping[str, Ledger], name: str, plan: Plan) -> st
         verb = "adds " if change > 0 else "costs "
         phrases.append(f"{verb if verb != last_verb else ''}{money(abs(change))} in {year}")
         last_verb = verb
-    measure = base.history.unit.kind if plan.measure == "series" else plan.measure
-    return f"“{name}” {' and '.join(phrases)}{f', in {measure}' if base.history.unit.adds_up else ''}."
+    unit = base.history.unit
+    return f"“{name}” {' and '.join(phrases)}{f', in {unit.measure}' if unit.adds_up else ''}."
 
 
 def review_finding(checked: pd.DataFrame, moved: pd.DataFrame, series: Series) -> str:

@@ -12,7 +12,7 @@ from forecasting.analysis.whatif import baseline
 from forecasting.core.errors import InputError
 from forecasting.evaluation.holdout import Comparison
 from forecasting.models.combination import BlendFit
-from forecasting.models.forecast import Forecast
+from forecasting.models.forecast import Forecast, bounds_of
 from forecasting.models.lineup import title_of
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.candidates import candidate_table
@@ -76,10 +76,9 @@ def assuming(table: Callable[[Analysis], pd.DataFrame]) -> Callable[[Analysis], 
 
 def with_total(rows: pd.DataFrame, forecast: Forecast, unit: Unit) -> pd.DataFrame:
     """A forecast's rows, and below them their sum or mean, whose ranges are those of the summed paths."""
-    point, paths = unit.combined(forecast.point)[None], unit.combined(forecast.paths)[:, None]
-    whole = Forecast(forecast.periods[:1], point, lambda _: paths).to_frame()
-    whole = in_unit(whole.assign(period="Total" if unit.adds_up else "Average").reset_index(drop=True), unit)
-    return pd.concat([rows, whole], ignore_index=True)
+    point, name = unit.combined(forecast.point), "Total" if unit.adds_up else "Average"
+    whole = pd.DataFrame([{"period": name, "forecast": point, **bounds_of(unit.combined(forecast.paths), point)}])
+    return pd.concat([rows, in_unit(whole, unit)], ignore_index=True)
 
 
 def over_time(series: Series, forecast: Forecast, horizon: int | None = None) -> pd.DataFrame:

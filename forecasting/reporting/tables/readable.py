@@ -22,6 +22,8 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
             places = 2 if "mape" in name else 0 if "chance" in name else 1
             places += is_signed(name) and 0 < abs(value) < 0.1
             return f"{value:{'+' * bool(value and is_signed(name))}z.{places}f}%"
+    if unit.suffix:
+        return f"{value:z.2f}{unit.suffix}"
     if name in DIFFERENCES:
         return "+" * bool(value > 0) + unit.format(value)
     return unit.format(value, digits)
@@ -43,7 +45,11 @@ def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
         heading = column_title(name, *units)
         cells[heading] = column.tolist()
         if column.dtype.kind == "f":
-            cells[heading] = [written(each, name, unit, digits) for each, unit in zip(column, table.unit, strict=True)]
+            cells[heading] = [
+                "" if pd.isna(value) and at >= len(table) - totals else written(value, name, unit, digits)
+                for at, (value, unit) in enumerate(zip(column, table.unit, strict=True))
+            ]
+        if column.dtype.kind == "f" or name == "forecasts":
             figures.add(heading)
     caption = " · ".join([title, *dict.fromkeys(unit.label() for unit in units)])
     return to_html(pd.DataFrame(cells, dtype=object), figures, title, caption, totals)

@@ -7,12 +7,12 @@ import pandas as pd
 
 from forecasting.adjustment.cleaning import clean
 from forecasting.analysis import Analysis, methods
+from forecasting.analysis.settings import Tuning
 from forecasting.models import METHODS
 from forecasting.planning.plan import EXAMPLE_BRACKETS
 from forecasting.portfolio.portfolio import RollUp
 from forecasting.reporting.sentences.series import unobserved_summary
 from forecasting.series.periods import span_label
-from forecasting.series.units import SCALES
 
 
 def _source(analysis: Analysis) -> str:
@@ -45,18 +45,16 @@ def _rows(settings: Mapping[str, object]) -> pd.DataFrame:
     )
 
 
-def of_analysis(analysis: Analysis) -> pd.DataFrame:
+def of_analysis(analysis: Analysis, in_full: bool = True) -> pd.DataFrame:
+    """In full, with every model's settings; otherwise only with the names of those that were set by hand."""
     series, tuning = analysis.series, analysis.tuning
     sarima, network, average = tuning.sarima, tuning.network, tuning.average
-    unit = series.unit
-    scale = "" if unit.scale == 1 else f"in {SCALES.get(unit.scale, unit.scale)}"
     typed = [period for name in {*analysis.names, analysis.name} for period, _ in analysis.edits_of(name).values]
     rows = {
-        "Series": series.name,
-        "Made up of": ", ".join(analysis.names),
+        "Series": ", ".join(analysis.names),
         "Source": _source(analysis),
         "Span": f"{span_label(series.start, series.end)}, {series.frequency.name}",
-        "Unit": ", ".join(filter(None, [unit.kind, unit.currency, scale])),
+        "Unit": series.unit.label(scaled=True),
         "Not observed": unobserved_summary(series) or "none",
         "Values typed in": ", ".join(sorted(typed)) or "none",
         "Adjusted for events and the calendar": f"yes, with the holidays of {series.country}"
@@ -68,6 +66,10 @@ def of_analysis(analysis: Analysis) -> pd.DataFrame:
         )
         or "none",
         "Drivers": ", ".join(driver.name for driver in series.drivers) or "none",
+        "Forecast method": METHODS[analysis.method].title,
+        "Forecast horizon": series.frequency.count(analysis.horizon),
+    }
+    models = {
         "Study settings": "on" if analysis.study else "off",
         "Holdout": tuning.holdout or f"automatic ({methods.holdout(analysis)})",
         "Forecasts in the holdout": "one step ahead" if tuning.one_step else "fixed origin",
@@ -84,10 +86,9 @@ def of_analysis(analysis: Analysis) -> pd.DataFrame:
         "Network seed": network.seed,
         "Moving average n": average.n,
         "Seasonal indices": "additive" if average.additive else "ratios",
-        "Forecast method": METHODS[analysis.method].title,
-        "Forecast horizon": analysis.horizon,
     }
-    return _rows(rows | _of_plan(analysis, [analysis.name]))
+    by_hand = {"Set by hand": ", ".join(tuning.differences_from(Tuning())) or "none"}
+    return _rows(rows | (models if in_full else by_hand) | _of_plan(analysis, [analysis.name]))
 
 
 def of_portfolio(roll_up: RollUp) -> pd.DataFrame:
