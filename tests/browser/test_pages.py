@@ -99,7 +99,8 @@ def test_next_leads_from_the_data_to_the_export(visitor):
     visitor.open()
     for title in ("Identify", "Compare", "Forecast and export"):
         visitor.click(f"Next: {title}")
-    assert visitor.download("Forecast (CSV)").startswith(b"series,period,forecast")
+    visitor.click("CSV")
+    assert visitor.download("Forecast (CSV)").decode("utf-8-sig").startswith("series,period,forecast")
 
 
 def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(visitor):

@@ -45,7 +45,7 @@ def test_upload_tune_compare_download(visitor):
 
     visitor.go("Forecast")
     forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", header=4, engine="openpyxl")
-    assert forecast.Forecast.tolist() == pytest.approx(results.forecast(expected).point.tolist())
+    assert forecast["Forecast volume"].tolist()[:-1] == pytest.approx(results.forecast(expected).point.tolist())
 
 
 def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor):
@@ -56,6 +56,7 @@ def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor
     for seed, each in enumerate((visitor, other)):
         each.go("Forecast")
         expected = results.forecast(Analysis(dataset=load(upload_of("Win", seed)))).point
+        each.click("CSV")
         assert pd.read_csv(BytesIO(each.download("Forecast (CSV)"))).forecast.tolist() == pytest.approx(
             expected.tolist()
         )

@@ -21,8 +21,9 @@ def outlook_finding(ledger: Ledger, plan: Plan) -> str:
         return "No fiscal year can be totalled, as some of its periods are missing. Fill them in on the Data page."
     digits = digits_to_show(total.total, np.ptp(total.range_80))
     low, high = (money(bound, digits) for bound in total.range_80)
+    subject = f"{total.label} {series.unit.measure}"
     sentence = (
-        f"{total.label}{f' {series.unit.kind}' * (series.unit.kind != 'other')} should {'total' if series.unit.adds_up else 'average'} "
+        f"{subject} should {'total' if series.unit.adds_up else 'average'} "
         f"{money(total.total, digits)}{growth_words(total.growth)} (80% range {low} to {high})."
     )
     if (budget := plan.budgets_of(series.name).get(total.fiscal_year)) is None:

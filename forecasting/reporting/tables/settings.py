@@ -87,7 +87,7 @@ def of_analysis(analysis: Analysis, in_full: bool = True) -> pd.DataFrame:
         "Moving average n": average.n,
         "Seasonal indices": "additive" if average.additive else "ratios",
     }
-    by_hand = {"Set by hand": ", ".join(tuning.differences_from(Tuning())) or "none"}
+    by_hand = {"Set by hand": ", ".join(tuned)} if (tuned := tuning.differences_from(Tuning())) else {}
     return _rows(rows | (models if in_full else by_hand) | _of_plan(analysis, [analysis.name]))
 
 

@@ -1,0 +1,305 @@
+"""Each export, opened as its reader would, shows the pages' figures under the pages' labels."""
+
+import codecs
+import json
+import re
+from dataclasses import replace
+from html import unescape
+from io import BytesIO
+from zipfile import ZipFile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import streamlit
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.assumptions import assumptions
+from forecasting.analysis.samples import open_sample
+from forecasting.analysis.settings import STUDY
+from forecasting.core.home import APP_FOLDER
+from forecasting.planning.plan import Effect, Scenario
+from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.reporting.charts.portfolio import small_multiples
+from forecasting.reporting.exports import analysis as analysis_files
+from forecasting.reporting.exports import portfolio as portfolio_files
+from forecasting.reporting.exports import workbook
+from forecasting.reporting.exports.parts import Table, today
+from forecasting.reporting.tables.columns import in_unit
+from forecasting.reporting.tables.readable import readable
+from forecasting.saving import file
+from forecasting.series.dataset import Dataset
+from forecasting.series.units import Unit
+from tests.command import floorcast
+from tests.made_up import seasonal_values, series
+from tests.test_pages import checked, main_module_restored, tables, visit  # noqa: F401
+from tests.test_study import SIZES, number, opened, sentence
+
+MEASURES = ["series", "win", "tax"]
+FIGURE = re.compile(r"[+-]?(?:\$|MOP )?[\d,]+\.?(\d*)([KMBT]?)%?")
+
+
+def planned(analysis, measure):
+    start = (analysis.series.end + 2).start_time.date()
+    effects = [Effect(name="Rival", start=start, size=-2), Effect(name="Tower", start=start, size=1.7)]
+    return analysis.replace(method="theta").with_plan(
+        measure=measure, scenarios=[Scenario(name="Both", effects=effects)]
+    )
+
+
+def text_rows(html):
+    return [
+        [unescape(cell) for cell in re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", row)] for row in html.split("<tr>")[1:]
+    ]
+
+
+def label(html):
+    return unescape(re.search("<caption>.* · (.*?)</caption>", html)[1])
+
+
+def read(cell):
+    """The amount that Excel shows, by the cell's format."""
+    code = cell.number_format.split(";")[0]
+    return cell.value * (100 if code.endswith("%") else SIZES[re.search('(?:"([KMB])")?$', code)[1] or ""])
+
+
+def assert_reads_as(cell, text):
+    figure = FIGURE.fullmatch(text)
+    if isinstance(cell.value, str | None):
+        assert (cell.value or "") == text.replace("n/a", "")
+        return
+    assert read(cell) == pytest.approx(number(text), abs=0.51 * SIZES[figure[2]] / 10 ** len(figure[1]))
+    assert all((sign in text) == (sign in cell.number_format) for sign in ("$", "MOP", "%")), (text, cell.number_format)
+
+
+class Exports:
+    """The workbook and the report. Each sheet must be checked against something."""
+
+    def __init__(self, book, report):
+        self.book = openpyxl.load_workbook(BytesIO(book))
+        self.charts = [name for name in ZipFile(BytesIO(book)).namelist() if name.startswith("xl/charts/chart")]
+        self.report = report.decode().partition("<body>")[2]
+        self.prose = unescape(re.sub("<figure.*?</figure>|<[^>]*>", " ", self.report, flags=re.S))
+        self.unchecked = set(self.book.sheetnames)
+
+    def sheet(self, name, expected_label=None):
+        self.unchecked.discard(name)
+        sheet = self.book[name]
+        assert sheet["A1"].value
+        assert sheet["A2"].value.endswith(today())
+        assert expected_label is None or f" · {expected_label}" in sheet["A2"].value
+        headings, *rows = sheet.iter_rows(min_row=5)
+        return [{head.value: cell for head, cell in zip(headings, row, strict=True) if head.value} for row in rows]
+
+    def assert_shows(self, name, drawn, in_report=True):
+        """The sheet starts with the page's table. The report has it too."""
+        (headings, *rows), saved = text_rows(drawn), self.sheet(name, label(drawn))
+        assert 0 < len(rows) <= len(saved)
+        for row, cells in zip(rows, saved, strict=False):
+            assert list(cells) == headings
+            for text, cell in zip(row, cells.values(), strict=True):
+                assert_reads_as(cell, text)
+        printed = re.findall("<table.*?<caption>[^<]* · .*?</table>", self.report)
+        assert not in_report or any(
+            text_rows(each)[: len(rows) + 1] == [headings, *rows] and label(each) == label(drawn) for each in printed
+        )
+
+    def assert_says(self, words):
+        assert words.removeprefix("##### ") in self.prose
+        assert any(words.removeprefix("##### ") in (sheet["A3"].value or "") for sheet in self.book)
+
+    def assert_scenarios_agree(self, drawn, measure):
+        self.assert_shows("Scenarios", drawn)
+        totals = {
+            (row["Fiscal year"].value, row["Scenario"].value): read(row["Total"]) for row in self.sheet("Scenarios")
+        }
+        steps, year = self.sheet("Waterfall", label(drawn)), max(year for year, _ in totals)
+        first, *rest = (row for row in steps if row["Fiscal year"].value == year)
+        assert [row["Step"].value for row in rest] == ["Rival", "Tower"]
+        assert read(first["Total"]) == pytest.approx(totals[year, "Baseline"])
+        assert read(first["Total"]) + sum(read(row["Change"]) for row in rest) == pytest.approx(totals[year, "Both"])
+        assert '"type":"waterfall"' in self.report
+        assert f"Total {measure}" in self.report
+        in_year = [
+            read(row[f"Forecast {measure}"])
+            for row in self.sheet("Scenarios by period", label(drawn))
+            if row["Scenario"].value == "Both" and f"{year - 1}-07" <= row["Period"].value <= f"{year}-06"
+        ]
+        assert sum(in_year) == pytest.approx(totals[year, "Both"])
+        assert [row["Assumption"].value for row in self.sheet("Scenario assumptions")] == ["Rival", "Tower"]
+
+    def assert_fit_to_send(self, assumed):
+        for each, row in zip(assumed, self.sheet("Assumptions") if assumed else [], strict=True):
+            assert str(each).startswith(row["Assumption"].value)
+            assert row["Assumption"].value in self.prose
+        assert {row["Setting"].value: row["Value"].value for row in self.sheet("Settings")}[
+            "Forecast method"
+        ] == "Theta"
+        assert not self.unchecked
+        assert self.charts
+        assert not re.search(r"\de\+\d|What-if|\bpage\b|Choose|Click|\.csv|\bsma\b|\bnan\b", self.prose)
+
+
+@pytest.fixture
+def downloads(monkeypatch):
+    makers, button = {}, streamlit.download_button
+
+    def recording(label, make, *rest, **options):
+        makers[label] = make
+        return button(label, make, *rest, **options)
+
+    monkeypatch.setattr(streamlit, "download_button", recording)
+    return makers
+
+
+def view(app, page, name):
+    return checked(app.segmented_control(key=f"{page}_view").set_value(name).run())
+
+
+def lines(app):
+    return json.loads(app.get("plotly_chart")[0].proto.spec)
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_a_scaled_samples_exports_show_what_its_pages_do(measure, downloads):
+    analysis = planned(open_sample("macau"), measure).replace(study=STUDY)
+    app, word = opened(analysis, "forecast"), measure.replace("series", "win")
+    files = Exports(downloads["Excel workbook"](), downloads["Report"]())
+    assert label(tables(app)[0]) == "Win, MOP"
+    files.assert_shows("Forecast", tables(app)[0])
+    files.assert_says(sentence(app))
+    *months, total = (read(row["Forecast win"]) for row in files.sheet("Forecast", "Win, MOP millions"))
+    assert total == pytest.approx(sum(months))
+    summary = files.sheet("Summary", "Win, MOP millions")
+    assert [read(row["Forecast win"]) for row in summary[-12:]] == months
+    assert read(summary[-13]["Actual"]) == read(files.sheet("Data", "Win, MOP millions")[-1]["Win"]) > 1e10
+
+    saved = pd.read_csv(BytesIO(downloads["Forecast (CSV)"]()))
+    assert (set(saved.measure), set(saved.unit)) == ({"win"}, {"MOP millions"})
+    np.testing.assert_allclose(saved.forecast * 1e6, months)
+
+    years, quarters = tables(view(app, "forecast", "Fiscal outlook"))
+    files.assert_shows("Outlook", years)
+    files.assert_shows("Quarters", quarters)
+    files.assert_says(sentence(app))
+
+    drawn = tables(visit(app, "whatif"))[0]
+    assert label(drawn) == f"{word.capitalize()}, MOP"
+    assert lines(app)["layout"]["yaxis"]["title"]["text"] == f"{word.capitalize()} a month"
+    files.assert_says(sentence(app))
+    files.assert_scenarios_agree(drawn, word)
+    if measure == "tax":
+        taxed = files.sheet("Outlook in tax", "Tax, MOP millions")
+        assert_reads_as(taxed[0]["Total"], text_rows(drawn)[1][2])
+
+    checked(visit(app, "compare").selectbox(key="metric").set_value("mae").run())
+    errors = iter(files.sheet("Metrics", label(tables(app)[0])))
+    for method, *by_horizon in text_rows(tables(app)[0])[1:]:
+        for text, row in zip(by_horizon, errors, strict=False):
+            assert row["Method"].value == method
+            assert_reads_as(row["MAE"], text.removeprefix("★ "))
+    forecasts = [row for row in files.sheet("Holdout forecasts", "Win, MOP millions") if row["Method"].value == method]
+    mae = np.mean([abs(read(each["Actual"]) - read(each["Forecast win"])) for each in forecasts])
+    assert mae == pytest.approx(read(row["MAE"]))
+    assert files.sheet("Methods")[-1]["Method"].value == method
+
+    headings, *rows = text_rows(tables(view(app, "compare", "Rolling backtest"))[0])
+    for row, cells in zip(rows, files.sheet("Backtest", "Win, %"), strict=True):
+        for heading, text in zip(headings, row, strict=True):
+            assert_reads_as(cells[heading], text)
+
+    statistics = {row[0]: row[1] for row in text_rows(tables(visit(app, "models"))[0])}
+    (aic,) = (list(row.values())[1] for row in files.sheet("SARIMA models") if row["Statistic"].value == "AIC")
+    assert_reads_as(aic, statistics["AIC"])
+    files.assert_fit_to_send(assumptions(analysis))
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_path):
+    sample = open_sample("strip-and-reno")
+    volume = next(each.name for each in sample.dataset.series if each.unit.kind == "volume")
+    analysis, word = planned(sample.replace(selection=[volume]), measure), measure.replace("series", "volume")
+    roll_up, app = Portfolio(analysis).run(1), opened(analysis, "portfolio")
+    while "Workbook" not in downloads:
+        checked(app.run())
+    files = Exports(downloads["Workbook"](), downloads["Report"]())
+    files.assert_says(sentence(app))
+    assert f"forecast of {word}</h1>" in files.report
+
+    shown, (*members, total) = app.dataframe[0], files.sheet("Summary", f"{word.capitalize()}, $")[:3]
+    heading, letter = json.loads(shown.proto.columns)["next_year"]["label"].split(", $")
+    amounts = [read(row[heading]) for row in members]
+    assert heading == f"Next year's {word}"
+    np.testing.assert_allclose(amounts, shown.value.next_year * SIZES[letter])
+    assert (total["Series"].value, read(total[heading])) == (TOTAL, pytest.approx(sum(amounts)))
+    ahead = [row[f"Forecast {word}"] for row in files.sheet("Total", f"{word.capitalize()}, $")][-12:]
+    assert sum(map(read, ahead)) == pytest.approx(sum(amounts))
+
+    years, scenarios = tables(view(app, "portfolio", "Totals"))
+    assert label(years) == f"{word.capitalize()}, $"
+    files.assert_shows("Outlook", years)
+    files.assert_scenarios_agree(scenarios, word)
+
+    panels = small_multiples(roll_up)
+    assert panels.layout["yaxis"]["title"]["text"] == f"{word.capitalize()} a month"
+    assert panels.traces[2]["y"].sum() == pytest.approx(max(amounts))
+
+    (tmp_path / "saved.json").write_bytes(file.dumps(analysis))
+    printed = floorcast("portfolio", tmp_path / "saved.json", "--jobs=1").table
+    assert (set(printed.measure), set(printed.unit)) == ({word}, {"$"})
+    np.testing.assert_allclose([read(row[f"Forecast {word}"]) for row in files.sheet("Forecast")], printed.forecast)
+    files.assert_fit_to_send(roll_up.assumptions)
+
+
+def test_one_step_errors_say_so():
+    analysis = open_sample("macau").replace(study=STUDY, method="theta").with_setting("tuning.one_step", True)
+    files = Exports(analysis_files.workbook(analysis), analysis_files.report(analysis))
+    assert all(files.book[name]["A1"].value.endswith("one step ahead") for name in ("Metrics", "Holdout forecasts"))
+    assert "Errors in the holdout, one step ahead" in files.prose
+
+
+def test_a_download_has_a_byte_order_mark_and_standard_output_has_none(downloads):
+    opened(open_sample("macau").replace(study=STUDY, method="theta"), "forecast")
+    content = downloads["Model table (CSV)"]()
+    assert content.startswith(codecs.BOM_UTF8)
+    assert "γ" in content.decode()
+    assert floorcast("read", APP_FOLDER / "data/macau_ggr.csv").output.startswith("series,")
+
+
+def test_series_in_different_scales_each_keep_their_own():
+    units = Unit(currency="$", scale=1e3), Unit(currency="$", scale=1e6)
+    found = [replace(series(seasonal_values(40), name=f"Casino {at}"), unit=unit) for at, unit in enumerate(units)]
+    analysis = Analysis(dataset=Dataset(tuple(found), title="state.csv"), method="naive")
+    roll_up = Portfolio(analysis.with_setting("portfolio.series", [each.name for each in found])).run(1)
+    files = Exports(portfolio_files.workbook(roll_up), portfolio_files.report(roll_up))
+    rows = files.sheet("Summary")
+    small, large, total = (read(row["Next year's win"]) for row in rows)
+    assert [row["Unit"].value for row in rows[:2]] == ["$ thousands", "$ millions"]
+    assert (large, total) == pytest.approx((1000 * small, small + large))
+    assert "<h1>Casino 0 and Casino 1: forecast of win" in files.report
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (-6.2e6, ["$1,256.3M", "$1,250.1M", "-$6.20M"]),
+        (4e4, ["$1,256.300M", "$1,256.340M", "+$40.0K"]),
+        (-3e8, ["$1.26B", "$956M", "-$300M"]),
+    ],
+)
+def test_a_baseline_and_a_scenario_have_enough_digits_to_differ(change, expected):
+    table = pd.DataFrame({"total": [1256.3e6, 1256.3e6 + change], "difference": [0, change]})
+    _, baseline, scenario = text_rows(readable(in_unit(table, Unit(currency="$")), "Scenarios"))
+    assert [baseline[0], *scenario] == expected
+
+
+def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(monkeypatch):
+    assert workbook.HEADINGS + 1 + workbook.MOST_ROWS == openpyxl.xml.constants.MAX_ROW
+    monkeypatch.setattr(workbook, "MOST_ROWS", 4)
+    table = Table("The data", in_unit(pd.DataFrame({"value": np.arange(9.0)}), Unit()))
+    sheets = pd.read_excel(
+        BytesIO(workbook.to_workbook("All", {"Data": lambda: table})), None, header=4, engine="openpyxl"
+    )
+    assert list(sheets) == ["Data", "Data (2)", "Data (3)"]
+    assert pd.concat(sheets.values()).Win.tolist() == list(range(9))
