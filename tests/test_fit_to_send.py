@@ -92,7 +92,7 @@ class Exports:
         headings, *rows = sheet.iter_rows(min_row=5)
         return [{head.value: cell for head, cell in zip(headings, row, strict=True) if head.value} for row in rows]
 
-    def assert_shows(self, name, drawn, in_report=True):
+    def assert_shows(self, name, drawn):
         """The sheet starts with the page's table. The report has it too."""
         (headings, *rows), saved = text_rows(drawn), self.sheet(name, label(drawn))
         assert 0 < len(rows) <= len(saved)
@@ -100,8 +100,8 @@ class Exports:
             assert list(cells) == headings
             for text, cell in zip(row, cells.values(), strict=True):
                 assert_reads_as(cell, text)
-        printed = re.findall("<table.*?<caption>[^<]* · .*?</table>", self.report)
-        assert not in_report or any(
+        printed = re.findall("<caption>[^<]* · .*?</table>", self.report)
+        assert any(
             text_rows(each)[: len(rows) + 1] == [headings, *rows] and label(each) == label(drawn) for each in printed
         )
 

@@ -17,7 +17,7 @@ from xlsxwriter import Workbook
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.colours import INK, PALETTE, VIOLET
 from forecasting.reporting.exports.parts import Plot, Table, statement, today
-from forecasting.reporting.tables.columns import column_title, for_people, holds, is_signed, units_of, with_unit_words
+from forecasting.reporting.tables.columns import column_title, for_people, holds, is_signed, units_of
 from forecasting.series.units import Unit, magnitude
 
 Sheets = Mapping[str, Callable[[], Table]]
@@ -69,7 +69,7 @@ class _Sheet:
         self.style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
         self.units = units_of(table.rows)
         self.labels = list(dict.fromkeys(unit.label(scaled=True) for unit in self.units))
-        self.shown = for_people(with_unit_words(table.rows) if len(self.labels) > 1 else table.rows)
+        self.shown = for_people(table.rows, unit_words=len(self.labels) > 1)
         self.first_total = len(self.shown) - table.totals
         self.tall_rows: dict[int, int] = {}  # how many lines each takes
 

@@ -56,9 +56,9 @@ def with_unit_words(table: pd.DataFrame) -> pd.DataFrame:
     return worded
 
 
-def for_people(table: pd.DataFrame) -> pd.DataFrame:
-    """Without the units, and with methods under their titles."""
-    plain = table.drop(columns="unit", errors="ignore")
+def for_people(table: pd.DataFrame, unit_words: bool = False) -> pd.DataFrame:
+    """With methods under their titles, and the units in words or not at all."""
+    plain = with_unit_words(table) if unit_words else table.drop(columns="unit", errors="ignore")
     return plain.assign(method=plain.method.map(title_of)) if "method" in plain else plain
 
 
