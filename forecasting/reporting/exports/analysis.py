@@ -11,7 +11,7 @@ from forecasting.planning.ledger import Ledger
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.exports import planning as common
 from forecasting.reporting.exports.parts import Table
-from forecasting.reporting.exports.report import Part, to_report
+from forecasting.reporting.exports.report import Part, Sections, to_report
 from forecasting.reporting.exports.workbook import Sheets, to_workbook
 from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
@@ -129,7 +129,7 @@ def report(analysis: Analysis) -> bytes:
         yield errors._replace(title=errors.title.replace(", up to each horizon", ""), rows=whole)
         yield _backtest(analysis)
 
-    sections = {
+    sections: Sections = {
         "Summary": summary,
         "Fiscal outlook": outlook,
         "Scenarios": lambda: common.scenario_parts(

@@ -12,7 +12,7 @@ from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.exports import planning as common
 from forecasting.reporting.exports.parts import Plot, Table, statement
-from forecasting.reporting.exports.report import Part, to_report
+from forecasting.reporting.exports.report import Part, Sections, to_report
 from forecasting.reporting.exports.workbook import Sheets, to_workbook
 from forecasting.reporting.sentences.planning import outlook_finding
 from forecasting.reporting.tables import portfolio as tables
@@ -88,7 +88,7 @@ def report(roll_up: RollUp) -> bytes:
         yield Table("Outlook by fiscal year", tables.outlook(roll_up, members=False), [common.RANGES])
         yield common.budgets(total, analysis.plan)
 
-    sections = {
+    sections: Sections = {
         "Summary": summary,
         "Each series": lambda: [_each_series(roll_up), charts.small_multiples(roll_up)],
         "Share of the total": lambda: [charts.shares(roll_up)],

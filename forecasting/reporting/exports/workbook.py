@@ -26,8 +26,8 @@ MOST_ROWS = 2**20 - HEADINGS - 1  # of a table, on one sheet
 _NAVY, _MUTED = "#1F3A5F", "#55637A"
 _LINE = 15  # points
 _WIDEST, _NOTES_WIDTH, _SPARE_WIDTH = 70, 120, 9  # characters: a column, the notes, and a column left as it is
-_RANGE = {"color": VIOLET, "width": 1, "dash_type": "dash"}
-_LINES = {"actual": {"color": INK}, "lower_80": _RANGE, "upper_80": _RANGE}
+_RANGE: dict[str, object] = {"color": VIOLET, "width": 1, "dash_type": "dash"}
+_LINES: dict[str, dict[str, object]] = {"actual": {"color": INK}, "lower_80": _RANGE, "upper_80": _RANGE}
 
 
 def _places(values: pd.Series) -> int:
