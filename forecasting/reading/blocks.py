@@ -40,7 +40,7 @@ class Block:
     def figures(self, column: int) -> Floats:
         return self.grid.numbers["point"][self.grid.codes[self.rows, column]]
 
-    def note(self, kind: NoteKind, row: Index, text: str) -> Note:
+    def note(self, kind: NoteKind, row: int, text: str) -> Note:
         """About a row's date, for which the text may hold {}."""
         return Note(kind, self.grid.at(row, self.axis.column), text.format(self.grid.text(row, self.axis.column)))
 

@@ -69,7 +69,7 @@ def _is_calendar(block: Block, column: int) -> bool:
 
 def _counts(numbers: Floats) -> bool:
     whole = np.isfinite(numbers).all() and (numbers % 1 == 0).all()
-    return bool(whole) and np.ptp(numbers) <= _SPAN_PER_ROW * len(numbers) and len(set(numbers)) == len(numbers)
+    return bool(whole and np.ptp(numbers) <= _SPAN_PER_ROW * len(numbers) and len(set(numbers)) == len(numbers))
 
 
 def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
