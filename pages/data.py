@@ -4,12 +4,12 @@ from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import methods
 from forecasting.reporting.charts import history
 from forecasting.reporting.sentences.series import history_finding, unobserved_summary
-from forecasting.ui import adjusting, editing, events, preview, shell, source, state
+from forecasting.ui import adjusting, editing, events, keys, preview, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
-views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "What was read"]
+views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "Keys", "What was read"]
 arrival = preview.waiting()
 update = arrival and arrival.update
 view = None if update else state.choice_of_view(views)
@@ -25,18 +25,14 @@ else:
     with main:
         with st.container():
             source.alerts()
-            if len(analysis.dataset) > 1 and not analysis.selection and not analysis.dataset.default:
-                caption(
-                    f"This is the first of {len(analysis.dataset):,} series. Choose another, "
-                    "or several to add up, in the sidebar."
-                )
+        if view == "Keys":  # before anything that wrong keys can make fail
+            keys.table()
         with explained():
             series = analysis.series
             finding(history_finding(series))
             with side:
                 editing.reopening()
-                with st.expander("Unit and drivers"):
-                    editing.unit()
+                with st.expander("Drivers"):
                     adjusting.driver_choice()
                     source.series_to_add()
             match view:

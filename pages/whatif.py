@@ -20,8 +20,7 @@ with side:
 
 planned = what_if(analysis)
 with side, explained():
-    if planned.uses_hold:
-        money.hold(planned, scenario)
+    money.hold(asked, scenario)
     if asked.plan.measure == "tax":
         money.brackets()
     downloads.report(asked)

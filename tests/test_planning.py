@@ -19,6 +19,7 @@ from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Plan, Scenario
 from forecasting.planning.tax import to_tax
 from forecasting.reading import read_files
+from forecasting.reading.keys import with_keys
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.sentences.series import forecast_finding
@@ -128,7 +129,7 @@ def test_brackets_are_refused_on_a_total(sample):
 
 def test_brackets_apply_to_a_total_of_one_propertys_games():
     games = [series(seasonal(seed=seed).values, name=name) for seed, name in enumerate(("Slot GGR", "Table GGR"))]
-    dataset = Dataset((series(games[0].values + games[1].values, name="Total GGR"), *games))
+    dataset = with_keys(Dataset((series(games[0].values + games[1].values, name="Total GGR"), *games)))
     planned = what_if(Analysis(dataset=dataset, method="naive").with_plan(measure="tax"))
     assert planned.ledger().point == pytest.approx(0.05 * planned.base.point)
 

@@ -13,10 +13,10 @@ from forecasting.planning.plan import Effect, Scenario
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.reading.keys import with_keys
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables import portfolio as tables
 from forecasting.series.dataset import Dataset
-from forecasting.series.hierarchy import parts_of
 from tests.command import floorcast
 from tests.made_up import seasonal_values, series
 from tests.reading.files import text_file
@@ -37,7 +37,9 @@ def csv_of(members, path):
 
 
 def test_properties_sum_to_their_groups_and_the_total():
-    table = tables.forecasts(roll_up(casinos(), portfolio={"groups": [("Casino 0", "North"), ("Casino 2", "North")]}))
+    table = tables.forecasts(
+        roll_up(casinos(), edits=[{"name": name, "keys": {"group": "North"}} for name in ("Casino 0", "Casino 2")])
+    )
     by_name = table.pivot(index="period", columns="series", values="forecast")
     np.testing.assert_allclose(by_name["North"], by_name["Casino 0"] + by_name["Casino 2"], rtol=1e-14)
     np.testing.assert_allclose(by_name[TOTAL], by_name["North"] + by_name["Casino 1"], rtol=1e-14)
@@ -56,13 +58,13 @@ def test_ranges_respect_correlation():
 
 def test_a_total_of_others_is_pointed_out_and_not_counted_twice():
     members = casinos(4)
-    result = roll_up([*members, total(members[:2], "North"), total(members, "State")])
+    result = roll_up(with_keys(Dataset((*members, total(members[:2], "North"), total(members, "State")))).series)
     assert (set(result.portfolio.totals_of_others), result.counted) == (
         {"North", "State"},
         [each.name for each in members],
     )
-    assert parts_of(Dataset(SAMPLES["atlantic-city"]().series)) == {}
-    assert len(parts_of(Dataset(SAMPLES["nevada"]().series))["Clark County"]) == 7
+    assert with_keys(Dataset(SAMPLES["atlantic-city"]().series)).parts == ()
+    assert len(dict(with_keys(Dataset(SAMPLES["nevada"]().series)).parts)["Clark County"]) == 7
 
 
 def test_properties_that_open_late_close_for_good_or_report_late():
@@ -147,7 +149,7 @@ def test_finished_work_survives_other_settings_and_a_stop():
     assert (
         background.roll_up(
             analysis.with_plan(measure="tax").replace(
-                portfolio={"groups": [("Casino 0", "A")]}, tuning={"sarima": {"gamma": 0.5}}
+                edits=[{"name": "Casino 0", "keys": {"group": "A"}}], tuning={"sarima": {"gamma": 0.5}}
             )
         ).members
         == before.members

@@ -39,6 +39,9 @@ def test_a_format_1_file_opens_whole():
         now | tuning | tuning["sarima"] | now["rivals"] | now["portfolio"] | {"portfolio": now["portfolio"]["series"]}
     )
     (flat["issued"],) = (batch["forecasts"] for batch in now["issued"])
+    flat["groups"] = [[each["name"], each["keys"]["group"]] for each in now["edits"]]
+    assert analysis.plan.hold is None  # the example, which the user had not typed
+    flat["plan"] |= {"hold": 9.0, "hold_deviation": 0.4}
     assert holds(flat, old["settings"])
     assert holds(new["data"], old["data"])
     assert tables.scenarios(what_if(analysis).scenarios(), analysis.plan).total.iloc[-1] > 0
@@ -52,7 +55,8 @@ def test_a_format_1_link_opens_whole():
         selection=["Reno"],
         own_tuning={"sarima": {"gamma": 0.5}},
         rivals={"added": ["holt"]},
-        portfolio={"series": ["Reno"], "groups": [["Reno", "North"]]},
+        portfolio={"series": ["Reno"]},
+        edits=[{"name": "Reno", "keys": {"group": "North"}}],
     )
     study = 'holdout=24&gamma=0.33&d=1&seasonal_d=1&orders=[2,0,0,2]&adjust=false&average={"n":6}&network='
     study += '{"hidden":6,"train_share":60,"plain":true}'

@@ -1,12 +1,13 @@
 """The data and every setting, as one frozen value. Pages edit it, and every result is a function of it."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
 from pydantic import Field, InstanceOf
 
-from forecasting.analysis.edits import Edits
+from forecasting.analysis.edits import Edits, KeyEdits
 from forecasting.analysis.records import Batch, Upload
 from forecasting.analysis.settings import Method, PortfolioSettings, Rivals, Tuning
 from forecasting.core.caching import cached_property
@@ -14,11 +15,10 @@ from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.models import DEFAULT_METHOD
 from forecasting.models.base import MAX_HORIZON
-from forecasting.planning.hold import hold_column_of
 from forecasting.planning.plan import Plan
 from forecasting.series import Series
+from forecasting.series.catalogue import Catalogue
 from forecasting.series.dataset import Dataset
-from forecasting.series.hierarchy import contained_in
 from forecasting.series.totals import total
 
 
@@ -82,8 +82,18 @@ class Analysis(Frozen):
         """The labels of the series' periods whose value was typed, for it or for one of its members."""
         return {period for name in {self.name, *self.names} for period, _ in self.edits_of(name).values}
 
+    @cached_property
+    def _edits_by_name(self) -> dict[str, Edits]:
+        return {edits.name: edits for edits in self.edits}
+
     def edits_of(self, name: str) -> Edits:
-        return next((edits for edits in self.edits if edits.name == name), Edits(name=name))
+        return self._edits_by_name.get(name) or Edits(name=name)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """The series under the user's keys and units."""
+        unedited = KeyEdits()
+        return _catalogue(self.dataset, tuple(each for each in self.edits if each.unit or each.keys != unedited))
 
     def with_edits(self, edits: Edits) -> Self:
         return self.replace(edits=(*(other for other in self.edits if other.name != edits.name), edits))
@@ -92,15 +102,24 @@ class Analysis(Frozen):
         return self.replace(plan=self.plan.replace(**changes))
 
     def hold_source(self, name: str) -> str:
-        """The series that has a volume's win or hold: as chosen, or else its one plain match. Empty if it is typed."""
-        chosen = dict(self.plan.hold_sources).get(name)
-        return hold_column_of(self.dataset, name) if chosen is None else chosen
+        """The series that gives a volume's or a win's hold: as chosen, or else its partner. Empty if there is none."""
+        if (chosen := dict(self.plan.hold_sources).get(name)) == "" or chosen in self.dataset:
+            return chosen or ""
+        if name not in self.dataset:
+            return ""
+        catalogue = self.catalogue
+        match catalogue[name].unit.kind:
+            case "volume":
+                return catalogue.partner(name, "win") or catalogue.partner(name, "hold")
+            case "win":
+                return catalogue.partner(name, "hold")
+        return ""
 
     def alone(self, name: str) -> Self:
         """Of one series, with only the data that it needs: small to send to a worker, and a key for its results."""
         needed = [name, *self.edits_of(name).drivers, self.hold_source(name)]
         dataset = Dataset(tuple(self.dataset[each] for each in dict.fromkeys(needed) if each in self.dataset))
-        edits = [each for each in self.edits if each.name in dataset]
+        edits = [self._edits_by_name[each] for each in dataset if each in self._edits_by_name]
         return self.without_records().replace(
             dataset=dataset, selection=(name,), edits=edits, portfolio=PortfolioSettings()
         )
@@ -123,9 +142,15 @@ class Analysis(Frozen):
         if len(self.names) == 1:
             return self.member(self.name)
         for name in self.present(self.selection):
-            if inside := contained_in(self.dataset, name).intersection(self.names):
+            if inside := self.catalogue.contained_in(name).intersection(self.names):
                 raise InputError(f"{name} already includes {min(inside)}. Remove one of them from the total.")
         return _edited(_total(tuple(map(self.member, self.names)), self.name), self.edits_of(self.name))
+
+
+@lru_cache(maxsize=8)
+def _catalogue(dataset: Dataset, edits: tuple[Edits, ...]) -> Catalogue:
+    keyed = {each.name: each.keyed(dataset[each.name]) for each in edits if each.name in dataset}
+    return Catalogue(replace(dataset, series=tuple(keyed.get(name, each) for name, each in dataset.items())))
 
 
 def _summands(name: str, dataset: Dataset) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.series import Series
 from forecasting.series.events import Event, EventKind
+from forecasting.series.keys import Role
 from forecasting.series.periods import is_label, parse_period
 from forecasting.series.status import Status
 from forecasting.series.units import Unit
@@ -18,11 +19,21 @@ from forecasting.series.units import Unit
 EventRow = tuple[str, EventKind, str, str]  # name, kind, first and last
 
 
+class KeyEdits(Frozen):
+    """None leaves a key as it was guessed."""
+
+    property: str | None = None
+    game: str | None = None
+    group: str | None = None
+    role: Role | None = None
+
+
 class Edits(Frozen):
     """Periods are held as their labels."""
 
     name: str
     unit: Unit | None = None
+    keys: KeyEdits = KeyEdits()
     values: tuple[tuple[str, float | None], ...] = ()  # corrections and new periods; None clears a value
     statuses: tuple[tuple[str, Status], ...] = ()
     reopens: str | None = None  # a period, or "never"
@@ -34,6 +45,15 @@ class Edits(Frozen):
     @property
     def changes_figures(self) -> bool:
         return bool(self.values or self.statuses or self.events)
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Edits(name=self.name)
+
+    def keyed(self, series: Series) -> Series:
+        """With only the keys and the unit changed."""
+        keys = series.keys._replace(**self.keys.model_dump(exclude_none=True))
+        return replace(series, keys=keys, unit=self.unit or series.unit)
 
     def with_event(self, name: str, kind: str, first: str, last: str | None) -> Self:
         return self.replace(events=(*self.events, (name, kind, first, last if last and kind != "shift" else first)))
@@ -69,10 +89,9 @@ class Edits(Frozen):
         if backwards := [event.name for event in events if event.last < event.first]:
             raise InputError(f"{backwards[0]} ends before it begins. Swap its periods.")
         return replace(
-            series,
+            self.keyed(series),
             events=events,
             country=self.country or series.country,
-            unit=self.unit or series.unit,
             overrides=tuple((period(text), status) for text, status in self.statuses if is_label(text, series.start)),
             reopens=self.reopens if self.reopens in (None, "never") else period(self.reopens),
         )

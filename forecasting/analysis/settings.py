@@ -93,7 +93,6 @@ class Rivals(Frozen):
 
 class PortfolioSettings(Frozen):
     series: tuple[str, ...] = ()  # none means every series like the selected one
-    groups: tuple[tuple[str, str], ...] = ()  # a series, and its group
 
 
 # The Iowa study's choices for slot coin-in, and the candidates that it weighed.

@@ -8,16 +8,16 @@ import numpy as np
 from forecasting.adjustment.drivers import with_driver_values
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.measures import hold_of, obstacle
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.models.base import MAX_HORIZON, Fit, fitted
 from forecasting.planning.effects import multipliers
-from forecasting.planning.hold import Hold, hold_in, to_win
+from forecasting.planning.hold import Hold, to_volume, to_win
 from forecasting.planning.ledger import Ledger, completed
 from forecasting.planning.plan import BASELINE, Effect, Override, Scenario
 from forecasting.planning.tax import to_tax
-from forecasting.series.hierarchy import is_several_properties
 from forecasting.series.periods import is_label, parse_period
 
 
@@ -50,11 +50,7 @@ class WhatIf:
 
     @cached_property
     def hold(self) -> Hold:
-        analysis, plan = self.analysis, self.analysis.plan
-        source = analysis.hold_source(analysis.name)
-        if source not in analysis.dataset:
-            return Hold(plan.hold / 100, plan.hold_deviation / 100)
-        return hold_in(analysis.series, analysis.member(source))
+        return hold_of(self.analysis)
 
     def ledger(self, scenario: Scenario = BASELINE) -> Ledger:
         return self._measured([self.base, *(ledger for _, ledger in self._changes(scenario))][-1], scenario.hold_change)
@@ -73,7 +69,7 @@ class WhatIf:
 
     @property
     def uses_hold(self) -> bool:
-        return self.analysis.plan.measure != "series" and self.base.history.unit.kind == "volume"
+        return self.analysis.plan.measure in ("win", "tax") and self.base.history.unit.kind == "volume"
 
     def _changes(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
         """Each on top of the last: drivers, effects, and then typed values."""
@@ -117,30 +113,21 @@ class WhatIf:
 
     def _measured(self, ledger: Ledger, hold_change: float = 0.0) -> Ledger:
         analysis, plan = self.analysis, self.analysis.plan
-        if obstacle := _obstacle(analysis):
-            raise InputError(obstacle)
+        if reason := obstacle(analysis):
+            raise InputError(reason)
+        if plan.measure == ledger.history.unit.kind:
+            return ledger
+        if plan.measure == "volume":
+            return to_volume(ledger, self.hold)
         if self.uses_hold:
             ledger = to_win(ledger, self.hold, hold_change / 100)
         return to_tax(ledger, plan.brackets, plan.fiscal_start) if plan.measure == "tax" else ledger
 
 
-def _obstacle(analysis: Analysis) -> str:
-    """Why the series cannot be put in the plan's measure, if so."""
-    measure, unit = analysis.plan.measure, analysis.series.unit
-    if measure != "series" and not unit.adds_up:
-        return f"{analysis.name} is a {unit.kind}, so it has no win or tax. Choose a series of volume or win."
-    if measure == "tax" and (len(analysis.names) > 1 or is_several_properties(analysis.dataset, analysis.name)):
-        return (
-            "Tax brackets apply to each property, not to a total of several. "
-            "Choose one property, or see the Portfolio, which taxes each and adds them up."
-        )
-    return ""
-
-
 def measurable(analysis: Analysis) -> tuple[Analysis, str]:
     """As it is or else measured in the series itself, with a note of why."""
-    if obstacle := _obstacle(analysis):
-        return analysis.with_plan(measure="series"), f"These figures are not {analysis.plan.measure}. {obstacle}"
+    if reason := obstacle(analysis):
+        return analysis.with_plan(measure="series"), f"These figures are not {analysis.plan.measure}. {reason}"
     return analysis, ""
 
 

@@ -162,11 +162,10 @@ def portfolio(
     """Forecast every property, with totals that add up."""
     destinations = outputs.checked(output, source["files"], has_report=True)
     analysis, names = opening.open_files(**source)
-    grouped = [(analysis.dataset.select([name])[0].name, group) for group, name in groups]
+    analysis = opening.with_groups(analysis, groups)
     settings = {
         "horizon": horizon,
         "method": method,
-        "portfolio.groups": grouped,
         "portfolio.series": source["series"] and names,
     }
     sys.exit(

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.keying import with_keys
 from forecasting.analysis.updating import proposed
 from forecasting.cli.running import say
 from forecasting.core.errors import InputError
@@ -36,6 +37,16 @@ def open_files(
         for name in names or [analysis.name]:
             analysis = analysis.with_edits(analysis.edits_of(name).replace(**given))
     return analysis, names
+
+
+def with_groups(analysis: Analysis, groups: Sequence[tuple[str, str]]) -> Analysis:
+    """They replace a saved analysis' own."""
+    if not groups:
+        return analysis
+    cleared = {(name, "group"): "" for name, each in analysis.catalogue.dataset.items() if each.keys.group}
+    members = analysis.dataset.select([name for _, name in groups])
+    given = {(each.name, "group"): group for each, (group, _) in zip(members, groups, strict=True)}
+    return with_keys(analysis, cleared | given)
 
 
 def _fresh(data: list[File], options: ReadOptions) -> Analysis:

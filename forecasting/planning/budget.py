@@ -3,7 +3,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.core.errors import InputError
-from forecasting.planning.fiscal import Total, fiscal_quarters
+from forecasting.planning.fiscal import Total, fiscal_quarters, year_start
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 
@@ -29,7 +29,7 @@ def budgets_in(file: Dataset, series: Series, fiscal_start: int) -> dict[int, fl
     if len(candidates) > 1:
         raise InputError(f"The file has several series. Name the budget's column “Budget” or “{series.name}”.")
     budget = candidates[0]
-    years = fiscal_quarters(budget.start - 1, len(budget) + 2, fiscal_start) // 4
+    years = fiscal_quarters(budget.start - 1, len(budget) + 2, year_start(budget, fiscal_start)) // 4
     values = budget.values * (1 if budget.unit.scale == 1 else budget.unit.scale / series.unit.scale)
     amounts = {year: series.unit.combined(values[years[1:-1] == year]) for year in range(years[0] + 1, years[-1])}
     if found := {year: float(amount) for year, amount in amounts.items() if not np.isnan(amount)}:

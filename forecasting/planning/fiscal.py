@@ -12,12 +12,18 @@ from forecasting.core.arrays import Floats, Ints
 from forecasting.core.errors import InputError
 from forecasting.models.forecast import range_80
 from forecasting.planning.ledger import Ledger
+from forecasting.series import Series
 from forecasting.series.periods import frequency_of
 
 
 def fiscal_starts(period: pd.Period) -> range:
     """The months that a year can start in without splitting a period of this length."""
     return range(1, 13, 3 if frequency_of(period).per_year == 4 else 1)
+
+
+def year_start(series: Series, fiscal_start: int) -> int:
+    """The month that the series' years start in, by its own periods. Fiscal quarters are not shifted again."""
+    return 1 if series.unit.fiscal_quarters else fiscal_start
 
 
 @lru_cache(maxsize=256)
@@ -64,7 +70,9 @@ def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Itera
     """Each year or quarter, from the year of the first forecast on, that ends within the horizon."""
     known = len(ledger.history)
     # One period more at each end shows whether the ledger holds all of its first and last year or quarter.
-    quarters = fiscal_quarters(ledger.history.start - 1, known + ledger.horizon + 2, fiscal_start)
+    quarters = fiscal_quarters(
+        ledger.history.start - 1, known + ledger.horizon + 2, year_start(ledger.history, fiscal_start)
+    )
     padded, per_year = (quarters, 4) if by_quarter else (quarters // 4, 1)
     before, keys, after = padded[0], padded[1:-1], padded[-1]
     spans = _Spans(ledger, keys, per_year, first_whole=before + 1)

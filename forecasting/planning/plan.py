@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from forecasting.core.frozen import Frozen
 
-Measure = Literal["series", "win", "tax"]
+Measure = Literal["series", "volume", "win", "tax"]
 LONGEST_EFFECT = 10**9  # days or months; far beyond any use, and within the 32 bits that pandas counts them in
 Length = Annotated[int, Field(ge=0, le=LONGEST_EFFECT)]
 
@@ -87,8 +87,8 @@ class Plan(Frozen):
     scenarios: Annotated[tuple[Scenario, ...], AfterValidator(_distinct)] = ()
     measure: Measure = "series"
     hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold, or ""
-    hold: float = Field(9.0, gt=0, le=100)  # in percent, for a series with no such source
-    hold_deviation: float = Field(0.4, ge=0, le=100)
+    hold: float | None = Field(None, gt=0, le=100)  # in percent, for a series with no such source
+    hold_deviation: float = Field(0.0, ge=0, le=100)
     brackets: Annotated[tuple[Bracket, ...], AfterValidator(_rising)] = EXAMPLE_BRACKETS
 
     def _is_for(self, budget: Budget, series: str) -> bool:

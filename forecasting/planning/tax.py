@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from forecasting.core.arrays import Floats
-from forecasting.planning.fiscal import fiscal_quarters
+from forecasting.planning.fiscal import fiscal_quarters, year_start
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Bracket
 
@@ -22,7 +22,7 @@ def tax_on(win: Floats, brackets: Sequence[Bracket]) -> Floats:
 def to_tax(win: Ledger, brackets: Sequence[Bracket], fiscal_start: int) -> Ledger:
     """A period's tax is the rise in the tax on the year's win so far, so a bracket may be crossed within it."""
     history, known, scale = win.history, len(win.history), win.history.unit.scale
-    years = fiscal_quarters(history.start, known + win.horizon, fiscal_start) // 4
+    years = fiscal_quarters(history.start, known + win.horizon, year_start(history, fiscal_start)) // 4
 
     def by_period(amounts: Floats, years: np.ndarray, opening: float = 0.0) -> Floats:
         parts = []

@@ -5,7 +5,6 @@ in that period. Two series' shocks then correlate exactly as their surprises did
 """
 
 from functools import lru_cache
-from zlib import crc32
 
 import numpy as np
 
@@ -33,7 +32,7 @@ def correlated_shocks(series: Series, horizon: int) -> Floats:
     changes = np.diff(np.log(levels) if cleaned.is_positive else levels)[-_WINDOW:]
     known = ~np.isnan(changes)
     if known.sum() < _FEWEST_SURPRISES or not np.nanstd(changes) > 0:
-        return np.random.default_rng(crc32(series.name.encode())).standard_normal((paths, horizon))
+        return np.random.default_rng(series.seed).standard_normal((paths, horizon))
     weights = np.zeros(_WINDOW, np.float32)
     weights[(series.end.ordinal - np.arange(len(changes))[::-1]) % _WINDOW] = np.nan_to_num(
         changes - np.nanmean(changes)

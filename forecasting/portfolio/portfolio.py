@@ -8,6 +8,7 @@ import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.assumptions import of_measure
+from forecasting.analysis.edits import KeyEdits
 from forecasting.analysis.whatif import WhatIf, planning_horizon
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -16,10 +17,10 @@ from forecasting.planning.ledger import Ledger, add_up, completed
 from forecasting.planning.plan import BASELINE, Scenario
 from forecasting.portfolio.member import Member, forecast_member
 from forecasting.portfolio.parallel import run_all
-from forecasting.series.hierarchy import contained_in, measure_of, parts_of
+from forecasting.series.keys import folded
 from forecasting.series.totals import check_addable
 
-TOTAL = "Portfolio total"
+TOTAL, UNGROUPED = "Portfolio total", "Other"
 Results = Mapping[Analysis, Member | InputError]
 
 
@@ -28,7 +29,7 @@ def _job(alone: Analysis, horizon: int) -> Analysis:
     return Analysis(
         dataset=alone.dataset,
         selection=alone.selection,
-        edits=alone.edits,
+        edits=[rest for each in alone.edits if not (rest := each.replace(keys=KeyEdits())).is_empty],
         own_tuning=alone.tuning.only_for(alone.method),
         method=alone.method,
         horizon=horizon,
@@ -42,19 +43,21 @@ class Portfolio:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """As chosen, or else every series that measures the same thing as the current one."""
-        dataset = self.analysis.dataset
-        measure = measure_of(dataset[self.analysis.names[0]])
-        return self.analysis.present(self.analysis.portfolio.series) or tuple(
-            name for name, series in dataset.items() if measure_of(series) == measure
-        )
+        analysis = self.analysis
+        return analysis.present(analysis.portfolio.series) or analysis.catalogue.peers(analysis.names[0])
 
     @cached_property
     def totals_of_others(self) -> tuple[str, ...]:
         """These are forecast, but left out of every sum."""
-        dataset = self.analysis.dataset
-        return tuple(
-            name for name in parts_of(dataset) if name in self.names and contained_in(dataset, name) & set(self.names)
-        )
+        return self.analysis.catalogue.totals_among(self.names)
+
+    @cached_property
+    def group_of(self) -> dict[str, str]:
+        """Of each series that is added up, however its group is spelt. Empty if none has a group."""
+        catalogue, spellings = self.analysis.catalogue, {folded(TOTAL): UNGROUPED, "": UNGROUPED, "other": UNGROUPED}
+        given = {name: catalogue[name].keys.group for name in self.names if name not in self.totals_of_others}
+        named = {name: spellings.setdefault(folded(group), group.strip()) for name, group in given.items()}
+        return named if set(named.values()) - {UNGROUPED} else {}
 
     @cached_property
     def alone(self) -> dict[str, Analysis]:
@@ -113,10 +116,9 @@ class RollUp:
     @cached_property
     def groups(self) -> dict[str, list[str]]:
         """Each sum's members, the grand total first."""
-        groups, named = {TOTAL: self.counted}, dict(self.portfolio.analysis.portfolio.groups)
-        for name in self.counted:
-            if named.get(name, TOTAL) != TOTAL:
-                groups.setdefault(named[name], []).append(name)
+        groups, group_of = {TOTAL: self.counted}, self.portfolio.group_of
+        for name in sorted(self.counted, key=lambda name: group_of[name] == UNGROUPED) if group_of else ():
+            groups.setdefault(group_of[name], []).append(name)
         return groups
 
     def is_gone(self, name: str) -> bool:
@@ -161,4 +163,4 @@ class RollUp:
 
     @cached_property
     def assumptions(self) -> list[Assumption]:
-        return list(of_measure(self.portfolio.analysis))
+        return list(of_measure(self.portfolio.analysis.replace(selection=self.counted)))

@@ -14,7 +14,7 @@ from forecasting.reading.stamps import headed, month_count, regularity, to_days
 from forecasting.series.dataset import Note
 from forecasting.series.periods import DAYS_IN_YEAR, MAX_YEARS
 
-_FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
+FISCAL_QUARTERS = "Fiscal quarters keep their own numbers and the year that they end in."
 _MOST_BAD_DATES = 100  # that get a note each
 _JULY = 7  # a part of a fiscal year that is listed from here on is taken to begin with its first month
 # Rules of thumb.
@@ -122,8 +122,6 @@ def dates_of(
     stamps = axis.stamps[block.rows]
     if not stamps["year"].all():
         stamps["year"] = np.where(stamps["year"] > 0, stamps["year"], _years(block, stamps, first_month, year, notes))
-    elif stamps["grain"][0] == Grain.QUARTER and "fy" in axis.grid.text(block.rows[0], axis.column).lower():
-        notes.append(Note("assumed", axis.grid.at(block.rows[0], axis.column), _FISCAL_QUARTERS))
     if (stamps["grain"] == Grain.MONTH).all():
         for column in range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop)):
             if headed(axis.grid, column, "day") and np.isin(days := block.figures(column), np.arange(1, 32)).all():
@@ -132,6 +130,27 @@ def dates_of(
     text = "“{}” is not a date, so its figures are left out. Correct it."
     notes += [block.note("problem", row, text) for row in block.rows[np.isnat(dates)][:_MOST_BAD_DATES]]
     return _without_strays(block, dates, notes)
+
+
+def in_fiscal_quarters(block: Block, year: Year | None, notes: list[Note]) -> bool:
+    """Such quarters stay in the file's own calendar, since it does not say in which month that starts."""
+    axis, row = block.axis, block.rows[0]
+    if axis.stamps["grain"][row] != Grain.QUARTER:
+        return False
+    text = axis.grid.text(row, axis.column).lower()
+    if "fy" in text or (
+        "q" in text and "fiscal" in axis.heading.lower()
+    ):  # Jan-Mar is a real date, whatever its heading
+        fiscal = True
+    elif axis.stamps["year"][row]:
+        fiscal = False
+    elif year is None and (found := _year_column(block)):
+        fiscal = found[1]
+    else:
+        fiscal = bool((year := year or _title_year(block, [])) and year.fiscal)
+    if fiscal:
+        notes.append(Note("assumed", axis.grid.at(row, axis.column), FISCAL_QUARTERS))
+    return fiscal
 
 
 def _years(block: Block, stamps: Records, first_month: int | None, year: Year | None, notes: list[Note]) -> Ints:
@@ -145,7 +164,6 @@ def _years(block: Block, stamps: Records, first_month: int | None, year: Year | 
         raise InputError(f"{place}: these periods have no year. Add a year column, or put the year in a title above.")
     months = stamps["month"].astype(int)
     if fiscal and stamps["grain"][0] == Grain.QUARTER:
-        notes.append(Note("assumed", place, _FISCAL_QUARTERS))
         return years
     if first_month is None:
         ordered = _oldest_first(pd.unique(months[years == years[0]]))

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from forecasting.reading.dates import MONTHS, find_period, find_year
 from forecasting.reading.numbers import CURRENCY, FOOTNOTE
+from forecasting.reading.vocabulary import read_heading
 from forecasting.series.units import Kind, Unit
 
 LEVELS = " / "  # between the parts of a name
@@ -35,15 +36,6 @@ CALENDAR = {
     "date": re.compile(r".*\b(date|month|period|week|day)\b.*"),
 }
 
-_KINDS: tuple[tuple[Kind, str], ...] = (
-    ("rate", r"%(?!\))|\(%\)|\b(pct|percent|percentage|hold|rate|ratio|occupancy|adr|revpar|per|w/s/d)\b"),
-    (
-        "volume",
-        r"\b(coin|coinin|drop|handle|wagers?|wagered|played|turnover|volume|written|admissions|visitors|passengers)\b",
-    ),
-    ("win", r"\b(win|ggr|agr|revenues?|tax|receipts)\b"),
-    ("count", r"\b(machines|units|tables|positions|terminals|inventory|count|number of|avg daily)\b"),
-)
 _SCALES = (
     (1e9, r"\bbillions?\b|\$ ?bn?\b"),
     (1e6, r"\bmillions?\b|\$ ?m[mn]?\b"),
@@ -80,18 +72,18 @@ def undated(text: str) -> str:
     return "" if re.fullmatch(r"(sheet|tabelle|feuil|hoja) ?\d*", rest, re.I) or rest.lower() in MONTHS else plain(rest)
 
 
-def guess_unit(names: list[str], titles: list[str], symbol: str) -> Unit:
+def guess_unit(names: list[str], titles: list[str], symbol: str, fiscal_quarters: bool) -> Unit:
     """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
     names = [words(name) for name in names]
-    kinds = (kind for name in names for kind, pattern in _KINDS if re.search(pattern, name, re.I))
+    kinds = (kind for name in names if (kind := read_heading(name).kind))
     kind: Kind = "rate" if symbol == "%" else next(kinds, "win")
     said = (
         names
-        if kind in ("rate", "count")
+        if kind in ("hold", "rate", "count")
         else [*names, *(title for title in titles if not re.search(r"[1-9] ?[mb]illion", title))]
     )
     scale = next((scale for text in said for scale, pattern in _SCALES if re.search(pattern, text, re.I)), 1.0)
     currency = symbol.strip("%") or next(
         (found[0] for text in said if (found := re.search(CURRENCY, text.upper()))), ""
     )
-    return Unit(currency=_SYMBOLS.get(currency, currency), scale=scale, kind=kind)
+    return Unit(currency=_SYMBOLS.get(currency, currency), scale=scale, kind=kind, fiscal_quarters=fiscal_quarters)

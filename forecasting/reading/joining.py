@@ -12,6 +12,7 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 from forecasting.reading.headings import identity, undated
+from forecasting.reading.keys import Context, with_keys
 from forecasting.reading.limits import MAX_PERIODS
 from forecasting.reading.naming import grouped, series_key
 from forecasting.reading.pieces import Piece
@@ -36,6 +37,7 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: 
     if sum(len(_span(runs)) for _, runs in named) > MAX_PERIODS:
         raise InputError(f"The series span more than the limit of {MAX_PERIODS:,} periods in all. Split the file.")
     found: dict[str, Series] = {}
+    contexts: dict[str, Context] = {}
     for name, runs in named:
         try:
             series = _series(name, runs, monthly, notes)
@@ -45,10 +47,13 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: 
         while series.name in found:
             series = replace(series, name=f"{series.name} (2)")
         found[series.name] = series
-    unrolled = tuple(series for series in found.values() if monthly and series.frequency.per_year > 12)
-    found |= {series.name: to_months(series) for series in unrolled}
+        piece = runs[-1].piece
+        contexts[series.name] = Context(piece.measure, (*piece.block.titles, piece.grid.sheet))
+    dataset = with_keys(Dataset(tuple(found.values())), contexts)  # first, since the measure decides how days roll up
+    unrolled = tuple(series for series in dataset.series if monthly and series.frequency.per_year > 12)
+    found = dict(dataset) | {series.name: to_months(series) for series in unrolled}
     _note_doubts(list(found.values()), notes)
-    return Dataset(tuple(found.values()), unrolled=unrolled)
+    return replace(dataset, series=tuple(found.values()), unrolled=unrolled)
 
 
 def _named_runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> Iterator[tuple[str, list[Run]]]:

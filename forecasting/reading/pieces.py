@@ -14,7 +14,7 @@ from forecasting.reading.blocks import Block
 from forecasting.reading.columns import column_names, column_values, overflowing_rows, value_columns
 from forecasting.reading.crossed import column_days, column_years
 from forecasting.reading.dates import Grain
-from forecasting.reading.dating import dates_of
+from forecasting.reading.dating import dates_of, in_fiscal_quarters
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Records
 from forecasting.reading.groups import find_groups
 from forecasting.reading.headings import CALENDAR, COMPARISON, LEVELS, guess_unit, undated, words
@@ -81,6 +81,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
     frequency = "D" if crossed and not years else _frequency(block, dates)
     trade = [values for column, (values, symbol) in read.items() if _shows_trade(names[column][0], values, symbol)]
     unfilled = _unfilled(block, columns, dates, trade or [values for values, _ in read.values()], len(groups))
+    fiscal = in_fiscal_quarters(block, next(iter(years.values()))[0] if years else None, notes)
     for column, (values, symbol) in read.items():
         name, key = names[column]
         if crossed:
@@ -91,7 +92,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 notes.append(Note("problem", grid.at(row, column), text))
         outline = [*filter(None, [block.headings[column].section]), *block.outline, "", ""]
         titles = tuple(LEVELS.join(filter(None, map(undated, title.split(LEVELS)))) for title in outline[:2])
-        unit = guess_unit([name], [outline[0], *block.titles, axis.heading], symbol)
+        unit = guess_unit([name], [outline[0], *block.titles, axis.heading], symbol, fiscal)
         for labels, members in groups:
             members = members[~np.isnat(dates[members])]
             if np.isnan(values[members]).all():
@@ -111,7 +112,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 values=values[members],
                 unfilled=unfilled[members],
                 frequency=frequency,
-                unit=guess_unit([name, *labels[::-1]], block.titles, symbol) if by_labels else unit,
+                unit=guess_unit([name, *labels[::-1]], block.titles, symbol, fiscal) if by_labels else unit,
             )
 
 

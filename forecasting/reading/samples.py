@@ -1,10 +1,12 @@
 """The samples that ship in data/. data/README.md has their sources."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading import read
+from forecasting.reading.keys import with_keys_in_place
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
@@ -15,7 +17,7 @@ _NEVADA = f"Nevada Gaming Control Board, {_COMPILED} 2020 and 2021 are missing."
 
 def _read(file: str, unit: Unit) -> tuple[Series, ...]:
     found = read(APP_FOLDER / "data" / file).values()
-    return tuple(series if series.unit.kind == "rate" else replace(series, unit=unit) for series in found)
+    return tuple(series if series.unit.kind == "hold" else replace(series, unit=unit) for series in found)
 
 
 def _atlantic_city() -> Dataset:
@@ -71,11 +73,16 @@ def _airline() -> Dataset:
     )
 
 
+def _keyed(make: Callable[[], Dataset]) -> Callable[[], Dataset]:
+    """From their final names. Each opens where it says, or else on its first series."""
+    return cache(lambda: with_keys_in_place(make()))
+
+
 FIRST, TEXTBOOK = "atlantic-city", "airline"
 SAMPLES = {
-    FIRST: cache(_atlantic_city),
-    "nevada": cache(_nevada),
-    "strip-and-reno": cache(_strip_and_reno),
-    "macau": cache(_macau),
-    TEXTBOOK: cache(_airline),
+    FIRST: _keyed(_atlantic_city),
+    "nevada": _keyed(_nevada),
+    "strip-and-reno": _keyed(_strip_and_reno),
+    "macau": _keyed(_macau),
+    TEXTBOOK: _keyed(_airline),
 }

@@ -14,9 +14,10 @@ from forecasting.analysis.records import Batch
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.reading import File
-from forecasting.saving.migration import VERSION, migrated
+from forecasting.saving.migration import VERSION, migrated, with_guessed_keys
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note
+from forecasting.series.keys import Keys
 from forecasting.series.periods import check_span, label
 from forecasting.series.units import Unit
 
@@ -29,6 +30,7 @@ class _SavedSeries(Frozen):
     frequency: str
     start: str
     unit: Unit
+    keys: Keys = Keys()
     country: str
     incomplete: list[str]
     values: list[float | None]
@@ -40,6 +42,7 @@ class _SavedSeries(Frozen):
             frequency=series.start.freqstr,
             start=label(series.start),
             unit=series.unit,
+            keys=series.keys,
             country=series.country,
             incomplete=[label(period) for period in series.incomplete],
             values=[None if value != value else value for value in series.values.tolist()],
@@ -51,7 +54,7 @@ class _SavedSeries(Frozen):
         if np.isnan(values).all():
             raise ValueError(f"{self.name} has no values")
         incomplete = tuple(pd.Period(text, self.frequency) for text in self.incomplete)
-        return Series(self.name, start, values, self.unit, incomplete, country=self.country)
+        return Series(self.name, start, values, self.unit, incomplete, country=self.country, keys=self.keys)
 
 
 class _SavedData(Frozen):
@@ -108,6 +111,8 @@ def loads(name: str, content: bytes) -> Analysis:
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise ValueError("it is not a saved Floorcast analysis")
         analysis = Analysis(**_settings(saved), dataset=_SavedData(**saved["data"]).restored())
+        if saved["version"] == 1:
+            analysis = with_guessed_keys(analysis)
         for each in {*analysis.names, *analysis.present(analysis.portfolio.series), *analysis.dataset.default}:
             analysis.member(each)  # fails now, rather than on a page, if the settings do not fit the data
         return analysis

@@ -17,16 +17,21 @@ _PRIVATE: Any = {
     "dataset": True,
     "uploads": True,
     "base": True,
-    "edits": True,
+    "edits": {"__all__": set(Edits.model_fields) - {"name", "keys"}},
     "issued": True,
     "plan": {"budgets": True, "scenarios": {"__all__": {"overrides"}}},
 }
 
 
+def _shared(edits: Edits) -> Edits:
+    """Keys, such as groups, hold no figures."""
+    return Edits(name=edits.name, keys=edits.keys)
+
+
 _LEFT_OUT: dict[str, tuple[str, Callable[[Analysis], object]]] = {
     "typed": ("typed values", lambda analysis: any(each.overrides for each in analysis.plan.scenarios)),
     "budgets": ("budgets", lambda analysis: analysis.plan.budgets),
-    "edits": ("edits to the data", lambda analysis: any(each != Edits(name=each.name) for each in analysis.edits)),
+    "edits": ("edits to the data", lambda analysis: any(each != _shared(each) for each in analysis.edits)),
 }
 
 
@@ -43,6 +48,7 @@ def to_query(analysis: Analysis, view: str | None = None, scenario: int = 0) -> 
     """None unless the data is a sample. `scenario` is the position of the one in view."""
     if (sample := sample_of(analysis.dataset)) is None:
         return None
+    analysis = analysis.replace(edits=[each for each in analysis.edits if not _shared(each).is_empty])
     settings = analysis.model_dump(mode="json", exclude=_PRIVATE, exclude_defaults=True)
     written = json.dumps({"version": VERSION} | settings, separators=(",", ":"))
     scenario = min(scenario, max(len(analysis.plan.scenarios) - 1, 0))
@@ -69,6 +75,7 @@ def from_query(query: Mapping[str, str]) -> Analysis:
         if not any(name in query for name in ("settings", *LINKED_1)):
             return open_sample(query["sample"])
         analysis = Analysis(dataset=SAMPLES[query["sample"]](), **_settings_in(query))
+        analysis = analysis.replace(edits=list(map(_shared, analysis.edits)))
         for path in ("selection", "portfolio.series"):
             analysis = analysis.with_setting(path, [each.name for each in analysis.dataset.select(analysis.at(path))])
         return analysis

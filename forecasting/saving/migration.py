@@ -1,8 +1,14 @@
 """Settings as earlier formats held them, in today's shape. Each step takes one format to the next."""
 
+from dataclasses import replace
 from typing import Any
 
+from forecasting.analysis import Analysis
 from forecasting.analysis.settings import STUDY, Tuning
+from forecasting.reading.dating import FISCAL_QUARTERS
+from forecasting.reading.keys import with_keys_in_place
+from forecasting.series import Series
+from forecasting.series.units import Unit
 
 Settings = dict[str, Any]
 
@@ -10,6 +16,7 @@ Settings = dict[str, Any]
 _SARIMA_1 = ("gamma", "shift", "d", "seasonal_d", "orders")
 _TUNING_1 = ("holdout", "network", "average", "adjust", "one_step")
 _RIVALS_1 = ("pinned", "added")
+_EXAMPLE_HOLD_1 = {"hold": 9.0, "hold_deviation": 0.4}  # written whether or not the user had typed a hold
 LINKED_1 = (*_SARIMA_1, *_TUNING_1, *_RIVALS_1, "selection", "horizon", "method", "plan", "portfolio", "groups")
 
 
@@ -23,11 +30,57 @@ def _from_1(old: Settings) -> Settings:
     grouped = {
         "study" if tuning == STUDY else "own_tuning": tuning,
         "rivals": take(*_RIVALS_1),
-        "portfolio": {"series": rest.pop("portfolio", ()), **take("groups")},
+        "portfolio": {"series": rest.pop("portfolio", ())},
+        "plan": _plan_from_1(rest.pop("plan", {})),
     }
+    edits = {each["name"]: each for each in rest.pop("edits", ())}
+    for name, group in rest.pop("groups", ()):
+        edits[name] = edits.get(name, {"name": name}) | {"keys": {"group": " ".join(group.split())}}
+    rest["edits"] = list(edits.values())
     if issued := rest.pop("issued", None):
         rest["issued"] = [{"forecasts": issued}]
     return rest | grouped
+
+
+def _plan_from_1(plan: Settings) -> Settings:
+    """The example hold is dropped, unless the user changed it or chose it over the file's."""
+    whole = _EXAMPLE_HOLD_1 | plan
+    chose_typed = any(not source for _, source in plan.get("hold_sources", ()))
+    if chose_typed or whole != plan | _EXAMPLE_HOLD_1:
+        return whole
+    return {name: value for name, value in plan.items() if name not in _EXAMPLE_HOLD_1}
+
+
+def with_guessed_keys(old: Analysis) -> Analysis:
+    """Format 1 had no keys. They are guessed as on reading, but whatever was in use keeps its meaning."""
+    guessed = with_keys_in_place(old.dataset)
+    in_use = {*old.selection, *old.portfolio.series, *(name for pair in old.plan.hold_sources for name in pair)}
+    is_fiscal = any(note.text == FISCAL_QUARTERS for note in old.dataset.notes)
+
+    def dated(unit: Unit) -> Unit:
+        return unit.replace(fiscal_quarters=True) if is_fiscal else unit
+
+    def kept(series: Series) -> Series:
+        unit = old.dataset[series.name].unit if series.name in in_use and series.unit.kind == "other" else series.unit
+        return replace(series, unit=dated(unit) if series.frequency.name == "quarterly" else unit)
+
+    def edited(name: str, unit: Unit) -> Unit:
+        is_hold = unit.kind == "rate" and name in guessed and guessed[name].unit.kind == "hold"
+        return dated(unit.replace(kind="hold") if is_hold else unit)
+
+    new = old.replace(
+        dataset=replace(guessed, series=tuple(map(kept, guessed.series))),
+        edits=[each.replace(unit=each.unit and edited(each.name, each.unit)) for each in old.edits],
+    )
+    return _with_typed_hold_in_force(new) if new.plan.hold else new
+
+
+def _with_typed_hold_in_force(analysis: Analysis) -> Analysis:
+    """It gave way only to a column of hold, and must not now give way to one of win."""
+    catalogue = analysis.catalogue
+    paired = (name for name, each in catalogue.dataset.items() if each.unit.kind == "volume")
+    typed = {name: "" for name in paired if catalogue.partner(name, "win") and not catalogue.partner(name, "hold")}
+    return analysis.with_plan(hold_sources=list((typed | dict(analysis.plan.hold_sources)).items()))
 
 
 _STEPS = (_from_1,)

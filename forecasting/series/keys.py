@@ -12,3 +12,8 @@ class Keys(NamedTuple):
     game: str = ""  # empty for all games together
     group: str = ""
     role: Role = "plain"
+
+
+def folded(text: str) -> str:
+    """What must match for two spellings to name one property, game or group."""
+    return " ".join(text.casefold().split())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, fields, replace
 from hashlib import blake2b
 from typing import Any, Literal, Self
+from zlib import crc32
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from forecasting.series.status import STATUS_NAMES, Status, detect
 from forecasting.series.units import Unit
 
 LARGEST_VALUE = 1e30  # far above any real amount, and far below where squares overflow
+_SEED_VALUES = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Series:
     drivers: tuple["Series", ...] = ()  # regressors for SARIMA; they may run on past the end
     settled: bool = False  # already cleaned, so that only its gaps are unobserved
     keys: Keys = field(default=Keys())
+    estimated: bool = False  # worked out with a typed hold, and so not to be called actual
 
     def __post_init__(self) -> None:
         values = np.array(self.values, dtype=float)
@@ -98,6 +101,11 @@ class Series:
     def _identity(self) -> tuple[Any, ...]:
         rest = (getattr(self, item.name) for item in fields(self) if item.name != "values")
         return (blake2b(self.values.tobytes()).digest(), *rest)
+
+    @property
+    def seed(self) -> int:
+        """For draws of its own. It comes from the first values, so neither a new name nor a new period moves it."""
+        return crc32(np.nan_to_num(self.values[:_SEED_VALUES]).tobytes())
 
     @cached_property
     def frequency(self) -> Frequency:

@@ -10,6 +10,7 @@ from forecasting.core.frozen import Frozen
 
 Kind = Literal["volume", "win", "hold", "tax", "count", "rate", "other"]  # the measure
 SCALES = {1.0: "units", 1e3: "thousands", 1e6: "millions", 1e9: "billions"}
+LONGEST_CURRENCY = 8  # characters
 _SUFFIXES = ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "K"))
 DIGITS, _MOST_DIGITS = 3, 7  # significant figures
 PERCENT = "%"  # stands where a currency would
@@ -33,9 +34,10 @@ def p_value_words(p_value: float) -> str:
 
 
 class Unit(Frozen):
-    currency: str = Field("", max_length=8)
+    currency: str = Field("", max_length=LONGEST_CURRENCY)
     scale: float = Field(1.0, gt=0)  # what 1 in the file stands for
     kind: Kind = "win"
+    fiscal_quarters: bool = False  # its quarters are numbered within fiscal years already, as in Q1 FY24
 
     @property
     def adds_up(self) -> bool:

@@ -4,11 +4,13 @@ from typing import Any
 
 import streamlit as st
 
+from forecasting.analysis.measures import measures
 from forecasting.analysis.samples import automatic_tuning
 from forecasting.analysis.settings import STUDY
 from forecasting.models import DEFAULT_METHOD, METHODS
 from forecasting.models.base import MAX_HORIZON
 from forecasting.ui import state
+from forecasting.ui.picker import picker
 
 
 def method(**options: Any) -> None:
@@ -37,8 +39,8 @@ def horizon() -> None:
 
 def measure() -> None:
     analysis = state.current()
-    kind = analysis.member(analysis.names[0]).unit.kind
-    titles = {"series": kind.capitalize(), **({"win": "Win"} if kind == "volume" else {}), "tax": "Tax"}
+    kind = analysis.catalogue[analysis.names[0]].unit.kind
+    titles = {each: (kind if each == "series" else each).capitalize() for each in measures(analysis)}
     shown = analysis.plan.measure if analysis.plan.measure in titles else "series"
     state.setting(
         st.segmented_control,
@@ -54,16 +56,7 @@ def measure() -> None:
 
 def shared() -> None:
     """The sidebar's."""
-    analysis = state.current()
-    state.setting(
-        st.multiselect,
-        "Series",
-        "selection",
-        list(analysis.present(analysis.selection)),
-        options=list(analysis.dataset),
-        placeholder="Total of all" if len(analysis.dataset.default) > 1 else analysis.replace(selection=()).name,
-        help="Choose one series, or several to add them up.",
-    )
+    picker()
     _study_toggle()
     with st.expander("Settings"):
         _advanced_controls()

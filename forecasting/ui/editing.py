@@ -1,8 +1,7 @@
-"""The Data page's editors: values, statuses, units and reopening."""
+"""The Data page's editors: values, statuses and reopening."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, get_args
 
 import pandas as pd
 import streamlit as st
@@ -16,7 +15,6 @@ from forecasting.reporting.sentences.series import closure_assumption
 from forecasting.series import Series
 from forecasting.series.periods import label, labels, parse_period
 from forecasting.series.status import STATUS_NAMES, Status
-from forecasting.series.units import SCALES, Kind
 from forecasting.ui import state
 from forecasting.ui.grid import Cells, Column, choice, grid
 
@@ -91,36 +89,6 @@ def values_and_statuses() -> None:
             args=(lambda old: old.replace(values=(), statuses=()),),
             help="Go back to the values and statuses as read.",
         )
-
-
-def unit() -> None:
-    held = state.current().series.unit
-
-    def part(widget: state.Widget, title: str, name: str, **options: Any) -> None:
-        state.bound(
-            widget,
-            title,
-            getattr(held, name),
-            lambda value: edit(lambda old: old.replace(unit=held.replace(**{name: value}))),
-            **options,
-        )
-
-    part(st.text_input, "Currency", "currency", max_chars=8, help="Shown before amounts, such as $ or MOP.")
-    part(
-        st.selectbox,
-        "Figures are in",
-        "scale",
-        options=list(SCALES),
-        format_func=SCALES.get,
-        help="What 1 in the file stands for.",
-    )
-    part(
-        st.selectbox,
-        "Kind",
-        "kind",
-        options=get_args(Kind),
-        help="Volume is coin-in or drop. Rates are never added; counts are averaged over time.",
-    )
 
 
 def reopening() -> None:

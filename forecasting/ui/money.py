@@ -1,11 +1,12 @@
 """The What-if page's controls for hold and tax."""
 
+from contextlib import suppress
 from math import inf
 
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.whatif import WhatIf
+from forecasting.analysis.measures import hold_of, without_hold
 from forecasting.core.errors import InputError
 from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Bracket, Scenario
 from forecasting.reading.typed import spelt, typed_amount
@@ -14,13 +15,37 @@ from forecasting.ui.display import caption
 from forecasting.ui.grid import Cells, Column, grid
 
 
-def hold(what_if: WhatIf, scenario: Scenario) -> None:
-    analysis = what_if.analysis
-    sources = dict(analysis.plan.hold_sources)
-
-    def choose(source: str | None) -> None:
-        state.change(lambda old: old.with_plan(hold_sources=list((sources | {old.name: source or ""}).items())))
-
+def hold(asked: Analysis, scenario: Scenario) -> None:
+    """Asks for the hold where the file has none."""
+    if asked.plan.measure not in ("win", "tax") or asked.series.unit.kind != "volume":
+        return
+    typed = bool(without_hold(asked))
+    if typed:
+        state.setting(
+            st.number_input,
+            "Hold, %",
+            "plan.hold",
+            value=None,
+            min_value=0.01,
+            max_value=100.0,
+            step=0.1,
+            placeholder="Type the hold",
+            help="Win as a share of volume, wherever the file has none. Past win is estimated with it too.",
+        )
+    with st.expander("Hold"):
+        _hold_source(asked)
+        if typed:
+            state.setting(
+                st.number_input,
+                "Variability, points",
+                "plan.hold_deviation",
+                min_value=0.0,
+                max_value=100.0,
+                step=0.1,
+                help="The typed hold's standard deviation from period to period. It widens the ranges.",
+            )
+    if typed and asked.plan.hold is None:
+        return
     state.bound(
         st.slider,
         "Change in hold, points",
@@ -32,45 +57,35 @@ def hold(what_if: WhatIf, scenario: Scenario) -> None:
         disabled=scenario == BASELINE,
         help="For this scenario's future periods.",
     )
-    with st.expander("Hold"):
-        names = [
-            name
-            for name, series in analysis.dataset.items()
-            if series.unit.kind in ("win", "rate") and series.start.freq == analysis.series.start.freq
-        ]
-        shown = source if (source := analysis.hold_source(analysis.name)) in names else None
-        state.bound(
-            st.selectbox,
-            "From the file",
-            shown,
-            choose,
-            options=names,
-            index=None,
-            placeholder="Typed below",
-            help="A column of this volume's win or hold.",
-        )
-        if shown is None:
-            state.setting(
-                st.number_input,
-                "Hold, %",
-                "plan.hold",
-                min_value=0.01,
-                max_value=100.0,
-                step=0.1,
-                help="Past win is estimated with it too.",
-            )
-            state.setting(
-                st.number_input,
-                "Variability, points",
-                "plan.hold_deviation",
-                min_value=0.0,
-                max_value=100.0,
-                step=0.1,
-                help="The standard deviation from period to period.",
-            )
-    caption(
-        f"Hold is {what_if.hold.mean:.2%} ± {100 * what_if.hold.deviation:.2f} points, "
-        f"{'from the file' if shown else 'as typed under “Hold”'}."
+    if not typed:
+        with suppress(InputError):  # the results say why
+            found = hold_of(asked)
+            caption(f"Hold is {found.mean:.2%} ± {100 * found.deviation:.2f} points, from the file.")
+
+
+def _hold_source(analysis: Analysis) -> None:
+    def choose(source: str | None) -> None:
+        def edit(old: Analysis) -> Analysis:
+            sources = dict(old.plan.hold_sources) | {old.name: source or ""}
+            return old.with_plan(hold_sources=list(sources.items()))
+
+        state.change(edit)
+
+    source = analysis.hold_source(analysis.name)
+    names = [
+        name
+        for name, each in analysis.catalogue.dataset.items()
+        if name == source or (each.unit.kind in ("win", "hold") and each.start.freq == analysis.series.start.freq)
+    ]
+    state.bound(
+        st.selectbox,
+        "From the file",
+        source or None,
+        choose,
+        options=names,
+        index=None,
+        placeholder="Each series' own" if len(analysis.names) > 1 else "None: typed",
+        help="A series of this volume's win or hold. One of the same property and game is found unasked.",
     )
 
 

@@ -43,6 +43,9 @@ def by_period() -> None:
 
 def _fiscal_start(analysis: Analysis) -> None:
     """A month that was chosen for other data is still shown, until a valid one replaces it."""
+    if analysis.series.unit.fiscal_quarters:
+        st.caption("The file's quarters are fiscal already, so its own years are kept.")
+        return
     state.setting(
         st.selectbox,
         "Fiscal year starts in",

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.analysis import Analysis
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.charts import forecasts
@@ -17,7 +16,6 @@ from forecasting.reporting.tables.overview import sparkline
 from forecasting.series.units import magnitude
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, explained, show
-from forecasting.ui.grid import Cells, Column, grid
 
 
 def background() -> Background:
@@ -26,12 +24,6 @@ def background() -> Background:
 
 def choice(roll_up: RollUp) -> None:
     analysis, names = state.current(), roll_up.portfolio.names
-    groups = dict(analysis.portfolio.groups)
-
-    def write(old: Analysis, cells: Cells) -> Analysis:
-        typed = dict(old.portfolio.groups) | {name: group for (name, _), group in cells.items()}
-        return old.with_setting("portfolio.groups", [pair for pair in typed.items() if pair[1]])
-
     menu = st.popover(
         "Series and groups",
         icon=":material/checklist:",
@@ -50,15 +42,13 @@ def choice(roll_up: RollUp) -> None:
             options=list(analysis.dataset),
             width=420,
             placeholder=f"All {len(names):,} like the current one",
-            help="They are added up, so choose series of one kind.",
+            help="They are added up, so choose series of one measure.",
         )
-        st.caption("Type a group's name beside a series to get that group's total.")
-        grid(
-            "Groups",
-            {"series": Column("Series"), "group": Column("Group", str)},
-            {name: (name, groups.get(name, "")) for name in names},
-            write,
-            typed=[(name, "group") for name in groups],
+        st.page_link(
+            shell.page("data"),
+            label="Put series in groups, under “Keys” on Data",
+            icon=":material/arrow_forward:",
+            query_params={"data_view": "Keys"},
         )
 
 

@@ -85,9 +85,10 @@ def test_brackets_and_groups_stay_in_the_rows_they_were_typed_in(visitor):
 
     visitor.go("Portfolio")
     visitor.click("Series and groups")
-    groups = Grid(visitor, "Groups")
-    groups.type("Marina\nBoardwalk\nWrong", "<Escape>", "Marina\n", delay=15)
-    assert [group for _, group in groups.rows[:4]] == ["Marina", "Boardwalk", "Marina", ""]
+    visitor.click("Put series in groups, under “Keys” on Data")
+    keys = Grid(visitor, "Keys")
+    keys.type(*["<ArrowRight>"] * 5, "Marina\nBoardwalk\nWrong", "<Escape>", "marina \n", delay=15)
+    assert [row[6] for row in keys.rows[1:5]] == ["Marina", "Boardwalk", "Marina", ""]
 
 
 def test_a_double_click_acts_once(visitor):

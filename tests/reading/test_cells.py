@@ -60,12 +60,12 @@ def test_the_decimal_mark_comes_from_the_column_or_is_asked_for():
     [
         ("Coin-in ($000)", ("$", 1e3, "volume")),
         ("ggr_mop_millions", ("MOP", 1e6, "win")),
-        ("Hold %", ("", 1, "rate")),
+        ("Hold %", ("", 1, "hold")),
         ("Machines", ("", 1, "count")),
     ],
 )
 def test_units_from_headings(heading, unit):
-    assert tuple(load(f"month,{heading}\n2024-01,5\n2024-02,6\n")[heading].unit.model_dump().values()) == unit
+    assert tuple(load(f"month,{heading}\n2024-01,5\n2024-02,6\n")[heading].unit.model_dump().values())[:3] == unit
 
 
 def test_a_row_of_units_is_part_of_the_headings():

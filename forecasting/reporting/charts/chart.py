@@ -39,6 +39,10 @@ def time_axis(series: Series) -> Spec:
     return {"type": "date", "hoverformat": formats.get(series.frequency.per_year, "%a %d %b %Y")}
 
 
+def past_title(series: Series) -> str:
+    return "Estimated" if series.estimated else "Actual"
+
+
 def amount_axis(series: Series, title: str = "") -> Spec:
     """For values multiplied by the unit's scale. The measure follows the title, as in "Total tax"."""
     unit = series.unit
@@ -210,7 +214,9 @@ class Panel:
         """The series from position `since` on, with what is not observed shaded and marked."""
         x, values = np.array(dates(series.periods[since:])), series.values[since:] * series.unit.scale
         status = series.status[since:]
-        self.line(x.tolist(), np.where(status, np.nan, values), INK, "Actual", width=2.2 if len(x) < 400 else 1)
+        self.line(
+            x.tolist(), np.where(status, np.nan, values), INK, past_title(series), width=2.2 if len(x) < 400 else 1
+        )
         self.shade_unobserved(series, since)
         for why, colour in STATUS_COLOURS.items():
             if (marked := status == why).any():

@@ -11,7 +11,7 @@ from forecasting.adjustment.seasonal import centred_average
 from forecasting.core.arrays import Floats, interpolate
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, text, time_axis
+from forecasting.reporting.charts.chart import Chart, amount_axis, dates, past_title, text, time_axis
 from forecasting.reporting.charts.colours import BLUE, INK, ORANGE, PALETTE, VIOLET, tint
 from forecasting.series import Series
 from forecasting.series.units import digits_to_show
@@ -31,7 +31,12 @@ def scenarios(ledgers: Mapping[str, Ledger]) -> Chart:
         return (centred_average(values, 7) if daily else values) * scale
 
     if daily:
-        panel.line(dates(series.periods[-365:]), drawn(series.values[-365:]), INK, "Actual (all lines are 7-day means)")
+        panel.line(
+            dates(series.periods[-365:]),
+            drawn(series.values[-365:]),
+            INK,
+            f"{past_title(series)} (all lines are 7-day means)",
+        )
     else:
         panel.actuals(series, since=max(0, len(series) - max(base.horizon * 3 // 4, 8)))
     lower, upper = (interpolate(drawn(bounds[side])) for side in ("lower_80", "upper_80"))
@@ -87,7 +92,7 @@ def quarters(ledger: Ledger, fiscal_start: int) -> Chart:
         np.reshape([(each.actual_to_date, each.total, each.year_before, *each.range_80) for each in found], (-1, 5)).T
         * scale
     )
-    panel.bars(x, actual, INK, "Actual to date")
+    panel.bars(x, actual, INK, f"{past_title(series)} to date")
     panel.bars(
         x,
         total - actual,

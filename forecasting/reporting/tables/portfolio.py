@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Plan, Scenario
+from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Scenario
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.sentences.series import growth_on, growth_words
 from forecasting.reporting.tables import planning
@@ -25,10 +25,7 @@ def _year_ahead(ledger: Ledger) -> tuple[float, float]:
 
 
 def _assumed(roll_up: RollUp) -> Iterator[str]:
-    analysis, plan = roll_up.portfolio.analysis, roll_up.portfolio.analysis.plan
-    volumes = (name for name in roll_up.counted if roll_up.members[name].ledger.history.unit.kind == "volume")
-    if plan.measure != "series" and plan.hold == Plan().hold and not all(map(analysis.hold_source, volumes)):
-        yield f"an example hold of {plan.hold:g}%"
+    plan = roll_up.portfolio.analysis.plan
     if plan.measure == "tax" and plan.brackets == EXAMPLE_BRACKETS:
         yield "example tax brackets"
 
@@ -56,7 +53,7 @@ def finding(roll_up: RollUp) -> str:
 @lru_cache(maxsize=1)
 def summary(roll_up: RollUp) -> pd.DataFrame:
     portfolio, rows = roll_up.portfolio, []
-    groups = dict(portfolio.analysis.portfolio.groups)
+    groups = portfolio.group_of
     for name, member in roll_up.outcomes.items():
         if isinstance(member, InputError):
             rows.append(

@@ -23,16 +23,15 @@ def _of_plan(analysis: Analysis, names: Iterable[str]) -> dict[str, object]:
     plan = analysis.plan
     brackets = ", ".join(f"{bracket.rate:g}% above {bracket.above:,.0f}" for bracket in plan.brackets)
     sources = "".join(f"{volume}: from {hold}. " for volume in names if (hold := analysis.hold_source(volume)))
+    typed = f"Where the file has none, {plan.hold:g}% ± {plan.hold_deviation:g}, as typed." if plan.hold else ""
     money = {
-        "Hold": (
-            f"{sources}{'Otherwise ' * bool(sources)}{plan.hold:g}% ± {plan.hold_deviation:g}, as typed; "
-            "applies only to volume"
-        ),
+        "Hold": f"{sources}{typed}".strip() or "not used",
         "Tax brackets": brackets + " (an example, not a real schedule)" * (plan.brackets == EXAMPLE_BRACKETS),
     }
+    is_fiscal = analysis.catalogue[analysis.names[0]].unit.fiscal_quarters
     measure = "the series itself" if plan.measure == "series" else plan.measure
     return {
-        "Fiscal year starts in": month_name[plan.fiscal_start],
+        "Fiscal year starts in": "as in the file" if is_fiscal else month_name[plan.fiscal_start],
         "Scenarios are measured in": measure,
         **(money if plan.measure != "series" else {}),
     }
@@ -88,7 +87,9 @@ def of_analysis(analysis: Analysis, in_full: bool = True) -> pd.DataFrame:
         "Seasonal indices": "additive" if average.additive else "ratios",
     }
     by_hand = {"Set by hand": ", ".join(tuned)} if (tuned := tuning.differences_from(Tuning())) else {}
-    return _rows(rows | (models if in_full else by_hand) | _of_plan(analysis, [analysis.name]))
+    return _rows(
+        rows | (models if in_full else by_hand) | _of_plan(analysis, dict.fromkeys((analysis.name, *analysis.names)))
+    )
 
 
 def of_portfolio(roll_up: RollUp) -> pd.DataFrame:

@@ -1,0 +1,69 @@
+"""The hold that turns an analysis' volume into win, and what stands in the way of a measure."""
+
+from dataclasses import replace
+
+from forecasting.analysis.analysis import Analysis
+from forecasting.core.errors import InputError
+from forecasting.planning.hold import Hold, hold_in, hold_of_win, past_win
+from forecasting.planning.plan import Measure
+from forecasting.series.totals import total
+
+
+def without_hold(analysis: Analysis) -> list[str]:
+    """The selected volumes for which the file gives no hold, or for which the user would rather type it."""
+    if analysis.hold_source(analysis.name):
+        return []
+    volumes = (name for name in analysis.names if analysis.catalogue[name].unit.kind == "volume")
+    return [name for name in volumes if not analysis.hold_source(name)]
+
+
+def hold_of(analysis: Analysis) -> Hold:
+    """A total's past win is the sum of its members', each by its own hold."""
+    series, plan = analysis.series, analysis.plan
+    if source := analysis.hold_source(analysis.name):
+        return (hold_of_win if series.unit.kind == "win" else hold_in)(series, analysis.member(source))
+    lacking = without_hold(analysis)
+    if lacking and plan.hold is None:
+        raise InputError(_no_hold(lacking[0]))
+    if len(lacking) == len(analysis.names) and plan.hold:
+        return Hold(plan.hold / 100, plan.hold_deviation / 100, typed=True)
+    members = [analysis.alone(name) for name in analysis.names]
+    if series.unit.kind == "win":
+        volumes = [replace(each.series, values=hold_of(each).past_volume(each.series)) for each in members]
+        return hold_of_win(series, total(volumes))
+    wins = [past_win(each.series, hold_of(each)) for each in members]
+    return hold_in(series, total(wins))._replace(typed=bool(lacking))
+
+
+def _no_hold(name: str) -> str:
+    return f"The file has no win or hold for {name}. Type its hold on What-if, or pair it with a series on Data."
+
+
+def measures(analysis: Analysis) -> list[Measure]:
+    """Those that the selection can be put in, if need be once a hold is typed."""
+    match analysis.catalogue[analysis.names[0]].unit.kind:
+        case "volume":
+            return ["series", "win", "tax"]
+        case "win" if all(map(analysis.hold_source, analysis.names)):
+            return ["series", "volume", "tax"]
+        case "win":
+            return ["series", "tax"]
+    return ["series"]
+
+
+def obstacle(analysis: Analysis) -> str:
+    """Why the series cannot be put in the plan's measure, if so."""
+    measure, kind = analysis.plan.measure, analysis.series.unit.kind
+    if measure in ("series", kind):
+        return ""
+    if measure == "volume" and measure not in measures(analysis):
+        return f"Volume is worked out from a win and its hold, which the file does not have for {analysis.name}."
+    if kind not in ("volume", "win"):
+        return f"{analysis.name} is no volume or win, so it has no {measure}. If it is one, say so on Data."
+    if measure == "tax" and not analysis.catalogue.is_one_property(analysis.names):
+        return (
+            "Tax brackets apply to each property, not to a total of several. "
+            "Choose one property, or see the Portfolio, which taxes each and adds them up."
+        )
+    lacking = without_hold(analysis)
+    return _no_hold(lacking[0]) if lacking and analysis.plan.hold is None else ""

@@ -1,0 +1,74 @@
+"""What the figures themselves show: which series are sums, averages or last year's copies of others."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from forecasting.core.arrays import Floats
+from forecasting.core.lazy import optimize
+from forecasting.series import Series
+
+# These two bound the time that the search takes.
+MOST_TO_SEARCH = 60
+_PERIODS = 120
+# Rules of thumb: a published total is rounded, and a few of its periods may have been revised.
+_TOLERANCE = 2e-4
+_AGREEING_SHARE = 0.9
+_FEWEST_PERIODS = 3
+_COPIED_PERIODS = 6
+_MOST_ITERATIONS = 10_000  # generous, as nnls raises an error when they run out
+
+
+def _stop(series: Series) -> int:
+    return int(series.start.ordinal) + len(series)
+
+
+def recent(members: Sequence[Series]) -> Floats:
+    """A row a series over the latest periods that none is missing; 0 outside a series' span."""
+    first = max(map(_stop, members)) - _PERIODS
+    rows = np.zeros((len(members), _PERIODS))
+    for row, member in zip(rows, members, strict=True):
+        opens = member.start.ordinal - first
+        values = member.values[max(-opens, 0) :]
+        row[max(opens, 0) :][: len(values)] = values * member.unit.scale
+    return rows[:, ~np.isnan(rows).any(axis=0) & rows.any(axis=0)]
+
+
+def _agree(one: Floats, other: Floats) -> bool:
+    return bool(np.mean(np.isclose(one, other, rtol=_TOLERANCE)) >= _AGREEING_SHARE)
+
+
+def sums(members: Sequence[Series]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each that is the sum of two or more others, with those."""
+    rows = recent(members)
+    if rows.shape[1] < _FEWEST_PERIODS:
+        return
+    sizes, trading = rows.sum(axis=1), rows.any(axis=1)
+    for at in np.argsort(-sizes)[:MOST_TO_SEARCH]:
+        smaller = (sizes < sizes[at]) & trading
+        parts = np.flatnonzero(smaller)
+        if 1 < len(parts) <= MOST_TO_SEARCH and sizes[at] and not _agree(smaller @ rows, rows[at]):
+            shares, _ = optimize.nnls(rows[parts].T / sizes[at], rows[at] / sizes[at], maxiter=_MOST_ITERATIONS)
+            smaller[parts[shares < 0.5]] = False  # a part's share is near 1, and any other's near 0
+        if smaller.sum() > 1 and _agree(smaller @ rows, rows[at]):
+            yield members[at].name, tuple(members[part].name for part in np.flatnonzero(smaller))
+
+
+def ends_with_average(members: Sequence[Series]) -> bool:
+    """Whether the last is the mean of the rest. Series that only move in step prove nothing."""
+    rows = recent(members)
+    if rows.shape[1] < _FEWEST_PERIODS or not _agree(rows[:-1].mean(axis=0), rows[-1]):
+        return False
+    return not _agree(rows[0] * rows[-1].sum(), rows[-1] * rows[0].sum())
+
+
+def copies_of_last_year(members: Sequence[Series]) -> list[str]:
+    """Those whose latest figures are another's of a year before."""
+
+    def stretch(series: Series, back: int) -> tuple[int, bytes]:
+        return _stop(series), series.values[: max(len(series) - back, 0)][-_COPIED_PERIODS:].tobytes()
+
+    stretches = {each.name: (stretch(each, 0), stretch(each, each.frequency.per_year)) for each in members}
+    earlier = {then for now, then in stretches.values() if now != then}
+    copies = (each for each in members if stretches[each.name][0] in earlier)
+    return [each.name for each in copies if len(np.unique(each.values[-_COPIED_PERIODS:])) >= _FEWEST_PERIODS]
