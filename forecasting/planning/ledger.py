@@ -50,8 +50,9 @@ def add_up(name: str, ledgers: Iterable[Ledger], first: pd.Period, last_actual: 
     """Path by path. A member counts 0 before it opens, and its actuals after `last_actual` enter every path."""
     known = last_actual.ordinal - first.ordinal + 1
     values, paths, unit = np.zeros(known + horizon), np.zeros((1, horizon)), None
+    estimated = False
     for ledger in ledgers:
-        unit = unit or ledger.history.unit
+        unit, estimated = unit or ledger.history.unit, estimated or ledger.history.estimated
         scale, opens = ledger.history.unit.scale / unit.scale, -ledger.history.position(first)
         own = np.append(np.zeros(opens), ledger.values * scale)[: len(values)]
         values += own
@@ -60,4 +61,4 @@ def add_up(name: str, ledgers: Iterable[Ledger], first: pd.Period, last_actual: 
             paths = np.repeat(paths, len(ledger.paths), axis=0)
         paths[:, :certain] += own[known : known + certain]
         paths[:, certain:] += ledger.paths[:, : horizon - certain] * scale
-    return Ledger(Series(name, first, values[:known], unit or Series.unit), values[known:], paths)
+    return Ledger(Series(name, first, values[:known], unit or Series.unit, estimated=estimated), values[known:], paths)

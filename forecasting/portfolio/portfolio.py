@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.assumptions import of_measure
+from forecasting.analysis.assumptions import of_measure, of_members
 from forecasting.analysis.edits import KeyEdits
 from forecasting.analysis.whatif import WhatIf, planning_horizon
 from forecasting.core.caching import cached_property
@@ -163,4 +163,5 @@ class RollUp:
 
     @cached_property
     def assumptions(self) -> list[Assumption]:
-        return list(of_measure(self.portfolio.analysis.replace(selection=self.counted)))
+        summed = self.portfolio.analysis.replace(selection=self.counted)
+        return [*of_members(summed), *of_measure(summed)]

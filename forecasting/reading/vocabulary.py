@@ -54,8 +54,9 @@ _FILLER = (
     r"gross|net|(?:un)?adjusted|taxable|gaming|games?|terminal|wagering|betting|etgs?|credits|tickets|loss|hold|tax(?:es)?"
     r"|actual|curr|current|prior|previous|last|year|yr|ytd|daily|weekly|monthly|quarterly|yearly|stats|summary|report"
     r"|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*|usd|mop|eur|gbp"
+    r"|[\d.]+%|before|pre-tax|per|unit|day|rate|cad|aud|hkd|chf|sgd"
 )
-_TOKEN = re.compile(r"\$\w*|\w+(?:[-'’]\w+)*")
+_TOKEN = re.compile(r"\$\w*|[\d.]+%|\w+(?:[-'’]\w+)*")
 _KNOWN = re.compile(
     "(?:{})(?:['’]s)?".format(
         "|".join([_VOLUME, _WIN, _COUNT, _DERIVED, _AVERAGE, _TOTAL, _FILLER, *_CHANNELS.values(), *_GAMES.values()])
@@ -97,6 +98,8 @@ def _name_span(text: str) -> tuple[int, int]:
     if len(leading) == len(tokens):
         return 0, 0
     start = leading[-1].end() if leading and measure_in(text[: leading[-1].end()]) else 0
+    if start and (colon := re.search(":| - ", text[: leading[-1].start()])) and measure_in(text[: colon.start()]):
+        start = colon.end()
     return start, trailing[-1].start() if trailing else len(text)
 
 

@@ -1,0 +1,397 @@
+"""Each series knows what it is: how keys are guessed, what follows from them, and that nothing follows from names."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecasting import InputError, read
+from forecasting.analysis import Analysis, choosing
+from forecasting.analysis.assumptions import assumptions
+from forecasting.analysis.keying import with_keys
+from forecasting.analysis.measures import measures
+from forecasting.analysis.samples import open_sample, sample_of
+from forecasting.analysis.updating import proposed, reread
+from forecasting.analysis.whatif import baseline, measurable, what_if
+from forecasting.planning.fiscal import totals
+from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.charts.planning import scenarios as scenario_chart
+from forecasting.saving import file
+from forecasting.saving.links import from_query, to_query
+from forecasting.series.dataset import Dataset
+from forecasting.ui.picker import told_apart
+from tests.command import floorcast
+from tests.made_up import seasonal_values
+from tests.reading.files import load, text_file
+
+A, B, C, D = (seasonal_values(36, seed=seed, noise=0.05).round(2) * size for seed, size in enumerate((1, 2, 5, 11)))
+
+
+def table(columns, start="2021-01"):
+    months = pd.period_range(start, periods=len(next(iter(columns.values()))), freq="M")
+    rows = zip(months, *columns.values(), strict=True)
+    return text_file([["Month", *columns], *([("" if cell != cell else cell) for cell in row] for row in rows)])
+
+
+def opened(columns, **settings):
+    return Analysis(dataset=load(table(columns)), method="naive", **settings)
+
+
+def counted(analysis):
+    portfolio = Portfolio(analysis)
+    return [name for name in portfolio.names if name not in portfolio.totals_of_others]
+
+
+def ledger(analysis, measure):
+    return what_if(analysis.with_plan(measure=measure)).ledger()
+
+
+@pytest.mark.parametrize(
+    ("heading", "kind", "property", "game", "role"),
+    [
+        ("Borgata slot win ($000)", "win", "Borgata", "slots", "plain"),
+        ("GGR: Mobile Bay Casino", "win", "Mobile Bay Casino", "", "plain"),
+        ("Mobile Bay Casino win", "win", "Mobile Bay Casino", "", "plain"),
+        ("Lucky Win Casino", "win", "Lucky Win Casino", "", "plain"),
+        ("Reno / table_hold_pct", "hold", "Reno", "tables", "plain"),
+        ("Online sports handle", "volume", "", "online sports", "plain"),
+        ("Gaming tax (34%)", "tax", "", "", "plain"),
+        ("Revenue before tax", "win", "", "", "plain"),
+        ("Promotional credits wagered", "other", "", "", "plain"),
+        ("Win per unit", "rate", "", "", "plain"),
+        ("Avg daily tables", "count", "", "tables", "plain"),
+        ("Win budget", "win", "", "", "derived"),
+    ],
+)
+def test_keys_from_a_heading(heading, kind, property, game, role):
+    (series,) = load(table({heading: A / 100})).series
+    assert (series.unit.kind, *series.keys) == (kind, property, game, "", role)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Borgata", "Caesars", "Harrah's"),
+        ("Mobile Bay Casino", "Table Mountain", "Lady Luck Poker"),
+        ("Biloxi", "Mobile", "Golden Coin"),
+        ("Win-River Casino", "Best Rate Inn", "Plan B Casino"),
+        ("Slots", "Tables", "Other"),
+        ("Casino 1", "Casino 2", "Casino 3"),
+        ("North win", "South win", "East win"),
+    ],
+)
+def test_a_plain_wide_file_adds_up(names):
+    analysis = opened(dict(zip(names, (A, B, C), strict=True)))
+    for name in names:
+        assert counted(analysis.replace(selection=[name])) == list(names)
+    assert analysis.replace(selection=names).series.values == pytest.approx(A + B + C)
+
+
+@pytest.mark.parametrize(
+    ("heading", "values"),
+    [
+        ("Average", (A + B + C) / 3),
+        ("Typical", (A + B + C) / 3),
+        ("Everyone", A + B + C),
+        ("Total", (A + B + C) * 1.2),
+        ("Total win", A + B + C),
+        ("A prior year", np.r_[[np.nan] * 12, A[:-12]]),
+        ("Earlier", np.r_[[np.nan] * 12, A[:-12]]),
+        ("Budget", D),
+        ("Slice", [f"{value / 100:.1f}%" for value in A]),
+        ("Market share", A / D),
+        ("Visitors", D),
+    ],
+)
+def test_a_column_that_is_no_property_is_not_added(heading, values):
+    assert counted(opened({"A": A, "B": B, "C": C, heading: values}, selection=["A"])) == ["A", "B", "C"]
+
+
+def test_last_years_win_is_not_added_to_this_years():
+    assert counted(opened({"Win": A, "Win prior year": np.r_[[np.nan] * 12, A[:-12]]})) == ["Win"]
+
+
+def test_an_upload_opens_on_its_main_win_or_else_volume():
+    assert opened({"Machines": A, "Coin-in": D, "Table win": A, "Slot win": B}).names == ("Slot win",)
+    assert opened({"Machines": A, "Drop": B, "Coin-in": D}).names == ("Coin-in",)
+
+
+def test_only_like_measures_add():
+    analysis = opened({"GGR": A, "Handle": D, "Sundries": B, "Odds": C})
+    for selection, reason in ((["GGR", "Handle"], "Only like measures"), (["Sundries", "Odds"], "not known")):
+        with pytest.raises(InputError, match=reason):
+            baseline(analysis.replace(selection=selection))
+    assert choosing.addable(analysis) == []
+    assert choosing.with_measure(analysis, "Handle").names == ("Handle",)
+
+
+def test_choosing_keeps_the_measure_and_all_properties_stay_all():
+    reno = choosing.with_property(open_sample("strip-and-reno"), "Reno")
+    assert reno.names == ("Reno / coin-in (derived)",)
+    every = choosing.with_measure(choosing.with_property(reno, None), "Reno / table_win")
+    assert every.names == ("Las Vegas Strip / table_win", "Reno / table_win")
+    assert choosing.addable(choosing.with_property(open_sample("nevada"), "Clark County")) == ["Reno"]
+
+
+def test_long_names_are_told_apart():
+    names = [f"Hollywood Casino at the Meadows / {end}" for end in ("Wagers", "Payouts")]
+    shown = told_apart({name: name for name in names} | {"x": "Win", "y": "Win"})
+    assert list(shown.values()) == ["Hollywo… Wagers", "Hollywo… Payouts", "Win", "Win (2)"]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"Coin-in": D, "Win": 0.07 * D},
+        {"Coin-in": D, "Hold %": [7] * 36},
+        {"Coin-in": D, "Drop": C, "Slot win": 0.07 * D, "Table win": 0.2 * C},
+        {"Coin-in": D, "VLT GGR": 0.07 * D},
+        {"Coin-in": D, "Win": 0.07 * D, "Win prior year": A, "Free play": B},
+    ],
+)
+def test_volume_is_paired_unasked(columns):
+    analysis = opened(columns, selection=["Coin-in"]).with_plan(measure="win")
+    won = what_if(analysis).ledger()
+    assert won.values == pytest.approx(0.07 * baseline(analysis).values)
+    assert (won.history.estimated, assumptions(analysis)) == (False, [])
+
+
+def test_win_and_hold_give_volume():
+    analysis = opened({"Win": 0.07 * D, "Hold %": [7] * 36})
+    volume = ledger(analysis, "volume")
+    assert (measures(analysis), volume.history.unit.kind) == (["series", "volume", "tax"], "volume")
+    assert volume.values == pytest.approx(baseline(analysis).values / 0.07)
+
+
+def test_with_no_hold_it_asks_and_past_win_is_called_estimated():
+    analysis = opened({"Coin-in": D}).with_plan(measure="win")
+    shown, note = measurable(analysis)
+    assert (shown.plan.measure, "Type its hold" in note) == ("series", True)
+    with pytest.raises(InputError, match="no win or hold for Coin-in"):
+        Portfolio(analysis).run(1).total()
+    typed = analysis.with_plan(hold=8)
+    assert what_if(typed).ledger().history.values == pytest.approx(0.08 * D)
+    assert [each.topic for each in assumptions(typed)] == ["typed hold"]
+    assert Portfolio(typed).run(1).total().history.estimated
+    drawn = repr(scenario_chart(what_if(typed).scenarios()).figure())
+    assert ("Estimated" in drawn, "Actual" in drawn) == (True, False)
+
+
+def test_each_volume_of_a_total_has_its_own_hold():
+    columns = {"A coin-in": C, "A win": 0.05 * C, "B coin-in": D, "B hold %": [10] * 36, "C coin-in": B}
+    analysis = opened(columns, selection=["A coin-in", "B coin-in", "C coin-in"]).with_plan(measure="win", hold=20)
+    won = what_if(analysis).ledger()
+    assert won.history.values == pytest.approx(0.05 * C + 0.1 * D + 0.2 * B)
+    assert won.point == pytest.approx(Portfolio(analysis).run(1).total().point, rel=0.02)
+    assert "hold of C coin-in is typed" in str(assumptions(analysis)[0])
+
+
+@pytest.mark.parametrize("selection", [["Total"], ["Mobile Bay Casino", "Delta Casino"]])
+def test_a_total_of_properties_is_not_taxed(selection):
+    with pytest.raises(InputError, match="each property"):
+        ledger(opened({"Mobile Bay Casino": A, "Delta Casino": B, "Total": A + B}, selection=selection), "tax")
+
+
+@pytest.mark.parametrize("selection", [["Total GGR"], ["VLT GGR", "Pit GGR"]])
+def test_a_total_of_one_propertys_games_is_taxed(selection):
+    analysis = opened({"VLT GGR": A, "Pit GGR": B, "Total GGR": A + B}, selection=selection)
+    assert ledger(analysis, "tax").history.values == pytest.approx(0.05 * (A + B))
+
+
+def test_edited_keys_decide():
+    analysis = opened({"Upstairs": A, "Downstairs": B, "Money in": D}, selection=["Upstairs", "Downstairs"])
+    one = with_keys(analysis, {("Upstairs", "property"): "Delta", ("Downstairs", "property"): " delta"})
+    assert ledger(one, "tax").history.values == pytest.approx(0.05 * (A + B))
+    paired = with_keys(analysis, {("Money in", "kind"): "volume", ("Money in", "property"): "Upstairs"})
+    assert (paired.hold_source("Money in"), counted(paired)) == ("Upstairs", ["Upstairs", "Downstairs"])
+    assert counted(with_keys(analysis, {("Money in", "role"): "total"})) == ["Upstairs", "Downstairs"]
+    assert with_keys(paired, {("Money in", "kind"): None, ("Money in", "property"): None}) == analysis
+
+
+FISCAL = [f"Q{quarter} FY{year}" for year in range(20, 25) for quarter in range(1, 5)][:18]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Quarter", "Win"], *([label, 110 + 10 * at] for at, label in enumerate(FISCAL))],
+        [["Fiscal year", "Quarter", "Win"], *([f"20{q[-2:]}", q[:2], 110 + 10 * at] for at, q in enumerate(FISCAL))],
+    ],
+)
+@pytest.mark.parametrize("fiscal_start", [1, 7, 11])
+def test_fiscal_quarters_are_not_shifted_again(rows, fiscal_start):
+    analysis = Analysis(dataset=load(text_file(rows)), method="naive").with_plan(fiscal_start=fiscal_start)
+    year = next(totals(baseline(file.loads("", file.dumps(analysis))), fiscal_start))
+    assert (year.fiscal_year, year.actual_to_date, year.total) == (2024, 550, 550 + 2 * 280)
+
+
+def test_groups_are_spelt_once_and_add_up_to_the_total():
+    gap = np.where(np.arange(36) == 30, np.nan, D)
+    analysis = with_keys(
+        opened({"A": A, "B": B, "C": C, "D": gap}), {("B", "group"): "Marina ", ("D", "group"): "marina"}
+    )
+    roll_up = Portfolio(analysis).run(1)
+    assert roll_up.groups == {TOTAL: ["A", "B", "C", "D"], "Marina": ["B", "D"], "Other": ["A", "C"]}
+    assert any(str(each).startswith("D: There is no figure for 2023-07") for each in roll_up.assumptions)
+
+
+def test_groups_are_guessed_from_an_outer_name():
+    dataset = load(table({"North / A": A, "North / B": B, "South / C": C}))
+    assert [(each.keys.group, each.keys.property) for each in dataset.series] == [
+        ("North", "A"),
+        ("North", "B"),
+        ("South", "C"),
+    ]
+
+
+def test_a_link_keeps_groups():
+    analysis = with_keys(open_sample("atlantic-city"), {("Borgata", "group"): "Marina"})
+    assert from_query(dict(parse_qsl(to_query(analysis)))) == analysis
+
+
+def test_keys_survive_an_update_and_reach_the_command_line(tmp_path):
+    first = opened({"A": A[:-1], "B": B[:-1], "C": C[:-1]})
+    edited = with_keys(first, {("A", "group"): "North", ("C", "role"): "derived"})
+    later = table({"A": A, "B": B, "C": C})
+    updated = proposed(edited, [("later.csv", later)]).after
+    for analysis in (updated, reread(updated, 0, ReadOptions(decimal="."))):
+        assert (len(analysis.series), counted(analysis)) == (36, ["A", "B"])
+    (tmp_path / "saved.json").write_bytes(file.dumps(edited))
+    (tmp_path / "later.csv").write_bytes(later)
+    printed = floorcast("portfolio", tmp_path / "saved.json", tmp_path / "later.csv", "--jobs", 1).table
+    assert printed.series.unique().tolist() == [TOTAL, "North", "Other", "A", "B"]
+
+
+def as_format_1(dataset, kinds, **settings):
+    saved = json.loads((Path(__file__).parent / "data" / "analysis-v1.json").read_bytes())
+    data = json.loads(file.dumps(Analysis(dataset=dataset)))["data"]
+    for series, kind in zip(data["series"], kinds, strict=True):
+        del series["keys"], series["unit"]["fiscal_quarters"]
+        series["unit"]["kind"] = kind
+    data |= {} if dataset.credit else {"default": [], "parts": []}
+    return file.loads("saved", json.dumps(saved | {"data": data, "settings": {"method": "naive"} | settings}).encode())
+
+
+def test_format_1_gets_keys_and_stays_on_its_series():
+    dataset = load(table({"Coin-in": D, "Win": 0.07 * D, "Sundries": A, "Odds": B}))
+    kinds, unit = ["volume", "win", "win", "win"], {"currency": "€", "scale": 1000.0, "kind": "count"}
+    plain = as_format_1(dataset, kinds, edits=[{"name": "Odds", "unit": unit}], groups=[["Win", "Marina "]])
+    assert (plain.names, plain.hold_source("Coin-in"), plain.plan.hold) == (("Coin-in",), "Win", None)
+    assert [each.unit.kind for each in plain.catalogue.dataset.series] == ["volume", "win", "other", "count"]
+    assert (plain.member("Odds").unit.currency, plain.member("Win").keys.group) == ("€", "Marina")
+    assert as_format_1(dataset, kinds, selection=["Sundries", "Odds"]).series.values == pytest.approx(A + B)
+
+
+@pytest.mark.parametrize(
+    ("plan", "hold"),
+    [({"hold": 9.0}, 0.07), ({"hold": 8.0}, 0.08), ({"hold": 9.0, "hold_sources": [["Coin-in", ""]]}, 0.09)],
+)
+def test_format_1_keeps_only_a_hold_that_was_typed(plan, hold):
+    old = as_format_1(load(table({"Coin-in": D, "Win": 0.07 * D})), ["volume", "win"], plan=plan)
+    assert ledger(old, "win").history.values == pytest.approx(hold * D)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_saved_in_format_1_is_still_that_sample(name):
+    sample = SAMPLES[name]()
+    kinds = [each.unit.kind.replace("hold", "rate") for each in sample.series]
+    assert sample_of(as_format_1(sample, kinds).dataset) == name
+
+
+def renamed(dataset):
+    names = {name: f"Total hold / tax {len(dataset) - at}" for at, name in enumerate(dataset)}
+    return names, Dataset(
+        tuple(replace(each, name=names[each.name]) for each in dataset.series),
+        default=tuple(map(names.get, dataset.default)),
+        parts=tuple((names[whole], tuple(map(names.get, parts))) for whole, parts in dataset.parts),
+    )
+
+
+@pytest.mark.parametrize(
+    ("selection", "measure"),
+    [
+        ([], "series"),
+        (["A coin-in"], "tax"),
+        (["A coin-in", "B coin-in"], "win"),
+        (["A slot win", "A table win"], "tax"),
+    ],
+)
+def test_renaming_every_series_changes_no_number(selection, measure):
+    short = np.r_[[np.nan] * 31, B[-5:]]  # too short to move with the others, so it has draws of its own
+    slots = {"A coin-in": D, "A slot win": A, "B coin-in": short * 9, "B slot win": short, "Average": C}
+    dataset = load(table(slots | {"A table win": B, "A total win": A + B}))
+
+    def numbers(data, chosen):
+        analysis = Analysis(dataset=data, selection=chosen, method="naive").with_plan(measure=measure)
+        both = what_if(analysis).ledger(), Portfolio(analysis).run(1).total()
+        return [array for each in both for array in (each.values, each.paths)]
+
+    names, nonsense = renamed(dataset)
+    for before, after in zip(
+        numbers(dataset, selection), numbers(nonsense, [names[each] for each in selection]), strict=True
+    ):
+        np.testing.assert_array_equal(before, after)
+
+
+NEW_YORK_GAMES = ["Slot & ETG GGR", "Table Game GGR", "Poker Table GGR", "Sports Wagering GGR"]
+NEW_YORK_PAIRS = {
+    ("Slot/ETG's Credits Played", "Slot & ETG GGR"),
+    ("Table Game Drop", "Table Game GGR"),
+    ("Sports Wagering Handle", "Sports Wagering GGR"),
+}
+PENNSYLVANIA = "Total / Gross Terminal Revenue", {("Wagers", "Gross Terminal Revenue")}
+# The default series; each volume with its win; and the portfolio's sum, by heading.
+PICKS = {
+    "new-york-rivers.xlsx": ("Total GGR", NEW_YORK_PAIRS, NEW_YORK_GAMES),
+    "new-york-casinos.xlsx": ("Statewide Totals Total GGR", NEW_YORK_PAIRS, NEW_YORK_GAMES),
+    "new-york-saratoga.xls": ("Net Win", {("Credits Played", "Net Win")}, ["Net Win"]),
+    "pennsylvania-slots-fy22.csv": (*PENNSYLVANIA, ["Gross Terminal Revenue"] * 16),
+    "pennsylvania-slots-fy23.csv": (*PENNSYLVANIA, ["Gross Terminal Revenue"] * 17),
+    "las-vegas-indicators.xlsx": (
+        "Gaming Revenue : Clark County",
+        set(),
+        [f"Gaming Revenue: {area}" for area in ("Las Vegas Strip", "Downtown", "Boulder Strip")],
+    ),
+    "west-virginia-weekly-fy22.xlsx": (
+        "Total / Total Total Taxable Receipts",
+        {(f"{way} Gross Tickets Written", f"{way} Total Taxable Receipts") for way in ("Retail", "Mobile", "Total")},
+        ["Total Total Taxable Receipts"] * 5,
+    ),
+    "missouri-strict-ooxml.xlsx": (
+        "MONTHLY STATS / AMERISTAR SC / CURR YR TOTAL AGR",
+        {
+            ("SLOT HANDLE", "CURR YEAR SLOT WIN"),
+            ("CURR YEAR TABLE DROP", "CURR YEAR TABLE WIN"),
+            ("HYBRID HANDLE", "CURR YEAR HYBRID WIN"),
+        },
+        ["CURR YR TOTAL AGR"] * 13,
+    ),
+    "connecticut-sports.csv": (
+        "Mohegan Digital, LLC / Total Gross Gaming Revenue",
+        {("Wagers", "Online Sports Wagering Win/(Loss)")},
+        ["Total Gross Gaming Revenue"] * 3,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PICKS)
+def test_what_an_analyst_would_pick_in_a_regulators_file(name, regulator_files):
+    def heading(name):
+        return name.rpartition(" / ")[2]
+
+    analysis = Analysis(dataset=read(regulator_files / name))
+    volumes = [name for name, each in analysis.dataset.items() if each.unit.kind == "volume"]
+    pairs = [(name, source) for name in volumes if (source := analysis.hold_source(name))]
+    found = (
+        analysis.name,
+        {(heading(one), heading(other)) for one, other in pairs},
+        list(map(heading, counted(analysis))),
+    )
+    assert found == PICKS[name]
+    assert all(one.rpartition(" / ")[0] == other.rpartition(" / ")[0] for one, other in pairs)
