@@ -51,7 +51,7 @@ def sums(members: Sequence[Series]) -> Iterator[tuple[str, tuple[str, ...]]]:
             shares, _ = optimize.nnls(rows[parts].T / sizes[at], rows[at] / sizes[at], maxiter=_MOST_ITERATIONS)
             smaller[parts[shares < 0.5]] = False  # a part's share is near 1, and any other's near 0
         if smaller.sum() > 1 and _agree(smaller @ rows, rows[at]):
-            yield members[at].name, tuple(members[part].name for part in np.flatnonzero(smaller))
+            yield members[at].name, tuple(members[part].name for part in np.flatnonzero(smaller).tolist())
 
 
 def ends_with_average(members: Sequence[Series]) -> bool:

@@ -75,7 +75,7 @@ def undated(text: str) -> str:
 def guess_unit(names: list[str], titles: list[str], symbol: str, fiscal_quarters: bool) -> Unit:
     """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
     names = [words(name) for name in names]
-    kinds = (kind for name in names if (kind := read_heading(name).kind))
+    kinds = filter(None, (read_heading(name).kind for name in names))
     kind: Kind = "rate" if symbol == "%" else next(kinds, "win")
     said = (
         names

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.reading import arithmetic
-from forecasting.reading.headings import identity
+from forecasting.reading.headings import LEVELS, identity
 from forecasting.reading.naming import grouped
 from forecasting.reading.vocabulary import FOOTFALL, Said, measure_in, read_heading
 from forecasting.series import Series
@@ -51,11 +51,13 @@ class _Guess:
 
 def with_keys(dataset: Dataset, contexts: Mapping[str, Context] | None = None) -> Dataset:
     """Also with the parts of its totals, unless it declares them, and with its main series as the default."""
+    if not dataset:
+        return dataset
     read, contexts = cache(read_heading), contexts or {}
     guesses = []
     for series in dataset.series:
         heading, titles = contexts.get(series.name, Context())
-        guesses.append(_from_headings(series, list(map(read, series.name.split(" / "))), read(heading), titles))
+        guesses.append(_from_headings(series, list(map(read, series.name.split(LEVELS))), read(heading), titles))
     _settle_measures(guesses)
     _settle_properties(guesses)
     for alike in grouped((each for each in guesses if each.kind in _PAIRED), lambda each: each.property):
@@ -157,6 +159,8 @@ def _settle_properties(guesses: list[_Guess]) -> None:
         extra = extras[each]
         is_name = extra in known and (not owners[each] or uses[extra] == 1)
         owners[each] += (extra,) if extra and is_name else ()
+    shared = set.intersection(*(set(path) for path in owners.values()))  # such as a report's title
+    owners = {each: tuple(name for name in path if name not in shared) or path for each, path in owners.items()}
     # In "North / Borgata", the outer name is a group if the inner one is enough to tell the property.
     paths = set(owners.values())
     inner = Counter(path[-1] for path in paths if path)
@@ -165,7 +169,7 @@ def _settle_properties(guesses: list[_Guess]) -> None:
     for each, path in owners.items():
         if nested and len(path) == 2 and inner[path[1]] == 1:
             each.group, path = path[0], path[1:]
-        name = " / ".join(path)
+        name = LEVELS.join(path)
         each.property = spellings.setdefault(identity(name), name)
     if len(only := {each.property for each in takings if each.role == "plain"}) == 1:
         for each in guesses:
@@ -176,7 +180,7 @@ def _owners(guess: _Guess) -> tuple[str, ...]:
     """The levels of a name that are only names. An unknown column's own heading is none."""
     levels = guess.levels[:-1] if guess.kind == "other" and not guess.told else guess.levels
     names = tuple(level.name for level in levels if level.name and not level.kind)
-    texts = zip(guess.series.name.split(" / "), levels, strict=False)
+    texts = zip(guess.series.name.split(LEVELS), levels, strict=False)
     return names or tuple(text for text, level in texts if level.is_only_total)[:1]
 
 
