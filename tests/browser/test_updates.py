@@ -30,6 +30,19 @@ def test_a_monthly_update_is_one_click_and_every_series_forecast_is_kept(visitor
     assert "never recomputed" in visitor.text
 
 
+def test_a_wrong_file_is_shown_first_and_can_be_undone(visitor):
+    visitor.open()
+    visitor.upload(*table(name="rivers.csv", Win=WIN))
+    right = visitor.page.locator("[data-testid=stMain] h5").inner_text()
+    visitor.upload(*table(name="harbour.csv", Win=3 * WIN))
+    assert "disagree throughout: 36 values differ" in visitor.text
+    press(visitor, "Use its figures anyway")
+    assert "46.6K" in visitor.text
+    press(visitor, "Undo: Added harbour.csv")
+    assert "15.5K" in right
+    assert right in visitor.text
+
+
 def test_an_upload_error_stays_on_the_data_page_until_dismissed(visitor):
     visitor.open()
     visitor.upload("letter.csv", b"Dear colleague")
