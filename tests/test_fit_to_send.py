@@ -303,3 +303,10 @@ def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(monkeypatch):
     )
     assert list(sheets) == ["Data", "Data (2)", "Data (3)"]
     assert pd.concat(sheets.values()).Win.tolist() == list(range(9))
+
+
+def test_a_portfolio_in_which_every_series_failed_says_why():
+    roll_up = Portfolio(Analysis(dataset=Dataset((series([5]),)), method="theta")).run(1)
+    files = Exports(portfolio_files.workbook(roll_up), portfolio_files.report(roll_up))
+    assert "Theta needs" in files.sheet("Summary")[0]["Flags"].value
+    assert "Theta needs" in files.prose

@@ -65,7 +65,9 @@ def test_a_lasting_effect_already_in_the_actuals_is_not_counted_again():
 def test_fiscal_totals_by_hand():
     # The two months miss in opposite directions, so summed bounds would give a range where there is none.
     year = ledger([10] * 12 + [11] * 10, [[11, 15, 9], [13, 13, 9], [15, 11, 9]])
-    assert tables.outlook(year, 7).to_numpy().tolist() == [pytest.approx([2025, 110, 136, 136, 136, 100 * 16 / 120])]
+    assert tables.outlook(year, 7).drop(columns="unit").to_numpy().tolist() == [
+        pytest.approx([2025, 110, 136, 136, 136, 100 * 16 / 120])
+    ]
     quarters = tables.outlook(year, 7, by_quarter=True)
     assert (quarters.quarter.iloc[-1], quarters.total.tolist()) == ("FY2025 Q4", [33, 33, 33, 37])
     assert tables.outlook(year, 8).total.tolist() == [9 * 11 + 35]
@@ -155,7 +157,7 @@ def test_a_scenario_with_other_values_of_a_driver():
 def test_outlook_command_agrees_with_the_months():
     source = APP_FOLDER / "data" / "atlantic_city_win.csv", "--series", "Borgata"
     outlook, months = floorcast("outlook", *source).table, floorcast("forecast", *source, "--horizon", 24).table
-    assert ",".join(outlook) == "series,fiscal_year,actual_to_date,total,lower_80,upper_80"
+    assert ",".join(outlook) == "series,fiscal_year,actual_to_date,total,lower_80,upper_80,measure,unit"
     assert outlook.fiscal_year.tolist() == [2027, 2028]
     assert (outlook.total - outlook.actual_to_date).tolist() == pytest.approx(
         [months.forecast[:9].sum(), months.forecast[9:21].sum()]

@@ -21,12 +21,12 @@ def magnitude(amount: float) -> tuple[float, str]:
     return next((step for step in _SUFFIXES if amount >= step[0]), (1.0, ""))
 
 
-def digits_to_show(amount: float, difference: float) -> int:
-    """The significant figures with which an amount shows two of a difference from it."""
+def digits_to_show(amount: float, difference: float, figures: int = 1) -> int:
+    """The significant figures with which an amount shows so many `figures` of a difference from it."""
     if not (abs(amount) > 0 and abs(difference) > abs(amount) / 10**_MOST_DIGITS):
         return DIGITS
     orders = math.floor(math.log10(abs(amount))) - math.floor(math.log10(abs(difference)))
-    return min(max(orders + 2, DIGITS), _MOST_DIGITS)
+    return min(max(orders + figures, DIGITS), _MOST_DIGITS)
 
 
 def p_value_words(p_value: float) -> str:

@@ -55,7 +55,7 @@ def waterfall(amounts: pd.Series, series: Series, title: str) -> Chart:
         "range": [(levels.min() - room) * series.unit.scale, (levels.max() + 0.4 * room) * series.unit.scale]
     }
     digits, money = (
-        max(digits_to_show(levels[0], step) for step in (*steps, levels[-1] - levels[0])),
+        max(digits_to_show(levels[0], step, 2) for step in (*steps, levels[-1] - levels[0])),
         series.unit.format,
     )
     changes = ["+" * bool(step > 0) + money(step) for step in steps[1:-1]]

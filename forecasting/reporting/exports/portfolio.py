@@ -78,7 +78,7 @@ def workbook(roll_up: RollUp) -> bytes:
 
 
 def report(roll_up: RollUp) -> bytes:
-    analysis, histories = roll_up.portfolio.analysis, [roll_up.ledger(name).history for name in roll_up.members]
+    analysis, histories = roll_up.portfolio.analysis, [each.series for each in roll_up.portfolio.alone.values()]
 
     def summary() -> Iterator[Part]:
         total = roll_up.totals[TOTAL]
@@ -97,6 +97,7 @@ def report(roll_up: RollUp) -> bytes:
         ),
         "Assumptions": lambda: [common.assumptions(roll_up.assumptions), _settings(roll_up)],
     }
-    measures = " and ".join(dict.fromkeys(each.unit.measure for each in histories))
+    own = " and ".join(dict.fromkeys(each.unit.measure for each in histories))
+    measure = own if analysis.plan.measure == "series" else analysis.plan.measure
     latest = max((each.end for each in histories), key=lambda period: period.end_time)
-    return to_report(_subject(roll_up), measures, latest, sections)
+    return to_report(_subject(roll_up), measure, latest, sections)

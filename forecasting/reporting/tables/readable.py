@@ -30,12 +30,13 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
 
 
 def _digits(table: pd.DataFrame) -> int:
-    """Enough to show, in every row, its difference and the width of its range."""
-    gaps = [table[name] for name in DIFFERENCES if name in table]
-    gaps += [table.upper_80 - table.lower_80] if "upper_80" in table else []
+    """Enough to show, in every row, two figures of its difference and one of its range's width."""
+    gaps = [(table[name], 2) for name in DIFFERENCES if name in table]
+    gaps += [(table.upper_80 - table.lower_80, 1)] if "upper_80" in table else []
     amounts = [name for name in table.select_dtypes(float) if holds(name) == "amount"]
     sizes = table[amounts].abs().max(axis=1)
-    return max((digits_to_show(*pair) for gap in gaps for pair in zip(sizes, gap, strict=True)), default=DIGITS)
+    needed = (digits_to_show(*pair, figures) for gap, figures in gaps for pair in zip(sizes, gap, strict=True))
+    return max(needed, default=DIGITS)
 
 
 def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
