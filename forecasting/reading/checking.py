@@ -35,15 +35,13 @@ class _Check(NamedTuple):
     read: float
     matches: bool
     parts: str  # what was added up
-    again: bool = False  # it follows another total, and so may reach back beyond the file
+    again: bool = False  # it follows a total that matched, and so may reach back beyond the file
 
     @property
     def note(self) -> Note:
-        text = (
-            f"The report's total for {LEVELS.join(self.piece.name)} is {self.printed:,.12g}, but the {self.parts} read"
-        )
-        place = self.piece.grid.at(self.row, self.piece.column)
-        return Note("problem", place, f"{text} add up to {self.read:,.12g}. Compare them with the file.")
+        printed = f"The report has {self.printed:,.12g} for “{LEVELS.join(self.piece.name)}”"
+        text = f"{printed}, but the {self.parts} read add up to {self.read:,.12g}."
+        return Note("problem", self.piece.grid.at(self.row, self.piece.column), f"{text} Compare them with the file.")
 
 
 def check_totals(files: list[list[Piece]]) -> list[Note]:
@@ -89,10 +87,10 @@ def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
     grid, totals = pieces[0].grid, list(pieces[0].block.totals)
     running, rounding = np.r_[0, values.cumsum()], _rounding(values)
     edges = np.unique([0, *np.searchsorted(rows, totals), len(rows)])
-    places = np.searchsorted(rows, totals)
-    for row, at, again in zip(totals, places, np.diff(places, prepend=-1) == 0, strict=True):
+    settled = set()
+    for row, at in zip(totals, np.searchsorted(rows, totals), strict=True):
         cell = grid.numbers[grid.codes[row, pieces[0].column]]
-        readings = np.array([each for each in (cell["point"], cell["comma"]) if abs(each) > 0])
+        readings = np.array([each for each in (cell["point"], cell["comma"]) if not np.isnan(each)])
         if not len(readings):
             continue
         ends = np.r_[edges, (at + _NEAR).clip(0, len(rows))]
@@ -102,9 +100,11 @@ def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
         own = slice(edges[edges < at][-1], at) if at else slice(0, edges[1])
         piece, figures = pieces[owners[own][-1]], values[own]
         matches = bool((np.abs(sums - readings[:, None]) <= allowed)[:, counts >= min(len(figures), 2)].any())
-        may_be_average = figures.min() <= readings[0] <= figures.max()
-        if piece.unit.adds_up and (matches or not may_be_average):
-            yield _Check(piece, row, readings[0], figures.sum(), matches, "periods", again)
+        may_be_average = abs(readings[0].clip(figures.min(), figures.max()) - readings[0]) <= abs(readings[0]) / 10
+        if piece.unit.adds_up and readings[0] and (matches or not may_be_average):
+            yield _Check(piece, row, readings[0], figures.sum(), matches, "periods", at in settled)
+        if matches:
+            settled.add(at)
 
 
 def _over_series(pieces: list[Piece]) -> Iterator[_Check]:
@@ -143,6 +143,7 @@ def _total_checks(piece: Piece, total: str, family: dict[str, list[Piece]], tabl
     matches = np.abs(sums - own) <= allowed
     best = matches.sum(axis=1).argmax()
     one_measure = all(family[names[at]][0].unit.kind == piece.unit.kind for at in alike)
-    if matches[best].mean() > 0.5 or (_SUM.fullmatch(total) and one_measure):
+    may_be_net = len(own) > 1 and (own < table[alike].max(axis=0)).all()
+    if matches[best].mean() > 0.5 or (_SUM.fullmatch(total) and TOTAL.search(total) and one_measure and not may_be_net):
         for at, value, read, match in zip(printed, own, sums[best], matches[best], strict=True):
             yield _Check(piece, int(piece.rows[at]), value, read, bool(match), "series")

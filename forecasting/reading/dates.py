@@ -12,7 +12,7 @@ _YEARS_AHEAD = 10  # a convention: how far into the future a two-digit year may 
 # These spare long texts the search for a date.
 _MOST_CHARACTERS = 60
 _MOST_HEADING_WORDS = 40
-_MOST_DATE_WORDS = 5
+_MOST_DATE_WORDS = 7
 
 
 class Grain(IntEnum):
@@ -160,7 +160,7 @@ def find_year(text: str) -> tuple[Year | None, str]:
 def find_period(text: str, days: bool = False) -> tuple[str, str]:
     """The one period that a heading spells with its year, if any, and the heading without it.
 
-    A bare year is none. Nor is a day, which may be that of printing, unless it ends a month or `days` allows it.
+    A bare year is none. Nor is a day, which may be that of printing, unless it ends a period or `days` allows it.
     """
     parts = text.replace("_", " ").split()
     if len(parts) > _MOST_HEADING_WORDS or not re.search(r"\d\d", text):
@@ -172,7 +172,7 @@ def find_period(text: str, days: bool = False) -> tuple[str, str]:
             if stamp is None or not stamp.year or (stamp.grain == Grain.YEAR and not find_year(written)[1]):
                 continue
             rest = " ".join(parts[:start] + parts[start + length :]).strip(" -–:,/")
-            closes_month = days or re.search(r"\bmonth end", rest, re.I)
+            closes_month = days or re.search(r"\bmonth end", rest, re.I) or re.search(_UNTIL, written, re.I)
             is_range = any(word in MONTHS for word in rest.lower().split()) or find_period(rest)[0]
             return ("", text) if is_range or (stamp.grain == Grain.DAY and not closes_month) else (written, rest)
     return "", text

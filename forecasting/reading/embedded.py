@@ -1,6 +1,7 @@
 """Gives cells of their own to periods that are written only within headings, titles or the name of a sheet or file."""
 
 import re
+from calendar import month_abbr, month_name
 from collections.abc import Callable
 from pathlib import PurePath
 
@@ -63,10 +64,14 @@ def _dated(grid: Grid, sign: Callable[[Grid, str], str], options: ReadOptions) -
 
 
 def _title(grid: Grid, line: str) -> str:
-    """A sheet named "Jan" takes its year from a title. A fiscal year would leave the calendar year in doubt."""
     title = ASIDE.sub("", line) if line else grid.sheet
-    year = title_year(title) if grid.sheet.strip().lower() in MONTHS else None
-    return find_period(title)[0] or (f"{grid.sheet} {year.number}" if year and not year.fiscal else "")
+    return find_period(title)[0] or _with_year(grid.sheet.strip().lower(), title)
+
+
+def _with_year(month: str, title: str) -> str:
+    """A sheet or file named "Jan" takes its year from a title. A fiscal year would leave the calendar year in doubt."""
+    year = title_year(title) if month in MONTHS else None
+    return f"{month} {year.number}" if year and not year.fiscal else ""
 
 
 def _as_of(grid: Grid, line: str) -> str:
@@ -80,7 +85,9 @@ def _as_of_month_end(grid: Grid, line: str) -> str:
 
 
 def _file_name(grid: Grid, line: str) -> str:
-    return "" if line else find_period(_file_words(grid), days=True)[0]
+    name = _file_words(grid)
+    month = next((word for word in name.split() if word.title() in (*month_name, *month_abbr)), "")
+    return find_period(name, days=True)[0] or _with_year(month, ASIDE.sub("", line))
 
 
 def _year(grid: Grid, line: str) -> str:

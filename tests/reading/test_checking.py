@@ -36,6 +36,9 @@ def test_totals_that_match(content, count):
     [
         MONTHS,
         MONTHS + "Average,1202",
+        "Month,Payout\n2024-01,91.2\n2024-02,91.5\nTotal,91.6",
+        "Month,Sales,Prizes,Total\n2024-01,1001,601,400\n2024-02,1101,651,450",
+        "Month,A,B,Statewide\n2024-01,110,210,3300\n2024-02,120,220,3100",
         MONTHS + "Total 2023,14000",
         MONTHS + "Total since opening,99000",
         "Month,Drop,Win,Total staff\n2024-01,900,90,41\n2024-02,910,91,42",
@@ -49,11 +52,11 @@ def test_what_is_no_sum_of_the_figures_is_neither_a_match_nor_an_alarm(content):
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        (MONTHS + "Total,3616", "cell B5: The report's total for Win is 3,616, but the periods read add up to 3,606"),
-        (MONTHS + "2024 Total,5010", "is 5,010"),
+        (MONTHS + "Total,3616", "cell B5: The report has 3,616 for “Win”, but the periods read add up to 3,606"),
+        (MONTHS + "Average,1202\n2024 Total,5010", "has 5,010"),
         (MONTHS.replace("2024-01", "Jxn") + "Total,3606", "add up to 2,505"),
-        ("Month,A,B\n2024-01,101,201\n2024-02,102,2\nYTD,203,403", "total for B is 403"),
-        (CASINOS.format(3660), "cell D4: The report's total for Total is 3,660, but the series read add up to 3,606"),
+        ("Month,A,B\n2024-01,101,201\n2024-02,102,2\nYTD,203,403", "403 for “B”"),
+        (CASINOS.format(3660), "cell D4: The report has 3,660 for “Total”, but the series read add up to 3,606"),
         ("Month,A,B,Total\n2024-01,101,201,603\n2024-02,102,202,606", "add up to 304"),
     ],
     ids=["wrong", "of its year", "a lost month", "beside one that matches", "over series", "a lost series"],

@@ -34,5 +34,7 @@ def test_a_one_month_report_says_so(regulator_files):
 def test_printed_totals_match(regulator_files):
     for path in (path for start in ("new-york", "penn", "west", "miss") for path in regulator_files.glob(f"{start}*")):
         dataset = read(path)
-        assert [note.text[:7] for note in dataset.notes if "report's" in note.text] == ["Matches"], path
+        assert [note.text[:7] for note in dataset.notes if "totals" in note.text and "report" in note.text] == [
+            "Matches"
+        ], path
         assert min(series.end.year for series in dataset.values()) > 2000
