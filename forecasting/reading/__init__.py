@@ -5,7 +5,7 @@ block gives dated pieces (`pieces`), which are named (`naming`), put on a calend
 (`joining`). Periods that stand only within headings or titles are first given cells of their own (`embedded`).
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
@@ -46,11 +46,11 @@ def load(path: Path) -> File:
 
 
 def read_files(
-    files: Sequence[File], options: ReadOptions, lone_frequency: str | None = None, known: Collection[str] = ()
+    files: Sequence[File], options: ReadOptions, lone_frequency: str | None = None, known: Dataset | None = None
 ) -> Dataset:
     """A fault that costs only part of the input is a note; if nothing is left, it is raised.
 
-    To add to other data, give the `known` names and the kind of period that a report for one period is to have.
+    To add to `known` data, give that and the kind of period that a report for one period is to have.
     """
     notes: list[Note] = []
     pieces: list[Piece] = []

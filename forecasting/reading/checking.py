@@ -53,7 +53,7 @@ def check_totals(files: list[list[Piece]]) -> list[Note]:
     place = names.pop() if len(names) == 1 else f"{len(names)} files"
     if not wrong:
         return [Note("checked", place, f"Matches the report's totals ({len(checks):,} checked).")]
-    verdict = Note("problem", place, f"Does not match {len(wrong):,} of the report's {len(checks):,} totals.")
+    verdict = Note("problem", place, f"Does not match the report's totals ({len(wrong):,} of {len(checks):,}).")
     return [verdict, *(check.note for check in wrong[:MOST_NOTES])]
 
 

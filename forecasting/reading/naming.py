@@ -1,7 +1,7 @@
 """Decides which pieces are the same series, by adding a title, sheet name or heading only where it is needed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
@@ -115,15 +115,16 @@ def qualify(pieces: list[Piece]) -> list[list[Piece]]:
     return [_by_sheet(file) for file in grouped(named, lambda piece: piece.grid.file)]
 
 
-def shortened(dataset: Dataset, known: Collection[str]) -> Dataset:
-    """Without the parts of names that all share, unless the data that they are to join has them in full."""
+def shortened(dataset: Dataset, known: Dataset | None) -> Dataset:
+    """Without the parts of names that all share, unless the `known` data has no such names for the same property."""
     parts = {name: name.split(LEVELS) for name in dataset}
     shared = set.intersection(*map(set, parts.values()))
     short = {name: LEVELS.join(part for part in each if part not in shared) for name, each in parts.items()}
-    names = set(filter(None, short.values()))
-    return (
-        dataset.renamed(short) if shared and len(names) == len(short) and (not known or names & set(known)) else dataset
+    fits = known is None or any(
+        short[name] in known and identity(known[short[name]].keys.property) in ("", identity(series.keys.property))
+        for name, series in dataset.items()
     )
+    return dataset.renamed(short) if shared and fits and len(set(short.values()) - {""}) == len(short) else dataset
 
 
 def with_measures(pieces: list[Piece]) -> list[Piece]:

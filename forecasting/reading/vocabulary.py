@@ -115,5 +115,6 @@ def read_heading(heading: str) -> Said:
     total = bool(_IS_TOTAL.search(text))
     if not (kind or game or total or derived):
         return Said(name=heading if name else "")
+    is_generic = _GENERIC.fullmatch(name) or (total and name.lower() == "grand")
     implied = _first(_IMPLIED_GAMES, around)
-    return Said(kind, game, implied, total, bool(derived), "" if _GENERIC.fullmatch(name) else name)
+    return Said(kind, game, implied, total, bool(derived), "" if is_generic else name)

@@ -32,7 +32,7 @@ class Dataset(Mapping[str, Series]):
     default: tuple[str, ...] = ()  # the series to show first, added up if there are several
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each series that is known to contain others
     unrolled: tuple[Series, ...] = field(default=(), repr=False)  # the days or weeks behind series of the same names
-    full_names: tuple[str, ...] = field(default=(), repr=False)  # as read, if shortened since; they select series too
+    full_names: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each with its short one; both find it
 
     def renamed(self, names: Mapping[str, str]) -> "Dataset":
         return replace(
@@ -41,18 +41,19 @@ class Dataset(Mapping[str, Series]):
             unrolled=tuple(replace(each, name=names[each.name]) for each in self.unrolled),
             default=tuple(names[name] for name in self.default),
             parts=tuple((names[whole], tuple(names[part] for part in parts)) for whole, parts in self.parts),
-            full_names=tuple(self),
+            full_names=tuple(names.items()),
         )
 
     @cached_property
     def _by_name(self) -> dict[str, Series]:
-        return {series.name: series for series in self.series}
+        found = {series.name: series for series in self.series}
+        return {full: found[short] for full, short in self.full_names if short in found} | found
 
     def __getitem__(self, name: str) -> Series:
         return self._by_name[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._by_name)
+        return (series.name for series in self.series)
 
     def __len__(self) -> int:
         return len(self.series)
@@ -72,9 +73,7 @@ class Dataset(Mapping[str, Series]):
 
     def select(self, names: Sequence[str]) -> list[Series]:
         """The named series, in any letter case."""
-        folded = {
-            spelt.casefold(): name for each in (self.full_names, self) for spelt, name in zip(each, self, strict=False)
-        }
+        folded = {name.casefold(): name for name in self._by_name}
         for name in names:
             if name.casefold() not in folded:
                 some = ", ".join(list(self)[:_NAMES_SHOWN]) + (", ..." if len(self) > _NAMES_SHOWN else "")

@@ -162,7 +162,7 @@ def alerts() -> None:
     if arrival and arrival.update:
         return
     if problems := [note for note in state.current().dataset.notes if note.kind == "problem"]:
-        more = f" {len(problems) - 1} more are under “What was read”." if len(problems) > 1 else ""
+        more = f" See “What was read” for {len(problems) - 1} more." if len(problems) > 1 else ""
         st.warning(literal(f"{problems[0]}{more}"), icon=":material/warning:")
     if checked := next((note for note in state.current().dataset.notes if note.kind == "checked"), None):
         st.caption(f":green[:material/check_circle:] {literal(str(checked))}")

@@ -85,10 +85,20 @@ def long(casinos, months):
 
 def test_a_shortened_name_is_still_found_in_full():
     dataset = opened(long("A", (1, 2)), ReadOptions()).dataset
-    assert (list(dataset), dataset.select(["a / win"])) == (["Drop", "Win"], [dataset["Win"]])
+    assert (list(dataset), dataset.select(["a / win"])) == (["Drop", "Win"], [dataset["A / Win"]])
 
 
 @pytest.mark.parametrize(("casinos", "name"), [("A", "Drop"), ("AB", "A / Drop")])
 def test_an_update_for_one_casino_finds_its_series(casinos, name):
     after = proposed(opened(long(casinos, (1, 2)), ReadOptions()), long("A", (3,))).after.dataset
     assert (len(after), values(after)[name]["2024-03"]) == (2 * len(casinos), 93)
+
+
+def test_an_update_for_another_casino_is_not_joined_by_its_short_names():
+    after = proposed(opened(long(["Alder"], (1, 2)), ReadOptions()), long(["Birch"], (3,))).after.dataset
+    assert "2024-03" not in values(after)["Drop"]
+
+
+def test_a_grand_total_is_no_casino_called_grand():
+    dataset = load(across("@|Alder|Drop#|Win#||GRAND TOTAL|Drop#|Win#"))
+    assert dataset["GRAND TOTAL / Win"].keys.property == "GRAND TOTAL"
