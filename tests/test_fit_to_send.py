@@ -215,7 +215,7 @@ def test_a_scaled_samples_exports_show_what_its_pages_do(measure, downloads):
     files.assert_fit_to_send(assumptions(analysis))
 
 
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", [*MEASURES, "volume"])
 def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_path):
     sample = open_sample("strip-and-reno")
     volume = next(each.name for each in sample.dataset.series if each.unit.kind == "volume")
@@ -310,3 +310,17 @@ def test_a_portfolio_in_which_every_series_failed_says_why():
     files = Exports(portfolio_files.workbook(roll_up), portfolio_files.report(roll_up))
     assert "Theta needs" in files.sheet("Summary")[0]["Flags"].value
     assert "Theta needs" in files.prose
+
+
+def test_a_report_says_what_is_missing_without_sending_its_reader_to_a_page():
+    volume = replace(series(seasonal_values(40), name="Coin-in"), unit=Unit(currency="$", kind="volume"))
+    analysis = planned(Analysis(dataset=Dataset((volume,)), study=STUDY), "win")
+    files = Exports(analysis_files.workbook(analysis), analysis_files.report(analysis))
+    files.assert_says("These figures are not win. The file has no win or hold for Coin-in.")
+    assert "What-if" not in files.prose + files.book["Summary"]["A3"].value
+
+
+def test_advice_is_cut_from_each_note_alone():
+    table = Table("Notes", pd.DataFrame({"a": ["b"]}), ["It is short. Load more.", "It is late."])
+    book = openpyxl.load_workbook(BytesIO(workbook.to_workbook("All", {"Notes": lambda: table})))
+    assert book["Notes"]["A3"].value == "It is short.\nIt is late."

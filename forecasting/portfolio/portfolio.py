@@ -163,5 +163,6 @@ class RollUp:
 
     @cached_property
     def assumptions(self) -> list[Assumption]:
-        summed = self.portfolio.analysis.replace(selection=self.counted)
+        names = [name for name in self.members if name not in self.portfolio.totals_of_others]  # added up or not
+        summed = self.portfolio.analysis.replace(selection=names)
         return [*of_members(summed), *of_measure(summed)]

@@ -23,7 +23,7 @@ _CSV_MENU = {
 }
 
 
-def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, **options: Any) -> None:
+def _button(label: str, make: Callable[[], bytes | str], name: str, help: str | None, **options: Any) -> None:
     st.download_button(
         label,
         make,
@@ -38,13 +38,8 @@ def _button(label: str, make: Callable[[], bytes | str], name: str, help: str, *
 
 def csv_button(name: str, table: Callable[[Analysis], pd.DataFrame], analysis: Analysis, **options: Any) -> None:
     file_name = f"floorcast-{name.lower().replace(' ', '-')}.csv"
-    _button(
-        f"{name} (CSV)",
-        lambda: to_download(tables.or_reason(table, analysis)),
-        file_name,
-        "At full precision.",
-        **options,
-    )
+    options = {"help": "At full precision."} | options
+    _button(f"{name} (CSV)", lambda: to_download(tables.or_reason(table, analysis)), file_name, **options)
 
 
 def report(analysis: Analysis, **options: Any) -> None:
@@ -67,7 +62,8 @@ def everything(analysis: Analysis) -> None:
     )
     with st.popover("CSV", icon=":material/download:", width="stretch", help="One table, at full precision."):
         for name, table in _CSV_MENU.items():
-            csv_button(name, table, analysis, type="tertiary", width="content")
+            # A tooltip here would cover the entry above.
+            csv_button(name, table, analysis, type="tertiary", width="content", help=None)
 
 
 def portfolio(roll_up: RollUp) -> None:
