@@ -4,7 +4,7 @@ from forecasting.analysis import methods, results
 from forecasting.models import DEFAULT_METHOD, Advisor
 from forecasting.models.advisor.model import NINE
 from forecasting.reporting.charts import forecasts
-from forecasting.reporting.charts.advice import path_and_features
+from forecasting.reporting.charts.advice import features, path
 from forecasting.reporting.sentences.accuracy import against_the_default, caveats, verdict
 from forecasting.reporting.sentences.advice import advice_finding, record_sentence
 from forecasting.ui import shell, state, tables
@@ -15,7 +15,9 @@ analysis = state.current()
 if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advice":
     advice = results.advice(analysis)
     finding(advice_finding(advice))
-    show(path_and_features(advice), "advice")
+    for column, chart in zip(st.columns(2, gap="large"), (path, features), strict=True):
+        with column:
+            show(chart(advice), chart.__name__)
     with explained():
         advisor, default = (methods.named(analysis, name) for name in (Advisor.name, DEFAULT_METHOD))
         st.markdown(literal(against_the_default(advisor, default, analysis.series, "its blend")))

@@ -1,5 +1,6 @@
 """The Identify page's controls, and the verdict on each move."""
 
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -20,7 +21,7 @@ from forecasting.ui.display import caption, literal
 
 
 def values_and_shift(shift_place: DeltaGenerator) -> None:
-    """These need nothing worked out, so they are there to undo whatever is refused."""
+    """These come first, so that they are there to undo whatever is refused."""
     state.bound(
         st.segmented_control,
         "Values",
@@ -31,6 +32,8 @@ def values_and_shift(shift_place: DeltaGenerator) -> None:
         required=True,
         help="Adjusted values have events and the calendar taken out. The choice holds for the models too.",
     )
+    with suppress(InputError):  # the page says why
+        caption(values_drawn(state.current()))
     if state.current().tuning.sarima.shift is not None:
         st.session_state.shift_was_set = True  # so that clearing it does not fold it away
     with shift_place.expander("Zeros and negatives", expanded="shift_was_set" in st.session_state):
@@ -111,15 +114,13 @@ def _differences() -> None:
 
 
 def notes(view: View) -> None:
-    drawn = f"{values_drawn(state.current())} Training data only."
     try:
         view.correlogram  # noqa: B018 - with nothing to plot, the tests would be of filled gaps alone
     except InputError:
-        caption(drawn)
         return
     shifted = f" Values are shifted by {view.transform.shift:,.6g}." if view.transform.shift else ""
     caption(
-        f"{drawn} After differencing: {view.stationarity}. Grey bands are 95% limits; "
+        f"Training data only. After differencing: {view.stationarity}. Grey bands are 95% limits; "
         f"orange bars are seasonal lags.{shifted}"
     )
 

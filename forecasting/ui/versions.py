@@ -1,4 +1,4 @@
-"""Undo, redo and the list of versions, in every page's heading row."""
+"""Undo, redo and the list of versions, at the top of every page."""
 
 from datetime import UTC, datetime, timedelta
 from math import ceil

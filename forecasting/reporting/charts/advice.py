@@ -7,12 +7,10 @@ from forecasting.reporting.charts.colours import BLUE, GREY, colour_of, tint
 from forecasting.reporting.sentences.advice import feature_ranks
 
 
-def path_and_features(advice: Advice) -> Chart:
-    chart = Chart(
-        "The probabilities from group to method, and this series' features against the training series", 400, columns=2
-    )
+def path(advice: Advice) -> Chart:
+    chart = Chart("The probabilities from group to method")
     hidden = {"visible": False, "fixedrange": True}
-    panel = chart.panel("Group, then method", hidden | {"range": [-0.05, 3.1]}, hidden | {"range": [8.6, -0.6]})
+    panel = chart.panel("Group, then method", hidden | {"range": [-0.05, 3.3]}, hidden | {"range": [8.6, -0.6]})
     table = advice.probabilities
 
     def branch(
@@ -46,13 +44,15 @@ def path_and_features(advice: Advice) -> Chart:
         for at, method, chance in rows[["method", "probability"]].itertuples():
             title = f"<b>{METHODS[method].title}</b>" if method == advice.pick.name else METHODS[method].title
             branch(fork, (1.9, at), chance, title, colour_of(method), "middle right")
+    return chart
 
-    ranks = feature_ranks(advice)
+
+def features(advice: Advice) -> Chart:
+    chart, ranks = Chart("This series' features against the training series"), feature_ranks(advice)
     x = {
-        "title": "Share of training series that score lower",
+        "title": "Training series below it",
         "range": [-4, 104],
         "ticksuffix": "%",
-        "domain": [0.74, 1],
         "hoverformat": ".0f",
     }
     panel = chart.panel("This series' features", x, {"type": "category", "autorange": "reversed"})

@@ -19,6 +19,7 @@ from forecasting.series.status import Status
 Spec = dict[str, Any]
 
 MOST_POINTS = 400  # in a small panel, which shows the latest ones
+_COLUMN_GAP = 0.13  # of the width: room for an axis' labels and title
 _ROW_GAP = 88  # pixels: an axis' labels and title, and the next panel's heading
 _TALLEST_STACKED = 400  # pixels for one panel
 _MOST_SHADES = 120
@@ -67,7 +68,7 @@ class Chart:
         row, column = divmod(self._panels, self.columns)
         self._panels += 1
         suffix = str(self._panels) if self._panels > 1 else ""
-        left, right = _stretch(column, self.columns, 0.13 if self.columns == 2 else 0.1)
+        left, right = _stretch(column, self.columns, _COLUMN_GAP)
         top, bottom = (1 - edge for edge in _stretch(row, self.rows, _ROW_GAP / self.height))
         for name, other, domain, spec in (
             ("x", "y", [left, right], x or {}),

@@ -23,10 +23,10 @@ def values_drawn(analysis: Analysis) -> str:
             *["level shifts evened out"] * bool(cleaning.disruptions.steps.any()),
             *["the calendar taken out"] * bool(cleaning.calendar.slopes),
         ]
-        return f"Adjusted values: {', '.join(changes) or 'nothing was found to adjust'}."
+        return f"Adjusted values are drawn: {', '.join(changes) or 'nothing was found to adjust'}."
     if analysis.tuning.adjust:
-        return "The file's values, as leaving out the events would leave too few to plot."
-    return "The file's values, unadjusted."
+        return "The file's values are drawn, as leaving out the events would leave too few."
+    return "The file's values are drawn."
 
 
 def _usual_errors(outcome: Outcome | None) -> dict[float, float]:
@@ -78,7 +78,7 @@ def _read_gamma(view: View, outcome: Outcome | None) -> str:
     )
     if way == np.sign(best - gamma):
         return f"{seen}; the backtest agrees ({gain})."
-    return f"{seen}, but the backtest, which judges only the forecasts, prefers another ({gain})."
+    return f"{seen}, but forecasts test better at another ({gain})."
 
 
 def _read_correlations(view: View) -> str:
@@ -86,7 +86,9 @@ def _read_correlations(view: View) -> str:
     acf, in_acf, in_pacf = found.acf, np.abs(found.acf) > found.acf_band, np.abs(found.pacf) > found.pacf_band
     fades_slowly = len(acf) >= _EARLY_LAGS and acf[0] > _STRONG and acf[:_EARLY_LAGS].min() > _LINGERING
     if fades_slowly and d < 2 and view.stationarity.verdict != "stationary":
-        return "The ACF fades slowly, so a trend remains: raise d."
+        if view.stationarity.verdict == "not stationary":
+            return "The ACF fades slowly, so a trend remains: raise d."
+        return "The ACF fades slowly, but the tests are not sure that a trend remains."
     has_season = 1 < season <= len(acf)
     if has_season and not seasonal_d and acf[season - 1] > _STRONG:
         return f"The ACF peaks at lag {season}, so the seasons remain: set D to 1."
