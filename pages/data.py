@@ -13,20 +13,23 @@ views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Ed
 arrival = preview.waiting()
 update = arrival and arrival.update
 view = None if update else state.choice_of_view(views)
-side, main = beside()
-with side:
-    source.picker()
+if view == "Keys":  # it needs the whole width, and must be there when wrong keys make all else fail
+    with explained():
+        finding(history_finding(analysis.series))
+    keys.table()
+else:
+    side, main = beside()
+    with side:
+        source.picker()
 
 if update:
     with main:
         source.alerts()
         preview.show(update)
-else:
+elif view != "Keys":
     with main:
         with st.container():
             source.alerts()
-        if view == "Keys":  # before anything that wrong keys can make fail
-            keys.table()
         with explained():
             series = analysis.series
             finding(history_finding(series))

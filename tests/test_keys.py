@@ -250,6 +250,33 @@ def test_groups_are_guessed_from_an_outer_name():
     ]
 
 
+def test_a_state_of_properties_and_channels_counts_nothing_twice():
+    figures = {"A / Retail": A, "A / Online": B, "B / Retail": C, "B / Online": D}
+    figures |= {"A / Total": A + B, "B / Total": C + D}
+    figures |= {
+        f"Statewide / {way}": 1.1 * (figures[f"A / {way}"] + figures[f"B / {way}"])
+        for way in ("Retail", "Online", "Total")
+    }
+    analysis = opened({f"{name} sports / Win": values for name, values in figures.items()})
+    assert (analysis.name, counted(analysis)) == (
+        "Statewide / Total sports",
+        [f"{each} / Total sports" for each in "AB"],
+    )
+
+
+def test_an_inner_heading_that_recurs_is_a_game():
+    figures = {"Shop": A, "Web": B, "All channels": A + B + 5}
+    analysis = opened(
+        {
+            f"{owner} / {way} / Win": size * values
+            for owner, size in (("X", 1), ("Y", 7))
+            for way, values in figures.items()
+        }
+    )
+    assert counted(analysis) == ["X / All channels", "Y / All channels"]
+    assert analysis.catalogue.is_one_property(["X / Shop", "X / Web"])
+
+
 def test_a_link_keeps_groups():
     analysis = with_keys(open_sample("atlantic-city"), {("Borgata", "group"): "Marina"})
     assert from_query(dict(parse_qsl(to_query(analysis)))) == analysis

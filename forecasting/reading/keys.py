@@ -60,8 +60,7 @@ def with_keys(dataset: Dataset, contexts: Mapping[str, Context] | None = None) -
         guesses.append(_from_headings(series, list(map(read, series.name.split(LEVELS))), read(heading), titles))
     _settle_measures(guesses)
     _settle_properties(guesses)
-    for alike in grouped((each for each in guesses if each.kind in _PAIRED), lambda each: each.property):
-        _settle_games(alike)
+    _settle_games([each for each in guesses if each.kind in _PAIRED])
     parts = dict(dataset.parts)
     for alike in grouped((each for each in guesses if each.kind in _SUMMED), _measure):
         _mark_derived(alike)
@@ -135,8 +134,8 @@ def _settle_measures(guesses: list[_Guess]) -> None:
 
 
 def _kind_in_titles(titles: tuple[str, ...]) -> Kind:
-    kinds = set(map(measure_in, " ".join(titles).split()))
-    return "volume" if "volume" in kinds and "win" not in kinds else "win"
+    says_win = "win" in map(measure_in, " ".join(titles).split())
+    return "volume" if "volume" in map(measure_in, titles) and not says_win else "win"
 
 
 def _kind_of_parts(untold: list[_Guess], takings: list[_Guess]) -> Kind | None:
@@ -161,7 +160,7 @@ def _settle_properties(guesses: list[_Guess]) -> None:
         owners[each] += (extra,) if extra and is_name else ()
     shared = set.intersection(*(set(path) for path in owners.values()))  # such as a report's title
     owners = {each: tuple(name for name in path if name not in shared) or path for each, path in owners.items()}
-    # In "North / Borgata", the outer name is a group if the inner one is enough to tell the property.
+    # An inner name that recurs is a game, as in "Borgata / Web". One that does not has a group: "North / Borgata".
     paths = set(owners.values())
     inner = Counter(path[-1] for path in paths if path)
     nested = len({path[0] for path in paths if len(path) == 2}) > 1
@@ -169,6 +168,8 @@ def _settle_properties(guesses: list[_Guess]) -> None:
     for each, path in owners.items():
         if nested and len(path) == 2 and inner[path[1]] == 1:
             each.group, path = path[0], path[1:]
+        elif len(path) > 1 and inner[path[-1]] > 1:
+            each.game, path = f"{path[-1].casefold()} {each.game}".strip(), path[:-1]
         name = LEVELS.join(path)
         each.property = spellings.setdefault(identity(name), name)
     if len(only := {each.property for each in takings if each.role == "plain"}) == 1:
@@ -185,17 +186,18 @@ def _owners(guess: _Guess) -> tuple[str, ...]:
 
 
 def _settle_games(guesses: list[_Guess]) -> None:
-    """Of one property's volume, win and hold, so that "Coin-in" meets "Slot win", and "Win" meets "Slot coin-in"."""
+    """Of volume, win and hold, so that "Coin-in" meets "Slot win", and "Win" meets "Slot coin-in"."""
     named = {each.game for each in guesses} - {"", *FOOTFALL}
     if named or len({each.implied_game for each in guesses} - {""}) > 1:
+        machines = "VLTs" if "VLTs" in named and "slots" not in named else "slots"
         for each in guesses:
-            machines = each.implied_game == "slots" and "slots" not in named and "VLTs" in named
-            each.game = each.game or ("VLTs" if machines else each.implied_game)
-    if len(games := {each.game for each in guesses} - {"", *FOOTFALL}) == 1:
-        has_game = {each.kind for each in guesses if each.game in games}
-        for each in guesses:
-            if each.told and not (each.game or each.levels[-1].total or each.kind in has_game):
-                each.game = next(iter(games))
+            each.game = each.game or (machines if each.implied_game == "slots" else each.implied_game)
+    for own in grouped(guesses, lambda each: each.property):
+        if len(games := {each.game for each in own} - {"", *FOOTFALL}) == 1:
+            has_game = {each.kind for each in own if each.game in games}
+            for each in own:
+                if each.told and not (each.game or each.levels[-1].total or each.kind in has_game):
+                    each.game = next(iter(games))
 
 
 def _mark_derived(alike: list[_Guess]) -> None:
@@ -229,8 +231,9 @@ def _mark_totals(alike: list[_Guess], parts: Mapping[str, Sequence[str]]) -> Non
     """A total need not add up, since it may hold more than the file lists."""
     games = Counter(each.property for each in alike if each.game and each.game not in FOOTFALL)
     wholes = {each for each in alike if each.says_total and read_heading(each.property).is_only_total}
+    channels = Counter((each.property, each.game.partition(" ")[2]) for each in alike if " " in each.game)
     for each in alike:
-        of_games = not each.game and games[each.property] > 1
+        of_games = (channels[each.property, each.game] if each.game else games[each.property]) > 1
         if each.series.name in parts or of_games or (each in wholes and len(alike) - len(wholes) > 1):
             each.role = "total"
     for pool in grouped(alike, lambda each: each.game):
@@ -254,7 +257,8 @@ def _main(guesses: list[_Guess]) -> tuple[str, ...]:
         if found := [each for each in guesses if each.kind == kind and each.role != "derived"]:
             if not any(each.told or each.role == "total" for each in found):
                 return (found[0].series.name,)
-            year_ago = max(each.series.end.end_time for each in found).year - 1
-            main = max(found, key=lambda each: (each.series.end.year >= year_ago, not each.game, _size(each)))
+            years = {each: each.series.end.year for each in found}
+            year_ago = max(years.values()) - 1
+            main = max(found, key=lambda each: (years[each] >= year_ago, not each.game, _size(each)))
             return (main.series.name,)
     return ()

@@ -20,7 +20,10 @@ _DERIVED = (
     r"(?:prior|previous|prev|last)\.? (?:year|yr|month)|year ago|ly|py|budget(?:ed)?|plan|forecast|target|theo"
     r"|theoretical|change|chg|variance|diff|difference"
 )
-_AVERAGE, _TOTAL = "average|avg|mean|median", r"(?:sub-?)?totals?|statewide|combined|all (?:casinos|properties)"
+_AVERAGE, _TOTAL = (
+    "average|avg|mean|median",
+    r"(?:sub-?)?totals?|statewide|combined|all (?:casinos|properties|channels|games)",
+)
 # The first that matches stands, so "Win per unit" is a rate and "Promotional credits wagered" is no volume.
 _MEASURES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("hold", re.compile(r"(?:\bhold\b|\bwin ?(?:%|pct\b|percent))(?!.*\b(?:change|chg)\b)", re.I)),
@@ -53,7 +56,7 @@ _IMPLIED_GAMES = {"slots": _any("coin[- ]?in|credits played"), "tables": _any("d
 _FILLER = (
     r"gross|net|(?:un)?adjusted|taxable|gaming|games?|terminal|wagering|betting|etgs?|credits|tickets|loss|hold|tax(?:es)?"
     r"|actual|curr|current|prior|previous|last|year|yr|ytd|daily|weekly|monthly|quarterly|yearly|stats|summary|report"
-    r"|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*|usd|mop|eur|gbp"
+    r"|all|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*|usd|mop|eur|gbp"
     r"|[\d.]+%|before|pre-tax|per|unit|day|rate|cad|aud|hkd|chf|sgd"
 )
 _TOKEN = re.compile(r"\$\w*|[\d.]+%|\w+(?:[-'’]\w+)*")
@@ -64,7 +67,7 @@ _KNOWN = re.compile(
     re.I,
 )
 _VENUE = re.compile(r"\S\s+(?:casinos?|resorts?|hotel|inn|suites|club|lodge|palace|downs|llc|inc|corp)\W*$", re.I)
-_GENERIC = re.compile(r"(?:all )?(?:casinos?|properties)", re.I)
+_GENERIC = re.compile(r"(?:all )?(?:casinos?|properties|channels|games)", re.I)
 _IS_DERIVED, _IS_AVERAGE, _IS_TOTAL = map(_any, (_DERIVED, _AVERAGE, _TOTAL))
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from forecasting.core.caching import cached_property
 from forecasting.series.dataset import Dataset
+from forecasting.series.keys import is_within
 from forecasting.series.series import Series
 from forecasting.series.units import Kind
 
@@ -99,9 +100,11 @@ class Catalogue:
         games = [
             each
             for each in self.by_property[own.keys.property]
-            if each.keys.game and each.keys.role != "derived" and _measure(each) == _measure(own)
+            if is_within(each.keys.game, own.keys.game)
+            and each.keys.role != "derived"
+            and _measure(each) == _measure(own)
         ]
-        if games and not own.keys.game:
+        if games:
             return _names(games)
         plain = [each for each in self.alike(name) if each.keys.role == "plain"]
         return _names(each for each in plain if own.keys.game in ("", each.keys.game))
@@ -114,7 +117,10 @@ class Catalogue:
             new = set(self.parts(waiting.pop())) - found - {name}
             found |= new
             waiting += new
-        return found
+        # A state's total that is the sum of its games also holds each property's total of those games.
+        properties = {self[part].keys.property for part in found} - {self[name].keys.property}
+        totals = (each.name for owner in properties for each in self.by_property[owner] if each.keys.role == "total")
+        return found | {total for total in totals if (parts := self.parts(total)) and found.issuperset(parts)}
 
     def totals_among(self, names: Sequence[str]) -> tuple[str, ...]:
         """Those that hold others of the names, and so must stay out of their sum."""

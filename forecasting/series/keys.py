@@ -14,6 +14,11 @@ class Keys(NamedTuple):
     role: Role = "plain"
 
 
+def is_within(game: str, wider: str) -> bool:
+    """Every game is within all games, and "online sports" is within "sports"."""
+    return game != wider and (not wider or game.endswith(f" {wider}"))
+
+
 def folded(text: str) -> str:
     """What must match for two spellings to name one property, game or group."""
     return " ".join(text.casefold().split())

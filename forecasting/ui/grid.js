@@ -89,7 +89,7 @@ class Grid {
   layOut(label) {
     const style = this.frame.style, least = this.columns.length > 2 ? 96 : 70;
     style.setProperty("--row", `${ROW}px`);
-    style.setProperty("--columns", this.columns.map(({ kind }) => (kind === "button" ? "80px" : "minmax(0, 1fr)")).join(" "));
+    style.setProperty("--columns", this.columns.map(({ kind, width }) => (kind === "button" ? "80px" : `minmax(0, ${width}fr)`)).join(" "));
     style.setProperty("--width", `${least * this.columns.length}px`);
     this.window.style.maxHeight = `${(this.height + 1.5) * ROW}px`; // half a row shows that there are more
     this.window.ariaLabel = label;

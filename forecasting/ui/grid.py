@@ -29,6 +29,7 @@ class Column(NamedTuple):
     read: Callable[[str], Any] | None = None  # turns what is typed into a value, or refuses it; None is read-only
     kind: Literal["text", "figure", "button"] = "text"
     options: Sequence[str] = ()
+    width: float = 1  # against the other columns
 
 
 def choice(title: str, options: Sequence[str], meaning: Callable[[str], Any] = str) -> Column:
@@ -123,7 +124,14 @@ def grid(
     data = {
         "label": label,
         "columns": [
-            {"id": name, "title": each.title, "kind": each.kind, "options": list(each.options), "open": bool(each.read)}
+            {
+                "id": name,
+                "title": each.title,
+                "kind": each.kind,
+                "options": list(each.options),
+                "open": bool(each.read),
+                "width": each.width,
+            }
             for name, each in columns.items()
         ],
         "rows": list(rows.items()),

@@ -24,12 +24,14 @@ def _currency(text: str) -> str:
 
 
 _COLUMNS = {
-    "series": Column("Series"),
-    "property": Column("Property", str),
-    "game": Column("Game", str),
+    "series": Column("Series", width=4.5),
+    "property": Column("Property", str, width=2.5),
+    "game": Column("Game", str, width=1.2),
     "kind": choice("Measure", get_args(Kind)),
     "currency": Column("Currency", _currency),
-    "scale": choice("In", list(SCALES.values()), {words: scale for scale, words in SCALES.items()}.get),
+    "scale": choice("In", list(SCALES.values()), {words: scale for scale, words in SCALES.items()}.get)._replace(
+        width=1.2
+    ),
     "group": Column("Group", str),
     "role": choice("Role", get_args(Role)),
 }
