@@ -30,8 +30,7 @@ def _follow_link(workspace: Workspace, query: Query) -> None:
     workspace.look_at(links.from_query(link))
     st.session_state.link = (workspace.id, query)
     st.session_state.scenario_at = links.scenario_in(link)
-    if "view" in link:
-        st.session_state.setdefault(state.view_key(), link["view"])
+    state.last_views()[state.view_key()] = link.get("view")
 
 
 def _arrive() -> None:

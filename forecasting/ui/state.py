@@ -92,22 +92,27 @@ def view_key() -> str:
     return f"{st.session_state.page}_view"
 
 
+def last_views() -> dict[str, str | None]:
+    """By `view_key`. Leaving a page clears its control, and the address."""
+    return st.session_state.setdefault("views", {})
+
+
 def choice_of_view(options: Iterable[str]) -> str:
     """Like tabs, but only the chosen view is computed. It is remembered across pages and reloads."""
     options, key = list(options), view_key()
-    last = st.session_state.setdefault("views", {})  # leaving a page clears its control, and the address
-    if key not in st.session_state and key not in st.query_params and key in last:
+    last = last_views()
+    if returning := key not in st.session_state and key not in st.query_params and last.get(key) in options[1:]:
         st.session_state[key] = last[key]
-    if st.session_state.get(key, options[0]) not in options:
-        st.session_state[key] = options[0]
+    elif st.session_state.get(key, options[0]) not in options:
+        del st.session_state[key]
     last[key] = st.segmented_control(
         "View",
         options,
-        default=options[0],
+        default=None if returning else options[0],  # Streamlit warns of a default beside a set value
         required=True,
         key=key,
         bind="query-params",
         label_visibility="collapsed",
         wrap=True,
     )
-    return last[key]
+    return last[key] or options[0]
