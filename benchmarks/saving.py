@@ -29,7 +29,7 @@ def all_that_a_run_does_for_saving():
     from forecasting.ui import analyses, keeping, state, versions
 
     st.session_state.page = "data"
-    start = time.perf_counter()
+    start, busy = time.perf_counter(), time.thread_time()
     keeping.restore()
     state.update(horizon=state.current().horizon % 24 + 1)
     analyses.menu()
@@ -37,7 +37,7 @@ def all_that_a_run_does_for_saving():
     versions.controls()
     keeping.what_the_link_lacks()
     analyses.picker()
-    st.session_state.milliseconds = 1000 * (time.perf_counter() - start)
+    st.session_state.milliseconds = 1000 * (time.perf_counter() - start), 1000 * (time.thread_time() - busy)
 
 
 def fill(key):
@@ -58,7 +58,7 @@ def main(home):
     app = AppTest.from_function(all_that_a_run_does_for_saving, default_timeout=120)
     app.session_state.browser_key = key
     app.run()
-    times = [app.run().session_state.milliseconds for _ in range(MOVES)]
+    times, busy = np.transpose([app.run().session_state.milliseconds for _ in range(MOVES)])
     workspace.catch_up()
     assert len(workspace.versions()) == VERSIONS + MOVES + 1, "a move was not saved"
     report(
@@ -66,6 +66,7 @@ def main(home):
         [
             ("Added to a control, median", f"{np.median(times):.1f} ms"),
             ("Added to a control, 95th percentile", f"{np.percentile(times, 95):.1f} ms"),
+            ("On the processor, median", f"{np.median(busy):.1f} ms"),
             ("Undo, median", f"{1000 * seconds(workspace.undo, MOVES):.1f} ms"),
             (f"On disk, {SERIES:,} series of {MONTHS} months in {VERSIONS} versions", f"{size / 1e6:.1f} MB"),
         ],

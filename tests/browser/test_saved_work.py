@@ -54,6 +54,7 @@ def test_work_and_its_versions_are_found_after_a_restart(browser, tmp_path):
         first.open()
         first.upload("drop.csv", upload_of("Drop"))
         first.upload("coin.csv", upload_of("Coin-in", seed=1))
+        first.click("Open as a new analysis")
         first.click("Study settings")
         first.page.close()
     with serve(tmp_path, port):
