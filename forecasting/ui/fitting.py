@@ -77,7 +77,7 @@ def sarima() -> None:
         caption(f"{'Pinned' if opened else 'Current'}: {specification_of(fit).label}. {fit.ljung_box}")
         finding(record(model, training, f"{'the pinned' if opened else 'this'} SARIMA model"))
     with st.container() if analysis.rivals.pinned else main:  # several columns need the whole width
-        tables.sarima_models(exports.sarima_models(analysis))
+        tables.sarima_models(exports.sarima_models(analysis), analysis.series.unit)
         caption(
             "Fitted on the training data. A t ratio beyond ±2 is significant. "
             "AIC is ranked only among fits to the same values, at equal γ, d and D."

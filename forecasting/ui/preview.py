@@ -128,7 +128,7 @@ def _changes(update: Update) -> None:
         if len(table):
             st.markdown(f"**{title}**" + f" (the first {len(table)})" * (len(table) == changes.MOST_ROWS))
             with st.container(height=_TALLEST if len(table) > _ROWS_THAT_FIT else "content", border=False):
-                tables.show_text(table, title, changes.FIGURES)
+                tables.show_text(table, title, changes.FIGURES, changes.units(update) * ("Period" in table))
 
 
 def show(update: Update) -> None:

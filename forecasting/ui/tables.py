@@ -14,6 +14,7 @@ from forecasting.models.lineup import title_of
 from forecasting.reporting.sentences.accuracy import miss
 from forecasting.reporting.tables.html import BEST, to_html
 from forecasting.reporting.tables.readable import readable, written
+from forecasting.series.units import Unit
 
 
 def _show(table: str) -> None:
@@ -76,7 +77,7 @@ def _statistic(cell: object) -> str:
     return format(value, ",.0f" if abs(value) >= 1e5 else ",.2f" if abs(value) >= 10 else ".3g")
 
 
-def sarima_models(table: pd.DataFrame) -> None:
+def sarima_models(table: pd.DataFrame, unit: Unit) -> None:
     rows = [[_statistic(cell) for cell in row] for row in table.to_numpy()]
     # A heading wraps between a model's parts, and never inside one.
     models = [
@@ -87,4 +88,5 @@ def sarima_models(table: pd.DataFrame) -> None:
             pd.DataFrame(rows, columns=["Statistic", *models], dtype=object),
             "The current and the pinned SARIMA models",
             models,
+            f"Fitted to: {unit.label(scaled=True)}",
         )

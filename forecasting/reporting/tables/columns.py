@@ -50,9 +50,9 @@ def with_unit_words(table: pd.DataFrame) -> pd.DataFrame:
     """With columns of text, `measure` and `unit`, where the units were."""
     if "unit" not in table:
         return table
-    units = table.unit.astype("category")
-    worded = table.assign(unit=units.map(lambda unit: unit.denomination or "units").astype(str))
-    worded.insert(table.columns.get_loc("unit"), "measure", units.map(lambda unit: unit.kind).astype(str))
+    codes, units = pd.factorize(table.unit.array)
+    worded = table.assign(unit=np.array([unit.denomination or "units" for unit in units], object)[codes])
+    worded.insert(table.columns.get_loc("unit"), "measure", np.array([unit.kind for unit in units], object)[codes])
     return worded
 
 

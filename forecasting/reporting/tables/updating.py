@@ -22,6 +22,10 @@ def _table(rows: Iterable[tuple[str, ...]], *columns: str) -> pd.DataFrame:
     return pd.DataFrame(list(islice(rows, MOST_ROWS)), columns=list(columns), dtype=object)
 
 
+def units(update: Update) -> str:
+    return " · ".join(dict.fromkeys(series.unit.label(scaled=True) for series in update.join.old.values()))
+
+
 def new_values(update: Update) -> pd.DataFrame:
     def rows() -> Iterator[tuple[str, ...]]:
         for name, (_, pair) in update.join.pairs.items():
