@@ -15,7 +15,7 @@ def test_read():
     lines = floorcast("read", CITY).output.splitlines()
     assert lines[0] == "series,period,value,status,measure,unit"
     assert len(lines) == 1020
-    assert {"Borgata,2020-03,19298566.0,partial", "Borgata,2020-04,0.0,closed"} <= set(lines)
+    assert {"Borgata,2020-03,19298566.0,partial,win,units", "Borgata,2020-04,0.0,closed,win,units"} <= set(lines)
 
 
 def test_compare_gives_pythons_numbers():
@@ -35,7 +35,7 @@ def test_forecast_gives_pythons_numbers():
     assert ",".join(table) == "series,period,forecast,lower_80,upper_80,lower_95,upper_95,measure,unit"
     assert table.period[0] == "2026-10"
     assert (
-        table.iloc[:, 2:].to_numpy().tolist()
+        table.iloc[:, 2:7].to_numpy().tolist()
         == AutoSarima().fit(read(CITY)["Borgata"]).forecast(5).to_frame().to_numpy().tolist()
     )
 
