@@ -1,6 +1,6 @@
 """Reads series from files as regulators publish them and analysts save them.
 
-Bytes become grids (`sheets`). A grid's periods are found (`axes`) and its rows cut into blocks (`blocks`). Each
+Bytes become grids (`sources`). A grid's periods are found (`axes`) and its rows cut into blocks (`blocks`). Each
 block gives dated pieces (`pieces`), which are named (`naming`), put on a calendar (`runs`) and joined into series
 (`joining`). Periods that stand only within headings or titles are first given cells of their own (`embedded`).
 """
@@ -25,7 +25,8 @@ from forecasting.reading.naming import qualify, shortened, with_measures
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pieces import Piece, block_pieces
 from forecasting.reading.running_totals import without_running_totals
-from forecasting.reading.sheets import load_grids
+from forecasting.reading.sources import load_grids
+from forecasting.reading.sources.archive import unpacked
 from forecasting.series.dataset import Dataset, Note
 
 File = tuple[str, bytes]  # a name and the content
@@ -54,7 +55,7 @@ def read_files(
     """
     notes: list[Note] = []
     pieces: list[Piece] = []
-    for name, content in files:
+    for name, content in unpacked(files, notes):
         with _noting(notes):
             pieces += _file_pieces(name, content, options, notes)
     by_title = pieces and all(piece.block.axis.column in piece.grid.added.columns for piece in pieces)
@@ -79,7 +80,7 @@ def _noting(notes: list[Note]) -> Iterator[None]:
 
 
 def _file_pieces(name: str, content: bytes, options: ReadOptions, notes: list[Note]) -> list[Piece]:
-    grids = [grid for grid in load_grids(name, content, options.sheet) if (grid.kinds != BLANK).any()]
+    grids = [grid for grid in load_grids(name, content, options.sheet, notes) if (grid.kinds != BLANK).any()]
     blocks = _file_blocks(grids, options, notes)
     if not blocks:
         raise InputError(_why_no_series(name, grids, options))

@@ -34,6 +34,16 @@ _FIRST_YEAR, _YEAR_LIMIT = 1900, 2100  # a plain number passes for a date only b
 _PAST_ANY_DATE = 1e9  # larger numbers are cut to this, so that they cannot overflow as integers
 
 
+@dataclass(frozen=True)
+class Percent:
+    """A workbook's number that is shown as a percentage."""
+
+    fraction: float
+
+    def __str__(self) -> str:
+        return f"{100 * self.fraction:.15g}%"
+
+
 def _classify(cell: object) -> tuple[int, float, float, str]:
     if isinstance(cell, str):
         text = cell.strip()
@@ -43,6 +53,8 @@ def _classify(cell: object) -> tuple[int, float, float, str]:
         return kind, nan, nan, ""
     if type(cell) in (int, float):
         return NUMBER, cell, cell, ""  # type: ignore[return-value]
+    if isinstance(cell, Percent):
+        return NUMBER, cell.fraction, cell.fraction, "%"
     return TEXT, nan, nan, ""
 
 

@@ -65,7 +65,7 @@ def test_a_bad_file_does_not_cost_the_good_one():
     [
         (b" \n", "is empty"),
         (xlsx(Sheet1=[]), "is empty"),
-        (b"%PDF-1.7 1 0 obj", "not a table"),
+        (b"%PDF-1.7 1 0 obj", "damaged"),
         (bytes(range(256)), "not a table"),
         (b"Dear colleague,\nplease see attached.", "no figures"),
         (xlsx(Sheet1=ROWS)[:900], "damaged"),

@@ -1,0 +1,68 @@
+"""What the formats share: merged ranges, cells that lost their value, and tables that follow one another."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from forecasting.reading.grid import BLANK, NUMBER, Grid
+from forecasting.reading.limits import check_cells
+from forecasting.reading.numbers import parse_number
+from forecasting.series.dataset import Note
+
+FORMATS = "Use CSV, text, xlsx, xls, ods, PDF, HTML or Parquet, or a zip of these."
+Rows = list[list[Any]]
+Place = tuple[int, int]  # a row and a column, from 0
+
+_ERROR = re.compile(r"\s*#[A-Z/0]+[!?]\s*")  # not #N/A, which is how a spreadsheet says "no value"
+_PERIOD = re.compile(r"(19|20)\d\d((0[1-9]|1[0-2])([0-3]\d)?)?")
+_ADDRESSES_LISTED = 8
+
+
+def is_figure(text: str) -> bool:
+    """A number that could not head a column as a year or a month does."""
+    return parse_number(text) is not None and not _PERIOD.fullmatch(text)
+
+
+def fill_merged(rows: Rows, ranges: Iterable[tuple[Place, Place]]) -> None:
+    """Repeats a heading, label or date over its range. A figure counts once, and a title stays one cell."""
+    filled = [len(row) - row.count("") for row in rows]
+    for (top, left), (bottom, right) in ranges:
+        if top >= len(rows) or left >= len(rows[top]):
+            continue
+        cell = rows[top][left]
+        is_title = filled[top] == 1 and top == bottom and not any(any(row[:left]) for row in rows[top : top + 3])
+        if cell == "" or is_title or is_figure(str(cell).removesuffix(".0")):
+            continue
+        for row in rows[top : bottom + 1]:
+            row[left : right + 1] = [cell] * len(row[left : right + 1])
+
+
+def note_cells(grid: Grid, places: Sequence[Place], text: str, notes: list[Note]) -> None:
+    """One problem for all the cells that have it."""
+    if places:
+        others = ", ".join(grid.address(*place) for place in places[1:_ADDRESSES_LISTED])
+        more = f" and {len(places) - _ADDRESSES_LISTED:,} more" if len(places) > _ADDRESSES_LISTED else ""
+        notes.append(Note("problem", grid.at(*places[0]), f"{text} Also in {others}{more}." if others else text))
+
+
+def note_errors(grid: Grid, notes: list[Note]) -> None:
+    for code in np.flatnonzero(grid.numbers["kind"] == BLANK):
+        if _ERROR.fullmatch(grid.cells[code]):
+            text = f"{grid.spell(code)} is a formula's error, so it counts as missing. Correct or clear it."
+            note_cells(grid, np.argwhere(grid.codes == code).tolist(), text, notes)
+
+
+def stacked(tables: Iterable[Rows], name: str) -> Iterator[Grid]:
+    """Successive tables of one width share a grid, as the blocks of a sheet do. Those of words alone are left out."""
+    cells, titles, grids = 0, Rows(), []
+    for width, alike in groupby(tables, key=lambda rows: max(map(len, rows), default=0)):
+        rows = [row for table in alike for row in table]
+        heading = next((at for at, row in enumerate(rows) if len(row) - row.count("") > 1), 0)
+        titles, rows = titles or rows[:heading], titles + rows  # the document's title may hold every table's year
+        cells += width * len(rows)
+        check_cells(cells, name)
+        grids.append(Grid.from_rows(rows, name, ""))
+    yield from [grid for grid in grids if (grid.kinds == NUMBER).any()] or grids

@@ -1,0 +1,52 @@
+"""Text whose cells are separated by commas, semicolons, tabs or bars."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from io import StringIO
+from itertools import islice
+
+from forecasting.core.errors import InputError
+from forecasting.reading.grid import Grid
+from forecasting.reading.limits import check_cells
+
+_SAMPLE_LINES = 200
+_SEPARATING_COMMA = re.compile(r'[^\d\s],\S|,[^\d\s]|\d{4},\d|",|,\s*$|, +\S+, ')  # not as in 1,234 or May 4, 2024
+_FIGURE_AFTER_SPACE = re.compile(r"[^\s,;|] +[-($€£]*\d[\d,.]*[)%*]?(?= |$)")
+
+
+def find_delimiter(sample: str) -> str | None:
+    """None if only spaces separate the figures."""
+    evenness = {candidate: _evenness(sample, candidate) for candidate in "\t;|,"}
+    lines = [line for line in sample.splitlines()[:_SAMPLE_LINES] if line.strip()]
+    spaced = sum(bool(_FIGURE_AFTER_SPACE.search(line)) and not _SEPARATING_COMMA.search(line) for line in lines)
+    # A comma between digits proves little, so one line of names between commas outweighs it unless spaces align.
+    commas = [line for line in lines if _SEPARATING_COMMA.search(line)]
+    aligned = sum("  " in line.strip() for line in lines) >= spaced
+    if spaced > max(evenness["\t"], evenness[";"], evenness["|"], len(commas)) and (aligned or not commas):
+        return None
+    return max(evenness, key=evenness.__getitem__)
+
+
+def grid(name: str, text: str, delimiter: str) -> Grid:
+    check_cells(text.count(delimiter) + max(text.count("\n"), text.count("\r")), name)
+    unclosed = "has a cell that never ends. Look for a quote mark that is not closed."
+    try:
+        rows = list(map(tuple, _rows(text, delimiter)))  # the garbage collector would go over lists again and again
+    except csv.Error:
+        raise InputError(f"{name} {unclosed}") from None
+    if rows and rows[-1] and "\n" in rows[-1][-1].strip() and text.count('"') % 2:
+        raise InputError(f"{name}, row {len(rows)} {unclosed}")
+    check_cells(len(rows) * max(map(len, rows), default=0), name)
+    return Grid.from_rows(rows, name, "", delimiter)
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+
+def _evenness(sample: str, delimiter: str) -> int:
+    """How many lines the delimiter cuts into the same number of cells. Commas also occur in numbers, so count less."""
+    widths = Counter(len(row) for row in islice(_rows(sample, delimiter), _SAMPLE_LINES) if len(row) > 1)
+    return max(widths.values(), default=0) * (1 if delimiter == "," else 2)

@@ -1,0 +1,83 @@
+"""Pages into one run of lines, without what is printed only because a page begins or ends."""
+
+import re
+from collections.abc import Iterator
+
+from forecasting.reading.numbers import NO_VALUE, parse_number
+from forecasting.reading.sources.lines import Line, has_figures, into_lines
+
+_PAGE = re.compile(r"\bpage \d+( ?(of|/) ?\d+)?\b|\(?\b(continued|cont'?d)\b\.?\)?", re.I)
+_BARE_NUMBER = re.compile(r"[-–] ?\d{1,3} ?[-–]|\d{1,3}( ?(of|/) ?\d{1,3})?")
+
+
+def continuous(pages: list[list[Line]]) -> Iterator[list[Line]]:
+    """Each page's own lines. Titles and headings that only repeat the ones in force are dropped."""
+    in_force: set[str] = set()
+    last_heading, footers = "", set[str]()
+    for lines in _widened([_unnumbered(page) for page in pages]):
+        figures = [at for at, line in enumerate(lines) if has_figures(line)]
+        if not figures:
+            continue
+        head = [_words(line) for line in lines[: figures[0]]]
+        repeated = next((at for at, words in enumerate(head) if words not in in_force), len(head))
+        if last_heading not in head[:repeated] or any(len(line) > 1 for line in lines[repeated : figures[0]]):
+            repeated, in_force = 0, set(head) if head else in_force
+        end = len(lines)
+        while end > figures[-1] + 1 and _words(lines[end - 1]) in footers:
+            end -= 1
+        footers |= {_words(line) for line in lines[figures[-1] + 1 :] if len(line) == 1}
+        for at in range(repeated, figures[-1]):
+            if not has_figures(lines[at]) and not any(NO_VALUE.fullmatch(box.text) for box in lines[at]):
+                last_heading = _words(lines[at]) if len(lines[at]) > 1 else last_heading
+                if at > figures[0] and len(lines[at]) > 1:  # another table began, under its own title
+                    in_force = set()
+        yield lines[repeated:end]
+
+
+def _words(line: Line) -> str:
+    return " ".join(box.text for box in line)
+
+
+def _unnumbered(lines: list[Line]) -> list[Line]:
+    """A bare number is the page's only in a first or last line that stands apart and has no other figure."""
+    kept = []
+    for at, line in enumerate(lines):
+        neighbour = lines[1 if at == 0 else at - 1][0] if len(lines) > 1 else line[0]
+        apart = at in (0, len(lines) - 1) and abs(neighbour.top - line[0].top) > 2.5 * line[0].height
+        others = [box for box in line if not _BARE_NUMBER.fullmatch(box.text)]
+        if apart and len(others) == len(line) - 1 and not has_figures(others):
+            continue
+        if not has_figures(line):
+            line = [box._replace(text=text) for box in line if (text := _PAGE.sub("", box.text).strip(" "))]
+        kept += [line] if line else []
+    return kept
+
+
+def _widened(pages: list[list[Line]]) -> list[list[Line]]:
+    """A sheet too wide for its paper goes on with bare figures, at the heights of the rows that they belong to."""
+    whole: list[list[Line]] = []
+    widened: list[int] = []  # in the order in which they were last added to
+    for lines in pages:
+        rows = [line for line in lines if has_figures(line)]
+        heights = {round(line[0].bottom) for line in rows}
+        bare = rows and all(_is_amount(line) for line in rows)
+        owners = (at for at in widened if heights <= {round(box.bottom) for line in whole[at] for box in line})
+        if bare and (owner := next(owners, None)) is not None:
+            boxes = [box for line in whole[owner] for box in line]
+            shift, known = max(box.right for box in boxes), set(map(_words, whole[owner]))
+            new = (box for line in lines if has_figures(line) or _words(line) not in known for box in line)
+            whole[owner] = into_lines(
+                boxes + [box._replace(left=box.left + shift, right=box.right + shift) for box in new]
+            )
+            widened.append(widened.pop(widened.index(owner)))
+        else:
+            widened.append(len(whole))
+            whole.append(lines)
+    return whole
+
+
+def _is_amount(line: Line) -> bool:
+    """Whether it has no label, nor a year in place of one."""
+    return all(parse_number(box.text) or NO_VALUE.fullmatch(box.text) for box in line) and (
+        has_figures(line[:1]) or not parse_number(line[0].text)
+    )
