@@ -29,5 +29,10 @@ def gaming_suite():
 
 
 @pytest.fixture
+def regulator_reports():
+    return _outside_folder("FLOORCAST_REGULATOR_REPORTS")
+
+
+@pytest.fixture
 def regulator_files():
     return _outside_folder("FLOORCAST_REGULATOR_FILES")

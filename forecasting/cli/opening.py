@@ -1,8 +1,11 @@
 """Files and options as an analysis."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
+
+import click
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
@@ -11,6 +14,7 @@ from forecasting.cli.running import say
 from forecasting.core.errors import InputError
 from forecasting.reading import File, load, read_files
 from forecasting.reading.options import ReadOptions
+from forecasting.reading.sources.progress import watched
 from forecasting.reporting.sentences.updating import update_finding
 from forecasting.saving import file
 from forecasting.series.dataset import Note
@@ -27,7 +31,8 @@ def open_files(
     """The analysis and the series to work on: none where a saved analysis brings its own choice."""
     saved, data = file.saved_and_data([load(Path(path)) for path in files])
     reading = ReadOptions(**options)
-    analysis = _joined(saved, data, reading, join_anyway) if saved else _fresh(data, reading)
+    with watched(_show_progress):
+        analysis = _joined(saved, data, reading, join_anyway) if saved else _fresh(data, reading)
 
     driving, names = ([each.name for each in analysis.dataset.select(given)] for given in (drivers, series))
     if not names and not saved:
@@ -47,6 +52,12 @@ def with_groups(analysis: Analysis, groups: Sequence[tuple[str, str]]) -> Analys
     members = analysis.dataset.select([name for _, name in groups])
     given = {(each.name, "group"): group for each, (group, _) in zip(members, groups, strict=True)}
     return with_keys(analysis, cleared | given)
+
+
+def _show_progress(done: float, words: str) -> None:
+    """Each line is written over the last, so only a terminal gets them."""
+    if sys.stderr.isatty():
+        click.echo(f"\x1b[K{words if done < 1 else ''}\r", err=True, nl=False)
 
 
 def _fresh(data: list[File], options: ReadOptions) -> Analysis:

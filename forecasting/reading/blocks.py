@@ -130,7 +130,7 @@ def _repeat_dates(axis: Axis) -> Axis:
 
 def _line(axis: Axis, row: Index) -> str:
     filled = axis.first + np.flatnonzero(axis.grid.kinds[row, axis.first : axis.stop] != BLANK)
-    return " ".join(axis.grid.text(row, column) for column in filled[:_TITLE_CELLS])
+    return " ".join(list(dict.fromkeys(axis.grid.text(row, column) for column in filled))[:_TITLE_CELLS])
 
 
 def _note_undated(axis: Axis, rows: _Rows, values: Ints, notes: list[Note]) -> dict[int, str]:

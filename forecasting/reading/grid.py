@@ -44,6 +44,16 @@ class Percent:
         return f"{100 * self.fraction:.15g}%"
 
 
+@dataclass(frozen=True)
+class Merged:
+    """Words that stand over several cells. Each of the cells holds them."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
 def _classify(cell: object) -> tuple[int, float, float, str]:
     if isinstance(cell, str):
         text = cell.strip()
@@ -160,6 +170,9 @@ class Grid:
 
     def text(self, row: Index, column: Index) -> str:
         return self.spell(self.codes[row, column])
+
+    def is_merged(self, row: Index, column: Index) -> bool:
+        return isinstance(self.cells[self.codes[row, column]], Merged)
 
     @property
     def place(self) -> str:

@@ -32,7 +32,8 @@ def header_rows(axis: Axis, candidates: Ints, values: Ints, known: bool) -> list
     rows: list[int] = []
     for row in candidates:
         filled = axis.first + np.flatnonzero(axis.grid.kinds[row, axis.first : axis.stop] != BLANK)
-        lone = len(filled) == 1 and not axis.grid.transposed
+        over_all = len(filled) >= len(values) and len(set(axis.grid.codes[row, filled])) == 1
+        lone = (len(filled) == 1 or (over_all and axis.grid.is_merged(row, filled[0]))) and not axis.grid.transposed
         if lone and not rows and (len(values) > 1 or known):
             continue  # a title or a remark
         remark = (
@@ -60,8 +61,20 @@ def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Head
     lines = [{column: grid.text(row, column) for column in columns} for row in rows]
     sections = _sections(axis, lines, values) if grid.transposed else {}
     spanning = []
-    while len(lines) > 1 and _spans(lines, values):
-        spanning.append(_spread(lines.pop(0), lines, values[0]))
+    for row, (upper, lower) in zip(rows, pairwise(lines), strict=False):  # a cell merged downwards counts once
+        upper.update(
+            {column: "" for column in columns if upper[column] == lower[column] and grid.is_merged(row, column)}
+        )
+    for row in rows[:-1]:
+        if any(lines[0][column] and grid.is_merged(row, column) for column in values):
+            top = lines.pop(0)  # it covers exactly its own columns, of which those with no heading are spacers
+            spanning.append(
+                {at: text * bool(_joined(lines, at) or not grid.is_merged(row, at)) for at, text in top.items()}
+            )
+        elif _spans(lines, values):
+            spanning.append(_spread(lines.pop(0), lines, values[0]))
+        else:
+            break
     if len(values) > 1:  # a heading over every column tells none apart
         lines[:-1] = [line for line in lines[:-1] if len({line[column] for column in values}) > 1]
     own = {column: _joined(lines, column) for column in columns}

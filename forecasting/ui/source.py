@@ -1,6 +1,7 @@
 """The Data page's files: loading them, the options for reading them, and what the reader made of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -12,6 +13,7 @@ from forecasting.analysis.records import Role
 from forecasting.core.errors import InputError
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
+from forecasting.reading.sources.progress import watched
 from forecasting.reporting.tables.overview import overview
 from forecasting.saving import file
 from forecasting.ui import analyses, preview, state
@@ -19,6 +21,16 @@ from forecasting.ui.display import literal
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
+
+
+@contextmanager
+def _progress() -> Iterator[None]:
+    bar = st.empty()
+    try:
+        with watched(lambda done, words: bar.progress(done, literal(words))):
+            yield
+    finally:
+        bar.empty()
 
 
 def _take(files: Sequence[File], options: ReadOptions | None, role: Role = "continues") -> None:
@@ -30,7 +42,8 @@ def _take(files: Sequence[File], options: ReadOptions | None, role: Role = "cont
             state.switch_to(saved)
         if not files:
             return
-        update = updating.proposed(state.current(), files, options).as_role(role)
+        with _progress():
+            update = updating.proposed(state.current(), files, options).as_role(role)
     except InputError as error:
         preview.hold(preview.Arrival(state.current(), tuple(files), options, error=str(error)))
         return
@@ -59,7 +72,7 @@ def picker() -> None:
     _uploader(
         "Load your own, or next month's",
         "continues",
-        "CSV, TSV, xlsx, xls or ods, as published or saved, or a saved analysis. "
+        "CSV, text, Excel, ods, PDF, HTML or Parquet files as published, a zip of them, or a saved analysis. "
         "A file that continues this data is shown before it is added. Any other opens as a new analysis.",
     )
     with (
@@ -67,7 +80,7 @@ def picker() -> None:
             "Paste a table",
             icon=":material/content_paste:",
             width="stretch",
-            help="From a spreadsheet, without a file.",
+            help="From a spreadsheet, a web page or a PDF, without a file.",
         ),
         st.form("paste", clear_on_submit=True, border=False),
     ):

@@ -2,9 +2,11 @@
 
 import csv
 import io
+import re
 import zipfile
 from datetime import date
 from html import escape
+from itertools import zip_longest
 
 import openpyxl
 
@@ -54,6 +56,67 @@ def ods(rows, extra=""):
             f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Sheet1">'
             f"{body}{extra}</table:table></office:spreadsheet></office:body></office:document-content>",
         )
+    return output.getvalue()
+
+
+def html(rows):
+    body = "".join(f"<tr>{''.join(f'<td>{escape(str(cell))}' for cell in row)}" for row in rows)
+    return f"<html><table>{body}</table>".encode()
+
+
+def spaced_lines(rows):
+    """Text set left in the first column and right in the others. A row of one cell is a title."""
+    rows = [[str(cell) for cell in row] for row in rows]
+    table = [row for row in rows if len(row) > 1]
+    widths = [max(map(len, column)) + 3 for column in zip_longest(*table, fillvalue="")]
+    return [
+        "".join(cell.rjust(widths[at]) if at else cell.ljust(widths[0]) for at, cell in enumerate(row)) for row in rows
+    ]
+
+
+def spaced(rows):
+    return "\n".join(spaced_lines(rows)).encode()
+
+
+def drawn_pdf(*pages, trailer=b"", matrix=b"1 0 0 1 0 0"):
+    """Each page lists (text, x, y) or (text, x, y, size), with y down. A character is 0.6 of the size wide."""
+    font = b"<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>>>>>"
+    kids = b" ".join(b"%d 0 R" % (3 + 2 * at) for at in range(len(pages)))
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids[%b]>>" % (len(pages), kids)]
+    for page in pages:
+        stream = matrix + b" cm\n" + b"\n".join(
+            b"BT /F %d Tf %.1f %.1f Td <%b> Tj ET" % (*(size or [10]), x, 2000 - y, text.encode("cp1252").hex().encode())
+            for text, x, y, *size in page
+        )  # fmt: skip
+        box = b"/MediaBox[-9000 -9000 9000 9000]"
+        objects.append(b"<</Type/Page/Parent 2 0 R%b/Resources%b/Contents %d 0 R>>" % (box, font, len(objects) + 2))
+        objects.append(b"<</Length %d>>stream\n%b\nendstream" % (len(stream), stream))
+    content, index = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
+    for number, each in enumerate(objects, 1):
+        index += b"%010d 00000 n \n" % len(content)
+        content += b"%d 0 obj\n%b\nendobj\n" % (number, each)
+    end = b"trailer<</Root 1 0 R/Size %d%b>>\nstartxref\n%d\n%%%%EOF" % (len(objects) + 1, trailer, len(content))
+    return content + index + end
+
+
+def placed(lines):
+    return [
+        (cell[0], 20 + 6 * cell.start(), 20 + 14 * row)
+        for row, line in enumerate(lines)
+        for cell in re.finditer(r"[^ ]+( [^ ]+)*", line)
+    ]
+
+
+def pdf(rows, per_page=40, **options):
+    lines = spaced_lines(rows)
+    return drawn_pdf(*(placed(lines[at : at + per_page]) for at in range(0, len(lines), per_page)), **options)
+
+
+def zipped(members):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
     return output.getvalue()
 
 

@@ -10,7 +10,7 @@ import xlsxwriter
 from forecasting import InputError
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading import limits
-from tests.reading.files import load, notes, ods, text_file, values, xlsx
+from tests.reading.files import drawn_pdf, load, notes, ods, text_file, values, xlsx
 
 ROWS = [["Month", "Win", "Drop"], *([f"2023-{month:02}-28", 100 + month, 900 + month] for month in range(1, 13))]
 
@@ -130,8 +130,11 @@ def zip_bomb():
         lambda: bytes(limits.MAX_BYTES + 1),
         lambda: b"," * 20_000 + b"\n1" * 20_000,
         lambda: text_file(with_cell(6, 0, "9999-12-31")),
+        lambda: b"<table>" + b"<tr><td colspan=1000 rowspan=60000>x" * 20_000,
+        lambda: drawn_pdf(*[[]] * (limits.MAX_PAGES + 1)),
     ],
-    ids=["far-off xlsx cell", "far-off ods cell", "unpacked size", "bytes", "one very wide row", "year 9999"],
+    ids=["far-off xlsx cell", "far-off ods cell", "unpacked size", "bytes", "one very wide row", "year 9999", "spans",
+         "pages"],
 )  # fmt: skip
 def test_limits_are_refused_under_a_memory_cap(build, tmp_path):
     path = tmp_path / "input"

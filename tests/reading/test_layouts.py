@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from forecasting import Status
-from tests.reading.files import load, notes, ods, text_file, values, xlsx
+from tests.reading.files import html, load, notes, ods, pdf, spaced, text_file, values, xlsx
 
 TWO = {"Alpha": {"2024-01": 11, "2024-02": 12, "2024-03": 13}, "Beta": {"2024-01": 21, "2024-02": 22, "2024-03": 23}}
 FISCAL = [*range(7, 13), *range(1, 7)]
@@ -182,7 +182,7 @@ def _random_table(random, months, amounts):
     return [list(line) for line in zip(*rows, strict=True)] if random.random() < 0.4 else rows
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", range(390))
 def test_one_series_reads_the_same_in_any_layout_and_spelling(seed):
     random = np.random.default_rng(seed)
     months = pd.period_range(pd.Period("2001-01") + random.integers(200), periods=random.integers(14, 70))
@@ -205,7 +205,7 @@ def test_one_series_reads_the_same_in_any_layout_and_spelling(seed):
         ]
         * 3,
     ]
-    dataset = load(random.choice(writers)())
+    dataset = load(random.choice(writers)() if seed < 300 else (pdf, html, spaced)[seed % 3](rows))
     found = dataset.get("Alpha") or dataset["value"]
     assert (found.start, notes(dataset), len(set(dataset) - {"Beta"})) == (months[0], [], 1)
     np.testing.assert_array_equal(found.values, amounts)

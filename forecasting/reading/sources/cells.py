@@ -1,15 +1,18 @@
 """What the formats share: merged ranges, cells that lost their value, and tables that follow one another."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from forecasting.reading.grid import BLANK, NUMBER, Grid
+from forecasting.reading.dates import parse_date
+from forecasting.reading.grid import BLANK, NUMBER, Grid, Merged
 from forecasting.reading.limits import check_cells
-from forecasting.reading.numbers import parse_number
+from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.series.dataset import Note
 
 FORMATS = "Use CSV, text, xlsx, xls, ods, PDF, HTML or Parquet, or a zip of these."
@@ -19,6 +22,7 @@ Place = tuple[int, int]  # a row and a column, from 0
 _ERROR = re.compile(r"\s*#[A-Z/0]+[!?]\s*")  # not #N/A, which is how a spreadsheet says "no value"
 _PERIOD = re.compile(r"(19|20)\d\d((0[1-9]|1[0-2])([0-3]\d)?)?")
 _ADDRESSES_LISTED = 8
+_ROWS_UNDER_A_TITLE = 12  # searched for a cell further to its left
 
 
 def is_figure(text: str) -> bool:
@@ -28,16 +32,29 @@ def is_figure(text: str) -> bool:
 
 def fill_merged(rows: Rows, ranges: Iterable[tuple[Place, Place]]) -> None:
     """Repeats a heading, label or date over its range. A figure counts once, and a title stays one cell."""
-    filled = [len(row) - row.count("") for row in rows]
-    for (top, left), (bottom, right) in ranges:
-        if top >= len(rows) or left >= len(rows[top]):
-            continue
+    starts = [(start, end) for start, end in ranges if start[0] < len(rows) and start[1] < len(rows[start[0]])]
+    dates = Counter(top for (top, left), _ in starts if _is_date(rows[top][left]))
+    for (top, left), (bottom, right) in starts:
         cell = rows[top][left]
-        is_title = filled[top] == 1 and top == bottom and not any(any(row[:left]) for row in rows[top : top + 3])
-        if cell == "" or is_title or is_figure(str(cell).removesuffix(".0")):
+        leftmost = not any(any(row[:left]) for row in rows[top : top + _ROWS_UNDER_A_TITLE])
+        is_title = right > left and (leftmost or (_is_date(cell) and dates[top] == 1))
+        if (
+            is_title
+            or not str(cell).strip()
+            or NO_VALUE.fullmatch(str(cell))
+            or is_figure(str(cell).removesuffix(".0"))
+        ):
             continue
         for row in rows[top : bottom + 1]:
-            row[left : right + 1] = [cell] * len(row[left : right + 1])
+            row[left : right + 1] = [merged(cell)] * len(row[left : right + 1])
+
+
+def merged(cell: object) -> object:
+    return Merged(cell) if isinstance(cell, str) and not (_is_date(cell) or parse_number(cell.strip())) else cell
+
+
+def _is_date(cell: object) -> bool:
+    return isinstance(cell, date) or parse_date(str(cell).removesuffix(".0")) is not None
 
 
 def note_cells(grid: Grid, places: Sequence[Place], text: str, notes: list[Note]) -> None:

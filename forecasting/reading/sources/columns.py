@@ -4,10 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
+from typing import Any
 
 from forecasting.reading.limits import check_cells
 from forecasting.reading.numbers import NO_VALUE, parse_number
-from forecasting.reading.sources.cells import Rows, is_figure
+from forecasting.reading.sources.cells import Rows, is_figure, merged
 from forecasting.reading.sources.lines import Box, Line, has_figures
 
 _BLANK_LINE = 1.9  # heights of a line between two, if they stand apart
@@ -97,12 +98,13 @@ def _rows(table: _Table, name: str) -> Rows:
     check_cells(len(columns) * (len(table.head) + len(table.body)), name)
     head: Rows = []
     lower = table.body[0]
+    headings: list[Any] = []  # the lowest
     headed = False  # whether the lines below, down to the figures, are all headings
     for line in reversed(table.head):
         apart = lower[0].top - line[0].bottom > _BLANK_LINE * line[0].height or lower[0].top < line[0].top
         if len(line) > 1 or (headed and not apart and _is_over_figures(line[0], columns)):
-            head.append(_heading_row(line, columns, head[-1] if headed else None))
-            headed = True
+            head.append(_heading_row(line, columns, headings if headed else None))
+            headings, headed = headings if headed else head[-1], True
         else:
             head.append([line[0].text])
             headed = False
@@ -160,11 +162,11 @@ def _row(line: Line, columns: list[_Column]) -> list[str]:
     return row
 
 
-def _heading_row(line: Line, columns: list[_Column], below: list[str] | None) -> list[str]:
-    row = [""] * len(columns)
+def _heading_row(line: Line, columns: list[_Column], below: list[Any] | None) -> list[Any]:
+    row: list[Any] = [""] * len(columns)
     if below and (groups := _groups(line, columns, below)):
         for box, group in groups:
-            row[group.start : group.stop] = [box.text] * len(group)
+            row[group.start : group.stop] = [merged(box.text) if len(group) > 1 else box.text] * len(group)
         return row
     for box, at in zip(line, _fitted(line, columns), strict=True):
         _put(row, _nearest(columns, box) if at is None else at, box.text)
@@ -173,8 +175,8 @@ def _heading_row(line: Line, columns: list[_Column], below: list[str] | None) ->
 
 def _groups(line: Line, columns: list[_Column], below: list[str]) -> list[tuple[Box, range]]:
     """The columns that each cell spans, if the line is one of headings over headings."""
-    figures = [at for at, column in enumerate(columns) if column.figures]
-    over = [box for box in line if figures and box.right > columns[max(figures[0] - 1, 0)].box.right]
+    figures = [at for at, column in enumerate(columns) if column.figures and below[at]]
+    over = [box for box in line if _spans_some(box, figures, columns)]
     labels = [(box, range(at := _nearest(columns, box), at + 1)) for box in line if box not in over]
     if len(over) >= len(figures) or len({box.text for box in over}) < 2:
         return []
@@ -184,6 +186,8 @@ def _groups(line: Line, columns: list[_Column], below: list[str]) -> list[tuple[
         starts = [at for at in figures if at == figures[0] or not columns[at - 1].figures]
     if len(starts) == len(over):
         ends = [max(at for at in figures if at < stop) + 1 for stop in [*starts[1:], len(columns)]]
+        if below[starts[0] : ends[0]] == below[starts[-1] : (end := starts[-1] + ends[0] - starts[0])]:
+            ends[-1] = end  # what follows the last repeat is under no group
         groups = list(map(range, starts, ends))
         if all(_centred(box, group, columns) for box, group in zip(over, groups, strict=True)):
             return labels + list(zip(over, groups, strict=True))
@@ -192,6 +196,11 @@ def _groups(line: Line, columns: list[_Column], below: list[str]) -> list[tuple[
     middles = [-1e9, *((one.right + other.left) / 2 for one, other in pairwise(over)), 1e9]
     nearest = [[at for at in figures if low < columns[at].box.centre <= high] for low, high in pairwise(middles)]
     return labels + [(box, _balanced(box, near, columns)) for box, near in zip(over, nearest, strict=True)]
+
+
+def _spans_some(box: Box, figures: list[int], columns: list[_Column]) -> bool:
+    """Whether it is over or between the figures that have lower headings."""
+    return _nearest(columns, box) in figures or any(at in figures for at in _under(columns, box))
 
 
 def _centred(box: Box, group: range, columns: list[_Column]) -> bool:

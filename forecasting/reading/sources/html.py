@@ -69,7 +69,7 @@ def _tables(name: str, page: etree._Element) -> Iterator[Rows]:
         cells += sum(map(len, rows))
         above += [_BREAK + _text(caption) + _BREAK for caption in part.iter("caption")]
         if len(rows) < 2:  # a banner
-            above += [_BREAK + " ".join(dict.fromkeys(row)) + _BREAK for row in rows]
+            above += [_BREAK + " ".join(map(str, dict.fromkeys(row))) + _BREAK for row in rows]
             continue
         titles = [[title] for line in "".join(above).split(_BREAK) if (title := " ".join(line.split()))]
         yield [*titles[-_TITLE_LINES:], *rows, []]

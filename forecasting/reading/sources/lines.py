@@ -75,7 +75,9 @@ def with_symbols(line: Line) -> Line:
     for box, following in zip(line, [*line[1:], None], strict=False):
         leads = following and _SYMBOL.fullmatch(box.text) and _is_amount(following.text)
         trails = box.text in ("%", ")", "€") or (_SYMBOL.fullmatch(box.text) and not leads)
-        if (cells and _SYMBOL.fullmatch(cells[-1].text) and _is_amount(box.text)) or (cells and trails and parse_number(cells[-1].text) and -box.overlap(cells[-1]) <= box.height):
+        if (cells and _SYMBOL.fullmatch(cells[-1].text) and _is_amount(box.text)) or (
+            cells and trails and parse_number(cells[-1].text) and -box.overlap(cells[-1]) <= box.height
+        ):
             cells[-1] = cells[-1].joined(box)
         else:
             cells.append(box)

@@ -7,6 +7,7 @@ from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.reading.sources.lines import Line, has_figures, into_lines
 
 _PAGE = re.compile(r"\bpage \d+( ?(of|/) ?\d+)?\b|\(?\b(continued|cont'?d)\b\.?\)?", re.I)
+_CLOCK = re.compile(r"\b\d{1,2}:\d\d\b")
 _BARE_NUMBER = re.compile(r"[-–] ?\d{1,3} ?[-–]|\d{1,3}( ?(of|/) ?\d{1,3})?")
 
 
@@ -14,7 +15,7 @@ def continuous(pages: list[list[Line]]) -> Iterator[list[Line]]:
     """Each page's own lines. Titles and headings that only repeat the ones in force are dropped."""
     in_force: set[str] = set()
     last_heading, footers = "", set[str]()
-    for lines in _widened([_unnumbered(page) for page in pages]):
+    for lines in _widened([_unstamped(page) for page in pages]):
         figures = [at for at, line in enumerate(lines) if has_figures(line)]
         if not figures:
             continue
@@ -38,7 +39,7 @@ def _words(line: Line) -> str:
     return " ".join(box.text for box in line)
 
 
-def _unnumbered(lines: list[Line]) -> list[Line]:
+def _unstamped(lines: list[Line]) -> list[Line]:
     """A bare number is the page's only in a first or last line that stands apart and has no other figure."""
     kept = []
     for at, line in enumerate(lines):
@@ -48,6 +49,8 @@ def _unnumbered(lines: list[Line]) -> list[Line]:
         if apart and len(others) == len(line) - 1 and not has_figures(others):
             continue
         if not has_figures(line):
+            if at in (0, len(lines) - 1) and _CLOCK.search(_words(line)):
+                continue  # when it was printed
             line = [box._replace(text=text) for box in line if (text := _PAGE.sub("", box.text).strip(" "))]
         kept += [line] if line else []
     return kept

@@ -27,9 +27,11 @@ _pdfium = Lock()
 
 # As shares of a line's height.
 _LETTER_GAP = 0.14  # the most within a word
-_WORD_GAP = 0.36  # the most within a cell, where no space character says how wide a space is
+_WORD_GAP = 0.36  # the most within a cell
+_SPACES = 1.4  # and the most in widths of a space, which justified text stretches
 _SMALL = 0.88  # a footnote mark is no higher than this
 _LEADING = 1.45  # the most from one line of a wrapped cell to the next
+_LABELS = 3  # the most that span rows side by side
 
 _HYPHENS = {0x02: "-", 0xAD: "-", 0xFFFE: "-", 0x2010: "-", 0x2011: "-"}  # pdfium marks one that ends a line
 _SCAN = "is a picture, such as a scan, with no text to read. Ask for the spreadsheet, or run text recognition on it."
@@ -59,7 +61,6 @@ def _pages(name: str, content: bytes) -> Iterator[tuple[list[Box], bool]]:
             if count > MAX_PAGES:
                 raise InputError(f"{name} has more than the limit of {MAX_PAGES} pages. Print the tables to a new PDF.")
             for at in range(count):
-                report(name, at, count)
                 with _pdfium, closing(document[at]) as page, closing(page.get_textpage()) as text:
                     characters += text.count_chars()
                     if characters > MAX_PRINTED_CHARACTERS:
@@ -67,6 +68,7 @@ def _pages(name: str, content: bytes) -> Iterator[tuple[list[Box], bool]]:
                         raise InputError(f"{name} has more than {limit}. Print the tables to a new PDF.")
                     found = _characters(text), any(True for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
                 yield found
+                report(name, at + 1, count)
         finally:
             with _pdfium:
                 document.close()
@@ -117,9 +119,12 @@ def _phrases(characters: list[Box]) -> list[Box]:
         else:
             words.append(character)
 
+    # Not every PDF draws its spaces. In any font, one is about as wide as these.
+    narrow = {round(each.height): each.right - each.left for each in characters if each.text in "il,."}
+
     def one_space_apart(one: Box, other: Box) -> bool:
-        space = spaces.get(one, 0)
-        most = max(_WORD_GAP * one.height, 1.6 * space if space < math.inf else 0)
+        space = spaces.get(one) or narrow.get(round(one.height), 0)
+        most = max(_WORD_GAP * one.height, _SPACES * space if space < math.inf else 0)
         return other.is_level_with(one) and -_LETTER_GAP * one.height < other.left - one.right < most
 
     return phrases(words, one_space_apart)
@@ -181,11 +186,13 @@ def _is_beside(row: Line, cell: Box) -> bool:
     last = row[-1]
     if cell.left < last.right:
         return False
-    return cell.is_level_with(last) or (cell.top < last.top and not has_figures(row) and len(row) <= 2)
+    if cell.is_level_with(last) or has_figures(row):
+        return cell.is_level_with(last)
+    return cell.top < last.bottom and (len(row) <= _LABELS or cell.bottom > last.top)
 
 
 def _levelled(row: Line, boxes: list[Box]) -> Line:
-    """All at the height of the row's figures, or else of its lowest-starting cell but the labels that span rows."""
+    """All at the height of the row's figures, or else of the cell that ends highest."""
     anchor = next((box for box in row if is_figure(box.text)), min(row, key=lambda box: box.bottom))
     height = min(box.height for box in row)
     top, bottom = anchor.bottom - height, anchor.bottom

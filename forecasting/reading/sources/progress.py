@@ -20,4 +20,4 @@ def watched(watcher: Watcher) -> Iterator[None]:
 
 def report(name: str, done: int, pages: int) -> None:
     if pages > _QUIET_PAGES and (watcher := _watcher.get()):
-        watcher(done / pages, f"Reading {name}, page {done + 1} of {pages}")
+        watcher(done / pages, f"Reading {name}, page {done} of {pages}")
