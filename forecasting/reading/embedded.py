@@ -27,7 +27,7 @@ def split_headings(grid: Grid) -> Grid | None:
     for row in np.flatnonzero(over_figures.sum(axis=1) > 1)[:HEADING_ROWS].tolist():
         texts = [grid.text(row, column) if over else "" for column, over in enumerate(over_figures[row])]
         found = [("", "") if COMPARISON.search(text) else find_period(text) for text in texts]
-        if sum(bool(period) for period, _ in found) > 1:
+        if len({each for each in found if each[0]}) > 1:  # a merged title is one
             at = row + len(turned.added.columns)
             turned = turned.with_column(at, [period for period, _ in found])
             turned = turned.with_column(at + 1, [rest if period else "" for period, rest in found], insert=True)
@@ -54,7 +54,7 @@ def _dated(grid: Grid, sign: Callable[[Grid, str], str], options: ReadOptions) -
     period, periods = sign(grid, ""), []
     for row, kinds in enumerate(grid.kinds):
         if NUMBER not in kinds:
-            line = " ".join(grid.text(row, column) for column in np.flatnonzero(kinds >= DATE))
+            line = " ".join(dict.fromkeys(grid.text(row, column) for column in np.flatnonzero(kinds >= DATE)))
             period = sign(grid, line) or period
         periods.append(period if NUMBER in kinds else "")
     if not any(periods):

@@ -59,7 +59,7 @@ def _description(axis: Axis, rows: list[int], candidates: Ints, values: Ints) ->
 def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Heading]:
     grid, columns = axis.grid, range(axis.first, axis.stop)
     lines = [{column: grid.text(row, column) for column in columns} for row in rows]
-    sections = _sections(axis, lines, values) if grid.transposed else {}
+    sections = _sections(axis, lines, values) if grid.transposed and lines else {}
     spanning = []
     for row, (upper, lower) in zip(rows, pairwise(lines), strict=False):  # a cell merged downwards counts once
         upper.update(

@@ -68,7 +68,7 @@ def spaced_lines(rows):
     """Text set left in the first column and right in the others. A row of one cell is a title."""
     rows = [[str(cell) for cell in row] for row in rows]
     table = [row for row in rows if len(row) > 1]
-    widths = [max(map(len, column)) + 3 for column in zip_longest(*table, fillvalue="")]
+    widths = [max(map(len, column)) + 3 for column in zip_longest([""], *table, fillvalue="")]
     return [
         "".join(cell.rjust(widths[at]) if at else cell.ljust(widths[0]) for at, cell in enumerate(row)) for row in rows
     ]

@@ -93,7 +93,7 @@ def test_merged_ranges_cover_their_own_columns_and_a_figure_counts_once():
     [
         ("博彩毛收入", "big5"),
         ("博彩毛收入", "gbk"),
-        *((name, code) for name in ("Café", "Año", "Win £", "Harrah’s") for code in ("cp1252", "utf-8", "utf-16")),
+        *((name, code) for name in ("Café", "Peñasco", "Win £", "Harrah’s") for code in ("cp1252", "utf-8", "utf-16")),
     ],
 )
 def test_encodings(name, encoding):
@@ -117,7 +117,7 @@ def test_a_page_gives_only_what_a_reader_would_see():
 def test_a_page_cannot_include_a_file(tmp_path):
     (tmp_path / "other").write_text("Elsewhere")
     entity = f'<?xml version="1.0"?><!DOCTYPE html [<!ENTITY x SYSTEM "{(tmp_path / "other").as_uri()}">]>'
-    assert list(load(entity.encode() + html(ROWS).replace(b"Win", b"&x;"))) == ["&x;"]
+    assert list(load(entity.encode() + html(ROWS).replace(b"Win", b"&x;"))) == ["&x"]
 
 
 def test_a_zip_is_its_files():

@@ -11,7 +11,7 @@ from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.reading.sources.cells import Rows, is_figure, merged
 from forecasting.reading.sources.lines import Box, Line, has_figures
 
-_BLANK_LINE = 1.9  # heights of a line between two, if they stand apart
+_BLANK_LINE = 1.9  # heights of a line from one to the next, if they stand apart
 
 
 @dataclass
@@ -98,16 +98,16 @@ def _rows(table: _Table, name: str) -> Rows:
     check_cells(len(columns) * (len(table.head) + len(table.body)), name)
     head: Rows = []
     lower = table.body[0]
-    headings: list[Any] = []  # the lowest
-    headed = False  # whether the lines below, down to the figures, are all headings
+    headings: list[Any] = []  # the lowest over figures, while the lines down to them are all headings
     for line in reversed(table.head):
-        apart = lower[0].top - line[0].bottom > _BLANK_LINE * line[0].height or lower[0].top < line[0].top
-        if len(line) > 1 or (headed and not apart and _is_over_figures(line[0], columns)):
-            head.append(_heading_row(line, columns, headings if headed else None))
-            headings, headed = headings if headed else head[-1], True
+        apart = not 0 < lower[0].top - line[0].top < _BLANK_LINE * line[0].height
+        if len(line) > 1 or (headings and not apart and _is_over_figures(line[0], columns)):
+            head.append(_heading_row(line, columns, headings))
+            if not headings and any(text and column.figures for text, column in zip(head[-1], columns, strict=True)):
+                headings = head[-1]
         else:
             head.append([line[0].text])
-            headed = False
+            headings = []
         lower = line
     return head[::-1] + [_row(line, columns) for line in table.body]
 
@@ -162,7 +162,7 @@ def _row(line: Line, columns: list[_Column]) -> list[str]:
     return row
 
 
-def _heading_row(line: Line, columns: list[_Column], below: list[Any] | None) -> list[Any]:
+def _heading_row(line: Line, columns: list[_Column], below: list[Any]) -> list[Any]:
     row: list[Any] = [""] * len(columns)
     if below and (groups := _groups(line, columns, below)):
         for box, group in groups:

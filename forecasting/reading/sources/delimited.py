@@ -13,7 +13,7 @@ from forecasting.reading.limits import check_cells
 
 _SAMPLE_LINES = 200
 _SEPARATING_COMMA = re.compile(r'[^\d\s],\S|,[^\d\s]|\d{4},\d|",|,\s*$|, +\S+, ')  # not as in 1,234 or May 4, 2024
-_FIGURE_AFTER_SPACE = re.compile(r"[^\s,;|] +[-($€£]*\d[\d,.]*[)%*]?(?= |$)")
+_FIGURE_AFTER_SPACE = re.compile(r"[^\s,;|][ \xa0]+[-($€£]*\d[\d,.]*[)%*]?(?=[ \xa0]|$)")
 
 
 def find_delimiter(sample: str) -> str | None:

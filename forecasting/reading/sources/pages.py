@@ -7,6 +7,7 @@ from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.reading.sources.lines import Line, has_figures, into_lines
 
 _PAGE = re.compile(r"\bpage \d+( ?(of|/) ?\d+)?\b|\(?\b(continued|cont'?d)\b\.?\)?", re.I)
+_MOST_LINES_OF_A_COVER = 8
 _CLOCK = re.compile(r"\b\d{1,2}:\d\d\b")
 _BARE_NUMBER = re.compile(r"[-–] ?\d{1,3} ?[-–]|\d{1,3}( ?(of|/) ?\d{1,3})?")
 
@@ -18,6 +19,8 @@ def continuous(pages: list[list[Line]]) -> Iterator[list[Line]]:
     for lines in _widened([_unstamped(page) for page in pages]):
         figures = [at for at, line in enumerate(lines) if has_figures(line)]
         if not figures:
+            if len(lines) <= _MOST_LINES_OF_A_COVER and not in_force:
+                yield lines  # it may give the year
             continue
         head = [_words(line) for line in lines[: figures[0]]]
         repeated = next((at for at, words in enumerate(head) if words not in in_force), len(head))

@@ -16,6 +16,7 @@ from forecasting.reading.sources.pages import continuous
 from forecasting.series.dataset import Note
 
 _WORD = re.compile(r"[^ \t]+")
+_PADDING = re.compile(r"(?<!\d)\xa0|\xa0(?!\d)")  # between digits, a no-break space separates thousands
 _RULE = re.compile(r"[-=_+ ]*[-=_]{3}[-=_+ ]*")
 _MOST_WORDS_IN_A_DATE = 3
 
@@ -23,6 +24,7 @@ _MOST_WORDS_IN_A_DATE = 3
 def grids(name: str, text: str, notes: list[Note]) -> Iterator[Grid]:
     if len(text) > MAX_PRINTED_CHARACTERS:
         raise InputError(f"{name} has more than the limit of {MAX_PRINTED_CHARACTERS:,} characters. Save it as CSV.")
+    text = _PADDING.sub(" ", text)
     lines = [line.strip() for line in text.splitlines() if re.search(r"\d", line)]
     if 2 * sum("  " in line for line in lines) < len(lines):
         return stacked([_counted(name, text.splitlines(), notes)], name)
