@@ -10,6 +10,7 @@ import pandas as pd
 
 from benchmarks.command import parser, sized
 from benchmarks.common import report
+from tests.reading.files import drawn_pdf, placed, spaced_lines
 
 MEASURE = """
 import sys, time
@@ -44,6 +45,13 @@ def made_up_files(folder):
     many = pd.DataFrame(values, months, [f"Machine {n}" for n in range(count)])
     many.to_csv(folder / f"{count}-series-wide.csv")
     many.rename_axis(columns="machine").stack().rename("win").to_csv(folder / f"{count}-series-long.csv")
+    for pages in sized((10, 200), (1,)):
+        figures = np.random.default_rng(0).integers(10**6, 10**8, (pages * 45, 8))
+        dates = pd.date_range("2000-01-01", periods=len(figures)).strftime("%Y-%m-%d")
+        rows = [[day, *map("${:,}".format, row)] for day, row in zip(dates, figures, strict=True)]
+        head, *lines = spaced_lines([["Day", *(f"Casino {letter}" for letter in "ABCDEFGH")], *rows])
+        printed = (placed([head, *lines[at : at + 45]]) for at in range(0, len(lines), 45))
+        (folder / f"{pages}-pages.pdf").write_bytes(drawn_pdf(*printed))
     return sorted(folder.iterdir())
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+from binascii import hexlify
 from datetime import date
 from html import escape
 from itertools import zip_longest
@@ -85,7 +86,7 @@ def drawn_pdf(*pages, trailer=b"", matrix=b"1 0 0 1 0 0"):
     objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Count %d/Kids[%b]>>" % (len(pages), kids)]
     for page in pages:
         stream = matrix + b" cm\n" + b"\n".join(
-            b"BT /F %d Tf %.1f %.1f Td <%b> Tj ET" % (*(size or [10]), x, 2000 - y, text.encode("cp1252").hex().encode())
+            b"BT /F %d Tf %.1f %.1f Td <%b> Tj ET" % (*(size or [10]), x, 2000 - y, hexlify(text.encode("cp1252")))
             for text, x, y, *size in page
         )  # fmt: skip
         box = b"/MediaBox[-9000 -9000 9000 9000]"

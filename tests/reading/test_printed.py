@@ -81,9 +81,8 @@ def test_a_footnote_mark_is_no_digit():
 
 def test_wrapped_cells_and_a_label_centred_on_its_rows():
     def rows(top, first):
-        return [
-            cell for at in range(3) for cell in ((f"2024-0{at + 1}", 120, top + 20 * at), (f"{first + at}", 230, top + 20 * at))
-        ]  # fmt: skip
+        for at in range(3):
+            yield from ((f"2024-0{at + 1}", 120, top + 20 * at), (f"{first + at}", 230, top + 20 * at))
 
     head = [("Casino", 20, 26), ("Month", 120, 26), ("Gross", 220, 20), ("win", 226, 32)]
     page = [*head, ("Hollywood at", 20, 74), ("Penn", 20, 86), *rows(60, 11), ("Rivers", 20, 140), *rows(120, 21)]

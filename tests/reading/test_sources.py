@@ -151,7 +151,8 @@ def test_refusals_name_the_cause(build, cause):
 
 def test_a_csv_loads_no_other_formats_library():
     code = (
-        "import sys; from forecasting.reading import *; read_files([('a', b'm,a\\n2024-01,1\\n2024-02,2')], ReadOptions());"
+        "import sys; from forecasting.reading import *;"
+        "read_files([('a', b'm,a\\n2024-01,1\\n2024-02,2')], ReadOptions());"
         "print({'pypdfium2', 'lxml', 'pyarrow.parquet'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

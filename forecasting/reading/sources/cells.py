@@ -66,10 +66,10 @@ def note_cells(grid: Grid, places: Sequence[Place], text: str, notes: list[Note]
 
 
 def note_errors(grid: Grid, notes: list[Note]) -> None:
-    for code in np.flatnonzero(grid.numbers["kind"] == BLANK):
+    for code in np.flatnonzero(grid.numbers["kind"] == BLANK).tolist():
         if _ERROR.fullmatch(grid.cells[code]):
             text = f"{grid.spell(code)} is a formula's error, so it counts as missing. Correct or clear it."
-            note_cells(grid, np.argwhere(grid.codes == code).tolist(), text, notes)
+            note_cells(grid, [tuple(at) for at in np.argwhere(grid.codes == code)], text, notes)
 
 
 def stacked(tables: Iterable[Rows], name: str) -> Iterator[Grid]:

@@ -52,7 +52,7 @@ def _unstamped(lines: list[Line]) -> list[Line]:
         if apart and len(others) == len(line) - 1 and not has_figures(others):
             continue
         if not has_figures(line):
-            if at in (0, len(lines) - 1) and _CLOCK.search(_words(line)):
+            if at in (0, len(lines) - 1) and len(_CLOCK.findall(_words(line))) == 1:
                 continue  # when it was printed
             line = [box._replace(text=text) for box in line if (text := _PAGE.sub("", box.text).strip(" "))]
         kept += [line] if line else []
