@@ -1,11 +1,13 @@
 """Each series knows what it is: how keys are guessed, what follows from them, and that nothing follows from names."""
 
+import io
 import json
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -277,6 +279,16 @@ def test_an_inner_heading_that_recurs_is_a_game():
     assert analysis.catalogue.is_one_property(["X / Shop", "X / Web"])
 
 
+def test_a_percent_format_makes_a_rate():
+    book = openpyxl.Workbook()
+    book.active.append(["Month", "A", "B", "Slice"])
+    for at, month in enumerate(pd.date_range("2021-01", periods=36, freq="MS")):
+        book.active.append([month, A[at], B[at], A[at] / D[at]])
+        book.active.cell(at + 2, 4).number_format = "0.0%"
+    book.save(content := io.BytesIO())
+    assert [each.unit.kind for each in load(content.getvalue()).series] == ["win", "win", "rate"]
+
+
 def test_a_link_keeps_groups():
     analysis = with_keys(open_sample("atlantic-city"), {("Borgata", "group"): "Marina"})
     assert from_query(dict(parse_qsl(to_query(analysis)))) == analysis
@@ -312,6 +324,7 @@ def test_format_1_gets_keys_and_stays_on_its_series():
     assert (plain.names, plain.hold_source("Coin-in"), plain.plan.hold) == (("Coin-in",), "Win", None)
     assert [each.unit.kind for each in plain.catalogue.dataset.series] == ["volume", "win", "other", "count"]
     assert (plain.member("Odds").unit.currency, plain.member("Win").keys.group) == ("€", "Marina")
+    assert as_format_1(dataset, kinds, selection=["Odds"]).hold_source("Coin-in") == "Win"
     assert as_format_1(dataset, kinds, selection=["Sundries", "Odds"]).series.values == pytest.approx(A + B)
 
 

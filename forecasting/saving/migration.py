@@ -52,9 +52,10 @@ def _plan_from_1(plan: Settings) -> Settings:
 
 
 def with_guessed_keys(old: Analysis) -> Analysis:
-    """Format 1 had no keys. They are guessed as on reading, but whatever was in use keeps its meaning."""
+    """Format 1 had no keys. They are guessed as on reading, but what was added, paired or taxed still can be."""
     guessed = with_keys_in_place(old.dataset)
-    in_use = {*old.selection, *old.portfolio.series, *(name for pair in old.plan.hold_sources for name in pair)}
+    chosen = old.names if len(old.names) > 1 or old.plan.measure != "series" else ()
+    in_use = {*chosen, *old.portfolio.series, *(name for pair in old.plan.hold_sources for name in pair)}
     is_fiscal = any(note.text == FISCAL_QUARTERS for note in old.dataset.notes)
 
     def dated(unit: Unit) -> Unit:
