@@ -1,0 +1,76 @@
+"""Whether a total is better forecast as the sum of its properties, or reconciled with its own forecast.
+
+It needs the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.command import few, parser
+from benchmarks.common import report
+from forecasting import Combination, read, total
+
+# Each total's set, and a pattern for its members' names. The daily sets have no two series of one measure.
+TOTALS = {
+    "New York coin-in": ("new-york", r"^(?!VGM statewide).*coin_in$"),
+    "New York drop": ("new-york", "drop$"),
+    "Atlantic City win": ("atlantic-city", ""),
+    "Nevada win": ("nevada", ""),
+    "Small venues' win": ("small-venues", ""),
+    "Monthly sports handle": ("sports-monthly", "Handle$"),
+    "Monthly sports GGR": ("sports-monthly", "GGR$"),
+    "Weekly sports handle": ("sports-weekly", "Handle$"),
+    "Weekly sports GGR": ("sports-weekly", "GGR$"),
+}
+WAYS = ["Sum of properties", "Reconciled, equal weights", "Reconciled, by variance", "Total's own"]
+
+
+def point_and_variance(series, horizon):
+    forecast = Combination().fit(series).forecast(horizon, calibrated=False)
+    return forecast.point, forecast.paths.var(axis=0)
+
+
+def errors(members, last, horizon):
+    """Of each way, for the total of the members that report at the cutoff: mean miss over mean actual, in percent."""
+    members = [each for each in members if each.start <= last <= each.end]
+    known = [each.head(each.position(last) + 1) for each in members]
+    if len(members) < 2 or total(known).end != last:
+        return None
+    actual = total(members).to_pandas().reindex(known[0].future(horizon)).to_numpy()
+    summed, summed_variance = np.sum([point_and_variance(each, horizon) for each in known], axis=0)
+    own, own_variance = point_and_variance(total(known), horizon)
+    # With one level of members, weighted least squares comes to a weighted mean of the two forecasts.
+    weights = (0, 0.5, summed_variance / (summed_variance + own_variance), 1)
+    misses = [np.abs(summed + weight * (own - summed) - actual) for weight in weights]
+    return None if np.isnan(actual).all() else 100 * np.nanmean(misses, axis=1) / np.nanmean(np.abs(actual))
+
+
+def errors_by_cutoff(folder, market, pattern):
+    tasks = pd.read_csv(folder / "tasks.csv").query("set == @market")
+    dataset = read(folder / tasks.file.iloc[0])
+    names = pd.Series(list(dataset))
+    members = few([dataset[name] for name in names[names.str.contains(pattern)]], 4)
+    cutoffs = few(sorted(set(tasks["last"]), reverse=True), 1)
+    found = (errors(members, pd.Period(last, members[0].start.freq), int(tasks.horizon.iloc[0])) for last in cutoffs)
+    return np.array([each for each in found if each is not None])
+
+
+def main(folder):
+    found = {title: errors_by_cutoff(folder, *TOTALS[title]) for title in few(list(TOTALS), 1)}
+    means, every = np.array([each.mean(axis=0) for each in found.values()]), np.concatenate(list(found.values()))
+    rows = [(title, len(each), *(f"{error:.2f}" for error in each.mean(axis=0))) for title, each in found.items()]
+    overall = np.exp(np.log(means / means[:, :1]).mean(axis=0))
+    rows.append(("Against the sum, geometric mean", len(every), *(f"{ratio:.3f}" for ratio in overall)))
+    rows.append(("Cutoffs at which it beats the sum", "", "", *(every[:, 1:] < every[:, :1]).sum(axis=0)))
+    report(["Total", "Cutoffs", *WAYS], rows)
+
+
+if __name__ == "__main__":
+    parser(__doc__).parse_args()
+    if folder := os.environ.get("FLOORCAST_MARKETS"):
+        main(Path(folder))
+    else:
+        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
