@@ -12,6 +12,7 @@ import pandas as pd
 from benchmarks.command import few, parser
 from benchmarks.common import report
 from forecasting import Combination, read, total
+from forecasting.analysis.summing import reconciled
 
 # Each total's set, and a pattern for its members' names. The daily sets have no two series of one measure.
 TOTALS = {
@@ -42,9 +43,8 @@ def errors(members, last, horizon):
     actual = total(members).to_pandas().reindex(known[0].future(horizon)).to_numpy()
     summed, summed_variance = np.sum([point_and_variance(each, horizon) for each in known], axis=0)
     own, own_variance = point_and_variance(total(known), horizon)
-    # With one level of members, weighted least squares comes to a weighted mean of the two forecasts.
-    weights = (0, 0.5, summed_variance / (summed_variance + own_variance), 1)
-    misses = [np.abs(summed + weight * (own - summed) - actual) for weight in weights]
+    ways = summed, (summed + own) / 2, reconciled(summed, summed_variance, own, own_variance), own
+    misses = np.abs(np.array(ways) - actual)
     return None if np.isnan(actual).all() else 100 * np.nanmean(misses, axis=1) / np.nanmean(np.abs(actual))
 
 

@@ -1,4 +1,5 @@
-from forecasting.ui import controls, downloads, editing, outlook, shell, state
+from forecasting.analysis import results
+from forecasting.ui import assumed, controls, downloads, editing, members, outlook, shell, state
 from forecasting.ui.display import beside, explained
 
 shell.enter()
@@ -8,11 +9,13 @@ views = {
     "Against the earlier forecast": outlook.against_earlier,
 }
 view = state.choice_of_view(views)
-side, results = beside()
+side, main = beside()
 with side:
     controls.method()
     controls.horizon()
     editing.reopening()
     downloads.everything(state.current())
-with results, explained():
+with main, explained():
+    members.wait_for(state.current())
+    assumed.show(results.forecast(state.current()).assumptions)
     views[view]()

@@ -3,7 +3,7 @@ import streamlit as st
 from forecasting.analysis import identifying, methods
 from forecasting.reporting.charts import identification
 from forecasting.reporting.sentences.identification import hardly_matters, reading
-from forecasting.ui import gamma, shell, state, tuning
+from forecasting.ui import gamma, members, shell, state, tuning
 from forecasting.ui.display import beside, explained, finding
 
 shell.enter()
@@ -40,3 +40,4 @@ with plots:
 if hardly_matters(view, outcome):
     with more:
         tuning.textbook_button()
+members.say_if_one_series()

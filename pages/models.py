@@ -1,4 +1,4 @@
-from forecasting.ui import fitting, shell, state
+from forecasting.ui import fitting, members, shell, state
 
 shell.enter()
 sections = {
@@ -9,3 +9,4 @@ sections = {
     "Combination": fitting.combination,
 }
 sections[state.choice_of_view(sections)]()
+members.say_if_one_series()

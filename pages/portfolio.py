@@ -1,8 +1,8 @@
 import streamlit as st
 
 from forecasting.reporting.tables.portfolio import finding as portfolio_finding
-from forecasting.ui import controls, downloads, portfolio, shell, state
-from forecasting.ui.display import caption, explained, finding
+from forecasting.ui import assumed, controls, downloads, portfolio, shell, state
+from forecasting.ui.display import explained, finding
 
 shell.enter()
 analysis = state.current()
@@ -26,9 +26,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 if roll_up.finished:
     with explained():
         finding(portfolio_finding(roll_up))
+    assumed.show(roll_up.assumptions)
     views[view](roll_up)
-    if len(analysis.names) > 1 and analysis.edits_of(analysis.name).changes_figures:
-        caption("Values and events that you entered on the total are not in these figures. Enter them on a property.")
 else:
     stopped = portfolio.background().paused
     finding(

@@ -1,10 +1,11 @@
 import streamlit as st
 
+from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import measurable, what_if
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.planning import scenario_finding
 from forecasting.reporting.tables import planning
-from forecasting.ui import controls, downloads, money, scenarios, shell, state, tables
+from forecasting.ui import assumed, controls, downloads, members, money, scenarios, shell, state, tables
 from forecasting.ui.display import beside, explained, finding, literal, show
 
 shell.enter()
@@ -18,6 +19,8 @@ with side:
         scenario = scenarios.editor(analysis)
     controls.measure()
 
+with results:
+    members.wait_for(analysis)
 planned = what_if(analysis)
 with side, explained():
     money.hold(asked, scenario)
@@ -29,6 +32,7 @@ with results, explained():
     with st.container():
         if note:
             st.info(literal(note))
+    assumed.show(assumptions(analysis))
     ledgers = planned.scenarios()
     finding(
         scenario_finding(ledgers, scenario.name, plan)
@@ -46,3 +50,4 @@ with results, explained():
         scenarios.overrides(planned, scenario)
     else:
         tables.show_readable(table, "Each scenario's fiscal totals and their differences from the baseline")
+        tables.show_readable(planning.budgets(planned.base, plan), "The baseline against the budget")

@@ -96,8 +96,8 @@ def test_budget_by_hand():
 
 def test_budgets_from_files():
     monthly = "month,Budget\n" + "".join(f"{month},5\n" for month in pd.period_range("2024-07", periods=15, freq="M"))
-    assert budgets_in(load(monthly), seasonal(), 7) == {2025: 60}
-    assert budgets_in(load("Year,Plan\nFY2025,70\nFY2026,80"), seasonal(), 7) == {2025: 70, 2026: 80}
+    assert budgets_in(load(monthly).series[0], seasonal(), 7) == {2025: 60}
+    assert budgets_in(load("Year,Plan\nFY2025,70\nFY2026,80").series[0], seasonal(), 7) == {2025: 70, 2026: 80}
 
 
 @pytest.mark.parametrize("scale", [1, 1e6])
@@ -123,10 +123,9 @@ def test_hold_from_a_column_of_win_or_of_hold(source):
     assert win.paths.std() == pytest.approx(2, rel=0.1)
 
 
-@pytest.mark.parametrize("sample", ["atlantic-city", "nevada"])
-def test_brackets_are_refused_on_a_total(sample):
+def test_brackets_are_refused_on_a_total_that_comes_as_one_series():
     with pytest.raises(InputError, match="each property"):
-        what_if(Analysis(dataset=SAMPLES[sample](), method="naive").with_plan(measure="tax")).ledger()
+        what_if(Analysis(dataset=SAMPLES["nevada"](), method="naive").with_plan(measure="tax")).ledger()
 
 
 def test_brackets_apply_to_a_total_of_one_propertys_games():
@@ -188,7 +187,7 @@ def test_a_budget_belongs_to_one_fiscal_calendar():
 
 def test_a_budget_file_of_one_year():
     file = read_files([("budget", b"Fiscal year,Budget\nFY2027,3000")], ReadOptions(), "Y")
-    assert budgets_in(file, seasonal(), 7) == {2027: 3000}
+    assert budgets_in(file.series[0], seasonal(), 7) == {2027: 3000}
 
 
 def test_a_few_days_are_compared_with_the_same_weekdays_a_year_earlier():

@@ -8,10 +8,10 @@ from distributed import LocalCluster
 
 from forecasting import InputError, total
 from forecasting.analysis import Analysis
+from forecasting.analysis.parallel import run_all
 from forecasting.analysis.whatif import what_if
 from forecasting.planning.plan import Effect, Scenario
 from forecasting.portfolio.background import Background
-from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reading.keys import with_keys
 from forecasting.reading.samples import SAMPLES

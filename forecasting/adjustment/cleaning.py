@@ -32,11 +32,13 @@ class Cleaning:
     def restore(self, paths: Floats, shocks: Floats) -> Floats:
         known, horizon = len(self.source), paths.shape[1]
         paths = paths * self.calendar.factors(self.source, known + horizon)[known:]
-        if not self.disruptions.depth:
-            return paths
+        return paths * self.recovery(horizon, shocks[:, :1]) if self.disruptions.depth else paths
+
+    def recovery(self, horizon: int, first_shocks: Floats) -> Floats:
+        """The share of its normal level that a disrupted series is at, in each period ahead."""
         shortest = _SHORTEST_HALF_LIFE * self.source.frequency.per_year / 12
-        half_life = max(self.disruptions.duration / 2, shortest) * np.exp(-_PACE_DEVIATION * shocks[:, :1])
-        return paths * np.exp(self.disruptions.depth * 0.5 ** (np.arange(1, horizon + 1) / half_life))
+        half_life = max(self.disruptions.duration / 2, shortest) * np.exp(-_PACE_DEVIATION * first_shocks)
+        return np.exp(self.disruptions.depth * 0.5 ** (np.arange(1, horizon + 1) / half_life))
 
 
 def _undisrupted(series: Series, disruptions: Disruptions) -> Floats:

@@ -8,26 +8,26 @@ import numpy as np
 
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.records import Batch, Issued
+from forecasting.analysis.results import description
 from forecasting.analysis.updating import Update, whole_figures
-from forecasting.analysis.whatif import planning_fit, planning_horizon
+from forecasting.analysis.whatif import baseline
 from forecasting.core.errors import InputError
-from forecasting.planning.ledger import completed
 from forecasting.series.periods import label, parse_period
 
 
 def issue(analysis: Analysis) -> Issued:
-    history, fit = completed(analysis.series), planning_fit(analysis)
-    forecast = fit.forecast(planning_horizon(analysis))
+    ledger = baseline(analysis)
+    history, forecast = ledger.history, ledger.forecast
     inputs = {analysis.name, *analysis.names, *analysis.edits_of(analysis.name).drivers}
     return Issued(
         series=history.name,
         cutoff=label(history.end),
-        actuals=[None if np.isnan(value) else value for value in history.amounts[-history.frequency.per_year - 2 :]],
+        actuals=[None if np.isnan(value) else value for value in history.values[-history.frequency.per_year - 2 :]],
         forecast=forecast.point.tolist(),
         **{side: forecast.bounds[side].tolist() for side in ("lower_80", "upper_80")},
         kept_on=date.today(),
         method=analysis.method,
-        description=fit.description,
+        description=description(analysis),
         tuning=analysis.tuning.only_for(analysis.method),
         edits=[edits for edits in analysis.edits if edits.name in inputs],
     )
@@ -69,6 +69,6 @@ def remembering(new: Analysis, old: Analysis) -> Analysis:
     ):
         return new
     with suppress(InputError):
-        if completed(old.series).end < completed(new.series).end:
+        if old.series.completed.end < new.series.completed.end:
             return with_records(new, [issue(old)])
     return new

@@ -1,19 +1,24 @@
 """What an analysis comes to: its comparison, backtest, advice and forecast. Each is remembered by its inputs."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import lru_cache
 
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.assumptions import assumptions
+from forecasting.analysis.own import final_fit
+from forecasting.analysis.summing import sum_of
+from forecasting.analysis.whatif import baseline
 from forecasting.evaluation import backtest as rolling
 from forecasting.evaluation.holdout import Comparison, compare
 from forecasting.models import Advisor
 from forecasting.models.advisor.model import Advice
-from forecasting.models.base import Fit, fitted
+from forecasting.models.base import fitted
 from forecasting.models.forecast import Forecast
+from forecasting.series import Series
 
 _compared = lru_cache(maxsize=32)(lambda series, models, *how: compare(series, dict(models), *how))
-_forecast = lru_cache(maxsize=8)(lambda fit, horizon: fit.forecast(horizon))
 
 
 def comparison(analysis: Analysis) -> Comparison:
@@ -36,10 +41,17 @@ def advice(analysis: Analysis) -> Advice:
     return fitted(methods.as_set(analysis, Advisor()), analysis.series)
 
 
-def final_fit(analysis: Analysis) -> Fit:
-    """The chosen method, refitted on all the data."""
-    return fitted(methods.chosen(analysis), analysis.series)
+def history(analysis: Analysis) -> Series:
+    """What the forecast follows: without a period in progress, or a member that failed."""
+    return (sum_of(analysis).series if len(analysis.names) > 1 else analysis.series).completed
 
 
 def forecast(analysis: Analysis) -> Forecast:
-    return _forecast(final_fit(analysis), analysis.horizon)
+    own = baseline(analysis, analysis.horizon).forecast
+    return replace(own, assume=lambda: assumptions(analysis.with_plan(measure="series")))
+
+
+def description(analysis: Analysis) -> str:
+    if len(analysis.names) == 1:
+        return final_fit(analysis).description
+    return f"{methods.chosen(analysis).title} for each of {len(analysis.names):,} series, added up"

@@ -7,14 +7,14 @@ from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.records import Issued
 from forecasting.analysis.whatif import baseline
 from forecasting.planning.fiscal import totals
-from forecasting.planning.ledger import Ledger, completed
+from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
 from forecasting.series.periods import labels, parse_period
 
 
 def earlier_forecasts(analysis: Analysis) -> list[Issued]:
     """The series' own that newer actuals can check, latest first."""
-    series = completed(analysis.series)
+    series = analysis.series.completed
     past = set(labels(series.periods[:-1]))
     own = [each for batch in analysis.issued for each in batch.forecasts if each.series == series.name]
     return sorted((each for each in own if each.cutoff in past), key=lambda each: each.cutoff, reverse=True)

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from forecasting.planning.ledger import completed
 from forecasting.planning.plan import Effect
 from forecasting.series import Series
 
@@ -19,4 +18,4 @@ TEMPLATES: dict[str, dict[str, Any]] = {
 
 def from_template(name: str, series: Series) -> Effect:
     """It starts with the series' first forecast period."""
-    return Effect(name=name, start=(completed(series).end + 1).start_time.date(), **TEMPLATES[name])
+    return Effect(name=name, start=(series.completed.end + 1).start_time.date(), **TEMPLATES[name])

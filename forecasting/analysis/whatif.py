@@ -1,44 +1,32 @@
 """An analysis' baseline and its scenarios, in the measure that the plan asks for."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from forecasting.adjustment.drivers import with_driver_values
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.measures import hold_of, obstacle
+from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
+from forecasting.analysis.summing import Sum, sum_of
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
-from forecasting.models.base import MAX_HORIZON, Fit, fitted
+from forecasting.models.base import Fit
 from forecasting.planning.effects import multipliers
 from forecasting.planning.hold import Hold, to_volume, to_win
-from forecasting.planning.ledger import Ledger, completed
-from forecasting.planning.plan import BASELINE, Effect, Override, Scenario
+from forecasting.planning.ledger import Ledger, add_up, in_proportion, ratio
+from forecasting.planning.plan import BASELINE, Override, Scenario
 from forecasting.planning.tax import to_tax
 from forecasting.series.periods import is_label, parse_period
 
 
-def planning_fit(analysis: Analysis) -> Fit:
-    return fitted(methods.chosen(analysis), completed(analysis.series))
-
-
-def planning_horizon(analysis: Analysis) -> int:
-    """Enough to finish this fiscal year and the next."""
-    per_year = analysis.series.frequency.per_year
-    return min(max(analysis.horizon, 2 * per_year + 2 * (per_year > 12)), MAX_HORIZON)
-
-
-@lru_cache(maxsize=8)
-def _ledger(fit: Fit, horizon: int) -> Ledger:
-    forecast = fit.forecast(horizon)
-    return Ledger.of(fit.source, forecast.point, forecast.paths)
-
-
 def baseline(analysis: Analysis, horizon: int | None = None) -> Ledger:
-    return _ledger(planning_fit(analysis), horizon or planning_horizon(analysis))
+    """The one forecast of a series or a total, which every page, export and command shows."""
+    if len(analysis.names) == 1:
+        return ledger_of(final_fit(analysis), horizon or planning_horizon(analysis))
+    return sum_of(analysis.replace(horizon=horizon or analysis.horizon)).ledger.head(horizon)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,76 +40,140 @@ class WhatIf:
     def hold(self) -> Hold:
         return hold_of(self.analysis)
 
+    @property
+    def fit(self) -> Fit:
+        return final_fit(self.analysis)
+
     def ledger(self, scenario: Scenario = BASELINE) -> Ledger:
-        return self._measured([self.base, *(ledger for _, ledger in self._changes(scenario))][-1], scenario.hold_change)
+        own = self.changed(scenario)
+        if self.analysis.plan.measure in ("series", own.history.unit.kind):
+            return own
+        return replace(self._measured(own, scenario), source=own)
 
     def scenarios(self) -> dict[str, Ledger]:
         return {each.name: self.ledger(each) for each in (BASELINE, *self.analysis.plan.scenarios)}
 
     def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
         """From the baseline to the scenario, each step on top of the last."""
-        steps = [
-            (name, self._measured(ledger)) for name, ledger in [(BASELINE.name, self.base), *self._changes(scenario)]
+        own = {self.analysis.name, *self.analysis.names}
+        effects = [each for each in scenario.effects if not each.series or each.series in own]
+        overrides = [each for each in scenario.overrides if each.series in own]
+        stages: list[tuple[str, dict[str, object]]] = [
+            ("Drivers", {"overrides": [each for each in overrides if each.driver]}),
+            *((each.name, {"effects": effects[:count]}) for count, each in enumerate(effects, 1)),
+            ("Typed values", {"overrides": overrides}),
+            (f"Hold {scenario.hold_change:+g} points", {"hold_change": scenario.hold_change * self.uses_hold}),
         ]
-        if scenario.hold_change and self.uses_hold:
-            steps.append((f"Hold {scenario.hold_change:+g} points", self.ledger(scenario)))
+        so_far, steps = BASELINE, [(BASELINE.name, self.ledger())]
+        for name, change in stages:
+            if (further := so_far.replace(**change)) != so_far:
+                so_far = further
+                steps.append((name, self.ledger(further)))
         return steps
 
     @property
     def uses_hold(self) -> bool:
         return self.analysis.plan.measure in ("win", "tax") and self.base.history.unit.kind == "volume"
 
-    def _changes(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
-        """Each on top of the last: drivers, effects, and then typed values."""
-        ledger, history, changes = self.base, self.base.history, []
-        own = [override for override in scenario.overrides if override.series == history.name]
-        if given := [(each.driver, each.period, each.value) for each in own if each.driver]:
-            fit = planning_fit(self.analysis)
-            point = fit.forecast(ledger.horizon, with_driver_values(fit.source, given)).point
-            ledger = Ledger(history, point, ledger.paths + (point - ledger.point))
-            changes.append(("Drivers", ledger))
+    def changed(self, scenario: Scenario) -> Ledger:
+        """In the series' own measure: drivers, then effects, and then typed values."""
+        ledger, history = self._driven(self.base, scenario), self.base.history
         for effect in scenario.effects:
-            if effect.series in ("", history.name, *self.analysis.names):
-                ledger = ledger.times(self._multipliers(effect))
-                changes.append((effect.name, ledger))
-        typed = self._typed([each for each in own if not each.driver])
-        if not (kept := np.isnan(typed)).all():
-            ledger = Ledger(history, np.where(kept, ledger.point, typed), np.where(kept, ledger.paths, typed))
-            changes.append(("Typed values", ledger))
-        return changes
+            if effect.series in ("", history.name):
+                ledger = ledger.times(multipliers(effect, history.end + 1, ledger.horizon))
+        return self._typed_over(ledger, scenario)
 
-    def _multipliers(self, effect: Effect) -> Floats:
-        history = self.base.history
-        whole = multipliers(effect, history.end + 1, self.base.horizon)
-        return whole if effect.series in ("", history.name) else 1 + self._share(effect.series) * (whole - 1)
+    def _overrides(self, scenario: Scenario) -> list[Override]:
+        return [each for each in scenario.overrides if each.series == self.base.history.name]
 
-    def _typed(self, overrides: list[Override]) -> Floats:
-        """By forecast period, NaN where nothing is typed."""
-        history, typed = self.base.history, np.full(self.base.horizon, np.nan)
-        for override in overrides:
-            step = history.position(parse_period(override.period, history.start)) - len(history)
-            if 0 <= step < len(typed) and is_label(override.period, history.start):
-                typed[step] = override.value
-        return typed
-
-    def _share(self, member: str) -> Floats:
-        """Of a total's baseline, by the member's own forecast."""
-        history, alone = self.base.history, self.analysis.alone(member)
-        own = fitted(methods.chosen(alone), alone.series.head(alone.series.position(history.end) + 1))
-        point = own.forecast(self.base.horizon).point * own.source.unit.scale / history.unit.scale
-        return point / np.where(self.base.point == 0, np.inf, self.base.point)
-
-    def _measured(self, ledger: Ledger, hold_change: float = 0.0) -> Ledger:
-        analysis, plan = self.analysis, self.analysis.plan
-        if reason := obstacle(analysis):
-            raise InputError(reason)
-        if plan.measure == ledger.history.unit.kind:
+    def _driven(self, ledger: Ledger, scenario: Scenario) -> Ledger:
+        if not (given := [(each.driver, each.period, each.value) for each in self._overrides(scenario) if each.driver]):
             return ledger
-        if plan.measure == "volume":
-            return to_volume(ledger, self.hold)
-        if self.uses_hold:
-            ledger = to_win(ledger, self.hold, hold_change / 100)
-        return to_tax(ledger, plan.brackets, plan.fiscal_start) if plan.measure == "tax" else ledger
+        source = self.fit.source.completed
+        usual, point = (
+            self.fit.forecast(ledger.horizon, each).point for each in (source, with_driver_values(source, given))
+        )
+        change = (point - usual) * ratio(ledger.point, usual)
+        return Ledger(ledger.history, ledger.point + change, ledger.paths + change)
+
+    def _typed_over(self, ledger: Ledger, scenario: Scenario) -> Ledger:
+        history = ledger.history
+        typed: Floats = np.full(ledger.horizon, np.nan)
+        for override in self._overrides(scenario):
+            step = history.position(parse_period(override.period, history.start)) - len(history)
+            if not override.driver and 0 <= step < len(typed) and is_label(override.period, history.start):
+                typed[step] = override.value
+        if (kept := np.isnan(typed)).all():
+            return ledger
+        return Ledger(history, np.where(kept, ledger.point, typed), np.where(kept, ledger.paths, typed))
+
+    def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
+        if reason := obstacle(self.analysis):
+            raise InputError(reason)
+        return self._taxed(self.untaxed(own, scenario))
+
+    def untaxed(self, own: Ledger, scenario: Scenario) -> Ledger:
+        """As volume or as win, whichever the plan needs."""
+        if self.analysis.plan.measure == "volume":
+            return to_volume(own, self.hold)
+        return to_win(own, self.hold, scenario.hold_change / 100) if self.uses_hold else own
+
+    def _taxed(self, win: Ledger) -> Ledger:
+        plan = self.analysis.plan
+        return to_tax(win, plan.brackets, plan.fiscal_start) if plan.measure == "tax" else win
+
+
+@dataclass(frozen=True, eq=False)
+class TotalWhatIf(WhatIf):
+    """Effects and hold are worked for each member, and tax for each property, and only then added."""
+
+    summed: Sum
+
+    @property
+    def fit(self) -> Fit:
+        return self.summed.fit
+
+    @cached_property
+    def _parts(self) -> dict[str, WhatIf]:
+        return {name: WhatIf(self.analysis.alone(name), each.ledger) for name, each in self.summed.members.items()}
+
+    def _changed_part(self, scenario: Scenario) -> Callable[[str], Ledger]:
+        whole = self.analysis.name
+        effects = [each.replace(series="") if each.series == whole else each for each in scenario.effects]
+        shared = scenario.replace(effects=effects)
+        return lambda name: self._parts[name].changed(shared)
+
+    def _plain(self, scenario: Scenario) -> Ledger:
+        moves = scenario.effects or scenario.overrides
+        return self.summed.add_up(self._changed_part(scenario)) if moves else self.summed.plain
+
+    def changed(self, scenario: Scenario) -> Ledger:
+        return self._typed_over(self._driven(self.summed.adjusted(self._plain(scenario)), scenario), scenario)
+
+    def _payers(self) -> list[list[str]]:
+        """The members, in the lots that are measured together."""
+        names, catalogue = list(self.summed.members), self.analysis.catalogue
+        if self.analysis.plan.measure != "tax" or catalogue.is_one_property(names):
+            return [names]
+        lots: dict[str, list[str]] = {}
+        for name in names:
+            lots.setdefault(catalogue[name].keys.property or name, []).append(name)
+        return list(lots.values())
+
+    def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
+        payers = self._payers()
+        if len(payers) == 1 and self.analysis.hold_source(self.analysis.name):  # the user chose one for the total
+            return super()._measured(own, scenario)
+        changed, plain, history = self._changed_part(scenario), self._plain(scenario), own.history
+
+        def untaxed(name: str) -> Ledger:
+            part = self._parts[name]
+            if reason := obstacle(part.analysis):
+                raise InputError(reason)
+            return part.untaxed(changed(name), scenario)
+
+        lots = (self._taxed(in_proportion(self.summed.add_up(untaxed, lot), plain, own)) for lot in payers)
+        return add_up(history.name, lots, history.start, history.end, own.horizon)
 
 
 def measurable(analysis: Analysis) -> tuple[Analysis, str]:
@@ -132,4 +184,7 @@ def measurable(analysis: Analysis) -> tuple[Analysis, str]:
 
 
 def what_if(analysis: Analysis) -> WhatIf:
-    return WhatIf(analysis, baseline(analysis))
+    if len(analysis.names) == 1:
+        return WhatIf(analysis, baseline(analysis))
+    summed = sum_of(analysis)
+    return TotalWhatIf(analysis, summed.ledger, summed)

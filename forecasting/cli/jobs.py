@@ -6,9 +6,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecasting.analysis import Analysis, results
+from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
 from forecasting.reporting.sentences.accuracy import caveats, recommendation
-from forecasting.reporting.sentences.series import closure_assumption
+from forecasting.reporting.sentences.series import AS_ONE_SERIES
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import planning
 
@@ -23,16 +24,16 @@ def read(analysis: Analysis) -> Result:
 
 
 def compare(analysis: Analysis) -> Result:
-    return Result(tables.metrics(analysis), caveats(results.comparison(analysis)))
+    return Result(tables.metrics(analysis), [*caveats(results.comparison(analysis)), *_as_one(analysis)])
 
 
 def backtest(analysis: Analysis) -> Result:
     result = results.backtest(analysis)
-    return Result(tables.backtest_summary(analysis), [*caveats(result), recommendation(result)])
+    return Result(tables.backtest_summary(analysis), [*caveats(result), recommendation(result), *_as_one(analysis)])
 
 
 def forecast(analysis: Analysis) -> Result:
-    return Result(tables.forecast(analysis), _closure(analysis))
+    return Result(tables.forecast(analysis), _assumed(analysis))
 
 
 def outlook(analysis: Analysis, horizon: int | None) -> Result:
@@ -43,12 +44,16 @@ def outlook(analysis: Analysis, horizon: int | None) -> Result:
     ]
     if table.empty:
         notes.append("No fiscal year ends within the horizon. Lengthen it.")
-    return Result(tables.named(analysis.series, table.dropna(subset="total")), notes + _closure(analysis))
+    return Result(tables.named(analysis.series, table.dropna(subset="total")), notes + _assumed(analysis))
 
 
 def advise(analysis: Analysis) -> Result:
     return Result(tables.named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
 
 
-def _closure(analysis: Analysis) -> list[str]:
-    return [closure_assumption(analysis.series)] if analysis.series.ends_closed else []
+def _assumed(analysis: Analysis) -> list[str]:
+    return [str(each) for each in assumptions(analysis.with_plan(measure="series"))]
+
+
+def _as_one(analysis: Analysis) -> list[str]:
+    return [AS_ONE_SERIES] * (len(analysis.names) > 1)

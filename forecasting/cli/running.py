@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping, Sequence
 import pandas as pd
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.parallel import run_all
 from forecasting.cli.jobs import Result
 from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
-from forecasting.portfolio.parallel import run_all
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
@@ -95,6 +95,8 @@ def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, o
             roll_up.totals  # noqa: B018
         except InputError as error:
             say(f"note: there are no totals. {error}")
+        for assumed in roll_up.assumptions:
+            say(f"note: {assumed}")
         contents: dict[Format, Callable[[], bytes]] = {
             "csv": lambda: to_csv(portfolio_tables.forecasts(roll_up)).encode(),
             "xlsx": lambda: portfolio_files.workbook(roll_up),

@@ -1,6 +1,8 @@
 """What every method is: a model is a specification, fitting it gives a fit, and a fit gives forecasts."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import ClassVar, Generic, TypeVar
@@ -13,7 +15,8 @@ from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
 from forecasting.core.frozen import Frozen
-from forecasting.models import calibration
+from forecasting.models import assuming, calibration
+from forecasting.models.assumption import Assumption
 from forecasting.models.forecast import Forecast
 from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
@@ -29,6 +32,7 @@ class Fit(ABC):
     series: Series
     model: "Model[Fit] | None" = field(default=None, kw_only=True)
     cleaning: Cleaning | None = field(default=None, kw_only=True)
+    given: Series | None = field(default=None, kw_only=True)  # with a last period that is still in progress, if any
 
     @property
     @abstractmethod
@@ -58,11 +62,11 @@ class Fit(ABC):
         return calibration.widening(self.source, partial(refitted, model, calibrated=False))
 
     def forecast(self, horizon: int, history: Series | pd.Series | None = None, calibrated: bool = True) -> Forecast:
-        """From the end of the fitted series or, with the same parameters, from the end of a longer `history`."""
+        """From the last whole period or, with the same parameters, from the end of a longer `history`."""
         if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
             raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
         past = self.source if history is None else as_series(history)
-        cleaning = self.cleaning and (self.cleaning if past == self.source else clean(past, self.cleaning.calendar))
+        cleaning = self._cleaning_of(past)
         floor = 0.0 if np.nanmin(past.observed) >= 0 else -np.inf
 
         def own_paths(shocks: Floats) -> Floats:
@@ -79,7 +83,41 @@ class Fit(ABC):
         def widened_paths(shocks: Floats) -> Floats:
             return np.maximum(point + self.widening * (own_paths(shocks) - point), floor)
 
-        return Forecast(past.future(horizon), point, widened_paths if calibrated else own_paths)
+        return Forecast(
+            past.future(horizon),
+            point,
+            widened_paths if calibrated else own_paths,
+            partial(self._assumed, history, horizon),
+        )
+
+    @property
+    def expected_last(self) -> Forecast | None:
+        """The last period as it was forecast before it came, if the method could run then."""
+        series = self.source
+        with suppress(InputError):
+            if self.model and (cutoffs := calibration.calibration_split(series).cutoffs):
+                earlier = fitted(self.model, series.head(cutoffs[-1]))
+                own = earlier.forecast(1, series.head(len(series) - 1), calibrated=False)
+                paths = own.point + self.widening * (own.paths - own.point)
+                return Forecast(own.periods, own.point, lambda _: paths)
+        return None
+
+    def _assumed(self, history: Series | pd.Series | None, horizon: int) -> Iterator[Assumption]:
+        past = self.source if history is None else as_series(history)
+        year = self.forecast(past.frequency.per_year, history).point
+        cleaning = self._cleaning_of(past)
+        yield from assuming.closure(past, year)
+        if history is None:
+            yield from assuming.part_period(self.given or past, past, year)
+            yield from assuming.last_value(past, cleaning, self.expected_last)
+        yield from assuming.events(cleaning, year) if cleaning else ()
+        yield from assuming.unobserved(past)
+        yield from assuming.drivers(past, horizon, self.model is not None and self.model.uses_drivers)
+        if self.adjustment_note:
+            yield Assumption("not adjusted", self.adjustment_note, assuming.EVENTS)
+
+    def _cleaning_of(self, past: Series) -> Cleaning | None:
+        return self.cleaning and (self.cleaning if past == self.source else clean(past, self.cleaning.calendar))
 
 
 def as_series(data: Series | pd.Series) -> Series:
@@ -126,11 +164,11 @@ class Model(Frozen, Generic[FitType]):
     def _fit(self, series: Series) -> FitType: ...
 
     def fit(self, data: Series | pd.Series) -> FitType:
-        series = as_series(data)
-        cleaning = self.cleaning_of(series)
-        series = cleaning.series if cleaning else series
+        given = as_series(data)
+        cleaning = self.cleaning_of(given.completed)
+        series = cleaning.series if cleaning else given.completed
         series.require(self.minimum_length(series.season), self.title)
-        return replace(self._fit(series), model=self, cleaning=cleaning)
+        return replace(self._fit(series), model=self, cleaning=cleaning, given=given)
 
 
 @lru_cache(maxsize=512)
@@ -145,7 +183,7 @@ def fitted(model: Model[FitType], series: Series) -> FitType:
 
 @lru_cache(maxsize=512)
 def _remembered_forecast(model: Model[Fit], calibrated: bool, history: Series, horizon: int) -> Forecast:
-    return fitted(model, history).forecast(horizon, calibrated=calibrated)
+    return fitted(model, history).forecast(horizon, history, calibrated)
 
 
 def refitted(model: Model[Fit], split: Split, calibrated: bool = True) -> Replay:

@@ -1,6 +1,6 @@
 """A forecast: points, seeded sample paths, and ranges read off those paths."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -11,6 +11,7 @@ import pandas as pd
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.lazy import special
+from forecasting.models.assumption import Assumption
 
 PATHS = 2000  # fifty of them lie beyond each end of a 95% range
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
@@ -59,6 +60,12 @@ class Forecast:
     periods: pd.PeriodIndex
     point: Floats
     simulate: Callable[[Floats], Floats]
+    assume: Callable[[], Iterable[Assumption]] = tuple
+
+    @cached_property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        """What it leaves out or presumes."""
+        return tuple(self.assume())
 
     @cached_property
     def paths(self) -> Floats:

@@ -11,13 +11,11 @@ from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
-from forecasting.series.status import Status
 
 
-def completed(series: Series) -> Series:
-    """Without a last period that is still in progress, which is forecast instead."""
-    in_progress = series.status[-2:].tolist() == [Status.OBSERVED, Status.PARTIAL]
-    return series.head(len(series) - 1) if in_progress else series
+def ratio(amounts: Floats, base: Floats) -> Floats:
+    """0 where the base is."""
+    return amounts / np.where(base == 0, np.inf, base)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +23,12 @@ class Ledger:
     history: Series
     point: Floats
     paths: Floats
+    source: "Ledger | None" = None  # before hold and tax: in the series' own measure, as its budget is
 
     @classmethod
     def of(cls, series: Series, point: Floats, paths: Floats) -> Self:
-        return cls(Series(series.name, series.start, series.amounts, series.unit, keys=series.keys), point, paths)
+        past = series.completed
+        return cls(Series(past.name, past.start, past.amounts, past.unit, keys=past.keys), point, paths)
 
     @property
     def horizon(self) -> int:
@@ -42,8 +42,19 @@ class Ledger:
     def forecast(self) -> Forecast:
         return Forecast(self.history.future(self.horizon), self.point, lambda _: self.paths)
 
+    def head(self, horizon: int | None) -> Self:
+        return replace(self, point=self.point[:horizon], paths=self.paths[:, :horizon])
+
     def times(self, factors: Floats) -> Self:
         return replace(self, point=self.point * factors, paths=self.paths * factors)
+
+
+def in_proportion(part: Ledger, whole: Ledger, new: Ledger) -> Ledger:
+    """What stands to `new` as `part` does to `whole`. A period beyond those two goes by their nearest."""
+    at = (whole.history.position(new.history.start) + np.arange(len(new.values))).clip(0, len(whole.values) - 1)
+    values, known = new.values * ratio(part.values, whole.values)[at], len(new.history)
+    history = replace(part.history, start=new.history.start, values=values[:known])
+    return Ledger(history, values[known:], new.paths * ratio(part.paths, whole.paths))
 
 
 def add_up(name: str, ledgers: Iterable[Ledger], first: pd.Period, last_actual: pd.Period, horizon: int) -> Ledger:

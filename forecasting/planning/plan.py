@@ -34,8 +34,14 @@ class Override(Frozen):
     driver: str = ""
 
 
+def _named(name: str) -> str:
+    if not name.strip():
+        raise ValueError("A scenario needs a name. Type one.")
+    return name.strip()
+
+
 class Scenario(Frozen):
-    name: str = Field(min_length=1)
+    name: Annotated[str, AfterValidator(_named)]
     effects: tuple[Effect, ...] = ()
     overrides: tuple[Override, ...] = ()
     hold_change: float = 0.0  # in percentage points

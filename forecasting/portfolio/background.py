@@ -5,9 +5,8 @@ from functools import lru_cache
 from threading import Event, Thread
 
 from forecasting.analysis import Analysis
-from forecasting.core.errors import InputError
-from forecasting.portfolio.member import Member, forecast_member
-from forecasting.portfolio.parallel import run_all
+from forecasting.analysis.member import KNOWN, Outcome, forecast_member
+from forecasting.analysis.parallel import run_all
 from forecasting.portfolio.portfolio import Portfolio, RollUp
 
 _SPARE_RESULTS = 100  # kept for settings that the user may return to
@@ -16,7 +15,7 @@ _SPARE_RESULTS = 100  # kept for settings that the user may return to
 class Background:
     def __init__(self) -> None:
         self.paused = False
-        self._results: dict[Analysis, Member | InputError] = {}
+        self._results: dict[Analysis, Outcome] = {}
         self._queued: set[Analysis] = set()
         self._stop = Event()
         self._latest: RollUp | None = None
@@ -24,6 +23,7 @@ class Background:
     def roll_up(self, analysis: Analysis) -> RollUp:
         """What is finished so far. Unless paused, whatever else the analysis needs is set going."""
         portfolio = _portfolio(analysis)
+        self._results |= {job: known for job in portfolio.jobs.values() if (known := KNOWN.get(job)) is not None}
         finished = {job: result for job in portfolio.jobs.values() if (result := self._results.get(job)) is not None}
         waiting = [job for job in portfolio.jobs.values() if job not in finished]
         if self.paused or not waiting or not self._queued.issuperset(waiting):
@@ -44,7 +44,7 @@ class Background:
     def _work(self, jobs: list[Analysis], stop: Event) -> None:
         with closing(run_all(forecast_member, jobs)) as results:
             for job, result in zip(jobs, results, strict=False):
-                self._results[job] = result
+                self._results[job] = KNOWN[job] = result
                 if stop.is_set():
                     return
 

@@ -4,36 +4,26 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.assumptions import of_measure, of_members
-from forecasting.analysis.edits import KeyEdits
-from forecasting.analysis.whatif import WhatIf, planning_horizon
+from forecasting.analysis.assumptions import of_total
+from forecasting.analysis.member import Member, Outcome, forecast_member, jobs_for
+from forecasting.analysis.own import ledger_of
+from forecasting.analysis.parallel import run_all
+from forecasting.analysis.summing import Sum
+from forecasting.analysis.whatif import TotalWhatIf, WhatIf
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.models.assumption import Assumption
-from forecasting.planning.ledger import Ledger, add_up, completed
-from forecasting.planning.plan import BASELINE, Scenario
-from forecasting.portfolio.member import Member, forecast_member
-from forecasting.portfolio.parallel import run_all
+from forecasting.planning.ledger import Ledger
+from forecasting.planning.plan import BASELINE, Plan, Scenario
 from forecasting.series.keys import folded
 from forecasting.series.totals import check_addable
 
 TOTAL, UNGROUPED = "Portfolio total", "Other"
-Results = Mapping[Analysis, Member | InputError]
-
-
-def _job(alone: Analysis, horizon: int) -> Analysis:
-    """Without the settings that cannot change the forecast, so that changing those refits nothing."""
-    return Analysis(
-        dataset=alone.dataset,
-        selection=alone.selection,
-        edits=[rest for each in alone.edits if not (rest := each.replace(keys=KeyEdits())).is_empty],
-        own_tuning=alone.tuning.only_for(alone.method),
-        method=alone.method,
-        horizon=horizon,
-    )
+RECONCILIATION = "Reconciliation"
+_ROUNDING = 1e-9
+Results = Mapping[Analysis, Outcome]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,18 +56,7 @@ class Portfolio:
     @cached_property
     def jobs(self) -> dict[str, Analysis]:
         """Each series' analysis, which is also the key to its result."""
-        latest: dict[str, pd.Period] = {}
-        for alone in self.alone.values():
-            latest[alone.series.start.freqstr] = max(
-                alone.series.end, latest.get(alone.series.start.freqstr, alone.series.end)
-            )
-        jobs = {}
-        for name, alone in self.alone.items():
-            lag = latest[alone.series.start.freqstr].ordinal - completed(alone.series).end.ordinal
-            if lag >= alone.series.frequency.per_year and not alone.edits_of(name).reopens:  # long gone from the file
-                alone, lag = alone.with_edits(alone.edits_of(name).replace(reopens="never")), 0
-            jobs[name] = _job(alone, planning_horizon(alone) + lag)
-        return jobs
+        return jobs_for(list(self.alone.values()))
 
     def run(self, jobs: int | None = None, scheduler: str | None = None) -> "RollUp":
         work = list(self.jobs.values())
@@ -92,7 +71,7 @@ class RollUp:
     results: Results
 
     @cached_property
-    def outcomes(self) -> dict[str, Member | InputError]:
+    def outcomes(self) -> dict[str, Outcome]:
         return {name: self.results[job] for name, job in self.portfolio.jobs.items() if job in self.results}
 
     @property
@@ -122,38 +101,68 @@ class RollUp:
         return groups
 
     def is_gone(self, name: str) -> bool:
-        series = self.portfolio.jobs[name].series
-        return series.reopens == "never" and not series.ends_closed
+        return self.members[name].is_gone
 
     def ledger(self, name: str, scenario: Scenario = BASELINE) -> Ledger:
-        return WhatIf(self.portfolio.alone[name], self.members[name].ledger).ledger(scenario)
+        """As for the series alone."""
+        member = self.members[name]
+        return WhatIf(self.portfolio.alone[name], ledger_of(member.fit, member.ledger.horizon)).ledger(scenario)
+
+    def part(self, name: str) -> Ledger:
+        """With the same actuals and forecast, and quicker. Its paths are only for adding up."""
+        return WhatIf(self.portfolio.alone[name], self.members[name].ledger).ledger()
+
+    def _names_in(self, group: str) -> list[str]:
+        """With those that failed, as a total is known by all its members."""
+        portfolio = self.portfolio
+        added = (name for name in self.outcomes if name not in portfolio.totals_of_others)
+        return [name for name in added if group in (TOTAL, portfolio.group_of.get(name))]
+
+    @cached_property
+    def _sums(self) -> dict[str, Sum]:
+        analysis, names = self.portfolio.analysis, {group: self._names_in(group) for group in self.groups}
+        return {
+            group: Sum(analysis.replace(selection=own), {name: self.outcomes[name] for name in own})
+            for group, own in names.items()
+        }
+
+    @cached_property
+    def what_ifs(self) -> dict[str, WhatIf]:
+        """Each sum's: the same as when its members are selected on any other page."""
+        found: dict[str, WhatIf] = {}
+        for group, summed in self._sums.items():
+            if len(summed.outcomes) > 1:
+                found[group] = TotalWhatIf(summed.analysis, summed.ledger, summed)
+            else:
+                (member,) = summed.members.values()
+                found[group] = WhatIf(summed.analysis, ledger_of(member.fit, member.ledger.horizon))
+        return found
 
     def total(self, group: str = TOTAL, scenario: Scenario = BASELINE) -> Ledger:
-        """Hold and tax are worked for each property, and only then added."""
-        histories = {name: self.members[name].ledger.history for name in self.counted}
-        last_actual = min(
-            [each.end for name, each in histories.items() if not self.is_gone(name)]
-            or [max(each.end for each in histories.values())]
-        )
-        horizon = planning_horizon(self.portfolio.alone[self.counted[0]])
+        ledger = self.what_ifs[group].ledger(scenario)
+        return replace(ledger, history=replace(ledger.history, name=group))
 
-        def padded(name: str) -> Ledger:
-            ledger = self.ledger(name, scenario)
-            if not self.is_gone(name):
-                return ledger
-            values = np.append(
-                ledger.history.values, np.zeros(max(0, last_actual.ordinal - ledger.history.end.ordinal))
-            )
-            return Ledger(
-                replace(ledger.history, values=values), np.zeros(horizon), np.zeros((len(ledger.paths), horizon))
-            )
-
-        first = min(histories[name].start for name in self.groups[group])
-        return add_up(group, map(padded, self.groups[group]), min(first, last_actual), last_actual, horizon)
+    def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
+        return self.what_ifs[TOTAL].steps(scenario)
 
     @cached_property
     def totals(self) -> dict[str, Ledger]:
         return {group: self.total(group) for group in self.groups}
+
+    @cached_property
+    def reconciliations(self) -> list[Ledger]:
+        """What each sum has beyond its parts, if anything. The total's parts are the groups, where there are any."""
+        found = []
+        for group, whole in self.totals.items():
+            subtotals = [each for name, each in self.totals.items() if group == TOTAL and name != TOTAL]
+            periods, rest = whole.forecast.periods, whole.point.copy()
+            for part in subtotals or (self.part(name) for name in self.groups[group] if not self.is_gone(name)):
+                at = (periods.asi8 - part.history.start.ordinal).clip(-1, len(part.values) - 1)
+                rest -= np.where(at < 0, 0, part.values[at]) * part.history.unit.scale / whole.history.unit.scale
+            if not np.allclose(whole.point - rest, whole.point, rtol=_ROUNDING, atol=0):
+                name = RECONCILIATION if group == TOTAL else f"{RECONCILIATION} of {group}"
+                found.append(Ledger(replace(whole.history, name=name), rest, rest[None]))
+        return found
 
     @cached_property
     def scenarios(self) -> dict[str, Ledger]:
@@ -162,7 +171,14 @@ class RollUp:
         }
 
     @cached_property
+    def plan(self) -> Plan:
+        """With the total's budgets under the name that it has here."""
+        analysis, plan = self.portfolio.analysis, self.portfolio.analysis.plan
+        return plan.with_budgets(TOTAL, {**plan.budgets_of(analysis.replace(selection=self._names_in(TOTAL)).name)})
+
+    @cached_property
     def assumptions(self) -> list[Assumption]:
-        names = [name for name in self.members if name not in self.portfolio.totals_of_others]  # added up or not
-        summed = self.portfolio.analysis.replace(selection=names)
-        return [*of_members(summed), *of_measure(summed)]
+        try:
+            return of_total(self._sums[TOTAL].analysis, self._sums[TOTAL])
+        except InputError:  # there is no total
+            return [each._replace(series=name) for name, member in self.members.items() for each in member.assumptions]

@@ -195,6 +195,12 @@ class Series:
         )
         return replace(self, values=self.values[:length], reopens=None, drivers=drivers)
 
+    @property
+    def completed(self) -> Self:
+        """Without a last period that is still in progress, which is forecast instead."""
+        in_progress = self.status[-2:].tolist() == [Status.OBSERVED, Status.PARTIAL]
+        return replace(self, values=self.values[:-1]) if in_progress else self
+
     def to_pandas(self) -> pd.Series:
         return pd.Series(self.values, index=self.periods, name=self.name)
 

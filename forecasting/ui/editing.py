@@ -11,7 +11,6 @@ from forecasting.analysis.edits import Edits
 from forecasting.analysis.issuing import remembering
 from forecasting.core.errors import InputError
 from forecasting.reading.typed import spelt, typed_figure
-from forecasting.reporting.sentences.series import closure_assumption
 from forecasting.series import Series
 from forecasting.series.periods import label, labels, parse_period
 from forecasting.series.status import STATUS_NAMES, Status
@@ -94,7 +93,6 @@ def values_and_statuses() -> None:
 def reopening() -> None:
     analysis = state.current()
     if analysis.series.ends_closed:
-        st.info(closure_assumption(analysis.series), icon=":material/door_front:")
         state.bound(
             st.selectbox,
             "When does it reopen?",
@@ -103,5 +101,5 @@ def reopening() -> None:
             options=["never", *labels(analysis.series.future(60))],
             index=None,
             placeholder="As assumed",
-            help="Forecasts are 0 until then.",
+            help="It ends closed. Unless told, it reopens at once, or never if it has been shut for a year.",
         )

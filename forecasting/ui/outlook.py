@@ -7,11 +7,7 @@ import streamlit as st
 from forecasting.analysis import Analysis, methods, results, review
 from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
-from forecasting.planning.budget import budgets_in
-from forecasting.planning.fiscal import Total, fiscal_starts, totals
-from forecasting.reading import read_files
-from forecasting.reading.options import ReadOptions
-from forecasting.reading.typed import spelt, typed_amount
+from forecasting.planning.fiscal import fiscal_starts, totals
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
@@ -20,23 +16,20 @@ from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as exports
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.columns import in_unit
-from forecasting.ui import adjusting, state, tables
+from forecasting.ui import adjusting, budgets, state, tables
 from forecasting.ui.display import caption, finding, show
 
 
 def by_period() -> None:
     analysis = state.current()
-    forecast = results.forecast(analysis)
-    finding(forecast_finding(analysis.series, forecast))
-    show(forecasts.outlook(analysis.series, analysis.method, forecast), "outlook")
+    series, forecast = results.history(analysis), results.forecast(analysis)
+    finding(forecast_finding(series, forecast))
+    show(forecasts.outlook(series, analysis.method, forecast), "outlook")
     why = " This default is used whichever method won the holdout, as one holdout can flatter a method."
     caption(
-        f"{results.final_fit(analysis).description}, fitted on all the data."
-        f"{why if analysis.method == DEFAULT_METHOD else ''}"
+        f"{results.description(analysis)}, fitted on all the data.{why if analysis.method == DEFAULT_METHOD else ''}"
     )
-    if analysis.series.drivers and not methods.chosen(analysis).uses_drivers:
-        caption("This method takes no account of drivers. SARIMA and the default do.")
-    else:
+    if methods.chosen(analysis).uses_drivers:
         adjusting.future_drivers()
     tables.show_readable(exports.forecast(analysis).drop(columns="series"), "The forecast and its ranges by period")
 
@@ -56,36 +49,6 @@ def _fiscal_start(analysis: Analysis) -> None:
     )
 
 
-def _budget(total: Total) -> None:
-    analysis = state.current()
-    unit, held = analysis.series.unit, analysis.plan.budgets_of(analysis.name).get(total.fiscal_year)
-
-    def write(text: str) -> None:
-        state.change(
-            lambda old: old.replace(
-                plan=old.plan.with_budgets(old.name, {total.fiscal_year: typed_amount(text, unit.scale)})
-            )
-        )
-
-    state.bound(
-        st.text_input,
-        f"{total.label} budget",
-        spelt(held and held * unit.scale),
-        write,
-        placeholder="None",
-        help="The year's whole amount, written in full or like 2.95B or 40M.",
-    )
-
-
-def _with_budget_file(analysis: Analysis) -> Analysis:
-    if (given := st.session_state.budget_file) is None:
-        return analysis
-    amounts = budgets_in(
-        read_files([(given.name, given.getvalue())], ReadOptions(), "Y"), analysis.series, analysis.plan.fiscal_start
-    )
-    return analysis.replace(plan=analysis.plan.with_budgets(analysis.name, amounts))
-
-
 def fiscal() -> None:
     analysis = state.current()
     plan = analysis.plan
@@ -95,16 +58,11 @@ def fiscal() -> None:
     ledger = baseline(analysis)
     finding(outlook_finding(ledger, plan))
     with controls:
-        for total in list(totals(ledger, plan.fiscal_start))[:2]:
-            _budget(total)
+        years = list(totals(ledger, plan.fiscal_start))
+        for total in years[:2]:
+            budgets.typed(total)
         with st.popover("From a file", icon=":material/upload:", help="Load the budgets instead of typing them."):
-            st.file_uploader(
-                "A budget by year or by period",
-                key="budget_file",
-                on_change=state.change,
-                args=(_with_budget_file,),
-                help="Any table that the Data page reads.",
-            )
+            budgets.from_file([total.fiscal_year for total in years])
     show(charts.quarters(ledger, plan.fiscal_start), "quarters")
     tables.show_readable(planning.outlook(ledger, plan.fiscal_start), "Totals by fiscal year")
     tables.show_readable(planning.budgets(ledger, plan), "The outlook against the budget")

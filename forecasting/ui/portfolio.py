@@ -1,15 +1,18 @@
 """The Portfolio page's sections."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from forecasting.core.errors import InputError
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import planning as planning_charts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.sentences.planning import outlook_finding
+from forecasting.reporting.tables import planning
 from forecasting.reporting.tables import portfolio as results
 from forecasting.reporting.tables.columns import column_title, units_of
 from forecasting.reporting.tables.overview import sparkline
@@ -118,6 +121,9 @@ def table(roll_up: RollUp) -> None:
         "Error is the average miss from up to four recent cutoffs, where Compare's rolling backtest has twelve. "
         "Naive is seasonal naive's. Click a heading to sort, or tick a row to open that series."
     )
+    with suppress(InputError):
+        if roll_up.finished:
+            tables.show_readable(results.sums(roll_up), "The next year's totals")
     for row in picked.selection.rows:
         state.update(selection=(summary.series[row],))
         st.switch_page(shell.page("forecast"))
@@ -129,10 +135,9 @@ def totals(roll_up: RollUp) -> None:
         show(planning_charts.scenarios(roll_up.scenarios), "total")
     else:
         show(forecasts.outlook(total.history, analysis.method, total.forecast, height=330), "total")
-    caption(
-        f"{outlook_finding(total, analysis.plan)} Totals are sums of paths that move together as the properties have."
-    )
+    caption(f"{outlook_finding(total, roll_up.plan)} Its range allows for how the properties move together.")
     tables.show_readable(results.outlook(roll_up, members=False), "Fiscal totals of the portfolio and its groups")
+    tables.show_readable(planning.budgets(total, roll_up.plan), "The total against its budget")
     if analysis.plan.scenarios:
         tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")
 

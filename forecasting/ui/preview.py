@@ -1,21 +1,21 @@
 """Shows what new files would do to the data at hand, and applies them only when told to."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 import streamlit as st
 
 from forecasting.analysis import Analysis, issuing
+from forecasting.analysis.parallel import run_all
 from forecasting.analysis.records import Issued, Role
 from forecasting.analysis.updating import Update
 from forecasting.core.errors import InputError
-from forecasting.portfolio.parallel import run_all
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
 from forecasting.reporting.sentences.updating import update_finding
 from forecasting.reporting.tables import updating as changes
-from forecasting.ui import state, tables
+from forecasting.ui import members, state, tables
 from forecasting.ui.display import caption, finding, literal
 
 _TALLEST, _ROWS_THAT_FIT = 300, 7  # pixels, and what they hold
@@ -86,6 +86,9 @@ def finish_accepted() -> None:
                     done = len(arrival.forecasts)
                     bar.progress(done / len(jobs), f"{done:,} of {len(jobs):,} series")
 
+    if jobs:
+        with suppress(InputError):
+            members.wait_for(jobs[0])
     record(1)  # the selected one is never skipped
     if len(jobs) > 1:
         st.button(

@@ -8,11 +8,10 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, results
 from forecasting.analysis.templates import TEMPLATES, from_template
 from forecasting.analysis.whatif import WhatIf
 from forecasting.core.errors import InputError
-from forecasting.planning.ledger import completed
 from forecasting.planning.plan import BASELINE, LONGEST_EFFECT, Effect, Scenario
 from forecasting.reading.typed import spelt
 from forecasting.series.periods import labels
@@ -165,7 +164,7 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
         max_value=pd.Timestamp("2200").date(),
         help="Its first day.",
     )
-    if effect.start <= completed(analysis.series).end.end_time.date():
+    if effect.start <= analysis.series.completed.end.end_time.date():
         st.caption("It began within the actuals, so only what is still to come is applied.")
     with st.expander("Timing and scope"):
         part(
@@ -207,7 +206,7 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
 
 
 def overrides(planned: WhatIf, scenario: Scenario) -> None:
-    series, point = completed(planned.analysis.series), planned.base.point
+    series, point = results.history(planned.analysis), planned.base.point
     kind, at = series.unit.kind, planned.analysis.plan.scenarios.index(scenario)
     # A column's id is its driver's name, as an override has it: empty for the series itself.
     targets = {"": figures(f"Your {kind}", series)} | {each.name: figures(each.name, each) for each in series.drivers}
@@ -223,7 +222,7 @@ def overrides(planned: WhatIf, scenario: Scenario) -> None:
     baseline = zip(labels(series.future(len(point))), point.round(2 if point.max() < 1e4 else 0), strict=True)
     st.caption(
         f"Type a period's {kind}, or a driver's value, to use it in this scenario. "
-        "It applies to this series only, not to the Portfolio's members."
+        "One that is typed on a total changes none of its members."
     )
     grid(
         "Typed values",

@@ -11,7 +11,7 @@ def warm_up() -> None:
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
     decompose(analysis.series)  # what needs no kernel comes first, as that may still be compiling elsewhere
     suggest(analysis.series)
-    results.forecast(analysis)
+    results.forecast(analysis).assumptions  # noqa: B018
     results.comparison(analysis).table_of(analysis.method)
 
 

@@ -38,7 +38,7 @@ class Evidence(NamedTuple):
 
 
 def _forecast(model: Model[Fit], history: Series, horizon: int) -> Forecast:
-    return model.fit(history).forecast(horizon)
+    return model.fit(history).forecast(horizon, history)
 
 
 def gather_evidence(series: Series) -> Evidence:

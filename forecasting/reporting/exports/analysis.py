@@ -35,7 +35,7 @@ def _in_measure(analysis: Analysis) -> list[Ledger]:
 
 
 def _findings(analysis: Analysis) -> Iterator[str]:
-    yield forecast_finding(analysis.series, results.forecast(analysis))
+    yield forecast_finding(results.history(analysis), results.forecast(analysis))
     yield from (outlook_finding(each, analysis.plan) for each in (baseline(analysis), *_in_measure(analysis)))
 
 
@@ -72,7 +72,12 @@ def workbook(analysis: Analysis) -> bytes:
 
     def summary() -> Table:
         notes = [*_findings(analysis), note, *common.in_brief(assumptions(analysis))]
-        return Table("Summary", tables.over_time(series, results.forecast(analysis)), notes, plot=common.OVER_TIME)
+        return Table(
+            "Summary",
+            tables.over_time(results.history(analysis), results.forecast(analysis)),
+            notes,
+            plot=common.OVER_TIME,
+        )
 
     def in_measure() -> Table:
         ledgers = _in_measure(analysis)
@@ -109,7 +114,7 @@ def report(analysis: Analysis) -> bytes:
     def summary() -> Iterator[Part]:
         yield from _findings(analysis)
         yield [*[note] * bool(note), *common.in_brief(assumptions(analysis))]
-        yield forecasts.outlook(series, analysis.method, results.forecast(analysis), height=340)
+        yield forecasts.outlook(results.history(analysis), analysis.method, results.forecast(analysis), height=340)
 
     def outlook() -> Iterator[Part]:
         ledger = baseline(analysis)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
 import pandas as pd
 
@@ -29,7 +28,7 @@ def _subject(roll_up: RollUp) -> str:
 
 
 def _findings(roll_up: RollUp) -> list[str]:
-    return [tables.finding(roll_up), outlook_finding(roll_up.totals[TOTAL], roll_up.portfolio.analysis.plan)]
+    return [tables.finding(roll_up), outlook_finding(roll_up.totals[TOTAL], roll_up.plan)]
 
 
 def _each_series(roll_up: RollUp) -> Table:
@@ -69,8 +68,8 @@ def workbook(roll_up: RollUp) -> bytes:
         "Total": total,
         "Forecast": lambda: Table("Forecast by period", tables.forecasts(roll_up), [common.RANGES]),
         "Outlook": lambda: Table("Outlook by fiscal year", tables.outlook(roll_up), [common.RANGES]),
-        "Budget": lambda: common.budgets(roll_up.totals[TOTAL], analysis.plan),
-        **common.scenario_sheets(lambda: roll_up.scenarios, partial(tables.steps, roll_up), analysis.plan),
+        "Budget": lambda: common.budgets(roll_up.totals[TOTAL], roll_up.plan),
+        **common.scenario_sheets(lambda: roll_up.scenarios, roll_up.steps, roll_up.plan),
         "Assumptions": lambda: common.assumptions(roll_up.assumptions),
         "Settings": lambda: _settings(roll_up),
     }
@@ -86,15 +85,13 @@ def report(roll_up: RollUp) -> bytes:
         yield common.in_brief(roll_up.assumptions)
         yield forecasts.outlook(total.history, analysis.method, total.forecast, height=340)
         yield Table("Outlook by fiscal year", tables.outlook(roll_up, members=False), [common.RANGES])
-        yield common.budgets(total, analysis.plan)
+        yield common.budgets(total, roll_up.plan)
 
     sections: Sections = {
         "Summary": summary,
         "Each series": lambda: [_each_series(roll_up), charts.small_multiples(roll_up)],
         "Share of the total": lambda: [charts.shares(roll_up)],
-        "Scenarios": lambda: common.scenario_parts(
-            lambda: roll_up.scenarios, partial(tables.steps, roll_up), analysis.plan
-        ),
+        "Scenarios": lambda: common.scenario_parts(lambda: roll_up.scenarios, roll_up.steps, roll_up.plan),
         "Assumptions": lambda: [common.assumptions(roll_up.assumptions), _settings(roll_up)],
     }
     own = " and ".join(dict.fromkeys(each.unit.measure for each in histories))

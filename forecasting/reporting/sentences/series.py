@@ -6,7 +6,10 @@ from forecasting.core.arrays import Floats
 from forecasting.models.forecast import Forecast, range_80
 from forecasting.series import Series
 from forecasting.series.periods import label, span_label
+from forecasting.series.status import Status
 from forecasting.series.units import DIGITS, Unit, digits_to_show
+
+AS_ONE_SERIES = "This studies the total as one series. Its forecast also draws on each member's own."
 
 
 def growth_words(growth: float) -> str:
@@ -36,8 +39,11 @@ def _year_before(series: Series, first: int, length: int) -> Floats:
     return series.observed[start : start + length] if start >= 0 else np.zeros(0)
 
 
-def history_finding(series: Series) -> str:
-    length = min(series.frequency.per_year, len(series))
+def history_finding(given: Series) -> str:
+    series = given.completed
+    so_far = f" {label(given.end)} has {given.unit.format(given.values[-1])} so far." * (len(given) > len(series))
+    opens_in_part = len(series) > 1 and series.status[0] == Status.PARTIAL
+    length = min(series.frequency.per_year, len(series) - opens_in_part)
     latest = series.values[-length:]
     if np.isnan(latest).any() or length == 1:
         length, latest = 1, series.values[-1:]
@@ -45,7 +51,7 @@ def history_finding(series: Series) -> str:
     growth = growth_words(growth_on(series, amount, _year_before(series, len(series) - length, length), length))
     when = f"the {series.frequency.count(length)} to {label(series.end)}" if length > 1 else label(series.end)
     average = "" if series.unit.adds_up or length == 1 else " on average"
-    return f"{series.unit.format(amount)}{average} in {when}{'' if series.status[-length:].any() else growth}."
+    return f"{series.unit.format(amount)}{average} in {when}{'' if series.status[-length:].any() else growth}.{so_far}"
 
 
 def unobserved_summary(series: Series) -> str:
@@ -64,10 +70,3 @@ def forecast_finding(series: Series, forecast: Forecast) -> str:
         f"{series.frequency.count(horizon)}{growth}. "
         f"There is an 80% chance of {money(low, digits)} to {money(high, digits)}."
     )
-
-
-def closure_assumption(series: Series) -> str:
-    """For a series that ends closed."""
-    closed = series.closed_ahead(10**6)
-    then = "to stay closed" if closed == 10**6 else f"to reopen in {label(series.end + closed + 1)}"
-    return f"The series ends closed, and is assumed {then}."

@@ -33,7 +33,8 @@ def outlook(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> pd.D
 
 
 def budgets(ledger: Ledger, plan: Plan) -> pd.DataFrame:
-    given, rows = plan.budgets_of(ledger.history.name), []
+    """In the series' own measure, whichever the ledger is in."""
+    given, ledger, rows = plan.budgets_of(ledger.history.name), ledger.source or ledger, []
     for total in totals(ledger, plan.fiscal_start):
         if total.fiscal_year in given:
             found = standing(total, given[total.fiscal_year], ledger.history.unit.adds_up)
@@ -48,12 +49,13 @@ def scenarios(ledgers: Mapping[str, Ledger], plan: Plan) -> pd.DataFrame:
     """The first ledger is the baseline."""
     by_name = {name: list(totals(ledger, plan.fiscal_start)) for name, ledger in ledgers.items()}
     base, rows = next(iter(by_name.values())), []
-    given = plan.budgets_of(next(iter(ledgers.values())).history.name) if plan.measure == "series" else {}
+    given = plan.budgets_of(next(iter(ledgers.values())).history.name)
+    budgeted = {name: list(totals(each.source or each, plan.fiscal_start)) for name, each in ledgers.items() if given}
     for at, usual in enumerate(base):
         for name, years in by_name.items():
             total, budget = years[at], given.get(usual.fiscal_year)
             change = total.total - usual.total
-            chance = np.nan if budget is None else 100 * standing(total, budget).chance
+            chance = np.nan if budget is None else 100 * standing(budgeted[name][at], budget).chance
             share = 100 * change / usual.total if usual.total else np.nan
             rows.append((total.fiscal_year, name, total.total, *total.range_80, change, share, chance))
     columns = [

@@ -1,6 +1,5 @@
 """A portfolio's results as tables."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -9,7 +8,6 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Scenario
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.sentences.series import growth_on, growth_words
 from forecasting.reporting.tables import planning
@@ -24,20 +22,14 @@ def _year_ahead(ledger: Ledger) -> tuple[float, float]:
     return amount, growth_on(series, amount, series.values[-year:], year)
 
 
-def _assumed(roll_up: RollUp) -> Iterator[str]:
-    plan = roll_up.portfolio.analysis.plan
-    if plan.measure == "tax" and plan.brackets == EXAMPLE_BRACKETS:
-        yield "example tax brackets"
-
-
 def finding(roll_up: RollUp) -> str:
     total, measure = roll_up.totals[TOTAL], roll_up.portfolio.analysis.plan.measure
     amount, growth = _year_ahead(total)
     who = f"Together the {len(roll_up.counted):,} series" if len(roll_up.counted) > 1 else "The series"
     what = total.history.unit.format(amount) + ("" if measure == "series" else f" of {measure}")
     sentence = f"{who} should bring {what} in the next year{growth_words(growth)}."
-    if assumed := list(_assumed(roll_up)):
-        sentence += f" That rests on {' and '.join(assumed)}."
+    if any(each.topic == "example tax" for each in roll_up.assumptions):
+        sentence += " That rests on example tax brackets."
     match [(name, member.flags) for name, member in roll_up.members.items() if member.flags]:
         case [(name, flags)]:
             sentence += f" {name} is flagged: {', '.join(flags)}."
@@ -61,7 +53,7 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
             )
             continue
         flags = [*member.flags, *["a total of others, not added"] * (name in portfolio.totals_of_others)]
-        ledger = roll_up.ledger(name)
+        ledger = roll_up.part(name)
         amount, growth = _year_ahead(ledger)
         if roll_up.is_gone(name):
             amount, growth, flags = 0.0, np.nan, ["ended, so counted as 0"]
@@ -81,14 +73,15 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
 
 
 def sums(roll_up: RollUp) -> pd.DataFrame:
-    """The rows that go under the summary: each group, and then the total."""
+    """The rows that go under the summary: what reconciling adds, each group, and then the total."""
     total, *groups = roll_up.totals.items()
-    rows = [(name, *np.multiply(_year_ahead(each), (1, 100)), each.history.unit) for name, each in (*groups, total)]
+    rows = [(each.history.name, _year_ahead(each)[0], np.nan, each.history.unit) for each in roll_up.reconciliations]
+    rows += [(name, *np.multiply(_year_ahead(each), (1, 100)), each.history.unit) for name, each in (*groups, total)]
     return pd.DataFrame(rows, columns=["series", "next_year", "growth_percent", "unit"])
 
 
 def forecasts(roll_up: RollUp) -> pd.DataFrame:
-    """The sums, where the series can be added, and then each series, over the analysis' horizon."""
+    """The sums, where the series can be added, each series and what reconciling adds, over the analysis' horizon."""
     horizon, parts = roll_up.portfolio.analysis.horizon, []
     with suppress(InputError):
         parts += [
@@ -101,7 +94,12 @@ def forecasts(roll_up: RollUp) -> pd.DataFrame:
                 if roll_up.portfolio.analysis.plan.measure == "series"
                 else roll_up.ledger(name).forecast.to_frame()
             )
-            parts.append(named(roll_up.ledger(name).history, own[:horizon].reset_index()))
+            parts.append(named(roll_up.part(name).history, own[:horizon].reset_index()))
+    with suppress(InputError):
+        parts += [
+            named(each.history, each.forecast.to_frame()[["forecast"]][:horizon].reset_index())
+            for each in roll_up.reconciliations
+        ]
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
@@ -119,27 +117,12 @@ def outlook(roll_up: RollUp, members: bool = True) -> pd.DataFrame:
 
 
 def scenarios(roll_up: RollUp) -> pd.DataFrame:
-    return planning.scenarios(roll_up.scenarios, roll_up.portfolio.analysis.plan)
-
-
-def steps(roll_up: RollUp, scenario: Scenario) -> list[tuple[str, Ledger]]:
-    """The total from the baseline to the scenario, each step on top of the last, in the order of `WhatIf.steps`."""
-    drivers = [each for each in scenario.overrides if each.driver]
-    stages: list[tuple[str, dict[str, object]]] = [("Drivers", {"overrides": drivers})]
-    stages += [(each.name, {"effects": scenario.effects[:count]}) for count, each in enumerate(scenario.effects, 1)]
-    stages += [("Typed values", {"overrides": scenario.overrides})]
-    stages += [(f"Hold {scenario.hold_change:+g} points", {"hold_change": scenario.hold_change})]
-    so_far, found = BASELINE, [(BASELINE.name, roll_up.totals[TOTAL])]
-    for name, change in stages:
-        if (further := so_far.replace(**change)) != so_far:
-            so_far = further
-            found.append((name, roll_up.total(TOTAL, further)))
-    return found
+    return planning.scenarios(roll_up.scenarios, roll_up.plan)
 
 
 def shares(roll_up: RollUp, most: int = 8) -> pd.DataFrame:
     """Each of the largest series' percentage of the total over the past year, by period; the rest are one column."""
-    histories = [roll_up.ledger(name).history for name in roll_up.counted]
+    histories = [roll_up.part(name).history for name in roll_up.counted]
     amounts = pd.concat([each.to_pandas() * each.unit.scale for each in histories], axis=1).sort_index()
     yearly = amounts.fillna(0).rolling(histories[0].frequency.per_year).sum().dropna()
     largest = yearly.sum().nlargest(most + (len(histories) == most + 1)).index

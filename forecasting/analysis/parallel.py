@@ -15,7 +15,7 @@ from typing import TypeVar
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import ThreadpoolController
 
-from forecasting.analysis import Analysis
+from forecasting.analysis.analysis import Analysis
 from forecasting.core.errors import InputError
 
 warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # it remarks on a run that was stopped on purpose

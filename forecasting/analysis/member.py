@@ -1,0 +1,120 @@
+"""One series' part in a total: its forecast, its record and its flags."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from weakref import WeakValueDictionary
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.cleaning import clean
+from forecasting.analysis import methods
+from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.correlation import correlated_shocks
+from forecasting.analysis.edits import KeyEdits
+from forecasting.analysis.own import final_fit, planning_horizon
+from forecasting.analysis.parallel import run_all
+from forecasting.core.arrays import Floats
+from forecasting.core.errors import InputError
+from forecasting.models import SeasonalNaive
+from forecasting.models.assumption import Assumption
+from forecasting.models.base import Fit, Model, refitted
+from forecasting.models.calibration import calibration_split
+from forecasting.planning.ledger import Ledger
+from forecasting.series import Series
+
+_FEWEST_VALUES = 8  # two seasons of quarters, for a series that has no season
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    fit: Fit  # gives its own paths again, which are too many to keep
+    ledger: Ledger  # for adding up: its paths correlate with the other members'
+    forecast: pd.DataFrame  # as for the series alone
+    variance: Floats  # by the model itself, before calibration
+    error: float  # backtest MAPE
+    benchmark_error: float  # seasonal naive's
+    flags: tuple[str, ...]
+    assumptions: tuple[Assumption, ...]
+
+    @property
+    def is_gone(self) -> bool:
+        return self.fit.source.reopens == "never" and not self.fit.source.ends_closed
+
+
+Outcome = Member | InputError
+KNOWN: WeakValueDictionary[Analysis, Outcome] = WeakValueDictionary()  # by job, for as long as anything holds them
+
+
+def _backtest_error(model: Model[Fit], series: Series) -> float:
+    """In percent, at the cutoffs that calibrating the ranges has already fitted."""
+    split = calibration_split(series)
+    return refitted(model, split, calibrated=False).miss if split.in_percent else np.nan
+
+
+def _flags(fit: Fit) -> list[str]:
+    series, flags = fit.source, []
+    if expected := fit.expected_last:
+        latest, lower, upper = series.observed[-1], expected.bounds["lower_95"], expected.bounds["upper_95"]
+        if (latest < lower or latest > upper) and not np.isclose(latest, expected.point):
+            flags.append(f"latest {series.frequency.noun} {'below' if latest < lower else 'above'} its range")
+    shifts = [event for event in clean(series).disruptions.events if event.kind == "shift"]
+    flags += ["level shift"] * any(series.end - series.frequency.per_year < event.first for event in shifts)
+    flags += ["too short"] * (series.observed_count < max(2 * series.season, _FEWEST_VALUES))
+    return flags + ["closed"] * series.ends_closed
+
+
+def forecast_member(job: Analysis) -> Member:
+    fit = final_fit(job)
+    series, forecast = fit.source, fit.forecast(job.horizon)
+    paths = forecast.simulate(correlated_shocks(series, job.horizon))
+    error, benchmark = (_backtest_error(each, series) for each in (methods.chosen(job), SeasonalNaive()))
+    ledger = Ledger.of(series, forecast.point, paths.astype(np.float32))  # half the memory
+    variance, flags = paths.var(axis=0) / fit.widening**2, tuple(_flags(fit))
+    return Member(fit, ledger, forecast.to_frame(), variance, error, benchmark, flags, forecast.assumptions)
+
+
+def _job(alone: Analysis, horizon: int) -> Analysis:
+    """Without the settings that cannot change the forecast, so that changing those refits nothing."""
+    return Analysis(
+        dataset=alone.dataset,
+        selection=alone.selection,
+        edits=[rest for each in alone.edits if not (rest := each.replace(keys=KeyEdits())).is_empty],
+        own_tuning=alone.tuning.only_for(alone.method),
+        method=alone.method,
+        horizon=horizon,
+    )
+
+
+def jobs_for(members: Sequence[Analysis]) -> dict[str, Analysis]:
+    """Each series' analysis, which is also the key to its result. One that reports late is forecast further."""
+    ends = [alone.series.completed.end for alone in members]
+    latest = {end.freqstr: end for end in sorted(ends, key=lambda end: end.ordinal)}
+    jobs = {}
+    for alone, end in zip(members, ends, strict=True):
+        lag, edits = latest[end.freqstr].ordinal - end.ordinal, alone.edits_of(alone.name)
+        if lag >= alone.series.frequency.per_year and not edits.reopens:  # long gone from the file
+            alone, lag = alone.with_edits(edits.replace(reopens="never")), 0
+        jobs[alone.name] = _job(alone, planning_horizon(alone) + lag)
+    return jobs
+
+
+@lru_cache(maxsize=4)
+def _held(jobs: tuple[Analysis, ...]) -> dict[Analysis, Outcome]:
+    """Filled as results come, so that work which is interrupted is kept."""
+    return {}
+
+
+def outcomes_of(jobs: dict[str, Analysis], progress: Callable[[int, int], object]) -> dict[str, Outcome]:
+    """Forecasts those that are not known yet, and tells `progress` how many are done of how many."""
+    held = _held(tuple(jobs.values()))
+    held |= {job: known for job in jobs.values() if (known := KNOWN.get(job)) is not None}
+    if waiting := [job for job in jobs.values() if job not in held]:
+        progress(len(held), len(jobs))
+        with closing(run_all(forecast_member, waiting)) as results:
+            for job, outcome in zip(waiting, results, strict=True):
+                held[job] = KNOWN[job] = outcome
+                progress(len(held), len(jobs))
+    return {name: held[job] for name, job in jobs.items()}

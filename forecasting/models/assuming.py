@@ -1,0 +1,92 @@
+"""What a forecast of one series leaves out or presumes. Sizes are over the next year, whatever the horizon."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from forecasting.adjustment.cleaning import Cleaning
+from forecasting.adjustment.drivers import driver_values
+from forecasting.core.arrays import Floats
+from forecasting.models.assumption import Assumption, Control
+from forecasting.models.forecast import Forecast
+from forecasting.series import Series
+from forecasting.series.periods import label, span_label
+
+VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
+_MOST_LISTED = 5
+_DOUBTFUL = 2  # times as far out as the end of the 95% range; a rule of thumb
+_FOR_GOOD = 10**6  # periods
+
+
+def listed(items: Sequence[str]) -> str:
+    more = len(items) - _MOST_LISTED
+    return ", ".join(items[-_MOST_LISTED:]) + f" and {more:,} more" * (more > 0)
+
+
+def worth(series: Series, year: Floats) -> tuple[float, str]:
+    """A year's amounts as one, and that in words."""
+    size, unit = float(series.unit.combined(year)), series.unit
+    how = f"of {unit.measure}" if unit.adds_up else "on average"
+    return size, f"{unit.format(abs(size))} {how} in the next year"
+
+
+def closure(series: Series, year: Floats) -> Iterator[Assumption]:
+    if not series.ends_closed:
+        return
+    closed, control = series.closed_ahead(_FOR_GOOD), Control("forecast")
+    if closed == _FOR_GOOD:
+        yield Assumption("stays closed", "The series ends closed, and is assumed to stay closed.", control)
+    else:
+        size, amount = worth(series, year)
+        words = f"The series ends closed, and is assumed to reopen in {label(series.end + closed + 1)}."
+        yield Assumption("reopening", f"{words} That brings {amount}.", control, size)
+
+
+def part_period(given: Series, past: Series, year: Floats) -> Iterator[Assumption]:
+    if len(given) > len(past):
+        so_far, money = float(given.values[-1]), given.unit.format
+        words = f"{label(given.end)} has only {money(so_far)} so far, so it is forecast whole, at {money(year[0])}."
+        yield Assumption("part period", words, VALUES, year[0] - so_far)
+
+
+def last_value(series: Series, cleaning: Cleaning | None, expected: Forecast | None) -> Iterator[Assumption]:
+    latest, money = series.observed[-1], series.unit.format
+    if expected is None or np.isnan(latest) or np.isclose(latest, point := expected.point[0]):
+        return
+    end = expected.bounds["upper_95" if latest > point else "lower_95"][0]
+    if abs(latest - point) > _DOUBTFUL * abs(end - point):
+        fate = "It is left out of the fit" if cleaning and cleaning.disruptions.left_out[-1] else "It is taken as real"
+        words = f"The last value, {money(latest)} in {label(series.end)}, is far from the {money(point)} expected."
+        yield Assumption("doubtful last value", f"{words} {fate}.", VALUES, float(latest - point))
+
+
+def events(cleaning: Cleaning, year: Floats) -> Iterator[Assumption]:
+    series, found = cleaning.source, cleaning.disruptions
+    if found.depth:
+        size, amount = worth(series, year * (1 - np.exp(found.depth) / cleaning.recovery(len(year), np.zeros(1))))
+        words = f"The series is {1 - np.exp(found.depth):.0%} under its normal level, and is assumed to recover."
+        yield Assumption("recovery", f"{words} That brings {amount}.", EVENTS, size)
+    if found.left_out.any():
+        left = (each for each in found.events if each.kind not in ("shift", "ordinary"))
+        which = listed([f"{each.name} ({span_label(each.first, each.last)})" for each in left])
+        count = series.frequency.count(int(found.left_out.sum()))
+        yield Assumption("events left out", f"The fit leaves out {count} of events: {which}.", EVENTS)
+    steps = np.append(0, np.expm1(-np.diff(found.steps)))
+    if shifts := [f"{steps[at]:+.0%} in {label(series.start + int(at))}" for at in np.flatnonzero(steps)]:
+        yield Assumption("level shift", f"The level is taken to have moved for good: {listed(shifts)}.", EVENTS)
+
+
+def unobserved(series: Series) -> Iterator[Assumption]:
+    if spans := [f"{span_label(first, last)} ({why.name.lower()})" for first, last, why in series.spans()]:
+        yield Assumption("periods left out", f"The fit leaves out {listed(spans)}.", VALUES)
+
+
+def drivers(series: Series, horizon: int, used: bool) -> Iterator[Assumption]:
+    for driver in series.drivers:
+        if not used:
+            yield Assumption("unused driver", f"This method takes no account of {driver.name}.", DRIVERS)
+        elif driver.end < series.end + horizon:
+            first = max(driver.end, series.end) + 1
+            mean = driver.unit.format(driver_values(driver, first, series.frequency.per_year).mean())
+            words = f"The driver {driver.name} is assumed from {label(first)}, at {mean} on average."
+            yield Assumption("future drivers", words, DRIVERS)

@@ -1,0 +1,24 @@
+"""A total's members: waiting for their forecasts, and saying where a page does without them."""
+
+import streamlit as st
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.summing import sum_of
+from forecasting.reporting.sentences.series import AS_ONE_SERIES
+from forecasting.ui import state
+from forecasting.ui.display import caption
+
+
+def wait_for(analysis: Analysis) -> None:
+    """Under a progress bar. Leaving the page keeps those that are done."""
+    bar = st.empty()
+    if len(analysis.names) > 1:
+        try:
+            sum_of(analysis, lambda done, count: bar.progress(done / count, f"{done:,} of {count:,} series forecast"))
+        finally:
+            bar.empty()
+
+
+def say_if_one_series() -> None:
+    if len(state.current().names) > 1:
+        caption(AS_ONE_SERIES)
