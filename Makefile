@@ -21,6 +21,7 @@ benchmarks: .venv/.dev .venv-peers/.ready
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.portfolio
+	$(BIN)/python -m benchmarks.totals
 	$(BIN)/python -m benchmarks.dashboard
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.saving

@@ -190,14 +190,19 @@ def test_each_volume_of_a_total_has_its_own_hold():
     analysis = opened(columns, selection=["A coin-in", "B coin-in", "C coin-in"]).with_plan(measure="win", hold=20)
     won = what_if(analysis).ledger()
     assert won.history.values == pytest.approx(0.05 * C + 0.1 * D + 0.2 * B)
-    assert won.point == pytest.approx(Portfolio(analysis).run(1).total().point, rel=0.02)
+    assert won.point == pytest.approx(Portfolio(analysis).run(1).total().point)
     assert "hold of C coin-in is typed" in str(assumptions(analysis)[0])
 
 
-@pytest.mark.parametrize("selection", [["Total"], ["Mobile Bay Casino", "Delta Casino"]])
-def test_a_total_of_properties_is_not_taxed(selection):
+def test_properties_are_taxed_one_by_one_and_never_as_their_total():
+    columns = {"Mobile Bay Casino": 1e4 * A, "Delta Casino": 1e4 * B, "Total": 1e4 * (A + B)}
+    north, south, both = (
+        ledger(opened(columns, selection=names), "tax").history.values
+        for names in (["Mobile Bay Casino"], ["Delta Casino"], ["Mobile Bay Casino", "Delta Casino"])
+    )
+    assert both == pytest.approx(north + south)
     with pytest.raises(InputError, match="each property"):
-        ledger(opened({"Mobile Bay Casino": A, "Delta Casino": B, "Total": A + B}, selection=selection), "tax")
+        ledger(opened(columns, selection=["Total"]), "tax")
 
 
 @pytest.mark.parametrize("selection", [["Total GGR"], ["VLT GGR", "Pit GGR"]])

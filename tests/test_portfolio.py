@@ -41,8 +41,11 @@ def test_properties_sum_to_their_groups_and_the_total():
         roll_up(casinos(), edits=[{"name": name, "keys": {"group": "North"}} for name in ("Casino 0", "Casino 2")])
     )
     by_name = table.pivot(index="period", columns="series", values="forecast")
-    np.testing.assert_allclose(by_name["North"], by_name["Casino 0"] + by_name["Casino 2"], rtol=1e-14)
-    np.testing.assert_allclose(by_name[TOTAL], by_name["North"] + by_name["Casino 1"], rtol=1e-14)
+    for whole, parts in {
+        "North": ["Casino 0", "Casino 2", "Reconciliation of North"],
+        TOTAL: ["North", "Casino 1", "Reconciliation"],
+    }.items():
+        np.testing.assert_allclose(by_name[whole], by_name[parts].sum(axis=1), rtol=1e-14)
 
 
 def test_ranges_respect_correlation():
@@ -83,7 +86,7 @@ def test_scenarios_and_tax_roll_up_by_property():
     closing = Scenario(
         name="One shuts", effects=[Effect(name="x", start=date(2015, 1, 1), size=-100, series="Casino 1")]
     )
-    analysis = Analysis(dataset=Dataset(tuple(casinos())), method="ets").with_plan(measure="tax", scenarios=[closing])
+    analysis = Analysis(dataset=Dataset(tuple(casinos())), method="naive").with_plan(measure="tax", scenarios=[closing])
     alone = np.array([what_if(analysis.alone(name)).ledger().point for name in analysis.dataset])
     base, changed = Portfolio(analysis).run().scenarios.values()
     np.testing.assert_allclose(base.point, alone.sum(axis=0))
@@ -116,7 +119,7 @@ def test_one_job_two_jobs_and_a_dask_cluster_give_identical_files(tmp_path):
         ]
         assert sum(prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values()) > 0
     assert runs[0].status == 0
-    assert len(runs[0].table) == 5 * 12
+    assert len(runs[0].table) == 6 * 12
     assert runs[0].output == runs[1].output == runs[2].output
 
 

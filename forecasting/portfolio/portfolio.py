@@ -161,7 +161,9 @@ class RollUp:
                 rest -= np.where(at < 0, 0, part.values[at]) * part.history.unit.scale / whole.history.unit.scale
             if not np.allclose(whole.point - rest, whole.point, rtol=_ROUNDING, atol=0):
                 name = RECONCILIATION if group == TOTAL else f"{RECONCILIATION} of {group}"
-                found.append(Ledger(replace(whole.history, name=name), rest, rest[None]))
+                found.append(
+                    Ledger(replace(whole.history, name=name, values=0 * whole.history.values), rest, rest[None])
+                )
         return found
 
     @cached_property

@@ -64,14 +64,14 @@ def _merit(axis: Axis) -> tuple[int, int]:
         return _NO_MERIT
     score = max(regularity(to_days(stamps[rows], swap)) for swap in {False, bool(stamps["either_order"].any())})
     distinct = len(pd.unique(grid.codes[rows, column]))
+    if axis.yearly and rows.sum() == 1 and headed(grid, column, "year"):
+        return _ONE_DATE, 0
     may_be_amounts = stamps["year"][rows].any() and not (grid.kinds[rows, column] == DATE).any()
     if may_be_amounts and 2 * score < max(distinct - 1, 1):
         return _NO_MERIT  # plain numbers pass for dates only if they are evenly spaced
     if score:
         return _YEARS if axis.yearly else _FINER_THAN_YEARS, score
-    if not axis.yearly or (distinct == 1 and rows.sum() == 1 and headed(grid, column, "year")):
-        return _ONE_DATE, 0
-    return _NO_MERIT
+    return _NO_MERIT if axis.yearly else (_ONE_DATE, 0)
 
 
 def _candidates(grid: Grid) -> Ints:

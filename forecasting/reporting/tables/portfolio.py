@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -106,14 +107,10 @@ def forecasts(roll_up: RollUp) -> pd.DataFrame:
 def outlook(roll_up: RollUp, members: bool = True) -> pd.DataFrame:
     start = roll_up.portfolio.analysis.plan.fiscal_start
     own = (roll_up.ledger(name) for name in roll_up.counted if members and not roll_up.is_gone(name))
-    return pd.concat(
-        [
-            named(each.history, planning.outlook(each, start))
-            for part in (roll_up.totals.values(), own)
-            for each in part
-        ],
-        ignore_index=True,
-    )
+    rows = [named(each.history, planning.outlook(each, start)) for each in chain(roll_up.totals.values(), own)]
+    for each in roll_up.reconciliations if members or len(roll_up.groups) > 1 else ():
+        rows.append(named(each.history, planning.outlook(each, start)[["fiscal_year", "total"]]))
+    return pd.concat(rows, ignore_index=True)
 
 
 def scenarios(roll_up: RollUp) -> pd.DataFrame:
