@@ -227,14 +227,15 @@ def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_pa
     files.assert_says(sentence(app))
     assert f"forecast of {word}</h1>" in files.report
 
-    shown, (*members, total) = app.dataframe[0], files.sheet("Summary", f"{word.capitalize()}, $")[:3]
+    shown, (*members, rest, total) = app.dataframe[0], files.sheet("Summary", f"{word.capitalize()}, $")[:4]
     heading, letter = json.loads(shown.proto.columns)["next_year"]["label"].split(", $")
     amounts = [read(row[heading]) for row in members]
     assert heading == f"Next year's {word}"
     np.testing.assert_allclose(amounts, shown.value.next_year * SIZES[letter])
-    assert (total["Series"].value, read(total[heading])) == (TOTAL, pytest.approx(sum(amounts)))
+    whole = pytest.approx(sum(amounts) + read(rest[heading]))
+    assert (rest["Series"].value, total["Series"].value, read(total[heading])) == ("Reconciliation", TOTAL, whole)
     ahead = [row[f"Forecast {word}"] for row in files.sheet("Total", f"{word.capitalize()}, $")][-12:]
-    assert sum(map(read, ahead)) == pytest.approx(sum(amounts))
+    assert sum(map(read, ahead)) == whole
 
     years, scenarios = tables(view(app, "portfolio", "Totals"))
     assert label(years) == f"{word.capitalize()}, $"

@@ -1,6 +1,7 @@
 """What an analysis' figures leave out or presume."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,13 +17,14 @@ from forecasting.series.periods import label
 from forecasting.series.status import Status
 
 _NEGLIGIBLE = 1e-9  # of a total: rounding
+_of_fit = lru_cache(maxsize=16)(lambda fit, horizon: fit.forecast(horizon).assumptions)
 
 
 def assumptions(analysis: Analysis) -> list[Assumption]:
     """Of the forecast, and of the hold and tax that put it in the plan's measure. The weightiest come first."""
     if len(analysis.names) > 1:
         return of_total(analysis, sum_of(analysis))
-    own = final_fit(analysis).forecast(planning_horizon(analysis)).assumptions
+    own = _of_fit(final_fit(analysis), planning_horizon(analysis))
     return [*of_measure(analysis), *_by_size([*own, *typed(analysis, analysis.name)])]
 
 

@@ -20,7 +20,8 @@ def _line(assumption: Assumption, key: str) -> None:
         st.caption(literal(str(assumption)), width="stretch")
         is_here = page == st.session_state.page and not assumption.series and not view
         where = f"On {shell.PAGES[page].title}" + f", under “{view}”" * bool(view)
-        if not is_here and st.button("Change", key=key, type="tertiary", icon=":material/edit:", help=f"{where}."):
+        verb = "Show" if page == "portfolio" else "Change"
+        if not is_here and st.button(verb, key=key, type="tertiary", help=f"{where}.", icon=":material/arrow_forward:"):
             if assumption.series:
                 state.update(selection=(assumption.series,))
             st.switch_page(shell.page(page), query_params={f"{page}_view": view} if view else None)
