@@ -4,7 +4,7 @@ from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import methods
 from forecasting.reporting.charts import history
 from forecasting.reporting.sentences.series import history_finding, unobserved_summary
-from forecasting.ui import adjusting, editing, events, keys, preview, shell, source, state
+from forecasting.ui import adjusting, editing, events, keys, members, preview, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
@@ -55,6 +55,7 @@ elif view != "Keys":
                     adjusting.calendar()
                 case "Edit values":
                     editing.values_and_statuses()
+                    members.wait_for(analysis)  # typing a new period puts their forecast on record
                 case "What was read":
                     source.what_was_read()
         caption(f"Source: {analysis.dataset.credit or analysis.dataset.title}")

@@ -1,6 +1,6 @@
 """An analysis' baseline and its scenarios, in the measure that the plan asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -58,7 +58,7 @@ class WhatIf:
         own = {self.analysis.name, *self.analysis.names}
         effects = [each for each in scenario.effects if not each.series or each.series in own]
         overrides = [each for each in scenario.overrides if each.series in own]
-        stages: list[tuple[str, dict[str, object]]] = [
+        stages: list[tuple[str, Mapping[str, object]]] = [
             ("Drivers", {"overrides": [each for each in overrides if each.driver]}),
             *((each.name, {"effects": effects[:count]}) for count, each in enumerate(effects, 1)),
             ("Typed values", {"overrides": overrides}),

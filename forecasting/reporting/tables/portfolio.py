@@ -76,7 +76,9 @@ def summary(roll_up: RollUp) -> pd.DataFrame:
 def sums(roll_up: RollUp) -> pd.DataFrame:
     """The rows that go under the summary: what reconciling adds, each group, and then the total."""
     total, *groups = roll_up.totals.items()
-    rows = [(each.history.name, _year_ahead(each)[0], np.nan, each.history.unit) for each in roll_up.reconciliations]
+    rows: list[tuple[object, ...]] = [
+        (each.history.name, _year_ahead(each)[0], np.nan, each.history.unit) for each in roll_up.reconciliations
+    ]
     rows += [(name, *np.multiply(_year_ahead(each), (1, 100)), each.history.unit) for name, each in (*groups, total)]
     return pd.DataFrame(rows, columns=["series", "next_year", "growth_percent", "unit"])
 
