@@ -119,6 +119,15 @@ def test_last_years_win_is_not_added_to_this_years():
     assert counted(opened({"Win": A, "Win prior year": np.r_[[np.nan] * 12, A[:-12]]})) == ["Win"]
 
 
+def test_a_total_is_not_added_to_its_one_listed_part():
+    assert counted(opened({"Borgata win": A, "Total win": A + D})) == ["Borgata win"]
+
+
+def test_revenue_far_above_the_gross_win_is_what_was_wagered():
+    analysis = opened({"Paid Wagering Revenue": D, "Total Wagering Revenue": D + B, "Gross Wagering Revenue": A})
+    assert counted(analysis) == [analysis.hold_source("Total Wagering Revenue")] == ["Gross Wagering Revenue"]
+
+
 def test_an_upload_opens_on_its_main_win_or_else_volume():
     assert opened({"Machines": A, "Coin-in": D, "Table win": A, "Slot win": B}).names == ("Slot win",)
     assert opened({"Machines": A, "Drop": B, "Coin-in": D}).names == ("Coin-in",)
@@ -144,7 +153,7 @@ def test_choosing_keeps_the_measure_and_all_properties_stay_all():
 def test_long_names_are_told_apart():
     names = [f"Hollywood Casino at the Meadows / {end}" for end in ("Wagers", "Payouts")]
     shown = told_apart({name: name for name in names} | {"x": "Win", "y": "Win"})
-    assert list(shown.values()) == ["Hollywo… Wagers", "Hollywo… Payouts", "Win", "Win (2)"]
+    assert list(shown.values()) == ["Hollyw… Wagers", "Hollyw… Payouts", "Win", "Win (2)"]
 
 
 @pytest.mark.parametrize(

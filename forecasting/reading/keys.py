@@ -22,7 +22,9 @@ _PAIRED = ("volume", "win", "hold")
 _SUMMED = ("volume", "win", "tax", "count")
 _WIDER_PLACE = re.compile(r"\b(county|state|market|region|overall)\b", re.I)
 _HEADLINE = re.compile(r"\b(gross|ggr|win|coin|state)\b", re.I)
+_GROSS = re.compile(r"\b(gross|ggr)\b", re.I)
 # Rules of thumb.
+_TIMES_GROSS = 4
 _LISTED_SHARE = (0.5, 1.01)  # of a total, that columns must come to if they are to be taken for its parts
 _MOST_TABLES = 10_000  # a column of whole numbers below this, headed only by a game, counts its tables or machines
 
@@ -60,6 +62,7 @@ def with_keys(dataset: Dataset, contexts: Mapping[str, Context] | None = None) -
         guesses.append(_from_headings(series, list(map(read, series.name.split(LEVELS))), read(heading), titles))
     _settle_measures(guesses)
     _settle_properties(guesses)
+    _find_misnamed_volumes(guesses)
     _settle_games([each for each in guesses if each.kind in _PAIRED])
     parts = dict(dataset.parts)
     for alike in grouped((each for each in guesses if each.kind in _SUMMED), _measure):
@@ -185,6 +188,15 @@ def _owners(guess: _Guess) -> tuple[str, ...]:
     return names or tuple(text for text, level in texts if level.is_only_total)[:1]
 
 
+def _find_misnamed_volumes(guesses: list[_Guess]) -> None:
+    """Some states call what is wagered "revenue". No win is several times its own gross win."""
+    wins = (each for each in guesses if each.told == "win" and each.role == "plain")
+    for rivals in grouped(wins, lambda each: (each.property, each.game, each.series.start.freqstr)):
+        if len(rivals) > 1 and (gross := [_size(each) for each in rivals if _GROSS.search(each.series.name)]):
+            for each in rivals:
+                each.kind = "volume" if _size(each) > _TIMES_GROSS * max(gross) > 0 else "win"
+
+
 def _settle_games(guesses: list[_Guess]) -> None:
     """Of volume, win and hold, so that "Coin-in" meets "Slot win", and "Win" meets "Slot coin-in"."""
     named = {each.game for each in guesses} - {"", *FOOTFALL}
@@ -237,7 +249,7 @@ def _mark_totals(alike: list[_Guess], parts: Mapping[str, Sequence[str]]) -> Non
         if each.series.name in parts or of_games or (each in wholes and len(alike) - len(wholes) > 1):
             each.role = "total"
     for pool in grouped(alike, lambda each: each.game):
-        if len(pool) > 2 and _holds_the_rest(largest := max(pool, key=_size), pool):
+        if len(pool) > 1 and _holds_the_rest(largest := max(pool, key=_size), pool):
             largest.role = "total"
 
 
@@ -248,7 +260,7 @@ def _holds_the_rest(largest: _Guess, pool: list[_Guess]) -> bool:
     if not _WIDER_PLACE.search(largest.property) or any(_WIDER_PLACE.search(each.property) for each in rest):
         return False
     rows = arithmetic.recent([each.series for each in (largest, *rest)])
-    return bool(rows.size and np.all(rows[0] >= rows[1:].sum(axis=0)))
+    return bool(len(rest) > 1 and rows.size and np.all(rows[0] >= rows[1:].sum(axis=0)))
 
 
 def _main(guesses: list[_Guess]) -> tuple[str, ...]:

@@ -56,7 +56,7 @@ _IMPLIED_GAMES = {"slots": _any("coin[- ]?in|credits played"), "tables": _any("d
 _FILLER = (
     r"gross|net|(?:un)?adjusted|taxable|gaming|games?|terminal|wagering|betting|etgs?|credits|tickets|loss|hold|tax(?:es)?"
     r"|actual|curr|current|prior|previous|last|year|yr|ytd|daily|weekly|monthly|quarterly|yearly|stats|summary|report"
-    r"|all|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*|usd|mop|eur|gbp"
+    r"|all|paid|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*|usd|mop|eur|gbp"
     r"|[\d.]+%|before|pre-tax|per|unit|day|rate|cad|aud|hkd|chf|sgd"
 )
 _TOKEN = re.compile(r"\$\w*|[\d.]+%|\w+(?:[-'’]\w+)*")

@@ -8,7 +8,7 @@ import streamlit as st
 from forecasting.analysis import choosing
 from forecasting.ui import state
 
-_FITS = 21  # characters, in the sidebar's width
+_FITS = 18  # characters, in the sidebar's width
 _EVERY = "\0"  # stands for all properties, and is no property's name
 
 
