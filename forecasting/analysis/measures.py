@@ -1,12 +1,9 @@
 """The hold that turns an analysis' volume into win, and what stands in the way of a measure."""
 
-from dataclasses import replace
-
 from forecasting.analysis.analysis import Analysis
 from forecasting.core.errors import InputError
-from forecasting.planning.hold import Hold, hold_in, hold_of_win, past_win
+from forecasting.planning.hold import Hold, hold_in, hold_of_win
 from forecasting.planning.plan import Measure
-from forecasting.series.totals import total
 
 
 def without_hold(analysis: Analysis) -> list[str]:
@@ -18,21 +15,13 @@ def without_hold(analysis: Analysis) -> list[str]:
 
 
 def hold_of(analysis: Analysis) -> Hold:
-    """A total's past win is the sum of its members', each by its own hold."""
+    """The file's, or else the typed one. A total has none unless one is chosen for it: each member has its own."""
     series, plan = analysis.series, analysis.plan
     if source := analysis.hold_source(analysis.name):
         return (hold_of_win if series.unit.kind == "win" else hold_in)(series, analysis.member(source))
-    lacking = without_hold(analysis)
-    if lacking and plan.hold is None:
-        raise InputError(_no_hold(lacking[0]))
-    if len(lacking) == len(analysis.names) and plan.hold:
-        return Hold(plan.hold / 100, plan.hold_deviation / 100, typed=True)
-    members = [analysis.alone(name) for name in analysis.names]
-    if series.unit.kind == "win":
-        volumes = [replace(each.series, values=hold_of(each).past_volume(each.series)) for each in members]
-        return hold_of_win(series, total(volumes))
-    wins = [past_win(each.series, hold_of(each)) for each in members]
-    return hold_in(series, total(wins))._replace(typed=bool(lacking))
+    if plan.hold is None:
+        raise InputError(_no_hold(analysis.name))
+    return Hold(plan.hold / 100, plan.hold_deviation / 100, typed=True)
 
 
 def _no_hold(name: str) -> str:

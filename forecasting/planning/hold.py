@@ -59,13 +59,12 @@ def hold_in(volume: Series, source: Series) -> Hold:
 
 
 def hold_of_win(win: Series, source: Series) -> Hold:
-    """From a series of volume or of hold."""
-    given = _beside(win, source)
-    other = _ratio(win.values, given)
-    return _hold(given, other, win, source) if source.unit.adds_up else _hold(other, given, win, source)
+    """From a series of hold."""
+    holds = _beside(win, source)
+    return _hold(_ratio(win.values, holds), holds, win, source)
 
 
-def past_win(volume: Series, hold: Hold) -> Series:
+def _past_win(volume: Series, hold: Hold) -> Series:
     values = np.where(volume.values == 0, 0, volume.values * hold.past(volume))
     return replace(volume, values=values, unit=volume.unit.replace(kind="win"), estimated=hold.typed)
 
@@ -75,7 +74,7 @@ def to_win(volume: Ledger, hold: Hold, change: float = 0.0) -> Ledger:
     draws = np.random.default_rng(volume.history.seed).standard_normal(volume.paths.shape[::-1]).T
     expected = hold.mean + change
     paths = volume.paths * (expected + hold.deviation * draws)
-    return Ledger(past_win(volume.history, hold), volume.point * expected, paths)
+    return Ledger(_past_win(volume.history, hold), volume.point * expected, paths)
 
 
 def to_volume(win: Ledger, hold: Hold) -> Ledger:

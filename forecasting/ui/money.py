@@ -57,7 +57,9 @@ def hold(asked: Analysis, scenario: Scenario) -> None:
         disabled=scenario == BASELINE,
         help="For this scenario's future periods.",
     )
-    if not typed:
+    if not typed and not asked.hold_source(asked.name):
+        caption("Each series has its own hold, from the file.")
+    elif not typed:
         with suppress(InputError):  # the results say why
             found = hold_of(asked)
             caption(f"Hold is {found.mean:.2%} ± {100 * found.deviation:.2f} points, from the file.")
