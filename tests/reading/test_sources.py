@@ -139,6 +139,8 @@ def test_parquet(indexed):
         (lambda: zipped({f"{at}.csv": b"" for at in range(limits.MAX_MEMBERS + 1)}), "limit of 1,000 files"),
         (lambda: zipped({"a": zipped({"b": zipped({"c": zipped({"d": text_file(ROWS)})})})}), "limit of 3 deep"),
         (lambda: b"<div>" * 5000 + html(ROWS), "nested beyond the limit"),
+        (lambda: b"a  1  " * limits.MAX_LINE, "line beyond the limit"),
+        (lambda: (html(ROWS[:2]) + html([[1, 2, 3]] * 2)) * limits.MAX_TABLES, "limit of 500 different tables"),
         (lambda: b"<html><p>Loading", "no table"),
         (lambda: b'<?xml version="1.0"?><Workbook><Table><Row/></Table></Workbook>', "XML spreadsheet"),
         (lambda: b"PAR1 and no more", "damaged"),

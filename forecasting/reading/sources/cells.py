@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
+from forecasting.core.errors import InputError
 from forecasting.reading.dates import parse_date
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Merged
-from forecasting.reading.limits import check_cells
+from forecasting.reading.limits import MAX_TABLES, check_cells
 from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.series.dataset import Note
 
@@ -25,6 +27,7 @@ _ADDRESSES_LISTED = 8
 _ROWS_UNDER_A_TITLE = 12  # searched for a cell further to its left
 
 
+@lru_cache(maxsize=2**14)  # asked of each cell by every step of a page's layout
 def is_figure(text: str) -> bool:
     """A number that could not head a column as a year or a month does."""
     return parse_number(text) is not None and not _PERIOD.fullmatch(text)
@@ -34,8 +37,12 @@ def fill_merged(rows: Rows, ranges: Iterable[tuple[Place, Place]]) -> None:
     """Repeats a heading, label or date over its range. A figure counts once, and a title stays one cell."""
     starts = [(start, end) for start, end in ranges if start[0] < len(rows) and start[1] < len(rows[start[0]])]
     dates = Counter(top for (top, left), _ in starts if _is_date(rows[top][left]))
+    room = len(rows) * max(map(len, rows), default=0)
     for (top, left), (bottom, right) in starts:
         cell = rows[top][left]
+        room -= (min(bottom + 1, len(rows)) - top) * (min(right + 1, len(rows[top])) - left)
+        if room < 0:
+            break  # the ranges overlap, which no program writes
         leftmost = not any(any(row[:left]) for row in rows[top : top + _ROWS_UNDER_A_TITLE])
         is_title = right > left and (leftmost or (_is_date(cell) and dates[top] == 1))
         if (
@@ -45,8 +52,9 @@ def fill_merged(rows: Rows, ranges: Iterable[tuple[Place, Place]]) -> None:
             or is_figure(str(cell).removesuffix(".0"))
         ):
             continue
+        repeated = [merged(cell)]
         for row in rows[top : bottom + 1]:
-            row[left : right + 1] = [merged(cell)] * len(row[left : right + 1])
+            row[left : right + 1] = repeated * len(row[left : right + 1])
 
 
 def merged(cell: object) -> object:
@@ -81,5 +89,7 @@ def stacked(tables: Iterable[Rows], name: str) -> Iterator[Grid]:
         titles, rows = titles or rows[:heading], titles + rows  # the document's title may hold every table's year
         cells += width * len(rows)
         check_cells(cells, name)
+        if len(grids) == MAX_TABLES:
+            raise InputError(f"{name} has more than the limit of {MAX_TABLES} different tables. Split it.")
         grids.append(Grid.from_rows(rows, name, ""))
     yield from [grid for grid in grids if (grid.kinds == NUMBER).any()] or grids

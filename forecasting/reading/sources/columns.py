@@ -11,6 +11,7 @@ from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.reading.sources.cells import Rows, is_figure, merged
 from forecasting.reading.sources.lines import Box, Line, has_figures
 
+_LINES_COMPARED = 12  # on each side of a page break
 _BLANK_LINE = 1.9  # heights of a line from one to the next, if they stand apart
 
 
@@ -57,7 +58,7 @@ def _is_heading(line: Line) -> bool:
 
 def _has_moved(earlier: list[Line], lines: list[Line]) -> bool:
     """Whether a new page has the same columns in other places, as facing pages do."""
-    earlier = earlier[-len(lines) :]
+    earlier, lines = earlier[-_LINES_COMPARED:], lines[:_LINES_COMPARED]
     return len(_columns(earlier)) == len(_columns(lines)) != len(_columns(earlier + lines))
 
 
@@ -77,7 +78,8 @@ def _columns(lines: list[Line]) -> list[_Column]:
         at = _under(columns, box)
         met = columns[at.start : at.stop]
         if len(met) == 1 and row not in met[0].rows and (met[0].figures != is_word or parse_number(box.text)):
-            met[0].box = met[0].box.joined(box._replace(text=""), "")
+            if box.left < met[0].box.left or box.right > met[0].box.right:
+                met[0].box = met[0].box.joined(box)._replace(text="")
             met[0].rows.add(row)
         elif not any(is_word and column.figures for column in met):
             rows = {row}.union(*(column.rows for column in met))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from forecasting.reading.dates import parse_date
 from forecasting.reading.numbers import CURRENCY, NO_VALUE, parse_number
@@ -37,9 +37,9 @@ class Box(NamedTuple):
     def is_level_with(self, other: "Box") -> bool:
         return min(self.bottom, other.bottom) - max(self.top, other.top) > _SAME_LINE * min(self.height, other.height)
 
-    def joined(self, other: "Box", between: str = " ") -> Self:
+    def joined(self, other: "Box", between: str = " ") -> "Box":
         left, right = min(self.left, other.left), max(self.right, other.right)
-        return self._replace(text=self.text + between + other.text, left=left, right=right)
+        return Box(self.text + between + other.text, left, right, self.top, self.bottom)
 
 
 Line = list[Box]  # from left to right

@@ -61,25 +61,28 @@ def _unstamped(lines: list[Line]) -> list[Line]:
 
 def _widened(pages: list[list[Line]]) -> list[list[Line]]:
     """A sheet too wide for its paper goes on with bare figures, at the heights of the rows that they belong to."""
-    whole: list[list[Line]] = []
-    widened: list[int] = []  # in the order in which they were last added to
-    for lines in pages:
+    sheets: list[list[Line]] = []
+    waiting: list[tuple[list[Line], set[int], float]] = []  # each with its heights and its right edge, oldest first
+    wide: set[int] = set()
+    for lines in filter(None, pages):
         rows = [line for line in lines if has_figures(line)]
-        heights = {round(line[0].bottom) for line in rows}
-        bare = rows and all(_is_amount(line) for line in rows)
-        owners = (at for at in widened if heights <= {round(box.bottom) for line in whole[at] for box in line})
-        if bare and (owner := next(owners, None)) is not None:
-            boxes = [box for line in whole[owner] for box in line]
-            shift, known = max(box.right for box in boxes), set(map(_words, whole[owner]))
-            new = (box for line in lines if has_figures(line) or _words(line) not in known for box in line)
-            whole[owner] = into_lines(
-                boxes + [box._replace(left=box.left + shift, right=box.right + shift) for box in new]
-            )
-            widened.append(widened.pop(widened.index(owner)))
+        wanted = {round(line[0].bottom) for line in rows}
+        owners = (at for at, (_, heights, _) in enumerate(waiting) if wanted <= heights)
+        if rows and all(map(_is_amount, rows)) and (owner := next(owners, None)) is not None:
+            sheet, heights, edge = waiting.pop(owner)
+            titles = {_words(line) for line in sheet[: len(lines)] if not has_figures(line)}
+            lines = [
+                [box._replace(left=box.left + edge, right=box.right + edge) for box in line]
+                for line in lines
+                if len(line) > 1 or _words(line) not in titles
+            ]
+            wide.add(id(sheet))
         else:
-            widened.append(len(whole))
-            whole.append(lines)
-    return whole
+            sheet, heights = [], {round(box.bottom) for line in lines for box in line}
+            sheets.append(sheet)
+        sheet += lines
+        waiting.append((sheet, heights, max(line[-1].right for line in lines)))
+    return [into_lines(box for line in sheet for box in line) if id(sheet) in wide else sheet for sheet in sheets]
 
 
 def _is_amount(line: Line) -> bool:

@@ -1,6 +1,7 @@
 """A PDF's text layer into cells. They come from where characters stand, since extracted text splits numbers."""
 
 import math
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -159,7 +160,8 @@ def _unwrapped(boxes: list[Box]) -> list[Box]:
             drawn_rows[-1].append(cell)
         else:
             drawn_rows.append([cell])
-    return [box for row in drawn_rows for box in _levelled(row, boxes)]
+    downwards = sorted(boxes, key=_middle)
+    return [box for row in drawn_rows for box in _levelled(row, downwards)]
 
 
 def _continues(
@@ -191,14 +193,18 @@ def _is_beside(row: Line, cell: Box) -> bool:
     return cell.top < last.bottom and (len(row) <= _LABELS or cell.bottom > last.top)
 
 
-def _levelled(row: Line, boxes: list[Box]) -> Line:
+def _middle(box: Box) -> float:
+    return (box.top + box.bottom) / 2
+
+
+def _levelled(row: Line, downwards: list[Box]) -> Line:
     """All at the height of the row's figures, or else of the cell that ends highest."""
     anchor = next((box for box in row if is_figure(box.text)), min(row, key=lambda box: box.bottom))
     height = min(box.height for box in row)
     top, bottom = anchor.bottom - height, anchor.bottom
 
     def is_free(box: Box) -> bool:
-        between = (other for other in boxes if top < other.top + other.height / 2 < box.top)
-        return not any(other.overlap(box) > 0 for other in between)
+        between = range(bisect(downwards, top, key=_middle), bisect(downwards, box.top, key=_middle))
+        return not any(downwards[at].overlap(box) > 0 for at in between)
 
     return [box._replace(top=top, bottom=bottom) if box.top < bottom or is_free(box) else box for box in row]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from forecasting.core.errors import InputError
 from forecasting.reading.dates import parse_date
 from forecasting.reading.grid import Grid
-from forecasting.reading.limits import MAX_PRINTED_CHARACTERS, MOST_NOTES
+from forecasting.reading.limits import MAX_LINE, MAX_PAGES, MAX_PRINTED_CHARACTERS, MOST_NOTES
 from forecasting.reading.numbers import NO_VALUE, parse_number
 from forecasting.reading.sources.cells import Rows, is_figure, stacked
 from forecasting.reading.sources.columns import tables
@@ -24,6 +24,10 @@ _MOST_WORDS_IN_A_DATE = 3
 def grids(name: str, text: str, notes: list[Note]) -> Iterator[Grid]:
     if len(text) > MAX_PRINTED_CHARACTERS:
         raise InputError(f"{name} has more than the limit of {MAX_PRINTED_CHARACTERS:,} characters. Save it as CSV.")
+    if max(map(len, text.splitlines()), default=0) > MAX_LINE:
+        raise InputError(f"{name} has a line beyond the limit of {MAX_LINE:,} characters. Save it as CSV.")
+    if text.count("\f") > MAX_PAGES:
+        raise InputError(f"{name} has more than the limit of {MAX_PAGES} pages. Split it.")
     text = _PADDING.sub(" ", text)
     lines = [line.strip() for line in text.splitlines() if re.search(r"\d", line)]
     if 2 * sum("  " in line for line in lines) < len(lines):
