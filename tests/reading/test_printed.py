@@ -73,6 +73,19 @@ def test_columns_that_go_on_to_another_page():
     assert read(drawn_pdf(*(placed(["   ".join(row) for row in page]) for page in pages))) == BOTH
 
 
+def test_each_sheet_keeps_the_columns_that_follow_it():
+    halves = [HEAD, *BODY[:6]], [HEAD, *BODY[6:]]
+    for order in ((0, 0), (0, 1), (1, 0), (1, 1)), ((0, 0), (1, 0), (0, 1), (1, 1)):
+        pages = (["   ".join(row[2:] if right else row[:2]) for row in halves[half]] for half, right in order)
+        assert read(drawn_pdf(*map(placed, pages))) == BOTH
+
+
+def test_a_wrapped_heading_that_is_drawn_last():
+    cells = [(text, x, y + 14) for text, x, y in placed(spaced_lines([HEAD, *BODY]))]
+    _, x, y = north = cells.pop(1)
+    assert list(read(drawn_pdf([*cells, ("Far", x, y - 12), north]))) == ["Far North", "South"]
+
+
 def test_a_footnote_mark_is_no_digit():
     cells = placed(spaced_lines([HEAD, *BODY]))
     marked = [each for text, x, y in cells for each in ((text, x, y), ("1", x + 6 * len(text), y - 4, 6))]

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, groupby
 
 from forecasting.reading.numbers import NO_VALUE, parse_number
-from forecasting.reading.sources.lines import Line, has_figures, into_lines
+from forecasting.reading.sources.lines import Box, Line, has_figures, into_lines
 
 _PAGE = re.compile(r"\bpage \d+( ?(of|/) ?\d+)?\b|\(?\b(continued|cont'?d)\b\.?\)?", re.I)
 _MOST_LINES_OF_A_COVER = 8
@@ -59,30 +60,50 @@ def _unstamped(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _widened(pages: list[list[Line]]) -> list[list[Line]]:
-    """A sheet too wide for its paper goes on with bare figures, at the heights of the rows that they belong to."""
-    sheets: list[list[Line]] = []
-    waiting: list[tuple[list[Line], set[int], float]] = []  # each with its heights and its right edge, oldest first
-    wide: set[int] = set()
-    for lines in filter(None, pages):
-        rows = [line for line in lines if has_figures(line)]
-        wanted = {round(line[0].bottom) for line in rows}
-        owners = (at for at, (_, heights, _) in enumerate(waiting) if wanted <= heights)
-        if rows and all(map(_is_amount, rows)) and (owner := next(owners, None)) is not None:
-            sheet, heights, edge = waiting.pop(owner)
-            titles = {_words(line) for line in sheet[: len(lines)] if not has_figures(line)}
-            lines = [
-                [box._replace(left=box.left + edge, right=box.right + edge) for box in line]
-                for line in lines
-                if len(line) > 1 or _words(line) not in titles
-            ]
-            wide.add(id(sheet))
-        else:
-            sheet, heights = [], {round(box.bottom) for line in lines for box in line}
-            sheets.append(sheet)
-        sheet += lines
-        waiting.append((sheet, heights, max(line[-1].right for line in lines)))
-    return [into_lines(box for line in sheet for box in line) if id(sheet) in wide else sheet for sheet in sheets]
+def _widened(pages: list[list[Line]]) -> Iterator[list[Line]]:
+    """A sheet too wide for its paper goes on with pages of bare figures, at the heights of their rows.
+
+    They follow the pages that they belong to, in the same order.
+    """
+    labelled: list[_Sheet] = []
+    for is_bare, group in groupby(filter(None, pages), key=_is_bare):
+        run = list(group)
+        if not is_bare:
+            yield from (sheet.lines for sheet in labelled)
+            labelled = list(map(_Sheet, run))
+            continue
+        turns = labelled[-len(run) :] + labelled[: -len(run)]
+        for lines in run:
+            heights = {round(line[0].bottom) for line in lines if has_figures(line)}
+            if owner := next((sheet for sheet in turns if heights <= sheet.heights), None):
+                owner.widen(lines)
+                turns.append(turns.pop(turns.index(owner)))
+            else:
+                labelled.append(_Sheet(lines))
+                turns.append(labelled[-1])
+    yield from (sheet.lines for sheet in labelled)
+
+
+class _Sheet:
+    def __init__(self, lines: list[Line]) -> None:
+        self._first, self._added = lines, list[Box]()
+        self._edge = max(line[-1].right for line in lines)
+        self._titles = {_words(line) for line in lines if len(line) == 1 and not has_figures(line)}
+        self.heights = {round(box.bottom) for line in lines for box in line}
+
+    def widen(self, lines: list[Line]) -> None:
+        boxes = [box for line in lines if _words(line) not in self._titles for box in line]
+        self._added += [box._replace(left=box.left + self._edge, right=box.right + self._edge) for box in boxes]
+        self._edge += max(box.right for box in boxes)
+
+    @property
+    def lines(self) -> list[Line]:
+        return into_lines(chain(self._added, *self._first)) if self._added else self._first
+
+
+def _is_bare(lines: list[Line]) -> bool:
+    rows = [line for line in lines if has_figures(line)]
+    return bool(rows) and all(map(_is_amount, rows))
 
 
 def _is_amount(line: Line) -> bool:

@@ -1,26 +1,23 @@
 """A PDF's text layer into cells. They come from where characters stand, since extracted text splits numbers."""
 
 import math
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import pairwise
-from statistics import median
 from threading import Lock
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from forecasting.core.errors import InputError
-from forecasting.reading.dates import parse_date
 from forecasting.reading.grid import Grid
 from forecasting.reading.limits import MAX_PAGES, MAX_PRINTED_CHARACTERS
-from forecasting.reading.sources.cells import is_figure, stacked
+from forecasting.reading.sources.cells import stacked
 from forecasting.reading.sources.columns import tables
-from forecasting.reading.sources.lines import Box, Line, has_figures, into_lines, phrases
+from forecasting.reading.sources.lines import Box, has_figures, into_lines, phrases
 from forecasting.reading.sources.pages import continuous
 from forecasting.reading.sources.progress import report
+from forecasting.reading.sources.wrapping import unwrapped
 from forecasting.series.dataset import Note
 
 # Pdfium must never be entered by two threads at once, so its objects are also closed under this lock.
@@ -31,8 +28,6 @@ _LETTER_GAP = 0.14  # the most within a word
 _WORD_GAP = 0.36  # the most within a cell
 _SPACES = 1.4  # and the most in widths of a space, which justified text stretches
 _SMALL = 0.88  # a footnote mark is no higher than this
-_LEADING = 1.45  # the most from one line of a wrapped cell to the next
-_LABELS = 3  # the most that span rows side by side
 
 _HYPHENS = {0x02: "-", 0xAD: "-", 0xFFFE: "-", 0x2010: "-", 0x2011: "-"}  # pdfium marks one that ends a line
 _SCAN = "is a picture, such as a scan, with no text to read. Ask for the spreadsheet, or run text recognition on it."
@@ -41,7 +36,7 @@ _SCAN = "is a picture, such as a scan, with no text to read. Ask for the spreads
 def grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
     pages, pictures = [], []
     for number, (characters, has_picture) in enumerate(_pages(name, content), 1):
-        pages.append(into_lines(_unwrapped(_phrases(characters))))
+        pages.append(into_lines(unwrapped(_phrases(characters))))
         if has_picture and not any(map(has_figures, pages[-1][:-1])) and len(pages[-1]) < 3:
             pictures.append(number)
     if len(pictures) == len(pages) or not any(pages):
@@ -135,76 +130,3 @@ def _is_mark(character: Box, word: Box) -> bool:
     """Small, raised and just after the word: a footnote's mark, which must not become a digit of a figure."""
     raised = word.top - word.height / 2 < character.top and character.bottom < word.bottom - 0.15 * word.height
     return character.height < _SMALL * word.height and raised and -1 < character.left - word.right < word.height
-
-
-def _unwrapped(boxes: list[Box]) -> list[Box]:
-    """Joins the lines of a wrapped cell, and sets each cell level with the first line of the rest of its row.
-
-    Tables are drawn cell by cell, so a cell's lines follow one another, and then comes the cell to its right.
-    """
-    rows = [line for line in into_lines(boxes) if has_figures(line)]
-    pitch = median([b[0].top - a[0].top for a, b in pairwise(rows)] or [0])
-    first_figure = min((box.left for line in rows for box in line if is_figure(box.text)), default=0)
-    cells: list[Line] = []
-    for box, following in zip(boxes, [*boxes[1:], None], strict=False):
-        if cells and _continues(cells[-1], box, cells[-2] if len(cells) > 1 else None, following, pitch, first_figure):
-            cells[-1].append(box)
-        else:
-            cells.append([box])
-    drawn_rows: list[Line] = []
-    for lines in cells:
-        cell = lines[0]
-        for line in lines[1:]:
-            cell = cell.joined(line, "" if cell.text.endswith("-") else " ")._replace(bottom=line.bottom)
-        if drawn_rows and _is_beside(drawn_rows[-1], cell):
-            drawn_rows[-1].append(cell)
-        else:
-            drawn_rows.append([cell])
-    downwards = sorted(boxes, key=_middle)
-    return [box for row in drawn_rows for box in _levelled(row, downwards)]
-
-
-def _continues(
-    cell: Line, box: Box, before: Line | None, following: Box | None, pitch: float, first_figure: float
-) -> bool:
-    last = cell[-1]
-    drop = box.top - last.top
-    if not (0.6 * last.height < drop < _LEADING * last.height and last.overlap(box) > 0):
-        return False
-    dates = parse_date(last.text) and parse_date(box.text) and not parse_date(f"{last.text} {box.text}")
-    if is_figure(last.text) or is_figure(box.text) or dates or abs(box.height - last.height) > 0.1 * last.height:
-        return False
-    if before and before[-1].right < last.left and before[-1].bottom > cell[0].top + 0.3 * last.height:
-        return True  # within a row
-    if following and following.overlap(box) > 0 and following.top > box.top:  # a third line, or a block of titles
-        return drop < 0.9 * pitch and last.right < first_figure
-    if not following or following.left < max(box.right, last.right):
-        return False
-    return following.top < box.top - 0.3 * box.height or drop < 0.9 * pitch
-
-
-def _is_beside(row: Line, cell: Box) -> bool:
-    """Whether the cell goes on with the row. A label centred on several rows is drawn before the first of them."""
-    last = row[-1]
-    if cell.left < last.right:
-        return False
-    if cell.is_level_with(last) or has_figures(row):
-        return cell.is_level_with(last)
-    return cell.top < last.bottom and (len(row) <= _LABELS or cell.bottom > last.top)
-
-
-def _middle(box: Box) -> float:
-    return (box.top + box.bottom) / 2
-
-
-def _levelled(row: Line, downwards: list[Box]) -> Line:
-    """All at the height of the row's figures, or else of the cell that ends highest."""
-    anchor = next((box for box in row if is_figure(box.text)), min(row, key=lambda box: box.bottom))
-    height = min(box.height for box in row)
-    top, bottom = anchor.bottom - height, anchor.bottom
-
-    def is_free(box: Box) -> bool:
-        between = range(bisect(downwards, top, key=_middle), bisect(downwards, box.top, key=_middle))
-        return not any(downwards[at].overlap(box) > 0 for at in between)
-
-    return [box._replace(top=top, bottom=bottom) if box.top < bottom or is_free(box) else box for box in row]
