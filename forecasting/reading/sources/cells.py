@@ -82,7 +82,7 @@ def note_errors(grid: Grid, notes: list[Note]) -> None:
 
 def stacked(tables: Iterable[Rows], name: str) -> Iterator[Grid]:
     """Successive tables of one width share a grid, as the blocks of a sheet do. Those of words alone are left out."""
-    cells, titles, grids = 0, Rows(), []
+    cells, titles, grids = 0, Rows(), list[Grid]()
     for width, alike in groupby(tables, key=lambda rows: max(map(len, rows), default=0)):
         rows = [row for table in alike for row in table]
         heading = next((at for at, row in enumerate(rows) if len(row) - row.count("") > 1), 0)
