@@ -2,7 +2,7 @@ import streamlit as st
 
 from forecasting.reporting.tables.portfolio import finding as portfolio_finding
 from forecasting.ui import assumed, controls, downloads, portfolio, shell, state
-from forecasting.ui.display import explained, finding
+from forecasting.ui.display import explained, finding, literal
 
 shell.enter()
 analysis = state.current()
@@ -23,7 +23,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     controls.measure()
     portfolio.choice(roll_up)
 
-if roll_up.finished:
+if roll_up.portfolio.obstacle:
+    st.info(literal(roll_up.portfolio.obstacle), icon=":material/info:")
+elif roll_up.finished:
     with explained():
         finding(portfolio_finding(roll_up))
     assumed.show(roll_up.assumptions)

@@ -187,6 +187,7 @@ def test_with_no_hold_it_asks_and_past_win_is_called_estimated():
     with pytest.raises(InputError, match="no win or hold for Coin-in"):
         Portfolio(analysis).run(1).total()
     typed = analysis.with_plan(hold=8)
+    assert ("Type its hold" in Portfolio(analysis).obstacle, Portfolio(typed).obstacle) == (True, "")
     assert what_if(typed).ledger().history.values == pytest.approx(0.08 * D)
     assert [each.topic for each in assumptions(typed)] == ["typed hold"]
     assert Portfolio(typed).run(1).total().history.estimated

@@ -7,6 +7,7 @@ import numpy as np
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.assumptions import of_total
+from forecasting.analysis.measures import obstacle
 from forecasting.analysis.member import Member, Outcome, forecast_member, jobs_for
 from forecasting.analysis.own import ledger_of
 from forecasting.analysis.parallel import run_all
@@ -40,6 +41,11 @@ class Portfolio:
     def totals_of_others(self) -> tuple[str, ...]:
         """These are forecast, but left out of every sum."""
         return self.analysis.catalogue.totals_among(self.names)
+
+    @cached_property
+    def obstacle(self) -> str:
+        """Why some series cannot be put in the plan's measure, such as a hold that is still to be typed."""
+        return next(filter(None, map(obstacle, self.alone.values())), "")
 
     @cached_property
     def group_of(self) -> dict[str, str]:
