@@ -61,16 +61,10 @@ def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Head
     lines = [{column: grid.text(row, column) for column in columns} for row in rows]
     sections = _sections(axis, lines, values) if grid.transposed and lines else {}
     spanning = []
-    for row, (upper, lower) in zip(rows, pairwise(lines), strict=False):  # a cell merged downwards counts once
-        upper.update(
-            {column: "" for column in columns if upper[column] == lower[column] and grid.is_merged(row, column)}
-        )
+    _clear_repeats(grid, rows, lines)
     for row in rows[:-1]:
         if any(lines[0][column] and grid.is_merged(row, column) for column in values):
-            top = lines.pop(0)  # it covers exactly its own columns, of which those with no heading are spacers
-            spanning.append(
-                {at: text * bool(_joined(lines, at) or not grid.is_merged(row, at)) for at, text in top.items()}
-            )
+            spanning.append(lines.pop(0))  # it covers exactly its own columns
         elif _spans(lines, values):
             spanning.append(_spread(lines.pop(0), lines, values[0]))
         else:
@@ -80,6 +74,16 @@ def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Head
     own = {column: _joined(lines, column) for column in columns}
     short = _without_marks(set(own.values()), grid)
     return {column: Heading(short[own[column]], _joined(spanning, column), sections.get(column, "")) for column in own}
+
+
+def _clear_repeats(grid: Grid, rows: list[int], lines: list[Line]) -> None:
+    """A cell merged downwards counts once. One merged across does not head the spacers among its columns."""
+    for at, (row, line) in enumerate(zip(rows[:-1], lines, strict=False)):
+        below = {column: _joined(lines[at + 1 :], column) for column in line if grid.is_merged(row, column)}
+        over_headings = {line[column] for column in below if below[column]}
+        for column in below:
+            if line[column] == lines[at + 1][column] or (not below[column] and line[column] in over_headings):
+                line[column] = ""
 
 
 def _without_marks(names: set[str], grid: Grid) -> dict[str, str]:

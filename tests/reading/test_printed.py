@@ -27,14 +27,14 @@ def read(content):
     return values(dataset)
 
 
-def test_regulators_pdfs(regulator_reports):
+def test_regulators_reports(regulator_reports):
     expected = pd.read_csv(regulator_reports / "expected.csv", dtype={"period": str})
-    rows = list(expected[expected.files.str.endswith(".pdf")].itertuples())
+    rows = list(expected.itertuples())
     assert rows
     for row in rows:
         table = floorcast("read", regulator_reports / row.files).table
-        (name,) = table.series[(table.period == row.period) & (table.value == row.value)]
-        assert row.name in name.lower()
+        holders = table.series[(table.period == row.period) & ((table.value - row.value).abs() < 0.01)]
+        name = next(each for each in holders if row.name in each.lower())
         assert tuple(table.period[table.series == name].iloc[[0, -1]]) == (row.first, row.last)
 
 

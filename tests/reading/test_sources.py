@@ -88,6 +88,12 @@ def test_merged_ranges_cover_their_own_columns_and_a_figure_counts_once():
         assert found == {"Caesars Slots": [1, 3, 5], "Caesars Tables": [2, 4], "Statewide": [7, 8, 9]}
 
 
+def test_a_spacer_under_a_merged_heading_is_no_series():
+    head = [["", "Prior"], ["", "period", "Counties"], ["Month", "fines", "Albany", "", "Fulton"]]
+    rows = [*head, ["2024-01", 1, 2, 0, 3], ["2024-02", 4, 5, 0, 6]]
+    assert len(load(edited(lambda book: book["A"].merge_cells("C2:E2"), A=rows))) == 3
+
+
 @pytest.mark.parametrize(
     ("name", "encoding"),
     [
