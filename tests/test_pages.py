@@ -85,10 +85,10 @@ def sketches(app):
 
 
 def controls_without_help(app):
-    """The choice of view is navigation, and has no label to hang help on."""
+    """The choice of view is navigation, and has no label to hang help on. The CSV menu has help for its entries."""
     kinds = [*CONTROL_KINDS, "download_button", "file_uploader", "text_area"]
     found = [each.proto for kind in kinds for each in app.get(kind.replace("segmented_control", "button_group"))]
-    return [each.label for each in found if not each.help and each.label != "View"]
+    return [each.label for each in found if not each.help and each.label != "View" and not each.label.endswith("(CSV)")]
 
 
 def charts_without_units(app):

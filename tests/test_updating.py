@@ -10,6 +10,7 @@ import pytest
 from forecasting import InputError
 from forecasting.analysis import issuing, review
 from forecasting.analysis.edits import Edits
+from forecasting.analysis.matching import matches
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.updating import opened, proposed, reread
 from forecasting.reading import load
@@ -81,7 +82,7 @@ def test_a_doubtful_file_can_stand_beside_the_data():
     assert {name: each.values[0] for name, each in after.dataset.items()} == {"Win": 1000, "harbour / Win": 2000}
 
 
-@pytest.mark.parametrize("old", [open_sample("macau"), open_sample("nevada"), at_hand(table(A=WIN, B=WIN * 2))])
+@pytest.mark.parametrize("old", [open_sample("macau"), open_sample("nevada"), at_hand(table(A=WIN * 3, B=WIN * 2))])
 def test_an_unrelated_file_opens_alone(old):
     update = proposed(old, [table(Win=WIN)])
     assert update.verdict == "unrelated"
@@ -266,3 +267,10 @@ def test_regulators_files(regulator_files):
     assert (second.verdict, len(second.after.series)) == ("continues", 24)
     again = proposed(second.after, [first])
     assert (again.verdict, again.after) == ("older", second.after)
+
+
+def test_a_series_under_a_new_heading_is_known_by_its_figures():
+    fulton, albany, flat = [5, 7, 6, 9, 8], [4, 2, 3, 1, 5], [1] * 5
+    old = at_hand(table(Fulton=fulton[:4], Albany=albany[:4], Fee=flat[:4]))
+    new = at_hand(table(**{"Tax to Albany": albany, "Tax to Fulton": fulton, "Levy": flat}))
+    assert matches(old.dataset, new.dataset) == {"Fulton": "Tax to Fulton", "Albany": "Tax to Albany"}

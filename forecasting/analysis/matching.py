@@ -1,11 +1,16 @@
 """Which of a new file's series are the ones already at hand."""
 
 import re
+from collections import defaultdict
 from difflib import SequenceMatcher, get_close_matches
 
+import pandas as pd
+
+from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 
 _NUMBER = re.compile(r"\d+")
+_SAME_FIGURES = 3  # in a row, to the last digit, do not happen by chance
 _MISSPELLING = 0.9  # difflib's likeness: about one letter in ten
 
 
@@ -23,13 +28,36 @@ def _renamed_from(name: str, candidates: list[str]) -> str | None:
     return by_folded[alike[0]] if len(alike) == 1 and _NUMBER.findall(alike[0]) == numbers else None
 
 
+def _latest_figures(series: Series, end: pd.Period) -> tuple[float, ...]:
+    stop = series.position(end) + 1 if series.start.freq == end.freq else 0
+    return tuple(series.values[stop - _SAME_FIGURES : stop].tolist()) if _SAME_FIGURES <= stop <= len(series) else ()
+
+
+def _by_figures(old: list[Series], new: list[Series]) -> dict[str, str]:
+    """A series under a new heading is known by its figures, if they vary and no other series has them."""
+    found: dict[str, str] = {}  # by the new name, so that none is matched twice
+    for end in dict.fromkeys(series.end for series in old):
+        holders: dict[tuple[float, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, candidates in enumerate(([each for each in old if each.end == end], new)):
+            for series in candidates:
+                holders[_latest_figures(series, end)][side].append(series.name)
+        for figures, (ours, theirs) in holders.items():
+            if len(set(figures)) == _SAME_FIGURES and len(ours) == len(theirs) == 1:
+                found.setdefault(theirs[0], ours[0])
+    return {ours: theirs for theirs, ours in found.items()}
+
+
 def matches(old: Dataset, new: Dataset) -> dict[str, str]:
     """Each old series' name in the new data. One series is matched with one, whatever their names."""
     if len(old) == len(new) == 1:
         return dict(zip(old, new, strict=True))
     unmatched = {name.casefold(): name for name in new}
     found = {name: unmatched.pop(name.casefold()) for name in old if name.casefold() in unmatched}
+    found |= _by_figures([old[name] for name in old if name not in found], [new[name] for name in unmatched.values()])
+    claimed = set(found.values())
     for name in unmatched.values():
+        if name in claimed:
+            continue
         if before := _renamed_from(name, [each for each in old if each not in found]):
             found[before] = name
     return found

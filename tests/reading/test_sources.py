@@ -99,6 +99,8 @@ def test_a_spacer_under_a_merged_heading_is_no_series():
     [
         ("博彩毛收入", "big5"),
         ("博彩毛收入", "gbk"),
+        ("รายได้จากการพนันรายเดือน", "cp874"),
+        *((name, "cp1252") for name in ("São João", "Côte d’Azur", "Größe", "Crédits joués", "Conceição")),
         *((name, code) for name in ("Café", "Peñasco", "Win £", "Harrah’s") for code in ("cp1252", "utf-8", "utf-16")),
     ],
 )

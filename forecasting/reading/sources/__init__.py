@@ -1,9 +1,13 @@
 """Bytes to grids of cells. A format is told by its content, and its module is imported when it is first met."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from io import BytesIO
+from itertools import filterfalse, islice
 
-import chardet
+import chardetng_py
+import webencodings
 
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import LazyModule
@@ -19,11 +23,11 @@ _html, _parquet, _pdf, _spaced = (LazyModule(f"{__name__}.{name}") for name in (
 _OLE = b"\xd0\xcf\x11\xe0"
 _PDF = re.compile(rb"\s*%PDF-")
 _MARKUP = re.compile(r"\s*<[!?a-zA-Z]")
-_CONTROL = re.compile("[\0-\x08\x0e-\x19]")
+_CONTROL = re.compile("[\x01-\x08\x0e-\x19]")
 _MOST_CONTROLS = 8  # near the start of a text; more are no accident
 _SAMPLE_CHARACTERS = 50_000  # a bound on the text that its kind is told from
-# With every encoding to choose from, a small file's one accent is taken for Thai or Greek.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "big5", "gb18030"]
+_TELLING_LINES = 1000  # only lines beyond ASCII show an encoding, and weighing them all takes seconds
+_WESTERN = b"ca"  # a web domain as a hint, without which a small file's one £ is taken for Polish
 
 
 def load_grids(name: str, content: bytes, sheet: str | None, notes: list[Note]) -> Iterator[Grid]:
@@ -42,17 +46,18 @@ def load_grids(name: str, content: bytes, sheet: str | None, notes: list[Note]) 
 
 
 def _text_grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
-    encoding = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)["encoding"]
-    text = content.decode(encoding, "replace") if encoding else ""
+    telling = b"".join(islice(filterfalse(bytes.isascii, BytesIO(content)), _TELLING_LINES))
+    guess = chardetng_py.detect(telling, allow_utf8=True, tld=_WESTERN)
+    text, encoding = webencodings.decode(content, webencodings.Encoding(guess, codecs.lookup(guess)))
+    text = text.replace("\0", "")
     sample = text[:_SAMPLE_CHARACTERS]
-    if not encoding or len(_CONTROL.findall(sample)) > _MOST_CONTROLS or sample.lstrip().startswith(("{", "[{")):
+    if len(_CONTROL.findall(sample)) > _MOST_CONTROLS or sample.lstrip().startswith(("{", "[{")):
         raise InputError(f"{name} is not a table. {FORMATS}")
     if not text.strip():
         raise InputError(f"{name} is empty.")
-    if not encoding.lower().startswith("utf") and not text.isascii():
-        advice = f"It is not UTF-8, and is read as {encoding}. If names look wrong, save it as UTF-8."
+    if not encoding.name.lower().startswith("utf"):
+        advice = f"It is not UTF-8, and is read as {encoding.name}. If names look wrong, save it as UTF-8."
         notes.append(Note("assumed", name, advice))
-    text = text.replace("\0", "")
     if _MARKUP.match(text):
         yield from _html.grids(name, text, notes)
     elif delimiter := delimited.find_delimiter(sample):
