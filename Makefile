@@ -7,7 +7,7 @@ run: .venv/.run
 	$(BIN)/floorcast $(FLAGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n 2 --dist loadfile $(FLAGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(FLAGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

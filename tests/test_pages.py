@@ -129,7 +129,7 @@ def test_every_view_draws_or_explains(name):
                 assert (
                     app.get("plotly_chart") or app.dataframe or tables(app) or app.warning or app.info or sketches(app)
                 )
-                assert name not in ("atlantic-city", "airline") or not app.warning
+                assert name not in SAMPLES or not app.warning
                 assert not controls_without_help(app)
                 assert not charts_without_units(app)
 

@@ -14,14 +14,20 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def address(browser, tmp_path_factory):
     with serve(tmp_path_factory.mktemp("server")) as (address, _):
         yield address
 
 
+@pytest.fixture(autouse=True)
+def tabs_closed(browser):
+    """An open tab goes on costing processor time."""
+    yield
+    for context in browser.contexts:
+        context.close()
+
+
 @pytest.fixture
 def visitor(browser, address):
-    visitor = Visitor(browser, address)
-    yield visitor
-    visitor.page.close()
+    return Visitor(browser, address)

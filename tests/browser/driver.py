@@ -14,7 +14,7 @@ from tests.browser.runs import Runs
 
 COMMAND = os.environ.get("FLOORCAST_COMMAND") or str(Path(sys.executable).with_name("floorcast"))
 CHROMIUM = os.environ.get("FLOORCAST_CHROMIUM") or next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"))), None
 )
 _WINDOW = {"viewport": {"width": 1440, "height": 900}}
 PATIENCE = 90  # seconds before a wait fails

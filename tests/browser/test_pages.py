@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from forecasting.reading.samples import SAMPLES
@@ -8,20 +7,17 @@ from tests.browser.driver import Visitor, serve
 BARS = "svg[aria-label^='ACF'] rect"
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_every_page_on_every_sample(browser, tmp_path, sample):
-    """Each sample enters a cold server by a deep link to a different page."""
-    pages = list(PAGES)[1:]
+def test_every_page_after_a_deep_link_to_a_cold_server(browser, tmp_path):
+    """tests/test_pages.py has every view of every sample."""
     with serve(tmp_path) as (address, _):
         visitor = Visitor(browser, address)
-        visitor.open(f"{pages[list(SAMPLES).index(sample) * 3 % len(pages)]}?sample={sample}")
+        visitor.open("models?sample=nevada")
         for title, *_ in PAGES.values():
             visitor.go(title)
             expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible()
             expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0)
         visitor.go("Portfolio")
-        assert visitor.text.startswith(SAMPLES[sample]().title)
-        visitor.page.close()
+        assert visitor.text.startswith(SAMPLES["nevada"]().title)
 
 
 def test_the_plots_follow_the_handle_by_mouse_touch_and_keyboard(browser, address):

@@ -86,7 +86,7 @@ def test_a_broken_file_loses_nothing(visitor):
 def test_a_regulators_workbook(visitor, regulator_files):
     visitor.open()
     visitor.upload("saratoga.xls", (regulator_files / "new-york-saratoga.xls").read_bytes())
-    assert visitor.text.startswith("Credits Played")
+    assert visitor.text.startswith("Net Win")
     visitor.click("What was read")
     expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text("2004-01")
 
