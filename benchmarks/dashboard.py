@@ -22,7 +22,7 @@ from benchmarks.controls import MAIN, SIDEBAR, finish, median, time_control, tim
 from forecasting.analysis import Analysis
 from forecasting.analysis.templates import from_template
 from forecasting.analysis.whatif import what_if
-from forecasting.planning.plan import Scenario
+from forecasting.planning.scenario import Scenario
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables import planning as tables
 from forecasting.ui.shell import PAGES

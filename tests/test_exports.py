@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from forecasting.analysis import Analysis, results
-from forecasting.planning.plan import Scenario
+from forecasting.planning.scenario import Scenario
 from forecasting.reporting.exports.analysis import report, workbook
 from forecasting.reporting.exports.csv import to_csv
 from forecasting.reporting.tables import analysis as tables

@@ -19,7 +19,7 @@ from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY
 from forecasting.core.home import APP_FOLDER
-from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.scenario import Effect, Scenario
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reporting.charts.portfolio import small_multiples
 from forecasting.reporting.exports import analysis as analysis_files

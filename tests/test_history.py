@@ -15,7 +15,7 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.records import Upload
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY
-from forecasting.planning.plan import Scenario
+from forecasting.planning.scenario import Scenario
 from forecasting.saving import file, history
 from forecasting.saving.changes import described
 from forecasting.saving.shelf import Shelf

@@ -16,7 +16,7 @@ from forecasting.analysis import issuing, updating
 from forecasting.analysis.records import Role
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY
-from forecasting.planning.plan import Scenario
+from forecasting.planning.scenario import Scenario
 from forecasting.reading.options import ReadOptions
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace

@@ -14,7 +14,7 @@ from forecasting.analysis.summing import reconciled, sum_of
 from forecasting.analysis.whatif import baseline, what_if
 from forecasting.models import METHODS, Naive
 from forecasting.planning.budget import budget_series, budgets_in, other_owner
-from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.scenario import Effect, Scenario
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions

@@ -16,7 +16,8 @@ from forecasting.planning.effects import multipliers
 from forecasting.planning.fiscal import totals
 from forecasting.planning.hold import hold_in, to_win
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Effect, Plan, Scenario
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Plan
+from forecasting.planning.scenario import Effect, Scenario
 from forecasting.planning.tax import to_tax
 from forecasting.reading import read_files
 from forecasting.reading.keys import with_keys

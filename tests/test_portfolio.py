@@ -10,7 +10,7 @@ from forecasting import InputError, total
 from forecasting.analysis import Analysis
 from forecasting.analysis.parallel import run_all
 from forecasting.analysis.whatif import what_if
-from forecasting.planning.plan import Effect, Scenario
+from forecasting.planning.scenario import Effect, Scenario
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reading.keys import with_keys

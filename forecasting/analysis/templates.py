@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from forecasting.planning.plan import Effect
+from forecasting.planning.scenario import Effect
 from forecasting.series import Series
 
 # Starting points to edit, not estimates.

@@ -17,7 +17,7 @@ from forecasting.models.base import Fit
 from forecasting.planning.effects import multipliers
 from forecasting.planning.hold import Hold, to_volume, to_win
 from forecasting.planning.ledger import Ledger, add_up, in_proportion, ratio
-from forecasting.planning.plan import BASELINE, Override, Scenario
+from forecasting.planning.scenario import BASELINE, Override, Scenario
 from forecasting.planning.tax import to_tax
 from forecasting.series.periods import is_label, parse_period
 

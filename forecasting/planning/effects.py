@@ -7,7 +7,7 @@ import pandas as pd
 
 from forecasting.adjustment.days import day_edges
 from forecasting.core.arrays import Floats
-from forecasting.planning.plan import Effect
+from forecasting.planning.scenario import Effect
 
 _LASTING = {"months": 3, "days": 90}  # long enough for a forecast to have taken it for the new level
 

@@ -17,7 +17,8 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.models.assumption import Assumption
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import BASELINE, Plan, Scenario
+from forecasting.planning.plan import Plan
+from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.series.keys import folded
 from forecasting.series.totals import check_addable
 

@@ -8,7 +8,8 @@ import streamlit as st
 from forecasting.analysis import Analysis
 from forecasting.analysis.measures import hold_of, without_hold
 from forecasting.core.errors import InputError
-from forecasting.planning.plan import BASELINE, EXAMPLE_BRACKETS, Bracket, Scenario
+from forecasting.planning.plan import EXAMPLE_BRACKETS, Bracket
+from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.reading.typed import spelt, typed_amount
 from forecasting.ui import scenarios, state
 from forecasting.ui.display import caption

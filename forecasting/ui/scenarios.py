@@ -12,7 +12,7 @@ from forecasting.analysis import Analysis, results
 from forecasting.analysis.templates import TEMPLATES, from_template
 from forecasting.analysis.whatif import WhatIf
 from forecasting.core.errors import InputError
-from forecasting.planning.plan import BASELINE, LONGEST_EFFECT, Effect, Scenario
+from forecasting.planning.scenario import BASELINE, LONGEST_EFFECT, Effect, Scenario
 from forecasting.reading.typed import spelt
 from forecasting.series.periods import labels
 from forecasting.ui import state

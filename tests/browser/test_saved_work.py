@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from forecasting.analysis.samples import open_sample
-from forecasting.planning.plan import Scenario
+from forecasting.planning.scenario import Scenario
 from forecasting.saving import file
 from tests.browser.driver import Visitor, free_port, serve
 from tests.browser.test_walk import upload_of

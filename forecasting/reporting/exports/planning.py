@@ -7,7 +7,8 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.models.assumption import Assumption
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import Plan, Scenario
+from forecasting.planning.plan import Plan
+from forecasting.planning.scenario import Scenario
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.exports.parts import Plot, Table, statement
 from forecasting.reporting.exports.report import Part
