@@ -89,7 +89,7 @@ def made_up_days(noise):
     values = (
         100
         * np.where(days.day_of_week.isin((4, 5)), 1.6, 1.0)
-        * np.where((days.month == 7) & (days.day == 4), 1.5, 1.0)
+        * np.where(days.strftime("%m-%d %a").str.contains("07-04|07-03 Fri|07-05 Mon"), 1.5, 1.0)  # and as observed
     )
     return pd.Series(values * np.random.default_rng(0).lognormal(0, noise, len(days)), days)
 

@@ -1,39 +1,124 @@
 """What the calendar puts into each period: its days, weekdays and holidays."""
 
 import re
+import warnings
 from collections import defaultdict
-from datetime import date, timedelta
-from functools import lru_cache
+from datetime import date
+from functools import cache, lru_cache
 
 import holidays
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import Floats, Ints
 from forecasting.core.errors import InputError
 
-_EASTER, _LUNAR_NEW_YEAR = "Easter", "Lunar New Year"
-_OWN_WINDOWS = re.compile(r"easter|good friday|holy|chinese new year|lunar new year|spring festival", re.I)
+EASTER, LUNAR_NEW_YEAR = "Easter", "Lunar New Year"
+_EASTER_NAMES = re.compile(r"easter|good friday|holy|great", re.I)
+_LUNAR_NAMES = re.compile(r"(chinese|lunar|korean) new year|spring festival", re.I)
 _EASTER_DAYS = range(-2, 2)  # Good Friday to Easter Monday
+_WESTERN, _ORTHODOX = 3, 2  # pandas' numbers for the two reckonings of Easter
+_BRACKET = re.compile(r"\s*\([^()]*\)")
 _FIRST_YEAR, _LAST_YEAR = 1900, 2100  # a convention: no holidays are looked up outside these
+# In these places the library's "public" is only the legal minimum, and most people have further days off.
+_CATEGORIES = {"MO": ("public", "optional", "government"), "HK": ("public", "optional"), "SE": ("public", "de_facto")}
+
+_Named = list[tuple[str, int]]
+
+
+@cache
+def _places() -> dict[str, list[str]]:
+    return holidays.list_supported_countries(include_aliases=False)
 
 
 def countries() -> list[str]:
-    return list(holidays.list_supported_countries(include_aliases=False))
+    return list(_places())
+
+
+def subdivisions(country: str) -> list[str]:
+    """A country's states or provinces, each written as in `US-NJ`."""
+    return [f"{country}-{part}" for part in _places().get(country, [])]
+
+
+def place(text: str) -> str:
+    """The code of a country or subdivision, however it was typed: `usa-nj` and `US-New Jersey` give `US-NJ`."""
+    country, _, part = (each.strip() for each in text.partition("-"))
+    if country.upper() not in holidays.registry.EntityLoader.get_country_codes():
+        raise InputError(f"There are no holidays for {text}. Use a country's code, such as US, or US-NJ for a state.")
+    known = holidays.country_holidays(country.upper())
+    codes = {name.upper(): code for name, code in known.subdivisions_aliases.items()}
+    codes |= {code.upper(): code for code in known.subdivisions}
+    if part and part.upper() not in codes:
+        others = f", or add one of {', '.join(known.subdivisions)}" if codes else ""
+        raise InputError(f"There are no holidays for {text}. Use {known.country} alone{others}.")
+    return f"{known.country}-{codes[part.upper()]}" if part else known.country
+
+
+def _number(day: date) -> int:
+    return day.toordinal() - date(1970, 1, 1).toordinal()
+
+
+def _listed(country: str, year: int, observed: bool) -> _Named:
+    code, _, part = place(country).partition("-")
+    with warnings.catch_warnings():  # a year that the library knows in part still has its fixed holidays
+        warnings.filterwarnings("ignore", "Requested Holidays are available only")
+        listed = holidays.country_holidays(
+            code, part or None, year, observed=observed, language="en_US", categories=_CATEGORIES.get(code)
+        )
+    return [(_BRACKET.sub("", name), _number(day)) for day in listed for name in listed.get_list(day)]
 
 
 @lru_cache(maxsize=4096)
-def _holidays(country: str, year: int) -> list[tuple[str, date]]:
-    """The country's own, and everywhere the week of Lunar New Year and the Easter weekend, as visitors keep them."""
-    try:
-        own = holidays.country_holidays(country, years=year, observed=False, language="en_US")
-    except NotImplementedError:
-        raise InputError(f"There are no holidays for {country}. Use a two-letter country code, such as US.") from None
-    found = [(name, day) for day in own for name in own.get_list(day) if not _OWN_WINDOWS.search(name)]
-    easter = (pd.Timestamp(year, 1, 1) + pd.offsets.Easter()).date()
-    found += [(_EASTER, easter + timedelta(days)) for days in _EASTER_DAYS]
-    lunar = holidays.country_holidays("CN", years=year, observed=False, language="en_US").get_named("Spring Festival)")
-    return found + [(_LUNAR_NEW_YEAR, min(lunar) + timedelta(days)) for days in range(7) if lunar]
+def _public(country: str, year: int) -> _Named:
+    """A day given in lieu takes the name of its holiday, however the country words it."""
+    proper = sorted({name for name, _ in _listed(country, year, observed=False)}, key=len, reverse=True)
+    return [
+        (next((each for each in proper if each.lower() in name.lower()), name), day)
+        for name, day in _listed(country, year, observed=True)
+    ]
+
+
+def _easter(public: _Named, year: int) -> set[int]:
+    """The long weekend, by the reckoning that the place's own holidays follow."""
+    sundays = (pd.Timestamp(year, 1, 1) + pd.offsets.Easter(method=method) for method in (_WESTERN, _ORTHODOX))
+    kept = {day for name, day in public if _EASTER_NAMES.search(name)}
+    weekends = [{_number(sunday) + offset for offset in _EASTER_DAYS} for sunday in sundays]
+    return max(weekends, key=lambda weekend: len(weekend & kept))
+
+
+@cache
+def _lunar_week(year: int) -> set[int]:
+    days = [day for name, day in _listed("CN", year, observed=False) if name == "Chinese New Year"]
+    return set(range(min(days), min(days) + 7)) if days else set()
+
+
+@lru_cache(maxsize=4096)
+def _holidays(country: str, year: int) -> _Named:
+    """The place's own, and everywhere the week of Lunar New Year and the Easter weekend, as visitors keep them."""
+    found = _public(country, year)
+    windows = (EASTER, _EASTER_NAMES, _easter(found, year)), (LUNAR_NEW_YEAR, _LUNAR_NAMES, _lunar_week(year))
+    for title, names, window in windows:
+        found = [(name, day) for name, day in found if not (day in window and names.search(name))]
+        found += [(title, day) for day in window]
+    return found
+
+
+def _years(first: pd.Period, length: int) -> range:
+    return range(max(first.year - 1, _FIRST_YEAR), min((first + length).year + 1, _LAST_YEAR) + 1)
+
+
+def holiday_days(first: pd.Period, length: int, country: str) -> dict[str, Ints]:
+    """Each holiday's days since 1970, observed days included, from the year before the span to the year after."""
+    days = defaultdict(set)
+    for year in _years(first, length):
+        for name, day in _holidays(country, year):
+            days[name].add(day)
+    return {name: np.array(sorted(numbers), dtype=np.int64) for name, numbers in days.items()}
+
+
+def days_off(first: pd.Period, length: int, country: str) -> Ints:
+    """The place's own public holidays, over the same years."""
+    return np.array(sorted({day for year in _years(first, length) for _, day in _public(country, year)}), np.int64)
 
 
 def day_edges(first: pd.Period, length: int) -> np.ndarray:
@@ -60,10 +145,9 @@ def holiday_shares(first: pd.Period, length: int, country: str) -> dict[str, Flo
     """
     edges, days = day_edges(first, length), defaultdict(set)
     daily = edges[1] - edges[0] == 1
-    for year in range(max(first.year - 1, _FIRST_YEAR), min((first + length).year + 1, _LAST_YEAR) + 1):
-        for name, day in _holidays(country, year):
-            number = day.toordinal() - date(1970, 1, 1).toordinal()
-            days[name].add(number)
-            if name not in (_EASTER, _LUNAR_NEW_YEAR):
-                days["Eve of a holiday" if daily else name].update(range(number - (1 if daily else 2), number))
+    for name, numbers in holiday_days(first, length, country).items():
+        days[name].update(numbers)
+        if name not in (EASTER, LUNAR_NEW_YEAR):
+            before = numbers[:, None] - np.arange(1, 2 if daily else 3)
+            days["Eve of a holiday" if daily else name].update(before.ravel())
     return {name: np.diff(np.searchsorted(sorted(numbers), edges)) / np.diff(edges) for name, numbers in days.items()}
