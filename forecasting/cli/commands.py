@@ -42,7 +42,7 @@ reads_files = _options(
     click.option(
         "--join-anyway", is_flag=True, help="Join a doubtful or older file to a saved analysis; its figures win."
     ),
-    click.option("--country", metavar="CODE", help="Whose holidays apply.  [default: US]"),
+    click.option("--country", metavar="CODE", help="Whose holidays apply, such as MO or US-NJ.  [default: US]"),
     click.option("--driver", "drivers", multiple=True, metavar="NAME", help="A regressor; may be repeated."),
 )
 in_parallel = _options(

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from forecasting.adjustment.days import place
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
 from forecasting.analysis.updating import proposed
@@ -37,7 +38,7 @@ def open_files(
     driving, names = ([each.name for each in analysis.dataset.select(given)] for given in (drivers, series))
     if not names and not saved:
         names = [name for name in analysis.dataset if name not in driving]
-    changes = {"country": country and country.upper(), "drivers": driving}
+    changes = {"country": country and place(country), "drivers": driving}
     if given := {setting: value for setting, value in changes.items() if value}:
         for name in names or [analysis.name]:
             analysis = analysis.with_edits(analysis.edits_of(name).replace(**given))

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecasting.adjustment.cleaning import clean
-from forecasting.adjustment.days import countries
+from forecasting.adjustment.days import countries, subdivisions
 from forecasting.adjustment.drivers import driver_values
 from forecasting.analysis import Analysis
 from forecasting.reading.typed import spelt
@@ -15,18 +15,39 @@ from forecasting.ui.editing import edit, edited, figures
 from forecasting.ui.grid import Cells, Column, grid
 
 
+def holidays_choice() -> None:
+    place = state.current().series.country
+    country = place.partition("-")[0]
+
+    def choose(code: str) -> None:
+        edit(lambda old: old.replace(country=code))
+
+    with st.container(horizontal=True):
+        state.bound(
+            st.selectbox,
+            "Holidays of",
+            country,
+            choose,
+            options=countries(),
+            width=160,
+            help="A country's two-letter code. Easter and Lunar New Year are tried everywhere.",
+        )
+        if parts := subdivisions(country):
+            state.bound(
+                st.selectbox,
+                "State or province",
+                place,
+                choose,
+                options=[country, *parts],
+                format_func=lambda code: code.partition("-")[2] or "None",
+                width=160,
+                help="Its own holidays, where they differ from the country's.",
+            )
+
+
 def calendar() -> None:
-    series = state.current().series
-    cleaning = clean(series)
-    state.bound(
-        st.selectbox,
-        "Holidays of",
-        series.country,
-        lambda country: edit(lambda old: old.replace(country=country)),
-        options=countries(),
-        width=160,
-        help="A country's two-letter code. Easter and Lunar New Year are tried everywhere.",
-    )
+    cleaning = clean(state.current().series)
+    holidays_choice()
     show(history.calendar(cleaning), "calendar")
     caption(
         "Each effect is shrunk by how uncertain it is, and dropped where the data shows none."
