@@ -23,7 +23,7 @@ from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, b
 from forecasting.adjustment import cleaning, detectors, disruptions
 from forecasting.adjustment.calendar import Calendar
 from forecasting.analysis import Analysis
-from forecasting.reading.samples import SAMPLES
+from forecasting.reading.samples import MADE_UP, SAMPLES
 
 GAMING = gaming_sets()
 MONTHLY = {f"{name} monthly": few(competition(name)) for name in ("M1", "M3", "Tourism")}
@@ -81,7 +81,7 @@ def ranges():
 
 def samples():
     rows = []
-    for load in few(list(SAMPLES.values()), 1):
+    for load in few([load for name, load in SAMPLES.items() if name != MADE_UP], 1):
         series = Analysis(dataset=load()).series
         summary = backtest(series, [Combination(), SeasonalNaive()]).summary
         rows.append(

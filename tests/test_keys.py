@@ -22,7 +22,7 @@ from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.fiscal import totals
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.samples import SAMPLES
+from forecasting.reading.samples import MADE_UP, SAMPLES
 from forecasting.reporting.charts.planning import scenarios as scenario_chart
 from forecasting.saving import file
 from forecasting.saving.links import from_query, to_query
@@ -352,7 +352,7 @@ def test_format_1_keeps_only_a_hold_that_was_typed(plan, hold):
     assert ledger(old, "win").history.values == pytest.approx(hold * D)
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name != MADE_UP])
 def test_a_sample_saved_in_format_1_is_still_that_sample(name):
     sample = SAMPLES[name]()
     kinds = [each.unit.kind.replace("hold", "rate") for each in sample.series]

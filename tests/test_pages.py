@@ -34,7 +34,6 @@ AWKWARD = {
     "yearly": seasonal(20, "Y"),
     "quarterly": seasonal(30, "Q"),
     "weekly": seasonal(130, "W-SAT"),
-    "daily": seasonal(200, "D"),
 }
 DATASETS = {name: load() for name, load in SAMPLES.items()} | {name: Dataset((data,)) for name, data in AWKWARD.items()}
 

@@ -25,7 +25,7 @@ from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
 from forecasting.models import COMPARED, STUDY_METHODS
 from forecasting.models.lineup import title_of
-from forecasting.reading.samples import SAMPLES
+from forecasting.reading.samples import MADE_UP, SAMPLES
 from forecasting.reporting.charts.identification import this_choice
 from forecasting.reporting.sentences.accuracy import against_the_default, caveats, recommendation, verdict
 from forecasting.reporting.sentences.identification import reading
@@ -197,8 +197,8 @@ def test_one_click_opens_the_sample_where_gamma_matters():
     assert press(app, "Open a sample where gamma matters").session_state.analysis == open_sample("airline")
 
 
-@pytest.mark.parametrize("name", SAMPLES)
-def test_every_sample_has_plots_at_every_choice_and_all_four_methods(name):
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name != MADE_UP])
+def test_every_published_sample_has_plots_at_every_choice_and_all_four_methods(name):
     whole = open_sample(name).with_setting("tuning.adjust", True)
     for analysis in (whole, *(whole.replace(selection=[each]) for each in whole.dataset)):
         for choice in product((-0.5, 0, 1.5), (0, 1, 2), (0, 1)):

@@ -1,4 +1,4 @@
-"""The samples that ship in data/. data/README.md has their sources."""
+"""The samples that ship in data/, and one that is made up. data/README.md has their sources."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,6 +7,7 @@ from functools import cache
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading import read
 from forecasting.reading.keys import with_keys_in_place
+from forecasting.reading.made_up import daily_casino
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
@@ -78,11 +79,12 @@ def _keyed(make: Callable[[], Dataset]) -> Callable[[], Dataset]:
     return cache(lambda: with_keys_in_place(make()))
 
 
-FIRST, TEXTBOOK = "atlantic-city", "airline"
-SAMPLES = {
+FIRST, TEXTBOOK, MADE_UP = "atlantic-city", "airline", "made-up-days"
+SAMPLES: dict[str, Callable[[], Dataset]] = {
     FIRST: _keyed(_atlantic_city),
     "nevada": _keyed(_nevada),
     "strip-and-reno": _keyed(_strip_and_reno),
     "macau": _keyed(_macau),
     TEXTBOOK: _keyed(_airline),
+    MADE_UP: cache(daily_casino),
 }

@@ -34,7 +34,7 @@ def picker() -> None:
         shown,
         lambda title: choices[title]() if title in choices else None,
         options=list(choices),
-        help="One of your analyses, or a sample of published figures. Choosing another loses nothing.",
+        help="One of your analyses, or a sample. Choosing another loses nothing.",
     )
 
 
