@@ -1,6 +1,7 @@
 """The data and every setting, as one frozen value. Pages edit it, and every result is a function of it."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
@@ -18,6 +19,7 @@ from forecasting.models.base import MAX_HORIZON
 from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.catalogue import Catalogue
+from forecasting.series.context import Context
 from forecasting.series.dataset import Dataset
 from forecasting.series.totals import total
 
@@ -72,7 +74,7 @@ class Analysis(Frozen):
     def as_read(self, name: str) -> Series:
         """A series or total without the values that were typed."""
         if name in self.dataset:
-            return self.dataset[name]
+            return self.dataset.bare(name)
         return self.replace(
             selection=self.members_of(name), edits=[each.replace(values=()) for each in self.edits]
         ).series
@@ -115,10 +117,33 @@ class Analysis(Frozen):
                 return catalogue.partner(name, "hold")
         return ""
 
+    @cached_property
+    def _corrected(self) -> Dataset:
+        """The series as they inform one another: under the user's keys, values and statuses."""
+        edits = (each for each in self.edits if each.values or each.statuses)
+        return _corrected(self.catalogue.dataset, tuple(edits))
+
+    def volume_source(self, name: str) -> str:
+        """A win's volume: the one that the user paired with it, or else its partner. Empty if there is none."""
+        catalogue = self.catalogue
+        if catalogue[name].unit.kind != "win":
+            return ""
+        chosen = self.present(volume for volume, source in self.plan.hold_sources if source == name)
+        volumes = [each for each in chosen if catalogue[each].unit.kind == "volume"]
+        volumes = volumes or [catalogue.partner(name, "volume")]
+        return volumes[0] if len(volumes) == 1 and self.hold_source(volumes[0]) == name else ""
+
+    def context(self, name: str) -> Context:
+        """What the other series tell of one. See docs/series.md."""
+        volume = self.volume_source(name)
+        return self._corrected.context_of(self._corrected.bare(name), self.member(volume) if volume else None)
+
     def alone(self, name: str) -> Self:
         """Of one series, with only the data that it needs: small to send to a worker, and a key for its results."""
         needed = [name, *self.edits_of(name).drivers, self.hold_source(name)]
-        dataset = Dataset(tuple(self.dataset[each] for each in dict.fromkeys(needed) if each in self.dataset))
+        dataset = Dataset(
+            tuple(map(self.dataset.bare, self.present(dict.fromkeys(needed)))), context=self.context(name)
+        )
         edits = [self._edits_by_name[each] for each in dataset if each in self._edits_by_name]
         return self.without_records().replace(
             dataset=dataset, selection=(name,), edits=edits, portfolio=PortfolioSettings()
@@ -129,7 +154,7 @@ class Analysis(Frozen):
 
     def member(self, name: str) -> Series:
         """One of the dataset's series, with the user's edits."""
-        return _edited(self.dataset[name], self.edits_of(name))
+        return _edited(self.dataset.bare(name), self.edits_of(name))
 
     @cached_property
     def series(self) -> Series:
@@ -140,7 +165,7 @@ class Analysis(Frozen):
 
     def _without_drivers(self) -> Series:
         if len(self.names) == 1:
-            return self.member(self.name)
+            return _in_context(self.context(self.name), self.member(self.name))
         for name in self.present(self.selection):
             if inside := self.catalogue.contained_in(name).intersection(self.names):
                 raise InputError(f"{name} already includes {min(inside)}. Remove one of them from the total.")
@@ -149,8 +174,22 @@ class Analysis(Frozen):
 
 @lru_cache(maxsize=8)
 def _catalogue(dataset: Dataset, edits: tuple[Edits, ...]) -> Catalogue:
-    keyed = {each.name: each.keyed(dataset[each.name]) for each in edits if each.name in dataset}
-    return Catalogue(replace(dataset, series=tuple(keyed.get(name, each) for name, each in dataset.items())))
+    keyed = {each.name: each.keyed(dataset.bare(each.name)) for each in edits if each.name in dataset}
+    return Catalogue(_with_series(dataset, keyed))
+
+
+@lru_cache(maxsize=8)
+def _corrected(dataset: Dataset, edits: tuple[Edits, ...]) -> Dataset:
+    corrected = {}
+    for each in edits:
+        with suppress(InputError):  # it is that series' own fault, and must not stop the others
+            if each.name in dataset:
+                corrected[each.name] = _edited(dataset.bare(each.name), each)
+    return _with_series(dataset, corrected)
+
+
+def _with_series(dataset: Dataset, new: dict[str, Series]) -> Dataset:
+    return replace(dataset, series=tuple(new.get(each.name, each) for each in dataset.series)) if new else dataset
 
 
 def _summands(name: str, dataset: Dataset) -> tuple[str, ...]:
@@ -160,4 +199,5 @@ def _summands(name: str, dataset: Dataset) -> tuple[str, ...]:
 
 # Keyed by whole content, so a result is shared only between identical inputs.
 _edited = lru_cache(maxsize=256)(lambda series, edits: edits.apply(series))
+_in_context = lru_cache(maxsize=256)(Context.around)
 _total = lru_cache(maxsize=32)(total)

@@ -56,7 +56,7 @@ class Join:
     @cached_property
     def clash(self) -> str:
         """Why the two cannot be joined at all, if so."""
-        for old, new in ((self.old[old], self.new[new]) for old, new in self.matches.items()):
+        for old, new in ((self.old.bare(old), self.new.bare(new)) for old, new in self.matches.items()):
             if old.start.freq != new.start.freq:
                 alike = old.frequency == new.frequency
                 theirs = f"{new.frequency.noun}s end at other dates" if alike else f"is {new.frequency.name}"
@@ -69,7 +69,7 @@ class Join:
             raise InputError(self.clash)
         olds, news = ({each.name: each for each in dataset.unrolled} for dataset in (self.old, self.new))
         return {
-            name: self._pair(self.old[name], self.new[theirs], olds.get(name), news.get(theirs))
+            name: self._pair(self.old.bare(name), self.new.bare(theirs), olds.get(name), news.get(theirs))
             for name, theirs in self.matches.items()
         }
 
@@ -106,9 +106,9 @@ class Join:
     def absent(self) -> list[str]:
         """The series that were up to date, and that the file leaves behind."""
         latest = max(series.end.end_time for series in self.old.series)
-        if not any(self.new[name].end.end_time > latest for name in self.matches.values()):
+        if not any(self.new.bare(name).end.end_time > latest for name in self.matches.values()):
             return []
-        return [name for name, each in self.old.items() if name not in self.matches and each.end.end_time == latest]
+        return [each.name for each in self.old.series if each.name not in self.matches and each.end.end_time == latest]
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -146,8 +146,8 @@ class Join:
 
     @cached_property
     def dataset(self) -> Dataset:
-        kept = [self.pairs[name].shown.joined if name in self.pairs else each for name, each in self.old.items()]
-        added = [replace(self.new[theirs], name=name) for theirs, name in self.added.items()]
+        kept = [self.pairs[each.name].shown.joined if each.name in self.pairs else each for each in self.old.series]
+        added = [replace(self.new.bare(theirs), name=name) for theirs, name in self.added.items()]
         notes = tuple(dict.fromkeys((*self.notes, *self.old.notes)))
         return replace(self.old, series=(*kept, *added), notes=notes, unrolled=self._unrolled())
 

@@ -19,7 +19,7 @@ def with_keys(analysis: Analysis, changes: Mapping[tuple[str, str], Any]) -> Ana
     }
     edits = {each.name: each for each in analysis.edits}
     for (name, field), value in changes.items():
-        old, read = edits.get(name) or analysis.edits_of(name), analysis.dataset[name]
+        old, read = edits.get(name) or analysis.edits_of(name), analysis.dataset.bare(name)
         if field in _NAMES and value is not None:
             value = spellings.setdefault((field, folded(value)), " ".join(value.split()))
         if field in Keys._fields:

@@ -143,5 +143,7 @@ def _sum(analysis: Analysis, outcomes: tuple[Outcome, ...]) -> Sum:
 
 
 def sum_of(analysis: Analysis, progress: Callable[[int, int], object] = lambda done, count: None) -> Sum:
-    bare = analysis.without_records().replace(plan=Plan(), horizon=planning_horizon(analysis))
+    bare = analysis.without_records().replace(
+        plan=Plan(hold_sources=analysis.plan.hold_sources), horizon=planning_horizon(analysis)
+    )
     return _sum(bare, tuple(outcomes_of(_jobs(bare), progress).values()))

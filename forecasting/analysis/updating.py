@@ -142,8 +142,8 @@ def _join(analysis: Analysis, old: Dataset, new: Dataset, role: Role) -> Join:
 def _read_for(dataset: Dataset, upload: Upload) -> tuple[Upload, Dataset]:
     """Days and weeks that continue months are rolled up, and the upload then says so."""
     new = read_files(upload.files, upload.options, (dataset.unrolled or dataset.series)[0].start.freqstr, dataset)
-    finer = {name for name, series in new.items() if series.frequency.per_year > 12}
+    finer = {series.name for series in new.series if series.frequency.per_year > 12}
     pairs = matches(dataset, new).items() if finer else ()
-    if any(theirs in finer and dataset[ours].frequency.name == "monthly" for ours, theirs in pairs):
+    if any(theirs in finer and dataset.bare(ours).frequency.name == "monthly" for ours, theirs in pairs):
         return _read_for(dataset, upload.with_setting("options.monthly", True))
     return upload, new

@@ -49,7 +49,7 @@ def with_groups(analysis: Analysis, groups: Sequence[tuple[str, str]]) -> Analys
     """They replace a saved analysis' own."""
     if not groups:
         return analysis
-    cleared = {(name, "group"): "" for name, each in analysis.catalogue.dataset.items() if each.keys.group}
+    cleared = {(each.name, "group"): "" for each in analysis.catalogue.dataset.series if each.keys.group}
     members = analysis.dataset.select([name for _, name in groups])
     given = {(each.name, "group"): group for each, (group, _) in zip(members, groups, strict=True)}
     return with_keys(analysis, cleared | given)

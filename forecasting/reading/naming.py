@@ -121,8 +121,9 @@ def shortened(dataset: Dataset, known: Dataset | None) -> Dataset:
     shared = set.intersection(*map(set, parts.values()))
     short = {name: LEVELS.join(part for part in each if part not in shared) for name, each in parts.items()}
     fits = known is None or any(
-        short[name] in known and identity(known[short[name]].keys.property) in ("", identity(series.keys.property))
-        for name, series in dataset.items()
+        (name := short[each.name]) in known
+        and identity(known.bare(name).keys.property) in ("", identity(each.keys.property))
+        for each in dataset.series
     )
     return dataset.renamed(short) if shared and fits and len(set(short.values()) - {""}) == len(short) else dataset
 

@@ -79,7 +79,7 @@ def with_guessed_keys(old: Analysis) -> Analysis:
 def _with_typed_hold_in_force(analysis: Analysis) -> Analysis:
     """It gave way only to a column of hold, and must not now give way to one of win."""
     catalogue = analysis.catalogue
-    paired = (name for name, each in catalogue.dataset.items() if each.unit.kind == "volume")
+    paired = (each.name for each in catalogue.dataset.series if each.unit.kind == "volume")
     typed = {name: "" for name in paired if catalogue.partner(name, "win") and not catalogue.partner(name, "hold")}
     return analysis.with_plan(hold_sources=list((typed | dict(analysis.plan.hold_sources)).items()))
 

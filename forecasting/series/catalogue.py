@@ -1,32 +1,18 @@
 """How a dataset's series stand to one another, going by their keys alone."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from forecasting.core.caching import cached_property
+from forecasting.series.context import index_by
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import is_within
 from forecasting.series.series import Series
 from forecasting.series.units import Kind
 
-Key = TypeVar("Key", bound=Hashable)
-
 
 def _measure(series: Series) -> tuple[str, str]:
     return series.unit.kind, series.start.freqstr
-
-
-def _subject(series: Series) -> tuple[str, str, str]:
-    return series.keys.property, series.keys.game, series.start.freqstr
-
-
-def _index(members: Iterable[Series], by: Callable[[Series], Key]) -> dict[Key, list[Series]]:
-    index = defaultdict(list)
-    for each in members:
-        index[by(each)].append(each)
-    return dict(index)
 
 
 def _names(members: Iterable[Series]) -> tuple[str, ...]:
@@ -38,15 +24,15 @@ class Catalogue:
     dataset: Dataset  # with the user's keys and units
 
     def __getitem__(self, name: str) -> Series:
-        return self.dataset[name]
+        return self.dataset.bare(name)
 
     @cached_property
     def by_property(self) -> dict[str, list[Series]]:
-        return _index(self.dataset.series, lambda each: each.keys.property)
+        return index_by(self.dataset.series, lambda each: each.keys.property)
 
     @cached_property
     def _by_measure(self) -> dict[tuple[str, str], list[Series]]:
-        return _index((each for each in self.dataset.series if each.keys.role != "derived"), _measure)
+        return index_by((each for each in self.dataset.series if each.keys.role != "derived"), _measure)
 
     @cached_property
     def _declared_parts(self) -> dict[str, tuple[str, ...]]:
@@ -60,14 +46,8 @@ class Catalogue:
 
     def partner(self, name: str, kind: Kind) -> str:
         """The volume, win or hold of the same property and game. Empty unless both are the only one of their kind."""
-        own = self[name]
-        beside = [
-            each
-            for each in self.by_property[own.keys.property]
-            if _subject(each) == _subject(own) and each.keys.role != "derived"
-        ]
-        selves, found = ([each.name for each in beside if each.unit.kind == wanted] for wanted in (own.unit.kind, kind))
-        return found[0] if selves == [name] and len(found) == 1 else ""
+        found = self.dataset.neighbours.partner(self[name], kind)
+        return "" if found is None else found.name
 
     def peers(self, name: str) -> tuple[str, ...]:
         """The series that make a portfolio with it, totals of them included."""

@@ -1,11 +1,12 @@
 """The series read from some files, with what the reader has to say about them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Literal, NamedTuple
 
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
+from forecasting.series.context import Context, Neighbours
 from forecasting.series.series import Series
 
 NoteKind = Literal["problem", "checked", "revision", "assumed", "skipped"]
@@ -25,6 +26,8 @@ class Note(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset(Mapping[str, Series]):
+    """Looking a series up gives it with its market and volume. `series` and `bare` have them as they are stored."""
+
     series: tuple[Series, ...]
     notes: tuple[Note, ...] = field(default=(), repr=False)
     title: str = ""
@@ -33,6 +36,10 @@ class Dataset(Mapping[str, Series]):
     parts: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each series that is known to contain others
     unrolled: tuple[Series, ...] = field(default=(), repr=False)  # the days or weeks behind series of the same names
     full_names: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each with its short one; both find it
+    context: Context | None = field(default=None, repr=False)  # in an excerpt: what the whole told of its first series
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "series", tuple(map(Context().around, self.series)))
 
     def renamed(self, names: Mapping[str, str]) -> "Dataset":
         return replace(
@@ -49,8 +56,24 @@ class Dataset(Mapping[str, Series]):
         found = {series.name: series for series in self.series}
         return {full: found[short] for full, short in self.full_names if short in found} | found
 
-    def __getitem__(self, name: str) -> Series:
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.series)
+
+    def bare(self, name: str) -> Series:
         return self._by_name[name]
+
+    def __getitem__(self, name: str) -> Series:
+        own = self.bare(name)
+        return self.context_of(own, self.neighbours.partner(own, "volume")).around(own)
+
+    def context_of(self, own: Series, volume: Series | None) -> Context:
+        if self.context is None:
+            return self.neighbours.context(own, volume)
+        return self.context if own.name == self.series[0].name else Context()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name
 
     def __iter__(self) -> Iterator[str]:
         return (series.name for series in self.series)
@@ -60,13 +83,14 @@ class Dataset(Mapping[str, Series]):
 
     @cached_property
     def _hash(self) -> int:
-        return hash(self.series)
+        return hash((self.series, self.context))
 
     def __hash__(self) -> int:
         return self._hash
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Dataset, _content(self)  # without the remembered hash, which holds only in this process
+        # Without the remembered hash, which holds only in this process.
+        return Dataset, tuple(getattr(self, each.name) for each in fields(self))
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Dataset) and _content(self) == _content(other))
@@ -90,4 +114,5 @@ def _content(dataset: Dataset) -> tuple[object, ...]:
         dataset.default,
         dataset.parts,
         dataset.unrolled,
+        dataset.context,
     )

@@ -40,6 +40,10 @@ class Series:
     keys: Keys = field(default=Keys())
     estimated: bool = False  # worked out with a typed hold, and so not to be called actual
 
+    # What the rest of its file tells, from series/context.py. Both take its country, and never run past its end.
+    market: "Series | None" = field(default=None, repr=False)  # an index of its like
+    volume: "Series | None" = field(default=None, repr=False)  # of a win
+
     def __post_init__(self) -> None:
         values = np.array(self.values, dtype=float)
         values.flags.writeable = False
@@ -49,6 +53,17 @@ class Series:
         if (too_large := np.abs(values) > LARGEST_VALUE).any():
             period = label(self.start + int(too_large.argmax()))
             raise InputError(f"{self.name}: the value for {period} is infinite or too large. Correct or clear it.")
+        for name in ("market", "volume"):
+            if (other := getattr(self, name)) is not None:
+                object.__setattr__(self, name, other._as_known_to(self))
+
+    def _as_known_to(self, series: "Series") -> "Series | None":
+        known = self.values[: max(0, self.position(series.start) + len(series))]
+        if len(known) == len(self) and self.country == series.country:
+            return self
+        if not len(present := np.flatnonzero(~np.isnan(known))):
+            return None
+        return replace(self.head(int(present[-1]) + 1), country=series.country)
 
     @classmethod
     def from_periods(cls, name: str, periods: pd.PeriodIndex, values: Floats, **details: Any) -> Self:

@@ -61,7 +61,7 @@ def table() -> None:
     typed = [
         (name, field)
         for name, row in shown.items()
-        for field, now, guessed in zip(_COLUMNS, row, _row(analysis.dataset[name]), strict=True)
+        for field, now, guessed in zip(_COLUMNS, row, _row(analysis.dataset.bare(name)), strict=True)
         if now != guessed
     ]
     st.caption(

@@ -23,7 +23,7 @@ def _table(rows: Iterable[tuple[str, ...]], *columns: str) -> pd.DataFrame:
 
 
 def units(update: Update) -> str:
-    return " · ".join(dict.fromkeys(series.unit.label(scaled=True) for series in update.join.old.values()))
+    return " · ".join(dict.fromkeys(series.unit.label(scaled=True) for series in update.join.old.series))
 
 
 def new_values(update: Update) -> pd.DataFrame:
