@@ -11,7 +11,7 @@ from forecasting import Naive, Status, read, total
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
 from forecasting.analysis.summing import sum_of
-from forecasting.cli import jobs
+from forecasting.cli import running
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.saving import file
 from forecasting.series.context import market_index
@@ -109,10 +109,10 @@ def test_every_road_gives_the_same_series(tmp_path, monkeypatch):
     assert b"Market" not in saved and file.saved_and_data([("saved.json", saved)])[0].series == series
 
     seen = []
-    monkeypatch.setattr(jobs, "forecast", lambda each: seen.append(each.series) or jobs.read(each))
-    floorcast("forecast", path, "--jobs", 1)
-    floorcast("forecast", path, "--series", WIN)
-    assert [each for each in seen if each.name == WIN] == [series, series]
+    monkeypatch.setattr(running, "run_all", lambda job, analyses, *_: seen.extend(analyses) or map(job, analyses))
+    floorcast("forecast", path, "--method", "naive")
+    floorcast("forecast", path, "--method", "naive", "--series", WIN)
+    assert [each.series for each in seen if each.name == WIN] == [series, series]
 
 
 def test_edits_of_any_series_count_alone_as_in_the_whole():

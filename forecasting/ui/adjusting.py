@@ -59,9 +59,9 @@ def calendar() -> None:
 def driver_choice() -> None:
     analysis = state.current()
     alike = [
-        name
-        for name, other in analysis.dataset.items()
-        if other.start.freq == analysis.series.start.freq and name not in analysis.names
+        other.name
+        for other in analysis.dataset.series
+        if other.start.freq == analysis.series.start.freq and other.name not in analysis.names
     ]
     if alike:
         state.bound(

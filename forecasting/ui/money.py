@@ -76,9 +76,9 @@ def _hold_source(analysis: Analysis) -> None:
 
     source = analysis.hold_source(analysis.name)
     names = [
-        name
-        for name, each in analysis.catalogue.dataset.items()
-        if name == source or (each.unit.kind in ("win", "hold") and each.start.freq == analysis.series.start.freq)
+        each.name
+        for each in analysis.catalogue.dataset.series
+        if each.name == source or (each.unit.kind in ("win", "hold") and each.start.freq == analysis.series.start.freq)
     ]
     state.bound(
         st.selectbox,
