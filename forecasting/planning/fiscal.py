@@ -41,6 +41,14 @@ def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
     return ((calendar_months + months_to_january) // 3).to_numpy(np.int64)
 
 
+def fiscal_year_of(month: pd.Period, fiscal_start: int) -> int:
+    return int(fiscal_quarters(month, 1, fiscal_start)[0]) // 4
+
+
+def months_of(fiscal_year: int, fiscal_start: int) -> pd.PeriodIndex:
+    return pd.period_range(end=pd.Period(year=fiscal_year, month=(fiscal_start - 2) % 12 + 1, freq="M"), periods=12)
+
+
 class Total(NamedTuple):
     """Of one fiscal year or quarter; a mean for a count or a rate. NaN if an actual value is missing."""
 

@@ -1,11 +1,15 @@
 """The planning settings of an analysis. Periods are held as their labels, and amounts in the file's scale."""
 
+from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
 from forecasting.core.frozen import Frozen
+from forecasting.planning.budget import Budget, Monthly, by_month, whole_years, with_months
+from forecasting.planning.fiscal import months_of
 from forecasting.planning.scenario import BASELINE, Scenario
+from forecasting.series.periods import labels
 
 Measure = Literal["series", "volume", "win", "tax"]
 
@@ -30,16 +34,12 @@ def _rising(brackets: tuple[Bracket, ...]) -> tuple[Bracket, ...]:
 EXAMPLE_BRACKETS = (Bracket(above=0, rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22))
 
 
-class Budget(Frozen):
-    series: str
-    fiscal_start: int  # a year that starts in another month has another budget
-    fiscal_year: int
-    amount: float
-
-
 class Plan(Frozen):
     fiscal_start: int = Field(7, ge=1, le=12)
     budgets: tuple[Budget, ...] = ()
+    monthly_budgets: tuple[Monthly, ...] = Field((), title="the budget by month")
+    typed_holds: tuple[Monthly, ...] = Field((), title="the hold on the budget sheet")
+    budget_year: int | None = Field(None, title="the budget sheet's year")
     scenarios: Annotated[tuple[Scenario, ...], AfterValidator(_distinct)] = ()
     measure: Measure = "series"
     hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold, or ""
@@ -47,17 +47,30 @@ class Plan(Frozen):
     hold_deviation: float = Field(0.0, ge=0, le=100)
     brackets: Annotated[tuple[Bracket, ...], AfterValidator(_rising)] = EXAMPLE_BRACKETS
 
-    def _is_for(self, budget: Budget, series: str) -> bool:
-        return (budget.series, budget.fiscal_start) == (series, self.fiscal_start)
+    def monthly_budgets_of(self, series: str) -> dict[str, float]:
+        return by_month(self.monthly_budgets, series)
 
-    def budgets_of(self, series: str) -> dict[int, float]:
-        return {budget.fiscal_year: budget.amount for budget in self.budgets if self._is_for(budget, series)}
+    def budgets_of(self, series: str, adds_up: bool = True) -> dict[int, float]:
+        """By fiscal year. One that has a budget for each of its months goes by those."""
+        given = {each.fiscal_year: each.amount for each in self.budgets if each.is_for(series, self.fiscal_start)}
+        return given | whole_years(self.monthly_budgets_of(series), self.fiscal_start, adds_up)
 
-    def with_budgets(self, series: str, amounts: dict[int, float | None]) -> Self:
-        merged = self.budgets_of(series) | amounts
-        own = [
-            Budget(series=series, fiscal_start=self.fiscal_start, fiscal_year=year, amount=amount)
-            for year, amount in merged.items()
-            if amount is not None
-        ]
-        return self.replace(budgets=[budget for budget in self.budgets if not self._is_for(budget, series)] + own)
+    def _with_years(self, series: str, amounts: Mapping[int, float | None]) -> Self:
+        start = self.fiscal_start
+        kept = [each for each in self.budgets if not (each.is_for(series, start) and each.fiscal_year in amounts)]
+        given = ((year, amount) for year, amount in amounts.items() if amount is not None)
+        new = [Budget(series=series, fiscal_start=start, fiscal_year=year, amount=amount) for year, amount in given]
+        return self.replace(budgets=kept + new)
+
+    def with_budgets(self, series: str, amounts: Mapping[int, float | None]) -> Self:
+        """A year's amount replaces its twelve months', so that it never has two budgets."""
+        years = whole_years(self.monthly_budgets_of(series), self.fiscal_start).keys() & amounts.keys()
+        months = dict.fromkeys(month for year in years for month in labels(months_of(year, self.fiscal_start)))
+        return self._with_years(series, amounts).replace(
+            monthly_budgets=with_months(self.monthly_budgets, series, months)
+        )
+
+    def with_monthly_budgets(self, series: str, amounts: Mapping[str, float | None]) -> Self:
+        """Twelve months replace their year's amount."""
+        new = self.replace(monthly_budgets=with_months(self.monthly_budgets, series, amounts))
+        return new._with_years(series, dict.fromkeys(whole_years(new.monthly_budgets_of(series), self.fiscal_start)))

@@ -13,13 +13,14 @@ from forecasting.core.errors import InputError
 from forecasting.reading.samples import SAMPLES
 from forecasting.saving.migration import LINKED_1, VERSION, Settings, migrated
 
+_BUDGETS = ("budgets", "monthly_budgets", "typed_holds")
 _PRIVATE: Any = {
     "dataset": True,
     "uploads": True,
     "base": True,
     "edits": {"__all__": set(Edits.model_fields) - {"name", "keys"}},
     "issued": True,
-    "plan": {"budgets": True, "scenarios": {"__all__": {"overrides"}}},
+    "plan": {**dict.fromkeys(_BUDGETS, True), "scenarios": {"__all__": {"overrides"}}},
 }
 
 
@@ -30,7 +31,7 @@ def _shared(edits: Edits) -> Edits:
 
 _LEFT_OUT: dict[str, tuple[str, Callable[[Analysis], object]]] = {
     "typed": ("typed values", lambda analysis: any(each.overrides for each in analysis.plan.scenarios)),
-    "budgets": ("budgets", lambda analysis: analysis.plan.budgets),
+    "budgets": ("budgets", lambda analysis: any(analysis.plan.at(name) for name in _BUDGETS)),
     "edits": ("edits to the data", lambda analysis: any(each != _shared(each) for each in analysis.edits)),
 }
 

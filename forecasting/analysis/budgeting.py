@@ -1,0 +1,228 @@
+"""An analysis' budget sheet, the hold that is typed on it, and adopting it as the budget."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.games import Floor, Game, Months, floor_of, months_of_series
+from forecasting.core.arrays import Floats
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.models.assuming import listed
+from forecasting.models.assumption import Assumption, Control
+from forecasting.planning.budget import by_month, with_months
+from forecasting.planning.fiscal import fiscal_year_of, months_of
+from forecasting.planning.sheet import Figures, Line, Sheet
+from forecasting.series.periods import labels
+from forecasting.series.units import Unit
+
+_HERE = Control("forecast")
+_NEGLIGIBLE = 1e-6  # of the total: rounding in the file
+_UNKNOWN = np.full(12, np.nan)
+
+
+class _Account(NamedTuple):
+    """Where a row's budget is kept: under its series, so that every page compares with it."""
+
+    name: str
+    scale: float
+
+
+class _Forecasts(NamedTuple):
+    volume: Months | None
+    win: Months | None
+    trouble: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Budgeting:
+    analysis: Analysis
+
+    @cached_property
+    def floor(self) -> Floor:
+        return floor_of(self.analysis)
+
+    @cached_property
+    def _until(self) -> pd.Period:
+        return max(self.analysis.member(game.key).completed.end for game in self.floor.games)
+
+    def _months(self, *names: str, as_other: bool = False) -> Months:
+        return months_of_series(self.analysis, names, self._until, as_other)
+
+    def _forecasts_of(self, game: Game) -> _Forecasts:
+        """A win is worth showing even if its volume cannot be forecast."""
+        if not game.win:
+            return _Forecasts(
+                self._months(game.volume), self._months(game.volume, as_other=True) if game.hold else None
+            )
+        win = self._months(game.win)
+        try:
+            if game.volume or game.hold:
+                return _Forecasts(self._months(game.volume or game.win, as_other=not game.volume), win)
+        except InputError as error:
+            return _Forecasts(None, win, f"{game.title} is shown without its volume. {error}")
+        return _Forecasts(None, win)
+
+    @cached_property
+    def _forecasts(self) -> dict[Game, _Forecasts]:
+        return {game: self._forecasts_of(game) for game in self.floor.games}
+
+    @cached_property
+    def _whole(self) -> Months | None:
+        return self._months(*self.floor.wholes[0]) if self.floor.wholes else None
+
+    def _account(self, *names: str) -> _Account:
+        return _Account(self.analysis.replace(selection=names).name, self.analysis.catalogue[names[0]].unit.scale)
+
+    def _accounts(self, game: Game) -> tuple[_Account, _Account]:
+        """Of its volume and its win. One that the file lacks is kept beside the other."""
+        volume, win = (
+            self._account(name) if name else _Account(f"{game.key}: {kind}", 1.0)
+            for name, kind in ((game.volume, "volume"), (game.win, "win"))
+        )
+        return volume, win
+
+    def _budget(self, account: _Account, months: pd.PeriodIndex) -> Floats:
+        return _over(self.analysis.plan.monthly_budgets_of(account.name), months) * account.scale
+
+    @cached_property
+    def _next_month(self) -> pd.Period:
+        return (self._until + 1).asfreq("M", how="end")
+
+    @cached_property
+    def _budgeted_years(self) -> set[int]:
+        plan = self.analysis.plan
+        accounts = [*(self._accounts(game)[1] for game in self.floor.games), *self._total_accounts]
+        months = {month for each in accounts for month in plan.monthly_budgets_of(each.name)}
+        return {fiscal_year_of(pd.Period(month, "M"), plan.fiscal_start) for month in months}
+
+    @cached_property
+    def _total_accounts(self) -> list[_Account]:
+        """A total of wins is not the sheet's if some game has only its volume."""
+        return [self._account(*names) for names in self.floor.wholes if all(game.win for game in self.floor.games)]
+
+    @property
+    def _this_year(self) -> int:
+        return fiscal_year_of(self._next_month, self.analysis.plan.fiscal_start)
+
+    @property
+    def years(self) -> list[int]:
+        """This one and the next, and the past ones that have a budget."""
+        return [
+            *sorted(year for year in self._budgeted_years if year < self._this_year),
+            self._this_year,
+            self._this_year + 1,
+        ]
+
+    @property
+    def year(self) -> int:
+        """As chosen, or else this year if it has a budget, or else the first with no actuals."""
+        if (chosen := self.analysis.plan.budget_year) in self.years:
+            return chosen
+        begun = self._next_month.month != self.analysis.plan.fiscal_start
+        return self._this_year + (begun and self._this_year not in self._budgeted_years)
+
+    def _figures(self, game: Game, months: pd.PeriodIndex) -> Figures:
+        volume, win, _ = self._forecasts[game]
+        volumes = volume.over(months) if volume else _UNKNOWN
+        if win is None:
+            return Figures(volumes, np.where(volumes == 0, 0, volumes * (self.analysis.plan.hold or np.nan) / 100))
+        wins = win.over(months)
+        return Figures(np.where((volumes == 0) & (wins != 0), np.nan, volumes), wins)
+
+    def _line(self, game: Game, months: pd.PeriodIndex) -> Line:
+        volume, win, _ = self._forecasts[game]
+        is_actual = months <= win.last_actual if win else np.zeros(12, bool)
+        now, last_year = self._figures(game, months), self._figures(game, months - 12)
+        if volume:  # a forecast volume explains nothing of an actual win
+            now = now._replace(volume=np.where(is_actual & (months > volume.last_actual), np.nan, now.volume))
+        budget = Figures(*(self._budget(account, months) for account in self._accounts(game)))
+        return Line(game.title, game.key, bool(volume), now, last_year, budget, is_actual, _UNKNOWN)
+
+    def _rest(self, lines: list[Line], months: pd.PeriodIndex, budget: Floats) -> list[Line]:
+        """What takes the games' own forecasts to the total's, so that both are those of the other pages."""
+        if not self._whole:
+            return []
+        inside = [line for line, game in zip(lines, self.floor.games, strict=True) if game.win]
+        whole = self._whole.over(months)
+        now, before, budgeted = (
+            total - np.sum([figures(line).win for line in inside], axis=0)
+            for total, figures in (
+                (whole, lambda line: line.now),
+                (self._whole.over(months - 12), lambda line: line.last_year),
+                (budget, lambda line: line.budget),
+            )
+        )
+        matters = np.abs([before, now, budgeted]) > _NEGLIGIBLE * np.nanmax(np.abs(whole), initial=0)
+        if not matters.any():
+            return []
+        was_real = (matters[:2] & [months - 12 <= self._whole.last_actual, months <= self._whole.last_actual]).any()
+        figures = (Figures(_UNKNOWN, each) for each in (now, before, budgeted))
+        is_actual = np.all([months <= self._whole.last_actual, *(line.is_actual for line in inside)], axis=0)
+        return [Line("Other" if was_real else "Reconciliation", "", False, *figures, is_actual, _UNKNOWN)]
+
+    @cached_property
+    def sheet(self) -> Sheet:
+        plan, year = self.analysis.plan, self.year
+        months = months_of(year, plan.fiscal_start)
+        lines = [self._line(game, months) for game in self.floor.games]
+        budget = np.sum([line.budget.win for line in lines], axis=0)
+        if self._total_accounts:
+            own = self._budget(self._total_accounts[0], months)
+            budget = np.where(np.isnan(own), budget, own)
+        rest = self._rest(lines, months, budget if self._total_accounts else _UNKNOWN)
+        typed = [line.with_hold(_over(by_month(plan.typed_holds, line.key), months) / 100) for line in lines]
+        currency = self.analysis.catalogue[self.floor.games[0].key].unit.currency
+        left = int((months - 12 >= self._next_month).sum())
+        return Sheet(year, months, Unit(currency=currency), (*typed, *rest), budget, left)
+
+    @property
+    def assumptions(self) -> list[Assumption]:
+        """The sheet's own, and then those of each forecast on it."""
+        sheet, found = self.sheet, []
+        for line in sheet.lines:
+            if (typed := np.isfinite(line.typed)).any():
+                words = f"The hold of {line.title} is typed for {listed(labels(sheet.months[typed]))}."
+                found.append(Assumption("typed hold", words, _HERE))
+        hold = self.analysis.plan.hold
+        for game, (_, win, trouble) in self._forecasts.items():
+            if hold and not win:
+                words = f"The file has no win for {game.title}, so it is estimated at the typed hold of {hold:g}%."
+                found.append(Assumption("typed hold", words, Control("whatif")))
+            found += [Assumption("no volume", trouble, _HERE)] * bool(trouble)
+        if self.floor.left_out:
+            words = f"Left off the sheet, as they would be counted twice: {listed(list(self.floor.left_out))}."
+            found.append(Assumption("left off", words, Control("data")))
+        for game, (volume, win, _) in self._forecasts.items():
+            for name, months in ((game.volume, volume), (game.win, win)):
+                found += [each._replace(series=name) for each in months.assumptions] if name and months else []
+        if self._whole and len(names := self.floor.wholes[0]) == 1:
+            found += [each._replace(series=names[0]) for each in self._whole.assumptions]
+        return found
+
+    def adopted(self) -> Analysis:
+        """With the sheet as the monthly budget of every row. A month that is over keeps the budget that it had."""
+        sheet, plan = self.sheet, self.analysis.plan
+        if sheet.without_hold:
+            raise InputError(f"{sheet.without_hold[0].title} has no hold, and so no win to adopt. Type its hold.")
+        rows = [(account, sheet.win, sheet.is_actual) for account in self._total_accounts]
+        for game, line in zip(self.floor.games, sheet.lines, strict=False):
+            rows += [(*row, line.is_actual) for row in zip(self._accounts(game), line.now, strict=True)]
+        kept = np.isfinite(sheet.budget) | np.any([np.isfinite(line.budget.win) for line in sheet.lines], axis=0)
+        for account, amounts, is_actual in rows:
+            wanted = np.isfinite(amounts) & ~(is_actual & kept)
+            given = dict(zip(labels(sheet.months[wanted]), (amounts[wanted] / account.scale).tolist(), strict=True))
+            plan = plan.with_monthly_budgets(account.name, given)
+        return self.analysis.replace(plan=plan)
+
+
+def _over(given: Mapping[str, float], months: pd.PeriodIndex) -> Floats:
+    return np.array([given.get(month, np.nan) for month in labels(months)])
+
+
+def with_typed_hold(analysis: Analysis, key: str, month: str, percent: float | None) -> Analysis:
+    return analysis.with_plan(typed_holds=with_months(analysis.plan.typed_holds, key, {month: percent}))
