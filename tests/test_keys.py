@@ -115,6 +115,19 @@ def test_a_column_that_is_no_property_is_not_added(heading, values):
     assert counted(opened({"A": A, "B": B, "C": C, heading: values}, selection=["A"])) == ["A", "B", "C"]
 
 
+def test_a_games_word_in_one_of_many_plain_names_is_part_of_the_name():
+    brands = load(table({"Alder": A, "Birch Interactive": B, "Cedar": C}))
+    assert brands["Birch Interactive"].keys[:2] == ("Birch Interactive", "")
+    games = load(table({"Alder": A, "Birch Interactive": B, "Cedar": C, "Birch": D}))
+    assert games["Birch Interactive"].keys[:2] == ("Birch", "online")
+
+
+def test_a_statewide_figure_beside_properties_is_a_total_whatever_it_calls_its_game():
+    data = load(table({"Alder slot coin-in": A, "Birch coin-in": B, "VGM statewide coin-in": D}))
+    assert [each.keys.role for each in data.series] == ["plain", "plain", "total"]
+    assert data["VGM statewide coin-in"].market is not None
+
+
 def test_last_years_win_is_not_added_to_this_years():
     assert counted(opened({"Win": A, "Win prior year": np.r_[[np.nan] * 12, A[:-12]]})) == ["Win"]
 

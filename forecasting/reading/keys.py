@@ -56,10 +56,12 @@ def with_keys(dataset: Dataset, contexts: Mapping[str, Context] | None = None) -
     if not dataset:
         return dataset
     read, contexts = cache(read_heading), contexts or {}
+    levels = _with_whole_brands({text: read(text) for name in dataset for text in name.split(LEVELS)})
     guesses = []
     for series in dataset.series:
         heading, titles = contexts.get(series.name, Context())
-        guesses.append(_from_headings(series, list(map(read, series.name.split(LEVELS))), read(heading), titles))
+        own = [levels[text] for text in series.name.split(LEVELS)]
+        guesses.append(_from_headings(series, own, read(heading), titles))
     _settle_measures(guesses)
     _settle_properties(guesses)
     _find_misnamed_volumes(guesses)
@@ -94,6 +96,16 @@ def _measure(guess: _Guess) -> tuple[str, str]:
 def _size(guess: _Guess) -> float:
     series = guess.series
     return float(np.nansum(series.values[-series.frequency.per_year :])) * series.unit.scale
+
+
+def _with_whole_brands(levels: dict[str, Said]) -> dict[str, Said]:
+    """Among plain names, "Rush Street Interactive" is a name too, unless there is another "Rush Street"."""
+    uses = Counter(identity(each.name) for each in levels.values() if each.name)
+    names = {text: each for text, each in levels.items() if each.name and not (each.kind or each.total or each.derived)}
+    with_game = [text for text, each in names.items() if each.game]
+    if 2 * len(with_game) >= len(names):
+        return levels
+    return levels | {text: Said(name=text) for text in with_game if uses[identity(names[text].name)] == 1}
 
 
 def _from_headings(series: Series, levels: list[Said], heading: Said, titles: tuple[str, ...]) -> _Guess:
@@ -242,7 +254,9 @@ def _sums(alike: list[_Guess]) -> dict[str, tuple[str, ...]]:
 def _mark_totals(alike: list[_Guess], parts: Mapping[str, Sequence[str]]) -> None:
     """A total need not add up, since it may hold more than the file lists."""
     games = Counter(each.property for each in alike if each.game and each.game not in FOOTFALL)
-    wholes = {each for each in alike if each.says_total and read_heading(each.property).is_only_total}
+    several = len({each.property for each in alike} - {""}) > 1
+    totals = (each for each in alike if each.says_total)
+    wholes = {each for each in totals if (read_heading(each.property).is_only_total if each.property else several)}
     channels = Counter((each.property, each.game.partition(" ")[2]) for each in alike if " " in each.game)
     for each in alike:
         of_games = (channels[each.property, each.game] if each.game else games[each.property]) > 1

@@ -38,11 +38,12 @@ class Context(NamedTuple):
 
 
 def _sort(series: Series) -> tuple[str, str, str]:
-    return series.unit.kind, series.keys.game, series.start.freqstr
+    game = series.keys.game
+    return series.unit.kind, "slots" if game == "VLTs" else game, series.start.freqstr  # they differ only in law
 
 
 def _subject(series: Series) -> tuple[str, str, str, str]:
-    return series.keys.property, *_sort(series)
+    return series.keys.property, series.unit.kind, series.keys.game, series.start.freqstr
 
 
 def _seniority(series: Series) -> tuple[int, float]:

@@ -1,0 +1,188 @@
+"""The default forecast on ten sets of real gaming series, beside the best peer and our own simple methods.
+
+The sets are not in the repository: set FLOORCAST_MARKETS to their folder.
+"""
+
+import os
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.command import few, parser
+from benchmarks.common import over, report
+from forecasting import Combination, InputError, read
+from forecasting.models import METHODS
+from forecasting.models.naive import NaiveFit
+
+SIMPLE = ("naive", "seasonal_naive", "steady", "theta", "ets", "sma")
+DESIGN, HELD_BACK = "design", "held back"
+_MISS_WEIGHT = 10  # Winkler's, at 80%
+
+
+def folder():
+    return Path(os.environ["FLOORCAST_MARKETS"])
+
+
+@cache
+def tasks(half=None):
+    """By set: (the series with its context up to the cutoff, the actuals after it with NaN where there is none)."""
+    if half:
+        return {name: in_half(each, half) for name, each in tasks().items()}
+    table, found = pd.read_csv(folder() / "tasks.csv", dtype={"last": str}), {}
+    files = {name: read(folder() / name) for name in table.file.unique()}
+    for row in table.itertuples():
+        whole = replace(files[row.file][row.series], country=row.country)
+        known = whole.position(pd.Period(row.last, whole.start.freq)) + 1
+        actual = np.append(whole.values, np.full(row.horizon, np.nan))[known : known + row.horizon]
+        found.setdefault(row.set, []).append((whole.head(known), actual))
+    return found
+
+
+def is_design(tasks):
+    """Of each task of a set: whether it is of every other property, or at every other cutoff if there is only one."""
+    keys = [series.keys.property for series, _ in tasks]
+    keys = keys if len(set(keys)) > 1 else [series.end for series, _ in tasks]
+    return np.array([sorted(set(keys)).index(key) % 2 == 0 for key in keys])
+
+
+def in_half(tasks, half):
+    return [task for task, design in zip(tasks, is_design(tasks), strict=True) if design == (half == DESIGN)]
+
+
+class Score(NamedTuple):
+    """Of a task or a set. The first four are in percent."""
+
+    error: float
+    interval: float
+    coverage_80: float
+    coverage_95: float
+    periods: float
+
+
+def score(actual, point, bounds=None):
+    """Of one task. `bounds` are as in `Forecast.bounds`; without them only the error is known."""
+    known = ~np.isnan(actual)
+    size = np.abs(actual[known]).mean() / 100
+    error = np.abs(actual - point)[known].mean() / size
+    if bounds is None:
+        return Score(error, np.nan, np.nan, np.nan, known.sum())
+    outside = {
+        level: (np.maximum(bounds[f"lower_{level}"] - actual, 0) + np.maximum(actual - bounds[f"upper_{level}"], 0))[
+            known
+        ]
+        for level in (80, 95)
+    }
+    interval = np.mean((bounds["upper_80"] - bounds["lower_80"])[known] + _MISS_WEIGHT * outside[80]) / size
+    return Score(error, interval, *(100 * np.mean(each == 0) for each in outside.values()), known.sum())
+
+
+def pooled(scores):
+    """Errors and interval scores are means over the tasks, and coverage is over all their periods."""
+    scores = np.array(scores, float)
+    periods = scores[:, -1]
+    return Score(*scores[:, :2].mean(axis=0), *np.average(scores[:, 2:4], axis=0, weights=periods), periods.sum())
+
+
+def model_score(model, series, actual, ranges=True):
+    fit = model.fit(series)
+    unfinished = len(series) - len(fit.source)  # a last period in progress is forecast too
+    forecast = fit.forecast(unfinished + len(actual))
+    bounds = {side: values[unfinished:] for side, values in forecast.bounds.items()} if ranges else None
+    return score(actual, forecast.point[unfinished:], bounds)
+
+
+def last_year_score(series, actual):
+    """The peers' seasonal naive, which repeats last year even on days."""
+    fit = NaiveFit(series, series.frequency.year_lag)
+    return score(actual, fit.simulate(series, np.zeros((1, len(actual))))[0])
+
+
+def simple_error(method, series, actual):
+    try:
+        return model_score(METHODS[method], series, actual, ranges=False).error
+    except InputError:  # too short for it, which rules it out for the set
+        return np.inf
+
+
+@cache
+def peers():
+    """By set and method."""
+    table = pd.read_csv(folder() / "peers.csv", index_col=["set", "method"])
+    return table[~table.index.get_level_values("method").str.startswith("Floorcast")]
+
+
+def best_peer(name):
+    """The lowest error and the lowest interval score in a set, which need not be one peer's."""
+    return peers().loc[name, ["error", "interval_score"]].min().to_numpy()
+
+
+def geometric_mean(ratios):
+    return np.exp(np.log(list(ratios)).mean(axis=0))
+
+
+def overall(scores):
+    """From each whole set's `Score`: the error and the interval score against the best peer's."""
+    return geometric_mean(np.array(each[:2]) / best_peer(name) for name, each in scores.items())
+
+
+def best_simple(errors, among):
+    """The method with the lowest error over some tasks of a set, and that error."""
+    means = {method: found[among].mean() for method, found in errors.items()}
+    return min(means.items(), key=lambda pair: pair[1])
+
+
+def report_whole(ours, simple):
+    scores, rows, leads = {name: pooled(each) for name, each in ours.items()}, [], []
+    for name, own in scores.items():
+        (error, interval), (method, its_error) = best_peer(name), best_simple(simple[name], slice(None))
+        leads.append(own.error / its_error)
+        errors = f"{own.error:.2f}", f"{error:.2f}", f"{own.error / error:.2f}"
+        ranges = f"{own.interval:.1f}", f"{own.interval / interval:.2f}", *(f"{each:.0f}%" for each in own[2:4])
+        rows.append((name, len(ours[name]), *errors, f"{its_error:.2f} ({method})", f"{leads[-1]:.2f}", *ranges))
+    every = np.concatenate(list(ours.values()))
+    error, interval, lead = (f"{ratio:.3f}" for ratio in (*overall(scores), geometric_mean(leads)))
+    coverage = (f"{each:.1f}%" for each in pooled(every)[2:4])
+    rows.append(("Overall", len(every), "", "", error, "", lead, "", interval, *coverage))
+    header = ["Set", "Tasks", "Error", "Best peer", "Ratio", "Our best simple method", "Ratio", "Interval score"]
+    report([*header, "Ratio to the best peer's", "80% coverage", "95% coverage"], rows)
+
+
+def report_half(half, sets, ours, simple):
+    """The peers' figures are of whole sets, so the yardsticks here are last year and our best simple method."""
+    rows, ratios = [], []
+    for name, each in sets.items():
+        if (among := is_design(each) == (half == DESIGN)).any():
+            own, last_year = pooled(ours[name][among]), pooled([last_year_score(*task) for task in in_half(each, half)])
+            ratios.append((own.error / last_year.error, own.error / best_simple(simple[name], among)[1]))
+            figures = (own.error, last_year.error, *ratios[-1], own.interval)
+            rows.append((name, among.sum(), *(f"{one:.2f}" for one in figures), f"{own.coverage_80:.0f}%"))
+    means = (f"{ratio:.3f}" for ratio in geometric_mean(ratios))
+    rows.append(("Overall", sum(row[1] for row in rows), "", "", *means, "", ""))
+    header = [f"Set, {half} half", "Tasks", "Error", "Last year repeated", "Ratio", "Ratio to our best simple method"]
+    report([*header, "Interval score", "80% coverage"], rows)
+
+
+def main(model):
+    sets = {name: few(each) for name, each in few(list(tasks().items()))}
+    ours = {name: over(each, partial(model_score, model)) for name, each in sets.items()}
+    simple = {
+        name: {method: over(each, partial(simple_error, method)) for method in few(SIMPLE)}
+        for name, each in sets.items()
+    }
+    report_whole(ours, simple)
+    for half in few([DESIGN, HELD_BACK], 1):
+        report_half(half, sets, ours, simple)
+
+
+if __name__ == "__main__":
+    command = parser(__doc__)
+    command.add_argument("--method", choices=METHODS, default=Combination.name, help="score this one instead")
+    method = command.parse_args().method
+    if "FLOORCAST_MARKETS" in os.environ:
+        main(METHODS[method])
+    else:
+        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
