@@ -15,11 +15,13 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# statsforecast needs an older pandas, so it has an environment of its own.
-benchmarks: .venv/.dev .venv-peers/.ready
+# statsforecast needs an older pandas, and Chronos-2 PyTorch, so each has an environment of its own.
+benchmarks: .venv/.dev .venv-peers/.ready .venv-chronos/.ready
 	$(BIN)/python -m benchmarks.sarima
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.markets
+	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.portfolio
 	$(BIN)/python -m benchmarks.totals
 	$(BIN)/python -m benchmarks.dashboard
@@ -42,4 +44,10 @@ advisor: .venv/.dev
 .venv-peers/.ready:
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/pip install --quiet statsforecast==2.1.1
+	touch $@
+
+.venv-chronos/.ready:
+	$(PYTHON) -m venv .venv-chronos
+	.venv-chronos/bin/pip install --quiet torch==2.13.0
+	.venv-chronos/bin/pip install --quiet chronos-forecasting==3.0.0
 	touch $@

@@ -1,13 +1,12 @@
-"""The default forecast's accuracy, ranges and speed, and what each ingredient contributes."""
+"""The default forecast's accuracy on the competitions, its ranges, and what each ingredient contributes."""
 
 from contextlib import nullcontext
 from functools import partial
 from unittest.mock import patch
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from benchmarks.command import chosen, few, parser, sized
+from benchmarks.command import chosen, few, parser
 from benchmarks.common import (
     competition,
     gaming_sets,
@@ -15,8 +14,6 @@ from benchmarks.common import (
     mase,
     over,
     report,
-    seconds,
-    statsforecast_seconds,
     total_is_inside,
 )
 from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
@@ -39,18 +36,17 @@ def error(model, measure, series, actual):
 def accuracy():
     rows = []
     for name, tasks in (
-        GAMING | MONTHLY | {f"M3 {each}": few(competition("M3", each)) for each in ("quarterly", "yearly")}
+        MONTHLY | {f"M3 {each}": few(competition("M3", each)) for each in ("quarterly", "yearly")}
     ).items():
-        measure = mape if name in GAMING else mase
         errors = [
-            over(tasks, partial(error, model, measure)) for model in (Combination(), NeuralNetwork(), SeasonalNaive())
+            over(tasks, partial(error, model, mase)) for model in (Combination(), NeuralNetwork(), SeasonalNaive())
         ]
         cells = [
             f"{np.nanmean(each):.3f}" + (f" ({np.isnan(each).sum()} too short)" if np.isnan(each).any() else "")
             for each in errors
         ]
-        rows.append((name, len(tasks), measure.__name__.upper(), *cells))
-    report(["Set", "Series", "Measure", "Combination", "Neural network", "Seasonal naive"], rows)
+        rows.append((name, len(tasks), *cells))
+    report(["Set", "Series", "Combination MASE", "Neural network", "Seasonal naive"], rows)
 
 
 def range_scores(calibrate, series, actual):
@@ -141,18 +137,6 @@ def ingredients():
     report(["Left out", *sets], rows)
 
 
-def speed():
-    tasks = [task for tasks in MONTHLY.values() for task in tasks][sized(7, 0) :: 60]
-    with threadpool_limits(1):
-        Combination().fit(tasks[0][0].head(40)).forecast(1).to_frame()
-        ours = np.mean(
-            [seconds(lambda series=series: Combination().fit(series).forecast(18).to_frame()) for series, _ in tasks]
-        )
-        theirs = statsforecast_seconds("four models", [series.values for series, _ in tasks], 18).mean()
-    print(f"A forecast with ranges, mean over {len(tasks)} series: {ours:.3f} s")
-    print(f"statsforecast's four models: {theirs:.2f} s, or {theirs / ours:.1f} times as long")
-
-
 if __name__ == "__main__":
-    for part in chosen((accuracy, ranges, samples, ingredients, speed), parser(__doc__)):
+    for part in chosen((accuracy, ranges, samples, ingredients), parser(__doc__)):
         part()

@@ -38,17 +38,28 @@ def seconds(work, repeats=1):
     return float(np.median(times))
 
 
-def statsforecast_seconds(task, values, horizon=12):
-    """Its warm time for each series, from its own environment (`make benchmarks` builds it)."""
+def _peer_seconds(name, script, python, request, count):
+    """From the peer's own environment, which `make benchmarks` builds."""
     if TINY:
-        print("A tiny run leaves out statsforecast, which needs an environment of its own.")
-        return np.full(len(values), np.nan)
-    python = os.environ.get("FLOORCAST_PEER_PYTHON", ROOT / ".venv-peers" / "bin" / "python")
-    request = json.dumps({"task": task, "horizon": horizon, "series": [each.tolist() for each in values]})
-    run = subprocess.run(
-        [python, ROOT / "benchmarks" / "peer.py"], input=request, capture_output=True, text=True, check=True
-    )
+        print(f"A tiny run leaves out {name}, which needs an environment of its own.")
+        return np.full(count, np.nan)
+    command = [python, ROOT / "benchmarks" / script]
+    run = subprocess.run(command, input=json.dumps(request), stdout=subprocess.PIPE, text=True, check=True)
     return np.array(json.loads(run.stdout))
+
+
+def statsforecast_seconds(task, values, horizon=12):
+    """Its warm time for each series."""
+    python = os.environ.get("FLOORCAST_PEER_PYTHON", ROOT / ".venv-peers" / "bin" / "python")
+    request = {"task": task, "horizon": horizon, "series": [each.tolist() for each in values]}
+    return _peer_seconds("statsforecast", "peer.py", python, request, len(values))
+
+
+def chronos_seconds(sets):
+    """Its warm time for a series, for each pair of some series' values and their horizon."""
+    python = os.environ.get("FLOORCAST_CHRONOS_PYTHON", ROOT / ".venv-chronos" / "bin" / "python")
+    request = [{"series": [each.tolist() for each in values], "horizon": horizon} for values, horizon in sets]
+    return _peer_seconds("Chronos-2", "peer_chronos.py", python, request, len(sets))
 
 
 def report(header, rows):

@@ -1,0 +1,66 @@
+"""How long the default forecast takes with its ranges, beside Chronos-2 and statsforecast, on one thread each.
+
+It times tasks of the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
+"""
+
+import os
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.command import few, parser, sized
+from benchmarks.common import chronos_seconds, report, seconds, statsforecast_seconds
+from benchmarks.markets import tasks
+from forecasting import Combination
+
+MONTHS = "Months, a year ahead"
+WORK = {
+    MONTHS: ("new-york", "atlantic-city", "nevada", "small-venues", "sports-monthly"),
+    "Weeks, a year ahead": ("sports-weekly",),
+    "Days, eight weeks ahead": ("casino-8-weeks", "lottery-8-weeks"),
+    "Days, a year ahead": ("casino-year", "lottery-year"),
+}
+MOST = sized(96, 1)  # series of each kind: three of Chronos-2's batches
+
+
+def sample(names):
+    """Spread evenly over the sets' tasks, with their horizon."""
+    pool = [task for name in names for task in tasks()[name]]
+    count = min(MOST, len(pool))
+    return [pool[number * len(pool) // count][0] for number in range(count)], len(pool[0][1])
+
+
+def forecast(series, horizon):
+    return Combination().fit(series).forecast(horizon).to_frame()
+
+
+def our_seconds(sampled, horizon):
+    """Each series is timed once, so that no fit is remembered, and the warm-up has a cutoff that no task has."""
+    forecast(sampled[0].head(len(sampled[0]) - 1), horizon)
+    return np.mean([seconds(lambda series=series: forecast(series, horizon)) for series in sampled])
+
+
+def main():
+    samples = {title: sample(names) for title, names in few(list(WORK.items()), 1)}
+    with threadpool_limits(1):
+        ours = {title: our_seconds(*each) for title, each in samples.items()}
+    theirs = chronos_seconds([([each.observed for each in sampled], horizon) for sampled, horizon in samples.values()])
+    rows = [
+        (title, len(samples[title][0]), f"{own * 1e3:.1f} ms", f"{peer * 1e3:.1f} ms", f"{peer / own:.2f}×")
+        for (title, own), peer in zip(ours.items(), theirs, strict=True)
+    ]
+    report(["A forecast with ranges", "Series", "Floorcast", "Chronos-2, in batches of 32", "Ratio"], rows)
+
+    whole = [each.observed for each in samples[MONTHS][0] if each.observed_count == len(each) >= 3 * each.season]
+    if whole:
+        peer = statsforecast_seconds("four models", whole).mean()
+        print(f"statsforecast's four models, on the {len(whole)} of those monthly series that have three years and no")
+        print(f"gap: {peer * 1e3:.0f} ms, or {peer / ours[MONTHS]:.0f} times Floorcast's mean over all of them")
+
+
+if __name__ == "__main__":
+    parser(__doc__).parse_args()
+    if "FLOORCAST_MARKETS" in os.environ:
+        main()
+    else:
+        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")

@@ -1,0 +1,25 @@
+"""The markets benchmark scores as it says, and its tasks hold nothing from after their cutoffs."""
+
+import numpy as np
+import pytest
+
+from benchmarks import markets
+from tests.conftest import _outside_folder
+
+
+def test_scores_by_hand():
+    actual = np.array([10, np.nan, -30])
+    bounds = {"lower_80": 0, "upper_80": 12, "lower_95": -40, "upper_95": 20}
+    first = markets.score(actual, np.array([12, 99, -20]), {side: np.full(3, at) for side, at in bounds.items()})
+    assert first == pytest.approx((100 * 6 / 20, 100 * (12 + 10 * 30 / 2) / 20, 50, 100, 2))
+    assert markets.pooled([first, (10, 90, 100, 100, 6)]) == pytest.approx((20, 450, 87.5, 100, 8))
+
+
+def test_the_tasks_give_the_published_seasonal_naive_errors():
+    _outside_folder("FLOORCAST_MARKETS")
+    for name in markets.tasks().keys() - {"nevada", "small-venues"}:  # their peers had other periods taken out
+        tasks = markets.tasks()[name]
+        error = markets.pooled([markets.last_year_score(*task) for task in tasks]).error
+        assert error == pytest.approx(markets.peers().error[name, "seasonal naive"], abs=0.005)
+        assert all(each.market is None or each.market.end <= each.end for each, _ in tasks)
+        assert 0 < len(markets.tasks(markets.DESIGN)[name]) < len(tasks)
