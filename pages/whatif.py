@@ -25,7 +25,7 @@ planned = what_if(analysis)
 with side, explained():
     money.hold(asked, scenario)
     if asked.plan.measure == "tax":
-        money.brackets()
+        money.law()
     downloads.report(asked)
 
 with results, explained():

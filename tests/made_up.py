@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting import Series
+from forecasting.planning.law import Bracket, Schedule
 from forecasting.series.periods import frequency_of
 
 
@@ -25,3 +26,12 @@ def changed(original, at, value):
     values = original.values.copy()
     values[at] = value
     return Series(original.name, original.start, values)
+
+
+def schedule(*brackets, **settings):
+    """From rates and the amounts between them: 5, 1e6, 10 is 5% of the first million and 10% of the rest."""
+    pairs = zip((0, *brackets[1::2]), brackets[::2], strict=True)
+    return Schedule(brackets=[Bracket(above=above, rate=rate) for above, rate in pairs], **settings)
+
+
+LAW = (schedule(5, 1e6, 10, 3e6, 22),)

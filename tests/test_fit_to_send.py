@@ -32,7 +32,7 @@ from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
 from tests.command import floorcast
-from tests.made_up import seasonal_values, series
+from tests.made_up import LAW, seasonal_values, series
 from tests.test_pages import checked, main_module_restored, tables, visit  # noqa: F401
 from tests.test_study import SIZES, number, opened, sentence
 
@@ -44,7 +44,7 @@ def planned(analysis, measure):
     start = (analysis.series.end + 2).start_time.date()
     effects = [Effect(name="Rival", start=start, size=-2), Effect(name="Tower", start=start, size=1.7)]
     return analysis.replace(method="theta").with_plan(
-        measure=measure, scenarios=[Scenario(name="Both", effects=effects)]
+        law=LAW, measure=measure, scenarios=[Scenario(name="Both", effects=effects)]
     )
 
 

@@ -29,7 +29,7 @@ from forecasting.saving.links import from_query, to_query
 from forecasting.series.dataset import Dataset
 from forecasting.ui.picker import told_apart
 from tests.command import floorcast
-from tests.made_up import seasonal_values
+from tests.made_up import LAW, seasonal_values
 from tests.reading.files import load, text_file
 
 A, B, C, D = (seasonal_values(36, seed=seed, noise=0.05).round(2) * size for seed, size in enumerate((1, 2, 5, 11)))
@@ -51,7 +51,7 @@ def counted(analysis):
 
 
 def ledger(analysis, measure):
-    return what_if(analysis.with_plan(measure=measure)).ledger()
+    return what_if(analysis.with_plan(law=LAW, measure=measure)).ledger()
 
 
 @pytest.mark.parametrize(
@@ -224,8 +224,7 @@ def test_properties_are_taxed_one_by_one_and_never_as_their_total():
         for names in (["Mobile Bay Casino"], ["Delta Casino"], ["Mobile Bay Casino", "Delta Casino"])
     )
     assert both == pytest.approx(north + south)
-    with pytest.raises(InputError, match="each property"):
-        ledger(opened(columns, selection=["Total"]), "tax")
+    assert ledger(opened(columns, selection=["Total"]), "tax").history.values == pytest.approx(both)
 
 
 @pytest.mark.parametrize("selection", [["Total GGR"], ["VLT GGR", "Pit GGR"]])
@@ -396,7 +395,7 @@ def test_renaming_every_series_changes_no_number(selection, measure):
     dataset = load(table(slots | {"A table win": B, "A total win": A + B}))
 
     def numbers(data, chosen):
-        analysis = Analysis(dataset=data, selection=chosen, method="naive").with_plan(measure=measure)
+        analysis = Analysis(dataset=data, selection=chosen, method="naive").with_plan(law=LAW, measure=measure)
         both = what_if(analysis).ledger(), Portfolio(analysis).run(1).total()
         return [array for each in both for array in (each.values, each.paths)]
 

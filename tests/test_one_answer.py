@@ -27,7 +27,7 @@ from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from tests.command import floorcast
-from tests.made_up import changed, seasonal, seasonal_values, series
+from tests.made_up import LAW, changed, seasonal, seasonal_values, series
 
 FIGURES = ["forecast", "lower_80", "upper_80", "lower_95", "upper_95"]
 A, B, C = (
@@ -85,7 +85,7 @@ def test_the_commands_give_the_pages_total_with_its_assumptions(tmp_path):
 def test_a_group_and_a_scenario_are_the_same_as_their_selection(measure):
     shuts = Scenario(name="Shuts", effects=[Effect(name="x", start="2015-03-01", size=-100, series="A")])
     edits = [{"name": name, "keys": {"group": "North"}} for name in "AB"]
-    analysis = total_of(A, B, C, edits=edits).with_plan(measure=measure, scenarios=[shuts])
+    analysis = total_of(A, B, C, edits=edits).with_plan(law=LAW, measure=measure, scenarios=[shuts])
     selected = what_if(analysis.replace(selection=["A", "B"])).ledger(shuts)
     same(Portfolio(analysis).run().total("North", shuts).paths, selected.paths)
     assert selected.point[2:] == pytest.approx(what_if(analysis.alone("B")).ledger().point[2:], rel=0.02)
@@ -110,7 +110,7 @@ def test_what_is_entered_on_a_total_counts_everywhere():
     forecast = results.forecast(typed)
     assert (str(forecast.periods[0]), forecast.point[0]) == ("2013-06", pytest.approx(180))
     same(Portfolio(typed).run().total().point[:12], forecast.point)
-    same(what_if(typed.with_plan(measure="tax")).ledger().values[39:42], [7.5, 9, 9])
+    same(what_if(typed.with_plan(measure="tax", law=LAW)).ledger().values[39:42], [7.5, 9, 9])
     found = by_topic(forecast.assumptions)
     assert (found["entries on the total"].size, found["typed values"].size) == pytest.approx((360, 180))
 
@@ -172,7 +172,7 @@ def test_a_totals_budget_shows_on_the_portfolio_in_any_measure():
     analysis = total_of(A, B, C)
     analysis = analysis.replace(plan=analysis.plan.with_budgets("All", {2015: 40_000}))
     expected = planning.budgets(baseline(analysis), analysis.plan)
-    taxed = analysis.with_plan(measure="tax").replace(selection=["A"])
+    taxed = analysis.with_plan(measure="tax", law=LAW).replace(selection=["A"])
     roll_up = Portfolio(taxed).run()
     shown = planning.budgets(roll_up.total(), roll_up.plan)
     same(shown.drop(columns="unit"), expected.drop(columns="unit"))

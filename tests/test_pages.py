@@ -172,7 +172,7 @@ def test_a_scenarios_name_stays_text_in_a_table():
     assert "<img" not in tables(app)[0]
 
 
-def test_tax_on_a_total_still_shows_the_scenarios_and_says_what_they_are():
+def test_tax_with_no_schedule_still_shows_the_scenarios_and_says_what_they_are():
     app = with_scenario(start(DATASETS["nevada"]))
     app.segmented_control(key="whatif plan.measure").set_value("tax").run()
     assert "not tax" in app.info[0].value

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.common import gaming_tasks, total_is_inside
-from forecasting import InputError, SeasonalNaive, Unit
+from forecasting import SeasonalNaive, Unit
 from forecasting.analysis import Analysis
 from forecasting.analysis.edits import Edits
 from forecasting.analysis.templates import TEMPLATES, from_template
@@ -16,9 +16,8 @@ from forecasting.planning.effects import multipliers
 from forecasting.planning.fiscal import totals
 from forecasting.planning.hold import hold_in, to_win
 from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Plan
+from forecasting.planning.plan import Plan
 from forecasting.planning.scenario import Effect, Scenario
-from forecasting.planning.tax import to_tax
 from forecasting.reading import read_files
 from forecasting.reading.keys import with_keys
 from forecasting.reading.options import ReadOptions
@@ -27,7 +26,7 @@ from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.tables import planning as tables
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast
-from tests.made_up import seasonal, series
+from tests.made_up import LAW, seasonal, series
 from tests.reading.files import load
 from tests.test_adjustment import driven
 
@@ -101,17 +100,6 @@ def test_budgets_from_files():
     assert budgets_in(load("Year,Plan\nFY2025,70\nFY2026,80").series[0], seasonal(), 7) == {2025: 70, 2026: 80}
 
 
-@pytest.mark.parametrize("scale", [1, 1e6])
-def test_brackets_by_hand_with_two_crossed_in_mid_month(scale):
-    win = ledger(
-        np.array([0.6e6]) / scale, np.array([[0.6e6, 2e6, *[0] * 8, 1e6, 1e6]]) / scale, unit=Unit(scale=scale)
-    )
-    tax = to_tax(win, EXAMPLE_BRACKETS, 7)
-    expected = [30e3, 0.4e6 * 0.05 + 0.2e6 * 0.1, 1.8e6 * 0.1 + 0.2e6 * 0.22, *[0] * 8, 220e3, 50e3]
-    assert tax.values * scale == pytest.approx(expected)
-    assert tax.paths[0] * scale == pytest.approx(expected[1:])
-
-
 @pytest.mark.parametrize(
     "source", [series([8, 30]), series([8, 10], unit=Unit(kind="rate")), series([0.08, 0.1], unit=Unit(kind="rate"))]
 )
@@ -124,15 +112,10 @@ def test_hold_from_a_column_of_win_or_of_hold(source):
     assert win.paths.std() == pytest.approx(2, rel=0.1)
 
 
-def test_brackets_are_refused_on_a_total_that_comes_as_one_series():
-    with pytest.raises(InputError, match="each property"):
-        what_if(Analysis(dataset=SAMPLES["nevada"](), method="naive").with_plan(measure="tax")).ledger()
-
-
 def test_brackets_apply_to_a_total_of_one_propertys_games():
     games = [series(seasonal(seed=seed).values, name=name) for seed, name in enumerate(("Slot GGR", "Table GGR"))]
     dataset = with_keys(Dataset((series(games[0].values + games[1].values, name="Total GGR"), *games)))
-    planned = what_if(Analysis(dataset=dataset, method="naive").with_plan(measure="tax"))
+    planned = what_if(Analysis(dataset=dataset, method="naive").with_plan(measure="tax", law=LAW))
     assert planned.ledger().point == pytest.approx(0.05 * planned.base.point)
 
 

@@ -18,7 +18,7 @@ from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.tables import portfolio as tables
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast
-from tests.made_up import seasonal_values, series
+from tests.made_up import LAW, seasonal_values, series
 from tests.reading.files import text_file
 
 
@@ -86,7 +86,9 @@ def test_scenarios_and_tax_roll_up_by_property():
     closing = Scenario(
         name="One shuts", effects=[Effect(name="x", start=date(2015, 1, 1), size=-100, series="Casino 1")]
     )
-    analysis = Analysis(dataset=Dataset(tuple(casinos())), method="naive").with_plan(measure="tax", scenarios=[closing])
+    analysis = Analysis(dataset=Dataset(tuple(casinos())), method="naive").with_plan(
+        measure="tax", law=LAW, scenarios=[closing]
+    )
     alone = np.array([what_if(analysis.alone(name)).ledger().point for name in analysis.dataset])
     base, changed = Portfolio(analysis).run().scenarios.values()
     np.testing.assert_allclose(base.point, alone.sum(axis=0))
@@ -151,7 +153,7 @@ def test_finished_work_survives_other_settings_and_a_stop():
     background.paused = True
     assert (
         background.roll_up(
-            analysis.with_plan(measure="tax").replace(
+            analysis.with_plan(measure="tax", law=LAW).replace(
                 edits=[{"name": "Casino 0", "keys": {"group": "A"}}], tuning={"sarima": {"gamma": 0.5}}
             )
         ).members

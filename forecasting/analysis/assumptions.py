@@ -10,9 +10,9 @@ from forecasting.analysis.measures import without_hold
 from forecasting.analysis.member import Member
 from forecasting.analysis.own import final_fit, planning_horizon
 from forecasting.analysis.summing import Sum, sum_of
+from forecasting.analysis.taxing import presumed
 from forecasting.models.assuming import DRIVERS, EVENTS, VALUES, listed, worth
 from forecasting.models.assumption import Assumption, Control
-from forecasting.planning.plan import EXAMPLE_BRACKETS
 from forecasting.series.periods import label
 from forecasting.series.status import Status
 
@@ -103,5 +103,5 @@ def of_measure(analysis: Analysis) -> Iterator[Assumption]:
         whose = typed[0] + (f" and {len(typed) - 1:,} more" if len(typed) > 1 else "")
         words = f"The hold of {whose} is typed, as {plan.hold:g}%{spread}. Past win is estimated with it."
         yield Assumption("typed hold", words, Control("whatif"))
-    if plan.measure == "tax" and plan.brackets == EXAMPLE_BRACKETS:
-        yield Assumption("example tax", "The tax brackets are an example, not a real schedule.", Control("whatif"))
+    if plan.measure == "tax" and analysis.catalogue[analysis.names[0]].unit.kind in ("win", "volume"):
+        yield from presumed(analysis, analysis.names)

@@ -49,10 +49,5 @@ def obstacle(analysis: Analysis) -> str:
         return f"Volume is worked out from a win and its hold, which the file does not have for {analysis.name}."
     if kind not in ("volume", "win"):
         return f"{analysis.name} is no volume or win, so it has no {measure}. If it is one, say so on Data."
-    if measure == "tax" and not all(analysis.catalogue.is_one_property([name]) for name in analysis.names):
-        return (
-            "Tax brackets apply to each property, not to a total of several. "
-            "Choose one property, or see the Portfolio, which taxes each and adds them up."
-        )
     lacking = without_hold(analysis)
     return _no_hold(lacking[0]) if lacking and analysis.plan.hold is None else ""

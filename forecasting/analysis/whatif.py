@@ -10,15 +10,15 @@ from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.measures import hold_of, obstacle
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
 from forecasting.analysis.summing import Sum, sum_of
+from forecasting.analysis.taxing import Sources, lack_of_law, taxed
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.models.base import Fit
 from forecasting.planning.effects import multipliers
 from forecasting.planning.hold import Hold, to_volume, to_win
-from forecasting.planning.ledger import Ledger, add_up, in_proportion, ratio
+from forecasting.planning.ledger import Ledger, in_proportion, ratio
 from forecasting.planning.scenario import BASELINE, Override, Scenario
-from forecasting.planning.tax import to_tax
 from forecasting.series.periods import is_label, parse_period
 
 
@@ -48,7 +48,16 @@ class WhatIf:
         own = self.changed(scenario)
         if self.analysis.plan.measure in ("series", own.history.unit.kind):
             return own
-        return replace(self._measured(own, scenario), source=own)
+        if reason := obstacle(self.analysis) or lack_of_law(self.analysis, self.analysis.names):
+            raise InputError(reason)
+        measured = self._measured(own, scenario)
+        if self.analysis.plan.measure == "tax":
+            measured = taxed(self.analysis, scenario, measured, self.sources(scenario, measured))
+        return replace(measured, source=own)
+
+    def sources(self, scenario: Scenario, win: Ledger) -> Sources:
+        """What the scenario's `win` is made of, for the tax and the estimate."""
+        return Sources({self.analysis.name: win.history.keys}, lambda _: win)
 
     def scenarios(self) -> dict[str, Ledger]:
         return {each.name: self.ledger(each) for each in (BASELINE, *self.analysis.plan.scenarios)}
@@ -63,6 +72,7 @@ class WhatIf:
             *((each.name, {"effects": effects[:count]}) for count, each in enumerate(effects, 1)),
             ("Typed values", {"overrides": overrides}),
             (f"Hold {scenario.hold_change:+g} points", {"hold_change": scenario.hold_change * self.uses_hold}),
+            ("Tax law", {"law": scenario.law * (self.analysis.plan.measure == "tax")}),
         ]
         so_far, steps = BASELINE, [(BASELINE.name, self.ledger())]
         for name, change in stages:
@@ -108,24 +118,15 @@ class WhatIf:
         return Ledger(history, np.where(kept, ledger.point, typed), np.where(kept, ledger.paths, typed))
 
     def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
-        if reason := obstacle(self.analysis):
-            raise InputError(reason)
-        return self._taxed(self.untaxed(own, scenario))
-
-    def untaxed(self, own: Ledger, scenario: Scenario) -> Ledger:
         """As volume or as win, whichever the plan needs."""
         if self.analysis.plan.measure == "volume":
             return to_volume(own, self.hold)
         return to_win(own, self.hold, scenario.hold_change / 100) if self.uses_hold else own
 
-    def _taxed(self, win: Ledger) -> Ledger:
-        plan = self.analysis.plan
-        return to_tax(win, plan.brackets, plan.fiscal_start) if plan.measure == "tax" else win
-
 
 @dataclass(frozen=True, eq=False)
 class TotalWhatIf(WhatIf):
-    """Effects and hold are worked for each member, and tax for each property, and only then added."""
+    """Effects, hold and tax are worked for each member, and only then added."""
 
     summed: Sum
 
@@ -150,35 +151,30 @@ class TotalWhatIf(WhatIf):
     def changed(self, scenario: Scenario) -> Ledger:
         return self._typed_over(self._driven(self.summed.adjusted(self._plain(scenario)), scenario), scenario)
 
-    def _payers(self) -> list[list[str]]:
-        """The members, in the lots that are measured together."""
-        names, catalogue = list(self.summed.members), self.analysis.catalogue
-        if self.analysis.plan.measure != "tax" or catalogue.is_one_property(names):
-            return [names]
-        lots: dict[str, list[str]] = {}
-        for name in names:
-            lots.setdefault(catalogue[name].keys.property or name, []).append(name)
-        return list(lots.values())
+    def _measured_part(self, scenario: Scenario) -> Callable[[str], Ledger]:
+        changed = self._changed_part(scenario)
+        return lambda name: self._parts[name]._measured(changed(name), scenario)
 
     def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
-        payers = self._payers()
-        if len(payers) == 1 and self.analysis.hold_source(self.analysis.name):  # the user chose one for the total
+        if self.analysis.hold_source(self.analysis.name):  # the user chose one for the total
             return super()._measured(own, scenario)
-        changed, plain, history = self._changed_part(scenario), self._plain(scenario), own.history
+        return in_proportion(self.summed.add_up(self._measured_part(scenario)), self._plain(scenario), own)
 
-        def untaxed(name: str) -> Ledger:
-            part = self._parts[name]
-            if reason := obstacle(part.analysis):
-                raise InputError(reason)
-            return part.untaxed(changed(name), scenario)
+    def sources(self, scenario: Scenario, win: Ledger) -> Sources:
+        members, measured = self.summed.members, self._measured_part(scenario)
+        plain = self._plain(scenario) if self.analysis.hold_source(self.analysis.name) else None
 
-        lots = (self._taxed(in_proportion(self.summed.add_up(untaxed, lot), plain, own)) for lot in payers)
-        return add_up(history.name, lots, history.start, history.end, own.horizon)
+        def part(name: str) -> Ledger:
+            if plain:  # with one hold for all, each has its share of the volume
+                return in_proportion(self.summed.add_up(self._changed_part(scenario), [name]), plain, win)
+            return measured(name).times(np.zeros(1)) if members[name].is_gone else measured(name)
+
+        return Sources({name: self.analysis.catalogue[name].keys for name in members}, part)
 
 
 def measurable(analysis: Analysis) -> tuple[Analysis, str]:
     """As it is or else measured in the series itself, with a note of why."""
-    if reason := obstacle(analysis):
+    if reason := obstacle(analysis) or lack_of_law(analysis, analysis.names):
         return analysis.with_plan(measure="series"), f"These figures are not {analysis.plan.measure}. {reason}"
     return analysis, ""
 

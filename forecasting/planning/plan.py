@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from forecasting.core.frozen import Frozen
 from forecasting.planning.budget import Budget, Monthly, by_month, whole_years, with_months
 from forecasting.planning.fiscal import months_of
+from forecasting.planning.law import Schedules
 from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.series.periods import labels
 
@@ -20,18 +21,12 @@ def _distinct(scenarios: tuple[Scenario, ...]) -> tuple[Scenario, ...]:
     return scenarios
 
 
-class Bracket(Frozen):
-    above: float = Field(ge=0)  # of cumulative fiscal-year win, in currency whatever the file's scale
-    rate: float = Field(ge=0, le=100)
+class Layout(Frozen):
+    """Of the estimate's table."""
 
-
-def _rising(brackets: tuple[Bracket, ...]) -> tuple[Bracket, ...]:
-    if len({bracket.above for bracket in brackets}) < len(brackets):
-        raise ValueError("Two brackets start at the same amount. Change one.")
-    return tuple(sorted(brackets, key=lambda bracket: bracket.above))
-
-
-EXAMPLE_BRACKETS = (Bracket(above=0, rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22))
+    years: int = Field(3, ge=1, le=10, title="the estimate's years")
+    scale: float | None = Field(None, gt=0, title="the estimate's unit")  # None is millions, unless amounts are small
+    decimals: int = Field(1, ge=0, le=3, title="the estimate's decimals")
 
 
 class Plan(Frozen):
@@ -45,7 +40,8 @@ class Plan(Frozen):
     hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold, or ""
     hold: float | None = Field(None, gt=0, le=100)  # in percent, for a series with no such source
     hold_deviation: float = Field(0.0, ge=0, le=100)
-    brackets: Annotated[tuple[Bracket, ...], AfterValidator(_rising)] = EXAMPLE_BRACKETS
+    law: Schedules = Field((), title="the tax law")
+    layout: Layout = Layout()
 
     def monthly_budgets_of(self, series: str) -> dict[str, float]:
         return by_month(self.monthly_budgets, series)

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field
 
 from forecasting.core.frozen import Frozen
+from forecasting.planning.law import Schedules
 
 LONGEST_EFFECT = 10**9  # days or months; far beyond any use, and within the 32 bits that pandas counts them in
 Length = Annotated[int, Field(ge=0, le=LONGEST_EFFECT)]
@@ -44,6 +45,8 @@ class Scenario(Frozen):
     effects: tuple[Effect, ...] = ()
     overrides: tuple[Override, ...] = ()
     hold_change: float = 0.0  # in percentage points
+    law: Schedules = Field((), title="the tax law")  # overrules the current law wherever it applies
+    official: bool = Field(False, title="use as the official estimate")
 
     def with_effect(self, effect: Effect) -> Self:
         """One that is named after its only effect says that it now has more."""

@@ -12,6 +12,7 @@ from forecasting.analysis.member import Member, Outcome, forecast_member, jobs_f
 from forecasting.analysis.own import ledger_of
 from forecasting.analysis.parallel import run_all
 from forecasting.analysis.summing import Sum
+from forecasting.analysis.taxing import lack_of_law
 from forecasting.analysis.whatif import TotalWhatIf, WhatIf
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -46,7 +47,7 @@ class Portfolio:
     @cached_property
     def obstacle(self) -> str:
         """Why some series cannot be put in the plan's measure, such as a hold that is still to be typed."""
-        return next(filter(None, map(obstacle, self.alone.values())), "")
+        return next(filter(None, map(obstacle, self.alone.values())), "") or lack_of_law(self.analysis, self.names)
 
     @cached_property
     def group_of(self) -> dict[str, str]:
@@ -59,6 +60,10 @@ class Portfolio:
     @cached_property
     def alone(self) -> dict[str, Analysis]:
         return {name: self.analysis.alone(name) for name in self.names}
+
+    def of(self, name: str) -> Analysis:
+        """Of one series. Its tax needs the rest of the data too: what was paid, and its property's other games."""
+        return self.analysis.replace(selection=(name,)) if self.analysis.plan.measure == "tax" else self.alone[name]
 
     @cached_property
     def jobs(self) -> dict[str, Analysis]:
@@ -113,11 +118,11 @@ class RollUp:
     def ledger(self, name: str, scenario: Scenario = BASELINE) -> Ledger:
         """As for the series alone."""
         member = self.members[name]
-        return WhatIf(self.portfolio.alone[name], ledger_of(member.fit, member.ledger.horizon)).ledger(scenario)
+        return WhatIf(self.portfolio.of(name), ledger_of(member.fit, member.ledger.horizon)).ledger(scenario)
 
     def part(self, name: str) -> Ledger:
         """With the same actuals and forecast, and quicker. Its paths are only for adding up."""
-        return WhatIf(self.portfolio.alone[name], self.members[name].ledger).ledger()
+        return WhatIf(self.portfolio.of(name), self.members[name].ledger).ledger()
 
     def _names_in(self, group: str) -> list[str]:
         """With those that failed, as a total is known by all its members."""

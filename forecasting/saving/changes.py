@@ -16,7 +16,6 @@ _TITLES = {
     "pinned": "the pinned models",
     "added": "the methods compared",
     "fiscal_start": "the fiscal year's first month",
-    "brackets": "the tax brackets",
     "overrides": "typed values",
     "reopens": "the reopening",
     "country": "the holidays",

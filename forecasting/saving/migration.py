@@ -17,6 +17,7 @@ _SARIMA_1 = ("gamma", "shift", "d", "seasonal_d", "orders")
 _TUNING_1 = ("holdout", "network", "average", "adjust", "one_step")
 _RIVALS_1 = ("pinned", "added")
 _EXAMPLE_HOLD_1 = {"hold": 9.0, "hold_deviation": 0.4}  # written whether or not the user had typed a hold
+_EXAMPLE_BRACKETS_1 = [(0, 5), (1e6, 10), (3e6, 22)]  # likewise
 LINKED_1 = (*_SARIMA_1, *_TUNING_1, *_RIVALS_1, "selection", "horizon", "method", "plan", "portfolio", "groups")
 
 
@@ -31,7 +32,7 @@ def _from_1(old: Settings) -> Settings:
         "study" if tuning == STUDY else "own_tuning": tuning,
         "rivals": take(*_RIVALS_1),
         "portfolio": {"series": rest.pop("portfolio", ())},
-        "plan": _plan_from_1(rest.pop("plan", {})),
+        "plan": _plan_from_1(_law_from_1(rest.pop("plan", {}))),
     }
     edits = {each["name"]: each for each in rest.pop("edits", ())}
     for name, group in rest.pop("groups", ()):
@@ -40,6 +41,15 @@ def _from_1(old: Settings) -> Settings:
     if issued := rest.pop("issued", None):
         rest["issued"] = [{"forecasts": issued}]
     return rest | grouped
+
+
+def _law_from_1(plan: Settings) -> Settings:
+    """The user's own brackets become one schedule, for all and always. The example ones are dropped."""
+    rest = dict(plan)
+    brackets = rest.pop("brackets", None)
+    if brackets is None or [(each["above"], each["rate"]) for each in brackets] == _EXAMPLE_BRACKETS_1:
+        return rest
+    return rest | {"law": [{"brackets": brackets or [{"rate": 0}]}]}
 
 
 def _plan_from_1(plan: Settings) -> Settings:

@@ -50,7 +50,7 @@ def measure() -> None:
         options=list(titles),
         format_func=titles.get,
         required=True,
-        help="Volume × hold is win, and win is taxed by brackets.",
+        help="Volume × hold is win, and win is taxed by the schedules on Portfolio.",
     )
 
 

@@ -1,19 +1,15 @@
 """The What-if page's controls for hold and tax."""
 
 from contextlib import suppress
-from math import inf
 
 import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.measures import hold_of, without_hold
 from forecasting.core.errors import InputError
-from forecasting.planning.plan import EXAMPLE_BRACKETS, Bracket
 from forecasting.planning.scenario import BASELINE, Scenario
-from forecasting.reading.typed import spelt, typed_amount
-from forecasting.ui import scenarios, state
+from forecasting.ui import scenarios, shell, state
 from forecasting.ui.display import caption
-from forecasting.ui.grid import Cells, Column, grid
 
 
 def hold(asked: Analysis, scenario: Scenario) -> None:
@@ -92,45 +88,11 @@ def _hold_source(analysis: Analysis) -> None:
     )
 
 
-def _complete(cells: Cells) -> list[Bracket]:
-    """Of the rows that have both an amount and a rate."""
-    pairs = [(above, cells.get((row, "rate"))) for (row, column), above in cells.items() if column == "above"]
-    return [Bracket(above=above, rate=rate) for above, rate in sorted(pair for pair in pairs if None not in pair)]
-
-
-def _within(text: str, most: float, rule: str) -> float | None:
-    if (value := typed_amount(text)) is not None and not 0 <= value <= most:
-        raise InputError(rule)
-    return value
-
-
-_BRACKET_COLUMNS = {
-    "above": Column("Win above", lambda text: _within(text, inf, "A bracket cannot start below 0."), "figure"),
-    "rate": Column("Rate, %", lambda text: _within(text.rstrip("% "), 100, "A rate is from 0 to 100."), "figure"),
-}
-_SPARE_ROWS = 12
-
-
-def brackets() -> None:
-    held = state.current().plan.brackets
-    # The plan keeps whole brackets in order. The table keeps rows where they were typed, half-typed ones too.
-    table: Cells = st.session_state.setdefault("bracket_cells", {})
-    if tuple(_complete(table)) != held:
-        table.clear()
-        table |= {(str(row), column): value for row, each in enumerate(held) for column, value in each}
-
-    def write(old: Analysis, cells: Cells) -> Analysis:
-        new = old.with_plan(brackets=_complete(table | cells))
-        table.update(cells)
-        return new
-
-    count = max((int(row) + 1 for row, _ in table), default=0) + _SPARE_ROWS
-    rows = {row: [spelt(table.get((row, column))) for column in _BRACKET_COLUMNS] for row in map(str, range(count))}
-    with st.expander("Tax brackets"):
-        typed = [place for place, value in table.items() if value is not None and held != EXAMPLE_BRACKETS]
-        grid("Tax brackets", _BRACKET_COLUMNS, rows, write, typed=typed, height=6)
-        st.caption("On the fiscal year's win so far, in any order. Clear a row to remove its bracket.")
-        if any(any(row) and not all(row) for row in rows.values()):
-            st.warning("A row counts only once it has both an amount and a rate.")
-    if held == EXAMPLE_BRACKETS:
-        st.caption("These brackets are an example, not a real schedule.")
+def law() -> None:
+    st.page_link(
+        shell.page("portfolio"),
+        label="Tax law, on Portfolio",
+        icon=":material/arrow_forward:",
+        query_params={"portfolio_view": "Tax law"},
+        help="The current law's schedules, and those that a scenario changes.",
+    )

@@ -9,6 +9,7 @@ from forecasting.planning.budget import standing
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
+from forecasting.reporting.sentences.law import terms
 from forecasting.reporting.tables.columns import in_unit
 from forecasting.series.periods import labels
 
@@ -128,4 +129,5 @@ def assumptions(plan: Plan) -> pd.DataFrame:
             for each in scenario.overrides
         ]
         rows += [(scenario.name, "Hold", "all", f"{scenario.hold_change:+g} points")] * bool(scenario.hold_change)
+        rows += [(scenario.name, "Tax law", each.applies_to or "all", terms(each)) for each in scenario.law]
     return pd.DataFrame(rows, columns=["scenario", "assumption", "applies_to", "size_and_timing"])

@@ -29,8 +29,6 @@ def finding(roll_up: RollUp) -> str:
     who = f"Together the {len(roll_up.counted):,} series" if len(roll_up.counted) > 1 else "The series"
     what = total.history.unit.format(amount) + ("" if measure == "series" else f" of {measure}")
     sentence = f"{who} should bring {what} in the next year{growth_words(growth)}."
-    if any(each.topic == "example tax" for each in roll_up.assumptions):
-        sentence += " That rests on example tax brackets."
     match [(name, member.flags) for name, member in roll_up.members.items() if member.flags]:
         case [(name, flags)]:
             sentence += f" {name} is flagged: {', '.join(flags)}."

@@ -9,8 +9,8 @@ from forecasting.adjustment.cleaning import clean
 from forecasting.analysis import Analysis, methods
 from forecasting.analysis.settings import Tuning
 from forecasting.models import METHODS
-from forecasting.planning.plan import EXAMPLE_BRACKETS
 from forecasting.portfolio.portfolio import RollUp
+from forecasting.reporting.sentences.law import in_words
 from forecasting.reporting.sentences.series import unobserved_summary
 from forecasting.series.periods import span_label
 
@@ -21,12 +21,11 @@ def _source(analysis: Analysis) -> str:
 
 def _of_plan(analysis: Analysis, names: Iterable[str]) -> dict[str, object]:
     plan = analysis.plan
-    brackets = ", ".join(f"{bracket.rate:g}% above {bracket.above:,.0f}" for bracket in plan.brackets)
     sources = "".join(f"{volume}: from {hold}. " for volume in names if (hold := analysis.hold_source(volume)))
     typed = f"Where the file has none, {plan.hold:g}% ± {plan.hold_deviation:g}, as typed." if plan.hold else ""
     money = {
         "Hold": f"{sources}{typed}".strip() or "not used",
-        "Tax brackets": brackets + " (an example, not a real schedule)" * (plan.brackets == EXAMPLE_BRACKETS),
+        "Tax law": " ".join(f"{in_words(each)}." for each in plan.law) or "no schedule is given",
     }
     is_fiscal = analysis.catalogue[analysis.names[0]].unit.fiscal_quarters
     measure = "the series itself" if plan.measure == "series" else plan.measure
