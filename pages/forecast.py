@@ -1,21 +1,29 @@
 from forecasting.analysis import results
-from forecasting.ui import assumed, controls, downloads, editing, members, outlook, shell, state
+from forecasting.analysis.pacing import has_days
+from forecasting.ui import assumed, controls, downloads, editing, members, outlook, pacing, sheet, shell, state
 from forecasting.ui.display import beside, explained
 
 shell.enter()
+analysis = state.current()
 views = {
     "By period": outlook.by_period,
+    **({"This month": pacing.this_month} if has_days(analysis) else {}),
     "Fiscal outlook": outlook.fiscal,
+    **({"Budget": sheet.view} if analysis.series.frequency.per_year >= 12 else {}),
     "Against the earlier forecast": outlook.against_earlier,
 }
 view = state.choice_of_view(views)
-side, main = beside()
-with side:
-    controls.method()
-    controls.horizon()
-    editing.reopening()
-    downloads.everything(state.current())
-with main, explained():
-    members.wait_for(state.current())
-    assumed.show(results.forecast(state.current()).assumptions)
+if view == "Budget":  # twelve months need the whole width
     views[view]()
+else:
+    side, main = beside()
+    with side:
+        controls.method()
+        controls.horizon()
+        editing.reopening()
+        downloads.everything(analysis)
+    with main, explained():
+        if view != "This month":  # which rests on the days, and shows what those assume
+            members.wait_for(analysis)
+            assumed.show(results.forecast(analysis).assumptions)
+        views[view]()

@@ -1,6 +1,6 @@
 """An analysis' budget sheet, the hold that is typed on it, and adopting it as the budget."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,11 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.games import Floor, Game, Months, floor_of, months_of_series
+from forecasting.analysis.assumptions import typed as typed_values
+from forecasting.analysis.games import Floor, Game, floor_of
+from forecasting.analysis.measures import hold_of
+from forecasting.analysis.member import Member, Outcome, jobs_for, outcomes_of
+from forecasting.analysis.whatif import baseline
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -16,6 +20,8 @@ from forecasting.models.assuming import listed
 from forecasting.models.assumption import Assumption, Control
 from forecasting.planning.budget import by_month, with_months
 from forecasting.planning.fiscal import fiscal_year_of, months_of
+from forecasting.planning.hold import Hold, to_volume, to_win
+from forecasting.planning.ledger import Ledger
 from forecasting.planning.sheet import Figures, Line, Sheet
 from forecasting.series.periods import labels
 from forecasting.series.units import Unit
@@ -32,37 +38,65 @@ class _Account(NamedTuple):
     scale: float
 
 
+class _Months(NamedTuple):
+    """Actuals and forecast, in currency. A week belongs to the month of its date, as in a fiscal total."""
+
+    values: pd.Series
+    last_actual: pd.Period
+
+    @classmethod
+    def of(cls, ledger: Ledger) -> "_Months":
+        history = ledger.history
+        months = pd.period_range(history.start, periods=len(ledger.values)).asfreq("M", how="end")
+        values = pd.Series(ledger.values * history.unit.scale, months).groupby(level=0).sum(skipna=False)
+        return cls(values, months[len(history)] - 1)
+
+    def over(self, months: pd.PeriodIndex) -> Floats:
+        """0 before it opens, and after it is gone."""
+        return self.values.reindex(months, fill_value=0.0).to_numpy()
+
+
 class _Forecasts(NamedTuple):
-    volume: Months | None
-    win: Months | None
+    volume: _Months | None
+    win: _Months | None
     trouble: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Budgeting:
     analysis: Analysis
+    progress: Callable[[int, int], object] = lambda done, count: None
 
     @cached_property
     def floor(self) -> Floor:
         return floor_of(self.analysis)
 
     @cached_property
-    def _until(self) -> pd.Period:
-        return max(self.analysis.member(game.key).completed.end for game in self.floor.games)
+    def _outcomes(self) -> dict[str, Outcome]:
+        return outcomes_of(jobs_for([self.analysis.alone(name) for name in self.floor.names]), self.progress)
 
-    def _months(self, *names: str, as_other: bool = False) -> Months:
-        return months_of_series(self.analysis, names, self._until, as_other)
+    @cached_property
+    def _next_month(self) -> pd.Period:
+        last = max(self.analysis.member(game.key).completed.end for game in self.floor.games)
+        return (last + 1).asfreq("M", how="end")
+
+    def _months(self, name: str, convert: Callable[[Ledger, Hold], Ledger] | None = None) -> _Months:
+        """The forecast that every page shows, or that turned by its hold into win or volume."""
+        if not isinstance(member := self._outcomes[name], Member):
+            raise InputError(f"{name} cannot be forecast. {member}")
+        point = member.ledger.point * (not member.is_gone)
+        ledger = Ledger(member.ledger.history, point, point[None])
+        months = _Months.of(convert(ledger, hold_of(self.analysis.alone(name))) if convert else ledger)
+        return months._replace(last_actual=self._next_month - 1) if member.is_gone else months
 
     def _forecasts_of(self, game: Game) -> _Forecasts:
         """A win is worth showing even if its volume cannot be forecast."""
         if not game.win:
-            return _Forecasts(
-                self._months(game.volume), self._months(game.volume, as_other=True) if game.hold else None
-            )
+            return _Forecasts(self._months(game.volume), self._months(game.volume, to_win) if game.hold else None)
         win = self._months(game.win)
         try:
             if game.volume or game.hold:
-                return _Forecasts(self._months(game.volume or game.win, as_other=not game.volume), win)
+                return _Forecasts(self._months(game.volume) if game.volume else self._months(game.win, to_volume), win)
         except InputError as error:
             return _Forecasts(None, win, f"{game.title} is shown without its volume. {error}")
         return _Forecasts(None, win)
@@ -72,8 +106,11 @@ class Budgeting:
         return {game: self._forecasts_of(game) for game in self.floor.games}
 
     @cached_property
-    def _whole(self) -> Months | None:
-        return self._months(*self.floor.wholes[0]) if self.floor.wholes else None
+    def _whole(self) -> _Months | None:
+        for names in self.floor.wholes[:1]:
+            whole = self.analysis.replace(selection=names)
+            return self._months(names[0]) if len(names) == 1 else _Months.of(baseline(whole))
+        return None
 
     def _account(self, *names: str) -> _Account:
         return _Account(self.analysis.replace(selection=names).name, self.analysis.catalogue[names[0]].unit.scale)
@@ -88,10 +125,6 @@ class Budgeting:
 
     def _budget(self, account: _Account, months: pd.PeriodIndex) -> Floats:
         return _over(self.analysis.plan.monthly_budgets_of(account.name), months) * account.scale
-
-    @cached_property
-    def _next_month(self) -> pd.Period:
-        return (self._until + 1).asfreq("M", how="end")
 
     @cached_property
     def _budgeted_years(self) -> set[int]:
@@ -197,12 +230,15 @@ class Budgeting:
         if self.floor.left_out:
             words = f"Left off the sheet, as they would be counted twice: {listed(list(self.floor.left_out))}."
             found.append(Assumption("left off", words, Control("data")))
-        for game, (volume, win, _) in self._forecasts.items():
-            for name, months in ((game.volume, volume), (game.win, win)):
-                found += [each._replace(series=name) for each in months.assumptions] if name and months else []
-        if self._whole and len(names := self.floor.wholes[0]) == 1:
-            found += [each._replace(series=names[0]) for each in self._whole.assumptions]
+        for name, member in self._outcomes.items():
+            own = (*member.assumptions, *typed_values(self.analysis, name)) if isinstance(member, Member) else ()
+            found += [each._replace(series=name) for each in own]
         return found
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether adopting it would change nothing."""
+        return not self.sheet.without_hold and self.adopted().plan == self.analysis.plan
 
     def adopted(self) -> Analysis:
         """With the sheet as the monthly budget of every row. A month that is over keeps the budget that it had."""

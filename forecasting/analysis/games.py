@@ -1,24 +1,10 @@
-"""Which series make up a budget sheet, going by their keys, and each one's actuals and forecast by month."""
+"""Which series make up a budget sheet, going by their keys."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-import pandas as pd
-
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.assumptions import assumptions
-from forecasting.analysis.measures import hold_of
-from forecasting.analysis.own import planning_horizon
-from forecasting.analysis.whatif import baseline
-from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
-from forecasting.models.assumption import Assumption
-from forecasting.planning.hold import to_volume, to_win
-from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.keys import is_within
 
@@ -42,6 +28,12 @@ class Floor(NamedTuple):
     games: tuple[Game, ...]
     wholes: tuple[tuple[str, ...], ...]  # each selection that is their total; the sheet agrees with the first
     left_out: tuple[str, ...]  # wins and volumes that could be counted twice
+
+    @property
+    def names(self) -> list[str]:
+        """Of the series that are forecast."""
+        own = [name for game in self.games for name in (game.volume, game.win) if name]
+        return own + [names[0] for names in self.wholes[:1] if len(names) == 1]
 
 
 def _pool(analysis: Analysis) -> list[Series]:
@@ -112,48 +104,3 @@ def floor_of(analysis: Analysis) -> Floor:
     used = {name for game in games for name in game[1:]} | {each.name for each in wins}
     unused = (each.name for each in pool if each.unit.kind in ("win", "volume") and each.name not in used)
     return Floor(tuple(games), tuple(wholes), tuple(unused))
-
-
-@dataclass(frozen=True, eq=False)
-class Months:
-    """Actuals and forecast, in currency. A week belongs to the month of its date, as in a fiscal total."""
-
-    values: pd.Series
-    last_actual: pd.Period
-    assumptions: tuple[Assumption, ...] = ()
-
-    def over(self, months: pd.PeriodIndex) -> Floats:
-        """0 before it opens, and after it is gone."""
-        return self.values.reindex(months, fill_value=0.0).to_numpy()
-
-
-def _by_month(ledger: Ledger, assumed: Sequence[Assumption] = ()) -> Months:
-    history = ledger.history
-    months = pd.period_range(history.start, periods=len(ledger.values)).asfreq("M", how="end")
-    values = pd.Series(ledger.values * history.unit.scale, months).groupby(level=0).sum(skipna=False)
-    return Months(values, months[len(history)] - 1, tuple(assumed))
-
-
-@lru_cache(maxsize=128)
-def _months(analysis: Analysis, horizon: int, as_other: bool) -> Months:
-    ledger = baseline(analysis, horizon)
-    if as_other:
-        return _by_month((to_volume if ledger.history.unit.kind == "win" else to_win)(ledger, hold_of(analysis)))
-    return _by_month(ledger, assumptions(analysis))
-
-
-def months_of_series(analysis: Analysis, names: Sequence[str], until: pd.Period, as_other: bool = False) -> Months:
-    """The forecast that every page shows. `as_other` turns a volume into win by its hold, and a win into volume.
-
-    `until` is the last period that any series of the sheet has. One that ended a year before that is gone.
-    """
-    own = analysis.alone(names[0]) if len(names) == 1 else analysis.without_records().replace(selection=names)
-    own = own.replace(plan=Plan(hold_sources=analysis.plan.hold_sources))
-    series = own.series.completed
-    lag = until.ordinal - series.end.ordinal
-    if len(names) == 1 and lag >= series.frequency.per_year:
-        ledger = Ledger.of(series, np.zeros(1), np.zeros((1, 1)))
-        if as_other:
-            ledger = (to_volume if series.unit.kind == "win" else to_win)(ledger, hold_of(own))
-        return Months(_by_month(ledger).values, (until + 1).asfreq("M", how="end") - 1)
-    return _months(own, planning_horizon(own) + max(lag, 0), as_other)

@@ -21,7 +21,7 @@ def _kept_days(analysis: Analysis) -> dict[str, Series]:
 
 def has_days(analysis: Analysis) -> bool:
     kept = _kept_days(analysis)
-    return all(name in kept or analysis.dataset[name].frequency.name == "daily" for name in analysis.names)
+    return all(name in kept or analysis.catalogue[name].frequency.name == "daily" for name in analysis.names)
 
 
 def in_days(analysis: Analysis) -> Analysis:
@@ -41,8 +41,8 @@ def in_days(analysis: Analysis) -> Analysis:
         return edits.replace(events=events, drivers=[name for name in edits.drivers if name in kept])
 
     series = tuple(
-        replace(kept[name], keys=each.keys, unit=each.unit) if name in kept else each
-        for name, each in analysis.dataset.items()
+        replace(kept[each.name], keys=each.keys, unit=each.unit) if each.name in kept else each
+        for each in analysis.dataset.series
     )
     return analysis.replace(
         dataset=replace(analysis.dataset, series=series, unrolled=()),

@@ -73,11 +73,12 @@ def _run(
     output: tuple[str, ...],
     fiscal_start: int | None = None,
     has_report: bool = False,
+    prepare: Callable[[Any], Any] = lambda analysis: analysis,
     **source: Any,
 ) -> None:
     destinations = outputs.checked(output, source["files"], has_report)
     analysis, names = opening.open_files(**source)
-    analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
+    analysis = _with_given(prepare(analysis), settings | {"plan.fiscal_start": fiscal_start})
     sys.exit(running.run(work, analysis, names, jobs, scheduler, destinations, title))
 
 
@@ -134,6 +135,15 @@ def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
 def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Print each complete fiscal year's actuals to date plus forecast."""
     _run("Outlook by fiscal year", partial(job.outlook, horizon=horizon), {"method": method}, **rest)
+
+
+@commands.command()
+@_options(with_method, reads_files, in_parallel, to_output)
+def pace(method: str | None, **rest: Any) -> None:
+    """Print where the month in progress will finish, from daily figures."""
+    from forecasting.analysis.pacing import in_days
+
+    _run("The month in progress", job.pace, {"method": method}, prepare=in_days, **rest)
 
 
 @commands.command()

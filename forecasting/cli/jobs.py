@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from forecasting.analysis import Analysis, results
+from forecasting.analysis import Analysis, pacing, results
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
 from forecasting.reporting.sentences.accuracy import caveats, recommendation
+from forecasting.reporting.sentences.budget import pace_finding
 from forecasting.reporting.sentences.series import AS_ONE_SERIES
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import planning
+from forecasting.reporting.tables.budget import pace_row
 
 
 class Result(NamedTuple):
@@ -45,6 +47,15 @@ def outlook(analysis: Analysis, horizon: int | None) -> Result:
     if table.empty:
         notes.append("No fiscal year ends within the horizon. Lengthen it.")
     return Result(tables.named(analysis.series, table.dropna(subset="total")), notes + _assumed(analysis))
+
+
+def pace(analysis: Analysis) -> Result:
+    found = pacing.pace(analysis)
+    notes = [
+        pace_finding(found, pacing.month_budget(analysis, found)),
+        *map(str, pacing.pace_assumptions(analysis, found)),
+    ]
+    return Result(tables.named(analysis.series, pace_row(found)), notes)
 
 
 def advise(analysis: Analysis) -> Result:

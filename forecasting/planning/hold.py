@@ -8,6 +8,7 @@ import numpy as np
 from forecasting.core.arrays import Floats, present
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger
+from forecasting.reading.typed import typed_amount
 from forecasting.series import Series
 
 _FEWEST_PERIODS = 3  # averaged, so that one year's luck is not taken for a yearly series' hold
@@ -27,6 +28,14 @@ class Hold(NamedTuple):
 
     def past_volume(self, win: Series) -> Floats:
         return np.where(win.values == 0, 0, _ratio(win.values, self.past(win)))
+
+
+def typed_hold(text: str) -> float | None:
+    """In percent. None for a blank."""
+    percent = typed_amount(text.rstrip("% "))
+    if percent is not None and not 0 <= percent <= 100:
+        raise InputError("A hold is a percentage from 0 to 100, such as 8.5.")
+    return percent
 
 
 def _ratio(amounts: Floats, base: Floats) -> Floats:

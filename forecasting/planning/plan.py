@@ -56,7 +56,7 @@ class Plan(Frozen):
         kept = [each for each in self.budgets if not (each.is_for(series, start) and each.fiscal_year in amounts)]
         given = ((year, amount) for year, amount in amounts.items() if amount is not None)
         new = [Budget(series=series, fiscal_start=start, fiscal_year=year, amount=amount) for year, amount in given]
-        return self.replace(budgets=kept + new)
+        return self.replace(budgets=sorted(kept + new, key=lambda each: (each.series, each.fiscal_year)))
 
     def with_budgets(self, series: str, amounts: Mapping[int, float | None]) -> Self:
         """A year's amount replaces its twelve months', so that it never has two budgets."""

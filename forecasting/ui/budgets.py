@@ -1,64 +1,124 @@
-"""The controls for budgets: typed, or from a file."""
+"""The controls for budgets by year and by month: typed, or from a file."""
 
+from collections.abc import Callable
+
+import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.budget_files import taken
 from forecasting.core.errors import InputError
-from forecasting.planning.budget import budget_series, budgets_in, checked, other_owner
-from forecasting.planning.fiscal import Total
-from forecasting.reading import read_files
-from forecasting.reading.options import ReadOptions
+from forecasting.planning.budget import checked, other_owner, read_budget, whole_years
+from forecasting.planning.fiscal import Total, months_of
+from forecasting.planning.plan import Plan
 from forecasting.reading.typed import spelt, typed_amount
+from forecasting.series import Series
+from forecasting.series.periods import label, labels
 from forecasting.ui import state
 from forecasting.ui.display import explained, literal
+from forecasting.ui.grid import Cells, Column, grid
+
+_HOW = "written in full or like 2.95B or 40M"
 
 
-def _with_budgets(analysis: Analysis, amounts: dict[int, float | None]) -> Analysis:
-    return analysis.replace(plan=analysis.plan.with_budgets(analysis.name, amounts))
+def _amount(text: str, series: Series, is_month: bool) -> float | None:
+    if "%" in text and series.unit.kind not in ("hold", "rate"):
+        raise InputError("A budget is a whole amount, not a percentage. Write it like 2.95B or 40M.")
+    value = typed_amount(text.replace("%", "") if series.unit.suffix else text, series.unit.scale)
+    return None if value is None else checked(value, series, may_be_shut=is_month)
+
+
+def _spelt(amount: float | None, series: Series) -> str:
+    """An adopted amount has more decimals than anyone would type."""
+    whole = amount and amount * series.unit.scale
+    return spelt(whole and round(whole, 0 if abs(whole) >= 1e5 else 6))
+
+
+def _input(title: str, held: float | None, write: Callable[[Plan, str], Plan], **options: object) -> None:
+    state.bound(
+        st.text_input,
+        f"{title} budget",
+        _spelt(held, state.current().series),
+        lambda text: state.change(lambda old: old.replace(plan=write(old.plan, text))),
+        placeholder="None",
+        **options,
+    )
 
 
 def typed(total: Total) -> None:
-    analysis = state.current()
-    series, held = analysis.series, analysis.plan.budgets_of(analysis.name).get(total.fiscal_year)
-
-    def amount(text: str) -> float | None:
-        if "%" in text and series.unit.kind not in ("hold", "rate"):
-            raise InputError("A budget is the year's whole amount, not a percentage. Write it like 2.95B or 40M.")
-        value = typed_amount(text.replace("%", "") if series.unit.suffix else text, series.unit.scale)
-        return None if value is None else checked(value, series)
-
-    state.bound(
-        st.text_input,
-        f"{total.label} budget",
-        spelt(held and held * series.unit.scale),
-        lambda text: state.change(lambda old: _with_budgets(old, {total.fiscal_year: amount(text)})),
-        placeholder="None",
-        help="The year's whole amount, written in full or like 2.95B or 40M.",
+    analysis, year = state.current(), total.fiscal_year
+    series, name, plan = analysis.series, analysis.name, analysis.plan
+    by_month = year in whole_years(plan.monthly_budgets_of(name), plan.fiscal_start)
+    _input(
+        total.label,
+        plan.budgets_of(name, series.unit.adds_up).get(year),
+        lambda old, text: old.with_budgets(name, {year: _amount(text, series, is_month=False)}),
+        disabled=by_month,
+        help="From its twelve months. Change it under “By month”." if by_month else f"The year's whole amount, {_HOW}.",
     )
 
 
-def from_file(years: list[int]) -> None:
-    """`years` are those that have an outlook. A file that names another property waits for a click."""
+def typed_month(month: pd.Period) -> None:
     analysis = state.current()
-    given = st.file_uploader(
-        "A budget by year or by period", key="budget_file", help="Any table that the Data page reads."
+    _input(
+        month.strftime("%B"),
+        analysis.plan.monthly_budgets_of(analysis.name).get(label(month)),
+        lambda old, text: old.with_monthly_budgets(analysis.name, {label(month): _amount(text, analysis.series, True)}),
+        width=200,
+        help=f"The month's whole amount, {_HOW}.",
     )
-    if given is None:
+
+
+def by_month(years: list[int]) -> None:
+    analysis = state.current()
+    series, held = analysis.series, analysis.plan.monthly_budgets_of(analysis.name)
+    fold = st.popover(
+        "By month",
+        icon=":material/calendar_month:",
+        key="monthly budgets",
+        on_change="rerun",
+        help="Type or paste them.",
+    )
+    if not fold.open:
         return
-    with explained():
-        budget = budget_series(read_files([(given.name, given.getvalue())], ReadOptions(), "Y"), analysis.series)
-        amounts = budgets_in(budget, analysis.series, analysis.plan.fiscal_start)
-        if past := [f"FY{year}" for year in amounts if year < min(years, default=year)]:
-            st.info(f"Already over, so with no outlook to compare: {', '.join(past)}.")
-        if not (wanted := {year: each for year, each in amounts.items() if f"FY{year}" not in past}):
-            return
-        owner = other_owner(budget, analysis.series, analysis.catalogue.by_property)
-        is_new, st.session_state.budget_seen = st.session_state.get("budget_seen") != given.file_id, given.file_id
-        if wanted.items() <= analysis.plan.budgets_of(analysis.name).items():
-            st.success(f"Read: {', '.join(f'FY{year}' for year in wanted)}.")
-            return
-        if owner:
-            st.warning(literal(f"This budget seems to be for {owner}, not for {analysis.name}."))
-        if (is_new and not owner) or st.button("Use it here", help="Take it as this series' budget."):
-            state.change(lambda old: _with_budgets(old, {**wanted}))
-            st.rerun()
+
+    def write(old: Analysis, cells: Cells) -> Analysis:
+        amounts = {month: amount for (month, _), amount in cells.items()}
+        return old.replace(plan=old.plan.with_monthly_budgets(analysis.name, amounts))
+
+    months = [month for year in years for month in labels(months_of(year, analysis.plan.fiscal_start))]
+    columns = {"month": Column("Month"), "budget": Column("Budget", lambda text: _amount(text, series, True), "figure")}
+    with fold, st.container(width=320):
+        rows = {month: [month, _spelt(held.get(month), series)] for month in months}
+        grid("Budget by month", columns, rows, write, analysis.name, [(month, "budget") for month in held], height=12)
+        st.caption("Twelve months make their year's budget.")
+
+
+def from_file() -> None:
+    with st.popover("From a file", icon=":material/upload:", help="Load the budgets instead of typing them."):
+        given = st.file_uploader(
+            "A budget by year or by period", key="budget_file", help="Any table that the Data page reads."
+        )
+        if given is not None:
+            with explained():
+                _take(read_budget((given.name, given.getvalue()), state.current().series), given.file_id)
+
+
+def _take(budget: Series, file_id: str) -> None:
+    """A file that names another property waits for a click."""
+    analysis = state.current()
+    plan, read, past = taken(analysis, budget)
+    if past:
+        st.info(f"Already over, so with no outlook to compare: {past}.")
+    if not read:
+        return
+    owner = other_owner(budget, analysis.series, analysis.catalogue.by_property)
+    is_new, st.session_state.budget_seen = st.session_state.get("budget_seen") != file_id, file_id
+    if plan == analysis.plan:
+        st.success(f"Read: {read}.")
+        return
+    if owner:
+        st.warning(literal(f"This budget seems to be for {owner}, not for {analysis.name}."))
+    if (is_new and not owner) or st.button("Use it here", help="Take it as this series' budget."):
+        state.update(plan=plan)
+        st.rerun()

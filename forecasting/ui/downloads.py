@@ -52,14 +52,19 @@ def report(analysis: Analysis, **options: Any) -> None:
     )
 
 
-def everything(analysis: Analysis) -> None:
-    report(analysis, type="primary")
+def workbook(analysis: Analysis, **options: Any) -> None:
     _button(
         "Excel workbook",
         lambda: analysis_files.workbook(analysis),
         "floorcast.xlsx",
-        "The forecast, outlook, scenarios, metrics, models, data and settings.",
+        "The budget, forecast, outlook, scenarios, metrics, models, data and settings.",
+        **options,
     )
+
+
+def everything(analysis: Analysis) -> None:
+    report(analysis, type="primary")
+    workbook(analysis)
     with st.popover("CSV", icon=":material/download:", width="stretch", help="One table, at full precision."):
         for name, table in _CSV_MENU.items():
             # A tooltip here would cover the entry above.

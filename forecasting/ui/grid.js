@@ -62,6 +62,8 @@ class Grid {
     Object.assign(this, { send, columns: data.columns, rows: data.rows, height: data.height });
     this.positions = new Map(data.rows.map(([id], at) => [id, at]));
     this.typed = new Set(data.typed.map((place) => placeOf(...place)));
+    this.locked = new Set(data.locked.map((place) => placeOf(...place)));
+    this.strong = new Set(data.strong);
     this.refused = new Map(data.refused.map(([row, column, text, why]) => [placeOf(row, column), { row, column, text, why }]));
     this.number = Math.max(this.number, data.taken);
     this.keepSending(this.entries.filter(([number]) => number > data.taken));
@@ -90,7 +92,7 @@ class Grid {
     const style = this.frame.style, least = this.columns.length > 2 ? 96 : 70;
     style.setProperty("--row", `${ROW}px`);
     style.setProperty("--columns", this.columns.map(({ kind, width }) => (kind === "button" ? "80px" : `minmax(0, ${width}fr)`)).join(" "));
-    style.setProperty("--width", `${least * this.columns.length}px`);
+    style.setProperty("--width", `${least * this.columns.reduce((sum, { width }) => sum + Math.min(width, 1), 0)}px`);
     this.window.style.maxHeight = `${(this.height + 1.5) * ROW}px`; // half a row shows that there are more
     this.window.ariaLabel = label;
     this.window.ariaRowCount = this.rows.length + 1;
@@ -105,6 +107,10 @@ class Grid {
 
   place(row, column) {
     return placeOf(this.rows[row][0], this.columns[column].id);
+  }
+
+  isOpen(row, column) {
+    return this.open.includes(column) && !this.locked.has(this.place(row, column));
   }
 
   refusal(place) {
@@ -128,6 +134,7 @@ class Grid {
     this.lines.replaceChildren(
       ...inView.map((row) => {
         const line = element("div", { role: "row", "aria-rowindex": row + 2 });
+        line.classList.toggle("strong", this.strong.has(this.rows[row][0]));
         line.style.top = `${row * ROW}px`;
         line.append(...this.columns.map((_, column) => this.cell(row, column, isSelected(row, column))));
         return line;
@@ -145,7 +152,7 @@ class Grid {
       role: "gridcell",
       class: [kind, ...Object.keys(marks).filter((mark) => marks[mark])].join(" "),
       title: marks.refused?.why ?? (marks.typed ? `${text} (typed)` : text),
-      "aria-readonly": !open,
+      "aria-readonly": !open || this.locked.has(place),
       "aria-selected": selected,
     };
     return Object.assign(element("div", attributes, text), { at: [row, column] });
@@ -155,7 +162,7 @@ class Grid {
     const [row, column] = this.at, { title, kind } = this.columns[column], heading = this.head.children[column];
     Object.assign(this.input.style, { top: `${row * ROW}px`, left: `${heading.offsetLeft}px`, width: `${heading.offsetWidth}px` });
     this.input.className = `${kind} ${this.editing ? "editing" : ""}`;
-    this.input.readOnly = !this.open.includes(column);
+    this.input.readOnly = !this.isOpen(row, column);
     this.input.ariaLabel = `${title}, ${this.text(row, 0)}: ${this.text(row, column)}`;
   }
 
@@ -188,7 +195,7 @@ class Grid {
   }
 
   fill(cells) {
-    const changed = cells.filter(([row, column, text]) => this.open.includes(column) && text !== this.text(row, column));
+    const changed = cells.filter(([row, column, text]) => this.isOpen(row, column) && text !== this.text(row, column));
     this.enter(changed.map(([row, column, text]) => [this.rows[row][0], this.columns[column].id, text]));
     this.draw();
   }
@@ -200,7 +207,7 @@ class Grid {
 
   edit(how, text) {
     const { options } = this.columns[this.at[1]], begun = (option) => option.toLowerCase().startsWith(text.toLowerCase());
-    if (!this.open.includes(this.at[1])) return;
+    if (!this.isOpen(...this.at)) return;
     if (this.input.value !== text) this.input.value = text;
     this.editing = how;
     this.matches = options.filter(begun);

@@ -108,11 +108,14 @@ def grid(
     typed: Collection[Place] = (),
     start: str | None = None,
     height: int = 10,
+    locked: Collection[Place] = (),
+    strong: Collection[str] = (),
 ) -> None:
     """Draws `rows`, each under an id that stays with it, and makes each entry one change through `write`.
 
     `scope` is what the rows belong to, such as a series' name. `typed` cells are marked as the user's own.
-    The cursor begins in the row `start`, and `height` rows show at once.
+    The cursor begins in the row `start`, and `height` rows show at once. `locked` cells are read-only even
+    in a column that is not, and `strong` rows are bold.
     """
     sheets = st.session_state.setdefault("sheets", {})
     if label not in sheets or sheets[label].scope != scope:
@@ -136,6 +139,8 @@ def grid(
         ],
         "rows": list(rows.items()),
         "typed": list(typed),
+        "locked": list(locked),
+        "strong": list(strong),
         "refused": [(*place, *refusal) for place, refusal in sheet.refused.items() if place[0] in rows],
         "taken": sheet.taken,
         "start": start,

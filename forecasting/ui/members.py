@@ -1,5 +1,8 @@
 """A total's members: waiting for their forecasts, and saying where a page does without them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
 from forecasting.analysis import Analysis
@@ -9,14 +12,20 @@ from forecasting.ui import state
 from forecasting.ui.display import caption
 
 
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], object]]:
+    bar = st.empty()
+    try:
+        yield lambda done, count: bar.progress(done / count, f"{done:,} of {count:,} series forecast")
+    finally:
+        bar.empty()
+
+
 def wait_for(analysis: Analysis) -> None:
     """Under a progress bar. Leaving the page keeps those that are done."""
-    bar = st.empty()
-    if len(analysis.names) > 1:
-        try:
-            sum_of(analysis, lambda done, count: bar.progress(done / count, f"{done:,} of {count:,} series forecast"))
-        finally:
-            bar.empty()
+    with progress_bar() as progress:
+        if len(analysis.names) > 1:
+            sum_of(analysis, progress)
 
 
 def say_if_one_series() -> None:

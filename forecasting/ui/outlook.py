@@ -61,8 +61,9 @@ def fiscal() -> None:
         years = list(totals(ledger, plan.fiscal_start))
         for total in years[:2]:
             budgets.typed(total)
-        with st.popover("From a file", icon=":material/upload:", help="Load the budgets instead of typing them."):
-            budgets.from_file([total.fiscal_year for total in years])
+        if analysis.series.frequency.per_year >= 12:
+            budgets.by_month([total.fiscal_year for total in years[:2]])
+        budgets.from_file()
     show(charts.quarters(ledger, plan.fiscal_start), "quarters")
     tables.show_readable(planning.outlook(ledger, plan.fiscal_start), "Totals by fiscal year")
     tables.show_readable(planning.budgets(ledger, plan), "The outlook against the budget")

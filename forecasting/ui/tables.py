@@ -25,9 +25,9 @@ def show_text(cells: pd.DataFrame, alt: str, figures: Container[str] = (), capti
     _show(to_html(cells, figures, alt, caption))
 
 
-def show_readable(table: pd.DataFrame, title: str) -> None:
+def show_readable(table: pd.DataFrame, title: str, totals: int = 0) -> None:
     if not table.empty:
-        _show(readable(table, title))
+        _show(readable(table, title, totals))
 
 
 def errors_by_horizon(comparison: Comparison, metric: str) -> None:

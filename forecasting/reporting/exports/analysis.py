@@ -9,6 +9,7 @@ from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.ledger import Ledger
 from forecasting.reporting.charts import forecasts
+from forecasting.reporting.exports import budget
 from forecasting.reporting.exports import planning as common
 from forecasting.reporting.exports.parts import Table
 from forecasting.reporting.exports.report import Part, Sections, to_report
@@ -84,8 +85,10 @@ def workbook(analysis: Analysis) -> bytes:
         return common.fiscal(ledgers[0], plan) if ledgers else Table("", pd.DataFrame())
 
     sheets: Sheets = {
+        **budget.first_sheets(budget.leading(analysis)),
         "Summary": summary,
         "Forecast": lambda: _forecast(analysis),
+        **budget.pace_sheets(analysis),
         "Outlook": lambda: common.fiscal(baseline(analysis), plan),
         "Quarters": lambda: common.fiscal(baseline(analysis), plan, by_quarter=True),
         f"Outlook in {plan.measure}": in_measure,
@@ -135,7 +138,9 @@ def report(analysis: Analysis) -> bytes:
         yield _backtest(analysis)
 
     sections: Sections = {
+        **budget.first_sections(budget.leading(analysis)),
         "Summary": summary,
+        **budget.pace_sections(analysis),
         "Fiscal outlook": outlook,
         "Scenarios": lambda: common.scenario_parts(
             lambda: what_if(analysis).scenarios(), lambda each: what_if(analysis).steps(each), plan

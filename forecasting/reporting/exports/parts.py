@@ -26,6 +26,15 @@ class Table(NamedTuple):
     plot: Plot | None = None
 
 
+class Wide(NamedTuple):
+    """A report's table of figures that are written already, set small to fit the page."""
+
+    title: str
+    cells: pd.DataFrame  # the first column names the rows
+    strong: Sequence[int] = ()  # rows
+    notes: Sequence[str] = ()
+
+
 def statement(message: object) -> str:
     """Without the closing advice, which is for someone at the dashboard."""
     return _ADVICE.sub("", str(message))

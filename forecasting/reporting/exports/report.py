@@ -9,11 +9,12 @@ from plotly.offline import get_plotlyjs
 
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.chart import Chart
-from forecasting.reporting.exports.parts import Table, statement, today
+from forecasting.reporting.exports.parts import Table, Wide, statement, today
+from forecasting.reporting.tables.html import to_html
 from forecasting.reporting.tables.readable import readable
 from forecasting.series.periods import label
 
-Part: TypeAlias = str | list[str] | Chart | Table
+Part: TypeAlias = str | list[str] | Chart | Table | Wide
 Sections = Mapping[str, Callable[[], Iterable[Part]]]
 _WIDTH = 700  # pixels; fits A4 and Letter
 _STYLE = f"""
@@ -30,6 +31,7 @@ th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-r
 .number {{ text-align: right; }} td.number {{ white-space: nowrap; }} td:first-child {{ min-width: 8rem; }}
 .note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
 figure {{ margin: 0; }} figure, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
+.wide table {{ font-size: 10px; }} .wide :is(th, td) {{ padding: 3px; min-width: 0; }} .strong {{ font-weight: 700; }}
 h2 + p {{ break-after: avoid; }}
 @page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; print-color-adjust: exact; }} }}
 """
@@ -43,6 +45,9 @@ def _html(part: Part) -> str:
     if isinstance(part, Table):
         notes = "".join(f'<p class="note">{escape(statement(note))}</p>' for note in part.notes if note)
         return "" if part.rows.empty else readable(part.rows, part.title, part.totals) + notes
+    if isinstance(part, Wide):
+        table = to_html(part.cells, part.cells.columns[1:], part.title, part.title, strong=part.strong)
+        return f'<div class="wide">{table}</div><p class="note">{escape(" ".join(part.notes))}</p>'
     if isinstance(part, list):
         return f"<ul>{''.join(f'<li>{escape(statement(item))}</li>' for item in part)}</ul>" * bool(part)
     return f"<p>{escape(statement(part))}</p>" * bool(part)

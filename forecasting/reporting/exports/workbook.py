@@ -4,7 +4,7 @@ Every sheet has its title, then its subject, unit and date, then its notes, and 
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from io import BytesIO
 from numbers import Real
@@ -13,6 +13,7 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
 
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.colours import INK, PALETTE, VIOLET
@@ -20,10 +21,11 @@ from forecasting.reporting.exports.parts import Plot, Table, statement, today
 from forecasting.reporting.tables.columns import column_title, for_people, holds, is_signed, units_of
 from forecasting.series.units import Unit, magnitude
 
-Sheets = Mapping[str, Callable[[], Table]]
+Writer = Callable[[Workbook, str, str], None]  # lays out a sheet of its own, given its name and the subject
+Sheets = Mapping[str, Callable[[], Table | Writer]]
 HEADINGS = 4  # the row, counted from 0
 MOST_ROWS = 2**20 - HEADINGS - 1  # of a table, on one sheet
-_NAVY, _MUTED = "#1F3A5F", "#55637A"
+NAVY, TOTAL_FILL, RULE, _MUTED = "#1F3A5F", "#E8EDF4", "#DDE2EA", "#55637A"
 _LINE = 15  # points
 _WIDEST, _NOTES_WIDTH, _SPARE_WIDTH = 70, 120, 9  # characters: a column, the notes, and a column left as it is
 _RANGE: dict[str, object] = {"color": VIOLET, "width": 1, "dash_type": "dash"}
@@ -63,6 +65,32 @@ def _lines(text: str, width: float) -> int:
     return sum(len(wrap(line, int(width))) for line in text.splitlines()) or 1
 
 
+def dress(book: Workbook, sheet: Worksheet, title: str, about: Sequence[str], fits: bool = True) -> None:
+    """The title, the line under it and the printed page: one wide and, if the table `fits`, one long."""
+    sheet.write_string(
+        0, 0, title, book.add_format({"bold": True, "font_size": 15, "font_color": NAVY, "valign": "top"})
+    )
+    sheet.write_string(1, 0, " · ".join([*about, today()]), book.add_format({"font_color": _MUTED}))
+    sheet.set_row(0, 24)
+    sheet.set_row(HEADINGS - 1, 6)
+    sheet.hide_gridlines(2)
+    sheet.set_landscape()
+    sheet.fit_to_pages(1, int(fits))
+    sheet.repeat_rows(HEADINGS)
+    sheet.set_footer("&L&A&RPage &P of &N")
+
+
+def write_notes(book: Workbook, sheet: Worksheet, notes: Sequence[str], widths: Sequence[float]) -> None:
+    if not (text := "\n".join(map(statement, filter(None, notes)))):
+        sheet.set_row(2, 4)
+        return
+    spare = max(math.ceil((_NOTES_WIDTH - sum(widths)) / _SPARE_WIDTH), 2 - len(widths), 0)
+    style = book.add_format({"text_wrap": True, "valign": "top"})
+    sheet.merge_range(2, 0, 2, len(widths) + spare - 1, "", style)
+    sheet.write_string(2, 0, text, style)
+    sheet.set_row(2, _LINE * _lines(text, sum(widths) + spare * _SPARE_WIDTH) + 4)
+
+
 class _Sheet:
     def __init__(self, book: Workbook, name: str, table: Table) -> None:
         self.book, self.sheet, self.table = book, book.add_worksheet(name), table
@@ -76,31 +104,14 @@ class _Sheet:
     def write(self, subject: str) -> None:
         sheet = self.sheet
         widths = [self._column(at, name) for at, name in enumerate(self.shown)]
-        sheet.write_string(0, 0, self.table.title, self.style(bold=True, font_size=15, font_color=_NAVY))
-        sheet.write_string(1, 0, " · ".join([subject, *self.labels, today()]), self.style(font_color=_MUTED))
-        self._notes(widths)
+        dress(self.book, sheet, self.table.title, [subject, *self.labels], fits=len(self.shown) <= 45)
+        write_notes(self.book, sheet, self.table.notes, widths)
         for row, lines in self.tall_rows.items():
             sheet.set_row(row, _LINE * lines)
-        sheet.set_row(0, 24)
-        sheet.set_row(HEADINGS - 1, 6)
         if self.table.plot and self.first_total > 1:
             self._plot(self.table.plot)
         if not self.table.plot:  # or the notes above would leave little room for the chart
             sheet.freeze_panes(HEADINGS + 1, 0)
-        sheet.hide_gridlines(2)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 1 if len(self.shown) <= 45 else 0)
-        sheet.repeat_rows(HEADINGS)
-        sheet.set_footer("&L&A&RPage &P of &N")
-
-    def _notes(self, widths: list[float]) -> None:
-        if not (text := "\n".join(map(statement, filter(None, self.table.notes)))):
-            self.sheet.set_row(2, 4)
-            return
-        spare = max(math.ceil((_NOTES_WIDTH - sum(widths)) / _SPARE_WIDTH), 2 - len(widths), 0)
-        self.sheet.merge_range(2, 0, 2, len(widths) + spare - 1, "", self.style())
-        self.sheet.write_string(2, 0, text, self.style(text_wrap=True))
-        self.sheet.set_row(2, _LINE * _lines(text, sum(widths) + spare * _SPARE_WIDTH) + 4)
 
     def _figures(self, name: str) -> Iterator[tuple[float, str]]:
         """Each value of a column of floats as Excel holds it, with its format. Amounts share their decimals."""
@@ -121,15 +132,15 @@ class _Sheet:
             "right" if cells.dtype.kind == "f" or (at and cells.map(type).isin([int, float]).mean() > 0.5) else "left"
         )
         common = {"align": align, "indent": int(align == "left" and at > 0)}
-        heading = self.style(bold=True, font_color="white", bg_color=_NAVY, text_wrap=True, valign="vcenter", **common)
+        heading = self.style(bold=True, font_color="white", bg_color=NAVY, text_wrap=True, valign="vcenter", **common)
         self.sheet.write_string(HEADINGS, at, title, heading)
         width = min(len(title), 26)
         self.tall_rows[HEADINGS] = max(self.tall_rows.get(HEADINGS, 1), _lines(title, 26))
         values = self._figures(name) if cells.dtype.kind == "f" else ((cell, "") for cell in cells)
         for row, (cell, code) in enumerate(values):
             place = HEADINGS + 1 + row, at
-            look = common | ({"bold": True, "bg_color": "#E8EDF4"} if row >= self.first_total else {})
-            look |= {"bottom": 1, "bottom_color": "#DDE2EA"}
+            look = common | ({"bold": True, "bg_color": TOTAL_FILL} if row >= self.first_total else {})
+            look |= {"bottom": 1, "bottom_color": RULE}
             if isinstance(cell, Real) and math.isfinite(value := float(cell)):
                 code = code or _plain_format(name, value)
                 self.sheet.write_number(*place, value, self.style(num_format=code, **look))
@@ -159,25 +170,25 @@ class _Sheet:
             chart.add_series({"name": heading, "categories": cells(plot.along), "values": cells(name), **look})
         largest = self.shown[list(plot.columns)].abs().max()
         code, _ = _number_format("", unit, max(_places(largest) - 2, 0))
-        amounts = {"num_format": code, "major_gridlines": {"visible": True, "line": {"color": "#DDE2EA"}}}
+        amounts = {"num_format": code, "major_gridlines": {"visible": True, "line": {"color": RULE}}}
         along = {"label_position": "low", "reverse": plot.kind == "bar", "major_gridlines": {"visible": False}}
         chart.set_x_axis(amounts | {"label_position": "high"} if plot.kind == "bar" else along)
         chart.set_y_axis(along if plot.kind == "bar" else amounts)
-        chart.set_title({"name": self.labels[0], "name_font": {"size": 12, "color": _NAVY}})
+        chart.set_title({"name": self.labels[0], "name_font": {"size": 12, "color": NAVY}})
         chart.set_legend({"position": "bottom", "none": len(plot.columns) == 1})
         chart.set_chartarea({"border": {"none": True}})
         chart.set_size({"width": 620, "height": 380})
         self.sheet.insert_chart(HEADINGS, len(columns), chart, {"x_offset": 20, "description": self.table.title})
 
 
-def _pieces(name: str, make: Callable[[], Table]) -> Iterator[tuple[str, Table]]:
+def _pieces(name: str, make: Callable[[], Table | Writer]) -> Iterator[tuple[str, Table | Writer]]:
     """No sheet for an empty table, the reason for one that cannot be made, and more sheets for a very long one."""
     try:
         table = make()
     except InputError as error:
         yield name, Table(name, pd.DataFrame(), [f"Not available. {error}"])
         return
-    if 0 < len(table.rows) <= MOST_ROWS:
+    if not isinstance(table, Table) or 0 < len(table.rows) <= MOST_ROWS:
         yield name, table
         return
     for number, first in enumerate(range(0, len(table.rows), MOST_ROWS), 1):
@@ -191,6 +202,9 @@ def to_workbook(subject: str, sheets: Sheets) -> bytes:
     with Workbook(output, {"in_memory": True}) as book:
         book.set_properties({"title": subject})
         for name, make in sheets.items():
-            for piece in _pieces(name, make):
-                _Sheet(book, *piece).write(subject)
+            for title, piece in _pieces(name, make):
+                if isinstance(piece, Table):
+                    _Sheet(book, title, piece).write(subject)
+                else:
+                    piece(book, title, subject)
     return output.getvalue()

@@ -26,7 +26,7 @@ def outlook_finding(ledger: Ledger, plan: Plan) -> str:
         f"{subject} should {'total' if series.unit.adds_up else 'average'} "
         f"{money(total.total, digits)}{growth_words(total.growth)} (80% range {low} to {high})."
     )
-    if ledger.source or (budget := plan.budgets_of(series.name).get(total.fiscal_year)) is None:
+    if ledger.source or (budget := plan.budgets_of(series.name, series.unit.adds_up).get(total.fiscal_year)) is None:
         return sentence
     found = standing(total, budget, series.unit.adds_up)
     if found.needed <= 0 < total.actual_to_date:

@@ -33,6 +33,9 @@ _TITLES = METRICS | {
     "difference_percent": "Difference (%)",
     "chance_percent": "Chance of meeting it",
     "budget_chance_percent": "Chance of meeting budget",
+    "variance_from_volume": "From volume",
+    "variance_from_hold": "From hold",
+    "variance_other": "Other",
     "seasonal_naive_percent": "Seasonal naive's error",
 }
 _WITH_MEASURE = {"forecast": "Forecast {}", "next_year": "Next year's {}", "value": "{}"}

@@ -8,7 +8,14 @@ import pandas as pd
 BEST = "★ "  # a figure that starts with it is drawn in bold
 
 
-def to_html(cells: pd.DataFrame, figures: Container[str], alt: str = "", caption: str = "", totals: int = 0) -> str:
+def to_html(
+    cells: pd.DataFrame,
+    figures: Container[str],
+    alt: str = "",
+    caption: str = "",
+    totals: int = 0,
+    strong: Container[int] = (),
+) -> str:
     """`figures` names the columns that are set to the right. The last rows may be `totals`."""
     is_figure = [name in figures for name in cells.columns]
 
@@ -16,11 +23,11 @@ def to_html(cells: pd.DataFrame, figures: Container[str], alt: str = "", caption
         kind = "number best" if figure and text.startswith(BEST) else "number" if figure else "words"
         return f'<{tag} class="{kind}">{escape(text)}</{tag}>'
 
-    def row(tag: str, values: Iterable[object]) -> str:
+    def row(tag: str, values: Iterable[object], is_strong: bool = False) -> str:
         written = (cell(tag, str(value), figure) for value, figure in zip(values, is_figure, strict=True))
-        return f"<tr>{''.join(written)}</tr>"
+        return ('<tr class="strong">' if is_strong else "<tr>") + "".join(written) + "</tr>"
 
-    rows = [row("td", values) for values in cells.to_numpy()]
+    rows = [row("td", values, at in strong) for at, values in enumerate(cells.to_numpy())]
     parts = {
         "caption": escape(caption),
         "thead": row("th", cells.columns),

@@ -35,7 +35,7 @@ def outlook(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> pd.D
 
 def budgets(ledger: Ledger, plan: Plan) -> pd.DataFrame:
     """In the series' own measure, whichever the ledger is in."""
-    given, ledger, rows = plan.budgets_of(ledger.history.name), ledger.source or ledger, []
+    given, ledger, rows = plan.budgets_of(ledger.history.name, ledger.history.unit.adds_up), ledger.source or ledger, []
     for total in totals(ledger, plan.fiscal_start):
         if total.fiscal_year in given:
             found = standing(total, given[total.fiscal_year], ledger.history.unit.adds_up)

@@ -24,7 +24,7 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
             return f"{value:{'+' * bool(value and is_signed(name))}z.{places}f}%"
     if unit.suffix:
         return f"{value:z.2f}{unit.suffix}"
-    if name in DIFFERENCES:
+    if name.startswith(DIFFERENCES):
         return "+" * bool(value > 0) + unit.format(value)
     return unit.format(value, digits)
 

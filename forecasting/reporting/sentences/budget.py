@@ -1,0 +1,77 @@
+"""What a budget sheet, its variance and the month in progress come to, in sentences."""
+
+import numpy as np
+
+from forecasting.planning.pace import Pace
+from forecasting.planning.sheet import Sheet
+from forecasting.reporting.sentences.series import growth_words
+from forecasting.series.periods import FREQUENCIES, span_label
+from forecasting.series.units import digits_to_show
+
+_MONTHS, _DAYS = FREQUENCIES["M"].count, FREQUENCIES["D"].count
+_ROUNDING = 1e-9  # of the budget
+
+
+def sheet_finding(sheet: Sheet) -> str:
+    """The variance comes first, once there is any."""
+    money, win, before = sheet.unit.format, float(sheet.win.sum()), float(sheet.last_year.sum())
+    if sheet.without_hold:
+        return f"There is no win yet, as the file gives no hold for {sheet.without_hold[0].title}. Type it by month."
+    if np.isnan(win):
+        return f"{sheet.label} cannot be totalled, as some of its months are missing. Fill them in on the Data page."
+    verb = "came to" if sheet.is_actual.all() else "comes to"
+    growth = growth_words(win / before - 1 if before > 0 else np.nan)
+    budget = float(sheet.budget.sum())
+    digits = digits_to_show(win, win - budget)
+    against = "" if np.isnan(budget) else f" The budget is {money(budget, digits)}."
+    return f"{_variance(sheet)} {sheet.label} win {verb} {money(win, digits)}{growth}.{against}".strip()
+
+
+def _variance(sheet: Sheet) -> str:
+    if not (splits := [split for _, split in sheet.splits()]):
+        return ""
+    budget, actual, *parts = np.nansum(splits, axis=(0, 2))
+    months, money = int(np.isfinite([each.actual for each in splits]).any(axis=0).sum()), sheet.unit.format
+    matter = [
+        f"{'+' * bool(amount > 0)}{money(amount)} {words}"
+        for amount, words in zip(parts, ("from volume", "from hold", "other"), strict=True)
+        if abs(amount) > _ROUNDING * abs(budget)
+    ]
+    if not matter:
+        return ""
+    causes = f": {', '.join(matter)}" if any(parts[:2]) else ""
+    side = "ahead of" if actual > budget else "behind"
+    return f"After {_MONTHS(months)}, win is {money(abs(actual - budget))} {side} budget{causes}."
+
+
+def sheet_notes(sheet: Sheet) -> list[str]:
+    actual, notes = sheet.months[sheet.is_actual], []
+    if len(actual):
+        notes.append(f"Actuals: {span_label(actual[0], actual[-1])}.")
+    if sheet.last_year_left:
+        notes.append(f"Last year includes {_MONTHS(sheet.last_year_left)} of forecast.")
+    if any(line.has_volume for line in sheet.lines) and not sheet.is_actual.all():
+        notes.append("Unless it is typed, hold is what gives each forecast of win from its volume.")
+    if not sheet.lines[-1].key:
+        notes.append(f"“{sheet.lines[-1].title}” is the total's own figure less the rows above it.")
+    return notes
+
+
+def pace_finding(pace: Pace, budget: float | None) -> str:
+    unit, (low, high) = pace.ledger.history.unit, pace.range_80
+    digits, money, month = digits_to_show(pace.total, high - low), unit.format, pace.month.strftime("%B")
+    reported = len(pace.actual) - len(pace.missing)
+    so_far = f"{'has' if unit.adds_up else 'averages'} {money(pace.to_date)} after {_DAYS(reported)}"
+    sentence = (
+        f"{month} {so_far if reported else 'has no figures yet'}, and should finish at {money(pace.total, digits)} "
+        f"(80% range {money(low, digits)} to {money(high, digits)})."
+    )
+    if budget is None:
+        return sentence
+    if (shortfall := pace.shortfall(budget)) <= 0:
+        return f"{sentence} It has already met the budget of {money(budget)}."
+    need = f"bring {money(shortfall)}" if unit.adds_up else f"average {money(shortfall / pace.days_left)}"
+    return (
+        f"{sentence} The chance of meeting the budget of {money(budget)} is {pace.chance(budget):.0%}: "
+        f"the remaining {_DAYS(pace.days_left)} must {need}."
+    )

@@ -1,0 +1,140 @@
+"""The budget sheet as rows, its variance, and the month in progress."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Floats, present
+from forecasting.planning.pace import Pace
+from forecasting.planning.sheet import Line, Sheet, share
+from forecasting.reporting.tables.columns import in_unit
+from forecasting.series.periods import label, labels
+from forecasting.series.units import magnitude
+
+RowKind = Literal["volume", "hold", "win", "total", "last year", "budget", "variance"]
+_MEASURES = ("volume", "hold", "win")
+_SPLIT = ["budget", "actual", "variance_from_volume", "variance_from_hold", "variance_other"]
+
+
+class Row(NamedTuple):
+    kind: RowKind
+    title: str
+    months: Floats
+    year: float
+    last_year: float | None = None  # None where the row has no such column
+    line: Line | None = None
+
+    @property
+    def growth(self) -> float | None:
+        if self.last_year is None or self.kind == "hold" or (self.line and not self.line.key):
+            return None
+        return self.year / self.last_year - 1 if self.last_year > 0 else np.nan
+
+
+def _summed(kind: RowKind, title: str, months: Floats, before: Floats | None = None, line: Line | None = None) -> Row:
+    return Row(kind, title, months, float(months.sum()), None if before is None else float(before.sum()), line)
+
+
+def rows(sheet: Sheet) -> Iterator[Row]:
+    """A sheet of one line has no row for the total, as that line's win is it."""
+    for line in sheet.lines:
+        now, before = line.now, line.last_year
+        name = {each: f"{line.title} {each}" if len(sheet.lines) > 1 else each.capitalize() for each in _MEASURES}
+        if line.has_volume:
+            yield _summed("volume", name["volume"], now.volume, before.volume, line)
+            year, last_year = (float(share(each.win.sum(), each.volume.sum())) for each in (now, before))
+            yield Row("hold", name["hold"], line.hold, year, last_year, line)
+        yield _summed("win", name["win"] if line.key else line.title, now.win, before.win, line)
+    if len(sheet.lines) > 1:
+        yield _summed("total", "Total win", sheet.win, sheet.last_year)
+    yield _summed("last year", "Last year", sheet.last_year)
+    if sheet.has_budget:
+        yield _summed("budget", "Budget", sheet.budget)
+        yield _summed("variance", "Variance", sheet.win - sheet.budget)
+
+
+def _usual(values: Floats) -> float:
+    sizes = np.abs(present(values))
+    return float(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
+
+
+def size_of(sheet: Sheet) -> float:
+    """What the sheet's amounts are divided by to be read: a thousand, a million."""
+    return magnitude(_usual(sheet.win) or _usual(sheet.lines[0].now.volume))[0]
+
+
+def sheet_caption(sheet: Sheet) -> str:
+    return f"{sheet.unit.replace(scale=size_of(sheet)).denomination or 'units'}; hold in %"
+
+
+def headings(sheet: Sheet) -> list[str]:
+    return [*sheet.months.strftime("%b"), sheet.label, f"FY{sheet.fiscal_year - 1}", "Growth"]
+
+
+def written(sheet: Sheet, row: Row) -> list[str]:
+    """Under the `headings`. A usual month has four figures, and every row of win the total's decimals."""
+    size = size_of(sheet)
+    usual = _usual(row.months if row.kind == "volume" else sheet.win) / size
+    places = min(max(3 - math.floor(math.log10(usual)), 0), 3) if usual else 0
+    size, places = (0.01, 2) if row.kind == "hold" else (size, places)
+
+    def text(value: float | None, form: str) -> str:
+        if value is None or (np.isnan(value) and row.kind in ("hold", "budget", "variance")):
+            return ""
+        return "n/a" if np.isnan(value) else format(value, form)
+
+    amounts = [*(row.months / size), row.year / size, row.last_year and row.last_year / size]
+    signed = ("+" * bool(row.kind == "variance" and each and round(each, places)) for each in amounts)
+    cells = [text(each, f"{sign}z,.{places}f") for each, sign in zip(amounts, signed, strict=True)]
+    return [*cells, text(row.growth, "+z.1%")]
+
+
+def as_text(sheet: Sheet) -> pd.DataFrame:
+    cells = [[row.title, *written(sheet, row)] for row in rows(sheet)]
+    return pd.DataFrame(cells, columns=["", *headings(sheet)], dtype=object)
+
+
+def _variances(sheet: Sheet) -> pd.DataFrame:
+    found = [
+        (month, line.title, *amounts)
+        for line, split in sheet.splits()
+        for month, *amounts in zip(labels(sheet.months), *split, strict=True)
+    ]
+    table = pd.DataFrame(found, columns=["month", "game", *_SPLIT]).dropna()
+    table.insert(4, "variance", table.actual - table.budget)
+    return table
+
+
+def variance(sheet: Sheet, by: list[str]) -> pd.DataFrame:
+    """By "month", "game" or both, over the months that have an actual and a budget, with a total last."""
+    if (table := _variances(sheet)).empty:
+        return table
+    summed = table.groupby(by, sort=False).sum(numeric_only=True).reset_index()
+    summed = summed.sort_values("month", kind="stable") if "month" in by else summed
+    total = dict.fromkeys(by, "") | {by[0]: "Total"} | summed.drop(columns=by).sum().to_dict()
+    whole = pd.concat([summed, pd.DataFrame([total])], ignore_index=True)
+    return in_unit(whole if table.variance_other.any() else whole.drop(columns="variance_other"), sheet.unit)
+
+
+def pace_row(pace: Pace) -> pd.DataFrame:
+    row = [label(pace.month), pace.to_date, pace.total, *pace.range_80]
+    table = pd.DataFrame([row], columns=["month", "to_date", "total", "lower_80", "upper_80"])
+    return in_unit(table, pace.ledger.history.unit)
+
+
+def pace_against(pace: Pace, budget: float | None) -> pd.DataFrame:
+    table = pace_row(pace)
+    if budget is None:
+        return table
+    return table.assign(budget=budget, variance=pace.total - budget, chance_percent=100 * pace.chance(budget))
+
+
+def days_left(pace: Pace, budget: float | None) -> pd.DataFrame:
+    days, forecast = pace.days[-pace.days_left :], pace.ledger.head(pace.days_left).forecast
+    columns = {"day": labels(days), "weekday": days.strftime("%A"), "forecast": forecast.point}
+    columns |= {side: forecast.bounds[side] for side in ("lower_80", "upper_80")}
+    columns |= {} if budget is None else {"needed_for_budget": pace.needed(budget)}
+    return in_unit(pd.DataFrame(columns), pace.ledger.history.unit)
