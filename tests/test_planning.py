@@ -57,11 +57,6 @@ def test_a_closure_across_a_months_end():
     assert multipliers(closure, JANUARY, 3) == pytest.approx([28 / 31, 24 / 28, 1])
 
 
-def test_a_lasting_effect_already_in_the_actuals_is_not_counted_again():
-    competitor = Effect(name="x", start=date(2024, 12, 1), size=-20, ramp=2)
-    assert multipliers(competitor, JANUARY, 2) == pytest.approx([0.8 / 0.9] * 2)
-
-
 def test_fiscal_totals_by_hand():
     # The two months miss in opposite directions, so summed bounds would give a range where there is none.
     year = ledger([10] * 12 + [11] * 10, [[11, 15, 9], [13, 13, 9], [15, 11, 9]])

@@ -1,25 +1,35 @@
 """An analysis' baseline and its scenarios, in the measure that the plan asks for."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, fields, replace
+from datetime import date
+from functools import lru_cache
+from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from forecasting.adjustment.drivers import with_driver_values
+from forecasting.analysis import methods, openings
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.counterfactual import Counterfactual, Trace, without
 from forecasting.analysis.measures import hold_of, obstacle
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
+from forecasting.analysis.scope import holds_opening, share_taken, touches
 from forecasting.analysis.summing import Sum, sum_of
 from forecasting.analysis.taxing import Sources, lack_of_law, taxed
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.models.base import Fit
-from forecasting.planning.effects import multipliers
-from forecasting.planning.hold import Hold, to_volume, to_win
-from forecasting.planning.ledger import Ledger, in_proportion, ratio
-from forecasting.planning.scenario import BASELINE, Override, Scenario
+from forecasting.planning.effects import multipliers, strength, with_effect
+from forecasting.planning.hold import Hold, hold_in, to_volume, to_win
+from forecasting.planning.ledger import Begun, Ledger, add_up, in_proportion, ratio
+from forecasting.planning.scenario import BASELINE, Effect, Opening, Override, Scenario
+from forecasting.series.keys import Keys
 from forecasting.series.periods import is_label, parse_period
+
+SO_FAR = "Actuals against assumed"
 
 
 def baseline(analysis: Analysis, horizon: int | None = None) -> Ledger:
@@ -31,20 +41,155 @@ def baseline(analysis: Analysis, horizon: int | None = None) -> Ledger:
 
 @dataclass(frozen=True, eq=False)
 class WhatIf:
-    """Scenarios only transform the baseline's paths: nothing is refitted or redrawn, so a difference is the effect."""
+    """Scenarios only transform a baseline's paths, so a difference is never simulation noise."""
 
     analysis: Analysis
     base: Ledger
+    _: KW_ONLY
+    whole: Analysis | None = None  # with every series, where `analysis` has only one
+    is_part: bool = False  # of a total, so that its paths correlate with the other parts'
+    opens: str = ""  # the new property that it stands for, and whose baseline is nothing
+    # The rest are set by `without`.
+    real: "WhatIf | None" = None  # with the actuals, where `base` is what would have happened instead
+    counterfactual: Counterfactual | None = None
+    hold_start: date | None = None
+    as_assumed: bool = False  # a scenario's past is then what it assumes, and not the actuals
 
-    @cached_property
-    def hold(self) -> Hold:
-        return hold_of(self.analysis)
+    @property
+    def everything(self) -> Analysis:
+        return self.whole or self.analysis
 
     @property
     def fit(self) -> Fit:
         return final_fit(self.analysis)
 
+    def _with(self, **changes: Any) -> Self:
+        """Equal ones are one object, so that what they have worked out outlives a slider's move."""
+        return _shared(type(self), **({each.name: getattr(self, each.name) for each in fields(self)} | changes))
+
+    @cached_property
+    def _bare(self) -> Self:
+        return self._with(analysis=_bare(self.analysis), whole=self.whole and _bare(self.whole))
+
     def ledger(self, scenario: Scenario = BASELINE) -> Ledger:
+        """The actuals, and then the scenario's forecast. With no scenario, the forecast that every page shows."""
+        return self.without(scenario).applied(scenario)
+
+    def scenarios(self) -> dict[str, Ledger]:
+        """The baseline first. Scenarios that have begun have other baselines, each listed before its first."""
+        worlds = [(each, self.without(each)) for each in self.analysis.plan.scenarios]
+        is_shown = not worlds or not all(world.real for _, world in worlds)
+        ledgers = {BASELINE.name: _applied(self._bare, BASELINE)} if is_shown else {}
+        for scenario, world in sorted(worlds, key=lambda pair: bool(pair[1].real)):
+            own = _applied(world, scenario)
+            if world.real:
+                usual = _applied(world, BASELINE)
+                if not any(_are_alike(usual, each) for each in ledgers.values() if not isinstance(each, Begun)):
+                    ledgers[f"{BASELINE.name} without “{scenario.name}”" if ledgers else BASELINE.name] = usual
+                assumed = _applied(world.assuming, scenario)
+                own = Begun(own.history, own.point, own.paths, own.source, baseline=usual, assumed=assumed)
+            ledgers[scenario.name] = own
+        return ledgers
+
+    def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
+        """From the baseline to the scenario, each step on top of the last."""
+        world, own = self.without(scenario), {self.analysis.name, *self.analysis.names}
+        effects = [each for each in scenario.effects if world.is_touched_by(each)]
+        opened = [each for each in scenario.openings if world.is_touched_by(each)]
+        overrides = [each for each in scenario.overrides if each.series in own]
+        stages: list[tuple[str, Mapping[str, object]]] = [
+            ("Drivers", {"overrides": [each for each in overrides if each.driver]}),
+            *((each.name, {"effects": effects[:count]}) for count, each in enumerate(effects, 1)),
+            *world._opening_stages(opened),
+            ("Typed values", {"overrides": overrides}),
+            (f"Hold {scenario.hold_change:+g} points", {"hold_change": scenario.hold_change * self.uses_hold}),
+            ("Tax law", {"law": scenario.law * (self.analysis.plan.measure == "tax")}),
+        ]
+        so_far, steps = BASELINE, [(BASELINE.name, world.applied(BASELINE))]
+        for name, change in stages:
+            if (further := so_far.replace(**change)) != so_far:
+                so_far = further
+                steps.append((name, world.assuming.applied(further)))
+        return [*steps, (SO_FAR, world.applied(scenario))] if world.real else steps
+
+    def _opening_stages(self, opened: Sequence[Opening]) -> Iterator[tuple[str, Mapping[str, object]]]:
+        for at, each in enumerate(opened):
+            if any(part.holds(each) for part in self.parts.values()):
+                yield each.name, {"openings": [*opened[:at], each.replace(takes=())]}
+            if any(part.share_taken(each) for part in self.parts.values()):
+                yield f"Taken by {each.name}", {"openings": opened[: at + 1]}
+
+    @property
+    def parts(self) -> "Mapping[str, WhatIf]":
+        """Each source by name. After `without`, a total's include the scenario's new properties."""
+        return {self.base.history.name: self}
+
+    @property
+    def keys(self) -> Keys:
+        name, catalogue = self.base.history.name, self.everything.catalogue
+        return catalogue[name].keys if name in catalogue.dataset else self.base.history.keys
+
+    def is_touched_by(self, change: Effect | Opening) -> bool:
+        if isinstance(change, Effect):
+            return touches(self.everything, change, self.base.history.name)
+        return self.holds(change) or bool(self.share_taken(change))
+
+    def holds(self, opening: Opening) -> bool:
+        if self.opens:
+            return self.opens == opening.name
+        return holds_opening(self.everything, opening, self.base.history.name)
+
+    def share_taken(self, opening: Opening) -> float:
+        return 0.0 if self.opens else share_taken(self.everything, opening, self.base.history.name)
+
+    def gross(self, opening: Opening, scenario: Scenario) -> Ledger:
+        """A new property's own amounts, over this one's periods."""
+        name = openings.real_figures(self.everything, opening) or opening.name
+        effects = [each for each in scenario.effects if touches(self.everything, each, name)]
+        return openings.gross(self.everything, opening, effects, self.base)
+
+    def without(self, scenario: Scenario) -> Self:
+        """With the baseline that the scenario applies to: what would have happened, if it has begun."""
+        return self if self.real else self._bare._without(scenario)
+
+    def _without(self, scenario: Scenario) -> Self:
+        history, changes = self.base.history, dict[str, Any]()
+        if own := [each for each in scenario.openings if openings.real_figures(self.everything, each) == history.name]:
+            changes = {"base": openings.blank(self.base, history.name, self.keys), "opens": own[0].name}
+        elif traces := [each for each in self._traces(scenario) if each.touched.any()]:
+            series, model = self.analysis.series.completed.head(len(history)), methods.chosen(self.analysis)
+            found = without(model, series, traces, self.base.horizon, self.is_part)
+            changes = {"base": found.ledger, "counterfactual": found}
+        if scenario.hold_change and self.uses_hold and scenario.hold_start and self._is_past(scenario.hold_start):
+            changes["hold_start"] = scenario.hold_start
+        return self._with(real=self, **changes) if changes else self
+
+    def _is_past(self, day: date) -> bool:
+        return day <= self._last_day
+
+    @cached_property
+    def _last_day(self) -> date:
+        return self.base.history.end.end_time.date()
+
+    def _traces(self, scenario: Scenario) -> Iterator[Trace]:
+        span = self.base.history.start, len(self.base.history)
+        for effect in scenario.effects:
+            if self._is_past(effect.start) and self.is_touched_by(effect):
+                yield Trace(strength(effect, *span) > 0, multipliers(effect, *span))
+        for opening in filter(self.is_touched_by, scenario.openings):
+            if self._is_past(start := openings.as_opened(self.everything, opening).start):
+                amounts = np.nan_to_num(self.gross(opening, scenario).history.values)
+                is_open = strength(Effect(name=opening.name, start=start, size=0), *span) > 0
+                yield Trace(is_open, taken=(self.share_taken(opening) - self.holds(opening)) * amounts)
+
+    @property
+    def assuming(self) -> Self:
+        return self._with(as_assumed=True) if self.real else self
+
+    def applied(self, scenario: Scenario) -> Ledger:
+        """On this baseline, in the plan's measure."""
+        if scenario == BASELINE and self.real and not self.as_assumed:
+            return self.assuming.applied(scenario)
         own = self.changed(scenario)
         if self.analysis.plan.measure in ("series", own.history.unit.kind):
             return own
@@ -52,45 +197,31 @@ class WhatIf:
             raise InputError(reason)
         measured = self._measured(own, scenario)
         if self.analysis.plan.measure == "tax":
-            measured = taxed(self.analysis, scenario, measured, self.sources(scenario, measured))
+            measured = taxed(self.analysis, scenario, measured, self._sources(scenario, measured))
         return replace(measured, source=own)
 
     def sources(self, scenario: Scenario, win: Ledger) -> Sources:
-        """What the scenario's `win` is made of, for the tax and the estimate."""
+        """What the scenario's `win` is made of, its new properties included, for the tax and the estimate."""
+        return self.without(scenario)._sources(scenario, win)
+
+    def _sources(self, scenario: Scenario, win: Ledger) -> Sources:
         return Sources({self.analysis.name: win.history.keys}, lambda _: win)
-
-    def scenarios(self) -> dict[str, Ledger]:
-        return {each.name: self.ledger(each) for each in (BASELINE, *self.analysis.plan.scenarios)}
-
-    def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
-        """From the baseline to the scenario, each step on top of the last."""
-        own = {self.analysis.name, *self.analysis.names}
-        effects = [each for each in scenario.effects if not each.series or each.series in own]
-        overrides = [each for each in scenario.overrides if each.series in own]
-        stages: list[tuple[str, Mapping[str, object]]] = [
-            ("Drivers", {"overrides": [each for each in overrides if each.driver]}),
-            *((each.name, {"effects": effects[:count]}) for count, each in enumerate(effects, 1)),
-            ("Typed values", {"overrides": overrides}),
-            (f"Hold {scenario.hold_change:+g} points", {"hold_change": scenario.hold_change * self.uses_hold}),
-            ("Tax law", {"law": scenario.law * (self.analysis.plan.measure == "tax")}),
-        ]
-        so_far, steps = BASELINE, [(BASELINE.name, self.ledger())]
-        for name, change in stages:
-            if (further := so_far.replace(**change)) != so_far:
-                so_far = further
-                steps.append((name, self.ledger(further)))
-        return steps
 
     @property
     def uses_hold(self) -> bool:
         return self.analysis.plan.measure in ("win", "tax") and self.base.history.unit.kind == "volume"
 
     def changed(self, scenario: Scenario) -> Ledger:
-        """In the series' own measure: drivers, then effects, and then typed values."""
-        ledger, history = self._driven(self.base, scenario), self.base.history
+        """In the series' own measure: drivers, then effects, new properties, and typed values."""
+        ledger = self._driven(self.base, scenario)
         for effect in scenario.effects:
-            if effect.series in ("", history.name):
-                ledger = ledger.times(multipliers(effect, history.end + 1, ledger.horizon))
+            if not self.opens and self.is_touched_by(effect):
+                ledger = with_effect(ledger, effect)
+        for opening in filter(self.is_touched_by, scenario.openings):
+            gross, net = self.gross(opening, scenario), self.holds(opening) - self.share_taken(opening)
+            ledger = gross if self.opens else _plus(ledger, net * gross.values, net * gross.paths)
+        if self.real and not self.as_assumed:
+            ledger = replace(ledger, history=self.real.base.history)
         return self._typed_over(ledger, scenario)
 
     def _overrides(self, scenario: Scenario) -> list[Override]:
@@ -117,11 +248,32 @@ class WhatIf:
             return ledger
         return Ledger(history, np.where(kept, ledger.point, typed), np.where(kept, ledger.paths, typed))
 
+    @cached_property
+    def hold(self) -> Hold:
+        """Once a change in it has begun, as it was before."""
+        hold, analysis = hold_of(self.analysis), self.analysis
+        if hold.actual is None or not (self.real or self.opens):
+            return hold
+        if self.hold_start and (known := self._periods_before(self.hold_start)):
+            before = hold_in(analysis.series.head(known), analysis.member(analysis.hold_source(analysis.name)))
+            hold = before._replace(actual=hold.actual)
+        # A closed period has no hold, but would have had one.
+        return hold._replace(actual=np.where(analysis.series.values == 0, hold.mean, hold.actual))
+
+    def _periods_before(self, day: date) -> int:
+        return max(self.base.history.position(pd.Period(day, self.base.history.start.freq)), 0)
+
     def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
         """As volume or as win, whichever the plan needs."""
         if self.analysis.plan.measure == "volume":
             return to_volume(own, self.hold)
-        return to_win(own, self.hold, scenario.hold_change / 100) if self.uses_hold else own
+        if not self.uses_hold:
+            return own
+        hold, change = self.hold, scenario.hold_change / 100
+        if self.hold_start and (self.as_assumed or hold.typed):
+            is_since = np.arange(len(own.history)) >= self._periods_before(self.hold_start)
+            hold = hold._replace(actual=np.where(is_since, hold.mean + change, hold.past(own.history)))
+        return to_win(own, hold, change)
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,47 +281,146 @@ class TotalWhatIf(WhatIf):
     """Effects, hold and tax are worked for each member, and only then added."""
 
     summed: Sum
+    others: tuple[WhatIf, ...] = ()  # parts that stand in for members, or are new
 
     @property
     def fit(self) -> Fit:
-        return self.summed.fit
+        return self.real.fit if self.real else self.summed.fit
 
     @cached_property
-    def _parts(self) -> dict[str, WhatIf]:
-        return {name: WhatIf(self.analysis.alone(name), each.ledger) for name, each in self.summed.members.items()}
+    def _members(self) -> dict[str, WhatIf]:
+        if isinstance(self.real, TotalWhatIf):
+            return self.real._members
+        analysis, members = self.analysis, self.summed.members.items()
+        return {name: WhatIf(analysis.alone(name), each.ledger, whole=analysis, is_part=True) for name, each in members}
+
+    @cached_property
+    def parts(self) -> Mapping[str, WhatIf]:
+        return self._members | {
+            each.base.history.name: each.assuming if self.as_assumed else each for each in self.others
+        }
+
+    def is_touched_by(self, change: Effect | Opening) -> bool:
+        if isinstance(change, Effect) and self.analysis.name in change.series:
+            return True
+        return any(part.is_touched_by(change) for part in self.parts.values())
+
+    def _for_parts(self, scenario: Scenario) -> Scenario:
+        if not any(self.analysis.name in each.series for each in scenario.effects):
+            return scenario
+        effects = [each.replace(series=()) if self.analysis.name in each.series else each for each in scenario.effects]
+        return scenario.replace(effects=effects)
+
+    def _without(self, scenario: Scenario) -> Self:
+        if scenario == BASELINE:
+            return self
+        members, shared = self.summed.members, self._for_parts(scenario)
+        trading = (part for name, part in self._members.items() if not members[name].is_gone)
+        begun = tuple(other for part in trading if (other := part._without(shared)) is not part)
+        new = tuple(self._new_part(each) for each in scenario.openings if self._gains(each, begun))
+        if not begun:
+            return self._with(others=new) if new else self
+        summed = _sum_with(self.summed, tuple(each.base for each in begun))
+        return self._with(base=summed.ledger, summed=summed, real=self, others=begun + new)
+
+    def _gains(self, opening: Opening, begun: Sequence[WhatIf]) -> bool:
+        """Whether it is added here, and is not here already."""
+        is_held = any(part.holds(opening) for part in (*begun, *self._members.values()))
+        return opening.counted and opening.follows in self._members and not is_held
+
+    def _new_part(self, opening: Opening) -> WhatIf:
+        """It has the hold of the series that it follows, and its game and group."""
+        like = self._members[opening.follows]
+        if opening.name in self._members:
+            raise InputError(f"{opening.name} is open already. Give the new property another name.")
+        base = openings.blank(like.base, opening.name, like.keys._replace(property=opening.name, role="plain"))
+        return like._with(base=base, opens=opening.name)
 
     def _changed_part(self, scenario: Scenario) -> Callable[[str], Ledger]:
-        whole = self.analysis.name
-        effects = [each.replace(series="") if each.series == whole else each for each in scenario.effects]
-        shared = scenario.replace(effects=effects)
-        return lambda name: self._parts[name].changed(shared)
+        shared = self._for_parts(scenario)
+        return lambda name: _changed(self.parts[name], shared)
+
+    def _add_up(self, ledger: Callable[[str], Ledger], names: Sequence[str] = ()) -> Ledger:
+        """The ledgers of some parts, or of all."""
+        names, span = names or list(self.parts), self.summed.plain.history
+        old = [name for name in names if name in self._members]
+        if len(old) == len(names):
+            return self.summed.add_up(ledger, names)
+        ledgers = [self.summed.add_up(ledger, old)] if old else []
+        ledgers += [ledger(name) for name in names if name not in self._members]
+        return add_up(span.name, ledgers, span.start, span.end, self.base.horizon)
 
     def _plain(self, scenario: Scenario) -> Ledger:
-        moves = scenario.effects or scenario.overrides
-        return self.summed.add_up(self._changed_part(scenario)) if moves else self.summed.plain
+        moves = scenario.effects or scenario.openings or scenario.overrides or (self.real and not self.as_assumed)
+        return _summed(self, scenario) if moves else self.summed.plain
 
     def changed(self, scenario: Scenario) -> Ledger:
-        return self._typed_over(self._driven(self.summed.adjusted(self._plain(scenario)), scenario), scenario)
+        """Reconciling moves the members' forecasts, but not what a new property brings and takes."""
+        plain = self._plain(scenario)
+        usual = self._plain(scenario.replace(openings=())) if scenario.openings else plain
+        ledger = self.summed.adjusted(usual)
+        if scenario.openings:
+            ledger = Ledger(
+                ledger.history, ledger.point + plain.point - usual.point, ledger.paths + plain.paths - usual.paths
+            )
+        told = self.real if isinstance(self.real, TotalWhatIf) and not self.as_assumed else self
+        if (moved := np.nan_to_num(plain.history.values - told.summed.plain.history.values)).any() or told is not self:
+            past = told.base.history
+            ledger = replace(ledger, history=replace(past, values=past.values + moved[len(moved) - len(past) :]))
+        return self._typed_over(self._driven(ledger, scenario), scenario)
 
     def _measured_part(self, scenario: Scenario) -> Callable[[str], Ledger]:
         changed = self._changed_part(scenario)
-        return lambda name: self._parts[name]._measured(changed(name), scenario)
+        return lambda name: self.parts[name]._measured(changed(name), scenario)
 
     def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
         if self.analysis.hold_source(self.analysis.name):  # the user chose one for the total
             return super()._measured(own, scenario)
-        return in_proportion(self.summed.add_up(self._measured_part(scenario)), self._plain(scenario), own)
+        if self.analysis.plan.measure != "volume" and not self.uses_hold:
+            return own
+        return in_proportion(self._add_up(self._measured_part(scenario)), self._plain(scenario), own)
 
-    def sources(self, scenario: Scenario, win: Ledger) -> Sources:
+    def _sources(self, scenario: Scenario, win: Ledger) -> Sources:
         members, measured = self.summed.members, self._measured_part(scenario)
         plain = self._plain(scenario) if self.analysis.hold_source(self.analysis.name) else None
 
         def part(name: str) -> Ledger:
             if plain:  # with one hold for all, each has its share of the volume
-                return in_proportion(self.summed.add_up(self._changed_part(scenario), [name]), plain, win)
-            return measured(name).times(np.zeros(1)) if members[name].is_gone else measured(name)
+                return in_proportion(self._add_up(self._changed_part(scenario), [name]), plain, win)
+            own = measured(name)
+            return (
+                Ledger(own.history, 0 * own.point, 0 * own.paths) if name in members and members[name].is_gone else own
+            )
 
-        return Sources({name: self.analysis.catalogue[name].keys for name in members}, part)
+        return Sources({name: each.keys for name, each in self.parts.items()}, part)
+
+
+def _plus(ledger: Ledger, values: Floats, paths: Floats) -> Ledger:
+    """No more is taken than it has."""
+    return ledger.with_values(
+        np.maximum(ledger.values + values, ledger.values.clip(max=0)),
+        np.maximum(ledger.paths + paths, ledger.paths.clip(max=0)),
+    )
+
+
+def _are_alike(one: Ledger, other: Ledger) -> bool:
+    return np.allclose(one.values, other.values, rtol=1e-9, atol=0, equal_nan=True)
+
+
+def _bare(analysis: Analysis) -> Analysis:
+    return analysis.without_records().with_plan(scenarios=())
+
+
+@lru_cache(maxsize=8)
+def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...]) -> Sum:
+    swapped = {each.history.name: replace(summed.members[each.history.name], ledger=each) for each in ledgers}
+    return Sum(summed.analysis, {**summed.outcomes, **swapped})
+
+
+_shared = lru_cache(maxsize=128)(lambda kind, **given: kind(**given))
+_applied = lru_cache(maxsize=12)(lambda planned, scenario: planned.applied(scenario))
+_changed = lru_cache(maxsize=64)(lambda part, scenario: part.changed(scenario))
+_summed = lru_cache(maxsize=4)(lambda total, scenario: total._add_up(total._changed_part(scenario)))
 
 
 def measurable(analysis: Analysis) -> tuple[Analysis, str]:

@@ -45,8 +45,24 @@ class Ledger:
     def head(self, horizon: int | None) -> Self:
         return replace(self, point=self.point[:horizon], paths=self.paths[:, :horizon])
 
-    def times(self, factors: Floats) -> Self:
-        return replace(self, point=self.point * factors, paths=self.paths * factors)
+    def with_values(self, values: Floats, paths: Floats) -> "Ledger":
+        """`values` has the past and then the forecast."""
+        past, point = np.split(values, [len(self.history)])
+        is_same = np.array_equal(past, self.history.values, equal_nan=True)
+        return Ledger(self.history if is_same else replace(self.history, values=past), point, paths)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Begun(Ledger):
+    """A scenario that has begun. Its own past is the actuals, which need not be what it assumed."""
+
+    baseline: Ledger  # what would have happened without it
+    assumed: Ledger  # that baseline with the scenario's changes, in the past too
+
+
+def against(ledger: Ledger, usual: Ledger) -> tuple[Ledger, Ledger]:
+    """The two whose difference is a scenario's effect. `usual` is the baseline unless it has begun."""
+    return (ledger.baseline, ledger.assumed) if isinstance(ledger, Begun) else (usual, ledger)
 
 
 def in_proportion(part: Ledger, whole: Ledger, new: Ledger) -> Ledger:

@@ -29,6 +29,10 @@ _ROUNDING = 1e-9
 Results = Mapping[Analysis, Outcome]
 
 
+def _named(ledger: Ledger, name: str) -> Ledger:
+    return replace(ledger, history=replace(ledger.history, name=name))
+
+
 @dataclass(frozen=True, eq=False)
 class Portfolio:
     analysis: Analysis
@@ -117,12 +121,13 @@ class RollUp:
 
     def ledger(self, name: str, scenario: Scenario = BASELINE) -> Ledger:
         """As for the series alone."""
-        member = self.members[name]
-        return WhatIf(self.portfolio.of(name), ledger_of(member.fit, member.ledger.horizon)).ledger(scenario)
+        member, portfolio = self.members[name], self.portfolio
+        planned = WhatIf(portfolio.of(name), ledger_of(member.fit, member.ledger.horizon), whole=portfolio.analysis)
+        return planned.applied(scenario) if scenario == BASELINE else planned.ledger(scenario)
 
     def part(self, name: str) -> Ledger:
         """With the same actuals and forecast, and quicker. Its paths are only for adding up."""
-        return WhatIf(self.portfolio.of(name), self.members[name].ledger).ledger()
+        return WhatIf(self.portfolio.of(name), self.members[name].ledger).applied(BASELINE)
 
     def _names_in(self, group: str) -> list[str]:
         """With those that failed, as a total is known by all its members."""
@@ -151,8 +156,7 @@ class RollUp:
         return found
 
     def total(self, group: str = TOTAL, scenario: Scenario = BASELINE) -> Ledger:
-        ledger = self.what_ifs[group].ledger(scenario)
-        return replace(ledger, history=replace(ledger.history, name=group))
+        return _named(self.what_ifs[group].ledger(scenario), group)
 
     def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
         return self.what_ifs[TOTAL].steps(scenario)
@@ -180,9 +184,7 @@ class RollUp:
 
     @cached_property
     def scenarios(self) -> dict[str, Ledger]:
-        return {BASELINE.name: self.totals[TOTAL]} | {
-            each.name: self.total(TOTAL, each) for each in self.portfolio.analysis.plan.scenarios
-        }
+        return {name: _named(each, TOTAL) for name, each in self.what_ifs[TOTAL].scenarios().items()}
 
     @cached_property
     def plan(self) -> Plan:

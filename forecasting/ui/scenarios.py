@@ -140,7 +140,7 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
         state.bound(
             widget,
             label,
-            getattr(effect, name),
+            list(effect.series) if name == "series" else getattr(effect, name),
             lambda value: swap(effect.replace(**{name: value})),
             f"effect {name}",
             **options,
@@ -193,13 +193,13 @@ def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
             max_value=LONGEST_EFFECT,
             help="After it has lasted.",
         )
-        scopes = list(dict.fromkeys(["", effect.series, *analysis.dataset]))
+        scopes = list(dict.fromkeys([*effect.series, *analysis.dataset]))
         part(
-            st.selectbox,
+            st.multiselect,
             "Applies to",
             "series",
             options=scopes,
-            format_func=lambda name: name or "Every series",
+            placeholder="Every series",
             help="One property, or all of them.",
         )
         st.button("Remove effect", icon=":material/delete:", on_click=swap, help="Take it out of this scenario.")

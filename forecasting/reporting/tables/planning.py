@@ -120,7 +120,7 @@ def assumptions(plan: Plan) -> pd.DataFrame:
                 (
                     scenario.name,
                     effect.name,
-                    effect.series or "all",
+                    ", ".join(effect.series) or "all",
                     ", ".join([f"{effect.size:+g}% from {effect.start}", *timing]),
                 )
             )

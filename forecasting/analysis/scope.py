@@ -1,0 +1,40 @@
+"""Which series a scenario's effects and new properties reach, going by their keys."""
+
+from functools import lru_cache
+
+from forecasting.analysis.analysis import Analysis
+from forecasting.planning.scenario import Effect, Opening
+from forecasting.series.catalogue import Catalogue
+
+
+@lru_cache(maxsize=64)
+def _reach(catalogue: Catalogue, names: tuple[str, ...]) -> set[str]:
+    """Those series, the parts of any that is a total, and the volume or win that is paired with each."""
+    present = [name for name in names if name in catalogue.dataset]
+    found = set(present).union(*map(catalogue.contained_in, present))
+    paired = {"win": "volume", "volume": "win"}
+    return {*names, *found} | {
+        catalogue.partner(name, kind)  # type: ignore[arg-type]
+        for name in found
+        if (kind := paired.get(catalogue[name].unit.kind))
+    }
+
+
+def touches(analysis: Analysis, effect: Effect, name: str) -> bool:
+    return not effect.series or name in _reach(analysis.catalogue, effect.series)
+
+
+def _inside(analysis: Analysis, name: str) -> set[str]:
+    return {name, *analysis.catalogue.contained_in(name)} if name in analysis.dataset else set()
+
+
+def share_taken(analysis: Analysis, opening: Opening, name: str) -> float:
+    """Of a new property's amount, from a series or from its parts."""
+    inside = _inside(analysis, name)
+    return sum(share for neighbour, share in opening.takes if neighbour in inside) / 100
+
+
+def holds_opening(analysis: Analysis, opening: Opening, name: str) -> bool:
+    """Whether the series is a total in the file, such as a state's, that will include the new property."""
+    is_total = name in analysis.dataset and analysis.catalogue[name].keys.role == "total"
+    return opening.counted and is_total and opening.follows in _inside(analysis, name)
