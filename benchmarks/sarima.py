@@ -1,6 +1,7 @@
 """The SARIMA engine beside its peers: speed through the public API, and the quality of its optima."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,21 @@ def statsmodels_fit(values, order, seasonal_order, **options):
     return model.fit(disp=False, **({"cov_type": "none"} if options else {}))
 
 
+def our_fit(data):
+    """`fit` remembers nothing, unlike the `fitted` that pages use."""
+    return Sarima(**STUDY, gamma=0.33).fit(data).loglik
+
+
+def alternating(work, sample, new_index):
+    """Turn about, so that neither finds the processor's caches warm, and each time on a new pandas Series."""
+    times = []
+    for values in [sample[0], *sample * sized(5, 1)]:
+        ours = partial(our_fit, pd.Series(values, new_index()))
+        times.append([seconds(partial(statsmodels_fit, transformed(values), **STUDY, **TUNED)), seconds(ours)])
+    theirs, ours = np.median(times[1:], axis=0)  # the first turn loads and compiles
+    return work, ours, "statsmodels, tuned", theirs
+
+
 def speed():
     long = [series.values for series, _ in competition("Tourism") if len(series) >= 180 and series.values.min() > 0]
     long = few(long, 1)
@@ -47,10 +63,11 @@ def speed():
         [pd.Series(values, MONTHS[:156]) for values in sample],
         [transformed(values) for values in sample],
     )
-    fit = median(lambda data: Sarima(**STUDY, gamma=0.33).fit(data).loglik, as_pandas, 9)
-    closure = median(lambda data: Sarima(**STUDY, gamma=0.33).fit(data).loglik, [city.to_pandas()], 9)
+    fit, closure = median(our_fit, as_pandas, 9), median(our_fit, [city.to_pandas()], 9)
     search = median(lambda data: AutoSarima(gamma=0.33).fit(data), as_pandas, 3)
     rows = [
+        alternating("One fit, indexed by dates, alternating", sample, lambda: MONTHS[:156].to_timestamp()),
+        alternating("One fit, indexed by periods, alternating", sample, lambda: MONTHS[:156]),
         ("One fit", fit, "statsmodels, tuned", median(lambda z: statsmodels_fit(z, **STUDY, **TUNED), for_peers, 3)),
         ("One fit", fit, "statsmodels", median(lambda z: statsmodels_fit(z, **STUDY), for_peers)),
         ("One fit", fit, "statsforecast", np.median(statsforecast_seconds("fit", for_peers))),

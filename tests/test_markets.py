@@ -17,7 +17,10 @@ def test_scores_by_hand():
 
 def test_the_tasks_give_the_published_seasonal_naive_errors():
     _outside_folder("FLOORCAST_MARKETS")
-    for name in markets.tasks().keys() - {"nevada", "small-venues"}:  # their peers had other periods taken out
+    for name in markets.tasks().keys() - {
+        "nevada",
+        "small-venues",
+    }:  # last year has gaps, which can be filled many ways
         tasks = markets.tasks()[name]
         error = markets.pooled([markets.last_year_score(*task) for task in tasks]).error
         assert error == pytest.approx(markets.peers().error[name, "seasonal naive"], abs=0.005)

@@ -248,23 +248,22 @@ def _unexplained(white: Floats, deviation: float, result: Floats) -> None:
 
 @compiled
 def residuals(
-    free: Floats, slopes: int, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats
+    free: Floats, known: Floats, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats
 ) -> Floats:
-    """Row 0 has the least sum of squares at the greatest likelihood; `slopes` rows of its forward differences follow.
+    """A row whose sum of squares is least at the greatest likelihood or, if it is `known`, its forward differences.
 
     One function does both, as each caller of `filter_gains` compiles all of it again.
     """
     step = 1e-4 if len(unknown) else 1e-6  # an unknown start's huge variance costs digits
-    result, moved = np.zeros((slopes + 1, len(roles))), np.zeros(len(free))
-    for row in range(slopes + 1):
+    result, moved = np.zeros((len(free) if len(known) else 1, len(roles))), np.zeros(len(free))
+    for row in range(len(result)):
         for k in range(len(free)):
-            moved[k] = free[k] + step if k == row - 1 else free[k]
+            moved[k] = free[k] + step if k == row and len(known) else free[k]
         ar, gains = filter_gains(coefficients(moved, shape), shape, differencing, roles, unknown)
         white, deviation = whiten(columns, ar, gains, roles)
         _unexplained(white, deviation, result[row])
-    for row in range(1, slopes + 1):
-        for t in range(len(roles)):
-            result[row, t] = (result[row, t] - result[0, t]) / step
+        for t in range(len(known)):
+            result[row, t] = (result[row, t] - known[t]) / step
     return result
 
 

@@ -1,5 +1,6 @@
 """Prepares a series for the kernel, and maximises the likelihood with SciPy's MINPACK."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, combinations_with_replacement
@@ -14,6 +15,7 @@ from forecasting.core.caching import cached_property
 from forecasting.core.lazy import kernel, optimize
 
 _NONE_UNKNOWN = np.zeros((0, 0))
+_NOT_KNOWN = np.zeros(0)
 _WHITE_NOISE = (np.zeros(0), np.array([0, 0, 0, 0, 1]))
 # Partial autocorrelations to start from, spread over the ridge where AR and MA factors cancel.
 _RIDGE = ((0.9,), (-0.9,), (0.6, -0.85), (-0.6, -0.85), (0.0, 0.85))
@@ -91,9 +93,9 @@ class Likelihood:
         else:
             self.roles = np.zeros(len(values) - differencing.lost, dtype=np.int64)
             self._filter = (np.ones(1), self.roles, _NONE_UNKNOWN)
-        columns = self.prepare(np.vstack([regressors, interpolate(values) if gaps else values]))
+        columns = self.prepare(np.array([*regressors, interpolate(values) if gaps else values]))
         self.count = int(np.count_nonzero(self.roles == COUNTED))
-        plain = self._whiten(columns, *_WHITE_NOISE)[0] if self.count else columns
+        plain = self._whiten(columns, *_WHITE_NOISE)[0] if gaps and self.count else columns
         self.kept = _independent_rows(plain[:-1])
         self.scale = max(root_mean_square(plain[-1]), ROUNDING)
         self._columns = columns[[*self.kept, -1]]
@@ -124,11 +126,8 @@ class Likelihood:
     def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = _FINE) -> "Estimate":
         data = (self.shape(orders), self._columns, *self._filter)
 
-        def residuals(free: Floats) -> Floats:
-            return kernel.residuals(free, 0, *data)[0]
-
-        def jacobian(free: Floats) -> Floats:
-            return kernel.residuals(free, len(free), *data)[1:]
+        residuals = _remembering(lambda free: kernel.residuals(free, _NOT_KNOWN, *data)[0])
+        jacobian = _remembering(lambda free: kernel.residuals(free, residuals(free), *data))
 
         def climb(free: Floats, tolerance: float) -> Estimate:
             if len(free):
@@ -149,6 +148,19 @@ class Likelihood:
         if len(starts) > 1:
             starts = [max((climb(start, _TO_RANK_STARTS) for start in starts), key=lambda found: found.loglik).free]
         return climb(starts[0], tolerance)
+
+
+def _remembering(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
+    """The optimiser asks for its start three times, and for each point again with its slopes."""
+    last_point, last_result = None, _NOT_KNOWN
+
+    def remembered(point: Floats) -> Floats:
+        nonlocal last_point, last_result
+        if (key := point.tobytes()) != last_point:
+            last_point, last_result = key, function(point)
+        return last_result.copy()  # MINPACK works in the array that it is first given
+
+    return remembered
 
 
 def _independent_rows(rows: Floats) -> list[int]:

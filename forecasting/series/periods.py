@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from operator import sub
 
 import numpy as np
 import pandas as pd
 
+from forecasting.core.arrays import Ints
 from forecasting.core.errors import InputError
 
 MAX_YEARS = 200  # a limit by convention: a longer span is taken for a mistyped date
@@ -41,6 +43,8 @@ FREQUENCIES = {
     "D": Frequency("daily", "day", 7, 365, "%Y-%m-%d"),
 }
 WEEKDAYS = ("MON", "TUE", "WED", "THU", "FRI", "SAT", "SUN")
+_FIRST_WEEKDAY = WEEKDAYS.index("THU")  # of 1970
+NO_DATE = pd.NaT.value
 
 
 def frequency_of(periods: pd.Period | pd.PeriodIndex) -> Frequency:
@@ -78,18 +82,37 @@ def span_label(first: pd.Period, last: pd.Period) -> str:
 
 def infer_frequency(dates: pd.DatetimeIndex) -> str:
     """The pandas frequency that the dates' usual spacing shows. Any day may stand for its month or quarter."""
-    days = dates.normalize().unique().sort_values()
-    if len(days) < 2:
+    return _frequency_shown(*_days_and_months(dates))
+
+
+def ordinals_of(dates: pd.DatetimeIndex) -> tuple[str, Ints]:
+    """That frequency, and the number of each date's period. In NumPy where it can be, as pandas outlasts a fit."""
+    days, months = _days_and_months(dates)
+    code = _frequency_shown(days, months)
+    return code, days if code == "D" else months if code == "M" else dates.tz_localize(None).to_period(code).asi8
+
+
+def _days_and_months(dates: pd.DatetimeIndex) -> tuple[Ints, Ints]:
+    """Since 1970, as pandas numbers its periods."""
+    days = (dates.tz_localize(None) if dates.tz else dates).values.astype("datetime64[D]")
+    return days.view(np.int64), days.astype("datetime64[M]").view(np.int64)
+
+
+def _frequency_shown(days: Ints, months: Ints) -> str:
+    month_of = dict(zip(days.tolist(), months.tolist(), strict=True))
+    month_of.pop(NO_DATE, None)
+    distinct = sorted(month_of)
+    if len(distinct) < 2:
         raise InputError("A series needs at least two different dates.")
-    gaps = (days[1:] - days[:-1]).days.to_numpy()
-    spacing = np.quantile(gaps, 0.25, method="lower")  # the lower quartile, as missing periods only widen gaps
-    if spacing >= MONTH_DAYS or (np.median(gaps) >= MONTH_DAYS and days.to_period("M").is_unique):
-        months = np.diff(np.unique(days.year * 12 + days.month))
-        return "M" if not len(months) or months.min() < 3 else "Q" if months.min() < _YEAR_MONTHS else "Y"
+    gaps, months_seen = sorted(map(sub, distinct[1:], distinct)), sorted(set(month_of.values()))
+    spacing = gaps[(len(gaps) - 1) // 4]  # the lower quartile, as missing periods only widen gaps
+    if spacing >= MONTH_DAYS or (len(months_seen) == len(distinct) and np.median(gaps) >= MONTH_DAYS):
+        fewest = min(map(sub, months_seen[1:], months_seen), default=1)
+        return "M" if fewest < 3 else "Q" if fewest < _YEAR_MONTHS else "Y"
     if spacing < _WEEK_DAYS.start:
         return "D"
     if spacing < _WEEK_DAYS.stop:
-        return f"W-{WEEKDAYS[np.bincount(days.day_of_week).argmax()]}"
+        return f"W-{WEEKDAYS[np.bincount((np.array(distinct) + _FIRST_WEEKDAY) % 7).argmax()]}"
     raise InputError(f"The dates are about {spacing} days apart. Use days, weeks, months, quarters or years.")
 
 

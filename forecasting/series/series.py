@@ -13,7 +13,7 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.series.events import Event
 from forecasting.series.keys import Keys
-from forecasting.series.periods import Frequency, check_span, frequency_of, infer_frequency, label, labels
+from forecasting.series.periods import NO_DATE, Frequency, check_span, frequency_of, label, labels, ordinals_of
 from forecasting.series.status import STATUS_NAMES, Status, detect
 from forecasting.series.units import Unit
 
@@ -69,34 +69,42 @@ class Series:
     def from_periods(cls, name: str, periods: pd.PeriodIndex, values: Floats, **details: Any) -> Self:
         """Puts values in order, keeps gaps as gaps, and trims what lies before the opening or after the end."""
         frequency_of(periods)
-        known = ~np.isnan(values)
+        return cls._from_ordinals(name, periods.freq, periods.asi8, values, **details)
+
+    @classmethod
+    def _from_ordinals(
+        cls, name: str, freq: pd.DateOffset | str, ordinals: Ints, values: Floats, **details: Any
+    ) -> Self:
+        known, numbers = ~np.isnan(values), ordinals.tolist()
         if not known.any():
             raise InputError(f"{name} has no values.")
-        if periods.hasnans:
+        if NO_DATE in (distinct := set(numbers)):
             raise InputError(f"{name} has a value without a date. Give it one, or remove it.")
-        if not periods.is_unique:
-            raise InputError(f"{name} has two values for {label(periods[periods.duplicated()][0])}. Keep one.")
-        ordinals, values = periods.asi8[known], values[known]
-        first = ordinals[values != 0].min() if values.any() else ordinals.min()
-        start = pd.Period(ordinal=first, freq=periods.freq)
-        length = int(ordinals.max() - first) + 1
+        if len(distinct) < len(numbers):
+            repeated = pd.Period(ordinal=ordinals[pd.Index(ordinals).duplicated()][0], freq=freq)
+            raise InputError(f"{name} has two values for {label(repeated)}. Keep one.")
+        ordinals, values = ordinals[known], values[known]
+        trading = ordinals[values != 0]
+        first = int((trading if len(trading) else ordinals).min())
+        start, length = pd.Period(ordinal=first, freq=freq), int(ordinals.max()) - first + 1
         check_span(start, start + (length - 1))
-        regular = np.full(length, np.nan)
-        regular[ordinals[ordinals >= first] - first] = values[ordinals >= first]
+        regular, opened = np.full(length, np.nan), ordinals >= first
+        regular[ordinals[opened] - first] = values[opened]
         return cls(name, start, regular, **details)
 
     @classmethod
     def from_pandas(cls, data: pd.Series) -> Self:
         index = data.index if isinstance(data, pd.Series) else None
-        if isinstance(index, pd.DatetimeIndex):
-            index = index.tz_localize(None).to_period(infer_frequency(index.dropna()))
-        if not isinstance(index, pd.PeriodIndex):
+        if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
             raise InputError("Give a pandas Series with a period or datetime index.")
         try:
             values = data.to_numpy(dtype=float, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"The series must hold numbers: {error}.") from None
-        return cls.from_periods("series" if data.name is None else str(data.name), index, values)
+        name = "series" if data.name is None else str(data.name)
+        if isinstance(index, pd.PeriodIndex):
+            return cls.from_periods(name, index, values)
+        return cls._from_ordinals(name, *ordinals_of(index), values)
 
     def with_values(self, periods: pd.PeriodIndex, values: Floats, incomplete: tuple[pd.Period, ...]) -> Self:
         """With other figures, and every other detail as it is."""

@@ -55,7 +55,7 @@ class Setup:
         drivers = {driver.name: driver for driver in series.drivers}
         regressors = [np.ones(len(time))] * (self.differencing.lost == 0)
         regressors += [driver_values(drivers[name], series.start + first, len(time)) for name in self.drivers]
-        return values[first:], np.reshape(regressors + [time] * self.drift, (-1, len(time)))
+        return values[first:], np.array(regressors + [time] * self.drift).reshape(-1, len(time))
 
     def likelihood(self, series: Series) -> Likelihood:
         return Likelihood(*self.inputs(series), self.differencing)
