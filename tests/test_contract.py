@@ -101,10 +101,9 @@ def test_a_series_closed_for_good_forecasts_zero(model):
 
 def test_days_that_are_never_reported(model):
     weekdays = changed(seasonal(141, "D"), np.arange(141) % 7 >= 5, np.nan)
-    try:
-        assert sound(model, weekdays).forecast.between(700, 2000).all()
-    except InputError as error:
-        assert "lag windows" in str(error)
+    forecast, closed = sound(model, weekdays).forecast, np.arange(141, 153) % 7 >= 5
+    assert forecast[~closed].between(700, 2000).all()
+    assert not forecast[closed].any()
 
 
 def test_the_holdout_changes_no_forecast(model):

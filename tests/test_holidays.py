@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.adjustment.days import days_off, holiday_days, place
 from forecasting.core.errors import InputError
+from forecasting.series.holidays import days_off, holiday_days, place
 
 
 def dates(days, year):

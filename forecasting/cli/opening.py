@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from forecasting.adjustment.days import place
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
 from forecasting.analysis.updating import proposed
@@ -19,6 +18,7 @@ from forecasting.reading.sources.progress import watched
 from forecasting.reporting.sentences.updating import update_finding
 from forecasting.saving import file
 from forecasting.series.dataset import Note
+from forecasting.series.holidays import place
 
 
 def open_files(

@@ -23,6 +23,7 @@ class LazyModule:
 
 arima = LazyModule("pmdarima.arima")
 ets = LazyModule("statsmodels.tsa.exponential_smoothing.ets")
+holidays = LazyModule("holidays")
 kernel = LazyModule("forecasting.arima.kernel")
 lapack = LazyModule("scipy.linalg.lapack")
 linalg = LazyModule("scipy.linalg")

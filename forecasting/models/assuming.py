@@ -31,6 +31,10 @@ def worth(series: Series, year: Floats) -> tuple[float, str]:
 
 
 def closure(series: Series, year: Floats) -> Iterator[Assumption]:
+    if when := series.recurring.when:
+        shut = series.frequency.count(int(series.shut(series.frequency.per_year).sum()))
+        words = f"The series has been closed {listed(when)}, and is assumed to be again: {shut} in the next year."
+        yield Assumption("recurring closure", words, VALUES)
     if not series.ends_closed:
         return
     closed, control = series.closed_ahead(_FOR_GOOD), Control("forecast")
@@ -38,6 +42,7 @@ def closure(series: Series, year: Floats) -> Iterator[Assumption]:
         yield Assumption("stays closed", "The series ends closed, and is assumed to stay closed.", control)
     else:
         size, amount = worth(series, year)
+        closed = max(closed, int(series.shut(len(year)).argmin()))
         words = f"The series ends closed, and is assumed to reopen in {label(series.end + closed + 1)}."
         yield Assumption("reopening", f"{words} That brings {amount}.", control, size)
 

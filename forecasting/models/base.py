@@ -68,6 +68,7 @@ class Fit(ABC):
         past = self.source if history is None else as_series(history)
         cleaning = self._cleaning_of(past)
         floor = 0.0 if np.nanmin(past.observed) >= 0 else -np.inf
+        shut = past.shut(horizon)
 
         def own_paths(shocks: Floats) -> Floats:
             paths = (
@@ -75,7 +76,7 @@ class Fit(ABC):
                 if cleaning
                 else self.simulate(past, shocks)
             )
-            paths[:, : past.closed_ahead(horizon)] = 0
+            paths[:, shut] = 0
             return np.maximum(paths, floor)
 
         point = own_paths(np.zeros((1, horizon)))[0]

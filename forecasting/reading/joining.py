@@ -108,18 +108,18 @@ def _span(runs: list[Run]) -> range:
 
 
 def _edition(run: Run, scale: float) -> Edition:
-    return Edition(run.ordinals, run.values * (run.piece.unit.scale / scale), run.unfilled, run.part_weeks)
+    return Edition(run.ordinals, run.values * (run.piece.unit.scale / scale), run.unfilled, run.incomplete)
 
 
 def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
     """A week in which one report ends and the next begins is in both, a part in each."""
     runs = list(runs)
     for at, (old, new) in enumerate(pairwise(runs)):
-        parts = [week for week in new.part_weeks if week in old.part_weeks]
+        parts = [week for week in new.incomplete if week in old.incomplete and new.frequency[0] == "W"]
         if parts and old.ordinals[0] < old.ordinals[-1] == new.ordinals[0] and new.piece.unit.adds_up:
             whole = np.r_[new.values[0] + _edition(old, new.piece.unit.scale).values[-1], new.values[1:]]
             runs[at] = replace(old, unfilled=np.r_[old.unfilled[:-1], True])  # so that it is not called revised
-            runs[at + 1] = replace(new, values=whole, part_weeks=new.part_weeks[1:])
+            runs[at + 1] = replace(new, values=whole, incomplete=new.incomplete[1:])
             notes.append(Note("assumed", "", f"The two parts of the week of {label(parts[0])} are added together."))
     return runs
 

@@ -1,6 +1,7 @@
 """Puts a piece's dates on a calendar, with one value a period."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 
 import numpy as np
@@ -10,10 +11,11 @@ from forecasting.core.arrays import Floats, Ints, Mask
 from forecasting.reading.limits import MOST_NOTES
 from forecasting.reading.pieces import Piece
 from forecasting.series.dataset import Note
-from forecasting.series.periods import label
+from forecasting.series.periods import frequency_of, label
 
 _BEFORE_ANY_PERIOD = -(2**40)
 _HALF_WEEK = pd.Timedelta(days=3)
+_LONG_WEEKEND = 3  # days by which the last working day may precede the end of a month
 # Rules of thumb for a date that has slipped over a month's edge.
 _MOST_SLIP = 5  # days
 _ABOUT_A_MONTH = range(28, 36)  # days
@@ -26,7 +28,7 @@ class Run:
     ordinals: Ints  # of the periods that have a value, in order
     values: Floats
     unfilled: Mask
-    part_weeks: list[pd.Period]
+    incomplete: list[pd.Period]
 
     @property
     def reach(self) -> int:
@@ -45,8 +47,27 @@ def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
     ends = (piece.dates.argmin(), piece.dates.argmax()) if frequency[0] == "W" else ()
     parts = [at for at in ends if odd_weeks[at] or "*" in block.grid.text(rows[at], block.axis.column)]
     notes += [block.note("assumed", rows[at], "This is taken to be a part week.") for at in parts]
-    keep, part_weeks = _one_a_period(piece, periods, notes), [periods[at] for at in parts]
-    return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], part_weeks)
+    keep = _one_a_period(piece, periods, notes)
+    if len(keep) and keep[-1] not in parts and (why := _in_progress(piece, periods, keep[-1])):
+        notes.append(block.note("assumed", rows[keep[-1]], f"“{{}}” {why}, so it is taken to be reported in part."))
+        parts.append(keep[-1])
+    incomplete = [periods[at] for at in parts]
+    return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], incomplete)
+
+
+def _in_progress(piece: Piece, periods: pd.PeriodIndex, last: int) -> str:
+    """Why the last figure cannot be a whole period's, if the dates show that."""
+    if not piece.values[last] or piece.unit.fiscal_quarters or not piece.unit.adds_up:
+        return ""
+    if periods[last] == pd.Period(date.today(), periods.freq):
+        return "has not ended yet"
+    if frequency_of(periods).per_year > 12:
+        return ""
+    days_left = periods.asfreq("D", how="end").asi8 - piece.dates.astype("M8[D]").astype(np.int64)
+    earlier = days_left[periods.asi8 < periods.asi8[last]]
+    among_ends = len(earlier) > 1 and earlier.max() <= _LONG_WEEKEND
+    is_short = among_ends and days_left[last] > (_LONG_WEEKEND if earlier.any() else 0)
+    return "is short of its period's end, unlike the other dates" if is_short else ""
 
 
 @lru_cache(maxsize=64)  # the columns of a table share their dates

@@ -8,9 +8,10 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Ints, runs
+from forecasting.core.arrays import Floats, Ints, Mask, runs
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
+from forecasting.series import closures
 from forecasting.series.events import Event
 from forecasting.series.keys import Keys
 from forecasting.series.periods import NO_DATE, Frequency, check_span, frequency_of, label, labels, ordinals_of
@@ -155,14 +156,27 @@ class Series:
     def position(self, period: pd.Period) -> int:
         return period.ordinal - self.start.ordinal
 
+    def _closures(self, ahead: int) -> closures.Closures:
+        """The user's statuses count as evidence. An absent hold or count is no sign of a 0."""
+        values = self.values.copy() if self.unit.adds_up else np.nan_to_num(self.values, nan=np.inf)
+        for period, marked in self.overrides:
+            if 0 <= (at := self.position(period)) < len(self):
+                values[at] = 0 if marked == Status.CLOSED else np.inf
+        return closures.find(values, self.start, self.country, ahead)
+
+    @cached_property
+    def recurring(self) -> closures.Closures:
+        """The closures that recur, over the history."""
+        return closures.Closures(np.zeros(len(self), bool), ()) if self.settled else self._closures(0)
+
     @cached_property
     def status(self) -> Ints:
         if self.settled:
             return np.isnan(self.values).astype(np.int64)
-        status = detect(self.values, self.season)
+        status = detect(self.values, self.frequency, self.recurring.shut)
         for period, marked in [*((period, Status.PARTIAL) for period in self.incomplete), *self.overrides]:
             at = self.position(period)
-            if 0 <= at < len(self) and (marked == Status.CLOSED or not np.isnan(self.values[at])):
+            if 0 <= at < len(self) and (marked in (Status.CLOSED, Status.MISSING) or not np.isnan(self.values[at])):
                 status[at] = marked
         return status
 
@@ -191,14 +205,23 @@ class Series:
                 f"and has {self.observed_count}. Load a longer series."
             )
 
-    def spans(self) -> list[tuple[pd.Period, pd.Period, Status]]:
-        """Each stretch that is not observed: its first and last period, and why."""
-        found = [(start, stop, why) for why in Status if why for start, stop in runs(self.status == why)]
+    def spans(self, shortest_recurring: float = np.inf) -> list[tuple[pd.Period, pd.Period, Status]]:
+        """Each stretch that is not observed, and why. A closure that recurs is left out unless it is that long."""
+        found = [
+            (start, stop, why)
+            for why in Status
+            for start, stop in (runs(self.status == why) if why else ())
+            if stop - start >= shortest_recurring or not self.recurring.shut[start:stop].all()
+        ]
         return [(self.start + start, self.start + (stop - 1), why) for start, stop, why in sorted(found)]
 
     @property
     def ends_closed(self) -> bool:
-        return bool(self.status[-1] == Status.CLOSED)
+        """Other than for a closure that recurs, unless the user has said when it reopens."""
+        if self.status[-1] != Status.CLOSED:
+            return False
+        start, _ = runs(self.status == Status.CLOSED)[-1]
+        return self.reopens is not None or not self.recurring.shut[start:].all()
 
     def closed_ahead(self, horizon: int) -> int:
         """How many forecast periods are still closed. Unless told, a closure of a year or more is for good."""
@@ -208,6 +231,15 @@ class Series:
             return int(np.clip(self.position(self.reopens) - len(self), 0, horizon))
         start, stop = runs(self.status == Status.CLOSED)[-1]
         return horizon if self.reopens == "never" or stop - start >= self.frequency.per_year else 0
+
+    def shut(self, horizon: int) -> Mask:
+        """The forecast periods in which it is closed, whether still or again."""
+        shut = self._closures(horizon).shut[len(self) :] if self.recurring.when else np.zeros(horizon, bool)
+        closed = self.closed_ahead(horizon)
+        if self.ends_closed and isinstance(self.reopens, pd.Period):  # the user's word ends this season early
+            shut[closed:] &= ~np.logical_and.accumulate(shut[closed:])
+        shut[:closed] = True
+        return shut
 
     def head(self, length: int) -> Self:
         """The series as it stood after its first `length` periods."""
@@ -221,7 +253,8 @@ class Series:
     @property
     def completed(self) -> Self:
         """Without a last period that is still in progress, which is forecast instead."""
-        in_progress = self.status[-2:].tolist() == [Status.OBSERVED, Status.PARTIAL]
+        after_trade = len(self) > 1 and (self.status[-2] == Status.OBSERVED or self.recurring.shut[-2])
+        in_progress = after_trade and self.status[-1] == Status.PARTIAL
         return replace(self, values=self.values[:-1]) if in_progress else self
 
     def to_pandas(self) -> pd.Series:

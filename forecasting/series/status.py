@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from forecasting.core.arrays import Floats, Ints, Mask, present, robust_deviation, runs
+from forecasting.series.periods import Frequency
 
 
 class Status(IntEnum):
@@ -16,9 +17,10 @@ class Status(IntEnum):
 
 STATUS_NAMES = np.array([status.name.lower() for status in Status])
 
-# Rules of thumb. A series is normally positive if it has at most:
-_NEGATIVES_PER_POSITIVE = 0.05
-_CLOSURES, _PERIODS_PER_CLOSURE = 2, 20  # whichever allows more runs of zeros
+# Rules of thumb. Zeros are ordinary values among this many other zeros or negative values:
+_OTHERS, _OTHERS_IF_SHORT, _PERIODS_PER_OTHER = 5, 2, 4
+_REACH = {365: 60, 52: 26}  # periods either side, by periods in a year
+_REACH_OTHERWISE = 18
 # A value is partial if it is under all of these shares of what is expected:
 _OF_NEIGHBOURS = 0.85
 _OF_SAME_SEASON, _OF_NEIGHBOURS_ALONE = 0.75, 0.6  # the second where no other year has that season
@@ -26,30 +28,33 @@ _DEVIATIONS = 3  # and this far out by the series' own noise
 _NEIGHBOURS = 3
 
 
-def detect(values: Floats, season: int) -> Ints:
-    missing = np.isnan(values)
-    status = missing.astype(np.int64)
-    if not _normally_positive(values):
+def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
+    """A closure that is `recurring` cuts no period short, and makes no other zero look ordinary."""
+    status = np.isnan(values).astype(np.int64)
+    status[recurring] = Status.CLOSED
+    if not (values > 0).any():
         return status
-    status[values == 0] = Status.CLOSED
-    trading = status == 0
-    usual = np.where(trading, values, np.nan)
-    for start, stop in runs(trading) if status.any() else [(0, len(values))]:
-        run = usual[start:stop]
-        if _far_too_low(usual, start, run[1:][:_NEIGHBOURS], season):
-            status[start] = Status.PARTIAL
-        if stop < len(values) and _far_too_low(usual, stop - 1, run[::-1][1:][:_NEIGHBOURS], season):
-            status[stop - 1] = Status.PARTIAL
+    zeros = runs((values == 0) & ~recurring)
+    lows = np.sort([*(start for start, _ in zeros), *np.flatnonzero(values < 0)])
+    reach = _REACH.get(frequency.per_year, _REACH_OTHERWISE)
+    needed = np.clip(len(values) // _PERIODS_PER_OTHER, _OTHERS_IF_SHORT, _OTHERS)
+
+    def is_often_low(start: int, stop: int) -> bool:
+        first = min(max((start + stop) // 2 - reach, 0), len(values) - 2 * reach)
+        near = lows[slice(*np.searchsorted(lows, [first, first + 2 * reach + 1]))]
+        return bool(np.count_nonzero((near < start) | (near >= stop)) >= needed)
+
+    for start, stop in zeros:
+        if not is_often_low(start, stop):
+            status[start:stop] = Status.CLOSED
+    usual = np.where(status == 0, values, np.nan)
+    for start, stop in runs((status == 0) | recurring):
+        run = present(usual[start:stop])
+        for at, outside, inward in [(start, start - 1, run), (stop - 1, stop, run[::-1])][: 1 + (stop < len(values))]:
+            if _far_too_low(usual, at, inward[1:][:_NEIGHBOURS], frequency.season):
+                beside_closure = outside >= 0 and status[outside] == Status.CLOSED
+                status[at] = Status.PARTIAL if beside_closure or not is_often_low(at, at + 1) else Status.OBSERVED
     return status
-
-
-def _normally_positive(values: Floats) -> bool:
-    """False for a signed or intermittent series, where 0 is a value like any other."""
-    zero: Mask = values == 0
-    positive = np.count_nonzero(values > 0)
-    if not positive or np.count_nonzero(values < 0) > _NEGATIVES_PER_POSITIVE * positive:
-        return False
-    return not zero.any() or len(runs(zero)) <= max(_CLOSURES, len(values) // _PERIODS_PER_CLOSURE)
 
 
 def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bool:
@@ -62,7 +67,7 @@ def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bo
             local = min(local, neighbours[0] ** 2 / neighbours[1])  # steady growth is not a part period
         if value > _OF_NEIGHBOURS * local:
             return False
-    earlier, later = present(values[at % season : at : season]), present(values[at + season :: season])
+    earlier, later = (each[each > 0] for each in (values[at % season : at : season], values[at + season :: season]))
     same_season = earlier[-1:] if len(earlier) else later[:1]
     seasonal = season > 1 and len(same_season) > 0
     expected = same_season[0] if seasonal else local

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from forecasting.adjustment.cleaning import clean
-from forecasting.adjustment.days import countries, subdivisions
 from forecasting.adjustment.drivers import driver_values
 from forecasting.analysis import Analysis
 from forecasting.reading.typed import spelt
 from forecasting.reporting.charts import history
+from forecasting.series.holidays import countries, subdivisions
 from forecasting.series.periods import labels
 from forecasting.ui import state
 from forecasting.ui.display import caption, show

@@ -92,7 +92,7 @@ def values_and_statuses() -> None:
 
 def reopening() -> None:
     analysis = state.current()
-    if analysis.series.ends_closed:
+    if analysis.series.status[-1] == Status.CLOSED:
         state.bound(
             st.selectbox,
             "When does it reopen?",
@@ -101,5 +101,5 @@ def reopening() -> None:
             options=["never", *labels(analysis.series.future(60))],
             index=None,
             placeholder="As assumed",
-            help="It ends closed. Unless told, it reopens at once, or never if it has been shut for a year.",
+            help="It ends closed. Unless told, it reopens at once or in season, but never after a year shut.",
         )

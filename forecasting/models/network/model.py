@@ -111,12 +111,14 @@ class NeuralNetwork(Model[NetworkFit]):
     def minimum_length(self, season: int) -> int:
         return longest_lag(self.lags, season) + FEWEST_ROWS + (not self.plain)
 
-    def _windows(self, series: Series) -> tuple[Coding, tuple[int, ...], Floats]:
-        """A row for each target whose inputs have no gap, the target first."""
+    def _windows(self, series: Series, filled: bool = False) -> tuple[Coding, tuple[int, ...], Floats]:
+        """A row for each target whose inputs have no gap or are `filled`, the target first."""
         coding = Coding.of(series, self.plain)
         coded = coding.encode(series.observed).round(9)  # training would magnify the rounding of a change of units
         lags = choose_lags(self.lags, coded, series.season) if len(present(coded)) else (1,)
-        windows = sliding_window_view(coded, lags[-1] + 1)[:, [-1, *(-1 - lag for lag in lags)]]
+        inputs = coding.encode(fill(series.observed, series.season)).round(9) if filled else coded
+        lagged = sliding_window_view(inputs, lags[-1] + 1)[:, [-1 - lag for lag in lags]]
+        windows = np.column_stack([coded[lags[-1] :], lagged])
         return coding, lags, windows[~np.isnan(windows).any(axis=1)]
 
     def usable_rows(self, series: Series) -> float:
@@ -124,9 +126,11 @@ class NeuralNetwork(Model[NetworkFit]):
 
     def _fit(self, series: Series) -> NetworkFit:
         coding, lags, windows = self._windows(series)
+        if len(windows) < FEWEST_ROWS:  # as when it closes every weekend or winter
+            coding, lags, windows = self._windows(series, filled=True)
         if len(windows) < FEWEST_ROWS:
             raise InputError(
-                f"{self.title} needs at least {FEWEST_ROWS} lag windows without a gap, and has {len(windows)}. "
+                f"{self.title} needs at least {FEWEST_ROWS} lag windows, and has {len(windows)}. "
                 "Use fewer lags or a longer series."
             )
         inputs, targets = windows[:, 1:], windows[:, 0]

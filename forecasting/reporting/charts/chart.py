@@ -207,7 +207,7 @@ class Panel:
             self.note(text(words), start, height, xanchor="left", yanchor="top", font={"size": 11})
 
     def shade_unobserved(self, series: Series, since: int = 0) -> None:
-        for first, last, why in series.spans()[-_MOST_SHADES:]:
+        for first, last, why in series.spans(shortest_recurring=series.frequency.per_year // 52)[-_MOST_SHADES:]:
             if series.position(last) >= since:
                 self.shade(max(first, series.start + since), last, STATUS_COLOURS[why], 0.16)
 

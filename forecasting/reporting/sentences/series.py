@@ -33,10 +33,15 @@ def growth_on(series: Series, amount: float, earlier: Floats, length: int) -> fl
     )
 
 
+def _comparable(series: Series) -> Floats:
+    """A closure that recurs is in both years, and so spoils no comparison."""
+    return np.where(series.recurring.shut, series.amounts, series.observed)
+
+
 def _year_before(series: Series, first: int, length: int) -> Floats:
     frequency = series.frequency
     start = first - (frequency.year_lag if length < frequency.per_year else frequency.per_year)
-    return series.observed[start : start + length] if start >= 0 else np.zeros(0)
+    return _comparable(series)[start : start + length] if start >= 0 else np.zeros(0)
 
 
 def history_finding(given: Series) -> str:
@@ -44,18 +49,20 @@ def history_finding(given: Series) -> str:
     so_far = f" {label(given.end)} has {given.unit.format(given.values[-1])} so far." * (len(given) > len(series))
     opens_in_part = len(series) > 1 and series.status[0] == Status.PARTIAL
     length = min(series.frequency.per_year, len(series) - opens_in_part)
-    latest = series.values[-length:]
+    latest = np.where(series.recurring.shut, series.amounts, series.values)[-length:]
     if np.isnan(latest).any() or length == 1:
         length, latest = 1, series.values[-1:]
     amount = float(series.unit.combined(latest))
     growth = growth_words(growth_on(series, amount, _year_before(series, len(series) - length, length), length))
     when = f"the {series.frequency.count(length)} to {label(series.end)}" if length > 1 else label(series.end)
     average = "" if series.unit.adds_up or length == 1 else " on average"
-    return f"{series.unit.format(amount)}{average} in {when}{'' if series.status[-length:].any() else growth}.{so_far}"
+    growth = "" if np.isnan(_comparable(series)[-length:]).any() else growth
+    return f"{series.unit.format(amount)}{average} in {when}{growth}.{so_far}"
 
 
 def unobserved_summary(series: Series) -> str:
     spans = [f"{span_label(first, last)} {why.name.lower()}" for first, last, why in series.spans()]
+    spans[:0] = [f"closed {when}" for when in series.recurring.when]
     return "; ".join(spans[:8]) + (f"; and {len(spans) - 8} more" if len(spans) > 8 else "")
 
 
