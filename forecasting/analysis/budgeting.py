@@ -194,9 +194,9 @@ class Budgeting:
         if not matters.any():
             return []
         was_real = (matters[:2] & [months - 12 <= self._whole.last_actual, months <= self._whole.last_actual]).any()
-        figures = (Figures(_UNKNOWN, each) for each in (now, before, budgeted))
+        own, earlier, planned = (Figures(_UNKNOWN, each) for each in (now, before, budgeted))
         is_actual = np.all([months <= self._whole.last_actual, *(line.is_actual for line in inside)], axis=0)
-        return [Line("Other" if was_real else "Reconciliation", "", False, *figures, is_actual, _UNKNOWN)]
+        return [Line("Other" if was_real else "Reconciliation", "", False, own, earlier, planned, is_actual, _UNKNOWN)]
 
     @cached_property
     def sheet(self) -> Sheet:

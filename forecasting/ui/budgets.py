@@ -1,6 +1,7 @@
 """The controls for budgets by year and by month: typed, or from a file."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -34,7 +35,7 @@ def _spelt(amount: float | None, series: Series) -> str:
     return spelt(whole and round(whole, 0 if abs(whole) >= 1e5 else 6))
 
 
-def _input(title: str, held: float | None, write: Callable[[Plan, str], Plan], **options: object) -> None:
+def _input(title: str, held: float | None, write: Callable[[Plan, str], Plan], **options: Any) -> None:
     state.bound(
         st.text_input,
         f"{title} budget",

@@ -1,0 +1,62 @@
+"""How far the projected finish of a month misses, against the plain run rate.
+
+It needs the daily casino set, which is not in the repository: set FLOORCAST_MARKETS to the markets' folder.
+"""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.command import few, parser
+from benchmarks.common import report
+from forecasting import read
+from forecasting.analysis import Analysis
+from forecasting.analysis.pacing import pace
+from forecasting.series.dataset import Dataset
+
+DAYS = (10, 20)
+HISTORY = 12  # months before the first one that is scored
+
+
+def whole_months(series):
+    """The total of each month that has every day."""
+    days = series.to_pandas().groupby(series.periods.asfreq("M"))
+    totals = days.sum().iloc[HISTORY:]
+    return totals[days.count()[totals.index] == totals.index.days_in_month]
+
+
+def scored(dataset, name, month, actual, day):
+    """The two misses in percent, and whether the 80% range held. No series of the file is seen past that day."""
+    last = pd.Period(year=month.year, month=month.month, day=day, freq="D")
+    known = tuple(replace(each.head(each.position(last) + 1), country="KR") for each in dataset.series)
+    found = pace(Analysis(dataset=Dataset(known), selection=[name]))
+    run_rate, (low, high) = found.to_date / day * month.days_in_month, found.range_80
+    return 100 * abs(found.total / actual - 1), 100 * abs(run_rate / actual - 1), low <= actual <= high
+
+
+def row(title, day, scores):
+    own, run_rate, inside = np.mean(scores, axis=0)
+    return title, day, len(scores), f"{own:.2f}%", f"{run_rate:.2f}%", f"{own / run_rate:.2f}", f"{inside:.0%}"
+
+
+def main(folder):
+    dataset, rows = read(folder / "casino-daily.csv"), []
+    for day in few(DAYS, 1):
+        scores = {
+            each.name: [scored(dataset, each.name, *month, day) for month in few(list(whole_months(each).items()), 1)]
+            for each in few(dataset.series, 1)
+        }
+        rows += [row(name, day, each) for name, each in scores.items()]
+        rows.append(row("Both", day, np.concatenate(list(scores.values()))))
+    report(["Series", "Days known", "Months", "Floorcast's miss", "Run rate's", "Ratio", "Inside 80% range"], rows)
+
+
+if __name__ == "__main__":
+    parser(__doc__).parse_args()
+    if folder := os.environ.get("FLOORCAST_MARKETS"):
+        main(Path(folder))
+    else:
+        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
