@@ -176,38 +176,66 @@ class Budgeting:
         budget = Figures(*(self._budget(account, months) for account in self._accounts(game)))
         return Line(game.title, game.key, bool(volume), now, last_year, budget, is_actual, _UNKNOWN)
 
-    def _rest(self, lines: list[Line], months: pd.PeriodIndex, budget: Floats) -> list[Line]:
-        """What takes the games' own forecasts to the total's, so that both are those of the other pages."""
+    @cached_property
+    def _sheet_months(self) -> pd.PeriodIndex:
+        return months_of(self.year, self.analysis.plan.fiscal_start)
+
+    @cached_property
+    def _gap(self) -> pd.Series | None:
+        """The total less its games, by month. None if there is no total."""
         if not self._whole:
-            return []
-        inside = [line for line, game in zip(lines, self.floor.games, strict=True) if game.win]
-        whole = self._whole.over(months)
-        now, before, budgeted = (
-            total - np.sum([figures(line).win for line in inside], axis=0)
-            for total, figures in (
-                (whole, lambda line: line.now),
-                (self._whole.over(months - 12), lambda line: line.last_year),
-                (budget, lambda line: line.budget),
-            )
+            return None
+        months = self._whole.values.index
+        games = np.sum(
+            [each.win.over(months) for game, each in self._forecasts.items() if game.win and each.win], axis=0
         )
-        matters = np.abs([before, now, budgeted]) > _NEGLIGIBLE * np.nanmax(np.abs(whole), initial=0)
-        if not matters.any():
+        gap = self._whole.values - games
+        return gap.mask(gap.abs() <= _NEGLIGIBLE * self._whole.values.abs(), 0)
+
+    @cached_property
+    def can_reconcile(self) -> bool:
+        """Whether the games made up the total in its last year, so that any gap ahead is between forecasts."""
+        if self._gap is None or self._whole is None:
+            return False
+        return not self._gap[: self._whole.last_actual].iloc[-12:].any()
+
+    def _rest(self, lines: list[Line], budget: Floats) -> list[Line]:
+        """What takes the games' own figures to the total's, so that both are those of the other pages."""
+        if self._gap is None or self._whole is None:
             return []
-        was_real = (matters[:2] & [months - 12 <= self._whole.last_actual, months <= self._whole.last_actual]).any()
-        own, earlier, planned = (Figures(_UNKNOWN, each) for each in (now, before, budgeted))
-        is_actual = np.all([months <= self._whole.last_actual, *(line.is_actual for line in inside)], axis=0)
-        return [Line("Other" if was_real else "Reconciliation", "", False, own, earlier, planned, is_actual, _UNKNOWN)]
+        months, gap, last = self._sheet_months, self._gap, self._whole.last_actual
+        if self.can_reconcile and not self.analysis.plan.reconcile_sheet:
+            gap = gap.where(gap.index <= last, 0)
+        planned = budget - np.sum([line.budget.win for line in lines], axis=0)
+        planned[np.abs(planned) <= _NEGLIGIBLE * np.abs(budget)] = 0
+        now, before = (_Months(gap, last).over(each) for each in (months, months - 12))
+        if not (now.any() or before.any() or np.nan_to_num(planned).any()):
+            return []
+        is_actual = np.all([months <= last, *(line.is_actual for line in lines)], axis=0)
+        own, earlier, budgeted = (Figures(_UNKNOWN, each) for each in (now, before, planned))
+        return [
+            Line(
+                "Reconciliation" if self.can_reconcile else "Other",
+                "",
+                False,
+                own,
+                earlier,
+                budgeted,
+                is_actual,
+                _UNKNOWN,
+            )
+        ]
 
     @cached_property
     def sheet(self) -> Sheet:
         plan, year = self.analysis.plan, self.year
-        months = months_of(year, plan.fiscal_start)
+        months = self._sheet_months
         lines = [self._line(game, months) for game in self.floor.games]
         budget = np.sum([line.budget.win for line in lines], axis=0)
         if self._total_accounts:
             own = self._budget(self._total_accounts[0], months)
             budget = np.where(np.isnan(own), budget, own)
-        rest = self._rest(lines, months, budget if self._total_accounts else _UNKNOWN)
+        rest = self._rest(lines, budget if self._total_accounts else _UNKNOWN)
         typed = [line.with_hold(_over(by_month(plan.typed_holds, line.key), months) / 100) for line in lines]
         currency = self.analysis.catalogue[self.floor.games[0].key].unit.currency
         left = int((months - 12 >= self._next_month).sum())
@@ -230,10 +258,13 @@ class Budgeting:
         if self.floor.left_out:
             words = f"Left off the sheet, as they would be counted twice: {listed(list(self.floor.left_out))}."
             found.append(Assumption("left off", words, Control("data")))
-        for name, member in self._outcomes.items():
-            own = (*member.assumptions, *typed_values(self.analysis, name)) if isinstance(member, Member) else ()
-            found += [each._replace(series=name) for each in own]
-        return found
+        members = [
+            each._replace(series=name)
+            for name, member in self._outcomes.items()
+            if isinstance(member, Member)
+            for each in (*member.assumptions, *typed_values(self.analysis, name))
+        ]
+        return found + sorted(members, key=lambda each: -abs(each.size or 0))
 
     @property
     def is_adopted(self) -> bool:

@@ -32,9 +32,13 @@ class Hold(NamedTuple):
 
 def typed_hold(text: str) -> float | None:
     """In percent. None for a blank."""
-    percent = typed_amount(text.rstrip("% "))
+    refusal = InputError("A hold is a percentage from 0 to 100, such as 8.5.")
+    try:
+        percent = typed_amount(text.rstrip("% "))
+    except InputError:
+        raise refusal from None
     if percent is not None and not 0 <= percent <= 100:
-        raise InputError("A hold is a percentage from 0 to 100, such as 8.5.")
+        raise refusal
     return percent
 
 

@@ -35,6 +35,7 @@ class Plan(Frozen):
     monthly_budgets: tuple[Monthly, ...] = Field((), title="the budget by month")
     typed_holds: tuple[Monthly, ...] = Field((), title="the hold on the budget sheet")
     budget_year: int | None = Field(None, title="the budget sheet's year")
+    reconcile_sheet: bool = Field(True, title="the budget sheet's reconciliation")
     scenarios: Annotated[tuple[Scenario, ...], AfterValidator(_distinct)] = ()
     measure: Measure = "series"
     hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold, or ""

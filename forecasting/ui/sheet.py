@@ -44,7 +44,7 @@ def _grid(sheet: Sheet) -> None:
         start=next(iter(holds), None),
         height=len(shown),
         locked=[(name, month) for name in shown for month in months if (name, month) not in unlocked],
-        strong=[name for name, row in shown.items() if row.kind in ("win", "total")],
+        strong=[list(shown)[at] for at in rows.strong_rows(sheet)],
     )
 
 
@@ -70,6 +70,13 @@ def _controls(budgeting: Budgeting) -> None:
             args=(lambda old: Budgeting(old).adopted(), f"Adopted the {sheet.label} budget"),
             help="Keeps each row as it stands, to set later actuals against. A month that is over keeps its budget.",
         )
+        if budgeting.can_reconcile:
+            state.setting(
+                st.toggle,
+                "Reconcile",
+                "plan.reconcile_sheet",
+                help="On, the total is the total's own forecast, as on the other pages. Off, it is the rows' sum.",
+            )
         st.space("stretch")
         downloads.report(analysis, width="content")
         downloads.workbook(analysis, width="content")
@@ -82,7 +89,7 @@ def view() -> None:
     finding(sheet_finding(sheet))
     _controls(budgeting)
     _grid(sheet)
-    caption(*sheet_notes(sheet))
+    caption(*sheet_notes(sheet), "Type over a hold to change it." * any(line.has_volume for line in sheet.lines))
     assumed.show(budgeting.assumptions)
     tables.show_readable(rows.variance(sheet, ["game"]), "Variance to date, by game", totals=1)
     tables.show_readable(rows.variance(sheet, ["month"]), "Variance by month", totals=1)

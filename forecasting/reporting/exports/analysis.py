@@ -69,7 +69,7 @@ def _settings(analysis: Analysis, in_full: bool) -> Table:
 
 def workbook(analysis: Analysis) -> bytes:
     analysis, note = measurable(analysis)
-    series, plan = analysis.series, analysis.plan
+    series, plan, sheet = analysis.series, analysis.plan, budget.leading(analysis)
 
     def summary() -> Table:
         notes = [*_findings(analysis), note, *common.in_brief(assumptions(analysis))]
@@ -85,7 +85,7 @@ def workbook(analysis: Analysis) -> bytes:
         return common.fiscal(ledgers[0], plan) if ledgers else Table("", pd.DataFrame())
 
     sheets: Sheets = {
-        **budget.first_sheets(budget.leading(analysis)),
+        **budget.first_sheets(sheet),
         "Summary": summary,
         "Forecast": lambda: _forecast(analysis),
         **budget.pace_sheets(analysis),
@@ -96,7 +96,7 @@ def workbook(analysis: Analysis) -> bytes:
         **common.scenario_sheets(
             lambda: what_if(analysis).scenarios(), lambda each: what_if(analysis).steps(each), plan
         ),
-        "Assumptions": lambda: common.assumptions(assumptions(analysis)),
+        "Assumptions": lambda: common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
         "Metrics": lambda: _metrics(analysis),
         "Holdout forecasts": lambda: _of_holdout(
             "Forecasts of the holdout", tables.holdout_forecasts(analysis), analysis
@@ -112,7 +112,7 @@ def workbook(analysis: Analysis) -> bytes:
 
 def report(analysis: Analysis) -> bytes:
     analysis, note = measurable(analysis)
-    series, plan = analysis.series, analysis.plan
+    series, plan, sheet = analysis.series, analysis.plan, budget.leading(analysis)
 
     def summary() -> Iterator[Part]:
         yield from _findings(analysis)
@@ -138,7 +138,7 @@ def report(analysis: Analysis) -> bytes:
         yield _backtest(analysis)
 
     sections: Sections = {
-        **budget.first_sections(budget.leading(analysis)),
+        **budget.first_sections(sheet),
         "Summary": summary,
         **budget.pace_sections(analysis),
         "Fiscal outlook": outlook,
@@ -148,6 +148,9 @@ def report(analysis: Analysis) -> bytes:
         "Against the earlier forecast": earlier,
         "Forecast": lambda: [_forecast(analysis)],
         "Accuracy": accuracy,
-        "Assumptions": lambda: [common.assumptions(assumptions(analysis)), _settings(analysis, in_full=False)],
+        "Assumptions": lambda: [
+            common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
+            _settings(analysis, in_full=False),
+        ],
     }
     return to_report(common.subject(analysis, analysis.names), series.unit.measure, series.end, sections)

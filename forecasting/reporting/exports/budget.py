@@ -1,12 +1,13 @@
 """The budget sheet, its variance and the month in progress, as parts of one series' workbook and report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 from forecasting.analysis import Analysis, pacing
 from forecasting.analysis.budgeting import Budgeting
 from forecasting.core.errors import InputError
+from forecasting.models.assumption import Assumption
 from forecasting.reporting.charts import pace as charts
 from forecasting.reporting.exports.parts import Table, Wide
 from forecasting.reporting.exports.planning import in_brief
@@ -32,6 +33,19 @@ def leading(analysis: Analysis) -> Budgeting | None:
     return None
 
 
+def _in_brief(budgeting: Budgeting) -> list[str]:
+    """The sheet's own, and those with an amount at stake."""
+    return in_brief([each for each in budgeting.assumptions if each.size or not each.series])
+
+
+def with_the_sheets(assumed: Sequence[Assumption], budgeting: Budgeting | None) -> list[Assumption]:
+    """The series' assumptions, and those of the other rows of its sheet."""
+    others = (
+        (each for each in budgeting.assumptions if each.series not in budgeting.analysis.names) if budgeting else ()
+    )
+    return [*assumed, *others]
+
+
 def _pace(analysis: Analysis) -> Table:
     found = pacing.pace(analysis)
     budget = pacing.month_budget(analysis, found)
@@ -43,7 +57,7 @@ def first_sheets(budgeting: Budgeting | None) -> Sheets:
     if budgeting is None:
         return {}
     sheet = budgeting.sheet
-    notes = [sheet_finding(sheet), " ".join(sheet_notes(sheet)), *in_brief(budgeting.assumptions)]
+    notes = [sheet_finding(sheet), " ".join(sheet_notes(sheet)), *_in_brief(budgeting)]
     return {
         "Budget sheet": lambda: partial(write_sheet, sheet, notes),
         "Variance": lambda: Table("Variance from budget", tables.variance(sheet, ["month", "game"]), [_SPLIT], 1),
@@ -54,11 +68,11 @@ def first_sections(budgeting: Budgeting | None) -> Sections:
     def parts(found: Budgeting) -> Iterator[Part]:
         sheet = found.sheet
         yield sheet_finding(sheet)
-        strong = [at for at, row in enumerate(tables.rows(sheet)) if row.kind in ("win", "total")]
+        strong = tables.strong_rows(sheet)
         yield Wide(f"{sheet.label} · {tables.sheet_caption(sheet)}", tables.as_text(sheet), strong, sheet_notes(sheet))
         yield Table("Variance to date, by game", tables.variance(sheet, ["game"]), [_SPLIT], 1)
         yield Table("Variance by month", tables.variance(sheet, ["month"]), totals=1)
-        yield in_brief(found.assumptions)
+        yield _in_brief(found)
 
     return {"Budget": partial(parts, budgeting)} if budgeting else {}
 

@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from forecasting.planning.sheet import Sheet
 from forecasting.reporting.exports.workbook import HEADINGS, NAVY, RULE, TOTAL_FILL, dress, write_notes
-from forecasting.reporting.tables.budget import Row, headings, rows
+from forecasting.reporting.tables.budget import Row, headings, rows, strong_rows
 
 _YEAR, _LAST_YEAR, _GROWTH = 13, 14, 15  # columns, after the title's and the months'
 _INPUT = "#0000FF"  # the convention for a figure that may be typed over
@@ -69,7 +69,7 @@ def _number_format(row: Row, column: int, amounts: str) -> str:
 def write_sheet(sheet: Sheet, notes: Sequence[str], book: Workbook, name: str, subject: str) -> None:
     page, table = book.add_worksheet(name), list(rows(sheet))
     style = cache(lambda **properties: book.add_format(properties))
-    formulas = _Formulas(table)
+    formulas, strong = _Formulas(table), strong_rows(sheet)
     largest = max(np.nanmax(np.abs([row.year, *row.months, 0])) for row in table)
     amounts = "#,##0" if largest >= 1e5 else "#,##0.00"
     figures = max(len(f"{largest:,.0f}") + 3 * (largest < 1e5), 8) + 1
@@ -88,7 +88,7 @@ def write_sheet(sheet: Sheet, notes: Sequence[str], book: Workbook, name: str, s
     page.freeze_panes(HEADINGS + 1, 1)
 
     for at, row in enumerate(table):
-        look = {"bold": row.kind in ("win", "total")} | ({"bg_color": TOTAL_FILL} if at == formulas.total else {})
+        look = {"bold": at in strong} | ({"bg_color": TOTAL_FILL} if at == formulas.total else {})
         look |= {} if row.kind in ("volume", "hold") else {"bottom": 1, "bottom_color": RULE}
         page.write_string(HEADINGS + 1 + at, 0, row.title, style(**look))
         for column, value in enumerate([*row.months, row.year, row.last_year, row.growth], 1):

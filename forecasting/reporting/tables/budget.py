@@ -56,6 +56,15 @@ def rows(sheet: Sheet) -> Iterator[Row]:
         yield _summed("variance", "Variance", sheet.win - sheet.budget)
 
 
+def strong_rows(sheet: Sheet) -> list[int]:
+    """Each total, and each win that volume and hold come to."""
+    return [
+        at
+        for at, row in enumerate(rows(sheet))
+        if row.kind == "total" or (row.kind == "win" and row.line and (row.line.has_volume or len(sheet.lines) == 1))
+    ]
+
+
 def _usual(values: Floats) -> float:
     sizes = np.abs(present(values))
     return float(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
@@ -78,7 +87,7 @@ def written(sheet: Sheet, row: Row) -> list[str]:
     """Under the `headings`. A usual month has four figures, and every row of win the total's decimals."""
     size = size_of(sheet)
     usual = _usual(row.months if row.kind == "volume" else sheet.win) / size
-    places = min(max(3 - math.floor(math.log10(usual)), 0), 3) if usual else 0
+    places = min(max(3 - math.floor(math.log10(usual)), 0), 2 + (usual < 1)) if usual else 0
     size, places = (0.01, 2) if row.kind == "hold" else (size, places)
 
     def text(value: float | None, form: str) -> str:
