@@ -268,7 +268,7 @@ def test_the_study_settings_are_a_view_and_the_analysts_tuning_comes_back():
     app = opened(own, "compare")
     app.toggle(key="compare Study settings").set_value(True).run()
     assert list(cells(tables(app)[0]).index) == ["SARIMA", "Neural network", "Moving average", "Naive"]
-    app.number_input(key="compare tuning.holdout").set_value(12).run()
+    app.sidebar.number_input[0].set_value(12).run()
     assert app.toggle(key="compare Study settings").set_value(False).run().session_state.analysis == own
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
+from uuid import uuid4
 
 import streamlit as st
 
@@ -64,6 +65,24 @@ def put(path: str, value: Any) -> None:
     change(lambda analysis: analysis.with_setting(path, value))
 
 
+def _key_for(name: str, shown: Any) -> str:
+    """A control whose value was changed from elsewhere, as by an undo, becomes another control.
+
+    Every request carries all values as the browser last saw them. Under the same key, a second action made before
+    the answer to the first would bring the old value back, and Streamlit would take that for the user's choice.
+    """
+    session = st.session_state
+    if session.get("controls", (None,))[0] != session.page:
+        session.controls = (session.page, {})
+    # Under a key that the last page used too, Streamlit would report that page's value but draw the default.
+    first, drawn = f"{session.page} {name}", session.controls[1]
+    key, before = drawn.get(name, (first, shown))
+    if before != shown and session.get(key, _UNSET) == before:
+        key = f"{first} #{uuid4().hex}"
+    drawn[name] = key, shown
+    return key
+
+
 def bound(
     widget: Widget,
     label: str,
@@ -76,11 +95,16 @@ def bound(
 
     In a popover, draw it only while that is open: a closed one misses new values, and sends its old one back.
     """
-    # Under a key that the last page used too, Streamlit would report that page's value but draw the default.
-    key = f"{st.session_state.page} {key or label}"
+    name = key or label
+    key, drawn = _key_for(name, shown), st.session_state.controls[1]
     if st.session_state.get(key, _UNSET) != shown:  # sending it on every run would fight quick input
         st.session_state[key] = shown
-    return widget(label, key=key, on_change=lambda: write(st.session_state[key]), **options)
+
+    def changed() -> None:
+        if drawn[name][0] == key:  # Streamlit also calls back for one that was replaced
+            write(st.session_state[key])
+
+    return widget(label, key=key, on_change=changed, **options)
 
 
 def setting(widget: Widget, label: str, path: str, shown: Any = _UNSET, **options: Any) -> Any:

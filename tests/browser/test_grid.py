@@ -47,7 +47,7 @@ def values(visitor):
 
 def test_ten_cells_are_typed_without_the_mouse(visitor, values):
     typed = [f"2,{600 + month}" for month in range(10)]
-    values.type("".join(f"{text}\n" for text in typed), delay=15)  # so that answers arrive in the middle of cells
+    values.type("".join(f"{text}\n" for text in typed), delay=4)  # so that answers arrive in the middle of cells
     wanted = [[f"1961-{month:02}", text, "observed"] for month, text in enumerate(typed, 1)]
     assert [row for row in values.rows if row[0] > "1961" and row[1]] == wanted
     assert values.marked("typed") == typed

@@ -1,3 +1,5 @@
+import sys
+
 from playwright.sync_api import expect
 
 from forecasting.reading.samples import SAMPLES
@@ -5,6 +7,23 @@ from forecasting.ui.shell import PAGES
 from tests.browser.driver import Visitor, serve
 
 BARS = "svg[aria-label^='ACF'] rect"
+# The dashboard, with a backtest of two quick methods that goes on for as long as a file named "hold" exists.
+HELD_BACKTEST = """
+import os, time
+from forecasting.analysis import results
+from forecasting.cli.commands import main
+from forecasting.evaluation.backtest import backtest
+from forecasting.models import METHODS
+
+def held(analysis, progress):
+    while os.path.exists("hold"):
+        progress(0.5)
+        time.sleep(0.05)
+    return backtest(analysis.series, [METHODS["naive"], METHODS["sma"]])
+
+results.backtest = held
+main()
+"""
 
 
 def test_every_page_after_a_deep_link_to_a_cold_server(browser, tmp_path):
@@ -99,14 +118,17 @@ def test_next_leads_from_the_data_to_the_export(visitor):
     assert visitor.download("Forecast (CSV)").decode("utf-8-sig").startswith("series,period,forecast")
 
 
-def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(visitor):
-    visitor.open("compare?sample=airline&view=Rolling+backtest")
-    page, chart = visitor.page, visitor.page.locator(".js-plotly-plot")
-    before = chart.bounding_box()
-    page.get_by_text("Study settings").click()
-    page.get_by_text("Fitting the methods…").wait_for()
-    assert chart.bounding_box() == before
-    page.get_by_text("Refitting at each cutoff…").wait_for()
+def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(browser, tmp_path):
+    with serve(tmp_path, command=(sys.executable, "-c", HELD_BACKTEST)) as (address, _):
+        visitor = Visitor(browser, address)
+        visitor.open("compare?sample=airline&view=Rolling+backtest")
+        page, chart = visitor.page, visitor.page.locator(".js-plotly-plot")
+        before = chart.bounding_box()
+        (tmp_path / "hold").touch()
+        page.get_by_text("Study settings").click()
+        for progress in ("Fitting the methods…", "Refitting at each cutoff…"):
+            expect(page.get_by_text(progress)).to_be_visible()
+        assert chart.bounding_box() == before
 
 
 def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):

@@ -17,13 +17,13 @@ def test_a_monthly_update_is_one_click_and_every_series_forecast_is_kept(visitor
         [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in given]
     )
     main = visitor.page.get_by_test_id("stMain")
-    expect(main).to_contain_text("adds 1 month (2022-01) to 2 series", timeout=60_000)
+    expect(main).to_contain_text("adds 1 month (2022-01) to 2 series")
     press(visitor, "Add to this data")
     assert "to 2022-01" in visitor.text
 
     visitor.click("What was read")
     visitor.page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 88})
-    expect(main.locator("h3").first).to_have_text("Tables", timeout=60_000)
+    expect(main.locator("h3").first).to_have_text("Tables")
     visitor.go("Forecast")
     visitor.click("Against the earlier forecast")
     assert "20 too low" in visitor.text
