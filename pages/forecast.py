@@ -1,6 +1,7 @@
 from forecasting.analysis import results
 from forecasting.analysis.pacing import has_days
-from forecasting.ui import assumed, controls, downloads, editing, members, outlook, pacing, sheet, shell, state
+from forecasting.planning.months import is_finer_than_months
+from forecasting.ui import assumed, controls, downloads, editing, members, months, outlook, pacing, sheet, shell, state
 from forecasting.ui.display import beside, explained
 
 shell.enter()
@@ -8,6 +9,7 @@ analysis = state.current()
 views = {
     "By period": outlook.by_period,
     **({"This month": pacing.this_month} if has_days(analysis) else {}),
+    **({"By month": months.view} if is_finer_than_months(analysis.series) else {}),
     "Fiscal outlook": outlook.fiscal,
     **({"Budget": sheet.view} if analysis.series.frequency.per_year >= 12 else {}),
     "Against the earlier forecast": outlook.against_earlier,

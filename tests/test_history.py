@@ -54,7 +54,7 @@ def files(folder):
 def test_looking_leaves_nothing_on_disk(tmp_path):
     workspace = tab()
     workspace.look_at(open_sample("macau"))
-    change(workspace, horizon=workspace.analysis.horizon)
+    change(workspace, method=workspace.analysis.method)
     workspace.undo()
     assert (list(tmp_path.iterdir()), workspace.listing()) == ([], {})
 

@@ -44,7 +44,7 @@ def test_a_format_1_file_opens_whole():
     flat["plan"] |= {"hold": 9.0, "hold_deviation": 0.4}
     for effect in (each for scenario in flat["plan"]["scenarios"] for each in scenario["effects"]):
         (effect["series"],) = effect["series"] or [""]
-    assert holds(flat, old["settings"])
+    assert holds(flat | {"horizon": flat["own_horizon"]}, old["settings"])
     assert holds(new["data"], old["data"])
     assert tables.scenarios(what_if(analysis).scenarios(), analysis.plan).total.iloc[-1] > 0
     assert file.loads("saved", file.dumps(analysis)) == analysis

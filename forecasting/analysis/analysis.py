@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Self
 
-from pydantic import Field, InstanceOf
+from pydantic import Field, InstanceOf, model_validator
 
 from forecasting.analysis.edits import Edits, KeyEdits
 from forecasting.analysis.records import Batch, Upload
-from forecasting.analysis.settings import Method, PortfolioSettings, Rivals, Tuning
+from forecasting.analysis.settings import Horizon, Method, PortfolioSettings, Rivals, Tuning
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.models import DEFAULT_METHOD
-from forecasting.models.base import MAX_HORIZON
+from forecasting.models.rolling import usual_horizon
 from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.catalogue import Catalogue
@@ -34,10 +34,21 @@ class Analysis(Frozen):
     study: Tuning | None = None  # while set, it stands in for the analyst's own, which is kept as it is
     rivals: Rivals = Rivals()
     method: Method = DEFAULT_METHOD
-    horizon: int = Field(12, ge=1, le=MAX_HORIZON)
+    own_horizon: Horizon | None = Field(None, title="horizon")  # also given as `horizon`; None goes by the frequency
+    backtest_horizon: Horizon | None = None
     plan: Plan = Plan()
     issued: tuple[Batch, ...] = ()
     portfolio: PortfolioSettings = PortfolioSettings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _horizon_is_own(cls, given: dict[str, Any]) -> dict[str, Any]:
+        rest = {name: value for name, value in given.items() if name != "horizon"}
+        return rest | {"own_horizon": given["horizon"]} if "horizon" in given else given
+
+    @property
+    def horizon(self) -> int:
+        return self.own_horizon or usual_horizon(self.dataset[self.names[0]])
 
     @property
     def tuning(self) -> Tuning:

@@ -84,7 +84,7 @@ def _job(alone: Analysis, horizon: int) -> Analysis:
         edits=[rest for each in alone.edits if not (rest := each.replace(keys=KeyEdits())).is_empty],
         own_tuning=alone.tuning.only_for(alone.method),
         method=alone.method,
-        horizon=horizon,
+        own_horizon=horizon,
     )
 
 

@@ -34,7 +34,9 @@ def comparison_of(analysis: Analysis, names: Iterable[str]) -> Comparison:
 
 
 def backtest(analysis: Analysis, progress: Callable[[float], object] = lambda done: None) -> rolling.Backtest:
-    return rolling.backtest(analysis.series, methods.compared(analysis), progress=progress)
+    return rolling.backtest(
+        analysis.series, methods.compared(analysis), progress=progress, horizon=analysis.backtest_horizon
+    )
 
 
 def advice(analysis: Analysis) -> Advice:

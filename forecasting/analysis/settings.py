@@ -24,7 +24,14 @@ def _known_method(name: str) -> str:
     return DEFAULT_METHOD if name == "auto" else name
 
 
+def _within_reach(horizon: int) -> int:
+    if not 1 <= horizon <= MAX_HORIZON:
+        raise ValueError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
+    return horizon
+
+
 Method = Annotated[str, AfterValidator(_known_method)]
+Horizon = Annotated[int, AfterValidator(_within_reach)]
 
 
 class SarimaSettings(Frozen):

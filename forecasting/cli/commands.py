@@ -115,18 +115,27 @@ def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ..
 
 
 @commands.command()
+@click.option("--horizon", type=POSITIVE, help="Periods from each cutoff.  [default: a year, or eight weeks]")
 @_options(reads_files, in_parallel, to_output)
-def backtest(**rest: Any) -> None:
+def backtest(horizon: int | None, **rest: Any) -> None:
     """Refit the methods at up to 12 cutoffs, and print their records."""
-    _run("Rolling backtest", job.backtest, {}, **rest)
+    _run("Rolling backtest", job.backtest, {"backtest_horizon": horizon}, **rest)
 
 
 @commands.command()
-@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12, or 56 days]")
 @_options(with_method, reads_files, in_parallel, to_output_or_report)
 def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
     _run("Forecast", job.forecast, {"horizon": horizon, "method": method}, has_report=True, **rest)
+
+
+@commands.command()
+@click.option("--horizon", type=POSITIVE, help="Periods that the months must reach.  [default: 56 days, or 12 weeks]")
+@_options(with_method, reads_files, in_parallel, to_output)
+def months(horizon: int | None, method: str | None, **rest: Any) -> None:
+    """Forecast days or weeks, and print each month's total."""
+    _run("Totals by month", job.months, {"horizon": horizon, "method": method}, **rest)
 
 
 @commands.command()
@@ -157,7 +166,7 @@ def advise(**rest: Any) -> None:
 @click.option(
     "--group", "groups", nargs=2, multiple=True, metavar="GROUP NAME", help="Put a series in a group; may be repeated."
 )
-@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12]")
+@click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: 12, or 56 days]")
 @_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output_or_report)
 def portfolio(
     groups: tuple[tuple[str, str], ...],

@@ -12,6 +12,7 @@ from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from forecasting.reporting.sentences.budget import pace_finding
 from forecasting.reporting.sentences.series import AS_ONE_SERIES
 from forecasting.reporting.tables import analysis as tables
+from forecasting.reporting.tables import months as by_month
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.budget import pace_row
 
@@ -36,6 +37,10 @@ def backtest(analysis: Analysis) -> Result:
 
 def forecast(analysis: Analysis) -> Result:
     return Result(tables.forecast(analysis), _assumed(analysis))
+
+
+def months(analysis: Analysis) -> Result:
+    return Result(by_month.named(analysis), _assumed(analysis))
 
 
 def outlook(analysis: Analysis, horizon: int | None) -> Result:

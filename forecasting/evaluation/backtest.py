@@ -12,24 +12,48 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
 from forecasting.evaluation.past_forecasts import long_table
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.models.base import as_series, refitted
+from forecasting.models.base import MAX_HORIZON, as_series, refitted
 from forecasting.models.lineup import Models, keyed
-from forecasting.models.rolling import STRIDES_AHEAD, Replay, Split, backtest_horizon, stride
+from forecasting.models.rolling import EIGHT_WEEKS, STRIDES_AHEAD, Replay, Split, stride
 from forecasting.series import Series
 
 CUTOFFS = 12  # three years of quarters
+_HORIZONS_NEEDED = 3  # for several cutoffs
 _SHORTEST_TRAINING = 6  # with fewer values, most methods cannot run
 
 
-def backtest_split(series: Series, cutoffs: int = CUTOFFS) -> Split:
+def usual_horizons(series: Series) -> list[int]:
+    """The default first. Days and weeks are tested over eight weeks, or four if they are few, and over a year."""
+    per_year = series.frequency.per_year
+    if per_year not in EIGHT_WEEKS:
+        return [STRIDES_AHEAD * stride(series)]
+    weeks = EIGHT_WEEKS[per_year]
+    return [weeks if len(series) >= _HORIZONS_NEEDED * weeks else weeks // 2, per_year]
+
+
+def _step(series: Series, horizon: int, cutoffs: int) -> int:
+    """Strides that make a quarter of the horizon, or four weeks. Down to an eighth of it, if more cutoffs then fit."""
+    unit, four_weeks = stride(series), EIGHT_WEEKS.get(series.frequency.per_year, 0) // 2
+    widest = max(horizon // STRIDES_AHEAD, four_weeks)
+    fitting = (len(series) // 2 - horizon) // max(cutoffs - 1, 1)
+    return unit * max(min(widest, max(fitting, horizon // (2 * STRIDES_AHEAD))) // unit, 1)
+
+
+def backtest_split(series: Series, cutoffs: int = CUTOFFS, horizon: int | None = None) -> Split:
     """Each cutoff has a whole horizon after it; a short series gets fewer."""
-    horizon = backtest_horizon(series)
+    horizon = usual_horizons(series)[0] if horizon is None else whole_number(horizon, "The horizon")
     if whole_number(cutoffs, "The number of cutoffs") < 1:
         raise InputError("A backtest needs at least one cutoff.")
-    split = Split.rolling(series, horizon, stride(series), min(cutoffs, len(series)), shortest=_SHORTEST_TRAINING)
+    if not 1 <= horizon <= MAX_HORIZON:
+        raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
+    step, count = _step(series, horizon, cutoffs), min(cutoffs, len(series))
+    split = Split.rolling(series, horizon, step, count, shortest=_SHORTEST_TRAINING)
     if not split.cutoffs:
         needed = horizon + max(horizon, _SHORTEST_TRAINING)
-        raise InputError(f"A backtest needs at least {series.frequency.count(needed)}, and has {len(series)}.")
+        count = series.frequency.count
+        raise InputError(
+            f"A backtest needs at least {count(needed)} to look {count(horizon)} ahead, and has {len(series):,}."
+        )
     return split
 
 
@@ -41,7 +65,7 @@ def _mean_miss(record: Replay, axis: int) -> Floats:
 
 def p_value(one: Replay, other: Replay) -> float:
     """That two methods' records in a backtest differ only by chance."""
-    return diebold_mariano(present(_mean_miss(one, axis=1) - _mean_miss(other, axis=1)), STRIDES_AHEAD)
+    return diebold_mariano(present(_mean_miss(one, axis=1) - _mean_miss(other, axis=1)), one.split.overlap)
 
 
 def _coverage(record: Replay, level: int) -> float:
@@ -112,8 +136,9 @@ def backtest(
     models: Models | None = None,
     cutoffs: int = CUTOFFS,
     progress: Callable[[float], object] = lambda done: None,
+    horizon: int | None = None,
 ) -> Backtest:
-    split, lineup = backtest_split(as_series(series), cutoffs), keyed(models)
+    split, lineup = backtest_split(as_series(series), cutoffs, horizon), keyed(models)
     records, failures = {}, {}
     for number, (key, model) in enumerate(lineup.items(), 1):
         record = _record(model, split)

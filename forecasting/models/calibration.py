@@ -7,7 +7,7 @@ import numpy as np
 
 from forecasting.adjustment.cleaning import clean
 from forecasting.core.arrays import present
-from forecasting.models.rolling import Replay, Split, backtest_horizon, stride
+from forecasting.models.rolling import Replay, Split, calibration_horizon, stride
 from forecasting.series import Series
 
 _CUTOFFS = 4
@@ -19,7 +19,7 @@ _NO_WIDTH = 1e-9  # as a share of the forecast: rounding, not a range
 
 def calibration_split(series: Series) -> Split:
     step = 2 * stride(series)
-    return Split.rolling(series, backtest_horizon(series), step, _CUTOFFS, back=step)
+    return Split.rolling(series, calibration_horizon(series), step, _CUTOFFS, back=step)
 
 
 def widening(series: Series, own_record: Callable[[Split], Replay]) -> float:

@@ -18,6 +18,8 @@ from forecasting.series.periods import label
 
 _STRIDES = {12: 3, 52: 4, 365: 7}  # by periods in a year: a quarter of months, a month of weeks, a week of days
 STRIDES_AHEAD = 4
+EIGHT_WEEKS = {365: 56, 52: 8}  # by periods in a year; what rosters and promotions are planned over
+_USUAL_HORIZON = 12
 
 
 def stride(series: Series) -> int:
@@ -25,7 +27,12 @@ def stride(series: Series) -> int:
     return _STRIDES.get(series.frequency.per_year, 1)
 
 
-def backtest_horizon(series: Series) -> int:
+def usual_horizon(series: Series) -> int:
+    """Of a forecast, unless one is asked for."""
+    return max(EIGHT_WEEKS.get(series.frequency.per_year, 0), _USUAL_HORIZON)
+
+
+def calibration_horizon(series: Series) -> int:
     return STRIDES_AHEAD * stride(series)
 
 
@@ -43,6 +50,11 @@ class Split:
         latest = len(series) - (horizon if back is None else back)
         cutoffs = range(latest - (count - 1) * step, latest + 1, step)
         return cls(series, tuple(at for at in cutoffs if at >= shortest and 2 * at >= len(series)), horizon)
+
+    @property
+    def overlap(self) -> int:
+        """How many forecasts share a period."""
+        return -(-self.horizon // (self.cutoffs[1] - self.cutoffs[0])) if len(self.cutoffs) > 1 else 1
 
     def ahead(self, values: Floats) -> Floats:
         """The values that follow each origin, a row each; NaN past the end."""

@@ -224,8 +224,8 @@ def _seasons(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candi
     if past.per_year <= 12 and len(blocks) > _SEASONS_UNREPORTED and not (past.values == 0).any():
         return
     for block in blocks:
-        width = len(block) if past.per_year <= 12 else max(np.count_nonzero(years[block]) // past.days, 1)
-        yield _Candidate(_words(past, block), np.isin(past.slot, block), int(years[block].max()), int(width))
+        width = len(block) if past.per_year <= 12 else max(int(np.count_nonzero(years[block])) // past.days, 1)
+        yield _Candidate(_words(past, block), np.isin(past.slot, block), int(years[block].max()), width)
 
 
 def _dates(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candidate]:

@@ -5,6 +5,7 @@ from time import monotonic
 import streamlit as st
 
 from forecasting.analysis import methods, results
+from forecasting.evaluation.backtest import usual_horizons
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, STUDY_METHODS
@@ -105,10 +106,27 @@ def holdout() -> None:
             tables.show_text(exports.as_fitted(analysis).rename(columns=str.capitalize), "Each method as fitted")
 
 
+def _backtest_horizon() -> None:
+    analysis = state.current()
+    usual = usual_horizons(analysis.series)
+    shown = analysis.backtest_horizon or usual[0]
+    if len(options := sorted({*usual, shown})) > 1:
+        state.bound(
+            st.radio,
+            "Each forecast covers",
+            shown,
+            lambda horizon: state.update(backtest_horizon=None if horizon == usual[0] else horizon),
+            options=options,
+            format_func=analysis.series.frequency.count,
+            help="Test as far ahead as you plan: weeks for rosters and promotions, a year for a budget.",
+        )
+
+
 def rolling() -> None:
     analysis = state.current()
     controls, main = beside()
     with controls:
+        _backtest_horizon()
         _rivals()
         downloads.csv_button("Backtest", exports.backtest_summary, analysis)
         downloads.csv_button("Every forecast", exports.backtest_forecasts, analysis, type="tertiary")

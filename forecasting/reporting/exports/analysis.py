@@ -8,10 +8,11 @@ from forecasting.analysis import Analysis, results, review
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.ledger import Ledger
+from forecasting.planning.months import is_finer_than_months
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.exports import budget
 from forecasting.reporting.exports import planning as common
-from forecasting.reporting.exports.parts import Table
+from forecasting.reporting.exports.parts import Plot, Table
 from forecasting.reporting.exports.report import Part, Sections, to_report
 from forecasting.reporting.exports.workbook import Sheets, to_workbook
 from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
@@ -19,7 +20,7 @@ from forecasting.reporting.sentences.planning import outlook_finding, review_fin
 from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as tables
-from forecasting.reporting.tables import settings
+from forecasting.reporting.tables import months, settings
 from forecasting.reporting.tables.columns import in_unit
 
 _ONE_STEP = "Each period is forecast one step ahead, so these errors are smaller than those of a whole forecast."
@@ -43,6 +44,11 @@ def _findings(analysis: Analysis) -> Iterator[str]:
 def _forecast(analysis: Analysis) -> Table:
     rows = tables.with_total(_unnamed(tables.forecast(analysis)), results.forecast(analysis), analysis.series.unit)
     return Table(f"Forecast by {analysis.series.frequency.noun}", rows, [common.RANGES], totals=1)
+
+
+def _months(analysis: Analysis) -> Table:
+    rows = months.totals(analysis) if is_finer_than_months(analysis.series) else pd.DataFrame()
+    return Table("Totals by month", rows, plot=Plot("column", "month", ["total"]))
 
 
 def _of_holdout(title: str, rows: pd.DataFrame, analysis: Analysis, *notes: str) -> Table:
@@ -89,6 +95,7 @@ def workbook(analysis: Analysis) -> bytes:
         "Summary": summary,
         "Forecast": lambda: _forecast(analysis),
         **budget.pace_sheets(analysis),
+        "Months": lambda: _months(analysis),
         "Outlook": lambda: common.fiscal(baseline(analysis), plan),
         "Quarters": lambda: common.fiscal(baseline(analysis), plan, by_quarter=True),
         f"Outlook in {plan.measure}": in_measure,
@@ -122,7 +129,7 @@ def report(analysis: Analysis) -> bytes:
     def outlook() -> Iterator[Part]:
         ledger = baseline(analysis)
         yield from (common.fiscal(each, plan)._replace(notes=()) for each in (ledger, *_in_measure(analysis)))
-        yield from (common.budgets(ledger, plan), common.fiscal(ledger, plan, by_quarter=True))
+        yield from (common.budgets(ledger, plan), common.fiscal(ledger, plan, by_quarter=True), _months(analysis))
 
     def earlier() -> Iterator[Part]:
         for issued in review.earlier_forecasts(analysis)[:1]:
