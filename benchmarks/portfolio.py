@@ -1,4 +1,4 @@
-"""`floorcast portfolio` on many real monthly series, start-up and output included, beside statsforecast."""
+"""`floorcast forecast` and `portfolio` on many real monthly series, start-up and output included."""
 
 import subprocess
 import sys
@@ -16,6 +16,11 @@ from benchmarks.common import competition, report, statsforecast_seconds
 
 COMMAND = Path(sys.executable).with_name("floorcast")
 COMPARED = sized(1000, 2)  # series, for one job beside two and beside the peer
+RUNS = [  # the command, its series and its jobs
+    *sized([("forecast", 200, 2), ("forecast", 2000, 2), ("portfolio", COMPARED, 2)], []),
+    ("forecast", COMPARED, 2),
+    ("forecast", COMPARED, 1),
+]
 
 
 def memory(process):
@@ -36,9 +41,9 @@ def write_file(count, path):
     return chosen
 
 
-def run(path, jobs):
+def run(command, path, jobs, method):
     start, peak = time.perf_counter(), 0
-    arguments = [COMMAND, "portfolio", path, f"--jobs={jobs}", f"--output={path.with_name('out.csv')}"]
+    arguments = [COMMAND, command, path, f"--jobs={jobs}", f"--method={method}", "--output", path.with_name("out.csv")]
     with psutil.Popen(arguments, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, memory(process))
@@ -49,20 +54,19 @@ def run(path, jobs):
 
 
 if __name__ == "__main__":
-    parser(__doc__).parse_args()
+    options = parser(__doc__)
+    options.add_argument("--method", default="auto", help="with naive, the time is nearly all the command's own")
+    method = options.parse_args().method
     with tempfile.TemporaryDirectory() as scratch:
         path, times, rows = Path(scratch) / "many.csv", {}, []
-        for count, jobs in (*sized([(200, 2), (2000, 2)], []), (COMPARED, 2), (COMPARED, 1)):
+        for command, count, jobs in RUNS:
             chosen = write_file(count, path)
-            times[count, jobs], peak = run(path, jobs)
-            rows.append(
-                (f"{count:,}", jobs, f"{times[count, jobs]:.0f} s", f"{count / times[count, jobs]:.1f}", f"{peak:,} MB")
-            )
-    report(["Series", "Jobs", "Time", "Series a second", "Peak memory, all processes"], rows)
+            taken, peak = run(command, path, jobs, method)
+            times[command, count, jobs] = taken
+            rows.append((command, f"{count:,}", jobs, f"{taken:.1f} s", f"{count / taken:.1f}", f"{peak:,} MB"))
+    report(["Command", "Series", "Jobs", "Time", "Series a second", "Peak memory, all processes"], rows)
+    one, two = (times["forecast", COMPARED, jobs] for jobs in (1, 2))
     sample = [series.values for series in sized(chosen[12::25], chosen)]
     peer = statsforecast_seconds("four models", sample).mean()
     print(f"statsforecast's four models on one core, timed on {len(sample)} of them: {1 / peer:.2f} series a second")
-    print(
-        f"One job has {COMPARED * peer / times[COMPARED, 1]:.1f} times its throughput; "
-        f"two jobs have {times[COMPARED, 1] / times[COMPARED, 2]:.2f} times one's"
-    )
+    print(f"One job has {COMPARED * peer / one:.1f} times its throughput; two jobs have {one / two:.2f} times one's")

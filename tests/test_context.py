@@ -109,7 +109,9 @@ def test_every_road_gives_the_same_series(tmp_path, monkeypatch):
     assert b"Market" not in saved and file.saved_and_data([("saved.json", saved)])[0].series == series
 
     seen = []
-    monkeypatch.setattr(running, "run_all", lambda job, analyses, *_: seen.extend(analyses) or map(job, analyses))
+    monkeypatch.setattr(
+        running, "run_all", lambda job, analyses, *_: seen.extend(analyses) or (job(a) for a in analyses)
+    )
     floorcast("forecast", path, "--method", "naive")
     floorcast("forecast", path, "--method", "naive", "--series", WIN)
     assert [each.series for each in seen if each.name == WIN] == [series, series]

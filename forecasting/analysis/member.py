@@ -66,11 +66,13 @@ def _flags(fit: Fit) -> list[str]:
     return flags + ["closed"] * series.ends_closed
 
 
-def forecast_member(job: Analysis) -> Member:
+def forecast_member(job: Analysis, scored: bool = True) -> Member:
     fit = final_fit(job)
     series, forecast = fit.source, fit.forecast(job.horizon)
     paths = forecast.simulate(correlated_shocks(series, job.horizon))
-    error, benchmark = (_backtest_error(each, series) for each in (methods.chosen(job), SeasonalNaive()))
+    error, benchmark = (
+        _backtest_error(each, series) if scored else np.nan for each in (methods.chosen(job), SeasonalNaive())
+    )
     ledger = Ledger.of(series, forecast.point, paths.astype(np.float32))  # half the memory
     variance, flags = paths.var(axis=0) / fit.widening**2, tuple(_flags(fit))
     return Member(fit, ledger, forecast.to_frame(), variance, error, benchmark, flags, forecast.assumptions)

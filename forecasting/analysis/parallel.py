@@ -2,20 +2,20 @@
 
 import logging
 import os
-import time
 import traceback
 import warnings
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import cache
-from threading import Thread
+from functools import cache, partial
 from typing import TypeVar
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
 from threadpoolctl import ThreadpoolController
 
 from forecasting.analysis.analysis import Analysis
+from forecasting.core.batch import start_worker
 from forecasting.core.errors import InputError
 
 warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # it remarks on a run that was stopped on purpose
@@ -23,7 +23,6 @@ warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # it remarks 
 Result = TypeVar("Result")
 _WORTH_PROCESSES = 30  # series; fewer are done before the processes have started
 _CLUSTER_SECONDS = 10  # to wait for a scheduler, and then for its first worker
-_SECONDS_BETWEEN_CHECKS = 0.5  # that a worker's parent is alive
 _log = logging.getLogger(__name__)
 _thread_pools = cache(ThreadpoolController)
 
@@ -46,18 +45,6 @@ def _attempt(job: Callable[[Analysis], Result], analysis: Analysis) -> Result | 
         return _Bug(f"{type(error).__name__}: {error}", traceback.format_exc())
 
 
-def _end_with(parent: int) -> None:
-    """For a worker process, which would otherwise outlive a parent that is terminated or killed."""
-
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(_SECONDS_BETWEEN_CHECKS)
-        os._exit(1)
-
-    if os.name == "posix":  # on Windows an orphan keeps its parent's id
-        Thread(target=watch, daemon=True).start()
-
-
 def run_all(
     job: Callable[[Analysis], Result],
     analyses: Sequence[Analysis],
@@ -69,17 +56,17 @@ def run_all(
         if scheduler:
             _connect(scheduler, stack)
         stack.enter_context(_thread_pools().limit(limits=1))
-        # A few series are not worth starting processes for, and the SARIMA kernel runs on threads in parallel.
-        few = not jobs and not scheduler and len(analyses) < _WORTH_PROCESSES
-        workers = 1 if len(analyses) == 1 and not scheduler else jobs or (min(2, cpu_count()) if few else -1)
-        run = Parallel(
-            workers,
-            return_as="generator",
-            prefer="threads" if few else None,
-            initializer=_end_with,
-            initargs=(os.getpid(),),
-        )
-        results = stack.enter_context(closing(run(delayed(_attempt)(job, analysis) for analysis in analyses)))
+        attempt = partial(_attempt, job)
+        if scheduler or (len(analyses) > 1 and (jobs or len(analyses) >= _WORTH_PROCESSES)):
+            run = Parallel(jobs or -1, return_as="generator", initializer=start_worker, initargs=(os.getpid(),))
+            results = stack.enter_context(closing(run(map(delayed(attempt), analyses))))
+        elif len(analyses) > 1:
+            # The kernels run on threads in parallel. Python waits for these on exit; joblib's could abort it.
+            threads = ThreadPoolExecutor(min(2, cpu_count()))
+            stack.callback(threads.shutdown, wait=False, cancel_futures=True)
+            results = threads.map(attempt, analyses)
+        else:
+            results = map(attempt, analyses)
         for analysis, result in zip(analyses, results, strict=True):
             if isinstance(result, _Bug):
                 _log.error("%r failed unexpectedly.\n%s", analysis.name, result.traceback)

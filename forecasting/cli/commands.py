@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from forecasting.core.batch import collect_seldom
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import LazyModule
 
@@ -202,6 +203,7 @@ def main() -> None:
 
             launch(arguments)
         else:
+            collect_seldom()
             commands(prog_name="floorcast")
     except (InputError, OSError) as error:  # Click itself exits quietly when a pipe's reader has gone
         click.echo(f"Error: {error}", err=True)

@@ -1,6 +1,6 @@
 """What each command does with one series."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from forecasting.analysis import Analysis, pacing, results
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
+from forecasting.reporting.exports.csv import to_csv
 from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from forecasting.reporting.sentences.budget import pace_finding
 from forecasting.reporting.sentences.series import AS_ONE_SERIES
@@ -20,6 +21,18 @@ from forecasting.reporting.tables.budget import pace_row
 class Result(NamedTuple):
     table: pd.DataFrame
     notes: Sequence[str] = ()
+
+
+class Written(NamedTuple):
+    csv: str
+    table: pd.DataFrame | None
+    notes: Sequence[str]
+
+
+def written(job: Callable[[Analysis], Result], with_table: bool, analysis: Analysis) -> Written:
+    """Workers write their own rows, and send the table too only if it is needed: both are slow for one process."""
+    table, notes = job(analysis)
+    return Written(to_csv(table), table if with_table else None, notes)
 
 
 def read(analysis: Analysis) -> Result:

@@ -2,12 +2,14 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from functools import partial
 
 import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.parallel import run_all
-from forecasting.cli.jobs import Result
+from forecasting.cli.jobs import Result, written
 from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
 from forecasting.portfolio.portfolio import Portfolio
@@ -56,22 +58,26 @@ def run(
     if len(names) > 1 and any(output.format == "html" for output in outputs):
         raise InputError("A report is of one series. Choose it with --series, or use `floorcast portfolio`.")
     analyses = [analysis.alone(name) for name in names] or [analysis]
-    tables: list[pd.DataFrame] = []
+    work = partial(written, job, any(output.format == "xlsx" for output in outputs))
+    texts: list[str] = []
+    tables: list[pd.DataFrame | None] = []
     notes: list[tuple[str, str]] = []
-    for each, result in zip(analyses, run_all(job, analyses, jobs, scheduler), strict=True):
-        if isinstance(result, InputError):
-            say(f"Error: {each.name}: {result}")
-            notes.append((each.name, f"Left out. {statement(result)}"))
-            continue
-        for note in result.notes:
-            say(f"note: {each.name}: {note}")
-            notes.append((each.name, statement(note)))
-        if _PRINTED in outputs:  # as each series is done
-            _PRINTED.write(to_csv(result.table, header=not tables).encode())
-        tables.append(result.table)
+    with closing(run_all(work, analyses, jobs, scheduler)) as results:
+        for each, result in zip(analyses, results, strict=True):
+            if isinstance(result, InputError):
+                say(f"Error: {each.name}: {result}")
+                notes.append((each.name, f"Left out. {statement(result)}"))
+                continue
+            for note in result.notes:
+                say(f"note: {each.name}: {note}")
+                notes.append((each.name, statement(note)))
+            texts.append(result.csv.partition("\n")[2] if texts else result.csv)  # one header
+            if _PRINTED in outputs:  # as each series is done
+                _PRINTED.write(texts[-1].encode())
+            tables.append(result.table)
 
     contents: dict[Format, Callable[[], bytes]] = {
-        "csv": lambda: "".join(to_csv(table, header=not at) for at, table in enumerate(tables)).encode(),
+        "csv": lambda: "".join(texts).encode(),
         "xlsx": lambda: _workbook(
             title, subject(analysis, names or analysis.names, "{} series"), pd.concat(tables), notes
         ),
@@ -83,7 +89,7 @@ def run(
 
 
 def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, outputs: Sequence[Output]) -> int:
-    roll_up = Portfolio(analysis).run(jobs, scheduler)
+    roll_up = Portfolio(analysis).run(jobs, scheduler, scored=any(output.format != "csv" for output in outputs))
     for name, reason in roll_up.failures.items():
         say(f"Error: {name}: {reason} It is left out of the totals.")
     for name in roll_up.portfolio.totals_of_others:

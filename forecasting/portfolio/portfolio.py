@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -74,9 +75,11 @@ class Portfolio:
         """Each series' analysis, which is also the key to its result."""
         return jobs_for(list(self.alone.values()))
 
-    def run(self, jobs: int | None = None, scheduler: str | None = None) -> "RollUp":
+    def run(self, jobs: int | None = None, scheduler: str | None = None, scored: bool = True) -> "RollUp":
+        """Backtest errors cost several fits a series, so a run that shows none need not be `scored`."""
         work = list(self.jobs.values())
-        return RollUp(self, dict(zip(work, run_all(forecast_member, work, jobs, scheduler), strict=True)))
+        outcomes = run_all(partial(forecast_member, scored=scored), work, jobs, scheduler)
+        return RollUp(self, dict(zip(work, outcomes, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """CSV at full precision, in which users' text stays text."""
 
 import pandas as pd
+from pandas.api.types import is_string_dtype
 
 from forecasting.reporting.tables.columns import with_unit_words
 
@@ -17,12 +18,10 @@ def to_download(table: pd.DataFrame) -> bytes:
     return to_csv(table).encode("utf-8-sig")
 
 
-def to_csv(table: pd.DataFrame, header: bool = True) -> str:
+def to_csv(table: pd.DataFrame) -> str:
     table = with_unit_words(table)
-    safe = table.copy()
-    for name in table.select_dtypes(include=["object", "string"]):
-        if risky := {
-            cell: _defused(cell) for cell in table[name].unique() if isinstance(cell, str) and _defused(cell) != cell
-        }:
-            safe[name] = table[name].replace(risky)
-    return safe.rename(columns=_defused).to_csv(index=False, header=header, lineterminator="\n")
+    safe = table.copy(deep=False)
+    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+        if is_string_dtype(dtype) and (cells := table[name].tolist()) != (defused := list(map(_defused, cells))):
+            safe[name] = pd.Series(defused, table.index, object)
+    return safe.to_csv(index=False, header=list(map(_defused, table.columns)), lineterminator="\n")

@@ -34,10 +34,12 @@ def or_reason(table: Callable[[Subject], pd.DataFrame], subject: Subject) -> pd.
 
 def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
     """With the series' name in front, its unit behind, and periods written as labels."""
-    periods = {
-        name: labels(pd.PeriodIndex(table[name])) for name in table if isinstance(table[name].dtype, pd.PeriodDtype)
-    }
-    return in_unit(table.assign(series=series.name, **periods)[["series", *table.columns]], series.unit)
+    result = in_unit(table, series.unit)
+    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+        if isinstance(dtype, pd.PeriodDtype):
+            result[name] = labels(pd.PeriodIndex(table[name]))
+    result.insert(0, "series", series.name)
+    return result
 
 
 def _of_holdout(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
