@@ -118,7 +118,7 @@ class Budgeting:
     def _accounts(self, game: Game) -> tuple[_Account, _Account]:
         """Of its volume and its win. One that the file lacks is kept beside the other."""
         volume, win = (
-            self._account(name) if name else _Account(f"{game.key}: {kind}", 1.0)
+            self._account(name) if name else self._account(game.key)._replace(name=f"{game.key}: {kind}")
             for name, kind in ((game.volume, "volume"), (game.win, "win"))
         )
         return volume, win
@@ -250,10 +250,15 @@ class Budgeting:
                 words = f"The hold of {line.title} is typed for {listed(labels(sheet.months[typed]))}."
                 found.append(Assumption("typed hold", words, _HERE))
         hold = self.analysis.plan.hold
-        for game, (_, win, trouble) in self._forecasts.items():
+        for game, (volume, win, trouble) in self._forecasts.items():
             if hold and not win:
                 words = f"The file has no win for {game.title}, so it is estimated at the typed hold of {hold:g}%."
                 found.append(Assumption("typed hold", words, Control("whatif")))
+            if volume and not game.volume:
+                words = (
+                    f"The file has no volume for {game.title}. It is worked out from win, ahead at last year's hold."
+                )
+                found.append(Assumption("derived volume", words, Control("data")))
             found += [Assumption("no volume", trouble, _HERE)] * bool(trouble)
         if self.floor.left_out:
             words = f"Left off the sheet, as they would be counted twice: {listed(list(self.floor.left_out))}."

@@ -102,5 +102,6 @@ def floor_of(analysis: Analysis) -> Floor:
     wholes = [(each.name,) for each in totals[:1]] + [added] * (len(added) > 1)
     wholes.sort(key=lambda names: set(names) != set(analysis.names))
     used = {name for game in games for name in game[1:]} | {each.name for each in wins}
+    used |= {each.name for each in pool if each.keys.role == "total"}
     unused = (each.name for each in pool if each.unit.kind in ("win", "volume") and each.name not in used)
     return Floor(tuple(games), tuple(wholes), tuple(unused))

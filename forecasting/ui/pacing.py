@@ -21,7 +21,6 @@ def this_month() -> None:
         budgets.typed_month(pace.month)
         budgets.from_file()
     show(charts.month(pace, budget), "pace")
-    tables.show_readable(rows.pace_against(pace, budget), "The month")
     tables.show_readable(rows.days_left(pace, budget), "The days left")
     if analysis.series.frequency.name != "daily":
         caption("This forecasts the days behind the months. The other views forecast whole months, so they can differ.")

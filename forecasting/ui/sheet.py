@@ -49,7 +49,7 @@ def _grid(sheet: Sheet) -> None:
 
 
 def _controls(budgeting: Budgeting) -> None:
-    analysis, sheet = budgeting.analysis, budgeting.sheet
+    analysis, sheet, is_adopted = budgeting.analysis, budgeting.sheet, budgeting.is_adopted
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         state.setting(
             st.selectbox,
@@ -62,10 +62,10 @@ def _controls(budgeting: Budgeting) -> None:
             help="The month that it starts in is set under “Fiscal outlook”.",
         )
         st.button(
-            "Adopt again" if sheet.has_budget else "Adopt as the budget",
+            "Adopted" if is_adopted else "Replace the budget" if sheet.has_budget else "Adopt as the budget",
             type="secondary" if sheet.has_budget else "primary",
             icon=":material/check:",
-            disabled=bool(sheet.without_hold) or budgeting.is_adopted,
+            disabled=bool(sheet.without_hold) or is_adopted,
             on_click=state.change,
             args=(lambda old: Budgeting(old).adopted(), f"Adopted the {sheet.label} budget"),
             help="Keeps each row as it stands, to set later actuals against. A month that is over keeps its budget.",

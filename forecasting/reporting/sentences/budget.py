@@ -51,7 +51,7 @@ def sheet_notes(sheet: Sheet) -> list[str]:
     if sheet.last_year_left:
         notes.append(f"Last year includes {_MONTHS(sheet.last_year_left)} of forecast.")
     if any(line.has_volume for line in sheet.lines) and not sheet.is_actual.all():
-        notes.append("Unless it is typed, hold is the forecast of win over that of volume.")
+        notes.append("Where no hold is typed, win is the baseline forecast.")
     if not sheet.lines[-1].key:
         notes.append(f"“{sheet.lines[-1].title}” is the total's own figure less the rows above it.")
     return notes

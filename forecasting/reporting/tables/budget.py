@@ -134,13 +134,6 @@ def pace_row(pace: Pace) -> pd.DataFrame:
     return in_unit(table, pace.ledger.history.unit)
 
 
-def pace_against(pace: Pace, budget: float | None) -> pd.DataFrame:
-    table = pace_row(pace)
-    if budget is None:
-        return table
-    return table.assign(budget=budget, variance=pace.total - budget, chance_percent=100 * pace.chance(budget))
-
-
 def days_left(pace: Pace, budget: float | None) -> pd.DataFrame:
     days, forecast = pace.days[-pace.days_left :], pace.ledger.head(pace.days_left).forecast
     columns = {"day": labels(days), "weekday": days.strftime("%A"), "forecast": forecast.point}
