@@ -128,11 +128,13 @@ def rates_on_paths(
     return {name: ratio(taxes[name], wins[name]) for name in sums}
 
 
-def taxed(analysis: Analysis, scenario: Scenario, whole: Ledger, sources: Sources) -> Ledger:
-    """The tax on a ledger of win, worked out for each of its sources."""
+def taxed(analysis: Analysis, scenario: Scenario, whole: Ledger, sources: Sources, paid: int | None = None) -> Ledger:
+    """The tax on a ledger of win, worked out for each of its sources. Tax paid stands in the first `paid` periods."""
     history, known, names = whole.history, len(whole.history), list(sources.keys)
     calendar = Calendar(history.start, len(whole.values), analysis.plan.fiscal_start, history.unit.fiscal_quarters)
     levy, since = levy_of(analysis, scenario, sources.keys, calendar), calendar.span(calendar.years[known]).start
+    if paid is not None:
+        levy = replace(levy, payers=[each.replace(paid=each.paid[:paid]) for each in levy.payers])
     wins = {name: values_on(sources.win(name), calendar) for name in names}
     check_known(levy.on(wins))
     values = levy.on_sum(wins, names, values_on(whole, calendar))[:, 0] / history.unit.scale

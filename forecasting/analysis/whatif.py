@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 import numpy as np
@@ -80,14 +80,15 @@ class WhatIf:
         worlds = [(each, self.without(each)) for each in self.analysis.plan.scenarios]
         is_shown = not worlds or not all(world.real for _, world in worlds)
         ledgers = {BASELINE.name: _applied(self._bare, BASELINE)} if is_shown else {}
+        baselines = list(ledgers.values())
         for scenario, world in sorted(worlds, key=lambda pair: bool(pair[1].real)):
             own = _applied(world, scenario)
             if world.real:
                 usual = _applied(world, BASELINE)
-                if not any(_are_alike(usual, each) for each in ledgers.values() if not isinstance(each, Begun)):
-                    ledgers[f"{BASELINE.name} without “{scenario.name}”" if ledgers else BASELINE.name] = usual
-                assumed = _applied(world.assuming, scenario)
-                own = Begun(own.history, own.point, own.paths, own.source, baseline=usual, assumed=assumed)
+                if not any(_are_alike(usual, each) for each in baselines):
+                    name = f"{BASELINE.name} without “{scenario.name}”" if baselines else BASELINE.name
+                    ledgers[name], baselines = Begun.between(usual, usual, usual), [*baselines, usual]
+                own = Begun.between(own, usual, _applied(world.assuming, scenario))
             ledgers[scenario.name] = own
         return ledgers
 
@@ -123,6 +124,9 @@ class WhatIf:
     def parts(self) -> "Mapping[str, WhatIf]":
         """Each source by name. After `without`, a total's include the scenario's new properties."""
         return {self.base.history.name: self}
+
+    def changed_part(self, name: str, scenario: Scenario) -> Ledger:
+        return self.changed(scenario)
 
     @property
     def keys(self) -> Keys:
@@ -197,8 +201,18 @@ class WhatIf:
             raise InputError(reason)
         measured = self._measured(own, scenario)
         if self.analysis.plan.measure == "tax":
-            measured = taxed(self.analysis, scenario, measured, self._sources(scenario, measured))
+            measured = taxed(self.analysis, scenario, measured, self._sources(scenario, measured), self._as_paid)
         return replace(measured, source=own)
+
+    @property
+    def _as_paid(self) -> int | None:
+        """The past periods in which the tax paid stands, if not all: it was not paid on what might have been."""
+        if not (self.real and self.as_assumed):
+            return None
+        own, real = self.base.history.values, self.real.base.history.values
+        differs = np.flatnonzero(np.abs(own[-len(real) :] - real[-len(own) :]) > 0) + max(len(own) - len(real), 0)
+        holds = [self._periods_before(each.hold_start) for each in self.parts.values() if each.hold_start]
+        return min([*differs[:1].tolist(), *holds], default=None)
 
     def sources(self, scenario: Scenario, win: Ledger) -> Sources:
         """What the scenario's `win` is made of, its new properties included, for the tax and the estimate."""
@@ -336,9 +350,8 @@ class TotalWhatIf(WhatIf):
         base = openings.blank(like.base, opening.name, like.keys._replace(property=opening.name, role="plain"))
         return like._with(base=base, opens=opening.name)
 
-    def _changed_part(self, scenario: Scenario) -> Callable[[str], Ledger]:
-        shared = self._for_parts(scenario)
-        return lambda name: _changed(self.parts[name], shared)
+    def changed_part(self, name: str, scenario: Scenario) -> Ledger:
+        return _changed(self.parts[name], self._for_parts(scenario))
 
     def _add_up(self, ledger: Callable[[str], Ledger], names: Sequence[str] = ()) -> Ledger:
         """The ledgers of some parts, or of all."""
@@ -366,12 +379,12 @@ class TotalWhatIf(WhatIf):
         told = self.real if isinstance(self.real, TotalWhatIf) and not self.as_assumed else self
         if (moved := np.nan_to_num(plain.history.values - told.summed.plain.history.values)).any() or told is not self:
             past = told.base.history
-            ledger = replace(ledger, history=replace(past, values=past.values + moved[len(moved) - len(past) :]))
+            values = past.values + moved[len(moved) - len(past) :]
+            ledger = replace(ledger, history=replace(past, values=values, estimated=plain.history.estimated))
         return self._typed_over(self._driven(ledger, scenario), scenario)
 
     def _measured_part(self, scenario: Scenario) -> Callable[[str], Ledger]:
-        changed = self._changed_part(scenario)
-        return lambda name: self.parts[name]._measured(changed(name), scenario)
+        return lambda name: self.parts[name]._measured(self.changed_part(name, scenario), scenario)
 
     def _measured(self, own: Ledger, scenario: Scenario) -> Ledger:
         if self.analysis.hold_source(self.analysis.name):  # the user chose one for the total
@@ -386,7 +399,7 @@ class TotalWhatIf(WhatIf):
 
         def part(name: str) -> Ledger:
             if plain:  # with one hold for all, each has its share of the volume
-                return in_proportion(self._add_up(self._changed_part(scenario), [name]), plain, win)
+                return in_proportion(self._add_up(partial(self.changed_part, scenario=scenario), [name]), plain, win)
             own = measured(name)
             return (
                 Ledger(own.history, 0 * own.point, 0 * own.paths) if name in members and members[name].is_gone else own
@@ -420,7 +433,7 @@ def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...]) -> Sum:
 _shared = lru_cache(maxsize=128)(lambda kind, **given: kind(**given))
 _applied = lru_cache(maxsize=12)(lambda planned, scenario: planned.applied(scenario))
 _changed = lru_cache(maxsize=64)(lambda part, scenario: part.changed(scenario))
-_summed = lru_cache(maxsize=4)(lambda total, scenario: total._add_up(total._changed_part(scenario)))
+_summed = lru_cache(maxsize=4)(lambda total, scenario: total._add_up(partial(total.changed_part, scenario=scenario)))
 
 
 def measurable(analysis: Analysis) -> tuple[Analysis, str]:

@@ -59,6 +59,15 @@ class Begun(Ledger):
     baseline: Ledger  # what would have happened without it
     assumed: Ledger  # that baseline with the scenario's changes, in the past too
 
+    @classmethod
+    def between(cls, own: Ledger, baseline: Ledger, assumed: Ledger) -> Self:
+        return cls(own.history, own.point, own.paths, own.source, baseline=baseline, assumed=assumed)
+
+    @property
+    def is_baseline(self) -> bool:
+        """Listed among scenarios as one that assumes nothing."""
+        return self.baseline is self.assumed
+
 
 def against(ledger: Ledger, usual: Ledger) -> tuple[Ledger, Ledger]:
     """The two whose difference is a scenario's effect. `usual` is the baseline unless it has begun."""

@@ -11,6 +11,7 @@ from forecasting.series.keys import folded
 
 LONGEST_EFFECT = 10**9  # days or months; far beyond any use, and within the 32 bits that pandas counts them in
 Length = Annotated[int, Field(ge=0, le=LONGEST_EFFECT)]
+Percent = Annotated[float, Field(ge=0, le=100)]
 Names = Annotated[
     tuple[str, ...], BeforeValidator(lambda given: [given] * bool(given) if isinstance(given, str) else given)
 ]
@@ -31,8 +32,8 @@ class Change(Frozen):
     name: str
     start: date
     size: float
-    below: float = Field(0, ge=0)  # how far the size's 80% range reaches each way
-    above: float = Field(0, ge=0)
+    below: float = Field(0, ge=0, title="the margin below")  # to each end of the size's 80% range
+    above: float = Field(0, ge=0, title="the margin above")
     ramp: Length = 0
 
     @property
@@ -64,11 +65,13 @@ class Opening(Change):
 
     name: Annotated[str, _named("A new property")]
     size: float = Field(gt=0, le=1e15)
-    opens_at: float = Field(60, ge=0, le=100)  # in percent of its mature level
-    follows: str  # the series whose seasons it has, and its measure, game and group
-    takes: tuple[tuple[str, Annotated[float, Field(ge=0, le=100)]], ...] = ()  # percent of its amount, by neighbour
-    counted: bool = True  # in every total that holds the series that it follows; a rival's would not be
-    figures: str = ""  # the series with its real figures, if that is not named as it is
+    opens_at: Percent = Field(60, title="the opening level")  # in percent of its mature level
+    follows: str = Field(
+        title="the series followed"
+    )  # the series whose seasons it has, and its measure, game and group
+    takes: tuple[tuple[str, Percent], ...] = Field((), title="what is taken from neighbours")  # of its own amount
+    counted: bool = Field(True, title="counting it in totals")  # those that hold the series followed
+    figures: str = Field("", title="its real figures")  # their series, if that is not named as it is
 
     @model_validator(mode="after")
     def _takes_no_more_than_it_has(self) -> Self:
@@ -107,6 +110,14 @@ class Scenario(Frozen):
         outgrown = [each.name for each in (*self.effects, *self.openings)] == [self.name]
         field = "effects" if isinstance(effect, Effect) else "openings"
         return self.replace(name=self.name + " and more" * outgrown, **{field: (*self.at(field), effect)})
+
+    def with_swapped(self, at: int, *new: Effect | Opening) -> Self:
+        """Of its effects and then its new properties. A scenario that is named after one is renamed with it."""
+        changes: list[Effect | Opening] = [*self.effects, *self.openings]
+        name = new[0].name if new and [each.name for each in changes] == [self.name] else self.name
+        changes[at : at + 1] = new
+        effects, openings = ([each for each in changes if isinstance(each, kind)] for kind in (Effect, Opening))
+        return self.replace(name=name, effects=effects, openings=openings)
 
     def with_override(self, series: str, period: str, value: float | None, driver: str = "") -> Self:
         others = [old for old in self.overrides if (old.series, old.period, old.driver) != (series, period, driver)]

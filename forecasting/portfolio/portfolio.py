@@ -161,9 +161,6 @@ class RollUp:
     def total(self, group: str = TOTAL, scenario: Scenario = BASELINE) -> Ledger:
         return _named(self.what_ifs[group].ledger(scenario), group)
 
-    def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
-        return self.what_ifs[TOTAL].steps(scenario)
-
     @cached_property
     def totals(self) -> dict[str, Ledger]:
         return {group: self.total(group) for group in self.groups}

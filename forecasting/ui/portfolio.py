@@ -17,7 +17,7 @@ from forecasting.reporting.tables import portfolio as results
 from forecasting.reporting.tables.columns import column_title, units_of
 from forecasting.reporting.tables.overview import sparkline
 from forecasting.series.units import magnitude
-from forecasting.ui import shell, state, tables
+from forecasting.ui import shell, state, tables, whatif
 from forecasting.ui.display import caption, explained, show
 
 
@@ -140,6 +140,8 @@ def totals(roll_up: RollUp) -> None:
     tables.show_readable(planning.budgets(total, roll_up.plan), "The total against its budget")
     if analysis.plan.scenarios:
         tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")
+    for scenario in analysis.plan.scenarios:
+        whatif.new_properties_table(roll_up.what_ifs[TOTAL], scenario)
 
 
 def small_multiples(roll_up: RollUp) -> None:

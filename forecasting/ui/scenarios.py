@@ -5,17 +5,16 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis, results
-from forecasting.analysis.templates import TEMPLATES, from_template
+from forecasting.analysis.templates import next_day, offered, started
 from forecasting.analysis.whatif import WhatIf
 from forecasting.core.errors import InputError
-from forecasting.planning.scenario import BASELINE, LONGEST_EFFECT, Effect, Scenario
+from forecasting.planning.scenario import BASELINE, Effect, Opening, Scenario
 from forecasting.reading.typed import spelt
 from forecasting.series.periods import labels
-from forecasting.ui import state
+from forecasting.ui import effects, state
 from forecasting.ui.editing import figures
 from forecasting.ui.grid import Cells, Column, grid
 
@@ -30,7 +29,15 @@ def _edited(analysis: Analysis, at: int, how: Callable[[Scenario], Scenario]) ->
 
 
 def edit(how: Callable[[Scenario], Scenario]) -> None:
-    state.change(lambda old: _edited(old, _position("scenario_at", old.plan.scenarios), how))
+    """Of the scenario in view. A change in hold starts with the period that is next when it is made."""
+
+    def dated(old: Scenario) -> Scenario:
+        new = how(old)
+        if new.hold_change == old.hold_change:
+            return new
+        return new.replace(hold_start=(new.hold_start or next_day(state.current().series)) if new.hold_change else None)
+
+    state.change(lambda old: _edited(old, _position("scenario_at", old.plan.scenarios), dated))
 
 
 # A button names the scenario that it adds or deletes, so a click that arrives twice acts once.
@@ -45,10 +52,18 @@ def _delete(name: str) -> None:
     st.session_state.scenario_at = max(0, _position("scenario_at", state.current().plan.scenarios))
 
 
-def _add_effect(template: str | None) -> None:
-    if template:
-        edit(lambda old: old.with_effect(from_template(template, state.current().series)))
-        st.session_state.effect_at = 10**6  # the last
+def include(change: Effect | Opening) -> None:
+    """For callbacks: adds it to the scenario in view or, while there is none, starts one with it."""
+    if every := state.current().plan.scenarios:
+        edit(lambda old: old.with_effect(change))
+        is_last = isinstance(change, Opening)
+        st.session_state.effect_at = 10**6 if is_last else len(every[_position("scenario_at", every)].effects)
+    else:
+        _start(change)
+
+
+def _start(change: Effect | Opening) -> None:
+    _add(Scenario(name=change.name).with_effect(change))
 
 
 def _new_button(analysis: Analysis, **options: Any) -> None:
@@ -62,18 +77,18 @@ def _new_button(analysis: Analysis, **options: Any) -> None:
 def _templates(analysis: Analysis) -> None:
     st.caption("Start a scenario from a template:")
     with st.container(gap="xsmall"):
-        for name in TEMPLATES:
+        for name in offered(analysis):
             st.button(
                 name,
                 width="stretch",
-                on_click=_add,
-                args=(Scenario(name=name, effects=[from_template(name, analysis.series)]),),
+                on_click=_start,
+                args=(started(name, analysis),),
                 help="Its size and timing are only a starting point.",
             )
         _new_button(analysis, width="stretch", type="tertiary")
 
 
-def _pick(label: str, key: str, items: tuple[Scenario | Effect, ...], help: str) -> int:
+def _pick(label: str, key: str, items: tuple[Scenario | Effect | Opening, ...], help: str) -> int:
     names = [item.name for item in items]
     names = names if len(set(names)) == len(names) else [f"{number}. {name}" for number, name in enumerate(names, 1)]
     at = _position(key, items)
@@ -119,94 +134,20 @@ def editor(analysis: Analysis) -> Scenario:
         st.selectbox,
         "Add an effect",
         None,
-        _add_effect,
-        options=list(TEMPLATES),
+        lambda name: include(started(name, state.current(), scenario)) if name else None,
+        options=offered(analysis),
         index=None,
         placeholder="Choose a template",
         help="Effects stack. A template's sizes are only a starting point.",
     )
-    if scenario.effects:
-        _effect(analysis, scenario.effects, _pick("Effect", "effect_at", scenario.effects, "The one to change."))
+    if changes := (*scenario.effects, *scenario.openings):
+        at = _pick("Effect", "effect_at", changes, "The one to change.")
+        effects.editor(analysis, changes[at], lambda *new: edit(lambda old: old.with_swapped(at, *new)))
     return scenario
 
 
-def _effect(analysis: Analysis, effects: tuple[Effect, ...], at: int) -> None:
-    effect = effects[at]
-
-    def swap(*new: Effect) -> None:
-        edit(lambda old: old.replace(effects=[*effects[:at], *new, *effects[at + 1 :]]))
-
-    def part(widget: state.Widget, label: str, name: str, **options: Any) -> None:
-        state.bound(
-            widget,
-            label,
-            list(effect.series) if name == "series" else getattr(effect, name),
-            lambda value: swap(effect.replace(**{name: value})),
-            f"effect {name}",
-            **options,
-        )
-
-    part(
-        st.slider,
-        "Size",
-        "size",
-        min_value=-100.0,
-        max_value=max(100.0, effect.size),
-        step=0.5,
-        format="%+.1f%%",
-        help="The change at full strength.",
-    )
-    part(
-        st.date_input,
-        "Starts",
-        "start",
-        min_value=pd.Timestamp("1900").date(),
-        max_value=pd.Timestamp("2200").date(),
-        help="Its first day.",
-    )
-    if effect.start <= analysis.series.completed.end.end_time.date():
-        st.caption("It began within the actuals, so only what is still to come is applied.")
-    with st.expander("Timing and scope"):
-        part(
-            st.number_input,
-            f"Builds over, {effect.unit}",
-            "ramp",
-            min_value=0,
-            max_value=LONGEST_EFFECT,
-            help="0 is at once.",
-        )
-        part(
-            st.number_input,
-            f"Lasts, {effect.unit}",
-            "duration",
-            value=None,
-            min_value=1,
-            max_value=LONGEST_EFFECT,
-            placeholder="For good",
-            help="Counted from its start.",
-        )
-        part(
-            st.number_input,
-            f"Fades over, {effect.unit}",
-            "recovery",
-            min_value=0,
-            max_value=LONGEST_EFFECT,
-            help="After it has lasted.",
-        )
-        scopes = list(dict.fromkeys([*effect.series, *analysis.dataset]))
-        part(
-            st.multiselect,
-            "Applies to",
-            "series",
-            options=scopes,
-            placeholder="Every series",
-            help="One property, or all of them.",
-        )
-        st.button("Remove effect", icon=":material/delete:", on_click=swap, help="Take it out of this scenario.")
-
-
 def overrides(planned: WhatIf, scenario: Scenario) -> None:
-    series, point = results.history(planned.analysis), planned.base.point
+    series, point = results.history(planned.analysis), planned.without(scenario).base.point
     kind, at = series.unit.kind, planned.analysis.plan.scenarios.index(scenario)
     # A column's id is its driver's name, as an override has it: empty for the series itself.
     targets = {"": figures(f"Your {kind}", series)} | {each.name: figures(each.name, each) for each in series.drivers}
@@ -222,7 +163,11 @@ def overrides(planned: WhatIf, scenario: Scenario) -> None:
     baseline = zip(labels(series.future(len(point))), point.round(2 if point.max() < 1e4 else 0), strict=True)
     st.caption(
         f"Type a period's {kind}, or a driver's value, to use it in this scenario. "
-        "One that is typed on a total changes none of its members."
+        + (
+            "One that is typed on a total changes none of its members."
+            if len(planned.analysis.names) > 1
+            else "It also moves this scenario for every total that holds this series, and for the portfolio."
+        )
     )
     grid(
         "Typed values",

@@ -101,7 +101,7 @@ def workbook(analysis: Analysis) -> bytes:
         f"Outlook in {plan.measure}": in_measure,
         "Budget": lambda: common.budgets(baseline(analysis), plan),
         **common.scenario_sheets(
-            lambda: what_if(analysis).scenarios(), lambda each: what_if(analysis).steps(each), plan
+            lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan
         ),
         "Assumptions": lambda: common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
         "Metrics": lambda: _metrics(analysis),
@@ -150,7 +150,7 @@ def report(analysis: Analysis) -> bytes:
         **budget.pace_sections(analysis),
         "Fiscal outlook": outlook,
         "Scenarios": lambda: common.scenario_parts(
-            lambda: what_if(analysis).scenarios(), lambda each: what_if(analysis).steps(each), plan
+            lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan
         ),
         "Against the earlier forecast": earlier,
         "Forecast": lambda: [_forecast(analysis)],

@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from forecasting.analysis import Analysis
+from forecasting.analysis import Analysis, tracking
+from forecasting.analysis.whatif import WhatIf
 from forecasting.models.assumption import Assumption
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
-from forecasting.planning.scenario import Scenario
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.exports.parts import Plot, Table, statement
 from forecasting.reporting.exports.report import Part
 from forecasting.reporting.exports.workbook import Sheets
 from forecasting.reporting.sentences.planning import scenario_finding
-from forecasting.reporting.tables import planning
+from forecasting.reporting.sentences.scenarios import opening_finding, so_far_finding
+from forecasting.reporting.tables import planning, scenarios
 
 Ledgers = Mapping[str, Ledger]  # the baseline first
-Steps = Callable[[Scenario], Sequence[tuple[str, Ledger]]]
+Planned = Callable[[], WhatIf]
 RANGES = "The outcome should fall inside an 80% range four times in five. A total's range is not the sum of its parts'."
 OVER_TIME = Plot("line", "period", ["actual", "forecast", "lower_80", "upper_80"])
 _FIRST_ASSUMPTIONS = 4
@@ -57,26 +58,51 @@ def _assumed_by_scenarios(plan: Plan) -> Table:
     return Table("What each scenario assumes", planning.assumptions(plan))
 
 
-def scenario_sheets(ledgers: Callable[[], Ledgers], steps: Steps, plan: Plan) -> Sheets:
+def _of_each(title: str, found: Mapping[str, tuple[pd.DataFrame, list[str]]]) -> Table:
+    """Each scenario's rows and findings, in one table."""
+    rows = pd.concat([rows.assign(scenario=name)[["scenario", *rows]] for name, (rows, _) in found.items()])
+    return Table(title, rows, [f"“{name}”: {words}" for name, (_, own) in found.items() for words in own])
+
+
+def _so_far(planned: WhatIf, plan: Plan) -> Table:
+    unit, found = planned.base.history.unit, {each.name: tracking.seen(planned, each) for each in plan.scenarios}
+    tables = {name: (scenarios.so_far(own, unit), [so_far_finding(own)] if own else []) for name, own in found.items()}
+    return _of_each(scenarios.SO_FAR, tables)
+
+
+def _new_properties(planned: WhatIf, plan: Plan) -> Table:
+    unit, start, tables = planned.base.history.unit, plan.fiscal_start, {}
+    for scenario in plan.scenarios:
+        own = list(tracking.opened(planned, scenario))
+        findings = [opening_finding(each, start, unit) for each in own]
+        tables[scenario.name] = scenarios.new_properties(own, start, unit), findings
+    return _of_each(scenarios.NEW_PROPERTIES, tables)
+
+
+def scenario_sheets(ledgers: Callable[[], Ledgers], planned: Planned, plan: Plan) -> Sheets:
     def totals() -> Table:
         found = ledgers()
         findings = [scenario_finding(found, each.name, plan) for each in plan.scenarios]
         return Table("Scenarios by fiscal year", planning.scenarios(found, plan), findings)
 
     def waterfall() -> Table:
-        rows = pd.concat([planning.steps(each.name, steps(each), plan.fiscal_start) for each in plan.scenarios])
+        rows = pd.concat(
+            [planning.steps(each.name, planned().steps(each), plan.fiscal_start) for each in plan.scenarios]
+        )
         return Table("From the baseline to each scenario, one effect at a time", rows)
 
     sheets = {
         "Scenarios": totals,
         "Waterfall": waterfall,
+        "Scenarios so far": lambda: _so_far(planned(), plan),
+        "New properties": lambda: _new_properties(planned(), plan),
         "Scenarios by period": lambda: Table("Scenarios by period", planning.by_period(ledgers())),
         "Scenario assumptions": lambda: _assumed_by_scenarios(plan),
     }
     return sheets if plan.scenarios else {}
 
 
-def scenario_parts(ledgers: Callable[[], Ledgers], steps: Steps, plan: Plan) -> Iterator[Part]:
+def scenario_parts(ledgers: Callable[[], Ledgers], planned: Planned, plan: Plan) -> Iterator[Part]:
     """Each scenario's waterfall is of the year that it changes most."""
     if not plan.scenarios:
         return
@@ -85,10 +111,11 @@ def scenario_parts(ledgers: Callable[[], Ledgers], steps: Steps, plan: Plan) -> 
     yield from (scenario_finding(found, each.name, plan) for each in plan.scenarios)
     yield charts.scenarios(found)
     yield Table("Scenarios by fiscal year", table)
+    yield from (_so_far(planned(), plan), _new_properties(planned(), plan))
     for each in plan.scenarios:
         changes = table[table.scenario == each.name].set_index("fiscal_year").difference.abs()
         if changes.max() > 0:
             year = changes.idxmax()
-            amounts = planning.waterfall(steps(each), plan.fiscal_start, year)
+            amounts = planning.waterfall(planned().steps(each), plan.fiscal_start, year)
             yield charts.waterfall(amounts, found[each.name].history, f"{each.name}, FY{year}")
     yield _assumed_by_scenarios(plan)

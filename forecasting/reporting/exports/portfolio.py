@@ -69,7 +69,7 @@ def workbook(roll_up: RollUp) -> bytes:
         "Forecast": lambda: Table("Forecast by period", tables.forecasts(roll_up), [common.RANGES]),
         "Outlook": lambda: Table("Outlook by fiscal year", tables.outlook(roll_up), [common.RANGES]),
         "Budget": lambda: common.budgets(roll_up.totals[TOTAL], roll_up.plan),
-        **common.scenario_sheets(lambda: roll_up.scenarios, roll_up.steps, roll_up.plan),
+        **common.scenario_sheets(lambda: roll_up.scenarios, lambda: roll_up.what_ifs[TOTAL], roll_up.plan),
         "Assumptions": lambda: common.assumptions(roll_up.assumptions),
         "Settings": lambda: _settings(roll_up),
     }
@@ -91,7 +91,9 @@ def report(roll_up: RollUp) -> bytes:
         "Summary": summary,
         "Each series": lambda: [_each_series(roll_up), charts.small_multiples(roll_up)],
         "Share of the total": lambda: [charts.shares(roll_up)],
-        "Scenarios": lambda: common.scenario_parts(lambda: roll_up.scenarios, roll_up.steps, roll_up.plan),
+        "Scenarios": lambda: common.scenario_parts(
+            lambda: roll_up.scenarios, lambda: roll_up.what_ifs[TOTAL], roll_up.plan
+        ),
         "Assumptions": lambda: [common.assumptions(roll_up.assumptions), _settings(roll_up)],
     }
     own = " and ".join(dict.fromkeys(each.unit.measure for each in histories))

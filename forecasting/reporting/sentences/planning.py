@@ -7,7 +7,7 @@ import pandas as pd
 
 from forecasting.planning.budget import standing
 from forecasting.planning.fiscal import totals
-from forecasting.planning.ledger import Ledger
+from forecasting.planning.ledger import Begun, Ledger, against
 from forecasting.planning.plan import Plan
 from forecasting.reporting.sentences.series import growth_words
 from forecasting.series import Series
@@ -39,9 +39,9 @@ def outlook_finding(ledger: Ledger, plan: Plan) -> str:
 
 def scenario_finding(ledgers: Mapping[str, Ledger], name: str, plan: Plan) -> str:
     """The first ledger is the baseline."""
-    base = next(iter(ledgers.values()))
+    base, assumed = against(ledgers[name], next(iter(ledgers.values())))
     money = base.history.unit.format
-    pairs = zip(totals(base, plan.fiscal_start), totals(ledgers[name], plan.fiscal_start), strict=True)
+    pairs = zip(totals(base, plan.fiscal_start), totals(assumed, plan.fiscal_start), strict=True)
     changes = [(usual.label, change) for usual, changed in pairs if abs(change := changed.total - usual.total) > 0]
     if not changes:
         return f"“{name}” changes no fiscal year's total."
@@ -51,7 +51,8 @@ def scenario_finding(ledgers: Mapping[str, Ledger], name: str, plan: Plan) -> st
         phrases.append(f"{verb if verb != last_verb else ''}{money(abs(change))} in {year}")
         last_verb = verb
     unit = base.history.unit
-    return f"“{name}” {' and '.join(phrases)}{f', in {unit.measure}' if unit.adds_up else ''}."
+    opening = "As assumed, " * isinstance(ledgers[name], Begun)
+    return f"{opening}“{name}” {' and '.join(phrases)}{f', in {unit.measure}' if unit.adds_up else ''}."
 
 
 def review_finding(checked: pd.DataFrame, moved: pd.DataFrame, series: Series) -> str:

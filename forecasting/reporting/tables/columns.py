@@ -13,7 +13,7 @@ from forecasting.models.lineup import title_of
 from forecasting.series.units import Unit
 
 Holds = Literal["amount", "squared", "percent", "share", "ratio"]  # 81% is 81 as a percent, and 0.81 as a share
-DIFFERENCES = ("difference", "variance", "change")
+DIFFERENCES = ("difference", "variance", "change", "surprise")
 _HOLDS: dict[str, Holds] = {
     "mse": "squared",
     "mape": "percent",
@@ -30,6 +30,8 @@ _TITLES = METRICS | {
     "coverage_95": "Inside 95% range",
     "forecasts": "Forecasts scored",
     "p_value": "p-value",
+    "surprise": "Actuals against assumed",
+    "range_80": "80% range",
     "difference_percent": "Difference (%)",
     "chance_percent": "Chance of meeting it",
     "budget_chance_percent": "Chance of meeting budget",
@@ -71,7 +73,7 @@ def holds(name: str) -> Holds:
 
 
 def is_signed(name: str) -> bool:
-    return name.startswith(("growth", "miss", "bias", *DIFFERENCES))
+    return name.startswith(("growth", "miss", "bias", "assumed_percent", "seen_percent", *DIFFERENCES))
 
 
 def column_title(name: str, *units: Unit) -> str:

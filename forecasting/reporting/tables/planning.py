@@ -1,15 +1,17 @@
 """Planning results as tables, shared by pages, the command line, the workbook and the report."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.planning.budget import standing
 from forecasting.planning.fiscal import totals
-from forecasting.planning.ledger import Ledger
+from forecasting.planning.ledger import Ledger, against
 from forecasting.planning.plan import Plan
 from forecasting.reporting.sentences.law import terms
+from forecasting.reporting.sentences.scenarios import effect_terms, opening_terms
 from forecasting.reporting.tables.columns import in_unit
 from forecasting.series.periods import labels
 
@@ -47,18 +49,18 @@ def budgets(ledger: Ledger, plan: Plan) -> pd.DataFrame:
 
 
 def scenarios(ledgers: Mapping[str, Ledger], plan: Plan) -> pd.DataFrame:
-    """The first ledger is the baseline."""
-    by_name = {name: list(totals(ledger, plan.fiscal_start)) for name, ledger in ledgers.items()}
-    base, rows = next(iter(by_name.values())), []
-    given = plan.budgets_of(next(iter(ledgers.values())).history.name)
-    budgeted = {name: list(totals(each.source or each, plan.fiscal_start)) for name, each in ledgers.items() if given}
-    for at, usual in enumerate(base):
-        for name, years in by_name.items():
-            total, budget = years[at], given.get(usual.fiscal_year)
-            change = total.total - usual.total
-            chance = np.nan if budget is None else 100 * standing(budgeted[name][at], budget).chance
+    """The first ledger is the baseline. A total is its baseline's, plus the difference, plus any surprise so far."""
+    first, rows = next(iter(ledgers.values())), []
+    years = cache(lambda ledger: list(totals(ledger, plan.fiscal_start)))
+    given = plan.budgets_of(first.history.name, first.history.unit.adds_up)
+    for at, year in enumerate(each.fiscal_year for each in years(first)):
+        for name, ledger in ledgers.items():
+            total, usual, assumed = (years(each)[at] for each in (ledger, *against(ledger, first)))
+            change, budget = assumed.total - usual.total, given.get(year)
+            chance = np.nan if budget is None else 100 * standing(years(ledger.source or ledger)[at], budget).chance
             share = 100 * change / usual.total if usual.total else np.nan
-            rows.append((total.fiscal_year, name, total.total, *total.range_80, change, share, chance))
+            surprise = 0.0 if np.isclose(total.total, assumed.total, rtol=1e-7, atol=0) else total.total - assumed.total
+            rows.append((year, name, total.total, *total.range_80, change, share, surprise, chance))
     columns = [
         "fiscal_year",
         "scenario",
@@ -67,10 +69,11 @@ def scenarios(ledgers: Mapping[str, Ledger], plan: Plan) -> pd.DataFrame:
         "upper_80",
         "difference",
         "difference_percent",
+        "surprise",
         "budget_chance_percent",
     ]
     table = pd.DataFrame(rows, columns=columns).drop(columns=[] if given else columns[-1])
-    return in_unit(table, next(iter(ledgers.values())).history.unit)
+    return in_unit(table if table.surprise.fillna(0).any() else table.drop(columns="surprise"), first.history.unit)
 
 
 def by_period(ledgers: Mapping[str, Ledger]) -> pd.DataFrame:
@@ -106,28 +109,17 @@ def assumptions(plan: Plan) -> pd.DataFrame:
     """A row for each thing that a scenario assumes."""
     rows = []
     for scenario in plan.scenarios:
-        for effect in scenario.effects:
-            timing = [
-                f"{word} {count} {effect.unit}"
-                for word, count in (
-                    ("building over", effect.ramp),
-                    ("lasting", effect.duration),
-                    ("fading over", effect.recovery),
-                )
-                if count
-            ]
-            rows.append(
-                (
-                    scenario.name,
-                    effect.name,
-                    ", ".join(effect.series) or "all",
-                    ", ".join([f"{effect.size:+g}% from {effect.start}", *timing]),
-                )
-            )
+        rows += [
+            (scenario.name, each.name, ", ".join(each.series) or "all", effect_terms(each)) for each in scenario.effects
+        ]
+        rows += [(scenario.name, each.name, "a new property", opening_terms(each)) for each in scenario.openings]
         rows += [
             (scenario.name, each.driver or "Typed value", each.series, f"{each.value:,.15g} in {each.period}")
             for each in scenario.overrides
         ]
-        rows += [(scenario.name, "Hold", "all", f"{scenario.hold_change:+g} points")] * bool(scenario.hold_change)
+        since = f" from {scenario.hold_start}" if scenario.hold_start else ""
+        rows += [(scenario.name, "Hold", "all", f"{scenario.hold_change:+g} points{since}")] * bool(
+            scenario.hold_change
+        )
         rows += [(scenario.name, "Tax law", each.applies_to or "all", terms(each)) for each in scenario.law]
     return pd.DataFrame(rows, columns=["scenario", "assumption", "applies_to", "size_and_timing"])
