@@ -38,8 +38,9 @@ def so_far_finding(every: Sequence[Seen]) -> str:
         verdict = "That fits the assumption."
     else:
         verdict = f"That is {'above' if found.percent > found.assumed_percent else 'below'} the assumption."
+    span = f"{frequency_of(first).count(len(found.amounts))} from {label(first)}"
     return (
-        f"In {frequency_of(first).count(len(found.amounts))} from {label(first)}, it assumed {found.assumed_percent:+z.1f}% "
+        f"In {span}, it assumed {found.assumed_percent:+z.1f}% "
         f"for {whose}, and {found.percent:+z.1f}% has been seen (80% range {low:+z.1f} to {high:+z.1f}%). {verdict}"
     )
 
@@ -54,5 +55,6 @@ def opening_finding(opened: Opened, fiscal_start: int, unit: Unit) -> str:
             return f"{brings}, of which {money(taken.total)} is taken from what is shown here."
         if not taken.total:
             return f"{brings}, and takes none of it from these series."
-        return f"{brings} and takes {money(taken.total)} from its neighbours, so {money(gross.total - taken.total)} is new."
+        net = money(gross.total - taken.total)
+        return f"{brings} and takes {money(taken.total)} from its neighbours, so {net} is new."
     return f"{name} opens after the last fiscal year that is forecast."
