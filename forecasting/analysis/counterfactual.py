@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -51,7 +51,7 @@ def _ahead(model: Model[Fit], series: Series, stop: int, correlated: bool) -> tu
     steps -= year * -((MAX_HORIZON - 1 - steps) // year).clip(max=0)
     horizon = int(steps.max()) + 1
     forecast = fit.forecast(horizon)
-    paths = (
+    paths: Any = (
         forecast.simulate(correlated_shocks(fit.source, horizon)).astype(np.float32) if correlated else forecast.paths
     )
     return forecast.point[steps], paths[:, steps]

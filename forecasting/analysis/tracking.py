@@ -19,7 +19,7 @@ from forecasting.planning.scenario import Effect, Opening, Scenario
 def begun(analysis: Analysis, scenario: Scenario) -> list[Effect | Opening]:
     """Those whose first day is within the actuals, whichever series they touch."""
     last = analysis.series.completed.end.end_time.date()
-    changes = (*scenario.effects, *(openings.as_opened(analysis, each) for each in scenario.openings))
+    changes = scenario.replace(openings=[openings.as_opened(analysis, each) for each in scenario.openings]).changes
     return [each for each in changes if each.start <= last]
 
 

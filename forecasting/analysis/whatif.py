@@ -272,7 +272,7 @@ class WhatIf:
             before = hold_in(analysis.series.head(known), analysis.member(analysis.hold_source(analysis.name)))
             hold = before._replace(actual=hold.actual)
         # A closed period has no hold, but would have had one.
-        return hold._replace(actual=np.where(analysis.series.values == 0, hold.mean, hold.actual))
+        return hold._replace(actual=np.where(analysis.series.values == 0, hold.mean, hold.past(analysis.series)))
 
     def _periods_before(self, day: date) -> int:
         return max(self.base.history.position(pd.Period(day, self.base.history.start.freq)), 0)
@@ -430,7 +430,7 @@ def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...]) -> Sum:
     return Sum(summed.analysis, {**summed.outcomes, **swapped})
 
 
-_shared = lru_cache(maxsize=128)(lambda kind, **given: kind(**given))
+_shared: Callable[..., Any] = lru_cache(maxsize=128)(lambda kind, **given: kind(**given))
 _applied = lru_cache(maxsize=12)(lambda planned, scenario: planned.applied(scenario))
 _changed = lru_cache(maxsize=64)(lambda part, scenario: part.changed(scenario))
 _summed = lru_cache(maxsize=4)(lambda total, scenario: total._add_up(partial(total.changed_part, scenario=scenario)))

@@ -105,15 +105,19 @@ class Scenario(Frozen):
     official: bool = Field(False, title="use as the official estimate")
     hold_start: date | None = None  # of that change; None is always the first forecast period
 
+    @property
+    def changes(self) -> list[Effect | Opening]:
+        return [*self.effects, *self.openings]
+
     def with_effect(self, effect: Effect | Opening) -> Self:
         """One that is named after its only effect says that it now has more."""
-        outgrown = [each.name for each in (*self.effects, *self.openings)] == [self.name]
+        outgrown = [each.name for each in self.changes] == [self.name]
         field = "effects" if isinstance(effect, Effect) else "openings"
         return self.replace(name=self.name + " and more" * outgrown, **{field: (*self.at(field), effect)})
 
     def with_swapped(self, at: int, *new: Effect | Opening) -> Self:
         """Of its effects and then its new properties. A scenario that is named after one is renamed with it."""
-        changes: list[Effect | Opening] = [*self.effects, *self.openings]
+        changes = self.changes
         name = new[0].name if new and [each.name for each in changes] == [self.name] else self.name
         changes[at : at + 1] = new
         effects, openings = ([each for each in changes if isinstance(each, kind)] for kind in (Effect, Opening))

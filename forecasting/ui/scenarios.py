@@ -1,6 +1,6 @@
 """The What-if page's scenario editor."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from typing import Any
@@ -19,7 +19,7 @@ from forecasting.ui.editing import figures
 from forecasting.ui.grid import Cells, Column, grid
 
 
-def _position(key: str, items: tuple[Any, ...]) -> int:
+def _position(key: str, items: Sequence[Any]) -> int:
     return min(st.session_state.get(key, 0), len(items) - 1)
 
 
@@ -88,7 +88,7 @@ def _templates(analysis: Analysis) -> None:
         _new_button(analysis, width="stretch", type="tertiary")
 
 
-def _pick(label: str, key: str, items: tuple[Scenario | Effect | Opening, ...], help: str) -> int:
+def _pick(label: str, key: str, items: Sequence[Scenario | Effect | Opening], help: str) -> int:
     names = [item.name for item in items]
     names = names if len(set(names)) == len(names) else [f"{number}. {name}" for number, name in enumerate(names, 1)]
     at = _position(key, items)
@@ -140,7 +140,7 @@ def editor(analysis: Analysis) -> Scenario:
         placeholder="Choose a template",
         help="Effects stack. A template's sizes are only a starting point.",
     )
-    if changes := (*scenario.effects, *scenario.openings):
+    if changes := scenario.changes:
         at = _pick("Effect", "effect_at", changes, "The one to change.")
         effects.editor(analysis, changes[at], lambda *new: edit(lambda old: old.with_swapped(at, *new)))
     return scenario

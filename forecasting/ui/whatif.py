@@ -44,7 +44,7 @@ def _say_its_effect(shown: Shown) -> None:
         return
     finding(scenario_finding(ledgers, scenario.name, planned.analysis.plan))
     world = planned.without(scenario)
-    if elsewhere := [each.name for each in (*scenario.effects, *scenario.openings) if not world.is_touched_by(each)]:
+    if elsewhere := [each.name for each in scenario.changes if not world.is_touched_by(each)]:
         caption(f"Not applied to {planned.analysis.name}: {', '.join(elsewhere)}.")
     if isinstance(ledgers[scenario.name], Begun):
         seen = tracking.seen(planned, scenario)

@@ -100,9 +100,7 @@ def workbook(analysis: Analysis) -> bytes:
         "Quarters": lambda: common.fiscal(baseline(analysis), plan, by_quarter=True),
         f"Outlook in {plan.measure}": in_measure,
         "Budget": lambda: common.budgets(baseline(analysis), plan),
-        **common.scenario_sheets(
-            lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan
-        ),
+        **common.scenario_sheets(lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan),
         "Assumptions": lambda: common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
         "Metrics": lambda: _metrics(analysis),
         "Holdout forecasts": lambda: _of_holdout(
