@@ -18,6 +18,7 @@ from forecasting.reading.blocks import Block, find_blocks
 from forecasting.reading.checking import check_totals
 from forecasting.reading.dating import fiscal_start, is_day_first
 from forecasting.reading.embedded import split_headings, title_axes
+from forecasting.reading.fields import with_fields_joined
 from forecasting.reading.grid import BLANK, NUMBER, Grid
 from forecasting.reading.joining import join
 from forecasting.reading.limits import MAX_BYTES
@@ -81,7 +82,7 @@ def _noting(notes: list[Note]) -> Iterator[None]:
 
 def _file_pieces(name: str, content: bytes, options: ReadOptions, notes: list[Note]) -> list[Piece]:
     grids = [grid for grid in load_grids(name, content, options.sheet, notes) if (grid.kinds != BLANK).any()]
-    blocks = _file_blocks(grids, options, notes)
+    blocks = _file_blocks(list(map(with_fields_joined, grids)), options, notes)
     if not blocks:
         raise InputError(_why_no_series(name, grids, options))
     used = {block.axis.grid.sheet for block in blocks}

@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from forecasting.reading.numbers import FOOTNOTE, TIDY
+from forecasting.reading.numbers import FOOTNOTE, PROVISIONAL, TIDY
 
 _YEARS_AHEAD = 10  # a convention: how far into the future a two-digit year may lie
 # These spare long texts the search for a date.
@@ -64,7 +64,7 @@ _PATTERNS = [
         (Grain.MONTH, rf"{_YEAR}(?:[-/._ ]|[- ]?m)(?P<month>\d\d?)"),
         (Grain.MONTH, rf"(?P<month>\d\d?)[-/. ]{_YEAR}"),
         (Grain.MONTH, r"(?P<month>0?[1-9]|1[0-2])/(?P<year>\d\d)"),
-        (Grain.MONTH, rf"{_MONTH}\.?(?:{_GAP}(?:de )?{_ANY_YEAR})?"),
+        (Grain.MONTH, rf"{_MONTH}\.?(?:{_GAP}(?:de |of )?{_ANY_YEAR})?"),
         (Grain.MONTH, rf"{_MONTH}(?:{_GAP}{_YEAR} ?)?\d"),  # with a footnote's number
         (Grain.MONTH, rf"{_ANY_YEAR}{_GAP}{_MONTH}\.?"),
         (Grain.DAY, rf"{_MONTH}{_GAP}{_DAY}[-/.,\s]+{_ANY_YEAR}"),
@@ -78,7 +78,7 @@ _PATTERNS = [
 _AROUND = re.compile(
     r"^(?:'|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+|(?:week|month) (?:of|end\w+):?\s+|w/e\s+)"
     r"|(?:[t\s,]+\d\d?:\d\d(?::\d\d(?:\.\d+)?)?\s*(?:[ap]m)?\s*(?:z|utc|gmt|[-+]\d\d:?(?:\d\d)?)?)?"
-    rf"(?:{FOOTNOTE}|(?<=\d)\s?[pre]|\s*\((?:prelim|revised|est)\w*\.?\))?$"
+    rf"(?:{FOOTNOTE}|(?<=\d)\s?[pre]|{PROVISIONAL})?:?$"
 )
 _UNTIL = r"\s(?:[-–]|to|through|thru)\s"
 _NUMERALS = ("一", "二", "三", "四", "五", "六", "七", "八", "九", "十", "十一", "十二")

@@ -9,7 +9,7 @@ from forecasting.reading.axes import Axis
 from forecasting.reading.blocks import Block
 from forecasting.reading.dates import Grain, Year, full_year, parse_date, title_year
 from forecasting.reading.grid import BLANK, Records
-from forecasting.reading.headings import ASIDE
+from forecasting.reading.headings import ASIDE, CALENDAR
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
 from forecasting.series.dataset import Note
 from forecasting.series.periods import DAYS_IN_YEAR, MAX_YEARS
@@ -70,7 +70,8 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
     grid, axis, rows = block.grid, block.axis, block.rows
     upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
     nearby = range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop))
-    for column in sorted(nearby, key=lambda at: abs(at - axis.column)):
+    named = [at for at, each in block.headings.items() if CALENDAR["year"].fullmatch(each.own.lower())]
+    for column in sorted(sorted({*nearby, *named}), key=lambda at: abs(at - axis.column)):
         stamps = grid.stamps[grid.codes[upto, column]]
         years = np.where((stamps["grain"] == Grain.YEAR) | (column == axis.column), stamps["year"], 0)
         filled = grid.kinds[upto, column] != BLANK

@@ -6,12 +6,13 @@ read as numbers, and `grid.stamps[grid.codes[:, 2]]` is the same column read as 
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import chain, repeat
 from math import nan
 from typing import Any, NamedTuple, Self
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -158,15 +159,21 @@ class Grid:
             added=Added(self.added.rows, (*self.added.columns, column)) if insert else self.added,
         )
 
+    def with_titles(self, titles: Mapping[int, str]) -> Self:
+        """The same grid with each of these rows holding its text alone."""
+        rows = range(len(self.codes))
+        emptied = replace(self, codes=np.where(np.isin(rows, list(titles))[:, None], _EMPTY, self.codes))
+        return emptied.with_column(0, [titles.get(row, "") for row in rows])
+
     def from_row(self, first: int) -> Self:
         """The same grid with the rows above `first` emptied, so that cells keep their addresses."""
         above = np.arange(len(self.codes)) < first
         return replace(self, codes=np.where(above[:, None], _EMPTY, self.codes))
 
     def spell(self, code: int) -> str:
-        """A cell as text, on one line. A number has the 15 digits that a spreadsheet keeps."""
+        """A cell as one line of text, its accents composed. A number has the 15 digits that a spreadsheet keeps."""
         cell = self.cells[code]
-        return f"{cell:.15g}" if isinstance(cell, float) else " ".join(str(cell).split())
+        return f"{cell:.15g}" if isinstance(cell, float) else " ".join(normalize("NFC", str(cell)).split())
 
     def text(self, row: Index, column: Index) -> str:
         return self.spell(self.codes[row, column])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 CURRENCY = r"(?:US|HK|C|A|MOP)?\$|[€£¥]|\b(?:USD|EUR|GBP|CAD|AUD|HKD|MOP|CHF|SGD)(?![A-Za-z])"
 FOOTNOTE = r"(?:\s*(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹]+|\(\d\)|\[\w\]|\([a-z]\)|(?<=\s)\d/))+"
+PROVISIONAL = r"\s*\((?i:prelim|revised|est)\w*\.?\)"
 NO_VALUE = re.compile(
     r"[-–—−.*?]+|…|n/?\.?a\.?|nan|null|none|nil|n/[mr]|tbd|missing|not (available|reported)|#(n/a|[a-z/0]+[!?])", re.I
 )
@@ -15,13 +16,13 @@ _USUAL = re.compile(r"(\$?)(?!-?\d+[.,]\d{3}$|000$)(-?(?:[1-9]\d{0,2}(?:,\d{3})+
 _WRITTEN = re.compile(
     rf"""'?(?P<before>[-+(\s]*)(?P<currency>{CURRENCY})?(?P<inside>[-+(\s]*)
     (?P<digits>[.,]?\d(?:[\d.,'’ ]*\d)?\.?|-)(?P<exponent>[eE][-+]?\d{{1,3}})?
-    \s?(?P<size>[kKMB]|bn|mn?)?\s*(?P<suffix>%|{CURRENCY})?(?P<after>[-)\s]*)(?P<late>%|{CURRENCY})?
-    (?:{FOOTNOTE}|\s?[pre])?""",
+    \s?(?P<size>[kKMB]|MM|mm|bn|mn?|(?i:thousand|[mb]illion))?\s*(?P<suffix>%|{CURRENCY})?(?P<after>[-)\s]*)(?P<late>%|{CURRENCY})?
+    (?:{FOOTNOTE}|{PROVISIONAL}|\s?[pre])?""",
     re.VERBOSE,
 )
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # NFKC would make digits of footnotes
 TIDY = _FULL_WIDTH | str.maketrans("−–’\xa0\u202f\u2009\u3000", "--'    ")
-_POWERS = {"k": 3, "m": 6, "b": 9}
+_POWERS = {"k": 3, "t": 3, "m": 6, "b": 9}
 
 
 def _convention(decimal: str, thousands: str) -> tuple[re.Pattern[str], dict[int, str | None]]:

@@ -6,7 +6,7 @@ from math import isnan
 from forecasting.core.errors import InputError
 from forecasting.reading.numbers import parse_number
 
-_SIZE = re.compile(r"(?<=\d)\s*(?:k|thousands?|([mb])(?:n|illions?)?)\b", re.I)
+_SIZE = re.compile(r"(?<=\d)\s*(?:k|thousands?|([mb])(?:[mn]|illions?)?)\b", re.I)
 
 
 def typed_amount(text: str | None, scale: float = 1.0) -> float | None:

@@ -14,6 +14,8 @@ from forecasting.reading.limits import check_cells
 _SAMPLE_LINES = 200
 _SEPARATING_COMMA = re.compile(r'[^\d\s],\S|,[^\d\s]|\d{4},\d|",|,\s*$|, +\S+, ')  # not as in 1,234 or May 4, 2024
 _FIGURE_AFTER_SPACE = re.compile(r"[^\s,;|][ \xa0]+[-($€£]*\d[\d,.]*[)%*]?(?=[ \xa0]|$)")
+_AS_FORMULA = re.compile(r'(?<![^,;|\t\r\n])=("[^"\r\n]*")')  # ="2024-01" keeps a spreadsheet from converting it
+_MARKDOWN_RULE = re.compile(r"^[|: ]*---[-|: ]*\r?$", re.M)
 
 
 def find_delimiter(sample: str) -> str | None:
@@ -29,8 +31,12 @@ def find_delimiter(sample: str) -> str | None:
     return max(evenness, key=evenness.__getitem__)
 
 
-def grid(name: str, text: str, delimiter: str) -> Grid:
+def grid(name: str, text: str, delimiter: str, unwrap: bool = True) -> Grid:
     check_cells(text.count(delimiter) + max(text.count("\n"), text.count("\r")), name)
+    if '="' in text:
+        text = _AS_FORMULA.sub(r"\1", text)
+    if delimiter == "|":
+        text = _MARKDOWN_RULE.sub("", text)
     unclosed = "has a cell that never ends. Look for a quote mark that is not closed."
     try:
         rows = list(map(tuple, _rows(text, delimiter)))  # the garbage collector would go over lists again and again
@@ -38,8 +44,20 @@ def grid(name: str, text: str, delimiter: str) -> Grid:
         raise InputError(f"{name} {unclosed}") from None
     if rows and rows[-1] and "\n" in rows[-1][-1].strip() and text.count('"') % 2:
         raise InputError(f"{name}, row {len(rows)} {unclosed}")
-    check_cells(len(rows) * max(map(len, rows), default=0), name)
-    return Grid.from_rows(rows, name, "", delimiter)
+    width = max(map(len, rows), default=0)
+    check_cells(len(rows) * width, name)
+    if unwrap and width == 1 and text.startswith('"'):  # a spreadsheet took each line for one cell, and saved it so
+        lines = "\n".join(map("".join, rows))
+        return grid(name, lines, find_delimiter(lines) or delimiter, unwrap=False)
+    return Grid.from_rows(_without_padding(rows) if delimiter == "\t" else rows, name, "", delimiter)
+
+
+def _without_padding(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """People line columns up with as many tabs as it takes. Then lines differ in length, and agree without them."""
+    if len({len(row) for row in rows if len(row) > 1}) < 2:
+        return rows
+    closed_up = [(*row[:1], *filter(None, row[1:])) for row in rows]
+    return closed_up if len({len(row) for row in closed_up if len(row) > 1}) == 1 else rows
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
