@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from forecasting.analysis.summing import sum_of
 from forecasting.cli import running
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.saving import file
-from forecasting.series.context import market_index
+from forecasting.series.context import Neighbours, market_index
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit
@@ -115,6 +116,11 @@ def test_every_road_gives_the_same_series(tmp_path, monkeypatch):
     floorcast("forecast", path, "--method", "naive")
     floorcast("forecast", path, "--method", "naive", "--series", WIN)
     assert [each.series for each in seen if each.name == WIN] == [series, series]
+
+
+def test_reading_works_out_no_market(monkeypatch):
+    monkeypatch.delattr(Neighbours, "market")
+    assert len(read(Path(__file__).parents[1] / "data" / "atlantic_city_win.csv")) > 1
 
 
 def test_edits_of_any_series_count_alone_as_in_the_whole():

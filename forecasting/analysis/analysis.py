@@ -48,7 +48,7 @@ class Analysis(Frozen):
 
     @property
     def horizon(self) -> int:
-        return self.own_horizon or usual_horizon(self.dataset[self.names[0]])
+        return self.own_horizon or usual_horizon(self.dataset.bare(self.names[0]))
 
     @property
     def tuning(self) -> Tuning:

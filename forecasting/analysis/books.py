@@ -66,8 +66,8 @@ class Books:
         catalogue = self.analysis.catalogue
         found = [
             each
-            for name, each in catalogue.dataset.items()
-            if each.unit.kind == "win" and each.keys.role != "derived" and not catalogue.parts(name)
+            for each in catalogue.dataset.series
+            if each.unit.kind == "win" and each.keys.role != "derived" and not catalogue.parts(each.name)
         ]
         by_game = {(each.keys.property, each.start.freqstr) for each in found if each.keys.game}
         return [

@@ -162,6 +162,6 @@ class Join:
                 unrolled[name] = pair.finest.joined
             elif not pair.shown.is_older:
                 unrolled[name] = replace(
-                    days, name=name, values=days.values * pair.shown.factor, unit=self.old[name].unit
+                    days, name=name, values=days.values * pair.shown.factor, unit=self.old.bare(name).unit
                 )
         return tuple(unrolled.values())

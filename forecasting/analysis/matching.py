@@ -53,7 +53,9 @@ def matches(old: Dataset, new: Dataset) -> dict[str, str]:
         return dict(zip(old, new, strict=True))
     unmatched = {name.casefold(): name for name in new}
     found = {name: unmatched.pop(name.casefold()) for name in old if name.casefold() in unmatched}
-    found |= _by_figures([old[name] for name in old if name not in found], [new[name] for name in unmatched.values()])
+    found |= _by_figures(
+        [each for each in old.series if each.name not in found], list(map(new.bare, unmatched.values()))
+    )
     claimed = set(found.values())
     for name in unmatched.values():
         if name in claimed:

@@ -100,7 +100,7 @@ class Reader:
                 allowance = _percentage(part, "An allowance")
                 continue
             words = folded(part).split()
-            others = (name for name, each in dataset.items() if each.unit.kind == "other")
+            others = (each.name for each in dataset.series if each.unit.kind == "other")
             found = [name for name in dataset if folded(name) == folded(part)]
             found = found or [name for name in others if words and all(word in folded(name) for word in words)]
             if not found:

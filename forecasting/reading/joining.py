@@ -51,7 +51,7 @@ def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: 
         contexts[series.name] = Context(piece.measure, (*piece.block.titles, piece.grid.sheet))
     dataset = with_keys(Dataset(tuple(found.values())), contexts)  # first, since the measure decides how days roll up
     unrolled = tuple(series for series in dataset.series if monthly and series.frequency.per_year > 12)
-    found = dict(dataset) | {series.name: to_months(series) for series in unrolled}
+    found = {series.name: series for series in (*dataset.series, *map(to_months, unrolled))}
     _note_doubts(list(found.values()), notes)
     return replace(dataset, series=tuple(found.values()), unrolled=unrolled)
 

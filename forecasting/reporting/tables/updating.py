@@ -62,7 +62,7 @@ def matching(update: Update) -> pd.DataFrame:
     join = update.join
 
     def span(name: str) -> str:
-        return span_label(join.new[name].start, join.new[name].end)
+        return span_label(join.new.bare(name).start, join.new.bare(name).end)
 
     rows = [(ours, f"Taken to be “{theirs}”", span(theirs)) for ours, theirs in join.renamed.items()]
     rows += [(ours, "New", span(theirs)) for theirs, ours in join.added.items()]
