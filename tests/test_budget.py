@@ -205,6 +205,11 @@ def test_a_game_that_is_gone_or_unlisted_leaves_the_total_whole():
     assert {line.title: line.now.win.sum() for line in sheet.lines} == {"Slots": 1200, "Keno": 0, "Other": 60}
 
 
+def test_a_year_that_began_before_the_data_gives_no_growth():
+    cells = as_text(Budgeting(analysis_of(row("Win", [5] * 8, start="2010-11"))).sheet).set_index("")
+    assert (cells.FY2012.Win, cells.FY2011.Win, cells.Growth.Win) == ("60.00", "n/a", "n/a")
+
+
 def test_two_wins_of_one_game_are_not_added():
     budgeting = Budgeting(analysis_of(row("Gross", [100] * 24), row("Taxable", [90] * 24), selection=["Taxable"]))
     assert budgeting.sheet.win.sum() == 1080

@@ -80,6 +80,12 @@ class Budgeting:
         last = max(self.analysis.member(game.key).completed.end for game in self.floor.games)
         return (last + 1).asfreq("M", how="end")
 
+    @cached_property
+    def _first_month(self) -> pd.Period:
+        """The first whole one. A game that opens later won nothing until then, but before this nothing is known."""
+        first = min(self.analysis.member(game.key).start for game in self.floor.games)
+        return (first - 1).asfreq("M", how="end") + 1
+
     def _months(self, name: str, convert: Callable[[Ledger, Hold], Ledger] | None = None) -> _Months:
         """The forecast that every page shows, or that turned by its hold into win or volume."""
         if not isinstance(member := self._outcomes[name], Member):
@@ -161,10 +167,11 @@ class Budgeting:
 
     def _figures(self, game: Game, months: pd.PeriodIndex) -> Figures:
         volume, win, _ = self._forecasts[game]
-        volumes = volume.over(months) if volume else _UNKNOWN
+        unknown = np.where(months < self._first_month, np.nan, 0)
+        volumes = volume.over(months) + unknown if volume else _UNKNOWN
         if win is None:
             return Figures(volumes, np.where(volumes == 0, 0, volumes * (self.analysis.plan.hold or np.nan) / 100))
-        wins = win.over(months)
+        wins = win.over(months) + unknown
         return Figures(np.where((volumes == 0) & (wins != 0), np.nan, volumes), wins)
 
     def _line(self, game: Game, months: pd.PeriodIndex) -> Line:
@@ -209,7 +216,7 @@ class Budgeting:
         planned = budget - np.sum([line.budget.win for line in lines], axis=0)
         planned[np.abs(planned) <= _NEGLIGIBLE * np.abs(budget)] = 0
         now, before = (_Months(gap, last).over(each) for each in (months, months - 12))
-        if not (now.any() or before.any() or np.nan_to_num(planned).any()):
+        if not np.nan_to_num([now, before, planned]).any():
             return []
         is_actual = np.all([months <= last, *(line.is_actual for line in lines)], axis=0)
         own, earlier, budgeted = (Figures(_UNKNOWN, each) for each in (now, before, planned))
@@ -260,6 +267,9 @@ class Budgeting:
                 )
                 found.append(Assumption("derived volume", words, Control("data")))
             found += [Assumption("no volume", trouble, _HERE)] * bool(trouble)
+        if self.analysis.catalogue[self.floor.games[0].key].frequency.name == "weekly":
+            words = "A week counts in the month of its date, so that the year is that of the fiscal outlook."
+            found.append(Assumption("whole weeks", words, _HERE))
         if self.floor.left_out:
             words = f"Left off the sheet, as they would be counted twice: {listed(list(self.floor.left_out))}."
             found.append(Assumption("left off", words, Control("data")))

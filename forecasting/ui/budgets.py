@@ -55,7 +55,7 @@ def typed(total: Total) -> None:
         plan.budgets_of(name, series.unit.adds_up).get(year),
         lambda old, text: old.with_budgets(name, {year: _amount(text, series, is_month=False)}),
         disabled=by_month,
-        help="From its twelve months. Change it under “By month”." if by_month else f"The year's whole amount, {_HOW}.",
+        help="From its twelve months. Change it under “Monthly”." if by_month else f"The year's whole amount, {_HOW}.",
     )
 
 
@@ -74,7 +74,7 @@ def by_month(years: list[int]) -> None:
     analysis = state.current()
     series, held = analysis.series, analysis.plan.monthly_budgets_of(analysis.name)
     fold = st.popover(
-        "By month",
+        "Monthly",
         icon=":material/calendar_month:",
         key="monthly budgets",
         on_change="rerun",
