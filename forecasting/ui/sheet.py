@@ -70,7 +70,7 @@ def _controls(budgeting: Budgeting) -> None:
             args=(lambda old: Budgeting(old).adopted(), f"Adopted the {sheet.label} budget"),
             help="Keeps each row as it stands, to set later actuals against. A month that is over keeps its budget.",
         )
-        if budgeting.can_reconcile:
+        if budgeting.forecasts.can_reconcile:
             state.setting(
                 st.toggle,
                 "Reconcile",
