@@ -194,3 +194,12 @@ def read_months(tmp_path, dates):
 )
 def test_a_month_that_the_dates_show_to_be_in_progress_is_forecast_whole(tmp_path, dates, partial):
     assert len(read_months(tmp_path, dates).completed) == 4 - partial
+
+
+@pytest.mark.parametrize("last", ["2025-02-15", "2025-07-15"])
+def test_mondays_shut_only_in_winter_open_in_summer(last):
+    data = shut_when(lambda days: winter(days) & (days.day_of_week == 0), "2022-06-01", last, "D")
+    days = data.future(365)[data.shut(365)]
+    assert data.recurring.when == ("on Mondays for part of the year",)
+    assert (set(days.day_of_week), len(days)) == ({0}, pytest.approx(17, abs=1))
+    assert winter(days).mean() > 0.9

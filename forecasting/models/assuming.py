@@ -10,6 +10,7 @@ from forecasting.core.arrays import Floats
 from forecasting.models.assumption import Assumption, Control
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
+from forecasting.series.closures import joined
 from forecasting.series.periods import label, span_label
 
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
@@ -33,7 +34,7 @@ def worth(series: Series, year: Floats) -> tuple[float, str]:
 def closure(series: Series, year: Floats) -> Iterator[Assumption]:
     if when := series.recurring.when:
         shut = series.frequency.count(int(series.shut(series.frequency.per_year).sum()))
-        words = f"The series has been closed {listed(when)}, and is assumed to be again: {shut} in the next year."
+        words = f"The series has been closed {joined(when)}, and is assumed to be again: {shut} in the next year."
         yield Assumption("recurring closure", words, VALUES)
     if not series.ends_closed:
         return

@@ -5,7 +5,7 @@ each slot's record: 1 where it was dark, 0 where it traded, and NaN where it tel
 """
 
 from calendar import day_name, month_name
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from forecasting.series import holidays
 from forecasting.series.periods import frequency_of
 
 _END_OF_FEBRUARY = 58  # counting days from 0
+_YEAR_OF_WEEKS = 364
 # Rules of thumb.
 _YEARS, _YEARS_IF_NEVER_OPEN = 3, 2  # running; a pandemic shut the same months twice
 _WEEKS, _WEEKS_IF_NEVER_OPEN, _ODD_OPENINGS = 6, 3, 2
@@ -153,11 +154,13 @@ def _years_running(records: Floats) -> Ints:
 
 
 def _weekdays(past: _History) -> tuple[Mask, list[str]]:
-    """Unlike the yearly rules, this also marks a closure that has since stopped."""
+    """This also marks a closure that has since stopped. A seasonal one repeats last year."""
     record, known = past.record(past.spell >= 7), len(past.values)
     weekday = (past.first_day + 3 + np.arange(past.length)) % 7  # day 0 was a Thursday
     telling = [np.flatnonzero((weekday[:known] == day) & ~np.isnan(record)) for day in range(7)]
-    shut, names = np.zeros(past.length, bool), []
+    shut = np.zeros(past.length, bool)
+    all_year: list[int] = []
+    part_year: list[int] = []
     if not (usual := [rate for at in telling if len(at) and (rate := record[at].mean()) < 0.5]):
         return shut, []
     by_chance = np.log(_CHANCE_OF_WEEKS) / np.log(max(np.median(usual), _CHANCE_OF_WEEKS))
@@ -167,12 +170,29 @@ def _weekdays(past: _History) -> tuple[Mask, list[str]]:
         if not (streaks := [(first, stop) for first, stop in runs(dark) if stop - first >= needed]):
             continue
         (first, _), (_, stop) = streaks[0], streaks[-1]
+        in_streak = np.zeros(known, bool)
+        for start, end in streaks:
+            in_streak[at[start] : at[end - 1] + 1 : 7] = True
         in_force = np.count_nonzero(~dark[stop:]) <= max(_ODD_OPENINGS, len(dark[stop:]) / 3)
-        span = slice(at[first] if first else 0, None if in_force else at[stop - 1] + 1)
-        shut[span] |= weekday[span] == day
-        names += [f"on {day_name[day]}s"] * bool(in_force)
+        if _twice(in_streak) >= _WEEKS and _twice((record == 0) & (weekday[:known] == day)) >= _WEEKS:
+            shut |= np.append(in_streak, np.resize(in_streak[-_YEAR_OF_WEEKS:], past.length - known))
+            part_year.append(day)
+        else:
+            span = slice(at[first] if first else 0, None if in_force else at[stop - 1] + 1)
+            shut[span] |= weekday[span] == day
+            all_year += [day] * bool(in_force)
     shut[:known] &= past.idle
-    return shut, names
+    named = ((all_year, ""), (part_year, " for part of the year"))
+    return shut, [f"on {joined([f'{day_name[day]}s' for day in days])}{more}" for days, more in named if days]
+
+
+def _twice(days: Mask) -> int:
+    """How many of the last year's days are marked, and were a year before."""
+    return int(np.count_nonzero((days[_YEAR_OF_WEEKS:] & days[:-_YEAR_OF_WEEKS])[-_YEAR_OF_WEEKS:]))
+
+
+def joined(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def _holidays(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candidate]:

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 
 from forecasting.evaluation.backtest import Backtest
@@ -5,6 +6,16 @@ from forecasting.models import DEFAULT_METHOD
 from forecasting.models.lineup import title_of
 from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
 from forecasting.reporting.charts.colours import colour_of
+
+_POINTS = 13  # along a year of days
+
+
+def _in_whole_weeks(errors: pd.DataFrame) -> pd.DataFrame:
+    """Every cutoff falls on one weekday, so single days ahead would show only the weekly pattern."""
+    horizon = len(errors.columns)
+    days = 7 * max(horizon // _POINTS // 7, 1)
+    ends = np.minimum(-(-errors.columns // days) * days, horizon - horizon % days or horizon)
+    return errors.T.groupby(ends).mean().T
 
 
 def backtest_errors(backtest: Backtest) -> Chart:
@@ -16,6 +27,8 @@ def backtest_errors(backtest: Backtest) -> Chart:
         ("cutoff", "By cutoff", time_axis(series)),
     ):
         errors = backtest.errors_by[view] * (1 if backtest.split.in_percent else series.unit.scale)
+        if view == "step" and series.frequency.name == "daily":
+            errors = _in_whole_weeks(errors)
         panel = chart.panel(title, x, y)
         along = list(errors.columns) if view == "step" else dates(pd.PeriodIndex(errors.columns))
         for method in backtest.records:

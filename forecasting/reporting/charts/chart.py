@@ -213,8 +213,10 @@ class Panel:
 
     def actuals(self, series: Series, since: int = 0) -> None:
         """The series from position `since` on, with what is not observed shaded and marked."""
-        x, values = np.array(dates(series.periods[since:])), series.values[since:] * series.unit.scale
-        status = series.status[since:]
+        usual = series.recurring.shut & (series.status == Status.CLOSED)  # drawn at 0, as they are forecast
+        x = np.array(dates(series.periods[since:]))
+        values = np.where(usual, series.amounts, series.values)[since:] * series.unit.scale
+        status = np.where(usual, 0, series.status)[since:]
         self.line(
             x.tolist(), np.where(status, np.nan, values), INK, past_title(series), width=2.2 if len(x) < 400 else 1
         )
