@@ -15,7 +15,7 @@ from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis, methods
 from forecasting.core.home import APP_FOLDER
-from forecasting.reading.samples import SAMPLES
+from forecasting.reading.samples import MADE_UP, SAMPLES
 from forecasting.reporting.charts.chart import Chart
 from forecasting.reporting.exports.analysis import report as analysis_report
 from forecasting.series.dataset import Dataset
@@ -36,6 +36,7 @@ AWKWARD = {
     "weekly": seasonal(130, "W-SAT"),
 }
 DATASETS = {name: load() for name, load in SAMPLES.items()} | {name: Dataset((data,)) for name, data in AWKWARD.items()}
+DATASETS[MADE_UP] = Dataset(tuple(each.head(200) for each in DATASETS[MADE_UP].series))  # three years take long
 
 
 @pytest.fixture(autouse=True)

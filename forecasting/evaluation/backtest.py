@@ -50,9 +50,9 @@ def backtest_split(series: Series, cutoffs: int = CUTOFFS, horizon: int | None =
     split = Split.rolling(series, horizon, step, count, shortest=_SHORTEST_TRAINING)
     if not split.cutoffs:
         needed = horizon + max(horizon, _SHORTEST_TRAINING)
-        count = series.frequency.count
+        span = series.frequency.count
         raise InputError(
-            f"A backtest needs at least {count(needed)} to look {count(horizon)} ahead, and has {len(series):,}."
+            f"A backtest needs at least {span(needed)} to look {span(horizon)} ahead, and has {len(series):,}."
         )
     return split
 

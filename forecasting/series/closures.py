@@ -293,7 +293,8 @@ def _is_no_chance(past: _History, candidate: _Candidate, strays: Mask) -> bool:
     lengths = sorted(stop - first for first, stop in runs(strays & zeros if all_zeros else strays))
     if lengths and lengths[-1] >= 2 * month:  # one long closure says nothing of stray gaps
         lengths.pop()
-    rate = (sum(lengths) + candidate.years * min(candidate.width, month)) / known
+    stray_rate = sum(lengths) / (sum(lengths) + np.count_nonzero(~past.dark))
+    rate = stray_rate + candidate.years * min(candidate.width, month) / known
     edges = 2 if candidate.width >= 2 * month else 1  # a long season must match at both ends
     chance = (len(lengths) + 1) * rate ** ((candidate.years - 1) * edges)
     if past.dark[candidate.slots[:known]].mean() < _MOSTLY:
