@@ -32,7 +32,10 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
     """A closure that is `recurring` cuts no period short, and makes no other zero look ordinary."""
     status = np.isnan(values).astype(np.int64)
     status[recurring] = Status.CLOSED
-    if not (values > 0).any():
+    if not (positive := np.count_nonzero(values > 0)):
+        return status
+    if positive == len(values) and not np.count_nonzero(recurring):  # the usual case, in which only the opening can be in doubt
+        status[0] = Status.PARTIAL * _far_too_low(values, 0, values[1:][:_NEIGHBOURS], frequency.season)
         return status
     zeros = runs((values == 0) & ~recurring)
     lows = np.sort([*(start for start, _ in zeros), *np.flatnonzero(values < 0)])
