@@ -99,7 +99,7 @@ class Series:
         if not isinstance(index, pd.DatetimeIndex | pd.PeriodIndex):
             raise InputError("Give a pandas Series with a period or datetime index.")
         try:
-            values = data.to_numpy(dtype=float, na_value=np.nan)
+            values = data.to_numpy() if data.dtype == float else data.to_numpy(dtype=float, na_value=np.nan)
         except (TypeError, ValueError) as error:
             raise InputError(f"The series must hold numbers: {error}.") from None
         name = "series" if data.name is None else str(data.name)
@@ -167,7 +167,9 @@ class Series:
     @cached_property
     def recurring(self) -> closures.Closures:
         """The closures that recur, over the history."""
-        return closures.Closures(np.zeros(len(self), bool), ()) if self.settled else self._closures(0)
+        if self.settled or (not self.overrides and (self.values > 0).all()):
+            return closures.Closures(np.zeros(len(self), bool), ())
+        return self._closures(0)
 
     @cached_property
     def status(self) -> Ints:
@@ -253,8 +255,8 @@ class Series:
     @property
     def completed(self) -> Self:
         """Without a last period that is still in progress, which is forecast instead."""
-        after_trade = len(self) > 1 and (self.status[-2] == Status.OBSERVED or self.recurring.shut[-2])
-        in_progress = after_trade and self.status[-1] == Status.PARTIAL
+        *before, last = self.status[-2:].tolist()
+        in_progress = last == Status.PARTIAL and before and (before == [Status.OBSERVED] or self.recurring.shut[-2])
         return replace(self, values=self.values[:-1]) if in_progress else self
 
     def to_pandas(self) -> pd.Series:

@@ -34,7 +34,9 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
     status[recurring] = Status.CLOSED
     if not (positive := np.count_nonzero(values > 0)):
         return status
-    if positive == len(values) and not np.count_nonzero(recurring):  # the usual case, in which only the opening can be in doubt
+    if positive == len(values) and not np.count_nonzero(
+        recurring
+    ):  # the usual case, in which only the opening can be in doubt
         status[0] = Status.PARTIAL * _far_too_low(values, 0, values[1:][:_NEIGHBOURS], frequency.season)
         return status
     zeros = runs((values == 0) & ~recurring)
@@ -74,10 +76,10 @@ def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bo
     same_season = earlier[-1:] if len(earlier) else later[:1]
     seasonal = season > 1 and len(same_season) > 0
     expected = same_season[0] if seasonal else local
-    if not 0 < expected < np.inf:
+    share = _OF_SAME_SEASON if seasonal else _OF_NEIGHBOURS_ALONE
+    if not 0 < expected < np.inf or value >= share * expected:
         return False
     logs = np.log(np.where(values > 0, values, np.nan))
     lag = season if seasonal else 1
     noise = robust_deviation(logs[lag:] - logs[:-lag])
-    share = _OF_SAME_SEASON if seasonal else _OF_NEIGHBOURS_ALONE
-    return bool(value < expected * min(share, np.exp(-_DEVIATIONS * noise)))
+    return bool(value < expected * np.exp(-_DEVIATIONS * noise))
