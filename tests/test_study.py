@@ -290,7 +290,8 @@ def test_a_refused_shift_hides_no_control_and_cites_the_gamma_chosen():
     ("curve", "words"),
     [
         ({0: 3.0, 1: 5.0}, "the backtest agrees (3.00% at 0, against 5.00%)"),
-        ({0: 5.2, 1: 5.0}, "barely helps the backtest"),
+        ({0: 5.2, 1: 5.0}, "does not help the backtest"),
+        ({0: 4.95, 1: 5.0}, "barely helps the backtest"),
     ],
 )
 def test_advice_on_gamma_is_given_beside_the_backtest(curve, words):

@@ -95,14 +95,16 @@ def bound(
 
     In a popover, draw it only while that is open: a closed one misses new values, and sends its old one back.
     """
-    name = key or label
-    key, drawn = _key_for(name, shown), st.session_state.controls[1]
+    key = _key_for(key or label, shown)
     if st.session_state.get(key, _UNSET) != shown:  # sending it on every run would fight quick input
         st.session_state[key] = shown
 
     def changed() -> None:
-        if drawn[name][0] == key:  # Streamlit also calls back for one that was replaced
-            write(st.session_state[key])
+        """Streamlit also calls this, with the same value, for a control that is gone but still in the browser."""
+        nonlocal shown
+        if (entered := st.session_state[key]) != shown:
+            shown = entered
+            write(entered)
 
     return widget(label, key=key, on_change=changed, **options)
 

@@ -138,7 +138,8 @@ def backtest_error(outcome: Outcome) -> None:
     model, split, now = outcome.model, outcome.record.split, outcome.record.miss
     change, explanation = None, ""
     if before := _last_choice(outcome):
-        change = f"{'-' if now < before.record.miss else '+'}{literal(miss(abs(now - before.record.miss), split))}"
+        if (size := miss(abs(now - before.record.miss), split)) != miss(0, split):
+            change = f"{'-' if now < before.record.miss else '+'}{literal(size)}"
         old = before.model.replace(gamma=model.gamma)
         if old != model and before.model.gamma != model.gamma:
             for _, error in errors_by_gamma(old, split.series, [model.gamma]):

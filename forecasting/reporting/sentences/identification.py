@@ -68,11 +68,10 @@ def _read_gamma(view: View, outcome: Outcome | None) -> str:
     errors = _usual_errors(outcome)
     best = min(errors, key=errors.__getitem__)
     if errors[best] >= (1 - WORTHWHILE) * errors[gamma]:
-        return (
-            f"{seen}; that would even the ranges, but barely helps the backtest."
-            if way
-            else (f"{seen}, and no other gamma backtests much better.")
-        )
+        if not way:
+            return f"{seen}, and no other gamma backtests much better."
+        helps = any(error < errors[gamma] for other, error in errors.items() if np.sign(other - gamma) == way)
+        return f"{seen}; that would even the ranges, but {'barely helps' if helps else 'does not help'} the backtest."
     gain = (
         f"{miss(errors[best], outcome.record.split)} at {best:g}, against {miss(errors[gamma], outcome.record.split)}"
     )
