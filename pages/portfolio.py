@@ -1,13 +1,14 @@
 import streamlit as st
 
+from forecasting.portfolio.estimating import is_revenue
 from forecasting.reporting.tables.portfolio import finding as portfolio_finding
-from forecasting.ui import assumed, controls, downloads, portfolio, shell, state
+from forecasting.ui import assumed, controls, downloads, estimate, portfolio, shell, state
 from forecasting.ui.display import explained, finding, literal
 
 shell.enter()
 analysis = state.current()
 roll_up = portfolio.background().roll_up(analysis)
-views = {
+views = (estimate.VIEWS if is_revenue(roll_up.portfolio) else {}) | {
     "Each series": portfolio.table,
     "Totals": portfolio.totals,
     "Small multiples": portfolio.small_multiples,
@@ -18,12 +19,15 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.space("stretch")
     if roll_up.finished:
         downloads.portfolio(roll_up)
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    controls.method(width=170)
-    controls.measure()
-    portfolio.choice(roll_up)
+if not (roll_up.finished and view in estimate.VIEWS):  # those have controls of their own
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.method(width=170)
+        controls.measure()
+        portfolio.choice(roll_up)
 
-if roll_up.portfolio.obstacle:
+if roll_up.finished and view in estimate.VIEWS:
+    views[view](roll_up)
+elif view not in estimate.VIEWS and roll_up.portfolio.obstacle:
     st.info(literal(roll_up.portfolio.obstacle), icon=":material/info:")
 elif roll_up.finished:
     with explained():

@@ -50,7 +50,8 @@ def planned(analysis, measure):
 
 def text_rows(html):
     return [
-        [unescape(cell) for cell in re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", row)] for row in html.split("<tr>")[1:]
+        [unescape(cell) for cell in re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", row)]
+        for row in re.split("<tr[^>]*>", html)[1:]
     ]
 
 
@@ -108,6 +109,19 @@ class Exports:
     def assert_says(self, words):
         assert words.removeprefix("##### ") in self.prose
         assert any(words.removeprefix("##### ") in (sheet["A3"].value or "") for sheet in self.book)
+
+    def assert_estimate_comes_first(self, drawn):
+        (headings, *rows), saved = text_rows(drawn), self.sheet(self.book.sheetnames[0], label(drawn))
+        assert text_rows(self.report)[: len(rows) + 1] == [headings, *rows]
+        for row, cells in zip(rows, saved, strict=True):
+            name, *figures = (cell for cell in cells.values() if cell.value is not None)
+            texts = [each for text in row[1:] if text for each in text.split(" to ")]
+            assert name.value == row[0]
+            for cell, text in zip(figures, texts, strict=True):
+                assert_reads_as(cell, text)
+        (other,) = (name for name in self.book.sheetnames if name.startswith("Estimate of"))
+        assert [row["Source"].value for row in self.sheet(other)] == [row[0] for row in rows]
+        assert self.sheet("Tax schedules")[0]["Terms"].value == "5%, 10% above 1,000,000, 22% above 3,000,000"
 
     def assert_scenarios_agree(self, drawn, measure):
         self.assert_shows("Scenarios", drawn)
@@ -225,6 +239,8 @@ def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_pa
         checked(app.run())
     files = Exports(downloads["Workbook"](), downloads["Report"]())
     files.assert_says(sentence(app))
+    files.assert_estimate_comes_first(tables(app)[0])
+    files.assert_says(sentence(view(app, "portfolio", "Each series")))
     assert f"forecast of {word}</h1>" in files.report
 
     shown, (*members, rest, total) = app.dataframe[0], files.sheet("Summary", f"{word.capitalize()}, $")[:4]

@@ -41,7 +41,8 @@ def test_a_format_1_file_opens_whole():
     (flat["issued"],) = (batch["forecasts"] for batch in now["issued"])
     flat["groups"] = [[each["name"], each["keys"]["group"]] for each in now["edits"]]
     assert analysis.plan.hold is None  # the example, which the user had not typed
-    flat["plan"] |= {"hold": 9.0, "hold_deviation": 0.4}
+    assert not analysis.plan.law  # the example too
+    flat["plan"] |= {"hold": 9.0, "hold_deviation": 0.4, "brackets": old["settings"]["plan"]["brackets"]}
     for effect in (each for scenario in flat["plan"]["scenarios"] for each in scenario["effects"]):
         (effect["series"],) = effect["series"] or [""]
     assert holds(flat | {"horizon": flat["own_horizon"]}, old["settings"])

@@ -16,6 +16,7 @@ from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.models import DEFAULT_METHOD
 from forecasting.models.rolling import usual_horizon
+from forecasting.planning.estimate import Adopted
 from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.catalogue import Catalogue
@@ -38,6 +39,7 @@ class Analysis(Frozen):
     backtest_horizon: Horizon | None = None
     plan: Plan = Plan()
     issued: tuple[Batch, ...] = ()
+    adopted: Adopted = ()
     portfolio: PortfolioSettings = PortfolioSettings()
 
     @model_validator(mode="before")
@@ -161,7 +163,7 @@ class Analysis(Frozen):
         )
 
     def without_records(self) -> Self:
-        return self.replace(uploads=(), base=None, issued=())
+        return self.replace(uploads=(), base=None, issued=(), adopted=())
 
     def member(self, name: str) -> Series:
         """One of the dataset's series, with the user's edits."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from weakref import WeakValueDictionary
 
@@ -22,6 +22,7 @@ from forecasting.models import SeasonalNaive
 from forecasting.models.assumption import Assumption
 from forecasting.models.base import Fit, Model, refitted
 from forecasting.models.calibration import calibration_split
+from forecasting.models.forecast import Forecast
 from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
 
@@ -66,16 +67,30 @@ def _flags(fit: Fit) -> list[str]:
     return flags + ["closed"] * series.ends_closed
 
 
+def _ahead(fit: Fit, horizon: int) -> tuple[Forecast, Ledger, Floats]:
+    forecast = fit.forecast(horizon)
+    paths = forecast.simulate(correlated_shocks(fit.source, horizon))
+    ledger = Ledger.of(fit.source, forecast.point, paths.astype(np.float32))  # half the memory
+    return forecast, ledger, paths.var(axis=0) / fit.widening**2
+
+
 def forecast_member(job: Analysis, scored: bool = True) -> Member:
     fit = final_fit(job)
-    series, forecast = fit.source, fit.forecast(job.horizon)
-    paths = forecast.simulate(correlated_shocks(series, job.horizon))
+    forecast, ledger, variance = _ahead(fit, job.horizon)
     error, benchmark = (
-        _backtest_error(each, series) if scored else np.nan for each in (methods.chosen(job), SeasonalNaive())
+        _backtest_error(each, fit.source) if scored else np.nan for each in (methods.chosen(job), SeasonalNaive())
     )
-    ledger = Ledger.of(series, forecast.point, paths.astype(np.float32))  # half the memory
-    variance, flags = paths.var(axis=0) / fit.widening**2, tuple(_flags(fit))
-    return Member(fit, ledger, forecast.to_frame(), variance, error, benchmark, flags, forecast.assumptions)
+    return Member(
+        fit, ledger, forecast.to_frame(), variance, error, benchmark, tuple(_flags(fit)), forecast.assumptions
+    )
+
+
+def lengthened(member: Member, horizon: int) -> Member:
+    """Carried further with the same fit."""
+    if horizon <= member.ledger.horizon:
+        return member
+    forecast, ledger, variance = _ahead(member.fit, horizon)
+    return replace(member, ledger=ledger, forecast=forecast.to_frame(), variance=variance)
 
 
 def _job(alone: Analysis, horizon: int) -> Analysis:

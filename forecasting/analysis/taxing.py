@@ -76,9 +76,11 @@ def lack_of_law(analysis: Analysis, names: Iterable[str]) -> str:
     return f"No tax schedule applies to {_and_more(lacking)} in {month}. {_ASK}" if lacking else ""
 
 
-def check_known(taxes: Mapping[str, Floats]) -> None:
+def check_known(levy: Levy, wins: Mapping[str, Floats]) -> None:
     """That every source comes under a schedule, those of a scenario included."""
-    if lacking := [name for name, tax in taxes.items() if np.isnan(tax[-1, 0])]:
+    month = months_of(levy.calendar)[-1]
+    open_then = (each for each in levy.payers if each.source and wins[each.source][-1, 0])
+    if lacking := [each.name for each in open_then if not in_force(levy.law.of(each.name, each.keys), month)]:
         raise InputError(f"No tax schedule applies to {_and_more(lacking)}. {_ASK}")
 
 
@@ -136,7 +138,7 @@ def taxed(analysis: Analysis, scenario: Scenario, whole: Ledger, sources: Source
     if paid is not None:
         levy = replace(levy, payers=[each.replace(paid=each.paid[:paid]) for each in levy.payers])
     wins = {name: values_on(sources.win(name), calendar) for name in names}
-    check_known(levy.on(wins))
+    check_known(levy, wins)
     values = levy.on_sum(wins, names, values_on(whole, calendar))[:, 0] / history.unit.scale
     rates = rates_on_paths(levy, lambda name: paths_on(sources.win(name), calendar.since(since)), since, {"": names})
     past = replace(history, values=values[:known], unit=history.unit.replace(kind="tax"))

@@ -195,6 +195,35 @@ def portfolio(
     )
 
 
+@commands.command()
+@click.option("--tax", metavar="RATES", help="A table of applies_to, from, above and rate.")
+@click.option("--years", type=click.IntRange(1, 10), help="Fiscal years, from the one in progress.  [default: 3]")
+@click.option("--scenario", metavar="NAME", help="One of a saved analysis.  [default: its official one]")
+@click.option("--since", metavar="NAME", help="Print the change on this adopted estimate, by cause.")
+@_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output_or_report)
+def estimate(
+    tax: str | None,
+    years: int | None,
+    scenario: str | None,
+    since: str | None,
+    output: tuple[str, ...],
+    fiscal_start: int | None,
+    method: str | None,
+    jobs: int | None,
+    scheduler: str | None,
+    **source: Any,
+) -> None:
+    """Print each source's win and tax by fiscal year, with their total."""
+    from forecasting.cli import estimating
+
+    destinations = outputs.checked(output, [*source["files"], *filter(None, [tax])], has_report=True)
+    analysis, names = opening.open_files(**source)
+    settings = {"method": method, "portfolio.series": source["series"] and names, "plan.layout.years": years}
+    analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
+    analysis = estimating.prepared(analysis, bool(source["series"] or not names), tax, scenario)
+    sys.exit(estimating.run(analysis, since, jobs, scheduler, destinations))
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     try:

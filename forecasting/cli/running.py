@@ -12,7 +12,7 @@ from forecasting.analysis.parallel import run_all
 from forecasting.cli.jobs import Result, written
 from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
-from forecasting.portfolio.portfolio import Portfolio
+from forecasting.portfolio.portfolio import Portfolio, RollUp
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
 from forecasting.reporting.exports.csv import to_csv
@@ -28,7 +28,7 @@ def say(message: object) -> None:
     print(message, file=sys.stderr)
 
 
-def _deliver(outputs: Sequence[Output], contents: Mapping[Format, Callable[[], bytes]]) -> None:
+def deliver(outputs: Sequence[Output], contents: Mapping[Format, Callable[[], bytes]]) -> None:
     for output in outputs:
         output.write(contents[output.format]())
 
@@ -41,7 +41,7 @@ def _workbook(title: str, about: str, rows: pd.DataFrame, notes: list[tuple[str,
     return to_workbook(about, sheets)
 
 
-def _status(failed: int, count: int) -> int:
+def exit_status(failed: int, count: int) -> int:
     return 0 if not failed else 1 if failed < count else 2
 
 
@@ -84,16 +84,20 @@ def run(
         "html": lambda: analysis_files.report(analysis.replace(selection=names) if names else analysis),
     }
     if tables:
-        _deliver([output for output in outputs if output != _PRINTED], contents)
-    return _status(len(analyses) - len(tables), len(analyses))
+        deliver([output for output in outputs if output != _PRINTED], contents)
+    return exit_status(len(analyses) - len(tables), len(analyses))
 
 
-def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, outputs: Sequence[Output]) -> int:
-    roll_up = Portfolio(analysis).run(jobs, scheduler, scored=any(output.format != "csv" for output in outputs))
+def say_what_is_left_out(roll_up: RollUp) -> None:
     for name, reason in roll_up.failures.items():
         say(f"Error: {name}: {reason} It is left out of the totals.")
     for name in roll_up.portfolio.totals_of_others:
         say(f"note: {name} is a total of other series, so it is not added in.")
+
+
+def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, outputs: Sequence[Output]) -> int:
+    roll_up = Portfolio(analysis).run(jobs, scheduler, scored=any(output.format != "csv" for output in outputs))
+    say_what_is_left_out(roll_up)
     if left := len(analysis.dataset) - len(roll_up.portfolio.names):
         say(f"note: {left} other series are left out. Choose with --series.")
     if roll_up.members:
@@ -108,5 +112,5 @@ def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, o
             "xlsx": lambda: portfolio_files.workbook(roll_up),
             "html": lambda: portfolio_files.report(roll_up),
         }
-        _deliver(outputs, contents)
-    return _status(len(roll_up.failures), len(roll_up.outcomes))
+        deliver(outputs, contents)
+    return exit_status(len(roll_up.failures), len(roll_up.outcomes))

@@ -53,6 +53,10 @@ class Calendar(NamedTuple):
     def span(self, year: int) -> slice:
         return slice(*np.searchsorted(self.years, [year, year + 1]).tolist())
 
+    def by_year(self, values: Floats) -> Floats:
+        edges = [0, *(np.flatnonzero(np.diff(self.years)) + 1).tolist(), self.length]
+        return np.array([values[begin:end].sum(axis=0) for begin, end in pairwise(edges)])
+
     def since(self, at: int) -> "Calendar":
         return self._replace(first=self.first + at, length=self.length - at)
 
@@ -159,7 +163,7 @@ class Levy:
         plain = sum(wins[name] for name in members)
         factor = np.where(np.isnan(plain + whole), 1, ratio(whole, plain))
         taxes = self.only(members).on({**wins, **{name: wins[name] * factor for name in members}})
-        return np.sum([taxes[name] for name in members], axis=0)
+        return np.sum([taxes[name] for name in members if name in taxes], axis=0)
 
     def _of_property(self, payers: list[Payer], wins: list[Floats], since: int) -> list[Floats]:
         count = self.calendar.months_a_period

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -32,6 +32,11 @@ Results = Mapping[Analysis, Outcome]
 
 def _named(ledger: Ledger, name: str) -> Ledger:
     return replace(ledger, history=replace(ledger.history, name=name))
+
+
+@lru_cache(maxsize=4)
+def _jobs(analysis: Analysis, names: tuple[str, ...]) -> dict[str, Analysis]:
+    return jobs_for([analysis.alone(name) for name in names])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +78,8 @@ class Portfolio:
     @cached_property
     def jobs(self) -> dict[str, Analysis]:
         """Each series' analysis, which is also the key to its result."""
-        return jobs_for(list(self.alone.values()))
+        analysis = self.analysis
+        return _jobs(analysis.without_records().replace(plan=Plan(hold_sources=analysis.plan.hold_sources)), self.names)
 
     def run(self, jobs: int | None = None, scheduler: str | None = None, scored: bool = True) -> "RollUp":
         """Backtest errors cost several fits a series, so a run that shows none need not be `scored`."""

@@ -21,7 +21,7 @@ _TITLES = {
     "country": "the holidays",
     "issued": "the issued forecasts",
 }
-_NAMED_ITEMS = {"scenarios": "scenario", "effects": "effect", "openings": "new property"}
+_NAMED_ITEMS = {"scenarios": "scenario", "effects": "effect", "openings": "new property", "adopted": "adopted estimate"}
 _MOST_NAMED = 3
 
 

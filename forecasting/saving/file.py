@@ -13,6 +13,7 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.records import Batch
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
+from forecasting.planning.estimate import Estimate
 from forecasting.reading import File
 from forecasting.saving.migration import VERSION, migrated, with_guessed_keys
 from forecasting.series import Series
@@ -76,10 +77,12 @@ class _SavedData(Frozen):
         return Dataset(series, self.notes, self.title, self.credit, self.default, self.parts, unrolled)
 
 
-_written: WeakKeyDictionary[Dataset | Batch, bytes] = WeakKeyDictionary()  # these change far less than the settings
+Large = Dataset | Batch | Estimate  # these change far less than the settings
+_RECORDS: dict[str, type[Batch | Estimate]] = {"issued": Batch, "adopted": Estimate}
+_written: WeakKeyDictionary[Large, bytes] = WeakKeyDictionary()
 
 
-def _json(large: Dataset | Batch) -> bytes:
+def _json(large: Large) -> bytes:
     if (content := _written.get(large)) is None:
         saved = _SavedData.of(large) if isinstance(large, Dataset) else large
         content = _written[large] = saved.model_dump_json().encode()
@@ -121,11 +124,12 @@ def loads(name: str, content: bytes) -> Analysis:
 def parts(analysis: Analysis) -> dict[str, bytes]:
     """The settings, and each large thing apart. A large thing that is unchanged gives the very same bytes."""
     settings = analysis.model_dump(
-        mode="json", exclude={"dataset": True, "base": True, "issued": True, "uploads": {"__all__": {"files"}}}
+        mode="json", exclude={**dict.fromkeys(("dataset", "base", *_RECORDS), True), "uploads": {"__all__": {"files"}}}
     )
     named = {"data": _json(analysis.dataset)} | ({"base": _json(analysis.base)} if analysis.base else {})
-    named |= {f"issued {at}": _json(batch) for at, batch in enumerate(analysis.issued)}
-    settings["issued"] = [f"issued {at}" for at in range(len(analysis.issued))]
+    for kind in _RECORDS:
+        records = {f"{kind} {at}": _json(each) for at, each in enumerate(analysis.at(kind))}
+        named, settings[kind] = named | records, list(records)
     for at, upload in enumerate(analysis.uploads):
         files = {f"upload {at} {number}": each for number, each in enumerate(upload.files)}
         settings["uploads"][at]["files"] = [(name, part) for part, (name, _) in files.items()]
@@ -134,19 +138,20 @@ def parts(analysis: Analysis) -> dict[str, bytes]:
 
 
 def from_parts(parts: Mapping[str, bytes]) -> Analysis:
-    def restored(part: str) -> Dataset | Batch:
+    def restored(part: str) -> Large:
         content = parts[part]
         for reference in _written.keyrefs():  # most versions share their data with one that is already open
             if (large := reference()) is not None and _written.get(large) == content:
                 return large
         saved = json.loads(content)
-        large = Batch(**saved) if part.startswith("issued") else _SavedData(**saved).restored()
+        record = _RECORDS.get(part.partition(" ")[0])
+        large = record(**saved) if record else _SavedData(**saved).restored()
         _written[large] = content
         return large
 
     with _opening("The saved work"):
         settings = _settings(json.loads(parts["settings"]))
-        settings["issued"] = list(map(restored, settings["issued"]))
+        settings |= {kind: list(map(restored, settings.get(kind, ()))) for kind in _RECORDS}
         for upload in settings["uploads"]:
             upload["files"] = [(name, parts[part]) for name, part in upload["files"]]
         return Analysis(dataset=restored("data"), base=restored("base") if "base" in parts else None, **settings)

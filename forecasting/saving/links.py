@@ -20,6 +20,7 @@ _PRIVATE: Any = {
     "base": True,
     "edits": {"__all__": set(Edits.model_fields) - {"name", "keys"}},
     "issued": True,
+    "adopted": True,
     "plan": {**dict.fromkeys(_BUDGETS, True), "scenarios": {"__all__": {"overrides"}}},
 }
 
@@ -32,6 +33,7 @@ def _shared(edits: Edits) -> Edits:
 _LEFT_OUT: dict[str, tuple[str, Callable[[Analysis], object]]] = {
     "typed": ("typed values", lambda analysis: any(each.overrides for each in analysis.plan.scenarios)),
     "budgets": ("budgets", lambda analysis: any(analysis.plan.at(name) for name in _BUDGETS)),
+    "adopted": ("adopted estimates", lambda analysis: analysis.adopted),
     "edits": ("edits to the data", lambda analysis: any(each != _shared(each) for each in analysis.edits)),
 }
 

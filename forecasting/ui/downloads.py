@@ -1,6 +1,7 @@
 """Download buttons. Each file is made on the click, from the analysis that the page was drawn with."""
 
 from collections.abc import Callable
+from functools import partial
 from mimetypes import guess_type
 from typing import Any
 
@@ -8,6 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.planning.estimate import Estimate
 from forecasting.portfolio.portfolio import RollUp
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
@@ -83,6 +85,13 @@ def portfolio(roll_up: RollUp) -> None:
         "Workbook",
         lambda: portfolio_files.workbook(roll_up),
         "floorcast-portfolio.xlsx",
-        "Every forecast, outlook and scenario.",
+        "The estimate, and every forecast, outlook and scenario.",
         width="content",
     )
+
+
+def comparison(roll_up: RollUp, old: Estimate, new: Estimate) -> None:
+    with st.popover("Comparison", icon=":material/download:", help="Both estimates, and every year's change by cause."):
+        for label, ending in (("As a report", "html"), ("As a workbook", "xlsx")):
+            make = partial(portfolio_files.comparison, roll_up, old, new, ending)
+            _button(label, make, f"floorcast-comparison.{ending}", "In win and tax.", type="tertiary", width="content")

@@ -34,7 +34,7 @@ def by_period() -> None:
     tables.show_readable(exports.forecast(analysis).drop(columns="series"), "The forecast and its ranges by period")
 
 
-def _fiscal_start(analysis: Analysis) -> None:
+def fiscal_start(analysis: Analysis) -> None:
     """A month that was chosen for other data is still shown, until a valid one replaces it."""
     if analysis.series.unit.fiscal_quarters:
         st.caption("The file's quarters are fiscal already, so its own years are kept.")
@@ -54,7 +54,7 @@ def fiscal() -> None:
     plan = analysis.plan
     controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
     with controls:
-        _fiscal_start(analysis)  # before anything that can refuse the month
+        fiscal_start(analysis)  # before anything that can refuse the month
     ledger = baseline(analysis)
     finding(outlook_finding(ledger, plan))
     with controls:

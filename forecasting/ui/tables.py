@@ -21,8 +21,10 @@ def _show(table: str) -> None:
     st.html(f'<div class="results" tabindex="0">{table}</div>')
 
 
-def show_text(cells: pd.DataFrame, alt: str, figures: Container[str] = (), caption: str = "") -> None:
-    _show(to_html(cells, figures, alt, caption))
+def show_text(
+    cells: pd.DataFrame, alt: str, figures: Container[str] = (), caption: str = "", strong: Container[int] = ()
+) -> None:
+    _show(to_html(cells, figures, alt, caption, strong=strong))
 
 
 def show_readable(table: pd.DataFrame, title: str, totals: int = 0) -> None:

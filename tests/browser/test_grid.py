@@ -77,13 +77,15 @@ def test_a_pasted_block_keeps_all_but_the_cell_at_fault(visitor, values):
 def test_brackets_and_groups_stay_in_the_rows_they_were_typed_in(visitor):
     visitor.open("whatif")
     visitor.click("Tax")
-    visitor.click("Tax brackets")
-    brackets = Grid(visitor, "Tax brackets")
-    brackets.type("9M\n3M\n0\n5M\n", "<Control+ArrowUp>", "<ArrowRight>", "40\n20\n10\n30%\n", delay=15)
-    assert brackets.rows[:5] == [["9,000,000", "40"], ["3,000,000", "20"], ["0", "10"], ["5,000,000", "30"], ["", ""]]
-    assert not brackets.marked("refused")
+    visitor.click("Tax law, on Portfolio")
+    law = Grid(visitor, "Tax schedules")
+    law.type("<ArrowRight>", "<ArrowRight>", "9M\n3M\n0\n5M\n", "<Control+ArrowUp>", "<ArrowRight>", delay=15)
+    law.type("40\n20\n10\n30%\n", delay=15)
+    typed = [["9,000,000", "40"], ["3,000,000", "20"], ["0", "10"], ["5,000,000", "30"], ["", ""]]
+    assert [row[2:4] for row in law.rows[:5]] == typed
+    assert not law.marked("refused")
 
-    visitor.go("Portfolio")
+    visitor.click("Estimate")
     visitor.click("Series and groups")
     visitor.click("Put series in groups, under “Keys” on Data")
     keys = Grid(visitor, "Keys")

@@ -87,7 +87,7 @@ def new_properties(opened: Sequence[Opened]) -> Chart:
     return chart
 
 
-def waterfall(amounts: pd.Series, series: Series, title: str) -> Chart:
+def waterfall(amounts: pd.Series, series: Series, title: str, last: str = "Scenario") -> Chart:
     """`amounts` has the total after each step, from the baseline on. A row a step, so that any number can be read."""
     levels, scale, money = amounts.to_numpy(), series.unit.scale, series.unit.format
     steps, room = np.r_[levels[0], np.diff(levels), levels[-1]], max(np.ptp(levels), abs(levels[0]) * 0.01)
@@ -97,9 +97,7 @@ def waterfall(amounts: pd.Series, series: Series, title: str) -> Chart:
     }
     digits = max(digits_to_show(levels[0], step, 2) for step in (*steps, levels[-1] - levels[0]))
     changes = ["+" * bool(step > 0) + money(step) for step in steps[1:-1]]
-    names = [
-        "<br>".join(map(text, wrap(name, 26, max_lines=2, placeholder="…"))) for name in (*amounts.index, "Scenario")
-    ]
+    names = ["<br>".join(map(text, wrap(name, 26, max_lines=2, placeholder="…"))) for name in (*amounts.index, last)]
     y = {
         "tickvals": list(range(len(steps))),
         "ticktext": names,

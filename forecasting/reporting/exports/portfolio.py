@@ -6,9 +6,12 @@ from contextlib import suppress
 import pandas as pd
 
 from forecasting.core.errors import InputError
+from forecasting.planning.estimate import Estimate
+from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import portfolio as charts
+from forecasting.reporting.exports import estimate as estimated
 from forecasting.reporting.exports import planning as common
 from forecasting.reporting.exports.parts import Plot, Table, statement
 from forecasting.reporting.exports.report import Part, Sections, to_report
@@ -48,8 +51,25 @@ def _settings(roll_up: RollUp) -> Table:
     return Table("Source and settings", settings.of_portfolio(roll_up))
 
 
+def _estimate(roll_up: RollUp) -> Estimate | None:
+    """None for counts, say, or for volume with no hold."""
+    with suppress(InputError):
+        return estimate(roll_up)
+    return None
+
+
+def _assumptions(roll_up: RollUp, now: Estimate | None) -> Table:
+    assumed = (*roll_up.assumptions, *(now.assumptions if now else ()))
+    return common.assumptions(list({str(each): each for each in assumed}.values()))
+
+
+def comparison(roll_up: RollUp, old: Estimate, new: Estimate, ending: str) -> bytes:
+    make = estimated.comparison_report if ending == "html" else estimated.comparison_workbook
+    return make(_subject(roll_up), old, new, roll_up.portfolio.analysis)
+
+
 def workbook(roll_up: RollUp) -> bytes:
-    analysis = roll_up.portfolio.analysis
+    analysis, now = roll_up.portfolio.analysis, _estimate(roll_up)
 
     def summary() -> Table:
         table = _each_series(roll_up)
@@ -64,13 +84,14 @@ def workbook(roll_up: RollUp) -> bytes:
         return Table(TOTAL, over_time(ledger.history, ledger.forecast, analysis.horizon), plot=common.OVER_TIME)
 
     sheets: Sheets = {
+        **({**estimated.sheets(now, analysis), **estimated.since_adopted(now, analysis)} if now else {}),
         "Summary": summary,
         "Total": total,
         "Forecast": lambda: Table("Forecast by period", tables.forecasts(roll_up), [common.RANGES]),
         "Outlook": lambda: Table("Outlook by fiscal year", tables.outlook(roll_up), [common.RANGES]),
         "Budget": lambda: common.budgets(roll_up.totals[TOTAL], roll_up.plan),
         **common.scenario_sheets(lambda: roll_up.scenarios, lambda: roll_up.what_ifs[TOTAL], roll_up.plan),
-        "Assumptions": lambda: common.assumptions(roll_up.assumptions),
+        "Assumptions": lambda: _assumptions(roll_up, now),
         "Settings": lambda: _settings(roll_up),
     }
     return to_workbook(_subject(roll_up), sheets)
@@ -87,14 +108,17 @@ def report(roll_up: RollUp) -> bytes:
         yield Table("Outlook by fiscal year", tables.outlook(roll_up, members=False), [common.RANGES])
         yield common.budgets(total, roll_up.plan)
 
+    now = _estimate(roll_up)
     sections: Sections = {
+        "The estimate": lambda: estimated.parts(now, analysis) if now else (),
+        "Since the last adopted estimate": lambda: estimated.parts_since_adopted(now, analysis) if now else (),
         "Summary": summary,
         "Each series": lambda: [_each_series(roll_up), charts.small_multiples(roll_up)],
         "Share of the total": lambda: [charts.shares(roll_up)],
         "Scenarios": lambda: common.scenario_parts(
             lambda: roll_up.scenarios, lambda: roll_up.what_ifs[TOTAL], roll_up.plan
         ),
-        "Assumptions": lambda: [common.assumptions(roll_up.assumptions), _settings(roll_up)],
+        "Assumptions": lambda: [_assumptions(roll_up, now), _settings(roll_up)],
     }
     own = " and ".join(dict.fromkeys(each.unit.measure for each in histories))
     measure = own if analysis.plan.measure == "series" else analysis.plan.measure
