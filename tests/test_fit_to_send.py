@@ -20,6 +20,7 @@ from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY
 from forecasting.core.home import APP_FOLDER
 from forecasting.planning.scenario import Effect, Scenario
+from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reporting.charts.portfolio import small_multiples
 from forecasting.reporting.exports import analysis as analysis_files
@@ -266,7 +267,7 @@ def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_pa
     printed = floorcast("portfolio", tmp_path / "saved.json", "--jobs=1").table
     assert (set(printed.measure), set(printed.unit)) == ({word}, {"$"})
     np.testing.assert_allclose([read(row[f"Forecast {word}"]) for row in files.sheet("Forecast")], printed.forecast)
-    files.assert_fit_to_send(roll_up.assumptions)
+    files.assert_fit_to_send(list(dict.fromkeys(map(str, (*roll_up.assumptions, *estimate(roll_up).assumptions)))))
 
 
 def test_one_step_errors_say_so():

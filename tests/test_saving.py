@@ -15,6 +15,7 @@ from forecasting.saving import file
 from forecasting.saving.atomic import write_atomically
 from forecasting.saving.links import from_query, to_query
 from tests.command import floorcast
+from tests.made_up import LAW
 
 DATA = Path(__file__).parent / "data"
 FIRST_FORMAT = DATA / "analysis-v1.json"  # made-up figures, with every kind of setting
@@ -47,7 +48,7 @@ def test_a_format_1_file_opens_whole():
         (effect["series"],) = effect["series"] or [""]
     assert holds(flat | {"horizon": flat["own_horizon"]}, old["settings"])
     assert holds(new["data"], old["data"])
-    assert tables.scenarios(what_if(analysis).scenarios(), analysis.plan).total.iloc[-1] > 0
+    assert tables.scenarios(what_if(analysis.with_plan(law=LAW)).scenarios(), analysis.plan).total.iloc[-1] > 0
     assert file.loads("saved", file.dumps(analysis)) == analysis
 
 

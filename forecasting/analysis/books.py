@@ -94,7 +94,7 @@ class Books:
         for each in self.analysis.catalogue.dataset.series:
             if each.unit.kind == "tax" and each.keys.role != "derived":
                 alike.setdefault((each.keys.property, each.keys.game), []).append(each)
-        found, taken = [], set[str]()
+        found, taken = list[Paid](), set[str]()
         for subject in sorted(alike, key=lambda subject: (not subject[0], -len(subject[1]))):
             taxes = [each for each in alike[subject] if each.keys.role == "total"] or alike[subject]
             wins = self._under(taxes[0])

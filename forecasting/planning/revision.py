@@ -79,7 +79,7 @@ class Revision:
         line = next((each for each in estimate.sums if each.name == group), None)
         whole = self._side(estimate, line)
         parts = [self._side(estimate, each) for each in estimate.sources if line and group in (WHOLE, each.group)]
-        win, baseline, tax = (np.subtract(whole[at], sum(each[at] for each in parts)) for at in range(3))
+        win, baseline, tax = np.array(whole[:3]) - np.sum([each[:3] for each in parts], axis=0)
         return _Side(win, baseline, tax, whole.known)
 
     @cached_property

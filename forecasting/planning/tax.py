@@ -160,7 +160,7 @@ class Levy:
 
     def on_sum(self, wins: Mapping[str, Floats], members: Sequence[str], whole: Floats) -> Floats:
         """Of a sum that has been reconciled or typed over, so that its members' win is scaled to `whole`."""
-        plain = sum(wins[name] for name in members)
+        plain = np.sum([wins[name] for name in members], axis=0)
         factor = np.where(np.isnan(plain + whole), 1, ratio(whole, plain))
         taxes = self.only(members).on({**wins, **{name: wins[name] * factor for name in members}})
         return np.sum([taxes[name] for name in members if name in taxes], axis=0)
@@ -178,7 +178,7 @@ class Levy:
         def taxable(at: int, schedule: Schedule, span: slice) -> Floats:
             kept = 1 - schedule.allowance / 100
             if shares := [column(own[since:]) for name, own in payers[at].deductions if name in schedule.deducts]:
-                return wins[at][span] * (kept - sum(shares)).repeat(count, axis=0)[span]
+                return wins[at][span] * (kept - np.sum(shares, axis=0)).repeat(count, axis=0)[span]
             return wins[at][span] * kept if schedule.allowance else wins[at][span]
 
         for begin, end in pairwise(edges):

@@ -1,6 +1,7 @@
 """The Portfolio page's views of the estimate: its table, the tax law, and its revisions."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 import streamlit as st
@@ -21,6 +22,7 @@ from forecasting.series.units import SCALES
 from forecasting.ui import assumed, controls, downloads, law, outlook, portfolio, shell, state, tables
 from forecasting.ui.display import caption, finding, literal, show
 
+Option = TypeVar("Option")
 _CURRENT_LAW = "Current law"
 
 
@@ -221,9 +223,9 @@ def tax_law(roll_up: RollUp) -> None:
     _show(drawn)
 
 
-def _pick(label: str, options: Sequence[object], usual: object, words: str, **more: object) -> object:
+def _pick(label: str, options: Sequence[Option], usual: Option, words: str, width: int = 200) -> Option:
     """The choice stands until the options change."""
-    return st.selectbox(label, options, options.index(usual), key=f"{label} {options}", help=words, **more)
+    return st.selectbox(label, options, options.index(usual), key=f"{label} {options}", help=words, width=width)
 
 
 def revisions(roll_up: RollUp) -> None:
@@ -237,9 +239,9 @@ def revisions(roll_up: RollUp) -> None:
     estimates = {each.name: each for each in (*analysis.adopted, now)}
     names, row = list(estimates), _row()
     with row:
-        old = estimates[str(_pick("From", names[:-1], names[-2], "An adopted estimate.", width=200))]
+        old = estimates[_pick("From", names[:-1], names[-2], "An adopted estimate.")]
         others = [name for name in names if name != old.name]
-        new = estimates[str(_pick("To", others, NOW, "Another, or the estimate as it stands.", width=200))]
+        new = estimates[_pick("To", others, NOW, "Another, or the estimate as it stands.")]
         year_place = st.container(width="content")
         measure = _measure(now)
         last_place = st.container(horizontal=True, width="content")
@@ -253,7 +255,7 @@ def revisions(roll_up: RollUp) -> None:
         )
     years = shared_years(old, new)
     with year_place:
-        year = int(str(_pick("Fiscal year", years, years[0], "The year whose change is split.", width=110)))
+        year = _pick("Fiscal year", years, years[0], "The year whose change is split.", 110)
     with last_place:
         downloads.comparison(roll_up, old, new)
     if measure not in results.shared_measures(old, new):

@@ -15,7 +15,7 @@ from forecasting.planning.revision import Revision, shared_years
 from forecasting.reporting.charts import estimate as charts
 from forecasting.reporting.exports.parts import Table, Wide
 from forecasting.reporting.exports.planning import in_brief
-from forecasting.reporting.exports.report import Part, to_report
+from forecasting.reporting.exports.report import Part, Sections, to_report
 from forecasting.reporting.exports.workbook import (
     HEADINGS,
     NAVY,
@@ -146,10 +146,17 @@ def since_adopted(now: Estimate, analysis: Analysis) -> Sheets:
     return found | {"Track record": lambda: track_record(now, analysis)}
 
 
-def parts_since_adopted(now: Estimate, analysis: Analysis) -> Iterator[Part]:
+def _since_adopted(now: Estimate, analysis: Analysis) -> Iterator[Part]:
     for old in analysis.adopted[-1:]:
         yield track_record(now, analysis)
         yield from change_parts(old, now, analysis, most=1)
+
+
+def sections(now: Estimate, analysis: Analysis) -> Sections:
+    return {
+        "The estimate": partial(parts, now, analysis),
+        "Since the last adopted estimate": partial(_since_adopted, now, analysis),
+    }
 
 
 def comparison_workbook(subject: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
@@ -160,10 +167,10 @@ def comparison_workbook(subject: str, old: Estimate, new: Estimate, analysis: An
 
 
 def comparison_report(subject: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
-    sections = {
+    both = {
         "What has changed": partial(change_parts, old, new, analysis),
         f"Earlier: {old.name}": partial(parts, old, analysis),
         f"Later: {new.name}": partial(parts, new, analysis),
     }
     last = pd.Period(new.last_actual, new.frequency)
-    return to_report(subject, " and ".join(tables.shared_measures(old, new)), last, sections)
+    return to_report(subject, " and ".join(tables.shared_measures(old, new)), last, both)

@@ -109,9 +109,8 @@ def report(roll_up: RollUp) -> bytes:
         yield common.budgets(total, roll_up.plan)
 
     now = _estimate(roll_up)
+    first = estimated.sections(now, analysis) if now else {}
     sections: Sections = {
-        "The estimate": lambda: estimated.parts(now, analysis) if now else (),
-        "Since the last adopted estimate": lambda: estimated.parts_since_adopted(now, analysis) if now else (),
         "Summary": summary,
         "Each series": lambda: [_each_series(roll_up), charts.small_multiples(roll_up)],
         "Share of the total": lambda: [charts.shares(roll_up)],
@@ -123,4 +122,4 @@ def report(roll_up: RollUp) -> bytes:
     own = " and ".join(dict.fromkeys(each.unit.measure for each in histories))
     measure = own if analysis.plan.measure == "series" else analysis.plan.measure
     latest = max((each.end for each in histories), key=lambda period: period.end_time)
-    return to_report(_subject(roll_up), measure, latest, sections)
+    return to_report(_subject(roll_up), measure, latest, {**first, **sections})

@@ -77,11 +77,12 @@ def _rows(estimate: Estimate, measure: Measure) -> list[Row]:
             lambda line: column((*line.of(measure).lower_80, *line.of(measure).upper_80))[:, 0],
         )
     )
-    by_kind = {"source": bounds[0], "group": bounds[1], "total": {None: bounds[1][WHOLE]}}
+    of_sources, of_sums = bounds
 
     def ranges(row: Row) -> Floats:
-        name = None if row.kind == "total" else row.name
-        return by_kind[row.kind][name] if row.kind in by_kind else np.nan * bounds[1][WHOLE]
+        if row.kind == "reconciliation":
+            return np.nan * of_sums[WHOLE]
+        return of_sources[row.name] if row.kind == "source" else of_sums[row.name if row.kind == "group" else WHOLE]
 
     return [row._replace(amounts=np.r_[row.amounts, ranges(row)]) for row in laid_out(estimate.group_of, *totals)]
 
