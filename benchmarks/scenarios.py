@@ -1,0 +1,95 @@
+"""Whether a scenario stays right as actuals arrive, and how long its slider takes."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.command import chosen, few, parser, sized
+from benchmarks.common import report
+from forecasting.analysis import Analysis
+from forecasting.analysis.templates import NEW_PROPERTY, TEMPLATES, started
+from forecasting.analysis.whatif import what_if
+from forecasting.planning.law import Bracket, Schedule
+from forecasting.planning.scenario import Scenario
+from forecasting.reading.samples import SAMPLES
+from forecasting.reporting.tables import planning as tables
+
+LAW = [Schedule(brackets=[Bracket(rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22)])]
+
+
+def planning(analysis, change):
+    return analysis.with_plan(scenarios=[Scenario(name="Scenario").with_effect(change)])
+
+
+def totals(analysis):
+    return tables.scenarios(what_if(analysis).scenarios(), analysis.plan).set_index(["fiscal_year", "scenario"])
+
+
+def extended(analysis, values):
+    """With more actuals, by series."""
+    old = analysis.dataset
+    longer = (replace(each, values=np.append(each.values, values.get(each.name, []))) for each in old.series)
+    return analysis.replace(dataset=replace(old, series=tuple(longer)))
+
+
+def as_predicted(analysis, periods=1):
+    """With the next periods as the first scenario has them."""
+    scenario, own = analysis.plan.scenarios[0], analysis.with_plan(measure="series")
+    found = {name: what_if(own.replace(selection=[name])).ledger(scenario).point[:periods] for name in analysis.names}
+    return extended(analysis, found)
+
+
+def drift(analysis, steps, periods=1):
+    """The furthest that any fiscal total moves from its first forecast, and how many differences change sign."""
+    first, furthest, turned = totals(analysis), 0.0, 0
+    for _ in range(steps):
+        analysis = as_predicted(analysis, periods)
+        both = first.join(totals(analysis).add_suffix("_now"), how="inner")
+        furthest = max(furthest, np.abs(both.total_now / both.total - 1).to_numpy().max())
+        turned += (np.sign(both.difference_now) != np.sign(both.difference)).sum()
+    return furthest, turned
+
+
+def steadiness():
+    borgata, rows = Analysis(dataset=SAMPLES["atlantic-city"](), selection=["Borgata"]), []
+    for method in sized(["combination", "sarima", "ets", "ann", "sma", "seasonal_naive"], ["naive"]):
+        analysis = borgata.replace(method=method)
+        found = [drift(planning(analysis, started(name, analysis)), sized(20, 1)) for name in few(list(TEMPLATES))]
+        rows.append((method, *(f"{moved:.1%}" for moved, _ in found), sum(turned for _, turned in found)))
+    report(["Method", *few(list(TEMPLATES)), "Signs changed"], rows)
+
+
+def slider_time(analysis, change):
+    """The median, in CPU time, from a new size to the table of totals. The first move also makes the forecasts."""
+    times = []
+    for step in range(sized(9, 2)):
+        moved, began = planning(analysis, change.replace(size=change.size * (1 + step / 50))), time.process_time()
+        totals(moved)
+        times.append(time.process_time() - began)
+    return f"{1000 * np.median(times[1:]):.0f} ms"
+
+
+def slider():
+    market = Analysis(dataset=SAMPLES["atlantic-city"]())
+    one = market.replace(selection=["Borgata"], method="naive")
+    cases = {
+        "One volume, through hold and tax": Analysis(dataset=SAMPLES["strip-and-reno"]()).with_plan(
+            measure="tax", law=LAW
+        ),
+        "Nine casinos": market,
+        "Nine casinos, taxed": market.with_plan(measure="tax", law=LAW),
+    }
+    rows = []
+    for name, analysis in sized(cases, {"One casino": one}).items():
+        effect = started("A recession", analysis).with_range(-4, -12)
+        earlier = [effect.replace(start=(effect.start - pd.DateOffset(months=months)).date()) for months in (3, 18)]
+        changes = [effect, started(NEW_PROPERTY, analysis), *earlier]
+        rows.append((name, *(slider_time(analysis, each) for each in changes)))
+    report(["Slider", "To come", "A new property", "Begun 3 months ago", "Begun 18 months ago"], rows)
+
+
+if __name__ == "__main__":
+    for part in chosen((slider, steadiness), parser(__doc__)):
+        part()
