@@ -57,8 +57,9 @@ def steadiness():
     for method in sized(["combination", "sarima", "ets", "ann", "sma", "seasonal_naive"], ["naive"]):
         analysis = borgata.replace(method=method)
         found = [drift(planning(analysis, started(name, analysis)), sized(20, 1)) for name in few(list(TEMPLATES))]
+        found.append(drift(analysis.with_plan(scenarios=[Scenario(name="Empty")]), sized(20, 1)))
         rows.append((method, *(f"{moved:.1%}" for moved, _ in found), sum(turned for _, turned in found)))
-    report(["Method", *few(list(TEMPLATES)), "Signs changed"], rows)
+    report(["Method", *few(list(TEMPLATES)), "No effect", "Signs changed"], rows)
 
 
 def slider_time(analysis, change):

@@ -6,6 +6,8 @@ from datetime import date
 import numpy as np
 import pytest
 
+from benchmarks.scenarios import as_predicted, drift, extended
+from benchmarks.scenarios import totals as table
 from forecasting import InputError, Unit
 from forecasting.analysis import Analysis, tracking
 from forecasting.analysis.edits import Edits
@@ -48,33 +50,9 @@ def planning(analysis, *changes, **more):
     return analysis.with_plan(scenarios=[scenario])
 
 
-def extended(analysis, values):
-    """With more actuals, by series."""
-    old = analysis.dataset
-    longer = (replace(each, values=np.append(each.values, values.get(each.name, []))) for each in old.series)
-    return analysis.replace(dataset=replace(old, series=tuple(longer)))
-
-
-def as_predicted(analysis, periods=1):
-    """With the next periods as the first scenario has them."""
-    scenario, alone = analysis.plan.scenarios[0], analysis.with_plan(measure="series")
-    own = {name: what_if(alone.replace(selection=[name])).ledger(scenario).point[:periods] for name in analysis.names}
-    return extended(analysis, own)
-
-
-def table(analysis):
-    return tables.scenarios(what_if(analysis).scenarios(), analysis.plan).set_index(["fiscal_year", "scenario"])
-
-
-def assert_steady(analysis, steps, periods=1, within=0.02):
-    """Each year's totals stay as they were first forecast, and each difference keeps its sign."""
-    first = table(analysis)
-    for _ in range(steps):
-        analysis = as_predicted(analysis, periods)
-        both = first.join(table(analysis).add_suffix("_now"), how="inner")
-        assert len(both)
-        np.testing.assert_allclose(both.total_now, both.total, rtol=within)
-        assert (np.sign(both.difference_now) == np.sign(both.difference)).all()
+def assert_steady(analysis, steps, periods=1):
+    furthest, signs_changed = drift(analysis, steps, periods)
+    assert (furthest < 0.02, signs_changed) == (True, 0), furthest
 
 
 @pytest.mark.parametrize("template", TEMPLATES)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, reduce
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import pandas as pd
 from forecasting.analysis.correlation import correlated_shocks
 from forecasting.core.arrays import Floats, Mask, runs
 from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
-from forecasting.planning.ledger import Ledger
+from forecasting.planning.ledger import Ledger, ratio
 from forecasting.series import Series
 
 _LEAST_LEFT = 0.1  # of a period's amount. With less, such as in a closure, it says nothing of what it would have been.
@@ -37,6 +38,7 @@ class Counterfactual:
     watched: Mask  # the past periods that were forecast from before their change
     expected: Floats  # that forecast, a column for each of them
     expected_paths: Floats
+    is_old: bool = False  # some of it rests on the size that is assumed
 
 
 def _cut(series: Series, length: int) -> Series:
@@ -83,35 +85,76 @@ def _forecast_across(model: Model[Fit], series: Series, spans: Spans, horizon: i
 _of_part, _of_series = lru_cache(maxsize=256)(_forecast_across), lru_cache(maxsize=8)(_forecast_across)
 
 
-def without(
-    model: Model[Fit], series: Series, traces: Sequence[Trace], horizon: int, correlated: bool
-) -> Counterfactual:
-    """A young change's periods are forecast from before it. An old one is taken out of them, as it is assumed."""
-    needed = max(model.minimum_length(series.season), series.season)
+def _undone(values: Floats, traces: Sequence[Trace], share: float = 1.0) -> Floats:
+    """With that share of the changes taken out. They are rounded, so that equal changes give equal values."""
+    for trace in reversed(traces):
+        factors, taken = (
+            np.asarray(each, np.float32) for each in (1 + share * (trace.factors - 1), share * trace.taken)
+        )
+        values = (values + taken) / np.where(factors < _LEAST_LEFT, 1, factors)
+    return values
 
-    def weight(trace: Trace) -> float:
-        if np.count_nonzero(series.status[: trace.touched.argmax()] == 0) < needed:
-            return 1.0  # nothing to forecast from
-        return settled(int(trace.touched.sum()), series) * bool(np.min(trace.factors) >= _LEAST_LEFT)
 
-    def view(old: Sequence[bool]) -> Counterfactual:
-        values, hidden = series.values, np.zeros(len(series), bool)
-        for trace, is_old in zip(traces[::-1], old[::-1], strict=True):
-            if is_old:
-                values = (values + trace.taken) / np.where(np.less(trace.factors, _LEAST_LEFT), 1, trace.factors)
-            else:
-                hidden |= trace.touched
-        own = replace(series, values=values, market=None, volume=None) if any(old) else series
+def _scaled(found: Counterfactual, factors: Floats) -> Counterfactual:
+    """By a factor for each past period. The last one holds for the forecast."""
+    ledger, watched = found.ledger, factors[found.watched]
+    values = ledger.values * np.pad(factors, (0, ledger.horizon), "edge")
+    scaled = ledger.with_values(values, ledger.paths * float(factors[-1]))
+    return Counterfactual(scaled, found.watched, found.expected * watched, found.expected_paths * watched, is_old=True)
+
+
+@dataclass(frozen=True)
+class Rewinder:
+    """Takes changes out of a series. A young one's periods are forecast from before it; an old one is as assumed."""
+
+    model: Model[Fit]
+    series: Series
+    horizon: int
+    correlated: bool  # its paths with those of a total's other members
+
+    def without(self, traces: Sequence[Trace]) -> Counterfactual:
+        weights = list(map(self._weight, traces))
+        young = self._view(traces, [each == 1 for each in weights])
+        if not (share := max((each for each in weights if each < 1), default=0)):
+            return young
+        first, second = young.ledger, self._view(traces, [each > 0 for each in weights]).ledger
+        values = first.values + share * (second.values - first.values)
+        ledger = first.with_values(values, first.paths + share * (second.paths - first.paths))
+        return replace(young, ledger=ledger, is_old=True)
+
+    def _has_a_before(self, trace: Trace) -> bool:
+        season, observed = self.series.season, self.series.status[: trace.touched.argmax()] == 0
+        return np.count_nonzero(observed) >= max(self.model.minimum_length(season), season)
+
+    def _weight(self, trace: Trace) -> float:
+        if not self._has_a_before(trace):
+            return 1.0
+        return settled(int(trace.touched.sum()), self.series) * bool(np.min(trace.factors) >= _LEAST_LEFT)
+
+    def _across(self, series: Series, hidden: Mask) -> Counterfactual:
         spans = tuple((int(start), int(stop)) for start, stop in runs(hidden))
-        return (_of_part if correlated else _of_series)(model, own, spans, horizon, correlated)
+        return (_of_part if self.correlated else _of_series)(self.model, series, spans, self.horizon, self.correlated)
 
-    weights = list(map(weight, traces))
-    young = view([each == 1 for each in weights])
-    if not (share := max((each for each in weights if each < 1), default=0)):
-        return young
-    first, second = young.ledger, view([each > 0 for each in weights]).ledger
-    values, paths = (
-        first.values + share * (second.values - first.values),
-        first.paths + share * (second.paths - first.paths),
-    )
-    return replace(young, ledger=first.with_values(values, paths))
+    def _view(self, traces: Sequence[Trace], is_old: Sequence[bool]) -> Counterfactual:
+        """An old change is fitted without as much of it as was seen, so a wrong size is never learnt as a trend."""
+        series, old = self.series, list(compress(traces, is_old))
+        young = (each.touched for each, aged in zip(traces, is_old, strict=True) if not aged)
+        hidden = reduce(np.logical_or, young, np.zeros(len(series), bool))
+        if not old:
+            return self._across(series, hidden)
+        as_seen = _undone(series.values, old, self._share_seen(old[0], hidden) if len(old) == 1 else 1.0)
+        found = self._across(replace(series, values=as_seen, market=None, volume=None), hidden)
+        factors = pd.Series(_undone(series.values, old) / np.where(as_seen > 0, as_seen, np.nan))
+        return _scaled(found, factors.ffill().fillna(1).to_numpy())
+
+    def _share_seen(self, trace: Trace, hidden: Mask) -> float:
+        """Of what was assumed, in its first year, by least squares."""
+        if not self._has_a_before(trace):
+            return 1.0
+        series, start = self.series, int(trace.touched.argmax())
+        stop = min(start + series.frequency.per_year, len(series))
+        before = self._across(_cut(series, stop), np.arange(stop) >= start).ledger.history.values
+        expected = np.pad(before, (0, len(series) - stop), constant_values=np.nan)
+        assumed, seen = expected * (trace.factors - 1) - trace.taken, series.observed - expected
+        usable = ~hidden & ~np.isnan(assumed + seen)
+        return float(ratio(assumed[usable] @ seen[usable], assumed[usable] @ assumed[usable]))

@@ -29,6 +29,7 @@ def reconciled(summed: Floats, summed_variance: Floats, own: Floats, own_varianc
 class Sum:
     analysis: Analysis  # whose selection is added up
     outcomes: Mapping[str, Outcome]
+    like: "Sum | None" = None  # if given, reconciling moves this one in the proportion that it moves that
 
     @cached_property
     def members(self) -> dict[str, Member]:
@@ -97,6 +98,8 @@ class Sum:
     @cached_property
     def reconciled(self) -> Floats:
         summed, horizon, scale = self.plain.point, self.plain.horizon, self.plain.history.unit.scale
+        if self.like:
+            return summed * np.where(self.like.plain.point == 0, 1, ratio(self.like.reconciled, self.like.plain.point))
         members = [each for each in self.members.values() if not each.is_gone]
         if len(members) < 2 or not self._unedited.is_positive or any(map(self._knows_more, members)):
             return summed

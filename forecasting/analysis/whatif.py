@@ -12,7 +12,7 @@ import pandas as pd
 from forecasting.adjustment.drivers import with_driver_values
 from forecasting.analysis import methods, openings
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.counterfactual import Counterfactual, Trace, without
+from forecasting.analysis.counterfactual import Counterfactual, Rewinder, Trace
 from forecasting.analysis.measures import hold_of, obstacle
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
 from forecasting.analysis.scope import holds_opening, share_taken, touches
@@ -162,7 +162,7 @@ class WhatIf:
             changes = {"base": openings.blank(self.base, history.name, self.keys), "opens": own[0].name}
         elif traces := [each for each in self._traces(scenario) if each.touched.any()]:
             series, model = self.analysis.series.completed.head(len(history)), methods.chosen(self.analysis)
-            found = without(model, series, traces, self.base.horizon, self.is_part)
+            found = Rewinder(model, series, self.base.horizon, self.is_part).without(traces)
             changes = {"base": found.ledger, "counterfactual": found}
         if scenario.hold_change and self.uses_hold and scenario.hold_start and self._is_past(scenario.hold_start):
             changes["hold_start"] = scenario.hold_start
@@ -334,7 +334,8 @@ class TotalWhatIf(WhatIf):
         new = tuple(self._new_part(each) for each in scenario.openings if self._gains(each, begun))
         if not begun:
             return self._with(others=new) if new else self
-        summed = _sum_with(self.summed, tuple(each.base for each in begun))
+        is_old = any(each.counterfactual and each.counterfactual.is_old for each in begun)
+        summed = _sum_with(self.summed, tuple(each.base for each in begun), is_old)
         return self._with(base=summed.ledger, summed=summed, real=self, others=begun + new)
 
     def _gains(self, opening: Opening, begun: Sequence[WhatIf]) -> bool:
@@ -425,9 +426,10 @@ def _bare(analysis: Analysis) -> Analysis:
 
 
 @lru_cache(maxsize=8)
-def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...]) -> Sum:
+def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...], is_old: bool) -> Sum:
+    """Once a change is old, the actual total's own forecast has learnt it, and its reconciliation will do."""
     swapped = {each.history.name: replace(summed.members[each.history.name], ledger=each) for each in ledgers}
-    return Sum(summed.analysis, {**summed.outcomes, **swapped})
+    return Sum(summed.analysis, {**summed.outcomes, **swapped}, summed if is_old else None)
 
 
 _shared: Callable[..., Any] = lru_cache(maxsize=128)(lambda kind, **given: kind(**given))

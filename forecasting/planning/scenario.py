@@ -32,8 +32,8 @@ class Change(Frozen):
     name: str
     start: date
     size: float
-    below: float = Field(0, ge=0, title="the margin below")  # to each end of the size's 80% range
-    above: float = Field(0, ge=0, title="the margin above")
+    below: float = Field(0, ge=0)  # how far the size's 80% range reaches each way
+    above: float = Field(0, ge=0)
     ramp: Length = 0
 
     @property
@@ -103,7 +103,7 @@ class Scenario(Frozen):
     hold_change: float = 0.0  # in percentage points
     law: Schedules = Field((), title="the tax law")  # overrules the current law wherever it applies
     official: bool = Field(False, title="use as the official estimate")
-    hold_start: date | None = None  # of that change; None is always the first forecast period
+    hold_start: date | None = Field(None, title="when it starts")  # None is always the first forecast period
 
     @property
     def changes(self) -> list[Effect | Opening]:

@@ -7,6 +7,7 @@ from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.models import METHODS
+from forecasting.planning.scenario import Change
 
 # Where a field's own name would not do.
 _TITLES = {
@@ -54,7 +55,7 @@ def _of_value(title: str, value: Any) -> str:
         case None:
             return f"reset {title}"
         case float():
-            return f"set {title} to {value:g}"
+            return f"set {title} to {value:,.12g}"
         case int() | str() if value != "":
             return f"set {title} to {value}"
     return f"changed {title}"
@@ -70,6 +71,8 @@ def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
         elif name == "edits" and isinstance(old, Analysis) and isinstance(new, Analysis):
             for series in dict.fromkeys(each.name for each in (*before, *after)):
                 yield from (f"{each} of {series}" for each in _phrases(old.edits_of(series), new.edits_of(series)))
+        elif isinstance(old, Change) and name in ("below", "above", "measured"):
+            yield from ["changed the range"] * (name != "measured")
         elif name == "study":
             yield _of_value("the study settings", after is not None)
         elif name == "method":
@@ -82,7 +85,7 @@ def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
 
 def described(old: Analysis, new: Analysis) -> str:
     """Such as "Deleted scenario “Ban”" or "Set horizon to 6"."""
-    phrases = list(_phrases(old, new)) or ["changed the settings"]
+    phrases = list(dict.fromkeys(_phrases(old, new))) or ["changed the settings"]
     more = f" and {len(phrases) - _MOST_NAMED} more" if len(phrases) > _MOST_NAMED else ""
     text = ", ".join(phrases[:_MOST_NAMED]) + more
     return text[0].upper() + text[1:]
