@@ -274,3 +274,10 @@ def test_a_series_under_a_new_heading_is_known_by_its_figures():
     old = at_hand(table(Fulton=fulton[:4], Albany=albany[:4], Fee=flat[:4]))
     new = at_hand(table(**{"Tax to Albany": albany, "Tax to Fulton": fulton, "Levy": flat}))
     assert matches(old.dataset, new.dataset) == {"Fulton": "Tax to Fulton", "Albany": "Tax to Albany"}
+
+
+def test_series_with_equal_figures_under_a_new_heading_are_told_apart_by_name():
+    share = [5, 7, 6, 9, 8]
+    old = at_hand(table(City=share[:4], County=share[:4]))
+    new = at_hand(table(**{"Tax to County": share, "Tax to City": share}))
+    assert matches(old.dataset, new.dataset) == {"City": "Tax to City", "County": "Tax to County"}

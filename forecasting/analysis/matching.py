@@ -33,8 +33,15 @@ def _latest_figures(series: Series, end: pd.Period) -> tuple[float, ...]:
     return tuple(series.values[stop - _SAME_FIGURES : stop].tolist()) if _SAME_FIGURES <= stop <= len(series) else ()
 
 
+def _is_within(one: str, other: str) -> bool:
+    return f" {one} " in f" {other} " or f" {other} " in f" {one} "
+
+
 def _by_figures(old: list[Series], new: list[Series]) -> dict[str, str]:
-    """A series under a new heading is known by its figures, if they vary and no other series has them."""
+    """A series under a new heading is known by its figures, if they vary.
+
+    Where several have the same figures, as equal shares of a tax do, the one name must also hold the other.
+    """
     found: dict[str, str] = {}  # by the new name, so that none is matched twice
     for end in dict.fromkeys(series.end for series in old):
         holders: dict[tuple[float, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
@@ -42,8 +49,12 @@ def _by_figures(old: list[Series], new: list[Series]) -> dict[str, str]:
             for series in candidates:
                 holders[_latest_figures(series, end)][side].append(series.name)
         for figures, (ours, theirs) in holders.items():
-            if len(set(figures)) == _SAME_FIGURES and len(ours) == len(theirs) == 1:
-                found.setdefault(theirs[0], ours[0])
+            if len(set(figures)) < _SAME_FIGURES:
+                continue
+            for name in theirs:
+                alike = [each for each in ours if len(ours) == len(theirs) == 1 or _is_within(each, name)]
+                if len(alike) == 1:
+                    found.setdefault(name, alike[0])
     return {ours: theirs for theirs, ours in found.items()}
 
 

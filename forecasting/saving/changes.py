@@ -20,7 +20,6 @@ _TITLES = {
     "overrides": "typed values",
     "reopens": "the reopening",
     "country": "the holidays",
-    "issued": "the issued forecasts",
 }
 _NAMED_ITEMS = {"scenarios": "scenario", "effects": "effect", "openings": "new property", "adopted": "adopted estimate"}
 _MOST_NAMED = 3
@@ -75,6 +74,8 @@ def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
             yield from ["changed the range"] * (name != "measured")
         elif name == "study":
             yield _of_value("the study settings", after is not None)
+        elif name == "issued":
+            yield "put the forecast on record"
         elif name == "method":
             yield f"chose {METHODS[after].title}"
         elif name == "selection" and len(after) == 1:
