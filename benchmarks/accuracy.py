@@ -5,6 +5,7 @@ from functools import partial
 from unittest.mock import patch
 
 import numpy as np
+from forecasting.adjustment.calendar import Calendar
 
 from benchmarks.command import chosen, few, parser
 from benchmarks.common import (
@@ -18,7 +19,6 @@ from benchmarks.common import (
 )
 from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
 from forecasting.adjustment import cleaning, detectors, disruptions
-from forecasting.adjustment.calendar import Calendar
 from forecasting.analysis import Analysis
 from forecasting.reading.samples import MADE_UP, SAMPLES
 

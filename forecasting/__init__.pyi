@@ -13,6 +13,7 @@ from .models import NeuralNetwork as NeuralNetwork
 from .models import Sarima as Sarima
 from .models import SarimaAverage as SarimaAverage
 from .models import SeasonalNaive as SeasonalNaive
+from .models import Structural as Structural
 from .models import Theta as Theta
 from .reading import read as read
 from .series import Series as Series

@@ -1,54 +1,62 @@
-"""Takes disruptions and the calendar out of a series before a fit, and puts the calendar back into its forecast."""
+"""Takes out of a series what a method has no terms for, and puts the calendar and drivers back into its forecast."""
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from forecasting.adjustment.calendar import Calendar
-from forecasting.adjustment.disruptions import Disruptions, find_disruptions
+from forecasting.adjustment.disruptions import Disruptions
+from forecasting.adjustment.seasonal import SeasonalIndices
+from forecasting.adjustment.structure.fit import Structure, structure_of
+from forecasting.adjustment.structure.terms import Part
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
-
-# Nobody knows when a disruption will end, so these are assumptions. The gap halves in half the time that it has
-# lasted, sooner on the paths that start well and later on those that start badly.
-_SHORTEST_HALF_LIFE = 2  # months
-_PACE_DEVIATION = 1.2  # of the half-life's logarithm, over the paths
 
 
 @dataclass(frozen=True, eq=False)
 class Cleaning:
     source: Series
-    disruptions: Disruptions
-    calendar: Calendar
+    structure: Structure
+
+    @cached_property
+    def disruptions(self) -> Disruptions:
+        return Disruptions.of(self.structure)
+
+    def _taken_out(self, parts: dict[Part, Floats]) -> Floats:
+        """The season of a daily series is its week, so its year goes too."""
+        return parts[Part.CALENDAR] + parts[Part.DRIVERS] + parts[Part.YEAR] * (self.source.frequency.per_year == 365)
 
     @cached_property
     def series(self) -> Series:
-        """What models are fitted to."""
-        values = _undisrupted(self.source, self.disruptions) / self.calendar.factors(self.source, len(self.source))
-        return replace(self.source, values=values, settled=True)
+        """What methods are fitted to."""
+        source, change = self.source, self.disruptions.steps - self._taken_out(self.structure.parts)
+        values = self.structure.scale.moved(source.observed, change)
+        values = np.where(self.structure.left_out | (source.is_positive & (values <= 0)), np.nan, values)
+        return replace(source, values=values, settled=True, drivers=(), market=None, volume=None)
 
     def restore(self, paths: Floats, shocks: Floats) -> Floats:
-        known, horizon = len(self.source), paths.shape[1]
-        paths = paths * self.calendar.factors(self.source, known + horizon)[known:]
-        return paths * self.recovery(horizon, shocks[:, :1]) if self.disruptions.depth else paths
+        structure = self.structure
+        change = self._taken_out(structure.ahead(self.source, paths.shape[1])) + structure.learnt.recovery.ahead(shocks)
+        return structure.scale.moved(paths, change)
 
-    def recovery(self, horizon: int, first_shocks: Floats) -> Floats:
-        """The share of its normal level that a disrupted series is at, in each period ahead."""
-        shortest = _SHORTEST_HALF_LIFE * self.source.frequency.per_year / 12
-        half_life = max(self.disruptions.duration / 2, shortest) * np.exp(-_PACE_DEVIATION * first_shocks)
-        return np.exp(self.disruptions.depth * 0.5 ** (np.arange(1, horizon + 1) / half_life))
+    def on(self, history: Series) -> "Cleaning":
+        """Of a longer history, or of one with other drivers ahead."""
+        return self if history == self.source else Cleaning(history, self.structure.on(history))
 
 
-def _undisrupted(series: Series, disruptions: Disruptions) -> Floats:
-    return np.where(disruptions.left_out, np.nan, series.observed * np.exp(disruptions.steps))
+@lru_cache(maxsize=64)
+def clean(series: Series) -> Cleaning:
+    return Cleaning(series, structure_of(series))
 
 
-@lru_cache(maxsize=256)
-def clean(series: Series, calendar: Calendar | None = None) -> Cleaning:
-    """The calendar's effects are estimated unless given."""
-    disruptions = find_disruptions(series)
-    if calendar is None:
-        calendar = Calendar.of(series, np.log(_undisrupted(series, disruptions))) if series.is_positive else Calendar()
-    return Cleaning(series, disruptions, calendar)
+def recent_seasons(series: Series) -> SeasonalIndices:
+    """As the structure has them for the next season: ratios for a positive series, and differences for any other."""
+    indices = np.zeros(series.season)
+    if series.season > 1:
+        structure = structure_of(series, plain=True)
+        ahead = structure.ahead(series, series.season)[Part.WEEK if series.season == 7 else Part.YEAR]
+        indices = np.roll(ahead - ahead.mean(), len(series))
+        if not series.is_positive:
+            indices *= structure.scale.size
+    return SeasonalIndices(np.exp(indices) if series.is_positive else indices, additive=not series.is_positive)

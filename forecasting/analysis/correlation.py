@@ -8,8 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from forecasting.adjustment.cleaning import clean
-from forecasting.adjustment.robust import recent_seasons
+from forecasting.adjustment.structure.fit import structure_of
 from forecasting.core.arrays import Floats
 from forecasting.models.forecast import PATHS
 from forecasting.series import Series
@@ -27,14 +26,12 @@ def _shared_draws(horizon: int, paths: int) -> Floats:
 
 def correlated_shocks(series: Series, horizon: int) -> Floats:
     paths = PATHS if series.frequency.per_year <= 12 else _PATHS_OF_LONG_HORIZONS
-    cleaned = clean(series).series
-    levels = recent_seasons(cleaned).remove(cleaned.observed)
-    changes = np.diff(np.log(levels) if cleaned.is_positive else levels)[-_WINDOW:]
-    known = ~np.isnan(changes)
-    if known.sum() < _FEWEST_SURPRISES or not np.nanstd(changes) > 0:
+    surprises = structure_of(series).learnt.last.surprises[-_WINDOW:]
+    known = ~np.isnan(surprises)
+    if known.sum() < _FEWEST_SURPRISES or not np.nanstd(surprises) > 0:
         return np.random.default_rng(series.seed).standard_normal((paths, horizon))
     weights = np.zeros(_WINDOW, np.float32)
-    weights[(series.end.ordinal - np.arange(len(changes))[::-1]) % _WINDOW] = np.nan_to_num(
-        changes - np.nanmean(changes)
-    ) / np.nanstd(changes)
+    weights[(series.end.ordinal - np.arange(len(surprises))[::-1]) % _WINDOW] = np.nan_to_num(
+        surprises - np.nanmean(surprises)
+    ) / np.nanstd(surprises)
     return (_shared_draws(horizon, paths) @ (weights / np.linalg.norm(weights))).T.astype(float)

@@ -1,6 +1,6 @@
 """Adding, changing and deleting a series' events."""
 
-from forecasting.adjustment.cleaning import clean
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis.edits import Edits, EventRow
 from forecasting.core.errors import InputError
 from forecasting.series import Series
@@ -9,7 +9,7 @@ from forecasting.series.periods import label, parse_period
 
 
 def detected(series: Series) -> list[EventRow]:
-    found = (event for event in clean(series).disruptions.events if event not in series.events)
+    found = (event for event in find_disruptions(series).events if event not in series.events)
     return [(event.name, event.kind, label(event.first), label(event.last)) for event in found]
 
 

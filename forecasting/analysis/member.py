@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.cleaning import clean
+from forecasting.adjustment.structure.fit import structure_of
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.correlation import correlated_shocks
@@ -26,6 +26,7 @@ from forecasting.models.forecast import Forecast
 from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
 
+_OUT_OF_RANGE = 2.1  # deviations: the end of a 95% range, with its heavier tails
 _FEWEST_VALUES = 8  # two seasons of quarters, for a series that has no season
 
 
@@ -50,19 +51,18 @@ KNOWN: WeakValueDictionary[Analysis, Outcome] = WeakValueDictionary()  # by job,
 
 
 def _backtest_error(model: Model[Fit], series: Series) -> float:
-    """In percent, at the cutoffs that calibrating the ranges has already fitted."""
+    """In percent, at the cutoffs that calibrating a method's ranges uses."""
     split = calibration_split(series)
     return refitted(model, split, calibrated=False).miss if split.in_percent else np.nan
 
 
 def _flags(fit: Fit) -> list[str]:
-    series, flags = fit.source, []
-    if expected := fit.expected_last:
-        latest, lower, upper = series.observed[-1], expected.bounds["lower_95"], expected.bounds["upper_95"]
-        if (latest < lower or latest > upper) and not np.isclose(latest, expected.point):
-            flags.append(f"latest {series.frequency.noun} {'below' if latest < lower else 'above'} its range")
-    shifts = [event for event in clean(series).disruptions.events if event.kind == "shift"]
-    flags += ["level shift"] * any(series.end - series.frequency.per_year < event.first for event in shifts)
+    series, structure, flags = fit.source, structure_of(fit.source), []
+    if structure.expected_last and not structure.is_constant:
+        expected, deviation = structure.expected_last
+        if abs(miss := structure.scale.apply(series.observed[-1:])[0] - expected) > _OUT_OF_RANGE * deviation:
+            flags.append(f"latest {series.frequency.noun} {'below' if miss < 0 else 'above'} its range")
+    flags += ["level shift"] * bool(structure.shifts[-series.frequency.per_year :].any())
     flags += ["too short"] * (series.observed_count < max(2 * series.season, _FEWEST_VALUES))
     return flags + ["closed"] * series.ends_closed
 

@@ -5,28 +5,14 @@ the forecast of the next few values, and row t of `gains` is the covariance of s
 values, in units of σ². docs/sarima.md explains the route.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
 
 from forecasting.arima.roles import COUNTED, SKIPPED, UNKNOWN_VARIANCE
 from forecasting.core.arrays import Floats, Index, Ints
+from forecasting.core.compiling import compiled, inner
 
 _LARGEST_AR_PARTIAL = 0.9999
-
-# Loops over plain indices compile several times faster than array expressions. Unsigned indices spare the test
-# for a negative index, which would stop the inner loops from being vectorised.
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"contract", "reassoc"}, "no_cfunc_wrapper": True}
-inner = njit(**_OPTIONS)
-
-
-def compiled(function: Callable[..., Any]) -> Any:
-    try:
-        return njit(cache=True, nogil=True, **_OPTIONS)(function)
-    except RuntimeError:  # Numba has nowhere to write its cache, so each process compiles for itself
-        return njit(nogil=True, **_OPTIONS)(function)
 
 
 @compiled

@@ -31,10 +31,16 @@ def root_mean_square(values: Floats) -> float:
     return float(np.sqrt(known @ known / len(known))) if len(known) else 0.0
 
 
+def median(values: Floats) -> float:
+    """Gaps are left out; with nothing left the result is NaN. Several times quicker than NumPy's on short arrays."""
+    ordered = np.sort(present(values))
+    return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2 if len(ordered) else np.nan
+
+
 def robust_deviation(values: Floats) -> float:
     """A standard deviation, from the median absolute deviation, that outliers and gaps do not move."""
     known = present(values)
-    return _SIGMA_PER_MAD * float(np.median(np.abs(known - np.median(known)))) if len(known) else 0.0
+    return _SIGMA_PER_MAD * median(np.abs(known - median(known))) if len(known) else 0.0
 
 
 def interpolate(values: Floats) -> Floats:

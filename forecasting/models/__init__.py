@@ -8,7 +8,8 @@ from forecasting.models.naive import Naive, SeasonalNaive
 from forecasting.models.network.model import NeuralNetwork
 from forecasting.models.sarima.average import SarimaAverage
 from forecasting.models.sarima.model import AutoSarima, Sarima
-from forecasting.models.smoothing import Ets, SteadyLevel, Theta
+from forecasting.models.smoothing import Ets, Theta
+from forecasting.models.structural import SteadyLevel, Structural
 
 __all__ = [
     "COMPARED",
@@ -23,6 +24,7 @@ __all__ = [
     "Sarima",
     "SarimaAverage",
     "SeasonalNaive",
+    "Structural",
     "Theta",
 ]
 
@@ -35,11 +37,11 @@ COMPARED: tuple[Model[Fit], ...] = (
     SeasonalNaive(),
     Ets(),
     Theta(),
-    SarimaAverage(),
+    Structural(),
     Advisor(),
     Combination(),
 )
 # Every method with its default settings, by name, in the order of tables and legends.
-METHODS: dict[str, Model[Fit]] = {model.name: model for model in (*COMPARED, SteadyLevel(), *NINE)}
+METHODS: dict[str, Model[Fit]] = {model.name: model for model in (*COMPARED, SarimaAverage(), SteadyLevel(), *NINE)}
 DEFAULT_METHOD = Combination.name
 STUDY_METHODS = (Sarima.name, NeuralNetwork.name, MovingAverage.name, Naive.name)

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from forecasting.adjustment.cleaning import Cleaning
+from forecasting.adjustment.disruptions import Disruptions
 from forecasting.adjustment.drivers import driver_values
+from forecasting.adjustment.structure.fit import Structure, structure_of
 from forecasting.core.arrays import Floats
 from forecasting.models.assumption import Assumption, Control
-from forecasting.models.forecast import Forecast
 from forecasting.series import Series
 from forecasting.series.closures import joined
 from forecasting.series.periods import label, span_label
 
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
 _MOST_LISTED = 5
-_DOUBTFUL = 2  # times as far out as the end of the 95% range; a rule of thumb
+DOUBTFUL = "doubtful last value"
 _FOR_GOOD = 10**6  # periods
 
 
@@ -55,30 +55,39 @@ def part_period(given: Series, past: Series, year: Floats) -> Iterator[Assumptio
         yield Assumption("part period", words, VALUES, year[0] - so_far)
 
 
-def last_value(series: Series, cleaning: Cleaning | None, expected: Forecast | None) -> Iterator[Assumption]:
-    latest, money = series.observed[-1], series.unit.format
-    if expected is None or np.isnan(latest) or np.isclose(latest, point := expected.point[0]):
-        return
-    end = expected.bounds["upper_95" if latest > point else "lower_95"][0]
-    if abs(latest - point) > _DOUBTFUL * abs(end - point):
-        fate = "It is left out of the fit" if cleaning and cleaning.disruptions.left_out[-1] else "It is taken as real"
+def last_value(series: Series, adjusted: bool) -> Iterator[Assumption]:
+    structure, money = structure_of(series), series.unit.format
+    if structure.one_offs[-1] and not structure.marks.left_out[-1] and structure.expected_last:
+        latest, point = float(series.observed[-1]), float(structure.scale.invert(np.array(structure.expected_last[0])))
+        fate = "It is doubted, and left out of the fit" if adjusted else "It is taken as real"
         words = f"The last value, {money(latest)} in {label(series.end)}, is far from the {money(point)} expected."
-        yield Assumption("doubtful last value", f"{words} {fate}.", VALUES, float(latest - point))
+        yield Assumption(DOUBTFUL, f"{words} {fate}.", VALUES, latest - point)
 
 
-def events(cleaning: Cleaning, year: Floats) -> Iterator[Assumption]:
-    series, found = cleaning.source, cleaning.disruptions
-    if found.depth:
-        size, amount = worth(series, year * (1 - np.exp(found.depth) / cleaning.recovery(len(year), np.zeros(1))))
-        words = f"The series is {1 - np.exp(found.depth):.0%} under its normal level, and is assumed to recover."
-        yield Assumption("recovery", f"{words} That brings {amount}.", EVENTS, size)
-    if found.left_out.any():
-        left = (each for each in found.events if each.kind not in ("shift", "ordinary"))
+def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
+    recovery = structure.learnt.recovery
+    if not recovery.depth:
+        return
+    words = f"The series is {-np.expm1(recovery.depth):.0%} under its former level"
+    if recovery.pace:
+        without = structure.scale.moved(year, -recovery.ahead(np.zeros((1, len(year))))[0]) * (year != 0)
+        size, amount = worth(structure.series, year - without)
+        yield Assumption(
+            "recovery", f"{words}, and is assumed to go on recovering. That brings {amount}.", EVENTS, size
+        )
+    else:
+        yield Assumption("no recovery", f"{words} and shows no recovery, so none is assumed.", EVENTS)
+
+
+def events(structure: Structure, year: Floats) -> Iterator[Assumption]:
+    series, found = structure.series, Disruptions.of(structure)
+    yield from _recovery(structure, year)
+    if left := [each for each in found.events if each.kind not in ("shift", "ordinary") and found.left_out.any()]:
         which = listed([f"{each.name} ({span_label(each.first, each.last)})" for each in left])
         count = series.frequency.count(int(found.left_out.sum()))
         yield Assumption("events left out", f"The fit leaves out {count} of events: {which}.", EVENTS)
-    steps = np.append(0, np.expm1(-np.diff(found.steps)))
-    if shifts := [f"{steps[at]:+.0%} in {label(series.start + int(at))}" for at in np.flatnonzero(steps)]:
+    jumps = np.expm1(structure.jumps)
+    if shifts := [f"{jumps[at]:+.0%} in {label(series.start + int(at))}" for at in np.flatnonzero(structure.shifts)]:
         yield Assumption("level shift", f"The level is taken to have moved for good: {listed(shifts)}.", EVENTS)
 
 

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import ClassVar, Generic, TypeVar
@@ -11,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.cleaning import Cleaning, clean
+from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
@@ -48,9 +48,14 @@ class Fit(ABC):
         return self.cleaning.source if self.cleaning else self.series
 
     @property
+    def structure(self) -> Structure | None:
+        """What it takes events, the calendar and drivers from, if it is adjusted."""
+        return self.cleaning.structure if self.cleaning else None
+
+    @property
     def adjustment_note(self) -> str:
         """Empty unless adjustment was asked for and not made."""
-        starved = self.model is not None and self.model.adjust and self.cleaning is None
+        starved = self.model is not None and self.model.adjust and self.structure is None
         return "Fitted to the file's values, as leaving out the events would leave too few." * starved
 
     @cached_property
@@ -61,64 +66,43 @@ class Fit(ABC):
             return 1.0
         return calibration.widening(self.source, partial(refitted, model, calibrated=False))
 
+    def paths(self, past: Series, shocks: Floats) -> Floats:
+        """As `simulate`, but of the series as it is given: adjusted, shut when it shuts, and within its bounds."""
+        if cleaning := self.cleaning and self.cleaning.on(past):
+            paths = cleaning.restore(self.simulate(cleaning.series, shocks), shocks)
+        else:
+            paths = self.simulate(past, shocks)
+        paths[:, past.shut(shocks.shape[1])] = 0
+        return paths.clip(*past.bounds)
+
     def forecast(self, horizon: int, history: Series | pd.Series | None = None, calibrated: bool = True) -> Forecast:
         """From the last whole period or, with the same parameters, from the end of a longer `history`."""
         if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
             raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
         past = self.source if history is None else as_series(history)
-        cleaning = self._cleaning_of(past)
-        floor = 0.0 if np.nanmin(past.observed) >= 0 else -np.inf
-        shut = past.shut(horizon)
+        point = self.paths(past, np.zeros((1, horizon)))[0]
 
-        def own_paths(shocks: Floats) -> Floats:
-            paths = (
-                cleaning.restore(self.simulate(cleaning.series, shocks), shocks)
-                if cleaning
-                else self.simulate(past, shocks)
-            )
-            paths[:, shut] = 0
-            return np.maximum(paths, floor)
+        def simulate(shocks: Floats) -> Floats:
+            paths = self.paths(past, shocks)
+            if not calibrated or self.widening == 1:
+                return paths
+            return (point + self.widening * (paths - point)).clip(*past.bounds)
 
-        point = own_paths(np.zeros((1, horizon)))[0]
-
-        def widened_paths(shocks: Floats) -> Floats:
-            return np.maximum(point + self.widening * (own_paths(shocks) - point), floor)
-
-        return Forecast(
-            past.future(horizon),
-            point,
-            widened_paths if calibrated else own_paths,
-            partial(self._assumed, history, horizon),
-        )
-
-    @property
-    def expected_last(self) -> Forecast | None:
-        """The last period as it was forecast before it came, if the method could run then."""
-        series = self.source
-        with suppress(InputError):
-            if self.model and (cutoffs := calibration.calibration_split(series).cutoffs):
-                earlier = fitted(self.model, series.head(cutoffs[-1]))
-                own = earlier.forecast(1, series.head(len(series) - 1), calibrated=False)
-                paths = own.point + self.widening * (own.paths - own.point)
-                return Forecast(own.periods, own.point, lambda _: paths)
-        return None
+        return Forecast(past.future(horizon), point, simulate, partial(self._assumed, history, horizon))
 
     def _assumed(self, history: Series | pd.Series | None, horizon: int) -> Iterator[Assumption]:
         past = self.source if history is None else as_series(history)
         year = self.forecast(past.frequency.per_year, history).point
-        cleaning = self._cleaning_of(past)
         yield from assuming.closure(past, year)
         if history is None:
             yield from assuming.part_period(self.given or past, past, year)
-            yield from assuming.last_value(past, cleaning, self.expected_last)
-        yield from assuming.events(cleaning, year) if cleaning else ()
+            yield from assuming.last_value(past, adjusted=self.structure is not None)
+        yield from assuming.events(self.structure.on(past), year) if self.structure else ()
         yield from assuming.unobserved(past)
-        yield from assuming.drivers(past, horizon, self.model is not None and self.model.uses_drivers)
+        used = self.structure is not None or (self.model is not None and self.model.uses_drivers)
+        yield from assuming.drivers(past, horizon, used)
         if self.adjustment_note:
             yield Assumption("not adjusted", self.adjustment_note, assuming.EVENTS)
-
-    def _cleaning_of(self, past: Series) -> Cleaning | None:
-        return self.cleaning and (self.cleaning if past == self.source else clean(past, self.cleaning.calendar))
 
 
 def as_series(data: Series | pd.Series) -> Series:
@@ -131,8 +115,9 @@ FitType = TypeVar("FitType", bound=Fit, covariant=True)
 class Model(Frozen, Generic[FitType]):
     name: ClassVar[str]  # as on the command line
     title: ClassVar[str]
+    uses_drivers: ClassVar[bool] = False  # even when it is not adjusted, which takes their effect out for any method
 
-    adjust: bool = True  # take disruptions and the calendar out first
+    adjust: bool = True  # take events, the calendar and drivers out first
     calibrate: bool = True  # fit the ranges to backtest errors
 
     @property
@@ -140,10 +125,6 @@ class Model(Frozen, Generic[FitType]):
         """The whole specification in words: its title, and each setting that is not the default."""
         fields = type(self).model_fields
         return ", ".join([self.title, *(f"{name} = {value}" for name, value in self if value != fields[name].default)])
-
-    @property
-    def uses_drivers(self) -> bool:
-        return False
 
     def minimum_length(self, season: int) -> int:
         """The fewest observed periods that it can be fitted to."""
@@ -166,6 +147,13 @@ class Model(Frozen, Generic[FitType]):
 
     def fit(self, data: Series | pd.Series) -> FitType:
         given = as_series(data)
+        if any(
+            each.start == given.start
+            and np.array_equal(each.values[: len(given)], given.values, True)
+            and np.ptp(given.amounts)
+            for each in given.drivers
+        ):
+            raise InputError(f"{given.name} cannot be its own driver. Remove it from the drivers.")
         cleaning = self.cleaning_of(given.completed)
         series = cleaning.series if cleaning else given.completed
         series.require(self.minimum_length(series.season), self.title)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.adjustment.cleaning import clean
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.core.arrays import present
 from forecasting.models.rolling import Replay, Split, calibration_horizon, stride
 from forecasting.series import Series
@@ -24,7 +24,7 @@ def calibration_split(series: Series) -> Split:
 
 def widening(series: Series, own_record: Callable[[Split], Replay]) -> float:
     """Uses only `series`, so a forecast from any cutoff is calibrated on errors already known by then."""
-    disruptions, split = clean(series).disruptions, calibration_split(series)
+    disruptions, split = find_disruptions(series), calibration_split(series)
     ordinary, steps = np.where(disruptions.left_out, np.nan, series.observed), disruptions.steps
     split = replace(split, cutoffs=tuple(at for at in split.cutoffs if not np.isnan(ordinary[at - 1])))
     later_shifts = split.ahead(steps) - steps[np.array(split.cutoffs, int) - 1, None]

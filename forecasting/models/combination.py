@@ -4,14 +4,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from pydantic import Field, InstanceOf
 
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
-from forecasting.models.base import Fit, Model
-from forecasting.models.sarima.average import SarimaAverage
-from forecasting.models.smoothing import SteadyLevel
+from forecasting.models.base import Fit, Model, fitted
+from forecasting.models.holding import SeenHold
+from forecasting.models.structural import OnStructure, SteadyLevel, Structural, StructuralFit
 from forecasting.series import Series
 
 
@@ -26,9 +27,8 @@ class Ingredient(Frozen):
 
 # The weights are fixed, and tuned across many series: one series has too few errors to learn them from.
 _DEFAULT_MEMBERS = (
-    Ingredient(title="SARIMA on the last period", model=SarimaAverage(gamma=0.33, d=1), weight=0.45),
-    Ingredient(title="SARIMA on the last season", model=SarimaAverage(gamma=0.33, d=0, seasonal_d=1), weight=0.35),
-    Ingredient(title="Steady level", model=SteadyLevel(), weight=0.2),
+    Ingredient(title="Structural", model=Structural(), weight=0.6),
+    Ingredient(title="Steady level", model=SteadyLevel(), weight=0.4),
 )
 
 
@@ -39,45 +39,60 @@ class Member(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class BlendFit(Fit):
+class CombinationFit(StructuralFit):
+    """Its ranges are the structural model's, around the members' mean."""
+
     members: list[Member]
+    volume: "CombinationFit | None"  # of a win
 
     @property
     def description(self) -> str:
-        return "Weighted mean of " + ", ".join(f"{member.title} ({member.weight:.0%})" for member in self.members)
+        words = "Weighted mean of " + ", ".join(f"{member.title} ({member.weight:.0%})" for member in self.members)
+        return words + f", made to agree with {self.volume.series.name}" if self.volume else words
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
-        """All members get the same shocks, so their errors do not cancel as if they were independent."""
-        return sum(member.weight * member.fit.simulate(history, shocks) for member in self.members)  # type: ignore[return-value]
+    def _mean(self, history: Series, horizon: int) -> Floats:
+        calm = np.zeros((1, horizon))
+        return np.sum([member.weight * member.fit.paths(history, calm)[0] for member in self.members], axis=0)
+
+    def centre(self, history: Series, horizon: int) -> Floats:
+        volume, per_year = _volume_of(history), history.frequency.per_year
+        hold = self.volume and volume and SeenHold.of(self.learnt.on(history), self.volume.learnt.on(volume))
+        if not (self.volume and volume and hold):
+            return self._mean(history, horizon)
+        years = -(-horizon // per_year) * per_year
+        volumes = self.volume.paths(volume, np.zeros((1, years)))[0]
+        return hold.agreed(self._mean(history, years), volumes, per_year)[:horizon]
 
 
-def rescaled(members: list[Member]) -> list[Member]:
-    whole = sum(member.weight for member in members)
-    return [member._replace(weight=member.weight / whole) for member in members]
+def _volume_of(series: Series) -> Series | None:
+    """If it can speak for the win: it is as recent, and the user has told neither anything that the other lacks."""
+    volume = series.volume
+    if volume is None or volume.end != series.end or not volume.observed_count or volume.ends_closed:
+        return None
+    return None if series.drivers or volume.completed.end != volume.end else volume
 
 
-class Combination(Model[BlendFit]):
-    """Members that cannot run on the series are left out, as are those that cannot use its drivers."""
+class Combination(OnStructure[CombinationFit]):
+    """Members that cannot run on the series are left out."""
 
     name = "combination"
     title = "Combination"
 
     members: tuple[Ingredient, ...] = Field(_DEFAULT_MEMBERS, min_length=1)
 
-    @property
-    def uses_drivers(self) -> bool:
-        return any(member.model.uses_drivers for member in self.members)
-
     def minimum_length(self, season: int) -> int:
         return min(member.model.minimum_length(season) for member in self.members)
 
-    def _fit(self, series: Series) -> BlendFit:
-        ran, driven = [], []
+    def _fit(self, series: Series) -> CombinationFit:
+        ran = []
         for each in self.members:
             with suppress(InputError):
-                ran.append(Member(each.title, each.model.replace(adjust=False).fit(series), each.weight))
-                if series.drivers and each.model.uses_drivers:
-                    driven.append(ran[-1])
+                model = each.model if each.model.adjust == self.adjust else each.model.replace(adjust=self.adjust)
+                ran.append(Member(each.title, model.fit(series), each.weight))
         if not ran:
             raise InputError("No member of the combination can be fitted to this series. Add a simpler one.")
-        return BlendFit(series, rescaled(driven or ran))
+        whole, volume = sum(member.weight for member in ran), None
+        with suppress(InputError):
+            volume = fitted(self, given) if (given := _volume_of(series)) else None
+        members = [member._replace(weight=member.weight / whole) for member in ran]
+        return CombinationFit(series, self.structure_of(series), members, volume)

@@ -17,7 +17,7 @@ PATHS = 2000  # fifty of them lie beyond each end of a 95% range
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 
 
-def _normal_scores(draws: Floats) -> Floats:
+def normal_scores(draws: Floats) -> Floats:
     """Swaps each column's draws for evenly spaced normal quantiles, in the same order.
 
     Ranges read from such columns carry no sampling error, while the rows still move together as they did.
@@ -31,14 +31,14 @@ def _normal_scores(draws: Floats) -> Floats:
 @lru_cache(maxsize=8)
 def standard_shocks(horizon: int) -> Floats:
     """The same draws for every method and run; a longer horizon extends a shorter one."""
-    shocks = _normal_scores(np.random.default_rng(0).standard_normal((horizon, PATHS)).T)
+    shocks = normal_scores(np.random.default_rng(0).standard_normal((horizon, PATHS)).T)
     shocks.flags.writeable = False
     return shocks
 
 
 def normal_errors(shocks: Floats, factor: Floats) -> Floats:
     """shocks @ factor, with each step's errors exactly normal."""
-    return _normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
+    return normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
 
 
 def bounds_of(paths: Floats, point: Floats | float) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Exponential smoothing of the seasonally adjusted series: ETS, Theta, and the steady level of a mature market."""
+"""Exponential smoothing of the seasonally adjusted series: ETS and Theta."""
 
 import warnings
 from abc import abstractmethod
@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.polynomial.polynomial import polyfit
 
-from forecasting.adjustment.robust import recent_seasons
+from forecasting.adjustment.cleaning import recent_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices
 from forecasting.core.arrays import ROUNDING, Floats, interpolate, root_mean_square
 from forecasting.core.lazy import ets, linalg, theta
@@ -19,10 +19,7 @@ from forecasting.series import Series
 LEVEL_DECIMALS = 9  # levels are rounded, so that units cannot steer an optimiser
 _FLAT = 1e-7  # a range of levels that is little more than that rounding
 _OPENING_VALUES = 10  # as in Hyndman's heuristic for the initial state
-# Rules of thumb.
 _RECENT_LEVELS = 3  # their mean sizes the errors to come
-_KEPT_EACH_MONTH = 0.7  # of the steady level: a memory of about three months
-_LEAST_ALPHA = 0.1  # which shortens that memory for days and weeks
 
 
 class Extrapolation(Protocol):
@@ -151,14 +148,3 @@ class Theta(Smoothing):
     def _rule(self, levels: Floats, series: Series) -> tuple[Smoother, str]:
         slope, alpha = theta.ThetaModel(levels, period=1, deseasonalize=False).fit().params[["b0", "alpha"]]
         return Smoother(levels[0] - slope / 2, alpha, slope / 2), f"Half the linear trend, α = {alpha:.2f}"
-
-
-class SteadyLevel(Smoothing):
-    """The recent level and no trend, since trends seldom last in a mature casino market."""
-
-    name = "steady"
-    title = "Steady level"
-
-    def _rule(self, levels: Floats, series: Series) -> tuple[Smoother, str]:
-        alpha = max(_LEAST_ALPHA, 1 - _KEPT_EACH_MONTH ** (12 / series.frequency.per_year))
-        return Smoother(levels[0], alpha), "The recent level, with no trend"

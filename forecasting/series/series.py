@@ -36,7 +36,7 @@ class Series:
 
     events: tuple[Event, ...] = ()  # the user's; they replace whatever would be detected over their spans
     country: str = "US"  # whose holidays apply
-    drivers: tuple["Series", ...] = ()  # regressors for SARIMA; they may run on past the end
+    drivers: tuple["Series", ...] = ()  # other series that explain it; they may run on past the end
     settled: bool = False  # already cleaned, so that only its gaps are unobserved
     keys: Keys = field(default=Keys())
     estimated: bool = False  # worked out with a typed hold, and so not to be called actual
@@ -199,6 +199,13 @@ class Series:
     @cached_property
     def is_positive(self) -> bool:
         return bool(self.observed_count and np.nanmin(self.observed) > 0)
+
+    @cached_property
+    def bounds(self) -> tuple[float, float]:
+        """What a forecast must stay within: it is negative, or over 100%, only if the series has been."""
+        if np.nanmin(self.observed, initial=0) < 0:
+            return -np.inf, np.inf
+        return 0.0, 100.0 if self.unit.suffix and np.nanmax(self.observed, initial=0) <= 100 else np.inf
 
     def require(self, needed: int, purpose: str) -> None:
         if self.observed_count < needed:

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from forecasting.adjustment.cleaning import clean
 from forecasting.adjustment.drivers import driver_values
+from forecasting.adjustment.structure.fit import structure_of
 from forecasting.analysis import Analysis
 from forecasting.reading.typed import spelt
 from forecasting.reporting.charts import history
@@ -46,14 +46,9 @@ def holidays_choice() -> None:
 
 
 def calendar() -> None:
-    cleaning = clean(state.current().series)
     holidays_choice()
-    show(history.calendar(cleaning), "calendar")
-    caption(
-        "Each effect is shrunk by how uncertain it is, and dropped where the data shows none."
-        if cleaning.calendar.slopes
-        else "The data shows no effect of holidays or of the number of days, so none is applied."
-    )
+    show(history.calendar(structure_of(state.current().series.completed)), "calendar")
+    caption("Each effect is shrunk by how uncertain it is. Holidays are listed where the data shows theirs.")
 
 
 def driver_choice() -> None:
@@ -73,7 +68,7 @@ def driver_choice() -> None:
             max_selections=8,
             select_all=False,
             placeholder="None",
-            help="Other columns that explain this one, such as machines or promotions. SARIMA uses them as regressors.",
+            help="Other columns that explain this one, such as machines or promotions.",
         )
 
 

@@ -1,6 +1,5 @@
-"""Imports the heavy libraries and compiles the SARIMA kernel, which Numba then keeps on disk."""
+"""Imports the heavy libraries and compiles the kernels, which Numba then keeps on disk."""
 
-from forecasting.adjustment.decomposition import decompose
 from forecasting.analysis import Analysis, results
 from forecasting.identification.suggest import suggest
 from forecasting.reading.samples import SAMPLES
@@ -9,9 +8,8 @@ from forecasting.reading.samples import SAMPLES
 def warm_up() -> None:
     """By doing the work that the first sample's pages need, which is then remembered too."""
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
-    decompose(analysis.series)  # what needs no kernel comes first, as that may still be compiling elsewhere
-    suggest(analysis.series)
     results.forecast(analysis).assumptions  # noqa: B018
+    suggest(analysis.series)
     results.comparison(analysis).table_of(analysis.method)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
 
-from forecasting.adjustment.robust import recent_seasons
+from forecasting.adjustment.cleaning import recent_seasons
 from forecasting.adjustment.seasonal import seasonal_strength
 from forecasting.core.arrays import Floats, interpolate
 from forecasting.series import Series

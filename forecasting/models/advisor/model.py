@@ -13,7 +13,7 @@ from forecasting.models import classical
 from forecasting.models.advisor.features import against_the_rest, shape_features
 from forecasting.models.advisor.networks import shipped
 from forecasting.models.base import Fit, Model
-from forecasting.models.combination import BlendFit, Member
+from forecasting.models.combination import Member
 from forecasting.models.forecast import Forecast
 from forecasting.models.moving_average import MovingAverage
 from forecasting.models.rolling import Split, replay
@@ -61,8 +61,13 @@ def gather_evidence(series: Series) -> Evidence:
 
 
 @dataclass(frozen=True, eq=False)
-class Advice(BlendFit):
+class Advice(Fit):
+    members: list[Member]
     features: Floats
+
+    def simulate(self, history: Series, shocks: Floats) -> Floats:
+        """All members get the same shocks, so their errors do not cancel as if they were independent."""
+        return sum(member.weight * member.fit.simulate(history, shocks) for member in self.members)  # type: ignore[return-value]
 
     @property
     def probabilities(self) -> pd.DataFrame:

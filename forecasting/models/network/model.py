@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
-from forecasting.adjustment.robust import MEMORY, robust_seasons
+from forecasting.adjustment.cleaning import recent_seasons
 from forecasting.adjustment.seasonal import SeasonalIndices, fill
 from forecasting.core.arrays import Floats, present, root_mean_square
 from forecasting.core.errors import InputError
@@ -37,8 +37,7 @@ class Coding:
     @classmethod
     def of(cls, series: Series, plain: bool) -> Self:
         transform = BoxCox.of(series.observed, 1.0 if plain or np.nanmin(series.observed) <= 0 else 0.0)
-        indices = robust_seasons(transform.apply(series.observed), 1 if plain else series.season, MEMORY)
-        seasons = SeasonalIndices(indices, additive=True)
+        seasons = SeasonalIndices(np.zeros(1), additive=True) if plain else recent_seasons(series)
         seen = present(cls(transform, seasons, not plain).encode(series.observed))
         low, high = seen.min(initial=np.inf), seen.max(initial=-np.inf)
         if plain:
@@ -48,7 +47,7 @@ class Coding:
         )  # so that no change is the neutral answer
 
     def levels(self, values: Floats) -> Floats:
-        return self.seasons.remove(self.transform.apply(values))
+        return self.transform.apply(self.seasons.remove(values))
 
     def encode(self, values: Floats) -> Floats:
         levels = self.levels(values)
@@ -58,7 +57,7 @@ class Coding:
         levels = outputs * self.radius + self.centre
         if self.differenced:
             levels = present(self.levels(history))[-1] + levels.cumsum(axis=1)
-        return self.transform.invert(self.seasons.restore(levels, len(history)))
+        return self.seasons.restore(self.transform.invert(levels), len(history))
 
 
 @dataclass(frozen=True, eq=False)

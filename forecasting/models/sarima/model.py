@@ -28,11 +28,9 @@ SeasonalDifferences = Annotated[int, Field(ge=0, le=1)]
 
 
 class _Regression(Model[FitType]):
-    """Every SARIMA model takes a series' drivers as regressors."""
+    """Every SARIMA model takes a series' drivers as regressors, unless adjustment has taken their effect out."""
 
-    @property
-    def uses_drivers(self) -> bool:
-        return True
+    uses_drivers = True
 
 
 class _Identified(_Regression[SarimaFit]):

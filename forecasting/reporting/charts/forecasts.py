@@ -1,7 +1,6 @@
 """Charts of forecasts and of their errors."""
 
 from collections.abc import Container
-from dataclasses import replace
 from itertools import cycle
 
 import pandas as pd
@@ -9,7 +8,7 @@ import pandas as pd
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import DEFAULT_METHOD, METHODS, STUDY_METHODS
-from forecasting.models.combination import BlendFit
+from forecasting.models.combination import CombinationFit
 from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
 from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
@@ -83,10 +82,10 @@ def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) 
     return chart
 
 
-def members(series: Series, fit: BlendFit, horizon: int) -> Chart:
+def members(series: Series, fit: CombinationFit, horizon: int) -> Chart:
     chart, panel = _over_history(series, "Each member's forecast and their weighted mean", 3 * horizon, 380)
     for member, colour in zip(fit.members, cycle((BLUE, SKY, GREEN, ORANGE)), strict=False):
-        forecast = replace(member.fit, cleaning=fit.cleaning).forecast(horizon)
+        forecast = member.fit.forecast(horizon)
         panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour, member.title, 1.4, "dot")
     panel.line(
         dates(forecast.periods),

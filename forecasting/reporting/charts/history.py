@@ -6,13 +6,12 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.cleaning import Cleaning
-from forecasting.adjustment.decomposition import decompose
 from forecasting.adjustment.disruptions import find_disruptions
-from forecasting.adjustment.effects import calendar_effects, yearly_growth
+from forecasting.adjustment.effects import calendar_effects, parts, yearly_growth
+from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.errors import InputError
 from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import BLUE, GREY, INK, ORANGE, VIOLET, tint
+from forecasting.reporting.charts.colours import BLUE, GREY, ORANGE, VIOLET, tint
 from forecasting.series import Series
 
 _MOST_CYCLES, _MOST_EVENTS = 12, 40
@@ -76,17 +75,16 @@ def year_over_year(series: Series) -> Chart:
 
 
 def decomposition(series: Series) -> Chart:
-    parts, x = decompose(series) * series.unit.scale, dates(series.periods)
-    chart = Chart("The series split into trend, season and remainder", 540, rows=3)
-    for name in parts:
-        panel = chart.panel(name, time_axis(series), amount_axis(series))
-        panel.line(x, parts[name].to_numpy(), INK if name == "Remainder" else BLUE)
-        panel.shade_unobserved(series)
+    found = parts(series.completed, series.frequency.per_year)
+    chart = Chart("The series' level, and what each part adds to it in percent", 600, rows=len(found.columns))
+    for name in found:
+        panel = chart.panel(name, time_axis(series), {"ticksuffix": "%"})
+        panel.line(dates(found.index), found[name].to_numpy(), BLUE)
     return chart
 
 
-def calendar(cleaning: Cleaning) -> Chart:
-    series, effects, growth = cleaning.source, calendar_effects(cleaning), yearly_growth(cleaning)
+def calendar(structure: Structure) -> Chart:
+    series, effects, growth = structure.series, calendar_effects(structure), yearly_growth(structure)
     chart = Chart(
         "Each calendar effect in percent, and yearly growth with and without the calendar",
         520,

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from forecasting.adjustment.structure.terms import Part
 from forecasting.analysis import Analysis, methods
 from forecasting.analysis.identifying import Outcome
 from forecasting.core.errors import InputError
@@ -20,8 +21,9 @@ def values_drawn(analysis: Analysis) -> str:
         left_out = cleaning.source.observed_count - cleaning.series.observed_count
         changes = [
             *[f"{cleaning.source.frequency.count(left_out)} of events left out"] * bool(left_out),
-            *["level shifts evened out"] * bool(cleaning.disruptions.steps.any()),
-            *["the calendar taken out"] * bool(cleaning.calendar.slopes),
+            *["level shifts evened out"] * bool(cleaning.structure.shifts.any()),
+            *["the calendar taken out"] * bool(cleaning.structure.parts[Part.CALENDAR].any()),
+            *["the drivers' effect taken out"] * bool(cleaning.structure.parts[Part.DRIVERS].any()),
         ]
         return f"Adjusted values are drawn: {', '.join(changes) or 'nothing was found to adjust'}."
     if analysis.tuning.adjust:

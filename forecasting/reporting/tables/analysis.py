@@ -11,7 +11,7 @@ from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
 from forecasting.core.errors import InputError
 from forecasting.evaluation.holdout import Comparison
-from forecasting.models.combination import BlendFit
+from forecasting.models.combination import CombinationFit
 from forecasting.models.forecast import Forecast, bounds_of
 from forecasting.models.lineup import title_of
 from forecasting.reporting.tables import planning
@@ -124,7 +124,7 @@ def backtest_forecasts(analysis: Analysis) -> pd.DataFrame:
     return named(analysis.series, results.backtest(analysis).table)
 
 
-def members(fit: BlendFit) -> pd.DataFrame:
+def members(fit: CombinationFit) -> pd.DataFrame:
     rows = [(member.title, f"{member.weight:.0%}", member.fit.description) for member in fit.members]
     return pd.DataFrame(rows, columns=["Member", "Weight", "As fitted"])
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from forecasting.adjustment.cleaning import clean
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import Analysis, methods
 from forecasting.analysis.settings import Tuning
 from forecasting.models import METHODS
@@ -60,7 +60,7 @@ def of_analysis(analysis: Analysis, in_full: bool = True) -> pd.DataFrame:
         else "no",
         "Events": "; ".join(
             f"{event.name} ({event.kind}), {span_label(event.first, event.last)}"
-            for event in clean(series).disruptions.events
+            for event in find_disruptions(series).events
         )
         or "none",
         "Drivers": ", ".join(driver.name for driver in series.drivers) or "none",

@@ -1,0 +1,91 @@
+"""Learns a system's variances and shocks from the values, in a fixed number of rounds.
+
+With no test of convergence to pass or fail, a small change in the values makes a small change in the result.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from forecasting.adjustment.recovery import Recovery
+from forecasting.adjustment.stretches import depressed_stretches
+from forecasting.adjustment.structure.dated import OWN_SEASON
+from forecasting.adjustment.structure.shocks import CERTAIN_SHIFT, RECURRING, SHIFT, Shocks
+from forecasting.adjustment.structure.system import Pass, System
+from forecasting.adjustment.structure.terms import Part
+from forecasting.core.arrays import Floats, Ints, Mask, present
+
+_ROUNDS = 7  # more change little
+_STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
+_FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
+
+
+class Marks(NamedTuple):
+    """What the user has said of each period."""
+
+    left_out: Mask
+    shifts: Mask
+    ordinary: Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Learnt:
+    variances: Floats
+    shocks: Shocks
+    last: Pass
+    stretches: list[slice]  # those that are over, and so left out
+    recovery: Recovery
+
+
+def _allowed(system: System, values: Floats, marks: Marks) -> Mask:
+    seen = ~np.isnan(values)
+    allowed = np.tile(seen & ~marks.ordinary & ~marks.shifts, (3, 1))
+    allowed[SHIFT:, : seen.argmax() + 1] = False
+    allowed[RECURRING] &= len(system.states_of(OWN_SEASON)) > 0
+    return allowed
+
+
+def _stretches(level: Floats, status: Ints, marks: Marks, month: float, noise: float) -> tuple[list[slice], Recovery]:
+    """Those that are over, and what is to come of one that is not. Its values stay in, as they are all there is."""
+    over, kept = [], np.where(marks.left_out, np.nan, level)
+    for span in depressed_stretches(status, level, month, noise) if len(present(kept)) >= _FEWEST_FOR_STRETCHES else ():
+        if marks.ordinary[span][~np.isnan(level[span])].all():
+            continue
+        if not len(present(kept[span.stop :])):
+            return over, Recovery.of(kept, span.start, month, noise)
+        if len(present(kept)) - len(present(kept[span])) >= _FEWEST_LEFT:
+            over.append(span)
+            kept[span] = np.nan
+    return over, Recovery()
+
+
+def learn(
+    system: System, values: Floats, status: Ints, marks: Marks, noise: float, variances: Floats | None = None
+) -> Learnt:
+    """Given `variances`, it looks only for shocks."""
+    prior, learning = system.prior(noise), variances is None
+    variances = prior if variances is None else variances
+    seen = np.where(marks.left_out, np.nan, values)
+    shocks, marked = Shocks.none(_allowed(system, seen, marks)), np.zeros((3, len(values)))
+    marked[SHIFT, marks.shifts] = CERTAIN_SHIFT
+    stretches: list[slice] = []
+    recovery = Recovery()
+    for turn in range(_ROUNDS):
+        found = system.run(seen, variances, shocks.variances + marked)
+        shocks = shocks.without_refuted(system.shocked[1][RECURRING]).weighed(
+            found.scores[system.shocked], found.information[system.shocked], noise, system.per_year
+        )
+        if learning and turn:  # the first pass still has the largest shocks in it
+            variances = system.improved(variances, prior, found)
+        if turn == _STRETCH_ROUND:
+            parts = system.smoothed(found)
+            level = values - sum(parts[part] for part in Part if part not in (Part.LEVEL, Part.SWINGS))
+            stretches, recovery = _stretches(level, status, marks, system.per_year / 12, noise)
+            for span in stretches:
+                seen[span] = np.where(marks.ordinary[span], seen[span], np.nan)
+            if stretches:
+                shocks = Shocks(shocks.variances * ~np.isnan(seen), shocks.chances, _allowed(system, seen, marks))
+                variances = prior if learning else variances
+    shocks = shocks._replace(variances=shocks.variances + marked, chances=np.maximum(shocks.chances, marked > 0))
+    return Learnt(variances, shocks, system.run(seen, variances, shocks.variances), stretches, recovery)

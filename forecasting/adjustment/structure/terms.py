@@ -1,0 +1,88 @@
+"""What a term of the model is, and those for the level and for drivers. Sizes are proportions: 0.1 is about 10%."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from forecasting.adjustment.drivers import driver_values
+from forecasting.core.arrays import Floats
+from forecasting.series import Series
+
+
+class Part(StrEnum):
+    """What the terms are added up into, to explain a series."""
+
+    LEVEL = "Level"
+    SWINGS = "Passing swings"
+    YEAR = "Time of year"
+    WEEK = "Weekday"
+    CALENDAR = "Calendar"
+    DRIVERS = "Drivers"
+
+
+class Term(NamedTuple):
+    """Columns whose coefficients share one normal prior."""
+
+    name: str
+    part: Part
+    columns: Floats  # a row each, over the periods
+    deviation: float
+    memory: float = np.inf  # years, over which a coefficient forgets all but 37% of itself
+    doubt: float = 0.0  # how far the data may move the variance: the deviation of its logarithm
+    mean: float = 0.0
+    in_noise: bool = False  # its deviation is a multiple of the series' noise
+
+    def over(self, periods: slice) -> "Term":
+        return self._replace(columns=self.columns[:, periods])
+
+
+OPENING = "Opening"
+_OPENING_YEARS = 0.12  # over which a new property makes up all but 37% of what it starts short by
+_LEAST_DRIVER = 0.01  # of its usual size, which keeps a typed 0 from having no logarithm
+
+
+def level_terms(per_year: int, length: int) -> Iterator[Term]:
+    """The first two are the kernel's: the level that shifts move, and its slope.
+
+    Days show swings that months average away, and too few years to tell a slope from them.
+    """
+    ones, daily = np.ones((1, length)), per_year == 365
+    yield Term("Start", Part.LEVEL, ones, 2.0)
+    yield Term(
+        "Slope",
+        Part.LEVEL,
+        0 * ones,
+        (0.01 if daily else 0.06) / per_year,
+        6,
+        1.5,
+    )
+    yield Term("Years", Part.LEVEL, ones, 2.0, 3 if daily else 15, 1.5, in_noise=True)
+    yield Term("Months", Part.SWINGS, ones, 0.5, 0.2, 1.0, in_noise=True)
+    if daily:
+        yield Term("Days", Part.SWINGS, ones, 0.5, 0.01, 1.0, in_noise=True)
+    yield Term(
+        OPENING,
+        Part.LEVEL,
+        np.exp(-np.arange(length)[None] / per_year / _OPENING_YEARS),
+        0.2,
+        doubt=2.5,
+    )
+
+
+def driver_name(driver: Series) -> str:
+    return f"Driver {driver.name}"
+
+
+def driver_terms(series: Series, length: int) -> Iterator[Term]:
+    """A driver that is always positive acts in proportion. Any other, such as a promotion, acts by being there."""
+    for driver in series.drivers:
+        values = driver_values(driver, series.start, length)
+        known = values[: len(series)]
+        if known.min() > 0:
+            column = np.log(np.maximum(values / known.mean(), _LEAST_DRIVER * known.min() / known.mean()))
+        else:
+            column = np.arcsinh(values / (np.abs(known[known != 0]).mean() if known.any() else 1)) / np.arcsinh(1)
+        if np.ptp(known):
+            yield Term(driver_name(driver), Part.DRIVERS, column[None], 0.3, doubt=2.5)

@@ -1,0 +1,36 @@
+"""Paths around a forecast, from the structural model's own uncertainty."""
+
+import numpy as np
+
+from forecasting.adjustment.structure.fit import Structure
+from forecasting.core.arrays import Floats
+from forecasting.models.forecast import normal_scores
+from forecasting.series import Series
+
+# Tuned across many series.
+_WIDTH = 0.9
+_TAILS = 0.05  # shocks that are yet to come make an error of z deviations 1 + 0.05 z² times as large
+_HALF_LIFE_YEARS = 0.5  # of a surprise's weight in the recent size of surprises
+_USUAL_WEIGHT = 6  # how many surprises of the usual size are counted besides
+_LARGEST_SURPRISE = 3  # deviations; a shock counts as this
+
+
+def _recent_size(structure: Structure) -> float:
+    """Of the model's surprises, against what it expects: over 1 if the series has lately been wilder than of old."""
+    surprises, shocked = structure.learnt.last.surprises, structure.learnt.shocks.chances.max(axis=0)
+    known = ~np.isnan(surprises)
+    squares = np.maximum(np.minimum(surprises**2, _LARGEST_SURPRISE**2), shocked * _LARGEST_SURPRISE**2)[known]
+    half_life = max(_HALF_LIFE_YEARS * structure.series.frequency.per_year, _USUAL_WEIGHT)
+    weights = 0.5 ** (np.arange(len(squares))[::-1] / half_life)
+    return float(np.sqrt((weights @ squares + _USUAL_WEIGHT) / (weights.sum() + _USUAL_WEIGHT)))
+
+
+def spread(structure: Structure, history: Series, centre: Floats, shocks: Floats) -> Floats:
+    if not shocks.any() or structure.is_constant:
+        return np.tile(centre, (len(shocks), 1))
+    factor, recovery = structure.error_factor(history, len(centre)), structure.learnt.recovery
+    deviations = _WIDTH * _recent_size(structure) * np.linalg.norm(factor, axis=0)
+    errors = normal_scores(shocks @ factor)
+    errors *= (1 + _TAILS * errors**2) * deviations
+    errors += recovery.ahead(shocks) - recovery.ahead(0 * shocks[:1])
+    return structure.scale.moved(centre, errors)
