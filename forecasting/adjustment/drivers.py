@@ -27,6 +27,12 @@ def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
     return np.where(at >= len(known), ahead, np.where((at < 0) & on_off, 0.0, inside))
 
 
+def is_itself(driver: Series, series: Series) -> bool:
+    """Whatever its name. Two constants are alike by chance."""
+    same = driver.start == series.start and np.array_equal(driver.values[: len(series)], series.values, equal_nan=True)
+    return bool(same and np.nanmax(series.values) > np.nanmin(series.values))
+
+
 def with_driver_values(series: Series, given: Iterable[tuple[str, str, float]]) -> Series:
     """`given` has a driver, a period and a value. Only future periods count; the others keep what they had."""
     rows = [(name, parse_period(period, series.start), value) for name, period, value in given]

@@ -59,7 +59,7 @@ def _holidays(structure: Structure) -> dict[str, float]:
         if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX):
             means, covariance = structure.coefficients(term.name)
             peak = term.columns[:, np.abs(means @ term.columns).argmax()]
-            if abs(effect := means @ peak) > max(_SHOWN, _CLEAR * np.sqrt(peak @ covariance @ peak)):
+            if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * np.sqrt(peak @ covariance @ peak)):
                 effects[term.name] = effect
     return effects
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.cleaning import Cleaning, clean
+from forecasting.adjustment.drivers import is_itself
 from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
@@ -115,7 +116,6 @@ FitType = TypeVar("FitType", bound=Fit, covariant=True)
 class Model(Frozen, Generic[FitType]):
     name: ClassVar[str]  # as on the command line
     title: ClassVar[str]
-    uses_drivers: ClassVar[bool] = False  # even when it is not adjusted, which takes their effect out for any method
 
     adjust: bool = True  # take events, the calendar and drivers out first
     calibrate: bool = True  # fit the ranges to backtest errors
@@ -125,6 +125,11 @@ class Model(Frozen, Generic[FitType]):
         """The whole specification in words: its title, and each setting that is not the default."""
         fields = type(self).model_fields
         return ", ".join([self.title, *(f"{name} = {value}" for name, value in self if value != fields[name].default)])
+
+    @property
+    def uses_drivers(self) -> bool:
+        """Even when it is not adjusted, which takes their effect out for any method."""
+        return False
 
     def minimum_length(self, season: int) -> int:
         """The fewest observed periods that it can be fitted to."""
@@ -139,6 +144,8 @@ class Model(Frozen, Generic[FitType]):
         if not self.adjust:
             return None
         cleaning = clean(series)
+        if cleaning.series.observed_count < self.minimum_length(series.season):
+            return None
         left = self.usable_rows(cleaning.series)
         return None if left < FEWEST_ROWS and left < self.usable_rows(series) else cleaning
 
@@ -147,12 +154,7 @@ class Model(Frozen, Generic[FitType]):
 
     def fit(self, data: Series | pd.Series) -> FitType:
         given = as_series(data)
-        if any(
-            each.start == given.start
-            and np.array_equal(each.values[: len(given)], given.values, True)
-            and np.ptp(given.amounts)
-            for each in given.drivers
-        ):
+        if any(is_itself(driver, given) for driver in given.drivers):
             raise InputError(f"{given.name} cannot be its own driver. Remove it from the drivers.")
         cleaning = self.cleaning_of(given.completed)
         series = cleaning.series if cleaning else given.completed

@@ -80,6 +80,10 @@ class Combination(OnStructure[CombinationFit]):
 
     members: tuple[Ingredient, ...] = Field(_DEFAULT_MEMBERS, min_length=1)
 
+    @property
+    def uses_drivers(self) -> bool:
+        return any(member.model.uses_drivers for member in self.members)
+
     def minimum_length(self, season: int) -> int:
         return min(member.model.minimum_length(season) for member in self.members)
 

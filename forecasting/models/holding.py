@@ -29,7 +29,7 @@ class SeenHold(NamedTuple):
         if len(wins) < _FEWEST:
             return None
         weights = 0.5 ** (np.arange(len(wins))[::-1] / max(1, _HALF_LIFE_MONTHS * per_year / 12))
-        recent, year = weights @ wins / (weights @ volumes), np.ones(min(per_year, len(wins)))
+        recent, year = float(weights @ wins / (weights @ volumes)), np.ones(min(per_year, len(wins)))
         years = (np.convolve(wins, year, "valid") / np.convolve(volumes, year, "valid"))[-_YEARS_SEEN * per_year :]
         return cls(recent, min(years.min(), recent), max(years.max(), recent))
 

@@ -47,8 +47,11 @@ class StructuralFit(Fit):
 class OnStructure(Model[FitType]):
     """A method that needs no cleaning, and whose ranges need no refits."""
 
-    uses_drivers = True
     calibrate: bool = False
+
+    @property
+    def uses_drivers(self) -> bool:
+        return True
 
     def cleaning_of(self, series: Series) -> Cleaning | None:
         return None

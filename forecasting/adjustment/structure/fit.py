@@ -236,10 +236,11 @@ def _learnt(series: Series, plain: bool, design: Design, system: System, varianc
     """First without the user's events, so that one which only names what is found anyway changes no number."""
     window, marks = _window(series), _marks(series, plain)
     values = design.scale.apply(series.observed[window])
+    status = (series.status * ~series.recurring.shut)[window]  # a closure that recurs depresses nothing
 
     def under(used: Marks) -> Structure:
         recent = Marks(*(each[window] for each in used))
-        learnt = learn(system, values, series.status[window], recent, design.noise, variances)
+        learnt = learn(system, values, status, recent, design.noise, variances)
         return Structure(series, plain, design, system, learnt, marks)
 
     unnamed = under(Marks(np.zeros_like(marks.left_out), np.zeros_like(marks.shifts), marks.ordinary))

@@ -48,7 +48,8 @@ def _allowed(system: System, values: Floats, marks: Marks) -> Mask:
 
 def _stretches(level: Floats, status: Ints, marks: Marks, month: float, noise: float) -> tuple[list[slice], Recovery]:
     """Those that are over, and what is to come of one that is not. Its values stay in, as they are all there is."""
-    over, kept = [], np.where(marks.left_out, np.nan, level)
+    over: list[slice] = []
+    kept = np.where(marks.left_out, np.nan, level)
     for span in depressed_stretches(status, level, month, noise) if len(present(kept)) >= _FEWEST_FOR_STRETCHES else ():
         if marks.ordinary[span][~np.isnan(level[span])].all():
             continue

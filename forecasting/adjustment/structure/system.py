@@ -124,4 +124,4 @@ class System:
         _, spreads, gains = kalman.forward(
             np.zeros(count), self.columns, self.kept, steps, np.zeros(size), covariance.copy()
         )
-        return kalman.responses(self.columns, self.kept, spreads, gains)  # type: ignore[no-any-return]
+        return kalman.responses(self.columns, self.kept, spreads, gains)

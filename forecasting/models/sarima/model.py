@@ -30,7 +30,9 @@ SeasonalDifferences = Annotated[int, Field(ge=0, le=1)]
 class _Regression(Model[FitType]):
     """Every SARIMA model takes a series' drivers as regressors, unless adjustment has taken their effect out."""
 
-    uses_drivers = True
+    @property
+    def uses_drivers(self) -> bool:
+        return True
 
 
 class _Identified(_Regression[SarimaFit]):
