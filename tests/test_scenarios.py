@@ -16,11 +16,13 @@ from forecasting.analysis.whatif import SO_FAR, what_if
 from forecasting.planning.effects import assumed_amounts, sizes
 from forecasting.planning.law import Bracket, Schedule
 from forecasting.planning.scenario import Effect, Opening, Scenario
+from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.reading.samples import SAMPLES
 from forecasting.reporting.exports.portfolio import workbook
 from forecasting.reporting.sentences.planning import scenario_finding
 from forecasting.reporting.tables import planning as tables
+from forecasting.reporting.tables.estimate import by_year
 from forecasting.reporting.tables.scenarios import new_properties
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
@@ -242,6 +244,13 @@ def test_its_real_figures_take_over(is_selected):
     assert workbook(Portfolio(analysis).run(1))
 
 
+def test_the_only_series_includes_a_new_property_if_it_is_counted():
+    analysis = of(flat("A", 100))
+    rival = started(NEW_PROPERTY, analysis).replace(size=600, ramp=0)
+    found = [table(planning(analysis, each)).total[2014, "S"] for each in (rival, rival.replace(counted=True))]
+    assert found == pytest.approx([1140, 1740])
+
+
 def test_a_new_property_that_makes_no_sense_is_refused():
     with pytest.raises(InputError, match="110%"):
         NEW.replace(takes=[("A", 60), ("B", 50)])
@@ -265,3 +274,15 @@ def test_the_page_opens_a_property_and_takes_a_range():
     (scenario,) = app.session_state.analysis.plan.scenarios
     assert (scenario.effects[0].range_80, scenario.openings[0].range_80) == ((-15, -5), (1600, 2400))
     assert "Seen" in drawn_tables(view(app, "whatif", "So far"))[0]
+
+
+def test_the_estimate_lists_a_new_property_once_before_and_after_its_figures_arrive():
+    law = [Schedule(brackets=[Bracket(rate=10)])]
+    assumed = planning(of(flat("A", 100), flat("B", 50), law=law), NEW, official=True)
+    old = extended(assumed, {"A": [90] * 3, "B": [45] * 3}).dataset
+    arrived = assumed.replace(dataset=replace(old, series=(*old.series, flat("New", 50, 3, "2014-01"))))
+    for analysis in (assumed, arrived):
+        year = by_year(estimate(Portfolio(analysis).run(1))).set_index(["fiscal_year", "series"]).loc[2014]
+        assert sorted(year.tax.items()) == [
+            (name, pytest.approx(tax)) for name, tax in (("A", 108), ("B", 54), ("New", 60), ("Total", 222))
+        ]

@@ -34,7 +34,13 @@ def share_taken(analysis: Analysis, opening: Opening, name: str) -> float:
     return sum(share for neighbour, share in opening.takes if neighbour in inside) / 100
 
 
+def stands_alone(analysis: Analysis, name: str) -> bool:
+    """With nothing like it in the data, it may be one property or a whole market."""
+    return len(analysis.catalogue.alike(name)) < 2
+
+
 def holds_opening(analysis: Analysis, opening: Opening, name: str) -> bool:
     """Whether the series is a total in the file, such as a state's, that will include the new property."""
-    is_total = name in analysis.dataset and analysis.catalogue[name].keys.role == "total"
-    return opening.counted and is_total and opening.follows in _inside(analysis, name)
+    if not opening.counted or opening.follows not in _inside(analysis, name):
+        return False
+    return analysis.catalogue[name].keys.role == "total" or stands_alone(analysis, name)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.scope import stands_alone
 from forecasting.planning.scenario import Effect, Opening, Scenario
 from forecasting.series import Series
 
@@ -20,6 +21,7 @@ TEMPLATES: dict[str, dict[str, Any]] = {
     "A recession": {"size": -8, "ramp": 6, "duration": 12, "recovery": 18},
 }
 NEW_PROPERTY = "A new property"
+FIRST_SHARE = 10.0  # percent, from a neighbour that has just been named
 _SPREAD, _RAMP = 0.2, 12  # of a new property: of its size each way, and in months
 
 
@@ -52,11 +54,12 @@ def _last_year(series: Series) -> float:
 
 
 def started(name: str, analysis: Analysis, scenario: Scenario | None = None) -> Effect | Opening:
-    """One of those `offered`. A new property starts like the middle one in view, and takes from nobody."""
+    """One of those `offered`. A new property is like the middle one in view. It takes from a property on its own."""
     if name in TEMPLATES:
         return placed(from_template(name, analysis.series), analysis)
-    years = sorted((_last_year(analysis.member(each)), each) for each in analysis.names)
-    year, follows = years[len(years) // 2]
+    catalogue = analysis.catalogue
+    parts = [part for each in analysis.names for part in catalogue.parts(each) or [each]]
+    year, follows = sorted((_last_year(analysis.member(each)), each) for each in parts)[len(parts) // 2]
     size = max(float(f"{year:.2g}"), 1.0)
     taken = [each.name for each in scenario.openings] if scenario else []
     names = (NEW_PROPERTY if number == 1 else f"New property {number}" for number in count(1))
@@ -68,4 +71,6 @@ def started(name: str, analysis: Analysis, scenario: Scenario | None = None) -> 
         above=_SPREAD * size,
         ramp=_RAMP,
         follows=follows,
+        takes=[(follows, FIRST_SHARE)] * (len(parts) == 1),
+        counted=not stands_alone(analysis, follows),
     )

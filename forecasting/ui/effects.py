@@ -9,6 +9,7 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.openings import newcomers, real_figures
+from forecasting.analysis.templates import FIRST_SHARE
 from forecasting.core.errors import InputError
 from forecasting.planning.scenario import LONGEST_EFFECT, Effect, Opening
 from forecasting.reading.typed import spelt, typed_amount
@@ -16,7 +17,6 @@ from forecasting.ui import state
 from forecasting.ui.display import caption, literal
 
 Swap = Callable[..., None]  # puts what it is given in the place of the one being edited
-_FIRST_SHARE = 10.0  # percent, from a neighbour that has just been named
 
 
 @dataclass(frozen=True)
@@ -136,7 +136,7 @@ def _takes(opening: Opening, form: _Form, neighbours: list[str]) -> None:
 
     def named(names: list[str]) -> Opening:
         left, new = 100 - sum(shares.get(name, 0) for name in names), len(set(names) - set(shares))
-        return taking({name: shares.get(name, min(_FIRST_SHARE, left // max(new, 1))) for name in names})
+        return taking({name: shares.get(name, min(FIRST_SHARE, left // max(new, 1))) for name in names})
 
     form.control(
         st.multiselect,
@@ -184,7 +184,9 @@ def _opening(analysis: Analysis, opening: Opening, form: _Form) -> None:
         form.field(
             st.selectbox, "Seasons of", "follows", options=list(dict.fromkeys([opening.follows, *alike])), help=help
         )
-        help = "In those that hold the series whose seasons it follows. Turn it off for a rival's."
+        help = (
+            "In those that hold the series whose seasons it follows, or in the data's only series if that is a market."
+        )
         form.field(st.toggle, "Count it in totals", "counted", help=help)
         if arrived := [each.name for each in newcomers(analysis, opening)]:
             form.field(
