@@ -91,7 +91,8 @@ def _undone(values: Floats, traces: Sequence[Trace], share: float = 1.0) -> Floa
         factors, taken = (
             np.asarray(each, np.float32) for each in (1 + share * (trace.factors - 1), share * trace.taken)
         )
-        values = (values + taken) / np.where(factors < _LEAST_LEFT, 1, factors)
+        values = np.where(values > 0, np.maximum(values + taken, _LEAST_LEFT * values), values)  # shut stays shut
+        values = values / np.where(factors < _LEAST_LEFT, 1, factors)
     return values
 
 
