@@ -17,14 +17,9 @@ import numpy as np
 from playwright.sync_api import sync_playwright
 
 from benchmarks.command import chosen, few, parser, sized
-from benchmarks.common import ROOT, report, seconds
+from benchmarks.common import ROOT, report
 from benchmarks.controls import MAIN, SIDEBAR, finish, median, time_control, time_controls, time_page, timed
-from forecasting.analysis import Analysis
-from forecasting.analysis.templates import from_template
-from forecasting.analysis.whatif import what_if
-from forecasting.planning.scenario import Scenario
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables import planning as tables
 from forecasting.ui.shell import PAGES
 from tests.browser.driver import CHROMIUM, COMMAND, PATIENCE, Visitor, serve
 from tests.made_up import seasonal
@@ -219,18 +214,9 @@ def many_series():
         visitor.page.close()
 
 
-def scenario_slider():
-    analysis, times = Analysis(dataset=SAMPLES["strip-and-reno"]()), []
-    for size in range(sized(20, 2)):
-        effect = from_template("A recession", analysis.series).replace(size=-size)
-        moved = analysis.with_plan(measure="tax", scenarios=[Scenario(name="Recession", effects=[effect])])
-        times.append(seconds(lambda moved=moved: tables.scenarios(what_if(moved).scenarios(), moved.plan)))
-    print(f"A scenario recomputed through hold and tax to its table: {1000 * np.median(times):.0f} ms\n")
-
-
 if __name__ == "__main__":
     command = parser(__doc__)
     command.add_argument("--each", action="store_true", help="give every control a row")
     with RUNNING:
-        for part in chosen((start_up, first_visits, portfolio, many_series, scenario_slider, controls), command):
+        for part in chosen((start_up, first_visits, portfolio, many_series, controls), command):
             part()
