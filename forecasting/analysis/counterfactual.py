@@ -125,7 +125,7 @@ class Rewinder:
 
     def _has_a_before(self, trace: Trace) -> bool:
         season, observed = self.series.season, self.series.status[: trace.touched.argmax()] == 0
-        return np.count_nonzero(observed) >= max(self.model.minimum_length(season), season)
+        return int(observed.sum()) >= max(self.model.minimum_length(season), season)
 
     def _weight(self, trace: Trace) -> float:
         if not self._has_a_before(trace):
