@@ -1,6 +1,5 @@
 import streamlit as st
 
-from forecasting.portfolio.estimating import is_revenue
 from forecasting.reporting.tables.portfolio import finding as portfolio_finding
 from forecasting.ui import assumed, controls, downloads, estimate, portfolio, shell, state
 from forecasting.ui.display import explained, finding, literal
@@ -8,12 +7,13 @@ from forecasting.ui.display import explained, finding, literal
 shell.enter()
 analysis = state.current()
 roll_up = portfolio.background().roll_up(analysis)
-views = (estimate.VIEWS if is_revenue(roll_up.portfolio) else {}) | {
+others: dict[str, estimate.View] = {
     "Each series": portfolio.table,
     "Totals": portfolio.totals,
     "Small multiples": portfolio.small_multiples,
     "Shares": portfolio.shares,
 }
+views = estimate.among(others, roll_up)
 with st.container(horizontal=True, vertical_alignment="center"):
     view = state.choice_of_view(views)
     st.space("stretch")

@@ -179,6 +179,8 @@ def test_what_a_law_raises_by_property():
     roll_up = Portfolio(of(*games, scenarios=[bill])).run(1)
     table = tables.raised(estimate(roll_up, bill), estimate(roll_up), Layout())
     raised = {name: each[[1, 3]].tolist() for name, each in rows(table).items()}
+    book = openpyxl.load_workbook(BytesIO(files.workbook(roll_up)))
+    assert (book.sheetnames[0], book["Change of law 1"]["C8"].value) == ("Estimate", pytest.approx(135))
     assert raised == {"A": pytest.approx([45, 180]), "B": pytest.approx([90, 360]), "Total": pytest.approx([135, 540])}
 
 

@@ -254,9 +254,11 @@ def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_pa
     ahead = [row[f"Forecast {word}"] for row in files.sheet("Total", f"{word.capitalize()}, $")][-12:]
     assert sum(map(read, ahead)) == whole
 
-    years, scenarios = tables(view(app, "portfolio", "Totals"))
-    assert label(years) == f"{word.capitalize()}, $"
-    files.assert_shows("Outlook", years)
+    *years, scenarios = tables(view(app, "portfolio", "Totals"))
+    assert len(years) == (word == "volume")  # the estimate has the years of win and tax
+    assert files.sheet("Outlook", f"{word.capitalize()}, $")
+    for each in years:
+        files.assert_shows("Outlook", each)
     files.assert_scenarios_agree(scenarios, word)
 
     panels = small_multiples(roll_up)

@@ -165,6 +165,14 @@ def test_with_no_schedule_and_no_tax_paid_it_asks():
         what_if(both).ledger()
 
 
+def test_a_game_that_wins_nothing_needs_no_schedule():
+    games = flat("Slots", 100, "A", "slots"), flat("Online", 0, "A", "online"), flat("All", 100, "A", role="total")
+    for selection in (["Slots", "Online"], ["All"]):
+        assert fy2025(taxing(*games, law=[schedule(5, applies_to="slots")], selection=selection)) == pytest.approx(
+            [5] * 12
+        )
+
+
 def test_past_tax_is_what_was_paid_and_its_rate_is_the_schedule_until_one_is_given():
     paid = replace(flat("Tax", 0, kind="tax"), values=[10] * 24 + [30] * 6)
     analysis = taxing(flat("Win", 100), paid, law=[])

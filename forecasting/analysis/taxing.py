@@ -60,26 +60,33 @@ def _taxed_as(analysis: Analysis, names: Iterable[str]) -> list[Series]:
     return [each for name in analysis.present(names) for each in books.taxed_as(name)]
 
 
+def _trading(analysis: Analysis, names: Iterable[str]) -> list[Series]:
+    """Those that have won anything in the data's last year, and so need a schedule."""
+    taxed = [each for each in _taxed_as(analysis, names) if each.unit.kind != "tax"]
+    end = max((each.end.ordinal for each in taxed), default=0)
+    since = (max(end - each.frequency.per_year + 1 - each.start.ordinal, 0) for each in taxed)
+    return [each for each, at in zip(taxed, since, strict=True) if np.nan_to_num(each.values[at:]).any()]
+
+
 def lack_of_law(analysis: Analysis, names: Iterable[str]) -> str:
     """Asks for a schedule, if the plan's measure is tax and some of those series have none for what is forecast."""
     if analysis.plan.measure != "tax":
         return ""
-    law, taxed = law_of(analysis), [each for each in _taxed_as(analysis, names) if each.unit.kind != "tax"]
+    law, taxed = law_of(analysis), _trading(analysis, names)
     if not taxed:
         return ""
     if not law.schedules:
         return f"The file has no tax paid to take a rate from, and no schedule has been given. {_ASK}"
     latest = max(taxed, key=lambda each: each.end.ordinal)
     month = _next_month(latest, analysis.plan.fiscal_start)
-    current = (each for each in taxed if latest.end.ordinal - each.end.ordinal < each.frequency.per_year)
-    lacking = [each.name for each in current if not in_force(law.of(each.name, each.keys), month)]
+    lacking = [each.name for each in taxed if not in_force(law.of(each.name, each.keys), month)]
     return f"No tax schedule applies to {_and_more(lacking)} in {month}. {_ASK}" if lacking else ""
 
 
 def check_known(levy: Levy, wins: Mapping[str, Floats]) -> None:
     """That every source comes under a schedule, those of a scenario included."""
     month = months_of(levy.calendar)[-1]
-    open_then = (each for each in levy.payers if each.source and wins[each.source][-1, 0])
+    open_then = (each for each in levy.payers if each.source and wins[each.source][-1, 0] and each.part[-1:] != (0,))
     if lacking := [each.name for each in open_then if not in_force(levy.law.of(each.name, each.keys), month)]:
         raise InputError(f"No tax schedule applies to {_and_more(lacking)}. {_ASK}")
 
@@ -154,7 +161,7 @@ def known_targets(analysis: Analysis) -> dict[str, str]:
 
 def presumed(analysis: Analysis, names: Sequence[str], scenario: Scenario = BASELINE) -> Iterator[Assumption]:
     """What the tax of those series rests on."""
-    books, law, taxed = books_of(analysis), law_of(analysis, scenario), _taxed_as(analysis, names)
+    books, law, taxed = books_of(analysis), law_of(analysis, scenario), _trading(analysis, names)
     if not taxed:
         return
     latest, start = max(taxed, key=lambda each: each.end.ordinal), analysis.plan.fiscal_start
@@ -174,6 +181,9 @@ def presumed(analysis: Analysis, names: Sequence[str], scenario: Scenario = BASE
         if len(paid.wins) > 1 and not paid.by_win and any(each.name in now for each in paid.wins):
             words = f"{paid.tax.name} is one figure for {len(paid.wins):,} series, and is shared out by their win."
             yield Assumption("tax paid", words, LAW)
+    if unpaid := [name for name in now if name not in books.paid_on]:
+        words = f"The file has no tax paid for {_and_more(unpaid)}, so past tax is worked out by the schedules."
+        yield Assumption("past tax", words, LAW)
     earlier = _next_month(replace(latest, start=latest.start - 2 * latest.frequency.per_year), start)
     unknown = [name for name, own in schedules.items() if name not in books.paid_on and not in_force(own, earlier)]
     if unknown := [name for name in unknown if schedules[name]]:

@@ -1,6 +1,6 @@
 """The Portfolio page's views of the estimate: its table, the tax law, and its revisions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +22,8 @@ from forecasting.series.units import SCALES
 from forecasting.ui import assumed, controls, downloads, law, outlook, portfolio, shell, state, tables
 from forecasting.ui.display import caption, finding, literal, show
 
+View = Callable[[RollUp], None]
+_MOST_TO_LEAD = 200  # series
 Option = TypeVar("Option")
 _CURRENT_LAW = "Current law"
 
@@ -91,7 +93,7 @@ def _layout() -> None:
             format_func=SCALES.get,
             index=None,
             placeholder="Automatic",
-            help="Automatic is millions, unless the total is under ten million.",
+            help="Automatic is millions, unless the total is under a million.",
         )
 
 
@@ -278,4 +280,11 @@ def revisions(roll_up: RollUp) -> None:
         caption(sentences.basis(old), *map(str, sentences.assumed(old, measure)))
 
 
-VIEWS = {"Estimate": table, "Tax law": tax_law, "Revisions": revisions}
+VIEWS: dict[str, View] = {"Estimate": table, "Tax law": tax_law, "Revisions": revisions}
+
+
+def among(others: dict[str, View], roll_up: RollUp) -> dict[str, View]:
+    """First, unless there are so many series that their estimate would hold up the page."""
+    if not estimating.is_revenue(roll_up.portfolio):
+        return others
+    return VIEWS | others if len(roll_up.portfolio.names) <= _MOST_TO_LEAD else others | VIEWS

@@ -1,6 +1,7 @@
 """The table in which tax schedules are typed or loaded: the current law's, or a scenario's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from hashlib import blake2b
 
 import streamlit as st
@@ -19,8 +20,7 @@ from forecasting.ui.grid import Cells, Column, grid
 _SPARE_ROWS = 12
 
 
-def _columns(analysis: Analysis) -> dict[str, Column]:
-    read = Reader(analysis).of
+def _columns(read: Callable[[str], Callable[[str], object]]) -> dict[str, Column]:
     return {
         "applies_to": Column("Property, game or group", read("applies_to"), width=2),
         "from": Column("From month", read("from")),
@@ -52,7 +52,23 @@ def table(scenario: Scenario) -> None:
         cells.clear()
         cells |= {(str(at), column): value for at, row in enumerate(rows_of(held)) for column, value in row.items()}
 
+    # A refused name or month must not leave its rate applying to all and always, so `write` does the refusing.
+    reader, spoilt = Reader(analysis), set[str]()
+
+    def read(column: str, text: str) -> object:
+        spoilt.clear()  # each entry is read whole before any of it is written
+        try:
+            return reader.of(column)(text)
+        except InputError as error:
+            return error
+
     def write(old: Analysis, typed: Cells) -> Analysis:
+        spoilt.update(row for (row, _), value in typed.items() if isinstance(value, InputError))
+        for (row, column), value in typed.items():
+            if isinstance(value, InputError):
+                raise value
+            if column == "rate" and value is not None and row in spoilt:
+                raise InputError("It waits for the rest of its row to be mended.")
         new = with_law(old, scenario.name, schedules_in(_rows(cells | typed)))
         cells.update(typed)
         return new
@@ -60,7 +76,15 @@ def table(scenario: Scenario) -> None:
     count = max((int(row) + 1 for row, _ in cells), default=0)
     rows = {row: written(_row(cells, row)) for row in map(str, range(count + _SPARE_ROWS))}
     typed = [place for place, value in cells.items() if value is not None]
-    grid("Tax schedules", _columns(analysis), rows, write, scenario.name, typed, height=min(max(count + 1, 3), 7))
+    grid(
+        "Tax schedules",
+        _columns(lambda column: partial(read, column)),
+        rows,
+        write,
+        scenario.name,
+        typed,
+        height=min(max(count + 1, 3), 7),
+    )
     waiting = any(any(row) and not row[COLUMNS.index("rate")] for row in rows.values())
     caption(
         "A row counts once it has a rate." if waiting else "A row is a bracket of the fiscal year's win so far.",

@@ -136,7 +136,8 @@ def totals(roll_up: RollUp) -> None:
     else:
         show(forecasts.outlook(total.history, analysis.method, total.forecast, height=330), "total")
     caption(f"{outlook_finding(total, roll_up.plan)} Its range allows for how the properties move together.")
-    tables.show_readable(results.outlook(roll_up, members=False), "Fiscal totals of the portfolio and its groups")
+    if total.history.unit.kind not in ("win", "tax"):  # the estimate has those
+        tables.show_readable(results.outlook(roll_up, members=False), "Fiscal totals of the portfolio and its groups")
     tables.show_readable(planning.budgets(total, roll_up.plan), "The total against its budget")
     if analysis.plan.scenarios:
         tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")

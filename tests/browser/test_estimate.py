@@ -38,7 +38,10 @@ def test_an_estimate_is_adopted_and_its_change_downloaded_after_three_months_and
     press(visitor, "Add to this data")
     visitor.go("Portfolio")
     visitor.click("Tax law")
-    Grid(visitor, "Tax schedules").type("<ArrowDown>", "north casino\tMay 2022\t\t20\n", delay=15)
+    law = Grid(visitor, "Tax schedules")
+    law.type("<ArrowDown>", "nroth", "<Tab>", "May 2022", "<Tab>", "<Tab>", "20\n", delay=15)
+    assert "tax is estimated at 43.2M" in visitor.text  # a misspelt name does not leave its rate to apply to all
+    law.type("<ArrowUp>", "north casino\n")
     visitor.click("Revisions")
     assert "up 3.6M on “January conference”, at 45.6M: new actuals +0.6M, re-forecast +0.6M, law +2.4M" in visitor.text
     expect(main.locator(".waterfalllayer .point")).to_have_count(6)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,11 @@ from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.planning.estimate import Estimate, Measure
 from forecasting.planning.revision import Revision, shared_years
+from forecasting.portfolio.estimating import estimate as estimate_of
+from forecasting.portfolio.portfolio import RollUp
 from forecasting.reporting.charts import estimate as charts
 from forecasting.reporting.exports.parts import Table, Wide
-from forecasting.reporting.exports.planning import in_brief
+from forecasting.reporting.exports.planning import assumptions, in_brief
 from forecasting.reporting.exports.report import Part, Sections, to_report
 from forecasting.reporting.exports.workbook import (
     HEADINGS,
@@ -32,7 +35,7 @@ from forecasting.reporting.sentences.law import terms
 from forecasting.reporting.tables import estimate as tables
 from forecasting.reporting.tables.estimate import Statement
 
-_FIGURE_WIDTH, _WIDEST_NAME = 13, 50  # characters
+_FIGURE_WIDTH, _WIDEST_NAME = 15, 50  # characters
 _YEARS_ACROSS = 3  # that fit a printed page with their ranges
 _LAYERS = ("The scenario", "Current law", "The file's effective rates")
 
@@ -40,7 +43,11 @@ _LAYERS = ("The scenario", "Current law", "The file's effective rates")
 def _write(table: Statement, notes: Sequence[str], book: Workbook, name: str, subject: str) -> None:
     sheet, style = book.add_worksheet(name), cache(lambda **look: book.add_format(look))
     amount = "#,##0" + ("." + "0" * table.decimals) * bool(table.decimals)
-    codes = {"growth": "+0.0%;-0.0%;0.0%", "change": f"+{amount};-{amount};{amount}"}
+    least = f"{0.5 / 10**table.decimals:.4f}"  # a smaller change has no sign
+    codes = {
+        "growth": "+0.0%;-0.0%;0.0%",
+        "change": f'[>={least}]+{amount};[<=-{least}]-{amount};"{0:.{table.decimals}f}"',
+    }
     heading = {"bold": True, "font_color": "white", "bg_color": NAVY, "text_wrap": True, "valign": "vcenter"}
     for at, title in enumerate(["Source", *(title for title, _ in table.columns)]):
         sheet.write_string(HEADINGS, at, title, style(align="right" if at else "left", **heading))
@@ -82,7 +89,7 @@ def _law(estimate: Estimate) -> Table:
         for each in schedules
     ]
     notes = ["The most specific schedule that has begun applies. A scenario's come first, and the file's rates last."]
-    return Table("Tax schedules", pd.DataFrame(rows, columns=["from", "applies_to", "terms"]), notes)
+    return Table("Tax schedules", pd.DataFrame(rows, columns=["part_of", "applies_to", "terms"]), notes)
 
 
 def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
@@ -114,21 +121,31 @@ def _changes(old: Estimate, new: Estimate, analysis: Analysis) -> Iterator[tuple
             yield year, tables.change(Revision(old, new, year), measure, analysis.plan.layout)
 
 
-def change_sheets(old: Estimate, new: Estimate, analysis: Analysis) -> Sheets:
+def change_sheets(old: Estimate, new: Estimate, analysis: Analysis, most: int | None = None) -> Sheets:
     return {
         f"Change in FY{year} {table.unit.measure}": _sheet(
             table, sentences.change_finding(table, year), sentences.CAUSES_EXPLAINED
         )
-        for year, table in _changes(old, new, analysis)
+        for year, table in islice(_changes(old, new, analysis), most)
     }
 
 
 def change_parts(old: Estimate, new: Estimate, analysis: Analysis, most: int | None = None) -> Iterator[Part]:
-    for at, (year, table) in enumerate(list(_changes(old, new, analysis))[:most]):
+    for at, (year, table) in enumerate(islice(_changes(old, new, analysis), most)):
         yield sentences.change_finding(table, year)
         if not np.isnan(table.rows[-1].amounts).any():
             yield charts.revision(table, new.calendar.first)
         yield _wide(table, *[sentences.CAUSES_EXPLAINED] * (at == 0))
+
+
+def _raised(roll_up: RollUp) -> Iterator[tuple[Statement, str]]:
+    """For each scenario that changes the law."""
+    plan = roll_up.portfolio.analysis.plan
+    for scenario in (each for each in plan.scenarios if each.law):
+        changed, usual = estimate_of(roll_up, scenario), estimate_of(roll_up, scenario.replace(law=()))
+        if changed.law and usual.law:
+            table = tables.raised(changed, usual, plan.layout)
+            yield table, sentences.raised_finding(changed, table)
 
 
 def track_record(now: Estimate, analysis: Analysis) -> Table:
@@ -138,11 +155,13 @@ def track_record(now: Estimate, analysis: Analysis) -> Table:
     )
 
 
-def since_adopted(now: Estimate, analysis: Analysis) -> Sheets:
-    """The change on the last adopted estimate, if they compare, and the record of all."""
-    found: dict[str, Callable[[], Table | Writer]] = {}
+def first_sheets(roll_up: RollUp) -> Sheets:
+    """Of a portfolio's workbook. The change is on the last adopted estimate, if the two compare."""
+    analysis, now = roll_up.portfolio.analysis, estimate_of(roll_up)
+    found = dict(sheets(now, analysis))
+    found |= {f"Change of law {at}": _sheet(*each) for at, each in enumerate(_raised(roll_up), 1)}
     with suppress(InputError):
-        found |= change_sheets(analysis.adopted[-1], now, analysis) if analysis.adopted else {}
+        found |= change_sheets(analysis.adopted[-1], now, analysis, most=1) if analysis.adopted else {}
     return found | {"Track record": lambda: track_record(now, analysis)}
 
 
@@ -152,17 +171,20 @@ def _since_adopted(now: Estimate, analysis: Analysis) -> Iterator[Part]:
         yield from change_parts(old, now, analysis, most=1)
 
 
-def sections(now: Estimate, analysis: Analysis) -> Sections:
+def first_sections(roll_up: RollUp) -> Sections:
+    analysis, now = roll_up.portfolio.analysis, estimate_of(roll_up)
     return {
         "The estimate": partial(parts, now, analysis),
         "Since the last adopted estimate": partial(_since_adopted, now, analysis),
+        "Changes of law": lambda: (part for table, words in _raised(roll_up) for part in (words, _wide(table))),
     }
 
 
 def comparison_workbook(subject: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
     found = dict(change_sheets(old, new, analysis))
     for side, estimate in (("Earlier", old), ("Later", new)):
-        found |= {f"{side} {name.lower()}": sheet for name, sheet in sheets(estimate, analysis).items()}
+        own = {**sheets(estimate, analysis), "Assumptions": partial(assumptions, estimate.assumptions)}
+        found |= {f"{side} {name.lower()}": sheet for name, sheet in own.items()}
     return to_workbook(subject, found)
 
 
@@ -171,6 +193,7 @@ def comparison_report(subject: str, old: Estimate, new: Estimate, analysis: Anal
         "What has changed": partial(change_parts, old, new, analysis),
         f"Earlier: {old.name}": partial(parts, old, analysis),
         f"Later: {new.name}": partial(parts, new, analysis),
+        "Assumptions": lambda: [assumptions(each.assumptions)._replace(title=each.name) for each in (old, new)],
     }
     last = pd.Period(new.last_actual, new.frequency)
     return to_report(subject, " and ".join(tables.shared_measures(old, new)), last, both)

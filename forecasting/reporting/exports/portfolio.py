@@ -84,7 +84,7 @@ def workbook(roll_up: RollUp) -> bytes:
         return Table(TOTAL, over_time(ledger.history, ledger.forecast, analysis.horizon), plot=common.OVER_TIME)
 
     sheets: Sheets = {
-        **({**estimated.sheets(now, analysis), **estimated.since_adopted(now, analysis)} if now else {}),
+        **(estimated.first_sheets(roll_up) if now else {}),
         "Summary": summary,
         "Total": total,
         "Forecast": lambda: Table("Forecast by period", tables.forecasts(roll_up), [common.RANGES]),
@@ -99,17 +99,18 @@ def workbook(roll_up: RollUp) -> bytes:
 
 def report(roll_up: RollUp) -> bytes:
     analysis, histories = roll_up.portfolio.analysis, [each.series for each in roll_up.portfolio.alone.values()]
+    now = _estimate(roll_up)
 
     def summary() -> Iterator[Part]:
         total = roll_up.totals[TOTAL]
         yield from _findings(roll_up)
-        yield common.in_brief(roll_up.assumptions)
+        yield [] if now else common.in_brief(roll_up.assumptions)
         yield forecasts.outlook(total.history, analysis.method, total.forecast, height=340)
-        yield Table("Outlook by fiscal year", tables.outlook(roll_up, members=False), [common.RANGES])
+        if not now or total.history.unit.kind not in now.measures:
+            yield Table("Outlook by fiscal year", tables.outlook(roll_up, members=False), [common.RANGES])
         yield common.budgets(total, roll_up.plan)
 
-    now = _estimate(roll_up)
-    first = estimated.sections(now, analysis) if now else {}
+    first = estimated.first_sections(roll_up) if now else {}
     sections: Sections = {
         "Summary": summary,
         "Each series": lambda: [_each_series(roll_up), charts.small_multiples(roll_up)],

@@ -32,6 +32,7 @@ th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-r
 .note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
 figure {{ margin: 0; }} figure, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
 .wide table {{ font-size: 10px; }} .wide :is(th, td) {{ padding: 3px; min-width: 0; }} .strong {{ font-weight: 700; }}
+.wide td.number {{ white-space: normal; }}
 h2 + p {{ break-after: avoid; }}
 @page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; print-color-adjust: exact; }} }}
 """

@@ -18,7 +18,6 @@ from forecasting.series.periods import frequency_of
 from forecasting.series.units import Unit
 
 CAUSE_TITLES = dict(zip(CAUSES, ("New actuals", "Re-forecast", "Assumptions", "Law"), strict=True))
-_LEAST_SHOWN = 10  # a total, in the unit that is chosen for it
 
 
 class Statement(NamedTuple):
@@ -61,9 +60,9 @@ class Statement(NamedTuple):
 
 
 def shown_unit(estimate: Estimate, measure: Measure, layout: Layout) -> Unit:
-    """Millions, unless another is chosen or the total would have too few figures."""
+    """Millions, unless another is chosen or the total is under one."""
     largest = np.fmax.reduce(np.abs(estimate.totals(estimate.sums[0], measure)))
-    scale = layout.scale or next((each for each in (1e6, 1e3) if largest >= _LEAST_SHOWN * each), 1.0)
+    scale = layout.scale or next((each for each in (1e6, 1e3) if largest >= each), 1.0)
     return Unit(currency=estimate.unit.currency, scale=scale, kind=measure)
 
 
@@ -197,4 +196,5 @@ def track_record(adopted: Sequence[Estimate], now: Estimate, measure: Measure) -
                 )
     columns = ["estimate", "year", "of_which_forecast", "estimated", "actual", "difference", "difference_percent"]
     unit = Unit(currency=now.unit.currency, kind=measure)
-    return in_unit(pd.DataFrame(rows, columns=[*columns, "inside_its_range"]), unit)
+    table = pd.DataFrame(rows, columns=[*columns, "inside_its_range"])
+    return in_unit(table if any(table.inside_its_range) else table[columns], unit)
