@@ -1,7 +1,7 @@
 """What every method is: a model is a specification, fitting it gives a fit, and a fit gives forecasts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import ClassVar, Generic, TypeVar
@@ -19,6 +19,7 @@ from forecasting.core.frozen import Frozen
 from forecasting.models import assuming, calibration
 from forecasting.models.assumption import Assumption
 from forecasting.models.forecast import Forecast
+from forecasting.models.limits import within_limits
 from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
 
@@ -67,29 +68,39 @@ class Fit(ABC):
             return 1.0
         return calibration.widening(self.source, partial(refitted, model, calibrated=False))
 
-    def paths(self, past: Series, shocks: Floats) -> Floats:
-        """As `simulate`, but of the series as it is given: adjusted, shut when it shuts, and within its bounds."""
+    def _unlimited(self, past: Series, shocks: Floats) -> Floats:
         if cleaning := self.cleaning and self.cleaning.on(past):
-            paths = cleaning.restore(self.simulate(cleaning.series, shocks), shocks)
-        else:
-            paths = self.simulate(past, shocks)
-        paths[:, past.shut(shocks.shape[1])] = 0
-        return paths.clip(*past.bounds)
+            return cleaning.restore(self.simulate(cleaning.series, shocks), shocks)
+        return self.simulate(past, shocks)
+
+    def expected(self, past: Series, horizon: int) -> Floats:
+        """The point forecast, before closures and limits."""
+        return self._unlimited(past, np.zeros((1, horizon)))[0]
+
+    def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
+        """If ranges need no simulation: what gives each period's value at each of a column of normal scores."""
+        return None
 
     def forecast(self, horizon: int, history: Series | pd.Series | None = None, calibrated: bool = True) -> Forecast:
         """From the last whole period or, with the same parameters, from the end of a longer `history`."""
         if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
             raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
         past = self.source if history is None else as_series(history)
-        point = self.paths(past, np.zeros((1, horizon)))[0]
+        centre, trading = self.expected(past, horizon), ~past.shut(horizon)
 
-        def simulate(shocks: Floats) -> Floats:
-            paths = self.paths(past, shocks)
-            if not calibrated or self.widening == 1:
-                return paths
-            return (point + self.widening * (paths - point)).clip(*past.bounds)
+        def finished(paths: Floats) -> Floats:
+            if calibrated and self.widening != 1:
+                paths = centre + self.widening * (paths - centre)
+            return np.where(trading, within_limits(past, paths), 0)
 
-        return Forecast(past.future(horizon), point, simulate, partial(self._assumed, history, horizon))
+        exact = self.at_scores(past, centre)
+        return Forecast(
+            past.future(horizon),
+            np.where(trading, within_limits(past, centre), 0),
+            lambda shocks: finished(self._unlimited(past, shocks)),
+            partial(self._assumed, history, horizon),
+            exact and (lambda scores: finished(exact(scores))),
+        )
 
     def _assumed(self, history: Series | pd.Series | None, horizon: int) -> Iterator[Assumption]:
         past = self.source if history is None else as_series(history)

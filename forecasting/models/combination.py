@@ -51,8 +51,7 @@ class CombinationFit(StructuralFit):
         return words + f", made to agree with {self.volume.series.name}" if self.volume else words
 
     def _mean(self, history: Series, horizon: int) -> Floats:
-        calm = np.zeros((1, horizon))
-        return np.sum([member.weight * member.fit.paths(history, calm)[0] for member in self.members], axis=0)
+        return np.sum([member.weight * member.fit.expected(history, horizon) for member in self.members], axis=0)
 
     def centre(self, history: Series, horizon: int) -> Floats:
         volume, per_year = _volume_of(history), history.frequency.per_year
@@ -60,12 +59,12 @@ class CombinationFit(StructuralFit):
         if not (self.volume and volume and hold):
             return self._mean(history, horizon)
         years = -(-horizon // per_year) * per_year
-        volumes = self.volume.paths(volume, np.zeros((1, years)))[0]
+        volumes = np.maximum(self.volume.expected(volume, years), 0)
         return hold.agreed(self._mean(history, years), volumes, per_year)[:horizon]
 
 
 def _volume_of(series: Series) -> Series | None:
-    """If it can speak for the win: it is as recent, and the user has told neither anything that the other lacks."""
+    """If it can speak for the win: it is as recent and trading, and the win has no drivers that it lacks."""
     volume = series.volume
     if volume is None or volume.end != series.end or not volume.observed_count or volume.ends_closed:
         return None

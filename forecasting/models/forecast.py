@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -10,22 +11,25 @@ import pandas as pd
 
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
-from forecasting.core.lazy import special
 from forecasting.models.assumption import Assumption
 
 PATHS = 2000  # fifty of them lie beyond each end of a 95% range
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 
 
-def normal_scores(draws: Floats) -> Floats:
+@lru_cache(maxsize=4)
+def _even_scores(count: int) -> Floats:
+    return np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in range(count)])
+
+
+def normal_scores(draws: Floats, shaped: Callable[[Floats], Floats] = np.asarray) -> Floats:
     """Swaps each column's draws for evenly spaced normal quantiles, in the same order.
 
     Ranges read from such columns carry no sampling error, while the rows still move together as they did.
     """
-    scores = np.empty_like(draws)
-    quantiles = special.ndtri((np.arange(len(draws)) + 0.5) / len(draws))
-    np.put_along_axis(scores, draws.argsort(axis=0), quantiles[:, None], axis=0)
-    return scores
+    by_step = draws.T.copy()
+    np.put_along_axis(by_step, by_step.argsort(), shaped(_even_scores(len(draws))), axis=1)
+    return by_step.T
 
 
 @lru_cache(maxsize=8)
@@ -43,7 +47,10 @@ def normal_errors(shocks: Floats, factor: Floats) -> Floats:
 
 def bounds_of(paths: Floats, point: Floats | float) -> dict[str, Any]:
     """The ranges' ends over the paths (the first axis). A range always holds its point."""
-    quantiles = np.quantile(paths, list(BOUNDS.values()), axis=0, method="hazen")
+    return _around(point, np.quantile(paths, list(BOUNDS.values()), axis=0, method="hazen"))
+
+
+def _around(point: Floats | float, quantiles: Floats) -> dict[str, Any]:
     return {
         name: (np.minimum if share < 0.5 else np.maximum)(quantile, point)
         for (name, share), quantile in zip(BOUNDS.items(), quantiles, strict=True)
@@ -61,6 +68,7 @@ class Forecast:
     point: Floats
     simulate: Callable[[Floats], Floats]
     assume: Callable[[], Iterable[Assumption]] = tuple
+    at_scores: Callable[[Floats], Floats] | None = None  # the paths of given ranks, without drawing the rest
 
     @cached_property
     def assumptions(self) -> tuple[Assumption, ...]:
@@ -75,6 +83,10 @@ class Forecast:
     @cached_property
     def bounds(self) -> dict[str, Floats]:
         """Paths drawn only for this are not kept, as a backtest holds hundreds of forecasts."""
+        if self.at_scores:
+            ranks = np.array([round(share * PATHS) + side for share in BOUNDS.values() for side in (-1, 0)])
+            beside = self.at_scores(_even_scores(PATHS)[ranks, None])
+            return _around(self.point, (beside[::2] + beside[1::2]) / 2)
         paths = self.paths if "paths" in vars(self) else self.simulate(standard_shocks(len(self.point)))
         return bounds_of(paths, self.point)
 

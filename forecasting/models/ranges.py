@@ -1,5 +1,7 @@
 """Paths around a forecast, from the structural model's own uncertainty."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from forecasting.adjustment.structure.fit import Structure
@@ -25,12 +27,27 @@ def _recent_size(structure: Structure) -> float:
     return float(np.sqrt((weights @ squares + _USUAL_WEIGHT) / (weights.sum() + _USUAL_WEIGHT)))
 
 
-def spread(structure: Structure, history: Series, centre: Floats, shocks: Floats) -> Floats:
-    if not shocks.any() or structure.is_constant:
-        return np.tile(centre, (len(shocks), 1))
-    factor, recovery = structure.error_factor(history, len(centre)), structure.learnt.recovery
-    deviations = _WIDTH * _recent_size(structure) * np.linalg.norm(factor, axis=0)
-    errors = normal_scores(shocks @ factor)
-    errors *= (1 + _TAILS * errors**2) * deviations
-    errors += recovery.ahead(shocks) - recovery.ahead(0 * shocks[:1])
-    return structure.scale.moved(centre, errors)
+def _heavy(scores: Floats) -> Floats:
+    return scores * (1 + _TAILS * scores**2)
+
+
+class Spread(NamedTuple):
+    structure: Structure
+    history: Series
+    centre: Floats
+
+    def _factor(self) -> Floats:
+        width = 0 if self.structure.is_constant else _WIDTH * _recent_size(self.structure)
+        return width * self.structure.error_factor(self.history, len(self.centre))
+
+    def at_scores(self, scores: Floats) -> Floats:
+        return self.structure.scale.moved(self.centre, _heavy(scores) * np.linalg.norm(self._factor(), axis=0))
+
+    def paths(self, shocks: Floats) -> Floats:
+        if not shocks.any():
+            return np.tile(self.centre, (len(shocks), 1))
+        factor, recovery = self._factor(), self.structure.learnt.recovery
+        errors = normal_scores(shocks @ factor, _heavy) * np.linalg.norm(factor, axis=0)
+        if recovery.depth:
+            errors += recovery.ahead(shocks) - recovery.ahead(0 * shocks[:1])
+        return self.structure.scale.moved(self.centre, errors)

@@ -1,15 +1,17 @@
 """The structural model as a method, and the steady level, which takes its seasons and calendar from it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from forecasting.adjustment.cleaning import Cleaning
 from forecasting.adjustment.structure.fit import MARKET, Structure, structure_of
+from forecasting.adjustment.structure.scale import Scale
 from forecasting.adjustment.structure.terms import Part
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import ROUNDING, Floats
 from forecasting.models.base import Fit, FitType, Model
-from forecasting.models.ranges import spread
+from forecasting.models.ranges import Spread
 from forecasting.series import Series
 
 # Of the steady level; tuned across many series.
@@ -19,6 +21,7 @@ _TREND_YEARS = 10
 _LEAST_TREND = 0.25  # the share of a trend that is carried on, however ragged it was
 _STRAIGHTNESS = 4  # the rest is carried on in proportion to this power of its R²
 _FEWEST_FOR_TREND = 4
+_AMOUNTS_FIRST = 2.5  # growth by percentages counts for half when it has fitted this many times better
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,12 @@ class StructuralFit(Fit):
         return structure.scale.invert(sum(structure.ahead(history, horizon).values()) + recovered)
 
     def simulate(self, history: Series, shocks: Floats) -> Floats:
-        return spread(self.learnt.on(history), history, self.centre(history, shocks.shape[1]), shocks)
+        centre = self.centre(history, shocks.shape[1])
+        return Spread(self.learnt.on(history), history, centre).paths(shocks)
+
+    def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
+        structure = self.learnt.on(past)
+        return None if structure.learnt.recovery.depth else Spread(structure, past, centre).at_scores
 
 
 class OnStructure(Model[FitType]):
@@ -74,17 +82,25 @@ def _patterns(parts: dict[Part, Floats]) -> Floats:
     return parts[Part.YEAR] + parts[Part.WEEK] + parts[Part.CALENDAR] + parts[Part.DRIVERS]
 
 
-def _lasting_slope(time: Floats, levels: Floats, per_year: int) -> float:
-    """A trend seldom lasts in full, unless it has been long and straight."""
-    recent = time >= time[-1] - _TREND_YEARS * per_year
-    time, levels = time[recent] - time[recent].mean(), levels[recent] - levels[recent].mean()
-    if len(time) < _FEWEST_FOR_TREND or not levels.any():
-        return 0.0
-    slope = time @ levels / (time @ time)
-    straight = (slope * (time @ levels) / (levels @ levels)) ** _STRAIGHTNESS
-    years = np.ptp(time) / per_year
-    least = _LEAST_TREND
-    return float(slope * (least + (1 - least) * straight) * years**2 / (years**2 + 1))
+def _carried_on(time: Floats, levels: Floats, later: Floats, per_year: int) -> tuple[Floats, Floats]:
+    """The levels' trend line, and the recent level going on with as much of it as is likely to last."""
+    weights = 0.5 ** (np.arange(len(time))[::-1] / (_HALF_LIFE_MONTHS * (per_year / 12) ** _FINER))
+    times, changes, years = time - time.mean(), levels - levels.mean(), np.ptp(time) / per_year
+    slope = lasting = 0.0
+    if len(time) >= _FEWEST_FOR_TREND and changes.any():
+        slope = times @ changes / (times @ times)
+        straight = (slope * (times @ changes) / (changes @ changes)) ** _STRAIGHTNESS
+        lasting = slope * (_LEAST_TREND + (1 - _LEAST_TREND) * straight) * years**2 / (years**2 + 1)
+    return levels.mean() + slope * times, np.average(levels - lasting * time, weights=weights) + lasting * later
+
+
+def _steady(time: Floats, levels: Floats, later: Floats, per_year: int, scale: Scale) -> Floats:
+    """Growth by amounts or by percentages, leaning to whichever has fitted better."""
+    scaled = scale.apply(levels)
+    (line, by_amounts), (curve, by_shares) = (_carried_on(time, each, later, per_year) for each in (levels, scaled))
+    line_miss, curve_miss = (np.mean(each**2) + ROUNDING for each in (scale.apply(line) - scaled, curve - scaled))
+    share = 1 / (1 + (_AMOUNTS_FIRST * curve_miss / line_miss) ** 4)
+    return (1 - share) * by_amounts + share * scale.invert(by_shares)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,9 +115,8 @@ class SteadyFit(StructuralFit):
         levels = scale.moved(history.observed, shifted[-1] - shifted - _patterns(structure.parts))
         known = np.flatnonzero(~np.isnan(levels) & ~structure.left_out)
         time = known if len(known) else np.flatnonzero(~np.isnan(levels))
-        slope = _lasting_slope(time.astype(float), levels[time], per_year)
-        weights = 0.5 ** (np.arange(len(time))[::-1] / (_HALF_LIFE_MONTHS * (per_year / 12) ** _FINER))
-        line = np.average(levels[time] - slope * time, weights=weights) + slope * (len(history) + np.arange(horizon))
+        time = time[time >= time[-1] - _TREND_YEARS * per_year]
+        line = _steady(time.astype(float), levels[time], len(history) + np.arange(float(horizon)), per_year, scale)
         recovered = structure.learnt.recovery.ahead(np.zeros((1, horizon)))[0]
         return scale.moved(line, _patterns(structure.ahead(history, horizon)) + recovered)
 

@@ -36,6 +36,7 @@ CALENDAR = {
     "date": re.compile(r".*\b(date|month|period|week|day)\b.*"),
 }
 
+_SHARE = re.compile(r"%|\b(pct|percent(age)?|occupancy|share)\b", re.I)
 _SCALES = (
     (1e9, r"\bbillions?\b|\$ ?bn?\b"),
     (1e6, r"\bmillions?\b|\$ ?m[mn]?\b"),
@@ -86,4 +87,7 @@ def guess_unit(names: list[str], titles: list[str], symbol: str, fiscal_quarters
     currency = symbol.strip("%") or next(
         (found[0] for text in said if (found := re.search(CURRENCY, text.upper()))), ""
     )
-    return Unit(currency=_SYMBOLS.get(currency, currency), scale=scale, kind=kind, fiscal_quarters=fiscal_quarters)
+    share = kind in ("hold", "rate") and (symbol == "%" or any(map(_SHARE.search, names)))
+    return Unit(
+        currency=_SYMBOLS.get(currency, currency), scale=scale, kind=kind, share=share, fiscal_quarters=fiscal_quarters
+    )

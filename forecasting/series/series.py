@@ -200,13 +200,6 @@ class Series:
     def is_positive(self) -> bool:
         return bool(self.observed_count and np.nanmin(self.observed) > 0)
 
-    @cached_property
-    def bounds(self) -> tuple[float, float]:
-        """What a forecast must stay within: it is negative, or over 100%, only if the series has been."""
-        if np.nanmin(self.observed, initial=0) < 0:
-            return -np.inf, np.inf
-        return 0.0, 100.0 if self.unit.suffix and np.nanmax(self.observed, initial=0) <= 100 else np.inf
-
     def require(self, needed: int, purpose: str) -> None:
         if self.observed_count < needed:
             raise InputError(

@@ -37,6 +37,7 @@ class Unit(Frozen):
     currency: str = Field("", max_length=LONGEST_CURRENCY)
     scale: float = Field(1.0, gt=0)  # what 1 in the file stands for
     kind: Kind = "win"
+    share: bool = False  # a part of a whole, as a fraction or in percent, and so never more than all of it
     fiscal_quarters: bool = False  # its quarters are numbered within fiscal years already, as in Q1 FY24
 
     @property

@@ -8,7 +8,7 @@ import pandas as pd
 
 from forecasting.adjustment.structure.dated import MONTH_LENGTH, date_term, dated_terms, dates_of
 from forecasting.adjustment.structure.learning import Learnt, Marks, learn
-from forecasting.adjustment.structure.scale import Scale, noise_of
+from forecasting.adjustment.structure.scale import Scale, first_guesses
 from forecasting.adjustment.structure.shocks import ONE_OFF, SHIFT
 from forecasting.adjustment.structure.system import System
 from forecasting.adjustment.structure.terms import OPENING, Part, Term, driver_terms, level_terms
@@ -135,7 +135,9 @@ class Structure:
         """Its latest seasons and calendar over any periods, but for the length of the months."""
         terms = dated_terms(first, length, self.series.country, self.series.unit.adds_up)
         own = (term for term in terms if term.name in self.design.names and term.name != MONTH_LENGTH)
-        return sum((self.coefficients(term.name)[0] @ term.columns for term in own), np.zeros(length))
+        return sum(
+            (self.learnt.last.state[self.system.states_of(term.name)] @ term.columns for term in own), np.zeros(length)
+        )
 
     def on(self, history: Series) -> "Structure":
         """With the same design and variances, of a history that may be longer."""
@@ -201,14 +203,20 @@ def _standing_dates(system: System, values: Floats, noise: float, first: pd.Peri
     return tuple(by_date.index[(by_date["count"] >= 2) & (least > _STANDS_OUT * robust_deviation(misses))])
 
 
+def _widened(term: Term, seasons: float) -> Term:
+    """Two terms share the size of the seasons."""
+    is_own_season = term.part == Part.YEAR and term.name != MARKET
+    return term._replace(deviation=float(np.hypot(term.deviation, seasons / np.sqrt(2)))) if is_own_season else term
+
+
 def _designed(series: Series, plain: bool) -> tuple[Design, System]:
     window, per_year = _window(series), series.frequency.per_year
     scale = Scale.of(series.observed[window], series.frequency)
     values = scale.apply(series.observed[window])
-    noise, terms = (
-        noise_of(values, series.season),
-        [term.over(window) for term in _terms(series, plain, (), len(series))],
-    )
+    noise, seasons = first_guesses(values, series.season)
+    terms = [term.over(window) for term in _terms(series, plain, (), len(series))]
+    if per_year < 365:  # or else a strong season would be taken for shifts of the level before it is learnt
+        terms = [_widened(term, seasons) for term in terms]
     terms = terms[:2] if _is_constant(series) else [term for term in terms if _is_learnable(term, per_year)]
     dates: tuple[int, ...] = ()
     if per_year == 365 and not plain and len(values) > per_year:

@@ -21,15 +21,31 @@ def _carry(state: Floats, kept: Floats) -> None:
 
 
 @inner
-def _spread(covariance: Floats, kept: Floats, steps: Floats) -> None:
+def _count_moving(kept: Floats) -> int:
+    """The states after these are constants, and most of a daily model's are."""
+    count = len(kept)
+    while count and kept[count - 1] == 1:
+        count -= 1
+    return count
+
+
+@inner
+def _fade(matrix: Floats, kept: Floats, moving: int) -> None:
+    for i in range(len(kept)):
+        share = kept[i]
+        for j in range(len(kept) if i < moving else moving):
+            matrix[i, j] *= share * kept[j]
+
+
+@inner
+def _spread(covariance: Floats, kept: Floats, moving: int, steps: Floats) -> None:
     size = len(kept)
     for j in range(size):
         covariance[0, j] += covariance[1, j]
     for i in range(size):
         covariance[i, 0] += covariance[i, 1]
-        share = kept[i]
-        for j in range(size):
-            covariance[i, j] *= share * kept[j]
+    _fade(covariance, kept, moving)
+    for i in range(size):
         covariance[i, i] += steps[i]
 
 
@@ -45,9 +61,9 @@ def _narrow(covariance: Floats, column: Floats, noise: float, gain: Floats) -> f
     for i in range(size):
         variance += column[i] * gain[i]
     for i in range(size):
-        weight = gain[i]
+        weight = gain[i] / variance
         for j in range(size):
-            covariance[i, j] -= weight * gain[j] * (1 / variance)
+            covariance[i, j] -= weight * gain[j]
     for i in range(size):
         gain[i] /= variance
     return variance
@@ -60,9 +76,10 @@ def forward(
     """Each period's surprise, its variance (0 at a gap) and its gain. Moves `state` and `covariance` to the end."""
     count, size = columns.shape
     surprises, variances, gains = np.zeros(count), np.zeros(count), np.zeros((count, size))
+    moving = _count_moving(kept)
     for t in range(count):
         _carry(state, kept)
-        _spread(covariance, kept, steps[t])
+        _spread(covariance, kept, moving, steps[t])
         if not np.isnan(values[t]):
             variances[t] = _narrow(covariance, columns[t], steps[t, size], gains[t])
             surprise = values[t]
@@ -80,6 +97,7 @@ def backward(columns: Floats, kept: Floats, surprises: Floats, variances: Floats
     count, size = columns.shape
     evidence = np.zeros((2, count, size + 1))
     score, information, pull = np.zeros(size), np.zeros((size, size)), np.zeros(size)
+    moving = _count_moving(kept)
     for t in range(count - 1, -1, -1):
         if variances[t] > 0:
             own_score, own_information = surprises[t] / variances[t], 1 / variances[t]
@@ -101,9 +119,8 @@ def backward(columns: Floats, kept: Floats, surprises: Floats, variances: Floats
         for i in range(size):
             evidence[0, t, i], evidence[1, t, i] = score[i], information[i, i]
             score[i] *= kept[i]
-            share = kept[i]
-            for j in range(size):
-                information[i, j] *= share * kept[j]
+        _fade(information, kept, moving)
+        for i in range(size):
             information[i, 1] += information[i, 0]
         score[1] += score[0]
         for j in range(size):

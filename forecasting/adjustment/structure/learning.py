@@ -16,7 +16,7 @@ from forecasting.adjustment.structure.system import Pass, System
 from forecasting.adjustment.structure.terms import Part
 from forecasting.core.arrays import Floats, Ints, Mask, present
 
-_ROUNDS = 7  # more change little
+_ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
 _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
 
@@ -72,7 +72,7 @@ def learn(
     marked[SHIFT, marks.shifts] = CERTAIN_SHIFT
     stretches: list[slice] = []
     recovery = Recovery()
-    for turn in range(_ROUNDS):
+    for turn in range(_ROUNDS_ON_DAYS if system.per_year == 365 else _ROUNDS):
         found = system.run(seen, variances, shocks.variances + marked)
         shocks = shocks.without_refuted(system.shocked[1][RECURRING]).weighed(
             found.scores[system.shocked], found.information[system.shocked], noise, system.per_year

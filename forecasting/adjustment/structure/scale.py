@@ -13,6 +13,7 @@ _LEAST_KNEE = 0.05  # of the size
 _KNEE_DEVIATIONS = 3  # the knee of a noisy series, in its usual changes
 _FURTHEST = 40  # on the scale, so that no path overflows
 _USUAL_NOISE, _ITS_WEIGHT = 0.12, 2  # what is expected of a series with few values, and how many changes that counts as
+_CAUTION = 40  # with n changes to go by, chance alone can make the noise look 1 + 40 / n times too small in variance
 _LEAST_NOISE = 0.002
 
 
@@ -45,16 +46,21 @@ class Scale(NamedTuple):
 
     def moved(self, values: Floats, change: Floats) -> Floats:
         """Much as if multiplied by exp(change), where the values are far from zero."""
-        return self.invert(self.apply(values) + change) if change.any() else values
+        return self.invert(self.apply(values) + change) if change.any() else values + change
 
 
-def noise_of(scaled: Floats, season: int) -> float:
-    """A first guess at the noise, from the changes between periods or, if smaller, their changes over a season."""
+def _size(changes: Floats, terms: int) -> float:
+    """Of the noise that would make changes of so many terms vary as these do. Few of them say little."""
+    count = len(present(changes))
+    trust = count / (count + _ITS_WEIGHT) if count >= _FEWEST_CHANGES else 0
+    return float(max(robust_deviation(changes) / np.sqrt(terms), _LEAST_NOISE) ** trust * _USUAL_NOISE ** (1 - trust))
+
+
+def first_guesses(scaled: Floats, season: int) -> tuple[float, float]:
+    """At the noise and at the size of the seasons, by how much of each change was there a season earlier."""
     changes = np.diff(scaled)
-    guesses = [
-        robust_deviation(each) / np.sqrt(terms)
-        for each, terms in ((changes, 2), (changes[season:] - changes[:-season], 4))
-        if len(present(each)) >= _FEWEST_CHANGES * terms // 2
-    ]
-    trust = bool(guesses) * (1 - _ITS_WEIGHT / (len(present(changes)) + _ITS_WEIGHT))
-    return float(max(min(guesses, default=0), _LEAST_NOISE) ** trust * _USUAL_NOISE ** (1 - trust))
+    renewed, whole = changes[season:] - changes[:-season], _size(changes, 2)
+    if (count := len(present(renewed))) < _FEWEST_CHANGES:
+        return whole, 0.0
+    noise = min(whole, _size(renewed, 4))
+    return noise, max(0.0, whole**2 - (1 + _CAUTION / count) * noise**2) ** 0.5

@@ -63,8 +63,13 @@ class System:
     def _membership(self) -> Floats:
         return np.array([[term.part == part for term in self.terms] for part in Part], float)[:, self._owners[:-1]]
 
+    @cached_property
+    def _states(self) -> dict[str, Ints]:
+        ends = np.cumsum([len(term.columns) for term in self.terms]).tolist()
+        return {term.name: np.arange(end - len(term.columns), end) for term, end in zip(self.terms, ends, strict=True)}
+
     def states_of(self, name: str) -> Ints:
-        return np.flatnonzero(np.array([term.name == name for term in self.terms])[self._owners[:-1]])
+        return self._states.get(name, np.zeros(0, int))
 
     @cached_property
     def shocked(self) -> tuple[Ints, Ints]:

@@ -35,7 +35,7 @@ class Term(NamedTuple):
     in_noise: bool = False  # its deviation is a multiple of the series' noise
 
     def over(self, periods: slice) -> "Term":
-        return self._replace(columns=self.columns[:, periods])
+        return Term(self.name, self.part, self.columns[:, periods], *self[3:])
 
 
 OPENING = "Opening"

@@ -1,0 +1,198 @@
+"""Ordinary inputs on which a forecast can be confidently absurd. The files in data/forecasts are made up."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from forecasting import AutoSarima, Combination, Ets, InputError, Unit, read
+from forecasting.adjustment.disruptions import find_disruptions
+from forecasting.analysis import Analysis
+from forecasting.models.assuming import DOUBTFUL
+from forecasting.reading.samples import SAMPLES
+from forecasting.series.dataset import Dataset
+from forecasting.series.events import Event
+from tests.futures import case
+from tests.made_up import changed, seasonal, seasonal_values, series
+
+
+def given(name):
+    return list(read(Path(__file__).parent / "data" / "forecasts" / f"{name}.csv").values())[-1]
+
+
+def year(data, model=None):
+    return (model or Combination()).fit(data).forecast(data.frequency.per_year)
+
+
+def topics(forecast):
+    return [each.topic for each in forecast.assumptions]
+
+
+def labelled(data, kind, first, last=None):
+    return replace(data, events=(Event("Label", kind, pd.Period(first), pd.Period(last or first)),))
+
+
+@pytest.mark.parametrize(
+    ("name", "total", "within"),
+    [
+        ("last-month-part", 1200, 0.03),
+        ("last-month-extra-digit", 1200, 0.03),
+        ("last-month-spike", 12000, 0.03),
+        ("rise-two-months-old", 1600, 0.05),
+        ("daily-yearly-season", 37500, 0.03),
+        ("lasting-drop", 545, 0.03),
+        ("gap-then-drop", 970, 0.03),
+        ("six-months-open", 1200, 0.05),
+        ("steady-growth", 5874 * 1.39, 0.05),
+    ],
+)
+def test_the_next_years_total(name, total, within):
+    assert year(given(name)).point.sum() == pytest.approx(total, rel=within)
+
+
+@pytest.mark.parametrize("model", [Combination(), AutoSarima(), Ets()], ids=str)
+@pytest.mark.parametrize("factor", [0.05, 0.5, 2, 10])
+def test_a_lone_last_value_is_doubted_until_it_is_confirmed(model, factor):
+    calm = seasonal(growth=0)
+    odd = changed(calm, -1, factor * calm.values[-1])
+    doubted, confirmed = year(odd, model), year(labelled(odd, "shift", odd.end), model)
+    assert doubted.point.sum() == pytest.approx(year(calm, model).point.sum(), rel=0.02)
+    assert confirmed.point.sum() == pytest.approx(factor * doubted.point.sum(), rel=0.2)
+    assert DOUBTFUL in topics(doubted)
+    assert DOUBTFUL not in topics(confirmed)
+
+
+def test_a_flood_marked_in_the_latest_month_is_left_out():
+    calm = seasonal(growth=0)
+    flooded = labelled(changed(calm, -1, 0.6 * calm.values[-1]), "disruption", calm.end)
+    np.testing.assert_allclose(year(flooded).point, year(calm).point, rtol=0.02)
+
+
+def test_recovery_is_forecast_only_on_evidence_and_its_range_holds_no_change():
+    def after(shares):
+        data = seasonal(growth=0)
+        return year(changed(data, slice(-8, None), data.values[-8:] * shares))
+
+    normal, flat, rising = after(1).point, after(0.4), after(np.linspace(0.3, 0.6, 8))
+    np.testing.assert_allclose(flat.point, 0.4 * normal, rtol=0.06)
+    assert flat.bounds["upper_80"][-1] > 0.5 * normal[-1]
+    assert 0.7 * normal[-1] < rising.point[-1] < 1.05 * normal[-1]
+    assert rising.bounds["lower_80"][-1] < 0.65 * normal[-1]
+    assert ("recovery" in topics(flat), "recovery" in topics(rising)) == (False, True)
+
+
+def test_a_peak_that_recurs_is_forecast_to_recur():
+    assert year(given("annual-event")).point[10] == pytest.approx(138, rel=0.03)
+    days = year(given("year-end-week")).to_frame().forecast
+    np.testing.assert_allclose(days["2025-12-26":"2025-12-31"], 2 * days["2026-01-09":"2026-01-14"], rtol=0.1)
+
+
+def test_a_date_keeps_its_own_effect_among_the_eves():
+    days = pd.period_range("2021-01-01", "2024-11-30")
+    values = np.random.default_rng(0).lognormal(5, 0.05, len(days))
+    values[(days.month == 12) & (days.day == 24)] *= 0.5
+    values[(days.month == 8) & (days.day == 12)] *= 1.8
+    ahead = year(series(values, "D", days[0])).to_frame().forecast / np.exp(5)
+    assert ahead[["2024-12-24", "2025-07-03", "2025-08-12"]].tolist() == pytest.approx([0.5, 1, 1.8], rel=0.12)
+
+
+@pytest.mark.parametrize("name", ["two-years-of-sports", "eight-quarters", "eighty-weeks"])
+def test_two_seasons_are_enough_to_keep_their_shape(name):
+    data = given(name)
+    ahead, last = year(data).point, data.values[-data.frequency.per_year :]
+    assert np.abs(ahead / ahead.sum() / (last / last.sum()) - 1).mean() < 0.06
+
+
+def test_noise_is_not_copied_as_a_season():
+    ahead = year(given("two-erratic-years")).point
+    assert ahead.max() < 1.3 * ahead.min()
+
+
+@pytest.mark.parametrize("name", ["one-negative", "three-closures"])
+def test_one_old_cell_switches_nothing_off(name):
+    np.testing.assert_allclose(year(given(name)).to_frame(), year(given(f"{name}-control")).to_frame(), rtol=0.02)
+
+
+def test_one_month_gives_a_wide_range():
+    bounds = year(given("one-month-open")).bounds
+    assert (bounds["upper_80"] > 1.5 * bounds["lower_80"]).all()
+
+
+@pytest.mark.parametrize("model", [Combination(), AutoSarima(), Ets()], ids=str)
+@pytest.mark.parametrize("whole", [1, 100])
+def test_a_share_stays_under_the_whole(model, whole):
+    occupancy = given("percentages")
+    frame = model.fit(replace(occupancy, values=occupancy.values * whole / 100)).forecast(24).to_frame()
+    assert 0.95 * whole < frame.forecast.max() <= frame.upper_95.max() <= whole
+    assert (frame.lower_80 < frame.upper_80).all()
+
+
+def test_a_label_changes_no_number():
+    city = Analysis(dataset=SAMPLES["atlantic-city"]()).series
+    named, accepted = labelled(city, "disruption", "2020-04", "2020-06"), find_disruptions(city).events
+    assert "disruption" in [event.kind for event in accepted]
+    for each in (named, replace(city, events=accepted)):
+        assert year(each).to_frame().equals(year(city).to_frame())
+
+
+@pytest.mark.parametrize("model", [Combination(), AutoSarima()], ids=str)
+def test_a_driver_of_noise_changes_next_to_nothing_and_its_own_values_are_refused(model):
+    data = changed(seasonal(), 60, 5000)
+    noise = series(np.random.default_rng(1).normal(100, 10, len(data)), name="noise")
+    np.testing.assert_allclose(year(replace(data, drivers=(noise,)), model).point, year(data, model).point, rtol=0.01)
+    with pytest.raises(InputError, match="its own driver"):
+        model.fit(replace(data, drivers=(replace(data, name="copy"),)))
+
+
+def test_a_young_series_borrows_its_seasons():
+    old = [series(seasonal_values(60, seed=seed, growth=0), name=f"old {seed}") for seed in range(3)]
+    young = seasonal_values(72, seed=9, growth=0)
+    beside = Dataset((*old, series(young[54:60], start="2014-07", name="young")))["young"]
+    with_them, alone = (
+        np.abs(year(each).point / young[60:] - 1).mean() for each in (beside, replace(beside, market=None))
+    )
+    assert with_them < 0.5 * alone
+
+
+def test_win_keeps_to_the_holds_that_have_been_seen():
+    volume = series(seasonal_values(48, growth=0), name="handle", unit=Unit(kind="volume"))
+    win = series(volume.values * np.linspace(0.06, 0.1, 48), name="win")
+    highest = win.values[-12:].sum() / volume.values[-12:].sum()
+
+    def third_years_hold(data):
+        wins, volumes = (Combination().fit(each).forecast(36).point[24:].sum() for each in (data, volume))
+        return wins / volumes
+
+    assert third_years_hold(win) > 1.1 * highest
+    assert third_years_hold(replace(win, volume=volume)) == pytest.approx(highest)
+
+
+CASES = {"Y": 30, "Q": 40, "M": 80, "W-SAT": 15, "D": 6}
+
+
+@pytest.mark.parametrize("freq", CASES)
+def test_forecasts_stay_within_what_the_history_supports_and_ranges_have_width(freq):
+    inside = []
+    for seed in range(CASES[freq]):
+        data, clean, future = case(freq, seed)
+        frame, lately = year(data).to_frame(), clean[-3 * len(future) - 3 :]
+        assert 0.6 * lately.min() < frame.forecast.min() <= frame.forecast.max() < 1.4 * lately.max(), seed
+        assert frame.upper_95.max() < 3 * lately.max(), seed
+        assert (frame.upper_80 - frame.lower_80 > 0.01 * frame.forecast).all(), seed
+        inside.append(np.mean((frame.lower_80 < future) & (future < frame.upper_80)))
+    assert 0.65 < np.mean(inside) < 0.92
+
+
+@pytest.mark.parametrize("freq", CASES)
+def test_one_old_cell_moves_the_years_total_only_a_little(freq):
+    moves = []
+    for seed in range(CASES[freq] // 2 + 3):
+        (data, _, future), random = case(freq, seed), np.random.default_rng(seed)
+        if len(data) >= max(2 * len(future), 12):
+            at = random.integers(1, len(data) - len(future) - 1)
+            other = changed(data, at, data.values[at] * random.choice([0, -1, 0.1, 1.3, 10, 1000, np.nan]))
+            moves.append(abs(year(other).point.sum() / year(data).point.sum() - 1))
+    assert len(moves) >= 2
+    assert max(moves) < 0.03
