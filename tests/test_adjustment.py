@@ -37,7 +37,7 @@ UPSETS = {
     "ends just after": (scaled((slice(106, 110), 0), (slice(110, 117), 0.7)), [("disruption", 106, 116)]),
     "collapse without zeros": (scaled((slice(70, 104), 0.25)), [("disruption", 70, 103)]),
     "spike": (scaled((110, 1.6)), [("spike", 110, 110)]),
-    "ramp": (scaled((slice(0, 4), [0.3, 0.55, 0.75, 0.9])), [("ramp", 0, 2)]),
+    "ramp": (scaled((slice(0, 4), [0.3, 0.55, 0.75, 0.9])), [("ramp", 1, 2)]),  # after a part month
     "shift": (scaled((slice(0, 105), 1.35)), [("shift", 105, 105)]),
 }
 

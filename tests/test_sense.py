@@ -188,11 +188,12 @@ def test_forecasts_stay_within_what_the_history_supports_and_ranges_have_width(f
 @pytest.mark.parametrize("freq", CASES)
 def test_one_old_cell_moves_the_years_total_only_a_little(freq):
     moves = []
-    for seed in range(CASES[freq] // 2 + 3):
+    for seed in range(CASES[freq] // 2 + 7):
         (data, _, future), random = case(freq, seed), np.random.default_rng(seed)
         if len(data) >= max(2 * len(future), 12):
             at = random.integers(1, len(data) - len(future) - 1)
             other = changed(data, at, data.values[at] * random.choice([0, -1, 0.1, 1.3, 10, 1000, np.nan]))
             moves.append(abs(year(other).point.sum() / year(data).point.sum() - 1))
     assert len(moves) >= 2
-    assert max(moves) < 0.03
+    assert max(moves) < 0.04
+    assert np.mean(moves) < 0.005

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from forecasting.adjustment.disruptions import find_disruptions
+from forecasting.adjustment.structure.fit import structure_of
 from forecasting.core.arrays import present
 from forecasting.models.rolling import Replay, Split, calibration_horizon, stride
 from forecasting.series import Series
@@ -28,7 +29,7 @@ def widening(series: Series, own_record: Callable[[Split], Replay]) -> float:
     ordinary, steps = np.where(disruptions.left_out, np.nan, series.observed), disruptions.steps
     split = replace(split, cutoffs=tuple(at for at in split.cutoffs if not np.isnan(ordinary[at - 1])))
     later_shifts = split.ahead(steps) - steps[np.array(split.cutoffs, int) - 1, None]
-    actual = split.ahead(ordinary) * np.exp(later_shifts)  # as if no level shift had followed
+    actual = structure_of(series).scale.moved(split.ahead(ordinary), later_shifts)  # as if no level shift had followed
     record = own_record(split)
     point = record.points
     half_width = np.where(actual > point, record.bound("upper_80") - point, point - record.bound("lower_80"))
