@@ -20,6 +20,7 @@ benchmarks: .venv/.dev .venv-peers/.ready .venv-chronos/.ready
 	$(BIN)/python -m benchmarks.sarima
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.ingredients
 	$(BIN)/python -m benchmarks.markets
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.portfolio

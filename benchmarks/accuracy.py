@@ -1,24 +1,19 @@
-"""The default forecast's accuracy on the competitions, its ranges, and what each ingredient contributes."""
+"""The default forecast's accuracy and ranges on the competitions' series and the samples."""
 
-from contextlib import nullcontext
 from functools import partial
-from unittest.mock import patch
 
 import numpy as np
-from forecasting.adjustment.calendar import Calendar
 
 from benchmarks.command import chosen, few, parser
 from benchmarks.common import (
     competition,
     gaming_sets,
-    mape,
     mase,
     over,
     report,
     total_is_inside,
 )
 from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
-from forecasting.adjustment import cleaning, detectors, disruptions
 from forecasting.analysis import Analysis
 from forecasting.reading.samples import MADE_UP, SAMPLES
 
@@ -49,28 +44,14 @@ def accuracy():
     report(["Set", "Series", "Combination MASE", "Neural network", "Seasonal naive"], rows)
 
 
-def range_scores(calibrate, series, actual):
-    """Winkler's score at 80% in percent of the actual, and the shares of actuals inside the two ranges."""
-    bounds = Combination(calibrate=calibrate).fit(series).forecast(len(actual)).bounds
-    lower, upper = bounds["lower_80"], bounds["upper_80"]
-    winkler = upper - lower + 10 * (np.maximum(lower - actual, 0) + np.maximum(actual - upper, 0))
-    inside = [
-        np.mean((bounds[f"lower_{level}"] <= actual) & (actual <= bounds[f"upper_{level}"])) for level in (80, 95)
-    ]
-    return 100 * np.mean(winkler / actual), *inside
+def coverage(series, actual):
+    bounds = Combination().fit(series).forecast(len(actual)).bounds
+    return [np.mean((bounds[f"lower_{level}"] <= actual) & (actual <= bounds[f"upper_{level}"])) for level in (80, 95)]
 
 
 def ranges():
-    rows = []
-    for name, tasks in (
-        GAMING | {f"{name}, every 8th": tasks[1::8] for name, tasks in MONTHLY.items() if "Tourism" not in name}
-    ).items():
-        for calibrate in (True, False):
-            score, narrow, wide = over(tasks, partial(range_scores, calibrate)).mean(axis=0)
-            rows.append(
-                (name, "calibrated" if calibrate else "the model's own", f"{score:.1f}", f"{narrow:.0%}", f"{wide:.0%}")
-            )
-    report(["Set", "Ranges", "80% interval score", "80% coverage", "95% coverage"], rows)
+    rows = [(name, *(f"{each:.0%}" for each in over(tasks, coverage).mean(axis=0))) for name, tasks in MONTHLY.items()]
+    report(["Set", "80% coverage", "95% coverage"], rows)
     for name, tasks in GAMING.items():
         print(f"{name}: {over(tasks, total_is_inside).mean():.0%} of 12-month totals fall inside their 80% range\n")
 
@@ -90,53 +71,6 @@ def samples():
     report(["Sample, 12-cutoff backtest", "Combination MAPE", "Seasonal naive MAPE", "80% coverage"], rows)
 
 
-def _left_out(ingredient):
-    if ingredient == "Calendar":
-        return patch.object(Calendar, "of", lambda *_: Calendar())
-    return patch.object(detectors, DETECTORS[ingredient], lambda *_: []) if ingredient in DETECTORS else nullcontext()
-
-
-DETECTORS = {
-    "Depressed stretches": "depressed_stretches",
-    "Opening ramps": "ramp",
-    "Spikes": "spikes",
-    "Level shifts": "shifts",
-}
-
-
-def forget():
-    cleaning.clean.cache_clear()
-    disruptions.find_disruptions.cache_clear()
-
-
-def error_without(ingredient, measure, series, actual):
-    forget()
-    members = [member for member in Combination().members if member.title != ingredient]
-    with _left_out(ingredient):
-        found = error(Combination(members=members), measure, series, actual)
-    forget()
-    return found
-
-
-def ingredients():
-    whole = {
-        series.name: series for tasks in GAMING.values() for series, _ in sorted(tasks, key=lambda task: len(task[0]))
-    }
-    young = [
-        (series.head(age), series.values[age : age + 12]) for series in whole.values() for age in few((18, 21, 24), 1)
-    ]
-    young = {"Gaming, 18 to 24 months after opening": [task for task in young if task[1].all()]} if young else {}
-    sets = GAMING | young | {f"{name}, every 4th": tasks[1::4] for name, tasks in MONTHLY.items()}
-    rows = []
-    for each in ("Nothing", *DETECTORS, "Calendar", *(member.title for member in Combination().members)):
-        errors = [
-            over(tasks, partial(error_without, each, mape if "Gaming" in name else mase))
-            for name, tasks in sets.items()
-        ]
-        rows.append((each, *(f"{found.mean():.3f}" for found in errors)))
-    report(["Left out", *sets], rows)
-
-
 if __name__ == "__main__":
-    for part in chosen((accuracy, ranges, samples, ingredients), parser(__doc__)):
+    for part in chosen((accuracy, ranges, samples), parser(__doc__)):
         part()

@@ -1,0 +1,86 @@
+"""What each ingredient of the default forecast contributes: how much the error grows when it is left out.
+
+It uses the design half of the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
+"""
+
+import os
+from contextlib import nullcontext
+from functools import partial
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.command import few, parser
+from benchmarks.common import competition, mase, over, report
+from benchmarks.markets import DESIGN, geometric_mean, model_score, tasks
+from forecasting import Combination
+from forecasting.adjustment.structure import fit, learning, shocks
+from forecasting.adjustment.structure.terms import OPENING, Part
+from forecasting.models import base, combination
+
+GROUPS = {
+    "Monthly casinos": ("new-york", "atlantic-city", "nevada", "small-venues"),
+    "Sports": ("sports-monthly", "sports-weekly"),
+    "Days": ("casino-8-weeks", "casino-year", "lottery-8-weeks", "lottery-year"),
+}
+_terms = fit._terms
+
+
+def without_terms(unwanted):
+    return patch.object(fit, "_terms", lambda *given: [term for term in _terms(*given) if not unwanted(term)])
+
+
+def without_slope(*given):
+    start, slope, *rest = _terms(*given)
+    return [start, slope._replace(deviation=1e-9), *rest]
+
+
+def without_shock(kind):
+    return patch.object(shocks, "_LOG_ODDS", np.where(np.arange(3)[:, None] == kind, -np.inf, shocks._LOG_ODDS))
+
+
+LEFT_OUT = {
+    "The slope": lambda: patch.object(fit, "_terms", without_slope),
+    "Passing swings": lambda: without_terms(lambda term: term.part == Part.SWINGS),
+    "The opening ramp": lambda: without_terms(lambda term: term.name == OPENING),
+    "The time of year": lambda: without_terms(lambda term: term.part == Part.YEAR),
+    "Seasons borrowed from its like": lambda: without_terms(lambda term: term.name == fit.MARKET),
+    "The calendar": lambda: without_terms(lambda term: term.part == Part.CALENDAR),
+    "One-offs": lambda: without_shock(shocks.ONE_OFF),
+    "Level shifts": lambda: without_shock(shocks.SHIFT),
+    "Depressed stretches": lambda: patch.object(learning, "depressed_stretches", lambda *_: []),
+    "Agreement with volume": lambda: patch.object(combination, "_volume_of", lambda _: None),
+}
+
+
+def error(ingredient, is_market, series, actual):
+    fit._fitted.cache_clear()
+    base._remembered_fit.cache_clear()
+    model = Combination(members=[each for each in Combination().members if each.title != ingredient])
+    with LEFT_OUT.get(ingredient, nullcontext)():
+        if is_market:
+            return model_score(model, series, actual, ranges=False).error
+        return mase(series, actual, model.fit(series).forecast(len(actual)).point)
+
+
+def main():
+    sets = {name: few(each, 1) for name, each in tasks(DESIGN).items()}
+    groups = GROUPS | {"M1, M3 and Tourism": ("M1", "M3", "Tourism")}
+    sets |= {name: few(competition(name)[::12], 1) for name in ("M1", "M3", "Tourism")}
+
+    def errors(ingredient):
+        by_set = {name: over(each, partial(error, ingredient, name in tasks())).mean() for name, each in sets.items()}
+        return np.array([geometric_mean(by_set[name] for name in names) for names in groups.values()])
+
+    whole, ingredients = errors(None), few([*LEFT_OUT, *(each.title for each in Combination().members)])
+    report(
+        ["Left out", *groups], [(each, *(f"{one:+.1%}" for one in errors(each) / whole - 1)) for each in ingredients]
+    )
+
+
+if __name__ == "__main__":
+    parser(__doc__).parse_args()
+    if "FLOORCAST_MARKETS" in os.environ:
+        main()
+    else:
+        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
