@@ -76,6 +76,8 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
         above = np.arange(max(end, block_rows[0] - _MOST_LINES_ABOVE), block_rows[0])[::-1]
         end = block_rows[-1] + 1
         header = header_rows(axis, above[rows.header[above]], values, known=bool(blocks))
+        if axis.grid.transposed and not rows.header[:end].any():  # the labels may follow the figures
+            header = [row for row in range(len(rows.header))[end : end + 1] if rows.header[row]]
         titles = [_line(axis, row) for row in above if has_words[row] and row not in header] + titles
         if not header and not has_numbers[block_rows].any():  # a date on a title line
             titles = [_line(axis, row) for row in block_rows[-_DATED_TITLE_LINES:]] + titles

@@ -23,7 +23,7 @@ def with_fields_joined(grid: Grid) -> Grid:
     labels = [code for code in texts if _LABEL.search(str(grid.cells[code]))]
     rows = np.flatnonzero(np.isin(grid.codes, labels).any(axis=1))[:_MOST_LINES]
     lines = {row: line for row in rows.tolist() if (line := _fields(grid, row))}
-    titles = {}
+    titles: dict[int, str] = {}
     for run in np.split(list(lines), np.flatnonzero(np.diff(list(lines)) > 1) + 1):
         if title := _title(" ".join(lines[row] for row in run), bool(len(run) and NUMBER in grid.kinds[run])):
             titles |= dict.fromkeys(run.tolist(), "") | {int(run[0]): title}

@@ -133,7 +133,6 @@ def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(browser, tmp_p
 
 def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):
     visitor.open("portfolio?sample=airline&method=%22theta%22")
-    visitor.page.get_by_text("is estimated at").wait_for()
     visitor.click("Each series")
     for title in ("Forecast", "Portfolio"):
         visitor.go(title)

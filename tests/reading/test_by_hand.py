@@ -66,3 +66,8 @@ def test_an_empty_cell_between_tabs_keeps_its_column():
 def test_an_accent_stored_apart_names_the_same_casino():
     files = "Month,Café\n2024-01,1\n2024-02,2", "Month,Cafe\u0301\n2024-03,3\n2024-04,4"
     assert read(load(*files)) == {"Café": ("2024-01", [1, 2, 3, 4])}
+
+
+def test_with_periods_across_the_labels_may_come_last():
+    found = read(load("2024-02,2024-01,Casino\n2,1,North\n6,5,South"))
+    assert found == {"North": ("2024-01", [1, 2]), "South": ("2024-01", [5, 6])}

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterator
 from io import BytesIO
-from itertools import filterfalse, islice
+from itertools import islice
 
 import chardetng_py
 import webencodings
@@ -46,7 +46,7 @@ def load_grids(name: str, content: bytes, sheet: str | None, notes: list[Note]) 
 
 
 def _text_grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
-    telling = b"".join(islice(filterfalse(bytes.isascii, BytesIO(content)), _TELLING_LINES))
+    telling = b"".join(islice((line for line in BytesIO(content) if not line.isascii()), _TELLING_LINES))
     guess = chardetng_py.detect(telling, allow_utf8=True, tld=_WESTERN)
     text, encoding = webencodings.decode(content, webencodings.Encoding(guess, codecs.lookup(guess)))
     text = text.replace("\0", "")
