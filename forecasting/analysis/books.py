@@ -218,7 +218,7 @@ def _with_rates(tax: Series, wins: list[Series]) -> Iterator[Paid]:
     won = np.column_stack(columns)
     last = np.flatnonzero(~np.isnan(won.sum(axis=1) + paid))[-tax.frequency.per_year :]
     won, paid = won[last], paid[last]
-    if not 0 <= paid.sum() <= won.sum() or not won.sum():
+    if not won.sum() or not 0 <= paid.sum() / won.sum() <= 1:
         return
     rates, _, rank, _ = np.linalg.lstsq(won, paid)
     is_told = 1 < len(wins) == rank == len({each.keys[:2] for each in wins}) and len(last) >= 2 * len(wins)

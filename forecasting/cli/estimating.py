@@ -50,7 +50,7 @@ def run(analysis: Analysis, since: str | None, jobs: int | None, scheduler: str 
     table = table[(table.series != TOTAL) | (table.row == "total") | (len(now.sources) > 1)]
     unknown = table.fiscal_year[(table.row == "total") & table[now.measures[-1]].isna()]
     notes = [
-        *["There is no tax, as the files have no tax paid. Give the rates with --tax."] * bool(now.untaxed),
+        *[f"There is no tax. {statement(now.untaxed)} Give the rates with --tax."] * bool(now.untaxed),
         *[f"It is under the scenario “{now.scenario.name}”."] * (now.scenario != BASELINE),
         *(f"Fiscal year {year} has no total, as some of its periods are not known." for year in unknown),
         *now.assumptions,
