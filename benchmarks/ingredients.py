@@ -14,8 +14,8 @@ from benchmarks.command import few, parser
 from benchmarks.common import competition, mase, over, report
 from benchmarks.markets import DESIGN, geometric_mean, model_score, tasks
 from forecasting import Combination
-from forecasting.adjustment.structure import fit, learning, shocks
-from forecasting.adjustment.structure.terms import OPENING, Part
+from forecasting.adjustment.structure import design, fit, learning, shocks
+from forecasting.adjustment.structure.terms import MARKET, OPENING, Part
 from forecasting.models import base, combination
 
 GROUPS = {
@@ -23,11 +23,11 @@ GROUPS = {
     "Sports": ("sports-monthly", "sports-weekly"),
     "Days": ("casino-8-weeks", "casino-year", "lottery-8-weeks", "lottery-year"),
 }
-_terms = fit._terms
+_terms = design._terms
 
 
 def without_terms(unwanted):
-    return patch.object(fit, "_terms", lambda *given: [term for term in _terms(*given) if not unwanted(term)])
+    return patch.object(design, "_terms", lambda *given: [term for term in _terms(*given) if not unwanted(term)])
 
 
 def without_slope(*given):
@@ -40,11 +40,11 @@ def without_shock(kind):
 
 
 LEFT_OUT = {
-    "The slope": lambda: patch.object(fit, "_terms", without_slope),
+    "The slope": lambda: patch.object(design, "_terms", without_slope),
     "Passing swings": lambda: without_terms(lambda term: term.part == Part.SWINGS),
     "The opening ramp": lambda: without_terms(lambda term: term.name == OPENING),
     "The time of year": lambda: without_terms(lambda term: term.part == Part.YEAR),
-    "Seasons borrowed from its like": lambda: without_terms(lambda term: term.name == fit.MARKET),
+    "Seasons borrowed from its like": lambda: without_terms(lambda term: term.name == MARKET),
     "The calendar": lambda: without_terms(lambda term: term.part == Part.CALENDAR),
     "One-offs": lambda: without_shock(shocks.ONE_OFF),
     "Level shifts": lambda: without_shock(shocks.SHIFT),

@@ -154,6 +154,7 @@ def test_a_young_series_borrows_its_seasons():
         np.abs(year(each).point / young[60:] - 1).mean() for each in (beside, replace(beside, market=None))
     )
     assert with_them < 0.5 * alone
+    assert Combination().fit(beside).forecast(1, beside.to_pandas()).point == pytest.approx(young[60], rel=0.2)
 
 
 def test_win_keeps_to_the_holds_that_have_been_seen():

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.adjustment.cleaning import Cleaning
-from forecasting.adjustment.structure.fit import MARKET, Structure, structure_of
+from forecasting.adjustment.structure.fit import Structure, structure_of
 from forecasting.adjustment.structure.scale import Scale
-from forecasting.adjustment.structure.terms import Part
+from forecasting.adjustment.structure.terms import MARKET, Part
 from forecasting.core.arrays import ROUNDING, Floats
 from forecasting.models.base import Fit, FitType, Model
 from forecasting.models.ranges import Spread
@@ -30,7 +30,7 @@ class StructuralFit(Fit):
 
     @property
     def structure(self) -> Structure | None:
-        return None if self.learnt.plain else self.learnt
+        return None if self.learnt.design.plain else self.learnt
 
     @property
     def description(self) -> str:

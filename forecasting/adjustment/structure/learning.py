@@ -4,13 +4,13 @@ With no test of convergence to pass or fail, a small change in the values makes 
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from forecasting.adjustment.recovery import Recovery
 from forecasting.adjustment.stretches import depressed_stretches
 from forecasting.adjustment.structure.dated import OWN_SEASON
+from forecasting.adjustment.structure.marks import Marks
 from forecasting.adjustment.structure.shocks import CERTAIN_SHIFT, RECURRING, SHIFT, Shocks
 from forecasting.adjustment.structure.system import Pass, System
 from forecasting.adjustment.structure.terms import Part
@@ -19,14 +19,6 @@ from forecasting.core.arrays import Floats, Ints, Mask, present
 _ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
 _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
-
-
-class Marks(NamedTuple):
-    """What the user has said of each period."""
-
-    left_out: Mask
-    shifts: Mask
-    ordinary: Mask
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,7 +38,7 @@ class Term(NamedTuple):
         return Term(self.name, self.part, self.columns[:, periods], *self[3:])
 
 
-OPENING = "Opening"
+OPENING, MARKET = "Opening", "Market"
 _OPENING_YEARS = 0.12  # over which a new property makes up all but 37% of what it starts short by
 _LEAST_DRIVER = 0.01  # of its usual size, which keeps a typed 0 from having no logarithm
 

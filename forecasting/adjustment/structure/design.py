@@ -1,0 +1,108 @@
+"""What is settled before a series is learnt from: its window, its scale and its terms."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.structure.dated import date_term, dated_terms, dates_of
+from forecasting.adjustment.structure.scale import Scale, first_guesses
+from forecasting.adjustment.structure.system import System
+from forecasting.adjustment.structure.terms import MARKET, OPENING, Part, Term, driver_terms, level_terms
+from forecasting.core.arrays import Floats, present, robust_deviation
+from forecasting.series import Series
+
+_WINDOWS = {365: 1500, 52: 520}  # the latest periods that are learnt from, by periods in a year
+_USUAL_WINDOW = 240
+_LEAST_MOVE = 0.02  # a holiday's share of a month must vary by this between years, or it is part of the season
+_FADED = 0.01  # of an opening ramp that lies before the window
+_STANDS_OUT = 2.0  # deviations, by which a date must be out in every year
+_BORROWED, _BORROWED_DEVIATION = 0.7, 0.25  # the share of its market's seasons that a series is expected to have
+_FEWEST_CONSTANT = 4  # values that must be equal for a series to be taken for a constant
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """It is kept when a fit is carried on to later values. A plain one has no calendar, market or events."""
+
+    plain: bool
+    scale: Scale
+    noise: float
+    system: System  # over the window
+    dates: tuple[int, ...] = ()  # of the year, that stand out
+
+    @classmethod
+    def of(cls, series: Series, plain: bool, borrowed: Floats | None) -> Self:
+        """`borrowed` is its market's seasons."""
+        window, per_year = window_of(series), series.frequency.per_year
+        scale = Scale.of(series.observed[window], series.frequency)
+        values = scale.apply(series.observed[window])
+        noise, seasons = first_guesses(values, series.season)
+        terms = [term.over(window) for term in _terms(series, plain, (), borrowed, len(series))]
+        if per_year < 365:  # or else a strong season would be taken for shifts of the level before it is learnt
+            terms = [_widened(term, seasons) for term in terms]
+        terms = terms[:2] if is_constant(series) else [term for term in terms if _is_learnable(term, per_year)]
+        dates: tuple[int, ...] = ()
+        if per_year == 365 and not plain and len(values) > per_year:
+            dates = _standing_dates(System(terms, per_year), values, noise, series.start + window.start)
+            terms += [date_term(series.start, len(series), dates).over(window)] if dates else []
+        return cls(plain, scale, noise, System(terms, per_year), dates)
+
+    @property
+    def names(self) -> list[str]:
+        return [term.name for term in self.system.terms]
+
+    def over(self, series: Series, borrowed: Floats | None, periods: slice) -> System:
+        """The same terms over other periods. One that this series lacks, such as a driver, is 0."""
+        columns = {term.name: term.columns for term in _terms(series, self.plain, self.dates, borrowed, periods.stop)}
+        absent = np.zeros((1, periods.stop))
+        terms = [term._replace(columns=columns.get(term.name, absent)[:, periods]) for term in self.system.terms]
+        return System(terms, self.system.per_year)
+
+
+def _terms(series: Series, plain: bool, dates: tuple[int, ...], borrowed: Floats | None, length: int) -> list[Term]:
+    length = max(length, len(series))
+    dated = dated_terms(series.start, length, series.country, series.unit.adds_up)
+    terms = [*level_terms(series.frequency.per_year, length), *dated, *driver_terms(series, length)]
+    if plain:
+        return [term for term in terms if term.part != Part.CALENDAR and term.name != OPENING]
+    if dates:
+        terms.append(date_term(series.start, length, dates))
+    if borrowed is not None:
+        terms.append(Term(MARKET, Part.YEAR, borrowed[None], _BORROWED_DEVIATION, mean=_BORROWED))
+    return terms
+
+
+def is_constant(series: Series) -> bool:
+    return series.observed_count >= _FEWEST_CONSTANT and not np.ptp(present(series.observed))
+
+
+def window_of(series: Series) -> slice:
+    observed = np.flatnonzero(series.status == 0)
+    earliest = observed[-1] + 1 - _WINDOWS.get(series.frequency.per_year, _USUAL_WINDOW)
+    return slice(int(observed[observed >= earliest][0]), len(series))
+
+
+def _is_learnable(term: Term, per_year: int) -> bool:
+    """A holiday that never falls in the data is not, and nor is one that stays in its month."""
+    if term.part != Part.CALENDAR or not term.doubt or len(term.columns) > 1:
+        return term.name != OPENING or bool(term.columns[0, 0] > _FADED)
+    shares = term.columns[0]
+    moves = shares if per_year > 12 else shares[per_year:] - shares[:-per_year]
+    return bool(np.abs(moves).max(initial=0) > _LEAST_MOVE * min(per_year / 12, 1))
+
+
+def _standing_dates(system: System, values: Floats, noise: float, first: pd.Period) -> tuple[int, ...]:
+    """The dates that have been far out the same way in each of two years or more, such as a race meeting's."""
+    parts = system.smoothed(system.run(values, system.prior(noise), np.zeros((3, len(values)))))
+    misses = values - sum(each for part, each in parts.items() if part != Part.SWINGS)
+    by_date = pd.Series(misses).groupby(dates_of(first, len(values))).agg(["min", "max", "count"])
+    least = np.maximum(by_date["min"], -by_date["max"])
+    return tuple(by_date.index[(by_date["count"] >= 2) & (least > _STANDS_OUT * robust_deviation(misses))])
+
+
+def _widened(term: Term, seasons: float) -> Term:
+    """Two terms share the size of the seasons."""
+    is_own_season = term.part == Part.YEAR and term.name != MARKET
+    return term._replace(deviation=float(np.hypot(term.deviation, seasons / np.sqrt(2)))) if is_own_season else term
