@@ -55,6 +55,12 @@ def is_revenue(portfolio: Portfolio) -> bool:
     return portfolio.analysis.catalogue[portfolio.names[0]].unit.kind in ("win", "volume", "tax")
 
 
+def has_estimate(portfolio: Portfolio) -> bool:
+    """Volume has none until it has a hold."""
+    analysis = portfolio.analysis.replace(selection=portfolio.names)
+    return is_revenue(portfolio) and bool(analysis.plan.hold or not without_hold(analysis))
+
+
 def every_source(portfolio: Portfolio) -> tuple[str, ...]:
     """Every win of the data, once, if the portfolio lacks some of them. Otherwise nothing."""
     analysis, books = portfolio.analysis, books_of(portfolio.analysis)

@@ -285,6 +285,6 @@ VIEWS: dict[str, View] = {"Estimate": table, "Tax law": tax_law, "Revisions": re
 
 def among(others: dict[str, View], roll_up: RollUp) -> dict[str, View]:
     """First, unless there are so many series that their estimate would hold up the page."""
-    if not estimating.is_revenue(roll_up.portfolio):
+    if not estimating.has_estimate(roll_up.portfolio):
         return others
     return VIEWS | others if len(roll_up.portfolio.names) <= _MOST_TO_LEAD else others | VIEWS
