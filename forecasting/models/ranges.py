@@ -10,7 +10,7 @@ from forecasting.models.forecast import normal_scores
 from forecasting.series import Series
 
 # Tuned across many series.
-_WIDTH = 0.9
+_WIDTH = 0.95
 _TAILS = 0.05  # shocks that are yet to come make an error of z deviations 1 + 0.05 z² times as large
 _HALF_LIFE_YEARS = 0.5  # of a surprise's weight in the recent size of surprises
 _USUAL_WEIGHT = 6  # how many surprises of the usual size are counted besides
