@@ -193,7 +193,7 @@ def portfolio():
     visitor = Visitor(browser(), warm_server())
     visitor.open(f"compare?sample={name}")
     took = timed(visitor, visitor.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Portfolio").click)
-    visitor.page.get_by_text("is estimated at").wait_for()
+    visitor.page.get_by_text(sized("is estimated at", "should bring")).wait_for()
     print(f"The portfolio of {sample.title}, {len(sample)} series, on a warm server: {took / 1000:.1f} s\n")
     visitor.page.close()
 

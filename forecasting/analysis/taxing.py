@@ -175,7 +175,8 @@ def presumed(analysis: Analysis, names: Sequence[str], scenario: Scenario = BASE
             f"{each.brackets[0].rate:.4g}%" + f" for {each.applies_to}" * bool(each.applies_to) for each in effective
         ]
         listed = "; ".join(rates) if len(rates) < 6 else _and_more(rates)
-        words = f"Future tax is at the rates that the file's last year of tax paid comes to: {listed}."
+        where = "Where no schedule applies, future" if typed else "Future"
+        words = f"{where} tax is at the rates that the file's last year of tax paid comes to: {listed}."
         yield Assumption("effective rates", words, LAW)
     for paid in books.paid:
         if len(paid.wins) > 1 and not paid.by_win and any(each.name in now for each in paid.wins):

@@ -183,13 +183,13 @@ def first_sections(roll_up: RollUp) -> Sections:
 def comparison_workbook(subject: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
     found = dict(change_sheets(old, new, analysis))
     for side, estimate in (("Earlier", old), ("Later", new)):
-        own = {**sheets(estimate, analysis), "Assumptions": partial(assumptions, estimate.assumptions)}
+        own: Sheets = {**sheets(estimate, analysis), "Assumptions": partial(assumptions, estimate.assumptions)}
         found |= {f"{side} {name.lower()}": sheet for name, sheet in own.items()}
     return to_workbook(subject, found)
 
 
 def comparison_report(subject: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
-    both = {
+    both: Sections = {
         "What has changed": partial(change_parts, old, new, analysis),
         f"Earlier: {old.name}": partial(parts, old, analysis),
         f"Later: {new.name}": partial(parts, new, analysis),
