@@ -1,15 +1,13 @@
 import streamlit as st
 
-from forecasting.adjustment.disruptions import find_disruptions
-from forecasting.analysis import methods
 from forecasting.reporting.charts import history
-from forecasting.reporting.sentences.series import history_finding, unobserved_summary
+from forecasting.reporting.sentences.series import history_finding
 from forecasting.ui import adjusting, editing, events, keys, members, preview, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
-views = ["History", "Year over year", "Decomposition", "Events", "Calendar", "Edit values", "Keys", "What was read"]
+views = ["History", "Year over year", "Events", "Calendar", "Edit values", "Keys", "What was read"]
 arrival = preview.waiting()
 update = arrival and arrival.update
 view = None if update else state.choice_of_view(views)
@@ -40,15 +38,9 @@ elif view != "Keys":
                     source.series_to_add()
             match view:
                 case "History":
-                    show(history.history(series, methods.holdout(analysis)), "history")
-                    if unobserved := unobserved_summary(series):
-                        caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
-                    if analysis.tuning.adjust and find_disruptions(series).left_out.any():
-                        caption("Models leave out the events shaded in violet. Change those under “Events”.")
+                    events.over_history()
                 case "Year over year":
                     show(history.year_over_year(series), "seasons")
-                case "Decomposition":
-                    show(history.decomposition(series), "decomposition")
                 case "Events":
                     events.view()
                 case "Calendar":

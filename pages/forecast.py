@@ -8,6 +8,7 @@ shell.enter()
 analysis = state.current()
 views = {
     "By period": outlook.by_period,
+    "Why": outlook.why,
     **({"This month": pacing.this_month} if has_days(analysis) else {}),
     **({"By month": months.view} if is_finer_than_months(analysis.series) else {}),
     "Fiscal outlook": outlook.fiscal,

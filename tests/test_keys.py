@@ -183,7 +183,8 @@ def test_volume_is_paired_unasked(columns):
     analysis = opened(columns, selection=["Coin-in"]).with_plan(measure="win")
     won = what_if(analysis).ledger()
     assert won.values == pytest.approx(0.07 * baseline(analysis).values)
-    assert (won.history.estimated, assumptions(analysis)) == (False, [])
+    assert not won.history.estimated
+    assert {each.topic for each in assumptions(analysis)} <= {"implied hold"}
 
 
 def test_win_and_hold_give_volume():

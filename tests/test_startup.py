@@ -9,10 +9,23 @@ def test_the_compiler_process_leaves_a_fit_nothing_to_compile(tmp_path, monkeypa
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     subprocess.run([sys.executable, "-m", "forecasting.ui.startup"], check=True)
     compiled = set(tmp_path.rglob("*.nbc"))
-    fit = "from forecasting import *; Sarima().fit(read('data/airline_passengers.csv').series[0]).forecast(3)"
+    fit = (
+        "from forecasting import *; series = read('data/airline_passengers.csv').series[0]; "
+        "Sarima().fit(series).forecast(3); Combination().fit(series).forecast(3).to_frame()"
+    )
     subprocess.run([sys.executable, "-c", fit], check=True)
     assert compiled
     assert set(tmp_path.rglob("*.nbc")) == compiled
+
+
+def test_the_first_chart_is_drawn_before_numba_is_imported(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path))
+    script = (
+        "import os, sys, streamlit; from streamlit.testing.v1 import AppTest; "
+        "streamlit.plotly_chart = lambda *_, **__: os._exit('numba' in sys.modules); "
+        "AppTest.from_file(os.path.abspath('tests/app_entry.py'), default_timeout=60).run(); os._exit(2)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_an_unvalidated_chart_reaches_the_page_whole():

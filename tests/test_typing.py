@@ -76,7 +76,8 @@ def test_an_event_keeps_its_row_and_waits_for_its_other_end():
     enter(app, ("0", "last", "Feb 2016"))
     assert (rows(app)["0"][2:5], drawn(app)["refused"]) == (["2016-01", "2016-02", "yours"], [])
     enter(app, ("0", "delete", "Delete"), ("1", "delete", "Delete"))
-    assert edits(app).events == (("One-off", "ordinary", "2014-03", "2014-03"),)
+    assert [event[1:3] for event in edits(app).events] == [("ordinary", "2011-09"), ("ordinary", "2014-03")]
+    assert [row[2] for row in rows(app).values()] == ["2014-03"]
 
 
 @pytest.mark.parametrize(

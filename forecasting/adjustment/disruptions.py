@@ -1,7 +1,7 @@
 """A series' events, the user's and those that its structure shows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Self
 
@@ -11,6 +11,8 @@ from forecasting.adjustment.structure.fit import Structure, structure_of
 from forecasting.core.arrays import Floats, Mask, runs
 from forecasting.series import Series
 from forecasting.series.events import Event, EventKind
+
+ONE_OFF = "One-off"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +37,7 @@ def _unnamed(structure: Structure) -> Iterator[Event]:
     found: tuple[tuple[str, EventKind, Mask], ...] = (
         ("Depressed stretch", "disruption", structure.depressed),
         ("Opening ramp", "ramp", structure.ramp),
-        ("One-off", "spike", structure.one_offs & ~structure.ramp),
+        (ONE_OFF, "spike", structure.one_offs & ~structure.ramp),
     )
     for name, kind, periods in found:
         for start, stop in runs(periods):
@@ -52,3 +54,17 @@ def find_disruptions(series: Series) -> Disruptions:
     found = Disruptions.of(structure_of(series.completed))
     in_progress = 0, len(series) - len(series.completed)
     return Disruptions(found.events, np.pad(found.left_out, in_progress), np.pad(found.steps, in_progress))
+
+
+def fit_alike(one: Series, other: Series) -> bool:
+    """Whether the same is learnt from two versions of a series, which differ only in their events."""
+    if one.events == other.events:
+        return True
+    first, second = structure_of(one.completed), structure_of(other.completed)
+    differently_left_out = (first.left_out != second.left_out) & (first.series.status == 0)
+    return not differently_left_out.any() and np.array_equal(first.learnt.last.state, second.learnt.last.state)
+
+
+def events_matter(series: Series) -> bool:
+    """Whether the user's events say more than is found anyway."""
+    return bool(series.events) and not fit_alike(series, replace(series, events=()))

@@ -1,40 +1,70 @@
 """What a series' structure says in percent: its parts, the calendar's effects, and growth without them."""
 
-from calendar import day_name
+from calendar import day_name, month_name
 
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.structure.dated import CASINO_WEEK, CASINO_WEEKDAYS, MONTH_LENGTH, WEEKDAY_MIX
+from forecasting.adjustment.structure.dated import (
+    CASINO_WEEK,
+    CASINO_WEEKDAYS,
+    MONTH_LENGTH,
+    STANDING_DATES,
+    WEEKDAY_MIX,
+)
 from forecasting.adjustment.structure.fit import Structure, structure_of
-from forecasting.adjustment.structure.terms import Part
+from forecasting.adjustment.structure.terms import Part, Term
+from forecasting.core.arrays import Floats
 from forecasting.series import Series
 from forecasting.series.periods import DAYS_IN_YEAR
+from forecasting.series.status import Status
 
 _SHOWN = 0.002  # a smaller effect is not listed
 _MOST_SHOWN = 14
-_CLEAR = 1.28  # deviations: a holiday is listed if its 80% range leaves out 0
-_PATTERNS = (Part.YEAR, Part.WEEK, Part.CALENDAR, Part.DRIVERS)
+_FEWEST_FOR_SLOPE = 6  # periods ahead
+_CLEAR = 1.96  # deviations: a holiday is listed if its 95% range leaves out 0
+_PATTERNS = (Part.YEAR, Part.WEEK, Part.CALENDAR, Part.DRIVERS, Part.SWINGS)
+REST, CLOSURES = "One-offs and the rest", "Closures"
 
 
-def parts(series: Series, horizon: int) -> pd.DataFrame:
-    """Over the past and the horizon: the level in the series' units, and what each other part adds to it in percent.
+def _straightened(gaps: Floats) -> Floats:
+    """The line through those that are known."""
+    time = np.arange(len(gaps))
+    known = time[~np.isnan(gaps)]
+    if not len(known):
+        return np.zeros(len(gaps))
+    return np.polyval(np.polyfit(known, gaps[known], int(len(known) >= _FEWEST_FOR_SLOPE)), time)
 
-    Parts that the series does not have are left out. The last column is what none of them explains.
+
+def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame:
+    """The level and what each other part adds to it, in the series' units. A row adds up to its actual or forecast.
+
+    The forecast may be any method's, or a total's: where it steadily departs from the model's, the level follows it.
+    Give it whole years, or a difference in their seasons would pass for a trend.
+    Parts that the series does not have are left out.
     """
-    structure = structure_of(series)
-    ahead = structure.ahead(series, horizon)
+    structure, horizon, per_year = structure_of(series, plain), len(forecast), series.frequency.year_lag
+    scale, ahead, shut = structure.scale, structure.ahead(series, horizon), series.shut(horizon)
     ahead[Part.LEVEL] += structure.learnt.recovery.ahead(np.zeros((1, horizon)))[0]
+    ahead[Part.LEVEL] += _straightened(np.where(shut, np.nan, scale.apply(forecast)) - sum(ahead.values()))
     found = {part: np.append(structure.parts[part], ahead[part]) for part in Part}
-    for part in (Part.YEAR, Part.WEEK):  # their mean over a season is part of the level
-        mean = structure.parts[part][-series.frequency.year_lag :].mean() * (len(series) >= series.frequency.year_lag)
+    year = structure.ahead(series, per_year)
+    for part in (Part.YEAR, Part.WEEK):  # their mean over a year is part of the level
+        mean = np.log(np.exp(year[part]).mean())
         found[part], found[Part.LEVEL] = found[part] - mean, found[Part.LEVEL] + mean
-    rest = np.append(structure.scale.apply(series.observed), np.full(horizon, np.nan)) - sum(found.values())
-    shares = {str(part): found[part] for part in _PATTERNS if found[part].any()}
-    shares |= {str(Part.SWINGS): found[Part.SWINGS], "Noise and events": rest}
-    columns = {name: 100 * np.expm1(values) for name, values in shares.items()}
-    periods = series.periods.append(series.future(horizon))
-    return pd.DataFrame({str(Part.LEVEL): structure.scale.invert(found[Part.LEVEL]), **columns}, periods)
+    shown = [Part.LEVEL, *(part for part in _PATTERNS if found[part].any())]
+    sums = scale.invert(np.cumsum([found[part] for part in shown], axis=0))
+    columns = dict(zip(map(str, shown), np.diff(sums, axis=0, prepend=0), strict=True))
+    closed = np.append(series.recurring.shut | (series.status == Status.CLOSED), shut)
+    rest = np.append(np.where(closed[: len(series)], series.amounts, series.observed), forecast) - sums[-1]
+    columns |= {REST: np.where(closed, 0, rest)} | ({CLOSURES: np.where(closed, rest, 0)} if closed.any() else {})
+    return pd.DataFrame(columns, series.periods.append(series.future(horizon)))
+
+
+def in_percent(table: pd.DataFrame) -> pd.DataFrame:
+    """What each part adds to the level, in the periods that are open."""
+    level = table[Part.LEVEL].where((table[Part.LEVEL] > 0) & (table.get(CLOSURES, 0) == 0))
+    return 100 * table.drop(columns=[Part.LEVEL, CLOSURES], errors="ignore").div(level, axis=0)
 
 
 def _weekdays(structure: Structure) -> dict[str, float]:
@@ -52,6 +82,14 @@ def _weekdays(structure: Structure) -> dict[str, float]:
     }
 
 
+def _name_of(term: Term, peak: Floats, structure: Structure) -> str:
+    """A date that stands out goes by that date."""
+    if term.name != STANDING_DATES:
+        return term.name
+    month, day = divmod(structure.design.dates[peak.argmax()], 100)
+    return f"{day} {month_name[month]}"
+
+
 def _holidays(structure: Structure) -> dict[str, float]:
     """Each where it is greatest, beyond what holidays share."""
     effects = {}
@@ -60,7 +98,7 @@ def _holidays(structure: Structure) -> dict[str, float]:
             means, covariance = structure.coefficients(term.name)
             peak = term.columns[:, np.abs(means @ term.columns).argmax()]
             if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * np.sqrt(peak @ covariance @ peak)):
-                effects[term.name] = effect
+                effects[_name_of(term, peak, structure)] = effect
     return effects
 
 

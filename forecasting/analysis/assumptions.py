@@ -6,12 +6,12 @@ from functools import lru_cache
 import numpy as np
 
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.measures import without_hold
+from forecasting.analysis.measures import fit_of_win, without_hold
 from forecasting.analysis.member import Member
 from forecasting.analysis.own import final_fit, planning_horizon
 from forecasting.analysis.summing import Sum, sum_of
 from forecasting.analysis.taxing import presumed
-from forecasting.models.assuming import DRIVERS, EVENTS, VALUES, listed, worth
+from forecasting.models.assuming import DOUBTFUL, DRIVERS, EVENTS, VALUES, listed, worth
 from forecasting.models.assumption import Assumption, Control
 from forecasting.series.periods import label
 from forecasting.series.status import Status
@@ -21,20 +21,30 @@ _of_fit = lru_cache(maxsize=16)(lambda fit, horizon: fit.forecast(horizon).assum
 
 
 def assumptions(analysis: Analysis) -> list[Assumption]:
-    """Of the forecast, and of the hold and tax that put it in the plan's measure. The weightiest come first."""
+    """Of the forecast, and of the hold and tax that put it in the plan's measure. Doubts and the weightiest lead."""
     if len(analysis.names) > 1:
         return of_total(analysis, sum_of(analysis))
     own = _of_fit(final_fit(analysis), planning_horizon(analysis))
-    return [*of_measure(analysis), *_by_size([*own, *typed(analysis, analysis.name)])]
+    return [
+        *of_measure(analysis),
+        *_by_size([*own, *typed(analysis, analysis.name), *_of_win(analysis, analysis.name)]),
+    ]
+
+
+def _of_win(analysis: Analysis, volume: str) -> Iterator[Assumption]:
+    """A volume that is shown as win takes its hold from the win's own forecast."""
+    if analysis.plan.measure in ("win", "tax") and (fit := fit_of_win(analysis, volume)):
+        yield from (each._replace(series=fit.source.name) for each in _of_fit(fit, planning_horizon(analysis)))
 
 
 def of_total(analysis: Analysis, summed: Sum) -> list[Assumption]:
     members = (each._replace(series=name) for name in summed.outcomes for each in _of_member(analysis, summed, name))
-    return [*of_measure(analysis), *of_members(analysis), *_by_size([*members, *_of_sum(summed)])]
+    wins = (each for name in summed.outcomes for each in _of_win(analysis, name))
+    return [*of_measure(analysis), *of_members(analysis), *_by_size([*members, *wins, *_of_sum(summed)])]
 
 
 def _by_size(assumed: Iterable[Assumption]) -> list[Assumption]:
-    return sorted(assumed, key=lambda each: -abs(each.size or 0))
+    return sorted(assumed, key=lambda each: (each.topic != DOUBTFUL, -abs(each.size or 0)))
 
 
 def typed(analysis: Analysis, name: str) -> Iterator[Assumption]:

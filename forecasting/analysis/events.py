@@ -1,11 +1,18 @@
 """Adding, changing and deleting a series' events."""
 
-from forecasting.adjustment.disruptions import find_disruptions
+from collections.abc import Iterable
+from dataclasses import replace
+
+from forecasting.adjustment.disruptions import find_disruptions, fit_alike
+from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.edits import Edits, EventRow
 from forecasting.core.errors import InputError
+from forecasting.models.assuming import doubted
 from forecasting.series import Series
 from forecasting.series.events import EventKind
 from forecasting.series.periods import label, parse_period
+
+_UNLISTED = ""  # the name of the ordinary span that an edit leaves behind; the user's own events all have one
 
 
 def detected(series: Series) -> list[EventRow]:
@@ -37,3 +44,53 @@ def overruled(event: EventRow) -> EventRow:
     """What stands in for a detected event that is deleted, which would otherwise be found again."""
     name, _, first, last = event
     return name, "ordinary", first, last
+
+
+def listed(edits: Edits) -> list[EventRow]:
+    return [event for event in edits.events if event[0] != _UNLISTED]
+
+
+def left_behind(edits: Edits) -> list[str]:
+    spans = ((first, last) for name, _, first, last in edits.events if name == _UNLISTED)
+    return [" to ".join(dict.fromkeys(span)) for span in spans]
+
+
+def _covers(event: EventRow, other: EventRow) -> bool:
+    """Whether it leaves nothing of the other to be detected. Labels sort as their periods do."""
+    is_of_a_kind = event[1] == "ordinary" or (event[1] == "shift") == (other[1] == "shift")
+    return is_of_a_kind and event[2] <= other[2] and other[3] <= event[3]
+
+
+def replaced(series: Series, edits: Edits, old: EventRow, new: EventRow) -> Edits:
+    """What was detected under the old event is marked ordinary, or it would be found again beside the new one."""
+    edits = added(edits.without_event(old), new)
+    if old[1] == "ordinary":
+        return edits
+    for found in dict.fromkeys([*detected(series), *detected(replace(series, events=()))]):
+        if _covers(old, found) and not _covers(new, found):
+            edits = added(edits, (_UNLISTED, "ordinary", *found[2:]))
+    return edits
+
+
+def all_accepted(analysis: Analysis) -> Analysis:
+    edits = analysis.edits_of(analysis.name)
+    return analysis.with_edits(edits.replace(events=[*edits.events, *detected(analysis.series)]))
+
+
+def can_accept_all(analysis: Analysis) -> bool:
+    """Only if that changes no number. Beside an event that detection missed, the others too would be taken in full."""
+    return bool(detected(analysis.series)) and fit_alike(analysis.series, all_accepted(analysis).series)
+
+
+def confirmed(analysis: Analysis, name: str, period: str) -> Analysis:
+    """A doubted value is real: the level moved to it."""
+    return analysis.with_edits(added(analysis.edits_of(name), ("Confirmed", "shift", period, period)))
+
+
+def last_values_confirmed(analysis: Analysis, names: Iterable[str]) -> Analysis:
+    """Those of the series that are doubted."""
+    for name in names:
+        series = analysis.alone(name).series.completed
+        if series.observed_count and doubted(series):
+            analysis = confirmed(analysis, name, label(series.end))
+    return analysis

@@ -1,8 +1,17 @@
 """The hold that turns an analysis' volume into win, and what stands in the way of a measure."""
 
+from contextlib import suppress
+
+import numpy as np
+
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.correlation import correlated_shocks
+from forecasting.analysis.own import final_fit
 from forecasting.core.errors import InputError
-from forecasting.planning.hold import Hold, hold_in, hold_of_win
+from forecasting.models.base import MAX_HORIZON, Fit
+from forecasting.models.forecast import standard_shocks
+from forecasting.planning.hold import Hold, hold_in, hold_of_win, implied
+from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Measure
 
 
@@ -22,6 +31,39 @@ def hold_of(analysis: Analysis) -> Hold:
     if plan.hold is None:
         raise InputError(_no_hold(analysis.name))
     return Hold(plan.hold / 100, plan.hold_deviation / 100, typed=True)
+
+
+def fit_of_win(analysis: Analysis, volume: str) -> Fit | None:
+    """Of the win that gives a volume's hold, if that can be forecast and is less than a year behind."""
+    source, catalogue = analysis.hold_source(volume), analysis.catalogue
+    if (
+        volume in analysis.dataset
+        and source
+        and (catalogue[volume].unit.kind, catalogue[source].unit.kind) == ("volume", "win")
+    ):
+        with suppress(InputError):
+            fit, own = final_fit(analysis.alone(source)), analysis.member(volume).completed
+            if (
+                fit.source.frequency == own.frequency
+                and fit.source.position(own.end) - len(fit.source) < own.frequency.per_year
+            ):
+                return fit
+    return None
+
+
+def hold_ahead(hold: Hold, volume: Fit, win: Fit, horizon: int, is_part: bool) -> Hold:
+    """With it, the volume's forecast comes to the win's own, path by path. The win may end sooner or later."""
+    shocks = correlated_shocks(volume.source, horizon) if is_part else standard_shocks(horizon)
+    played, past = volume.forecast(horizon), volume.source
+    lag = past.end.ordinal - win.source.end.ordinal
+    known, skipped = min(max(-lag, 0), horizon), max(lag, 0)
+    steps = min(horizon + skipped, MAX_HORIZON)
+    won = win.forecast(steps)
+    rows = np.vstack([won.point, won.simulate(np.pad(shocks, ((0, 0), (steps - horizon, 0))))])
+    actuals = np.tile(np.nan_to_num(win.source.amounts[len(win.source) + lag :][:known]), (len(rows), 1))
+    rows = np.pad(np.hstack([actuals, rows[:, skipped:]]), ((0, 0), (0, skipped)), "edge")[:, :horizon]
+    rows *= win.source.unit.scale / past.unit.scale
+    return implied(hold, Ledger(past, rows[0], rows[1:]), Ledger(past, played.point, played.simulate(shocks)))
 
 
 def _no_hold(name: str) -> str:

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
+import pandas as pd
+
+from forecasting.adjustment import effects
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.assumptions import assumptions
@@ -51,6 +54,13 @@ def history(analysis: Analysis) -> Series:
 def forecast(analysis: Analysis) -> Forecast:
     own = baseline(analysis, analysis.horizon).forecast
     return replace(own, assume=lambda: assumptions(analysis.with_plan(measure="series")))
+
+
+def parts(analysis: Analysis) -> pd.DataFrame:
+    """Of the actuals and of that forecast."""
+    series = history(analysis)
+    table = effects.parts(series, baseline(analysis).point, plain=not analysis.tuning.adjust)
+    return table.iloc[: len(series) + analysis.horizon]
 
 
 def description(analysis: Analysis) -> str:

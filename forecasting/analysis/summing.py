@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from forecasting.adjustment.disruptions import events_matter
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.member import Member, Outcome, jobs_for, outcomes_of
@@ -92,7 +93,7 @@ class Sum:
         series = member.fit.source
         if member.is_gone or not member.ledger.values[-series.frequency.per_year - member.ledger.horizon :].any():
             return False
-        told = series.events or series.drivers or series.overrides
+        told = events_matter(series) or series.drivers or series.overrides
         return bool(told or series.ends_closed or member.ledger.history.end != self._span.end)
 
     @cached_property

@@ -13,7 +13,7 @@ from forecasting.adjustment.drivers import with_driver_values
 from forecasting.analysis import methods, openings
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.counterfactual import Counterfactual, Rewinder, Trace
-from forecasting.analysis.measures import hold_of, obstacle
+from forecasting.analysis.measures import fit_of_win, hold_ahead, hold_of, obstacle
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
 from forecasting.analysis.scope import holds_opening, share_taken, touches
 from forecasting.analysis.summing import Sum, sum_of
@@ -264,10 +264,13 @@ class WhatIf:
 
     @cached_property
     def hold(self) -> Hold:
-        """Once a change in it has begun, as it was before."""
+        """As the win's own forecast implies it. Once a change in it has begun, as it was before."""
         hold, analysis = hold_of(self.analysis), self.analysis
+        if win := fit_of_win(self.everything, analysis.name):
+            hold = hold_ahead(hold, self.fit, win, self.base.horizon, self.is_part)
         if hold.actual is None or not (self.real or self.opens):
             return hold
+        hold = hold._replace(paths=None)  # they belong to the real baseline's paths
         if self.hold_start and (known := self._periods_before(self.hold_start)):
             before = hold_in(analysis.series.head(known), analysis.member(analysis.hold_source(analysis.name)))
             hold = before._replace(actual=hold.actual)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.rates import read_rates
+from forecasting.cli.jobs import noted
 from forecasting.cli.outputs import Output
 from forecasting.cli.running import deliver, exit_status, say, say_what_is_left_out
 from forecasting.core.errors import InputError
@@ -53,7 +54,7 @@ def run(analysis: Analysis, since: str | None, jobs: int | None, scheduler: str 
         *[f"There is no tax. {statement(now.untaxed)} Give the rates with --tax."] * bool(now.untaxed),
         *[f"It is under the scenario “{now.scenario.name}”."] * (now.scenario != BASELINE),
         *(f"Fiscal year {year} has no total, as some of its periods are not known." for year in unknown),
-        *now.assumptions,
+        *map(noted, now.assumptions),
     ]
     for note in notes:
         say(f"note: {note}")

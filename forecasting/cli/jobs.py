@@ -8,6 +8,7 @@ import pandas as pd
 from forecasting.analysis import Analysis, pacing, results
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
+from forecasting.models.assumption import Assumption
 from forecasting.reporting.exports.csv import to_csv
 from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from forecasting.reporting.sentences.budget import pace_finding
@@ -71,7 +72,7 @@ def pace(analysis: Analysis) -> Result:
     found = pacing.pace(analysis)
     notes = [
         pace_finding(found, pacing.month_budget(analysis, found)),
-        *map(str, pacing.pace_assumptions(analysis, found)),
+        *map(noted, pacing.pace_assumptions(analysis, found)),
     ]
     return Result(tables.named(analysis.series, pace_row(found)), notes)
 
@@ -80,8 +81,12 @@ def advise(analysis: Analysis) -> Result:
     return Result(tables.named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
 
 
+def noted(assumption: Assumption) -> str:
+    return str(assumption) + " If it is real, pass --confirm-last." * bool(assumption.confirms)
+
+
 def _assumed(analysis: Analysis) -> list[str]:
-    return [str(each) for each in assumptions(analysis.with_plan(measure="series"))]
+    return [noted(each) for each in assumptions(analysis.with_plan(measure="series"))]
 
 
 def _as_one(analysis: Analysis) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.events import last_values_confirmed
 from forecasting.analysis.keying import with_keys
 from forecasting.analysis.updating import proposed
 from forecasting.cli.running import say
@@ -27,6 +28,7 @@ def open_files(
     country: str | None,
     drivers: Sequence[str],
     join_anyway: bool,
+    confirm_last: bool,
     **options: Any,
 ) -> tuple[Analysis, list[str]]:
     """The analysis and the series to work on: none where a saved analysis brings its own choice."""
@@ -42,6 +44,8 @@ def open_files(
     if given := {setting: value for setting, value in changes.items() if value}:
         for name in names or [analysis.name]:
             analysis = analysis.with_edits(analysis.edits_of(name).replace(**given))
+    if confirm_last:
+        analysis = last_values_confirmed(analysis, names or analysis.dataset)
     return analysis, names
 
 

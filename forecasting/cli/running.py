@@ -9,7 +9,7 @@ import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.parallel import run_all
-from forecasting.cli.jobs import Result, written
+from forecasting.cli.jobs import Result, noted, written
 from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
 from forecasting.portfolio.portfolio import Portfolio, RollUp
@@ -106,7 +106,7 @@ def run_portfolio(analysis: Analysis, jobs: int | None, scheduler: str | None, o
         except InputError as error:
             say(f"note: there are no totals. {error}")
         for assumed in roll_up.assumptions:
-            say(f"note: {assumed}")
+            say(f"note: {noted(assumed)}")
         contents: dict[Format, Callable[[], bytes]] = {
             "csv": lambda: to_csv(portfolio_tables.forecasts(roll_up)).encode(),
             "xlsx": lambda: portfolio_files.workbook(roll_up),

@@ -4,18 +4,22 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from forecasting.adjustment.disruptions import Disruptions
+from forecasting.adjustment.disruptions import ONE_OFF, Disruptions
 from forecasting.adjustment.drivers import driver_values
 from forecasting.adjustment.structure.fit import Structure, structure_of
+from forecasting.adjustment.structure.terms import MARKET
 from forecasting.core.arrays import Floats
 from forecasting.models.assumption import Assumption, Control
+from forecasting.models.holding import SeenHold
 from forecasting.series import Series
 from forecasting.series.closures import joined
+from forecasting.series.events import Event
 from forecasting.series.periods import label, span_label
 
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
-_MOST_LISTED = 5
-DOUBTFUL = "doubtful last value"
+_MOST_LISTED, _MOST_ONE_OFFS = 5, 3
+DOUBTFUL, HOLD, BORROWED = "doubtful last value", "implied hold", "borrowed seasons"
+_YOUNG, _LEAST_BORROWED = 2, 0.02  # years of its own, and the swing of borrowed seasons that is worth saying
 _FOR_GOOD = 10**6  # periods
 
 
@@ -55,13 +59,51 @@ def part_period(given: Series, past: Series, year: Floats) -> Iterator[Assumptio
         yield Assumption("part period", words, VALUES, year[0] - so_far)
 
 
+def doubted(series: Series) -> bool:
+    structure = structure_of(series)
+    return bool(structure.one_offs[-1] and not structure.marks.left_out[-1] and structure.expected_last)
+
+
 def last_value(series: Series, adjusted: bool) -> Iterator[Assumption]:
     structure, money = structure_of(series), series.unit.format
-    if structure.one_offs[-1] and not structure.marks.left_out[-1] and structure.expected_last:
+    if doubted(series) and structure.expected_last:
         latest, point = float(series.observed[-1]), float(structure.scale.invert(np.array(structure.expected_last[0])))
         fate = "It is doubted, and left out of the fit" if adjusted else "It is taken as real"
         words = f"The last value, {money(latest)} in {label(series.end)}, is far from the {money(point)} expected."
-        yield Assumption(DOUBTFUL, f"{words} {fate}.", VALUES, latest - point)
+        yield Assumption(DOUBTFUL, f"{words} {fate}.", VALUES, latest - point, confirms=label(series.end) * adjusted)
+
+
+def borrowed(structure: Structure) -> Iterator[Assumption]:
+    series, per_year = structure.series, structure.series.frequency.per_year
+    if series.market is None or MARKET not in structure.design.names or series.observed_count >= _YOUNG * per_year:
+        return
+    pattern = structure.coefficients(MARKET)[0] * structure_of(series.market).pattern(series.end + 1, per_year)
+    low, high = np.expm1([pattern.min() - pattern.mean(), pattern.max() - pattern.mean()])
+    if high - low >= _LEAST_BORROWED:
+        words = (
+            f"With only {series.frequency.count(series.observed_count)} of its own, it borrows seasons from its like "
+            f"in the file. They move a {series.frequency.noun} by {low:+.0%} to {high:+.0%}."
+        )
+        yield Assumption(BORROWED, words, Control("forecast", "Why"))
+
+
+def implied_hold(win: Series, year: Floats, volume: Series, volumes: Floats) -> Iterator[Assumption]:
+    """`year` and `volumes` are the two forecasts, which start in the same period."""
+    seen = SeenHold.of(structure_of(win), structure_of(volume))
+    shared = min(len(win), len(volume), win.frequency.per_year)
+    won, played = win.observed[-shared:], volume.observed[-shared:]
+    both = ~np.isnan(won) & (played > 0)
+    if not (seen and both.any() and volumes.sum() > 0):
+        return
+    ahead, past, low, high = (
+        f"{hold * win.unit.scale / volume.unit.scale:.2%}"
+        for hold in (year.sum() / volumes.sum(), won[both].sum() / played[both].sum(), seen.lowest, seen.highest)
+    )
+    words = (
+        f"The forecast implies a hold of {ahead} on {volume.name} in the next year, against {past} in the last "
+        f"{win.frequency.count(shared)}. Its history supports {low}{f' to {high}' * (low != high)}."
+    )
+    yield Assumption(HOLD, words, Control("forecast"))
 
 
 def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
@@ -79,13 +121,23 @@ def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
         yield Assumption("no recovery", f"{words} and shows no recovery, so none is assumed.", EVENTS)
 
 
+def _named(events: Sequence[Event]) -> str:
+    """One-offs go together, so that they never crowd out the others."""
+    named = [f"{each.name} ({span_label(each.first, each.last)})" for each in events if each.name != ONE_OFF]
+    spans = [span_label(each.first, each.last) for each in events if each.name == ONE_OFF]
+    if len(spans) > _MOST_ONE_OFFS:
+        named.append(f"{len(spans):,} one-offs (the latest: {spans[-1]})")
+    elif spans:
+        named.append(f"{'one-offs' if len(spans) > 1 else 'a one-off'} ({', '.join(spans)})")
+    return listed(named)
+
+
 def events(structure: Structure, year: Floats) -> Iterator[Assumption]:
     series, found = structure.series, Disruptions.of(structure)
     yield from _recovery(structure, year)
     if left := [each for each in found.events if each.kind not in ("shift", "ordinary") and found.left_out.any()]:
-        which = listed([f"{each.name} ({span_label(each.first, each.last)})" for each in left])
         count = series.frequency.count(int(found.left_out.sum()))
-        yield Assumption("events left out", f"The fit leaves out {count} of events: {which}.", EVENTS)
+        yield Assumption("events left out", f"The fit leaves out {count} of events: {_named(left)}.", EVENTS)
     jumps = np.expm1(structure.jumps)
     if shifts := [f"{jumps[at]:+.0%} in {label(series.start + int(at))}" for at in np.flatnonzero(structure.shifts)]:
         yield Assumption("level shift", f"The level is taken to have moved for good: {listed(shifts)}.", EVENTS)

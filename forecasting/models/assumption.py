@@ -16,6 +16,7 @@ class Assumption(NamedTuple):
     control: Control
     size: float | None = None  # the amount at stake, in the unit of the series that it is about
     series: str = ""  # within a total, the member that it is about
+    confirms: str = ""  # the period of a doubted value, which the user can say is real
 
     def __str__(self) -> str:
         return f"{self.series}: {self.words}" if self.series else self.words

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from typing import ClassVar, Generic, TypeVar
@@ -109,12 +110,21 @@ class Fit(ABC):
         if history is None:
             yield from assuming.part_period(self.given or past, past, year)
             yield from assuming.last_value(past, adjusted=self.structure is not None)
+            yield from self._implied_hold(year)
+            yield from assuming.borrowed(self.structure) if self.structure else ()
         yield from assuming.events(self.structure.on(past), year) if self.structure else ()
         yield from assuming.unobserved(past)
         used = self.structure is not None or (self.model is not None and self.model.uses_drivers)
         yield from assuming.drivers(past, horizon, used)
         if self.adjustment_note:
             yield Assumption("not adjusted", self.adjustment_note, assuming.EVENTS)
+
+    def _implied_hold(self, year: Floats) -> Iterator[Assumption]:
+        win, volume = self.source, self.source.volume
+        if self.model and volume is not None and volume.completed.end == win.end:
+            with suppress(InputError):
+                volumes = fitted(self.model, volume).forecast(len(year)).point
+                yield from assuming.implied_hold(win, year, volume.completed, volumes)
 
 
 def as_series(data: Series | pd.Series) -> Series:

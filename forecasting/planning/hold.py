@@ -13,6 +13,7 @@ from forecasting.series import Series
 
 _FEWEST_PERIODS = 3  # averaged, so that one year's luck is not taken for a yearly series' hold
 _YEARS_OF_SPREAD = 3  # a spread needs more values than a mean does
+_NEXT_TO_NOTHING = 0.01  # of the expected volume: a path under this implies no hold
 
 
 class Hold(NamedTuple):
@@ -22,6 +23,8 @@ class Hold(NamedTuple):
     deviation: float  # from one period to the next
     actual: Floats | None = None  # by period, where the file has it
     typed: bool = False  # wholly or in part, so that past win is an estimate
+    ahead: Floats | None = None  # by period, as the win's own forecast implies it
+    paths: Floats | None = None  # the same, on each of the volume's paths
 
     def past(self, series: Series) -> Floats:
         return np.full(len(series), self.mean) if self.actual is None else self.actual[: len(series)]
@@ -77,6 +80,13 @@ def hold_of_win(win: Series, source: Series) -> Hold:
     return _hold(_ratio(win.values, holds), holds, win, source)
 
 
+def implied(hold: Hold, win: Ledger, volume: Ledger) -> Hold:
+    """That which turns one forecast into the other. Both are in the volume's scale, and over its periods."""
+    ahead = np.where(volume.point > 0, _ratio(win.point, volume.point), hold.mean)
+    is_trading = volume.paths > _NEXT_TO_NOTHING * np.abs(volume.point)
+    return hold._replace(ahead=ahead, paths=np.where(is_trading, _ratio(win.paths, volume.paths), ahead))
+
+
 def _past_win(volume: Series, hold: Hold) -> Series:
     values = np.where(volume.values == 0, 0, volume.values * hold.past(volume))
     return replace(volume, values=values, unit=volume.unit.replace(kind="win"), estimated=hold.typed)
@@ -84,10 +94,11 @@ def _past_win(volume: Series, hold: Hold) -> Series:
 
 def to_win(volume: Ledger, hold: Hold, change: float = 0.0) -> Ledger:
     """`change` moves the future hold. Its draws depend only on the series, so scenarios share them."""
-    draws = np.random.default_rng(volume.history.seed).standard_normal(volume.paths.shape[::-1]).T
-    expected = hold.mean + change
-    paths = volume.paths * (expected + hold.deviation * draws)
-    return Ledger(_past_win(volume.history, hold), volume.point * expected, paths)
+    expected, holds = hold.mean if hold.ahead is None else hold.ahead, hold.paths
+    if holds is None:
+        draws = np.random.default_rng(volume.history.seed).standard_normal(volume.paths.shape[::-1]).T
+        holds = expected + hold.deviation * draws
+    return Ledger(_past_win(volume.history, hold), volume.point * (expected + change), volume.paths * (holds + change))
 
 
 def to_volume(win: Ledger, hold: Hold) -> Ledger:

@@ -2,7 +2,7 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-# A shift rescales all that came before its first period; "ordinary" switches detection off over its span.
+# At a shift the level moves for good; "ordinary" switches detection off over its span.
 # Models leave the periods of any other kind out.
 EventKind = Literal["disruption", "spike", "ramp", "shift", "ordinary"]
 

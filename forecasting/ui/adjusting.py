@@ -48,7 +48,10 @@ def holidays_choice() -> None:
 def calendar() -> None:
     holidays_choice()
     show(history.calendar(structure_of(state.current().series.completed)), "calendar")
-    caption("Each effect is shrunk by how uncertain it is. Holidays are listed where the data shows theirs.")
+    caption(
+        "Each effect is shrunk by how uncertain it is. A holiday is listed where the data shows its effect, "
+        "on top of the weekday's and of what all holidays share."
+    )
 
 
 def driver_choice() -> None:
@@ -68,7 +71,7 @@ def driver_choice() -> None:
             max_selections=8,
             select_all=False,
             placeholder="None",
-            help="Other columns that explain this one, such as machines or promotions.",
+            help="Columns that explain this one, such as machines or promotions. All but the naive methods use them.",
         )
 
 

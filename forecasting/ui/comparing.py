@@ -146,7 +146,7 @@ def rolling() -> None:
     guide = (
         f"Each method is refitted at {len(result.split.cutoffs)} cutoffs over all the data, and forecasts "
         f"{result.series.frequency.count(result.split.horizon)}. Positive bias is forecasting too "
-        "high. Ranges are calibrated only on errors known at their cutoff. "
+        "high. Ranges use only what was known at their cutoff. "
         "The p-value is Diebold and Mariano's, against the best."
     )
     caption(guide, *caveats(result))

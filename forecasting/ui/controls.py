@@ -81,7 +81,7 @@ def _advanced_controls() -> None:
         "Adjust for events and calendar",
         "tuning.adjust",
         help=(
-            "Take disruptions and calendar effects out before fitting, and put the calendar back into forecasts. "
+            "Leave events out of the fit, and allow for the calendar and for shifts of the level. "
             "The naive methods never do."
         ),
     )

@@ -1,22 +1,24 @@
-"""The Data page's view of events."""
+"""The Data page's views of events: on the history, and as a table to edit."""
 
 from dataclasses import dataclass, field
 from typing import get_args
 
 import streamlit as st
 
+from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import Analysis, events, methods
 from forecasting.analysis.edits import EventRow
 from forecasting.reporting.charts import history
+from forecasting.reporting.sentences.series import unobserved_summary
 from forecasting.series.events import EventKind
 from forecasting.series.periods import labels
-from forecasting.ui import state
+from forecasting.ui import startup, state
 from forecasting.ui.display import caption, show
 from forecasting.ui.editing import edit, edited
 from forecasting.ui.grid import Cells, Column, choice, grid
 
 _KINDS = (
-    "A disruption, spike or ramp is left out. A shift rescales all that came before it. "
+    "A disruption, spike or ramp is left out. At a shift the level moves for good. "
     "Ordinary overrules what was detected."
 )
 _PARTS = ("name", "kind", "first", "last")
@@ -47,7 +49,7 @@ class _Rows:
 
 
 def _table(analysis: Analysis, found: list[EventRow]) -> None:
-    series, own = analysis.series, analysis.edits_of(analysis.name).events
+    series, own = analysis.series, events.listed(analysis.edits_of(analysis.name))
     known: _Rows = st.session_state.setdefault("event_rows", {}).setdefault(series.name, _Rows())
     rows = known.of(sorted([*own, *found], key=lambda event: event[2]))
 
@@ -60,9 +62,10 @@ def _table(analysis: Analysis, found: list[EventRow]) -> None:
                 changed[row] = events.checked(series, *parts)
             elif event in found:
                 changed[row] = events.overruled(event)
-            edits = edits.without_event(event)
-        for event in changed.values():
-            edits = events.added(edits, event)
+            else:
+                edits = edits.without_event(event)
+        for row, event in changed.items():
+            edits = events.replaced(series, edits, known.held[row][-1], event)
         new = edited(old, edits)
         for row, event in changed.items():
             known.held[row].append(event)
@@ -79,15 +82,33 @@ def _add() -> None:
     edit(lambda old: events.added(old, events.checked(state.current().series, *given)))
 
 
+def over_history() -> None:
+    """On a server that has just started, the chart is drawn at once and shaded a moment later."""
+    analysis, place = state.current(), st.empty()
+    series, holdout = analysis.series, methods.holdout(analysis)
+    if unobserved := unobserved_summary(series):
+        caption(f"Left out of every model and score: {unobserved}. Change this under “Edit values”.")
+    if startup.is_cold():
+        with place:
+            show(history.history(series, holdout), "history without events")
+        startup.let_the_first_chart_load()
+    found = find_disruptions(series)
+    with place:
+        show(history.history(series, holdout, found.events), "history")
+    if analysis.tuning.adjust and found.left_out.any():
+        caption("Models leave out the events marked in violet. Change those under “Events”.")
+
+
 def view() -> None:
     analysis = state.current()
     series, found = analysis.series, events.detected(analysis.series)
-    show(history.history(series, methods.holdout(analysis), height=300), "events")
+    show(history.history(series, methods.holdout(analysis), find_disruptions(series).events, height=300), "events")
     with st.container():
         _table(analysis, found)
+    ordinary = ", ".join(events.left_behind(analysis.edits_of(analysis.name)))
     caption(
-        f"{_KINDS} Detection is repeated at every cutoff; an event that you edit or accept is fixed.",
-        "Deleting a detected event marks its periods as ordinary.",
+        f"{_KINDS} Naming a detected event changes no number. Deleting it marks its periods as ordinary.",
+        f"Ordinary too, outside your events, since you changed what was detected there: {ordinary}." * bool(ordinary),
     )
     with st.container(horizontal=True):
         with st.popover("Add an event", icon=":material/add:"), st.form("event", border=False):
@@ -97,12 +118,12 @@ def view() -> None:
             st.selectbox("First period", periods, key="event_first", help="When it began.")
             st.selectbox("Last period", periods, None, key="event_last", placeholder="The same", help="When it ended.")
             st.form_submit_button("Add", help="Apply it to every fit.", on_click=_add)
-        if found:
+        if events.can_accept_all(analysis):
             st.button(
                 "Accept all",
-                on_click=edit,
-                args=(lambda old: old.replace(events=tuple(dict.fromkeys([*old.events, *found]))),),
-                help="Fix the detected events as they stand.",
+                on_click=state.change,
+                args=(events.all_accepted, "Accepted the detected events"),
+                help="Keep the detected events, whatever later figures show. The forecast stays as it is.",
             )
         if series.events:
             st.button(

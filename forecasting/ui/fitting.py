@@ -183,5 +183,11 @@ def combination() -> None:
     fit = fitted(model, methods.training(analysis))
     show(forecasts.members(analysis.series, fit, max(methods.holdout(analysis), 1)), "members")
     tables.show_text(exports.members(fit), "The members and how far each counts")
-    caption("The default forecast averages methods that go wrong in different ways.")
+    caption(
+        "The default forecast averages two views of the level, which share the structural model's seasons and ranges.",
+        f"It is then made to agree with {fit.volume.series.name}, so it need not lie between them."
+        if fit.volume
+        else "",
+        "The Forecast page takes it apart, under “Why”.",
+    )
     finding(record(model, methods.training(analysis), "the default forecast"))

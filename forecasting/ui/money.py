@@ -5,7 +5,7 @@ from contextlib import suppress
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.measures import hold_of, without_hold
+from forecasting.analysis.measures import fit_of_win, hold_of, without_hold
 from forecasting.core.errors import InputError
 from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.ui import scenarios, shell, state
@@ -59,7 +59,10 @@ def hold(asked: Analysis, scenario: Scenario) -> None:
     elif not typed:
         with suppress(InputError):  # the results say why
             found = hold_of(asked)
-            caption(f"Hold is {found.mean:.2%} ± {100 * found.deviation:.2f} points, from the file.")
+            caption(
+                f"Hold has been {found.mean:.2%} ± {100 * found.deviation:.2f} points, from the file.",
+                "Ahead, it is what the win's own forecast implies." * bool(fit_of_win(asked, asked.name)),
+            )
 
 
 def _hold_source(analysis: Analysis) -> None:

@@ -1,4 +1,4 @@
-"""The Forecast page's views: by period, by fiscal year, and against an earlier forecast."""
+"""The Forecast page's views: by period, why, by fiscal year, and against an earlier forecast."""
 
 from calendar import month_name
 
@@ -8,8 +8,9 @@ from forecasting.analysis import Analysis, methods, results, review
 from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
 from forecasting.planning.fiscal import fiscal_starts, totals
-from forecasting.reporting.charts import forecasts
+from forecasting.reporting.charts import forecasts, parts
 from forecasting.reporting.charts import planning as charts
+from forecasting.reporting.sentences.parts import parts_finding
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
 from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.sentences.updating import provenance
@@ -29,9 +30,26 @@ def by_period() -> None:
     caption(
         f"{results.description(analysis)}, fitted on all the data.{why if analysis.method == DEFAULT_METHOD else ''}"
     )
-    if methods.chosen(analysis).uses_drivers:
+    if (model := methods.chosen(analysis)).uses_drivers or model.adjust:
         adjusting.future_drivers()
     tables.show_readable(exports.forecast(analysis).drop(columns="series"), "The forecast and its ranges by period")
+
+
+def why() -> None:
+    analysis = state.current()
+    series, table = results.history(analysis), results.parts(analysis)
+    finding(parts_finding(series, table))
+    show(parts.level(series, table, analysis.method), "level")
+    if shares := parts.shares(series, table, analysis.method):
+        show(shares, "parts")
+    caption(
+        "Each part is in percent of the level, past in grey, and together they make up the actuals and the forecast."
+        if shares
+        else "The level is not always above 0, so its parts cannot be put in percent.",
+        "The calendar is a period's days, weekdays and holidays; the Data page lists them, under “Calendar”.",
+        "These patterns are the structural model's. Ahead, the rest is where the forecast departs from them, as by "
+        "agreeing with a volume, adding up a total's members, or using another method.",
+    )
 
 
 def fiscal_start(analysis: Analysis) -> None:

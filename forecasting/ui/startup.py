@@ -1,12 +1,14 @@
 """Everything that runs in the background so that the dashboard starts quickly.
 
-While the server and the browser start, a thread imports the shell and a process compiles the SARIMA kernel into
-Numba's cache, from which the server then loads it. After the first page, a timer prepares the other pages.
+While the server and the browser start, a thread imports the shell and a process compiles the kernels into Numba's
+cache, from which the server then loads them. The first chart is drawn without them. After the first page, a timer
+prepares the other pages.
 """
 
 import os
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
@@ -20,6 +22,15 @@ _COMPILER = [sys.executable, "-P", "-m", __name__]  # -P, so that no module is i
 def beside_the_server() -> None:
     Thread(target=subprocess.run, args=(_COMPILER,), daemon=True).start()
     Thread(target=import_module, args=("forecasting.ui.shell",), daemon=True).start()
+
+
+def is_cold() -> bool:
+    """Whether finding events would first have to import Numba, and perhaps to compile."""
+    return "forecasting.adjustment.structure.kernel" not in sys.modules
+
+
+def let_the_first_chart_load() -> None:
+    time.sleep(_SECONDS_AFTER_FIRST_PAGE)
 
 
 @cache  # once a server, however many pages are drawn
@@ -41,6 +52,6 @@ def _until_shutdown(work: Callable[[], None]) -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_LOWEST_PRIORITY)
-    from forecasting.arima.precompile import precompile
+    from forecasting.models.precompile import precompile
 
     precompile()

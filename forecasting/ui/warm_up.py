@@ -1,4 +1,4 @@
-"""Imports the heavy libraries and compiles the kernels, which Numba then keeps on disk."""
+"""Imports the heavy libraries and compiles both kernels, which Numba then keeps on disk."""
 
 from forecasting.analysis import Analysis, results
 from forecasting.identification.suggest import suggest

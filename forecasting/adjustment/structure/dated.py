@@ -13,6 +13,7 @@ from forecasting.series.holidays import EASTER, LUNAR_NEW_YEAR, days_off, holida
 from forecasting.series.periods import DAYS_IN_YEAR, frequency_of
 
 OWN_SEASON, MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX = "Each period's own", "Length", "Casino week", "Weekday mix"
+STANDING_DATES = "Dates that stand out"
 # A day's takings against the average, Monday to Sunday, in a typical casino. Only the prior: the data moves it.
 CASINO_WEEKDAYS = np.array([-0.2, -0.22, -0.17, -0.12, 0.28, 0.38, 0.05])
 _THURSDAY, _FRIDAY, _SATURDAY = 3, 4, 5  # day 0 was a Thursday
@@ -111,9 +112,7 @@ def dated_terms(first: pd.Period, length: int, country: str, adds_up: bool) -> l
 
 def date_term(first: pd.Period, length: int, dates: tuple[int, ...]) -> Term:
     """A column for each of some dates of the year, which are written as 100 × month + day."""
-    return Term(
-        "Dates that stand out", Part.CALENDAR, np.equal.outer(dates, dates_of(first, length)).astype(float), 0.5
-    )
+    return Term(STANDING_DATES, Part.CALENDAR, np.equal.outer(dates, dates_of(first, length)).astype(float), 0.5)
 
 
 def dates_of(first: pd.Period, length: int) -> Ints:

@@ -154,6 +154,9 @@ def _learnt(series: Series, design: Design, system: System, variances: Floats | 
         learnt = learn(system, values, status, used.over(window), design.noise, variances)
         return Structure(series, design, system, learnt, marks)
 
+    if marks.ordinary.any() and not design.plain:  # or an overruled value would make events of its neighbours
+        free = under(marks.none())
+        marks = marks._replace(calm=marks.calm | ~free.whole(free.learnt.shocks.chances.any(axis=0)))
     unnamed = under(marks.only_ordinary())
     if not series.events:
         return unnamed

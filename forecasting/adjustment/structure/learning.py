@@ -32,7 +32,7 @@ class Learnt:
 
 def _allowed(system: System, values: Floats, marks: Marks) -> Mask:
     seen = ~np.isnan(values)
-    allowed = np.tile(seen & ~marks.ordinary & ~marks.shifts, (3, 1))
+    allowed = np.tile(seen & ~marks.calm & ~marks.shifts, (3, 1))
     allowed[SHIFT:, : seen.argmax() + 1] = False
     allowed[RECURRING] &= len(system.states_of(OWN_SEASON)) > 0
     return allowed

@@ -12,6 +12,7 @@ class Marks(NamedTuple):
     left_out: Mask
     shifts: Mask
     ordinary: Mask  # nothing is to be detected there
+    calm: Mask  # no shock is to be found there
 
     @classmethod
     def of(cls, series: Series, window: slice, plain: bool) -> Self:
@@ -24,10 +25,13 @@ class Marks(NamedTuple):
             elif seen[: span.start].any() and seen[span.start :].any():
                 shifts[span.start + seen[span.start :].argmax()] = True
         leaves_something = (seen & ~left_out)[window].any()
-        return cls(left_out & leaves_something, shifts, ordinary | plain)
+        return cls(left_out & leaves_something, shifts, ordinary | plain, ordinary | plain)
 
     def over(self, periods: slice) -> "Marks":
         return Marks(*(each[periods] for each in self))
 
     def only_ordinary(self) -> "Marks":
-        return Marks(np.zeros_like(self.left_out), np.zeros_like(self.shifts), self.ordinary)
+        return self._replace(left_out=np.zeros_like(self.left_out), shifts=np.zeros_like(self.shifts))
+
+    def none(self) -> "Marks":
+        return Marks(*np.zeros((len(self._fields), len(self.calm)), bool))

@@ -1,18 +1,17 @@
 """Charts of forecasts and of their errors."""
 
 from collections.abc import Container
-from itertools import cycle
 
 import pandas as pd
 
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
-from forecasting.models import DEFAULT_METHOD, METHODS, STUDY_METHODS
+from forecasting.models import METHODS, STUDY_METHODS
 from forecasting.models.combination import CombinationFit
 from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
 from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import ACTUAL, BLUE, GREEN, ORANGE, SKY, colour_of
+from forecasting.reporting.charts.colours import ACTUAL, BLUE, colour_of
 from forecasting.series import Series
 
 
@@ -83,15 +82,15 @@ def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) 
 
 
 def members(series: Series, fit: CombinationFit, horizon: int) -> Chart:
-    chart, panel = _over_history(series, "Each member's forecast and their weighted mean", 3 * horizon, 380)
-    for member, colour in zip(fit.members, cycle((BLUE, SKY, GREEN, ORANGE)), strict=False):
-        forecast = member.fit.forecast(horizon)
-        panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour, member.title, 1.4, "dot")
-    panel.line(
-        dates(forecast.periods),
-        fit.forecast(horizon).point * series.unit.scale,
-        colour_of(DEFAULT_METHOD),
-        "Weighted mean",
-        3,
-    )
+    chart, panel = _over_history(series, "Each member's forecast of the holdout, and the default's", 3 * horizon, 380)
+    for each, width, dash in ((fit, 3, "solid"), *((member.fit, 1.6, "dot") for member in fit.members)):
+        forecast, method = each.forecast(horizon), each.model.name if each.model else ""
+        panel.line(
+            dates(forecast.periods),
+            forecast.point * series.unit.scale,
+            colour_of(method),
+            title_of(method),
+            width,
+            dash,
+        )
     return chart

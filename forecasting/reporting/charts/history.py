@@ -1,34 +1,52 @@
 """Charts of the data itself."""
 
 from calendar import day_abbr, month_abbr
+from collections.abc import Sequence
 from textwrap import wrap
 
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.disruptions import find_disruptions
-from forecasting.adjustment.effects import calendar_effects, parts, yearly_growth
+from forecasting.adjustment.disruptions import ONE_OFF
+from forecasting.adjustment.effects import calendar_effects, yearly_growth
 from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.errors import InputError
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
+from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
 from forecasting.reporting.charts.colours import BLUE, GREY, ORANGE, VIOLET, tint
 from forecasting.series import Series
+from forecasting.series.events import Event
 
-_MOST_CYCLES, _MOST_EVENTS = 12, 40
+_MOST_CYCLES = 12
+_FEWEST_SLOTS, _LABEL_LETTERS = 6, 150  # across the chart of calendar effects
+_MOST_SHADED, _MOST_NAMED = 40, 6  # events
 
 
-def history(series: Series, holdout: int, height: int = 470) -> Chart:
+def _mark(panel: Panel, series: Series, events: Sequence[Event]) -> None:
+    """One-offs that nobody has named are rings, as a noisy series may have dozens. The others are shaded."""
+    rings = [event for event in events if event.name == ONE_OFF and event.kind == "spike"]
+    spans = [event for event in events if event.kind != "ordinary" and event not in rings]
+    for number, event in enumerate(spans[-_MOST_SHADED:]):
+        last, name = event.first if event.kind == "shift" else event.last, event.name * (len(spans) <= _MOST_NAMED)
+        panel.shade(event.first, last, VIOLET, 0.13, name, 1 - 0.07 * (number % 3))
+    ringed = np.zeros(len(series), bool)
+    for event in rings:
+        ringed[max(series.position(event.first), 0) : series.position(event.last) + 1] = True
+    if ringed.any():
+        values = series.observed[ringed] * series.unit.scale
+        panel.dots(
+            dates(series.periods[ringed]), values, VIOLET, ONE_OFF, 9 if len(rings) < _MOST_SHADED else 6, "circle-open"
+        )
+
+
+def history(series: Series, holdout: int, events: Sequence[Event] = (), height: int = 470) -> Chart:
     chart = Chart(
-        f"The {series.frequency.name} series over time, with the holdout and closures and events shaded",
+        f"The {series.frequency.name} series over time, with the holdout, closures and events marked",
         height,
         legend="above",
     )
     panel = chart.panel(x=time_axis(series), y=amount_axis(series))
     panel.actuals(series)
-    events = [event for event in find_disruptions(series).events if event.kind != "ordinary"]
-    for number, event in enumerate(events[-_MOST_EVENTS:]):
-        last = event.first if event.kind == "shift" else event.last
-        panel.shade(event.first, last, VIOLET, 0.13, event.name if len(events) <= 6 else "", 1 - 0.07 * (number % 3))
+    _mark(panel, series, events)
     if holdout:
         panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.1, "Holdout")
     return chart
@@ -74,15 +92,6 @@ def year_over_year(series: Series) -> Chart:
     return chart
 
 
-def decomposition(series: Series) -> Chart:
-    found = parts(series.completed, series.frequency.per_year)
-    chart = Chart("The series' level, and what each part adds to it in percent", 600, rows=len(found.columns))
-    for name in found:
-        panel = chart.panel(name, time_axis(series), {"ticksuffix": "%"})
-        panel.line(dates(found.index), found[name].to_numpy(), BLUE)
-    return chart
-
-
 def calendar(structure: Structure) -> Chart:
     series, effects, growth = structure.series, calendar_effects(structure), yearly_growth(structure)
     chart = Chart(
@@ -93,8 +102,13 @@ def calendar(structure: Structure) -> Chart:
     )
     percent = {"ticksuffix": "%", "hoverformat": "+.1f"}
     if len(effects):
-        panel = chart.panel(f"Effect on a {series.frequency.noun}", {"type": "category", "tickangle": 0}, percent)
-        names = ["<br>".join(wrap(name, 12)) for name in effects.index]
+        slots = max(len(effects), _FEWEST_SLOTS)
+        panel = chart.panel(
+            f"Effect on a {series.frequency.noun}",
+            {"type": "category", "tickangle": 0, "range": [-0.5, slots - 0.5]},
+            percent,
+        )
+        names = ["<br>".join(wrap(name, _LABEL_LETTERS // slots, break_long_words=False)) for name in effects.index]
         panel.bars(
             names,
             effects.to_numpy(),

@@ -38,10 +38,14 @@ def _comparable(series: Series) -> Floats:
     return np.where(series.recurring.shut, series.amounts, series.observed)
 
 
-def _year_before(series: Series, first: int, length: int) -> Floats:
+def year_before(series: Series, first: int, length: int) -> slice:
     frequency = series.frequency
     start = first - (frequency.year_lag if length < frequency.per_year else frequency.per_year)
-    return _comparable(series)[start : start + length] if start >= 0 else np.zeros(0)
+    return slice(start, start + length) if start >= 0 else slice(0)
+
+
+def _year_before(series: Series, first: int, length: int) -> Floats:
+    return _comparable(series)[year_before(series, first, length)]
 
 
 def history_finding(given: Series) -> str:

@@ -59,7 +59,7 @@ def of_analysis(analysis: Analysis, in_full: bool = True) -> pd.DataFrame:
         if tuning.adjust
         else "no",
         "Events": "; ".join(
-            f"{event.name} ({event.kind}), {span_label(event.first, event.last)}"
+            f"{event.name} ({event.kind}), {span_label(event.first, event.last)}".strip()
             for event in find_disruptions(series).events
         )
         or "none",

@@ -1,0 +1,96 @@
+"""A forecast taken apart: its level, and what each other part adds to that."""
+
+from calendar import day_abbr
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.effects import REST, in_percent
+from forecasting.adjustment.structure.terms import Part
+from forecasting.reporting.charts.chart import Chart, Panel, Spec, amount_axis, dates, past_title, time_axis
+from forecasting.reporting.charts.colours import INK, ORANGE, colour_of, tint
+from forecasting.series import Series
+
+_YEARS_SHOWN = {365: 1, 52: 2, 12: 3, 4: 5, 1: 15}  # of the past, by periods in a year
+_RECENT_DAYS = 56
+_MOST_BARS = 130
+_LEAST_REACH = 2  # percent on each side of an axis, so that a part which hardly matters looks it
+_ROW_HEIGHT = 180
+
+
+def _since(series: Series, table: pd.DataFrame, periods: int = 0) -> int:
+    """The first row to show: no older than what the model learnt from."""
+    per_year = series.frequency.per_year
+    learnt = int(table[Part.LEVEL].notna().argmax())
+    return max(learnt, len(series) - (periods or _YEARS_SHOWN[per_year] * per_year))
+
+
+def level(series: Series, table: pd.DataFrame, method: str) -> Chart:
+    """Days are averaged over a week, since their weekdays would hide all else."""
+    chart = Chart("The actuals and the forecast, with the level that runs through them", 250, legend="above")
+    chart.layout["hovermode"] = "x unified"
+    panel, since = chart.panel(x=time_axis(series), y=amount_axis(series)), _since(series, table)
+    values, how = table.sum(axis=1, skipna=False) * series.unit.scale, ""
+    if series.season == 7:
+        values, how = values.rolling(7, center=True).mean(), ", 7-day average"
+    x, count = dates(pd.PeriodIndex(table.index)), len(series)
+    panel.line(x[since:count], values.to_numpy()[since:count], INK, past_title(series) + how, 1.6)
+    panel.line(x[count:], values.to_numpy()[count:], colour_of(method), "Forecast" + how, 2.2)
+    panel.line(x[since:], table[Part.LEVEL].to_numpy()[since:] * series.unit.scale, ORANGE, "Level", 3)
+    panel.shade_unobserved(series, since)
+    return chart
+
+
+def _when(period: pd.Period, series: Series) -> str:
+    return {12: f"in {period.strftime('%b')}", 4: f"in Q{period.quarter}", 1: f"in {period.year}"}.get(
+        series.frequency.per_year, f"on {period.day} {period.strftime('%b')}"
+    )
+
+
+def _title(name: str, ahead: pd.Series, series: Series) -> str:
+    """With its extremes in the forecast."""
+    if name == REST or not np.ptp(ahead.dropna().to_numpy() if ahead.count() else 0) >= 1:
+        return name
+    low, high = (f"{ahead[at]:+z.0f}% {_when(at, series)}" for at in (ahead.idxmin(), ahead.idxmax()))
+    return f"{name}: {low} to {high}"
+
+
+def _over_time(panel: Panel, past: pd.Series, ahead: pd.Series, colour: str) -> None:
+    for values, shade in ((past, INK), (ahead, colour)):
+        x = dates(pd.PeriodIndex(values.index))
+        if len(past) + len(ahead) <= _MOST_BARS:
+            panel.bars(x, values.to_numpy(), shade)
+        else:
+            panel.line(x, values.to_numpy(), shade, width=1.4, fill="tozeroy", fillcolor=tint(shade, 0.25))
+
+
+def shares(series: Series, table: pd.DataFrame, method: str) -> Chart | None:
+    """None for a series whose level is not above 0, of which a percentage means nothing."""
+    percent, colour, count = in_percent(table), colour_of(method), len(series)
+    if not (table[Part.LEVEL].iloc[_since(series, table) :] > 0).all():
+        return None
+    if Part.SWINGS in percent:
+        percent[REST] += percent.pop(Part.SWINGS)
+    columns = min(len(percent.columns), 2)
+    rows = -(-len(percent.columns) // columns)
+    chart = Chart("What each part adds to the level, in percent", _ROW_HEIGHT * rows + 10, rows, columns)
+    for name, values in percent.items():
+        ahead = values.iloc[count:]
+        axis: Spec = {
+            "autorangeoptions": {"include": [-_LEAST_REACH, _LEAST_REACH]},
+            "ticksuffix": "%",
+            "hoverformat": "+.1f",
+        }
+        if name == Part.WEEK:
+            week = values.dropna().iloc[-max(len(ahead), 7) :]
+            week = week.groupby(pd.PeriodIndex(week.index).day_of_week).mean()
+            low, high = (f"{week[day]:+z.0f}% on {day_abbr[day]}" for day in (week.idxmin(), week.idxmax()))
+            panel = chart.panel(f"{name}: {low} to {high}", {"type": "category"}, axis)
+            panel.bars([day_abbr[day] for day in week.index], week.to_numpy(), colour)
+            continue
+        since = _since(series, table, _RECENT_DAYS * (series.season == 7 and name != Part.YEAR))
+        panel = chart.panel(_title(str(name), ahead, series), time_axis(series), axis)
+        _over_time(panel, values.iloc[since:count], ahead, colour)
+    if len(percent.columns) % columns:  # the last has its row to itself
+        chart.layout[f"xaxis{len(percent.columns)}"]["domain"] = [0, 1]
+    return chart

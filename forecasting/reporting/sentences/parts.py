@@ -1,0 +1,60 @@
+"""Why a forecast is what it is, from the table of its parts."""
+
+import numpy as np
+import pandas as pd
+
+from forecasting.adjustment.effects import CLOSURES
+from forecasting.adjustment.structure.terms import Part
+from forecasting.reporting.sentences.series import amount_words, growth_words, year_before
+from forecasting.series import Series
+from forecasting.series.closures import joined
+from forecasting.series.periods import label
+
+_CAUSES: dict[str, str] = {
+    Part.LEVEL: "the underlying level",
+    Part.YEAR: "the time of year",
+    Part.WEEK: "weekdays",
+    Part.CALENDAR: "the calendar",
+    Part.DRIVERS: "drivers",
+    CLOSURES: "closures",
+}
+_PASSING = "one-offs and the rest"
+_WORTH_NAMING = 0.25  # points; a smaller cause goes with the rest
+
+
+def growth_by_cause(series: Series, table: pd.DataFrame) -> pd.Series:
+    """In points, which add up to the forecast's growth on a year earlier. Empty if that is not known."""
+    horizon = len(table) - len(series)
+    span = year_before(series, len(series), horizon)
+    earlier, ahead = table.iloc[: len(series)].iloc[span], table.iloc[len(series) :]
+    base = earlier.to_numpy().sum()
+    if len(earlier) < horizon or not base > 0:
+        return pd.Series(dtype=float)
+    points = 100 * (ahead.sum() - earlier.sum()) / base
+    named = {
+        part: cause
+        for part, cause in _CAUSES.items()
+        if part == Part.LEVEL or abs(points.get(part, 0)) >= _WORTH_NAMING
+    }
+    return points.groupby(lambda part: named.get(part, _PASSING), sort=False).sum()
+
+
+def _level(series: Series, table: pd.DataFrame) -> str:
+    now, then = (series.unit.format(table[Part.LEVEL].iloc[at]) for at in (len(series) - 1, -1))
+    each = f" a {series.frequency.noun}" * series.unit.adds_up
+    course = "stays there to" if now == then else f"goes to {then} by"
+    return f"The level is {now}{each} now, and {course} {label(table.index[-1])}."
+
+
+def parts_finding(series: Series, table: pd.DataFrame) -> str:
+    horizon, points = len(table) - len(series), growth_by_cause(series, table)
+    amount = float(series.unit.combined(table.iloc[len(series) :].to_numpy().sum(axis=1)))
+    words = f"Expect {amount_words(series.unit, amount)} over the next {series.frequency.count(horizon)}"
+    if len(points):
+        largest = points.round(1).sort_values(key=np.abs, ascending=False)
+        causes = [
+            f"{size:+.1f}{' points' * (not at)} from {cause}"
+            for at, (cause, size) in enumerate(largest[largest != 0].items())
+        ]
+        words += growth_words(points.sum() / 100) + (f": {joined(causes)}" if causes else "")
+    return f"{words}. {_level(series, table)}"
