@@ -64,7 +64,8 @@ def test_a_forecast_runs_where_numba_cannot_write_its_cache(tmp_path):
     package = shutil.copytree(
         APP_FOLDER / "forecasting", tmp_path / "forecasting", ignore=shutil.ignore_patterns("__pycache__")
     )
-    (blocked := package / "arima" / "__pycache__").touch()
+    for kernel in package.rglob("kernel.py"):
+        (blocked := kernel.with_name("__pycache__")).touch()
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     command = ["-c", "from forecasting.cli.commands import main; main()"]
     arguments = ["forecast", APP_FOLDER / "data" / "airline_passengers.csv", "--method", "sarima", "--horizon", "3"]

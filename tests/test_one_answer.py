@@ -163,7 +163,7 @@ def test_a_python_forecast_says_what_it_assumes():
     assert not assumed(usual)
     assert assumed(changed(usual, -1, 10 * usual.values[-1]))["doubtful last value"].size > 8 * usual.values[-1]
     assert "2012-07" in str(assumed(changed(usual, 30, 3000))["events left out"])
-    depressed = replace(usual, values=usual.values * np.r_[[1] * 54, 0, 0, [0.5] * 4])
+    depressed = replace(usual, values=usual.values * np.r_[[1] * 54, 0, 0, 0.3, 0.4, 0.5, 0.6])
     assert assumed(depressed)["recovery"].size > 0
     assert "machines" in str(assumed(replace(usual, drivers=(replace(B, name="machines"),)))["future drivers"])
 

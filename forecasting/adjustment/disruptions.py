@@ -62,7 +62,7 @@ def fit_alike(one: Series, other: Series) -> bool:
         return True
     first, second = structure_of(one.completed), structure_of(other.completed)
     differently_left_out = (first.left_out != second.left_out) & (first.series.status == 0)
-    return not differently_left_out.any() and np.array_equal(first.learnt.last.state, second.learnt.last.state)
+    return not differently_left_out.any() and np.array_equal(first.learnt.state, second.learnt.state)
 
 
 def events_matter(series: Series) -> bool:

@@ -26,7 +26,7 @@ def _shared_draws(horizon: int, paths: int) -> Floats:
 
 def correlated_shocks(series: Series, horizon: int) -> Floats:
     paths = PATHS if series.frequency.per_year <= 12 else _PATHS_OF_LONG_HORIZONS
-    surprises = structure_of(series).learnt.last.surprises[-_WINDOW:]
+    surprises = structure_of(series).learnt.surprises[-_WINDOW:]
     known = ~np.isnan(surprises)
     if known.sum() < _FEWEST_SURPRISES or not np.nanstd(surprises) > 0:
         return np.random.default_rng(series.seed).standard_normal((paths, horizon))

@@ -19,7 +19,7 @@ _LARGEST_SURPRISE = 3  # deviations; a shock counts as this
 
 def _recent_size(structure: Structure) -> float:
     """Of the model's surprises, against what it expects: over 1 if the series has lately been wilder than of old."""
-    surprises, shocked = structure.learnt.last.surprises, structure.learnt.shocks.chances.max(axis=0)
+    surprises, shocked = structure.learnt.surprises, structure.learnt.shocks.chances.max(axis=0)
     known = ~np.isnan(surprises)
     squares = np.maximum(np.minimum(surprises**2, _LARGEST_SURPRISE**2), shocked * _LARGEST_SURPRISE**2)[known]
     half_life = max(_HALF_LIFE_YEARS * structure.series.frequency.per_year, _USUAL_WEIGHT)

@@ -34,7 +34,7 @@ class StructuralFit(Fit):
 
     @property
     def description(self) -> str:
-        names = {term.part for term in self.learnt.system.terms} - {Part.LEVEL, Part.SWINGS}
+        names = {term.part for term in self.learnt.design.layout.terms} - {Part.LEVEL, Part.SWINGS}
         words = ["Level", *(part.lower() for part in Part if part in names)]
         return ", ".join(words) + ", with seasons borrowed from its like" * (MARKET in self.learnt.design.names)
 

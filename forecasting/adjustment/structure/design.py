@@ -29,12 +29,12 @@ class Design:
     plain: bool
     scale: Scale
     noise: float
-    system: System  # over the window
+    layout: System  # its terms, over no periods
     dates: tuple[int, ...] = ()  # of the year, that stand out
 
     @classmethod
-    def of(cls, series: Series, plain: bool, borrowed: Floats | None) -> Self:
-        """`borrowed` is its market's seasons."""
+    def of(cls, series: Series, plain: bool, borrowed: Floats | None) -> tuple[Self, System]:
+        """With its terms over the window. `borrowed` is its market's seasons."""
         window, per_year = window_of(series), series.frequency.per_year
         scale = Scale.of(series.observed[window], series.frequency)
         values = scale.apply(series.observed[window])
@@ -47,18 +47,19 @@ class Design:
         if per_year == 365 and not plain and len(values) > per_year:
             dates = _standing_dates(System(terms, per_year), values, noise, series.start + window.start)
             terms += [date_term(series.start, len(series), dates).over(window)] if dates else []
-        return cls(plain, scale, noise, System(terms, per_year), dates)
+        layout = System([term._replace(columns=np.zeros((len(term.columns), 0))) for term in terms], per_year)
+        return cls(plain, scale, noise, layout, dates), System(terms, per_year)
 
     @property
     def names(self) -> list[str]:
-        return [term.name for term in self.system.terms]
+        return [term.name for term in self.layout.terms]
 
     def over(self, series: Series, borrowed: Floats | None, periods: slice) -> System:
         """The same terms over other periods. One that this series lacks, such as a driver, is 0."""
         columns = {term.name: term.columns for term in _terms(series, self.plain, self.dates, borrowed, periods.stop)}
         absent = np.zeros((1, periods.stop))
-        terms = [term._replace(columns=columns.get(term.name, absent)[:, periods]) for term in self.system.terms]
-        return System(terms, self.system.per_year)
+        terms = [term._replace(columns=columns.get(term.name, absent)[:, periods]) for term in self.layout.terms]
+        return System(terms, self.layout.per_year)
 
 
 def _terms(series: Series, plain: bool, dates: tuple[int, ...], borrowed: Floats | None, length: int) -> list[Term]:

@@ -13,7 +13,7 @@ from forecasting.adjustment.structure.marks import Marks
 from forecasting.adjustment.structure.scale import Scale
 from forecasting.adjustment.structure.shocks import ONE_OFF, SHIFT
 from forecasting.adjustment.structure.system import System
-from forecasting.adjustment.structure.terms import MARKET, OPENING, Part
+from forecasting.adjustment.structure.terms import MARKET, Part
 from forecasting.core.arrays import Floats, Mask
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
@@ -27,7 +27,6 @@ class Structure:
 
     series: Series
     design: Design
-    system: System
     learnt: Learnt
     marks: Marks
 
@@ -38,7 +37,12 @@ class Structure:
     @property
     def skipped(self) -> int:
         """How many periods are too old to have been learnt from."""
-        return len(self.series) - len(self.system.columns)
+        return len(self.series) - len(self.learnt.jumps)
+
+    @property
+    def system(self) -> System:
+        """Built anew, being large."""
+        return _system(self.design, self.series, window_of(self.series))
 
     @property
     def is_constant(self) -> bool:
@@ -49,17 +53,17 @@ class Structure:
 
     @cached_property
     def parts(self) -> dict[Part, Floats]:
-        recent = self.system.smoothed(self.learnt.last)
+        recent = self.learnt.parts
         if not self.skipped:
             return recent
-        older = _system(self.design, self.series, slice(0, self.skipped)).frozen(self.learnt.last.state)
+        older = _system(self.design, self.series, slice(0, self.skipped)).frozen(self.learnt.state)
         older[Part.LEVEL][:] = older[Part.SWINGS][:] = np.nan
         return {part: np.append(older[part], recent[part]) for part in Part}
 
     @cached_property
     def jumps(self) -> Floats:
         """Of the level, in each period."""
-        return self.whole(self.learnt.shocks.variances[SHIFT] * self.learnt.last.scores[:, 0])
+        return self.whole(self.learnt.jumps)
 
     @cached_property
     def one_offs(self) -> Mask:
@@ -71,15 +75,14 @@ class Structure:
 
     @cached_property
     def depressed(self) -> Mask:
-        inside = np.zeros(len(self.system.columns), bool)
+        inside = np.zeros(len(self.learnt.jumps), bool)
         for span in self.learnt.stretches:
             inside[span] = True
         return self.whole(inside) & ~self.marks.ordinary
 
     @cached_property
     def ramp(self) -> Mask:
-        states = self.system.states_of(OPENING)
-        steep = self.whole(self.system.columns[:, states] @ self.learnt.last.state[states] < _STEEP_OPENING)
+        steep = self.whole(self.learnt.opening < _STEEP_OPENING)
         return steep & ~self.marks.ordinary & (steep.sum() < self.series.observed_count / 2)
 
     @cached_property
@@ -89,30 +92,29 @@ class Structure:
 
     def coefficients(self, name: str) -> tuple[Floats, Floats]:
         """A term's at the series' end, and their covariance. Empty if it has no such term."""
-        states, last = self.system.states_of(name), self.learnt.last
-        return last.state[states], last.covariance[np.ix_(states, states)]
+        states = self.design.layout.states_of(name)
+        return self.learnt.state[states], self.learnt.covariance[np.ix_(states, states)]
 
     @cached_property
     def expected_last(self) -> tuple[float, float] | None:
         """What the earlier values led one to expect of the last, and the deviation of that."""
-        score, information = self.learnt.last.scores[-1, -1], self.learnt.last.information[-1, -1]
-        if not information or self.series.observed_count < 2:
+        miss, deviation = self.learnt.last_miss
+        if np.isnan(miss) or self.series.observed_count < 2:
             return None
-        variance = 1 / information - self.learnt.shocks.variances[:, -1].sum()
-        return float(self.scale.apply(self.series.observed[-1:])[0] - score / information), max(variance, 0) ** 0.5
+        return float(self.scale.apply(self.series.observed[-1:])[0] - miss), deviation
 
     def ahead(self, history: Series, horizon: int) -> dict[Part, Floats]:
         """`history` is the series with its drivers' future values."""
-        return _future(self, history, horizon).expected(self.learnt.last.state)
+        return _future(self, history, horizon).expected(self.learnt.state)
 
     def error_factor(self, history: Series, horizon: int) -> Floats:
-        return _future(self, history, horizon).error_factor(self.learnt.variances, self.learnt.last.covariance)
+        return _future(self, history, horizon).error_factor(self.learnt.variances, self.learnt.covariance)
 
     def pattern(self, first: pd.Period, length: int) -> Floats:
         """Its latest seasons and calendar over any periods, but for the length of the months."""
         terms = dated_terms(first, length, self.series.country, self.series.unit.adds_up)
-        state, own = self.learnt.last.state, set(self.design.names) - {MONTH_LENGTH}
-        effects = (state[self.system.states_of(term.name)] @ term.columns for term in terms if term.name in own)
+        state, own = self.learnt.state, set(self.design.names) - {MONTH_LENGTH}
+        effects = (state[self.design.layout.states_of(term.name)] @ term.columns for term in terms if term.name in own)
         return sum(effects, np.zeros(length))
 
     def on(self, history: Series) -> "Structure":
@@ -152,7 +154,7 @@ def _learnt(series: Series, design: Design, system: System, variances: Floats | 
 
     def under(used: Marks) -> Structure:
         learnt = learn(system, values, status, used.over(window), design.noise, variances)
-        return Structure(series, design, system, learnt, marks)
+        return Structure(series, design, learnt, marks)
 
     if marks.ordinary.any() and not design.plain:  # or an overruled value would make events of its neighbours
         free = under(marks.none())
@@ -167,8 +169,7 @@ def _learnt(series: Series, design: Design, system: System, variances: Floats | 
 @lru_cache(maxsize=64)
 def _fitted(series: Series, plain: bool) -> Structure:
     series.require(1, "A forecast")
-    design = Design.of(series, plain, None if plain else _borrowed(series, len(series)))
-    return _learnt(series, design, design.system)
+    return _learnt(series, *Design.of(series, plain, None if plain else _borrowed(series, len(series))))
 
 
 @lru_cache(maxsize=64)

@@ -13,7 +13,7 @@ from forecasting.adjustment.structure.dated import OWN_SEASON
 from forecasting.adjustment.structure.marks import Marks
 from forecasting.adjustment.structure.shocks import CERTAIN_SHIFT, RECURRING, SHIFT, Shocks
 from forecasting.adjustment.structure.system import Pass, System
-from forecasting.adjustment.structure.terms import Part
+from forecasting.adjustment.structure.terms import OPENING, Part
 from forecasting.core.arrays import Floats, Ints, Mask, present
 
 _ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
@@ -23,11 +23,24 @@ _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
+    """Only what is small, as a server remembers hundreds of fits. Arrays run over the window."""
+
     variances: Floats
+    state: Floats  # after the last period
+    covariance: Floats
+    parts: dict[Part, Floats]
+    surprises: Floats  # in standard deviations
     shocks: Shocks
-    last: Pass
+    jumps: Floats  # of the level
+    opening: Floats  # the ramp's part of the level
+    last_miss: tuple[float, float]  # of what the other values led one to expect, and its usual size
     stretches: list[slice]  # those that are over, and so left out
     recovery: Recovery
+
+
+def _last_miss(found: Pass, shocks: Shocks) -> tuple[float, float]:
+    score, information = found.scores[-1, -1], found.information[-1, -1] or np.nan
+    return score / information, np.sqrt(np.maximum(1 / information - shocks.variances[:, -1].sum(), 0))
 
 
 def _allowed(system: System, values: Floats, marks: Marks) -> Mask:
@@ -81,4 +94,17 @@ def learn(
                 shocks = Shocks(shocks.variances * ~np.isnan(seen), shocks.chances, _allowed(system, seen, marks))
                 variances = prior if learning else variances
     shocks = shocks._replace(variances=shocks.variances + marked, chances=np.maximum(shocks.chances, marked > 0))
-    return Learnt(variances, shocks, system.run(seen, variances, shocks.variances), stretches, recovery)
+    found, opening = system.run(seen, variances, shocks.variances), system.states_of(OPENING)
+    return Learnt(
+        variances,
+        found.state,
+        found.covariance,
+        system.smoothed(found),
+        found.surprises,
+        shocks,
+        shocks.variances[SHIFT] * found.scores[:, 0],
+        system.columns[:, opening] @ found.state[opening],
+        _last_miss(found, shocks),
+        stretches,
+        recovery,
+    )
