@@ -15,6 +15,8 @@ from .models import SarimaAverage as SarimaAverage
 from .models import SeasonalNaive as SeasonalNaive
 from .models import Structural as Structural
 from .models import Theta as Theta
+from .planning.driver_effect import driver_effect as driver_effect
+from .planning.event_effect import event_effect as event_effect
 from .reading import read as read
 from .series import Series as Series
 from .series.status import Status as Status

@@ -2,7 +2,7 @@ import streamlit as st
 
 from forecasting.reporting.charts import history
 from forecasting.reporting.sentences.series import history_finding
-from forecasting.ui import adjusting, editing, events, keys, members, preview, shell, source, state
+from forecasting.ui import adjusting, editing, events, keys, measuring, members, preview, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
@@ -35,6 +35,7 @@ elif view != "Keys":
                 editing.reopening()
                 with st.expander("Drivers"):
                     adjusting.driver_choice()
+                    measuring.drivers()
                     source.series_to_add()
             match view:
                 case "History":

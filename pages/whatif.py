@@ -2,14 +2,17 @@ import streamlit as st
 
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import measurable, what_if
-from forecasting.ui import assumed, controls, downloads, members, money, scenarios, shell, state, whatif
+from forecasting.ui import assumed, controls, downloads, measuring, members, money, scenarios, shell, state, whatif
 from forecasting.ui.display import beside, explained, literal
 
 shell.enter()
 asked = state.current()
 analysis, note = measurable(asked)
 views = whatif.views(analysis)
-view = state.choice_of_view(views) if len(views) > 1 else next(iter(views))
+view = state.choice_of_view([*views, measuring.VIEW])
+if view == measuring.VIEW:
+    measuring.view()
+    st.stop()
 side, results = beside()
 with side:
     with st.container():

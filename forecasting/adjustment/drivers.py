@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.seasonal import STRONG_SEASON, seasonal_strength
-from forecasting.core.arrays import Floats, interpolate
+from forecasting.core.arrays import Floats, interpolate, present
 from forecasting.series import Series
 from forecasting.series.periods import parse_period
 
@@ -16,7 +16,8 @@ _YEARS_AHEAD = 2  # a convention: how far the assumed values are written out aro
 
 def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
     """Past its end a driver repeats its last season if it is seasonal, is 0 if it is an on-off one, or else holds."""
-    known = interpolate(driver.values)
+    is_ticked = (present(driver.values) == 1).all()  # a 1 marks each period that has it, and the rest are blank
+    known = np.nan_to_num(driver.values) if is_ticked else interpolate(driver.values)
     on_off = not known.all() or not np.ptp(known)
     at = driver.position(first) + np.arange(length)
     if len(known) >= 2 * driver.season and seasonal_strength(known, driver.season) > STRONG_SEASON:

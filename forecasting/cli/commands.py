@@ -158,6 +158,31 @@ def pace(method: str | None, **rest: Any) -> None:
 
 
 @commands.command()
+@click.option("--from", "first", metavar="PERIOD", help="When it began.")
+@click.option("--to", "last", metavar="PERIOD", help="The last period to count.  [default: a year on]")
+@click.option("--control", multiple=True, metavar="NAME", help="A series that it did not touch; may be repeated.")
+@click.option("--together", is_flag=True, help="Measure the series' total.")
+@_options(reads_files, to_output)
+def effect(
+    first: str | None,
+    last: str | None,
+    control: tuple[str, ...],
+    together: bool,
+    output: tuple[str, ...],
+    **source: Any,
+) -> None:
+    """Measure what began on a date, or else what each --driver brings."""
+    from forecasting.cli import measuring
+
+    destinations = outputs.checked(output, source["files"])
+    analysis, names = opening.open_files(**source)
+    question = measuring.question_of(analysis, first, last, control)
+    if question and not source["series"]:
+        names = [name for name in names if name not in question.controls]
+    sys.exit(measuring.run(analysis, names, question, together, destinations))
+
+
+@commands.command()
 @_options(reads_files, in_parallel, to_output)
 def advise(**rest: Any) -> None:
     """Print the advisor's probability for each of its nine methods."""

@@ -22,6 +22,7 @@ from forecasting.reporting.tables.budget import pace_row
 class Result(NamedTuple):
     table: pd.DataFrame
     notes: Sequence[str] = ()
+    for_workbook: pd.DataFrame | None = None  # where the CSV's columns would be misread
 
 
 class Written(NamedTuple):
@@ -32,8 +33,8 @@ class Written(NamedTuple):
 
 def written(job: Callable[[Analysis], Result], with_table: bool, analysis: Analysis) -> Written:
     """Workers write their own rows, and send the table too only if it is needed: both are slow for one process."""
-    table, notes = job(analysis)
-    return Written(to_csv(table), table if with_table else None, notes)
+    table, notes, other = job(analysis)
+    return Written(to_csv(table), (table if other is None else other) if with_table else None, notes)
 
 
 def read(analysis: Analysis) -> Result:

@@ -9,6 +9,7 @@ from forecasting.core.frozen import Frozen
 from forecasting.planning.budget import Budget, Monthly, by_month, whole_years, with_months
 from forecasting.planning.fiscal import months_of
 from forecasting.planning.law import Schedules
+from forecasting.planning.question import Question
 from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.series.periods import labels
 
@@ -37,6 +38,7 @@ class Plan(Frozen):
     budget_year: int | None = Field(None, title="the budget sheet's year")
     reconcile_sheet: bool = Field(True, title="the budget sheet's reconciliation")
     scenarios: Annotated[tuple[Scenario, ...], AfterValidator(_distinct)] = ()
+    question: Question | None = Field(None, title="the effect to measure")
     measure: Measure = "series"
     hold_sources: tuple[tuple[str, str], ...] = ()  # a volume series, and the series that has its win or hold, or ""
     hold: float | None = Field(None, gt=0, le=100)  # in percent, for a series with no such source

@@ -79,7 +79,9 @@ def driver_terms(series: Series, length: int) -> Iterator[Term]:
     """A driver that is always positive acts in proportion. Any other, such as a promotion, acts by being there."""
     for driver in series.drivers:
         values = driver_values(driver, series.start, length)
-        known = values[: len(series)]
+        known = values[: len(series)][series.status == 0]  # machines are 0 while closed, but are no promotion
+        if not len(known):
+            continue
         if known.min() > 0:
             column = np.log(np.maximum(values / known.mean(), _LEAST_DRIVER * known.min() / known.mean()))
         else:

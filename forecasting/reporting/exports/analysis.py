@@ -10,7 +10,7 @@ from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.months import is_finer_than_months
 from forecasting.reporting.charts import forecasts
-from forecasting.reporting.exports import budget
+from forecasting.reporting.exports import budget, measured
 from forecasting.reporting.exports import planning as common
 from forecasting.reporting.exports.parts import Plot, Table
 from forecasting.reporting.exports.report import Part, Sections, to_report
@@ -101,6 +101,7 @@ def workbook(analysis: Analysis) -> bytes:
         f"Outlook in {plan.measure}": in_measure,
         "Budget": lambda: common.budgets(baseline(analysis), plan),
         **common.scenario_sheets(lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan),
+        **measured.sheets(analysis),
         "Assumptions": lambda: common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
         "Metrics": lambda: _metrics(analysis),
         "Holdout forecasts": lambda: _of_holdout(
@@ -150,6 +151,7 @@ def report(analysis: Analysis) -> bytes:
         "Scenarios": lambda: common.scenario_parts(
             lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan
         ),
+        **measured.sections(analysis),
         "Against the earlier forecast": earlier,
         "Forecast": lambda: [_forecast(analysis)],
         "Accuracy": accuracy,

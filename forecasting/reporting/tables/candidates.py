@@ -10,6 +10,8 @@ from forecasting.identification.correlogram import correlogram
 from forecasting.models.base import fitted
 from forecasting.models.sarima.fit import SarimaFit
 from forecasting.models.sarima.model import AutoSarima, Sarima
+from forecasting.planning.driver_effect import sarima_driver_effect
+from forecasting.reporting.sentences.measured import in_percent
 from forecasting.series import Series
 
 _TERM_ORDER = ("ar", "ma", "sar", "sma")
@@ -34,6 +36,14 @@ def _statistics(fit: SarimaFit) -> dict[str, Cell]:
         "Ljung-Box p-value": test.p_value,
         "Parameters, with σ": fit.parameter_count,
     }
+
+
+def _effect(fit: SarimaFit, driver: Series) -> str:
+    try:
+        found = sarima_driver_effect(fit, driver)
+    except InputError:
+        return "none that can be measured"
+    return in_percent(found) + f" for a rise of {found.rise:g}%" * bool(found.rise)
 
 
 def _data_of(fit: SarimaFit) -> tuple[object, ...]:
@@ -68,7 +78,9 @@ def candidate_table(models: Mapping[str, Sarima | AutoSarima], series: Series) -
             "D": fit.seasonal_order[1],
         }
         for term, row in fit.coefficients.reindex(terms).iterrows():
-            column |= {str(term): row.estimate, f"{term} t ratio": row.t_ratio}
+            column |= {} if str(term).startswith("driver ") else {str(term): row.estimate}
+            column[f"{term} t ratio"] = row.t_ratio
+        column |= {f"Effect of {driver.name}": _effect(fit, driver) for driver in series.drivers}
         rivals = [other.aic for other in fits.values() if _data_of(other) == _data_of(fit)]
         column |= _statistics(fit) | {
             "AIC rank, like for like": f"{sum(aic < fit.aic for aic in rivals) + 1} of {len(rivals)}"

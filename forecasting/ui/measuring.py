@@ -1,0 +1,188 @@
+"""What-if's view of what a past event or a driver did."""
+
+import streamlit as st
+
+from forecasting.analysis import Analysis, precedents
+from forecasting.analysis.templates import placed
+from forecasting.planning.event_effect import FEWEST_BEFORE, period_of
+from forecasting.planning.question import Question
+from forecasting.planning.reusing import as_effect
+from forecasting.planning.scenario import Effect
+from forecasting.reporting.charts import history
+from forecasting.reporting.charts import measured as charts
+from forecasting.reporting.sentences.measured import measured_finding, reused_terms
+from forecasting.reporting.tables import measured as table
+from forecasting.series.periods import label, labels
+from forecasting.ui import scenarios, state, tables
+from forecasting.ui.display import beside, caption, explained, finding, literal, show
+
+VIEW = "Measure an effect"
+_OWN_DATE = "Something else, on a date"
+
+
+def _ask(question: Question) -> None:
+    state.change(lambda old: old.with_plan(question=question), "Changed the effect to measure")
+
+
+def _title(question: Question) -> str:
+    return question.driver or f"{question.name}, {question.first}"
+
+
+def _occasion(analysis: Analysis, question: Question | None, offered: list[Question]) -> bool:
+    """Gives whether the question is one of those offered."""
+    titles = {_title(each): each for each in offered}
+    chosen = _title(question) if question and _title(question) in titles else _OWN_DATE
+    held = question or Question()
+
+    def choose(title: str) -> None:
+        own = Question(first=held.first or label(analysis.series.completed.end))
+        _ask(titles.get(title, own).replace(controls=() if titles.get(title, own).driver else held.controls))
+
+    if titles:
+        help = "A driver, an event from Data, another property's opening, or any date."
+        state.bound(st.selectbox, "What happened", chosen, choose, options=[*titles, _OWN_DATE], help=help)
+    return chosen != _OWN_DATE
+
+
+def _dates(analysis: Analysis, question: Question) -> None:
+    series = analysis.series.completed
+    periods = labels(series.periods[FEWEST_BEFORE:])[::-1]
+    first, last = (
+        label(period_of(text, series, is_end)) if text else None
+        for text, is_end in ((question.first, False), (question.last, True))
+    )
+
+    def move(start: str | None) -> None:
+        if start:
+            _ask(question.replace(name="", first=start, last=question.last * bool(last and last >= start)))
+
+    state.bound(
+        st.selectbox,
+        "From",
+        first,
+        move,
+        options=list(dict.fromkeys(filter(None, [*periods, first]))),
+        index=None,
+        placeholder=f"Choose a {series.frequency.noun}",
+        help="The first period that it touched. Type to search.",
+    )
+    if first:
+        state.bound(
+            st.selectbox,
+            "Until",
+            last,
+            lambda end: _ask(question.replace(last=end or "")),
+            options=list(dict.fromkeys(filter(None, [*(each for each in periods[::-1] if each >= first), last]))),
+            index=None,
+            placeholder="It goes on",
+            help="Its last period, if it ended. One that goes on is measured over its first year.",
+        )
+
+
+def _controls(analysis: Analysis, question: Question) -> None:
+    if possible := precedents.possible_controls(analysis, question):
+        state.bound(
+            st.multiselect,
+            "Controls",
+            list(question.controls),
+            lambda names: _ask(question.replace(controls=names)),
+            options=possible,
+            max_selections=12,
+            select_all=False,
+            placeholder="None",
+            help="Series that usually move with this one, and that it did not touch. What moved them is not counted.",
+        )
+
+
+def _question(analysis: Analysis) -> Question | None:
+    offered = precedents.offered(analysis)
+    question = precedents.asked(analysis) or next(iter(offered), None)
+    is_offered = _occasion(analysis, question, offered)
+    if not (question and question.driver):
+        _dates(analysis, question or Question())
+    if question and not question.driver:
+        _controls(analysis, question)
+        if not is_offered:
+            state.bound(
+                st.text_input,
+                "Call it",
+                question.name,
+                lambda name: _ask(question.replace(name=name.strip())),
+                placeholder="Such as “Rivers opens”",
+                help="As in the report, and in a scenario.",
+            )
+    return question
+
+
+def _use(effect: Effect, target: str | None) -> None:
+    """It shows the scenario on the series that it went to. A click that arrives twice adds it once."""
+    if st.session_state.get(state.view_key()) != VIEW:
+        return
+    if target:
+        state.update(selection=(target,))
+    scenarios.include(placed(effect, state.current()))
+    st.session_state[state.view_key()] = "Over time"
+
+
+def _reuse(analysis: Analysis, effect: Effect) -> None:
+    alike = [each.name for each in analysis.catalogue.alike(analysis.names[0]) if (each.name,) != analysis.names]
+    target = None
+    if alike:
+        help = "You can add others in the scenario, under “Timing and scope”."
+        target = st.selectbox("Use it on", alike, index=None, placeholder="The series in view", help=help)
+    st.button(
+        "Use in a scenario",
+        type="primary",
+        icon=":material/add:",
+        width="stretch",
+        on_click=_use,
+        args=(effect, target),
+        help="It starts with the next period. It joins the scenario in view, or starts the first.",
+    )
+    caption(f"As {reused_terms(effect)}.")
+
+
+def _from_other_data(analysis: Analysis, effect: Effect | None) -> None:
+    """A precedent is often in another file. The last one measured in each is kept while the tab is open."""
+    kept: dict[int, Effect] = st.session_state.setdefault("measured effects", {})
+    if effect:
+        kept[hash(analysis.dataset)] = effect
+    if others := {key: each for key, each in kept.items() if key != hash(analysis.dataset)}:
+        with st.expander("Measured in other data"):
+            for key, each in others.items():
+                caption(f"{each.measured}: {reused_terms(each)}.")
+                st.button(
+                    literal(f"Use “{each.name}”"),
+                    key=f"reuse {key}",
+                    on_click=_use,
+                    args=(each, None),
+                    help="Adds it to a scenario, on the series in view.",
+                )
+
+
+def view() -> None:
+    analysis, (side, results), effect = state.current(), beside(), None
+    with results, explained():
+        with side:
+            question = _question(analysis)
+        if question is None:
+            finding("Choose when something happened, to see what it cost or brought.")
+            show(history.history(analysis.series, 0), "history")
+        else:
+            found = precedents.answer(analysis, question)
+            finding(measured_finding(found))
+            show(charts.measured(found), "measured")
+            tables.show_readable(table.measured([found]), table.TITLE)
+            caption("Ranges hold the truth four times in five.", *found.notes)
+            with side:
+                _reuse(analysis, effect := as_effect(found))
+    with side:
+        _from_other_data(analysis, effect)
+
+
+def drivers() -> None:
+    """What each driver in use brings."""
+    analysis = state.current()
+    for question in precedents.driver_questions(analysis):
+        with explained():
+            caption(measured_finding(precedents.answer(analysis, question)))
