@@ -26,8 +26,10 @@ GROUPS = {
 _terms = design._terms
 
 
-def without_terms(unwanted):
-    return patch.object(design, "_terms", lambda *given: [term for term in _terms(*given) if not unwanted(term)])
+def without_terms(unwanted, **others):
+    return patch.multiple(
+        design, _terms=lambda *given: [term for term in _terms(*given) if not unwanted(term)], **others
+    )
 
 
 def without_slope(*given):
@@ -45,7 +47,7 @@ LEFT_OUT = {
     "The opening ramp": lambda: without_terms(lambda term: term.name == OPENING),
     "The time of year": lambda: without_terms(lambda term: term.part == Part.YEAR),
     "Seasons borrowed from its like": lambda: without_terms(lambda term: term.name == MARKET),
-    "The calendar": lambda: without_terms(lambda term: term.part == Part.CALENDAR),
+    "The calendar": lambda: without_terms(lambda term: term.part == Part.CALENDAR, _standing_dates=lambda *_: ()),
     "One-offs": lambda: without_shock(shocks.ONE_OFF),
     "Level shifts": lambda: without_shock(shocks.SHIFT),
     "Depressed stretches": lambda: patch.object(learning, "depressed_stretches", lambda *_: []),

@@ -57,8 +57,10 @@ class Design:
     def over(self, series: Series, borrowed: Floats | None, periods: slice) -> System:
         """The same terms over other periods. One that this series lacks, such as a driver, is 0."""
         columns = {term.name: term.columns for term in _terms(series, self.plain, self.dates, borrowed, periods.stop)}
-        absent = np.zeros((1, periods.stop))
-        terms = [term._replace(columns=columns.get(term.name, absent)[:, periods]) for term in self.layout.terms]
+        terms = [
+            term._replace(columns=columns.get(term.name, np.zeros((len(term.columns), periods.stop)))[:, periods])
+            for term in self.layout.terms
+        ]
         return System(terms, self.layout.per_year)
 
 
