@@ -1,6 +1,7 @@
 """What a series' structure says in percent: its parts, the calendar's effects, and growth without them."""
 
 from calendar import day_name, month_name
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pandas as pd
 from forecasting.adjustment.structure.dated import (
     CASINO_WEEK,
     CASINO_WEEKDAYS,
+    DAY_OF_MONTH,
     MONTH_LENGTH,
     STANDING_DATES,
     WEEKDAY_MIX,
@@ -33,7 +35,7 @@ def _straightened(gaps: Floats) -> Floats:
     known = time[~np.isnan(gaps)]
     if not len(known):
         return np.zeros(len(gaps))
-    return np.polyval(np.polyfit(known, gaps[known], int(len(known) >= _FEWEST_FOR_SLOPE)), time)
+    return np.polyval(np.polyfit(known, gaps[known], int(len(known) >= _FEWEST_FOR_SLOPE)), time).astype(float)
 
 
 def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame:
@@ -71,7 +73,8 @@ def _weekdays(structure: Structure) -> dict[str, float]:
     series = structure.series
     if series.season == 7:
         week = np.exp(np.roll(structure.ahead(series, 7)[Part.WEEK], (series.end + 1).day_of_week))
-        return dict(zip(day_name, np.log(week / week.mean()), strict=True))
+        is_open = np.isin(range(7), series.periods[series.status == 0].day_of_week)
+        return dict(compress(zip(day_name, np.log(week / week[is_open].mean()), strict=True), is_open))
     if CASINO_WEEK not in structure.design.names:
         return {}
     (strength,), mix, (length,) = (structure.coefficients(name)[0] for name in (CASINO_WEEK, WEEKDAY_MIX, MONTH_LENGTH))
@@ -82,12 +85,10 @@ def _weekdays(structure: Structure) -> dict[str, float]:
     }
 
 
-def _name_of(term: Term, peak: Floats, structure: Structure) -> str:
-    """A date that stands out goes by that date."""
-    if term.name != STANDING_DATES:
-        return term.name
-    month, day = divmod(structure.design.dates[peak.argmax()], 100)
-    return f"{day} {month_name[month]}"
+def _name_of(term: Term, peak: pd.Period) -> str:
+    """A term that has many dates goes by the one on which it is greatest."""
+    dated = {STANDING_DATES: f"{peak.day} {month_name[peak.month]}", DAY_OF_MONTH: f"Day {peak.day} of a month"}
+    return dated.get(term.name, term.name)
 
 
 def _holidays(structure: Structure) -> dict[str, float]:
@@ -96,9 +97,9 @@ def _holidays(structure: Structure) -> dict[str, float]:
     for term in structure.system.terms:
         if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX):
             means, covariance = structure.coefficients(term.name)
-            peak = term.columns[:, np.abs(means @ term.columns).argmax()]
-            if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * np.sqrt(peak @ covariance @ peak)):
-                effects[_name_of(term, peak, structure)] = effect
+            peak = term.columns[:, at := int(np.abs(means @ term.columns).argmax())]
+            if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * float(peak @ covariance @ peak) ** 0.5):
+                effects[_name_of(term, structure.series.start + (structure.skipped + at))] = effect
     return effects
 
 

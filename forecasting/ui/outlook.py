@@ -47,8 +47,8 @@ def why() -> None:
         if shares
         else "The level is not always above 0, so its parts cannot be put in percent.",
         "The calendar is a period's days, weekdays and holidays; the Data page lists them, under “Calendar”.",
-        "These patterns are the structural model's. Ahead, the rest is where the forecast departs from them, as by "
-        "agreeing with a volume, adding up a total's members, or using another method.",
+        "These patterns are the structural model's. Agreeing with a volume, adding up members or another method can "
+        "move the level ahead, and leave a rest.",
     )
 
 

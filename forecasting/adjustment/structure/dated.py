@@ -13,7 +13,7 @@ from forecasting.series.holidays import EASTER, LUNAR_NEW_YEAR, days_off, holida
 from forecasting.series.periods import DAYS_IN_YEAR, frequency_of
 
 OWN_SEASON, MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX = "Each period's own", "Length", "Casino week", "Weekday mix"
-STANDING_DATES = "Dates that stand out"
+STANDING_DATES, DAY_OF_MONTH = "Dates that stand out", "Day of the month"
 # A day's takings against the average, Monday to Sunday, in a typical casino. Only the prior: the data moves it.
 CASINO_WEEKDAYS = np.array([-0.2, -0.22, -0.17, -0.12, 0.28, 0.38, 0.05])
 _THURSDAY, _FRIDAY, _SATURDAY = 3, 4, 5  # day 0 was a Thursday
@@ -41,7 +41,7 @@ def _season_terms(first: pd.Period, length: int) -> Iterator[Term]:
         yield Term("Weekdays", Part.WEEK, weekdays - 1 / 7, 0.5)
         yield Term("Year", Part.YEAR, _waves(year, 6), 0.08, doubt=1.5)
         month = ((dates.day - 1) / dates.days_in_month).to_numpy()
-        yield Term("Day of the month", Part.CALENDAR, _waves(month, 5), 0.015, doubt=1.5)
+        yield Term(DAY_OF_MONTH, Part.CALENDAR, _waves(month, 5), 0.015, doubt=1.5)
     elif frequency.per_year == 52:
         yield Term(OWN_SEASON, Part.YEAR, marks((52 * year).astype(int)), 0.03, 15, 1.5)
         yield Term("Year", Part.YEAR, _waves(year, 6), 0.1, 30, 1.5)

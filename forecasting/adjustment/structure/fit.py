@@ -158,7 +158,7 @@ def _learnt(series: Series, design: Design, system: System, variances: Floats | 
 
     if marks.ordinary.any() and not design.plain:  # or an overruled value would make events of its neighbours
         free = under(marks.none())
-        marks = marks._replace(calm=marks.calm | ~free.whole(free.learnt.shocks.chances.any(axis=0)))
+        marks = marks._replace(calm=marks.calm | ~free.whole(free.learnt.shocks.chances.sum(axis=0) > 0))
     unnamed = under(marks.only_ordinary())
     if not series.events:
         return unnamed

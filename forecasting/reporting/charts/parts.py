@@ -5,14 +5,14 @@ from calendar import day_abbr
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.effects import REST, in_percent
+from forecasting.adjustment.effects import CLOSURES, REST, in_percent
 from forecasting.adjustment.structure.terms import Part
 from forecasting.reporting.charts.chart import Chart, Panel, Spec, amount_axis, dates, past_title, time_axis
 from forecasting.reporting.charts.colours import INK, ORANGE, colour_of, tint
 from forecasting.series import Series
 
 _YEARS_SHOWN = {365: 1, 52: 2, 12: 3, 4: 5, 1: 15}  # of the past, by periods in a year
-_RECENT_DAYS = 56
+_RECENT_DAYS, _FEWEST_OPEN = 56, 3
 _MOST_BARS = 130
 _LEAST_REACH = 2  # percent on each side of an axis, so that a part which hardly matters looks it
 _ROW_HEIGHT = 180
@@ -26,13 +26,14 @@ def _since(series: Series, table: pd.DataFrame, periods: int = 0) -> int:
 
 
 def level(series: Series, table: pd.DataFrame, method: str) -> Chart:
-    """Days are averaged over a week, since their weekdays would hide all else."""
+    """Days are averaged over the open ones of a whole week, since their weekdays would hide all else."""
     chart = Chart("The actuals and the forecast, with the level that runs through them", 250, legend="above")
     chart.layout["hovermode"] = "x unified"
     panel, since = chart.panel(x=time_axis(series), y=amount_axis(series)), _since(series, table)
     values, how = table.sum(axis=1, skipna=False) * series.unit.scale, ""
     if series.season == 7:
-        values, how = values.rolling(7, center=True).mean(), ", 7-day average"
+        values, how = values.where(table.get(CLOSURES, 0 * values) == 0), ", 7-day average"
+        values = values.rolling(7, _FEWEST_OPEN, center=True).mean().iloc[:-3].reindex(table.index)
     x, count = dates(pd.PeriodIndex(table.index)), len(series)
     panel.line(x[since:count], values.to_numpy()[since:count], INK, past_title(series) + how, 1.6)
     panel.line(x[count:], values.to_numpy()[count:], colour_of(method), "Forecast" + how, 2.2)

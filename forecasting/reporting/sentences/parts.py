@@ -41,7 +41,7 @@ def growth_by_cause(series: Series, table: pd.DataFrame) -> pd.Series:
 
 def _level(series: Series, table: pd.DataFrame) -> str:
     now, then = (series.unit.format(table[Part.LEVEL].iloc[at]) for at in (len(series) - 1, -1))
-    each = f" a {series.frequency.noun}" * series.unit.adds_up
+    each = f" {'an open' if series.recurring.when else 'a'} {series.frequency.noun}" * series.unit.adds_up
     course = "stays there to" if now == then else f"goes to {then} by"
     return f"The level is {now}{each} now, and {course} {label(table.index[-1])}."
 
