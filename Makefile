@@ -26,6 +26,7 @@ benchmarks: .venv/.dev .venv-peers/.ready .venv-chronos/.ready
 	$(BIN)/python -m benchmarks.portfolio
 	$(BIN)/python -m benchmarks.totals
 	$(BIN)/python -m benchmarks.scenarios
+	$(BIN)/python -m benchmarks.effects
 	$(BIN)/python -m benchmarks.estimate
 	$(BIN)/python -m benchmarks.pace
 	$(BIN)/python -m benchmarks.dashboard

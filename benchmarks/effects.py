@@ -44,6 +44,10 @@ def members(name, half):
     return [replace(dataset(name)[each], country=country) for each, country in sorted(countries.items())]
 
 
+def _after_a_year(series):
+    return int(np.searchsorted(np.cumsum(series.status == 0), series.frequency.per_year)) + 1
+
+
 def occasions(name, half):
     """(series, start, length, percent). It has a year of figures before, and is open from just before to the end."""
     random = np.random.default_rng([len(name), half == markets.DESIGN])
@@ -51,7 +55,7 @@ def occasions(name, half):
         (series, start, length)
         for series in members(name, half)
         for length in SPANS[name]
-        for start in range(series.frequency.per_year + 1, len(series) - length)
+        for start in range(_after_a_year(series), len(series) - length)
         if not series.status[start - 1 : start + length].any() and series.values[start : start + length].sum() > 0
     ]
     count = DATES if name in MONTHLY else DATES // 4

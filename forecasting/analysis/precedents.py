@@ -17,6 +17,7 @@ from forecasting.planning.measured import Measured
 from forecasting.planning.question import Question
 from forecasting.series import Series
 from forecasting.series.context import index_by
+from forecasting.series.events import Event
 from forecasting.series.periods import label
 from forecasting.series.status import Status
 
@@ -46,10 +47,14 @@ def _openings(analysis: Analysis) -> Iterator[Question]:
         yield Question(name=f"Opening of {listed(list(names))}", first=label(start))
 
 
+def _prominence(event: Event) -> tuple[bool, bool, pd.Period]:
+    return event.kind == "shift", event.kind != "spike", event.first
+
+
 def _events(series: Series) -> Iterator[Question]:
-    """The latest first, with any closure that is not within one."""
+    """Shifts first and one-offs last, each from the latest, and then any closure that is not within one."""
     events = [each for each in find_disruptions(series).events if each.kind not in ("ramp", "ordinary")]
-    for name, kind, first, last in events[::-1]:
+    for name, kind, first, last in sorted(events, key=_prominence, reverse=True):
         yield Question(name=name, first=label(first), last="" if kind == "shift" else label(last))
     for first, last, why in series.spans()[::-1]:
         if why == Status.CLOSED and not any(each.first <= first <= each.last for each in events):

@@ -28,8 +28,7 @@ def _title(question: Question) -> str:
     return question.driver or f"{question.name}, {question.first}"
 
 
-def _occasion(analysis: Analysis, question: Question | None, offered: list[Question]) -> bool:
-    """Gives whether the question is one of those offered."""
+def _occasion(analysis: Analysis, question: Question | None, offered: list[Question]) -> None:
     titles = {_title(each): each for each in offered}
     chosen = _title(question) if question and _title(question) in titles else _OWN_DATE
     held = question or Question()
@@ -41,7 +40,6 @@ def _occasion(analysis: Analysis, question: Question | None, offered: list[Quest
     if titles:
         help = "A driver, an event from Data, another property's opening, or any date."
         state.bound(st.selectbox, "What happened", chosen, choose, options=[*titles, _OWN_DATE], help=help)
-    return chosen != _OWN_DATE
 
 
 def _dates(analysis: Analysis, question: Question) -> None:
@@ -97,20 +95,19 @@ def _controls(analysis: Analysis, question: Question) -> None:
 def _question(analysis: Analysis) -> Question | None:
     offered = precedents.offered(analysis)
     question = precedents.asked(analysis) or next(iter(offered), None)
-    is_offered = _occasion(analysis, question, offered)
+    _occasion(analysis, question, offered)
     if not (question and question.driver):
         _dates(analysis, question or Question())
     if question and not question.driver:
         _controls(analysis, question)
-        if not is_offered:
-            state.bound(
-                st.text_input,
-                "Call it",
-                question.name,
-                lambda name: _ask(question.replace(name=name.strip())),
-                placeholder="Such as “Rivers opens”",
-                help="As in the report, and in a scenario.",
-            )
+        state.bound(
+            st.text_input,
+            "Call it",
+            question.name,
+            lambda name: _ask(question.replace(name=name.strip())),
+            placeholder="Such as “Rivers opens”",
+            help="As in the report, and in a scenario.",
+        )
     return question
 
 
@@ -172,7 +169,7 @@ def view() -> None:
             found = precedents.answer(analysis, question)
             finding(measured_finding(found))
             show(charts.measured(found), "measured")
-            tables.show_readable(table.measured([found]), table.TITLE)
+            tables.show_readable(table.measured([found]).drop(columns="cause"), table.TITLE)
             caption("Ranges hold the truth four times in five.", *found.notes)
             with side:
                 _reuse(analysis, effect := as_effect(found))
