@@ -136,7 +136,8 @@ class RollUp:
 
     def part(self, name: str) -> Ledger:
         """With the same actuals and forecast, and quicker. Its paths are only for adding up."""
-        return WhatIf(self.portfolio.of(name), self.members[name].ledger).applied(BASELINE)
+        portfolio, ledger = self.portfolio, self.members[name].ledger
+        return WhatIf(portfolio.of(name), ledger, whole=portfolio.analysis, is_part=True).applied(BASELINE)
 
     def _names_in(self, group: str) -> list[str]:
         """With those that failed, as a total is known by all its members."""

@@ -52,6 +52,5 @@ def _until_shutdown(work: Callable[[], None]) -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_LOWEST_PRIORITY)
-    from forecasting.models.precompile import precompile
-
-    precompile()
+    for package in ("adjustment.structure", "arima"):  # the first page's events and the default need only the first
+        import_module(f"forecasting.{package}.precompile").precompile()
