@@ -1,5 +1,5 @@
-from forecasting.analysis import results
-from forecasting.analysis.pacing import has_days
+from forecasting.analysis import results, review
+from forecasting.analysis.days import has_days
 from forecasting.planning.months import is_finer_than_months
 from forecasting.ui import assumed, controls, downloads, editing, members, months, outlook, pacing, sheet, shell, state
 from forecasting.ui.display import beside, explained
@@ -13,7 +13,7 @@ views = {
     **({"By month": months.view} if is_finer_than_months(analysis.series) else {}),
     "Fiscal outlook": outlook.fiscal,
     **({"Budget": sheet.view} if analysis.series.frequency.per_year >= 12 else {}),
-    "Against the earlier forecast": outlook.against_earlier,
+    **({"Against the earlier forecast": outlook.against_earlier} if review.earlier_forecasts(analysis) else {}),
 }
 view = state.choice_of_view(views)
 if view == "Budget":  # twelve months need the whole width

@@ -7,12 +7,7 @@ from forecasting.ui.display import explained, finding, literal
 shell.enter()
 analysis = state.current()
 roll_up = portfolio.background().roll_up(analysis)
-others: dict[str, estimate.View] = {
-    "Each series": portfolio.table,
-    "Totals": portfolio.totals,
-    "Small multiples": portfolio.small_multiples,
-    "Shares": portfolio.shares,
-}
+others: dict[str, estimate.View] = {"Each series": portfolio.each_series, "Totals": portfolio.totals}
 views = estimate.among(others, roll_up)
 with st.container(horizontal=True, vertical_alignment="center"):
     view = state.choice_of_view(views)

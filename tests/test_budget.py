@@ -1,6 +1,8 @@
 """Budgets by month, and the budget sheet with its variance and its formulas."""
 
 import re
+from dataclasses import replace
+from datetime import date
 from io import BytesIO
 
 import numpy as np
@@ -14,12 +16,13 @@ from forecasting.analysis.budget_files import taken
 from forecasting.analysis.budgeting import Budgeting, with_typed_hold
 from forecasting.analysis.games import floor_of
 from forecasting.analysis.samples import open_sample
-from forecasting.analysis.whatif import baseline
+from forecasting.analysis.whatif import baseline, what_if
 from forecasting.core.errors import InputError
 from forecasting.planning.budget import read_budget
 from forecasting.planning.fiscal import months_of, totals
 from forecasting.planning.hold import typed_hold
 from forecasting.planning.plan import Plan
+from forecasting.planning.scenario import Effect, Opening, Scenario
 from forecasting.planning.sheet import Figures, Line
 from forecasting.reporting.exports import analysis as files
 from forecasting.reporting.exports import budget as exports
@@ -289,3 +292,39 @@ def test_rivers_needs_no_column_linked_by_hand(regulator_files):
     ]
     sheet = Budgeting(analysis).sheet
     assert sheet.win.sum() == pytest.approx(year_total(analysis, sheet.fiscal_year, "Total GGR"))
+
+
+def official(analysis, **changes):
+    return analysis.with_plan(scenarios=[Scenario(name="Plan", official=True, **changes)])
+
+
+@pytest.mark.parametrize("whole", [("Total",), ("Slots", "Poker")])
+def test_the_sheet_follows_the_official_scenario_and_a_files_total_feels_its_games_effect(whole):
+    ban = Effect(name="Ban", start=date(2013, 1, 1), size=-30, series=["Slots"])
+    analysis = official(casino(selection=whole), effects=[ban])
+    sheet = Budgeting(analysis).sheet
+    cells = as_text(sheet).set_index("")
+    assert cells.Dec.tolist() == ["1,000.0", "10.00", "100.0", "20.0", "120.0", "120.0"]
+    assert cells.Jan.tolist() == ["700.0", "10.00", "70.0", "20.0", "90.0", "120.0"]
+    assert "1.26K under “Plan”" in sheet_finding(sheet)
+    assert what_if(analysis).ledger(analysis.plan.official).point[:12] == pytest.approx(sheet.win)
+
+
+def test_a_new_property_is_in_the_sheets_total_and_cannot_be_reconciled_away():
+    members = (replace(row(name, [100] * 24), keys=Keys(property=name)) for name in "AB")
+    new = Opening(name="C", start=date(2012, 7, 1), size=600, opens_at=100, follows="A", takes=[("A", 20)])
+    analysis = official(analysis_of(*members, selection=["A", "B"]), openings=[new]).with_plan(reconcile_sheet=False)
+    wins = {line.title: line.now.win.sum() for line in Budgeting(analysis).sheet.lines}
+    assert wins == pytest.approx({"A": 1080, "B": 1200, "New properties and other": 600})
+
+
+def test_a_propertys_games_add_up_to_the_forecast_of_its_own_total():
+    assert year_total(noisy(), 2015, "Slots", "Poker") == pytest.approx(year_total(noisy(), 2015, "Total"))
+
+
+def test_weeks_are_shared_among_months_but_not_among_fiscal_years():
+    analysis = analysis_of(row("Win", [7] * 60, start="2011-05-01", freq="W-SUN")).with_plan(budget_year=2013)
+    sheet = Budgeting(analysis).sheet
+    # The year runs from the week that ends on 1 July 2012 to the one that ends on 30 June 2013.
+    assert sheet.win.tolist() == [37, *sheet.months.days_in_month[1:]]
+    assert sheet.win.sum() == year_total(analysis, 2013, "Win")

@@ -8,6 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
+from forecasting import read
 from forecasting.analysis import Analysis
 from forecasting.analysis.whatif import what_if
 from forecasting.core.errors import InputError
@@ -25,6 +26,7 @@ from forecasting.series.units import Unit
 from tests.command import floorcast
 from tests.made_up import schedule, seasonal_values
 from tests.test_tax import flat
+from tests.test_updating import table
 
 A, B = flat("A", 100, "A"), flat("B", 200, "B")
 TENTH = [schedule(10)]
@@ -237,3 +239,19 @@ def test_the_command_compares_a_saved_analysis_with_what_it_adopted(tmp_path):
     table = floorcast("estimate", tmp_path / "saved.json", "--since=may", "--jobs=1").table
     assert table[(table.series == "Total") & (table.measure == "tax")].law.tolist() == pytest.approx([360] * 3)
     assert "Choose from: May" in floorcast("estimate", tmp_path / "saved.json", "--since=June").errors
+
+
+def test_the_page_and_the_command_take_every_source_once(tmp_path):
+    """North's 300 of slots is no total of 100 and 200, and "N. Casino" is North again."""
+    wins = {"North / Slots win": 300, "North / Tables win": 100, "South / Slots win": 200, "South / Tables win": 50}
+    (path := tmp_path / "flat.csv").write_bytes(table(**{name: [win] * 24 for name, win in wins.items()})[1])
+    printed = floorcast("estimate", path, "--method", "naive").table.query("fiscal_year == 2023")
+    assert dict(zip(printed.series, printed.win, strict=True)) == {
+        name: 12 * win for name, win in (wins | {"Total": 650}).items()
+    }
+    for name in wins:
+        assert set(Portfolio(Analysis(dataset=read(path), selection=[name])).names) == set(wins)
+    games = {name: seasonal_values(24, seed=seed) for seed, name in enumerate(wins)}
+    again = replace(flat("N. Casino", 0, "N. Casino"), values=games["North / Slots win"] + games["North / Tables win"])
+    members = [replace(each, values=games[each.name], start=again.start) for each in read(path).series]
+    assert set(Portfolio(Analysis(dataset=Dataset((*members, again)))).names) == set(wins)

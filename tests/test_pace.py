@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting.analysis import Analysis, pacing
+from forecasting.analysis import Analysis, pacing, results
+from forecasting.analysis.days import in_days
 from forecasting.analysis.updating import opened
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.pace import Pace
@@ -63,7 +64,22 @@ def test_days_that_are_rolled_up_pace_alike_and_an_event_keeps_its_months():
     rolled = opened([("days.csv", CSV.encode())], ReadOptions(monthly=True)).replace(method="seasonal_naive")
     rolled = rolled.with_edits(rolled.edits_of("Win").with_event("Works", "disruption", "2024-02", "2024-03"))
     assert (rolled.series.frequency.name, pacing.pace(rolled).total) == ("monthly", 500)
-    assert str(pacing.in_days(rolled).series.events[0].last) == "2024-03-31"
+    assert str(in_days(rolled).series.events[0].last) == "2024-03-31"
+
+
+@pytest.mark.parametrize("selection", [["A win"], ["A win", "B win"]])
+def test_the_monthly_forecast_of_a_month_in_progress_is_what_its_days_give(selection):
+    noise = np.random.default_rng(0).lognormal(0, 0.05, (3, len(WIN)))
+    days = pd.DataFrame(dict(zip(["A win", "B win", "A coin-in"], (WIN * each for each in noise), strict=True)))
+    daily, rolled = (
+        opened([("days.csv", days.rename_axis("Day").to_csv().encode())], ReadOptions(monthly=monthly))
+        for monthly in (False, True)
+    )
+    assert pacing.pace(rolled).total == pytest.approx(pacing.pace(daily).total)
+    rolled = rolled.replace(selection=selection)
+    june, pace = results.forecast(rolled).to_frame().loc["2024-06"], pacing.pace(rolled)
+    assert june.forecast == pytest.approx(pace.total)
+    assert (june.lower_80, june.upper_80) == pytest.approx(pace.range_80, rel=0.01)
 
 
 @pytest.mark.parametrize("flags", [(), ("--monthly",)])

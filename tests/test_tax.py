@@ -225,6 +225,20 @@ def test_a_table_of_rates_as_people_write_it(start):
     assert rates(text) == (schedule(7.5, 1.5e6, 30, applies_to="Alpha, tables", start="2025-07"),)
 
 
+@pytest.mark.parametrize("start", ["FY26", "FY 2025-26"])
+def test_later_brackets_continue_the_schedule_above_them(start):
+    text = f"Casino,Game,Effective date,Over,Tax rate\nAll,All games,-,,5\nAlpha,slots,{start},0,10\n"
+    assert rates(text + f"Alpha,slots,,1M,20\n,,{start},2M,30") == (
+        schedule(5),
+        schedule(10, 1e6, 20, 2e6, 30, applies_to="Alpha, slots", start="2025-07"),
+    )
+
+
+def test_a_row_for_two_games_is_not_taken_for_one():
+    with pytest.raises(InputError, match="several games"):
+        rates("applies_to,rate\nslots & tables,10")
+
+
 def test_a_workbook_of_rates_with_dates_and_percentages():
     book, saved = openpyxl.Workbook(), BytesIO()
     for row in (COLUMNS, [None, date(2025, 1, 1), 0, 0.3, "apart", "promotional credits + 5%"]):

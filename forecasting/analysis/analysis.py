@@ -154,8 +154,11 @@ class Analysis(Frozen):
     def alone(self, name: str) -> Self:
         """Of one series, with only the data that it needs: small to send to a worker, and a key for its results."""
         needed = [name, *self.edits_of(name).drivers, self.hold_source(name)]
+        needed += [self.volume_source(name)] if self.dataset.unrolled else []  # its context has only the months
         dataset = Dataset(
-            tuple(map(self.dataset.bare, self.present(dict.fromkeys(needed)))), context=self.context(name)
+            tuple(map(self.dataset.bare, self.present(dict.fromkeys(needed)))),
+            unrolled=tuple(each for each in self.dataset.unrolled if each.name in needed),
+            context=self.context(name),
         )
         edits = [self._edits_by_name[each] for each in dataset if each in self._edits_by_name]
         return self.without_records().replace(

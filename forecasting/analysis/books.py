@@ -1,6 +1,6 @@
 """What the data says about tax: who pays it, what may be deducted, what was paid and at what rates."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -18,12 +18,20 @@ from forecasting.series import Series
 from forecasting.series.keys import Keys, is_within
 
 _EXACT = 1e-4  # of the tax: rates that miss by less explain it to its rounding
+_IMPRINTED = 3  # periods
 
 
 def beside(series: Series, first: pd.Period, length: int) -> Floats:
     """In currency, over other periods: 0 before it opens, and NaN after it ends."""
     at = series.position(first) + np.arange(length)
     return np.r_[0, series.amounts * series.unit.scale, np.nan][at.clip(-1, len(series)) + 1]
+
+
+def imprint(members: Sequence[Series]) -> tuple[str, ...] | None:
+    """Their sum's last figures, rounded, which another sum has only if it is the same. None if they never move."""
+    first = max(each.end for each in members) - (_IMPRINTED - 1)
+    sums = np.nansum([beside(each, first, _IMPRINTED) for each in members], axis=0)
+    return tuple(f"{each:.4e}" for each in sums) if len(set(sums)) == _IMPRINTED else None
 
 
 def _repeated(series: Series, calendar: Calendar) -> Floats:
@@ -69,11 +77,14 @@ class Books:
             for each in catalogue.dataset.series
             if each.unit.kind == "win" and each.keys.role != "derived" and not catalogue.parts(each.name)
         ]
-        by_game = {(each.keys.property, each.start.freqstr) for each in found if each.keys.game}
+        by_game: dict[tuple[str, str], list[Series]] = {}
+        for each in (each for each in found if each.keys.game):
+            by_game.setdefault((each.keys.property, each.start.freqstr), []).append(each)
+        added = set(map(imprint, by_game.values())) - {None}  # a report may spell one property in two ways
         return [
             self.analysis.member(each.name)
             for each in found
-            if each.keys.game or (each.keys.property, each.start.freqstr) not in by_game
+            if each.keys.game or not ((each.keys.property, each.start.freqstr) in by_game or imprint([each]) in added)
         ]
 
     @cached_property

@@ -117,6 +117,7 @@ class Budgeting:
         is_actual = np.all([months <= last, *(line.is_actual for line in lines)], axis=0)
         own, earlier, budgeted = (Figures(UNKNOWN, each) for each in (now, before, planned))
         title = "Reconciliation" if self.forecasts.can_reconcile else "Other"
+        title = "New properties and other" if self.forecasts.gains_a_property else title
         return [Line(title, "", False, own, earlier, budgeted, is_actual, UNKNOWN)]
 
     @cached_property
@@ -132,7 +133,7 @@ class Budgeting:
         typed = [line.with_hold(_over(by_month(plan.typed_holds, line.key), months) / 100) for line in lines]
         currency = self.analysis.catalogue[self.floor.games[0].key].unit.currency
         left = int((months - 12 >= self.forecasts.next_month).sum())
-        return Sheet(year, months, Unit(currency=currency), (*typed, *rest), budget, left)
+        return Sheet(year, months, Unit(currency=currency), (*typed, *rest), budget, left, plan.official.name)
 
     @property
     def assumptions(self) -> list[Assumption]:

@@ -4,13 +4,14 @@ from functools import lru_cache
 
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.days import paced
 from forecasting.models.base import MAX_HORIZON, Fit, fitted
 from forecasting.planning.ledger import Ledger
 
 
 def final_fit(analysis: Analysis) -> Fit:
     """The chosen method, refitted on all the data."""
-    return fitted(methods.chosen(analysis), analysis.series)
+    return paced(analysis, fitted(methods.chosen(analysis), analysis.series))
 
 
 def planning_horizon(analysis: Analysis) -> int:

@@ -1,8 +1,14 @@
 """Which series a scenario's effects and new properties reach, going by their keys."""
 
+from datetime import date
 from functools import lru_cache
 
+import numpy as np
+import pandas as pd
+
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.books import beside
+from forecasting.planning.ledger import ratio
 from forecasting.planning.scenario import Effect, Opening
 from forecasting.series.catalogue import Catalogue
 
@@ -22,6 +28,30 @@ def _reach(catalogue: Catalogue, names: tuple[str, ...]) -> set[str]:
 
 def touches(analysis: Analysis, effect: Effect, name: str) -> bool:
     return not effect.series or name in _reach(analysis.catalogue, effect.series)
+
+
+def as_felt(analysis: Analysis, effect: Effect, name: str) -> Effect | None:
+    """By a series, if at all. A total in the file feels an effect on its parts by their share of it."""
+    if touches(analysis, effect, name):
+        return effect
+    if name not in analysis.dataset or analysis.catalogue[name].keys.role != "total":
+        return None
+    if not (share := _share_touched(analysis, effect.series, effect.start, name)):
+        return None
+    return effect.replace(size=share * effect.size, below=share * effect.below, above=share * effect.above)
+
+
+@lru_cache(maxsize=64)
+def _share_touched(analysis: Analysis, names: tuple[str, ...], start: date, total: str) -> float:
+    """Over the year before the start, or as near to it as the total has figures."""
+    catalogue, whole = analysis.catalogue, analysis.member(total).completed
+    touched = catalogue.contained_in(total) & _reach(catalogue, names)
+    year = whole.frequency.per_year
+    first = whole.start + max(min(whole.position(pd.Period(start, whole.start.freq)), len(whole)) - year, 0)
+    outermost = sorted(touched.difference(*map(catalogue.contained_in, touched)))
+    amounts = beside(whole, first, year)
+    parts = [beside(analysis.member(name), first, year)[~np.isnan(amounts)] for name in outermost]
+    return float(np.clip(ratio(np.nansum(parts), np.nansum(amounts)), 0, 1))
 
 
 def _inside(analysis: Analysis, name: str) -> set[str]:

@@ -1,6 +1,7 @@
 """A total's forecast: its members' added up path by path, and reconciled with its own. See docs/portfolio.md."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,8 +10,9 @@ import numpy as np
 from forecasting.adjustment.disruptions import events_matter
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.days import Paced
 from forecasting.analysis.member import Member, Outcome, jobs_for, outcomes_of
-from forecasting.analysis.own import planning_horizon
+from forecasting.analysis.own import final_fit, planning_horizon
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -19,6 +21,8 @@ from forecasting.planning.ledger import Ledger, add_up, ratio
 from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.totals import total
+
+_ROUNDING = 1e-3  # by which a published total may differ from its parts
 
 
 def reconciled(summed: Floats, summed_variance: Floats, own: Floats, own_variance: Floats) -> Floats:
@@ -96,14 +100,35 @@ class Sum:
         told = events_matter(series) or series.drivers or series.overrides
         return bool(told or series.ends_closed or member.ledger.history.end != self._span.end)
 
+    def _as_filed(self) -> Floats | None:
+        """The forecast of the property's own total, if the members are its games and make it up."""
+        analysis, catalogue, past = self.analysis, self.analysis.catalogue, self.plain.history
+        for each in catalogue.by_property[catalogue[analysis.names[0]].keys.property]:
+            if set(catalogue.parts(each.name)) == set(self.members) and catalogue.is_one_property([each.name]):
+                with suppress(InputError):
+                    fit, year = final_fit(analysis.alone(each.name)), slice(-past.frequency.per_year, None)
+                    own, scale = fit.source.amounts[year], fit.source.unit.scale / past.unit.scale
+                    is_aligned = fit.source.end == past.end and len(own) == len(past.values[year])
+                    if is_aligned and np.allclose(own * scale, past.values[year], rtol=_ROUNDING, equal_nan=True):
+                        return fit.forecast(self.plain.horizon).point * scale
+        return None
+
     @cached_property
     def reconciled(self) -> Floats:
+        """A month in progress is as the members' days have it."""
+        point = self._reconciled()
+        is_paced = any(isinstance(each.fit, Paced) for each in self.members.values())
+        return np.append(self.plain.point[0], point[1:]) if is_paced else point
+
+    def _reconciled(self) -> Floats:
         summed, horizon, scale = self.plain.point, self.plain.horizon, self.plain.history.unit.scale
         if self.like:
             return summed * np.where(self.like.plain.point == 0, 1, ratio(self.like.reconciled, self.like.plain.point))
         members = [each for each in self.members.values() if not each.is_gone]
         if len(members) < 2 or not self._unedited.is_positive or any(map(self._knows_more, members)):
             return summed
+        if (filed := self._as_filed()) is not None:
+            return filed
         try:
             own = self._fit(self._unedited).forecast(horizon, calibrated=False)
         except InputError:  # gaps in different members can leave the total too few values

@@ -19,6 +19,7 @@ from forecasting.series import Series
 from forecasting.series.keys import Keys
 
 LAW = Control("portfolio", "Tax law")
+_TINY_BRACKET = 1e-4  # of a year's win: such a bracket is passed within the hour
 _ASK = "Type its rates on Portfolio, under “Tax law”, or give a table of them."
 
 
@@ -192,6 +193,12 @@ def presumed(analysis: Analysis, names: Sequence[str], scenario: Scenario = BASE
         words = f"No schedule applies to {_and_more(unknown)} before {first}, so a year that begins earlier has no tax."
         yield Assumption("earlier tax", words, LAW)
     yield from _of_schedules(analysis, used, typed)
+    largest = max(np.nansum(each.values[-each.frequency.per_year :]) * each.unit.scale for each in taxed)
+    if 0 < (top := max((each.brackets[-1].above for each in used), default=0)) < _TINY_BRACKET * largest:
+        words = (
+            f"Brackets are in whole currency, so the highest starts at only {top:,g}. Write millions like {top:,g}M."
+        )
+        yield Assumption("low brackets", words, LAW)
     is_uniform = all(each.is_flat and not (each.applies_to or each.deducts) for each in used)
     if not is_uniform and (totals := [name for name in analysis.present(names) if len(books.taxed_as(name)) > 1]):
         words = f"{_and_more(totals)} is taxed part by part, with the parts' shares of a year before."

@@ -15,7 +15,7 @@ from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.counterfactual import Counterfactual, Rewinder, Trace
 from forecasting.analysis.measures import fit_of_win, hold_ahead, hold_of, obstacle
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
-from forecasting.analysis.scope import holds_opening, share_taken, touches
+from forecasting.analysis.scope import as_felt, holds_opening, share_taken, touches
 from forecasting.analysis.summing import Sum, sum_of
 from forecasting.analysis.taxing import Sources, lack_of_law, taxed
 from forecasting.core.arrays import Floats
@@ -135,8 +135,11 @@ class WhatIf:
 
     def is_touched_by(self, change: Effect | Opening) -> bool:
         if isinstance(change, Effect):
-            return touches(self.everything, change, self.base.history.name)
+            return bool(self._felt([change]))
         return self.holds(change) or bool(self.share_taken(change))
+
+    def _felt(self, effects: Sequence[Effect]) -> list[Effect]:
+        return [felt for each in effects if (felt := as_felt(self.everything, each, self.base.history.name))]
 
     def holds(self, opening: Opening) -> bool:
         if self.opens:
@@ -177,8 +180,8 @@ class WhatIf:
 
     def _traces(self, scenario: Scenario) -> Iterator[Trace]:
         span = self.base.history.start, len(self.base.history)
-        for effect in scenario.effects:
-            if self._is_past(effect.start) and self.is_touched_by(effect):
+        for effect in self._felt(scenario.effects):
+            if self._is_past(effect.start):
                 yield Trace(strength(effect, *span) > 0, multipliers(effect, *span))
         for opening in filter(self.is_touched_by, scenario.openings):
             if self._is_past(start := openings.as_opened(self.everything, opening).start):
@@ -228,9 +231,8 @@ class WhatIf:
     def changed(self, scenario: Scenario) -> Ledger:
         """In the series' own measure: drivers, then effects, new properties, and typed values."""
         ledger = self._driven(self.base, scenario)
-        for effect in scenario.effects:
-            if not self.opens and self.is_touched_by(effect):
-                ledger = with_effect(ledger, effect)
+        for effect in () if self.opens else self._felt(scenario.effects):
+            ledger = with_effect(ledger, effect)
         for opening in filter(self.is_touched_by, scenario.openings):
             gross, net = self.gross(opening, scenario), self.holds(opening) - self.share_taken(opening)
             ledger = gross if self.opens else _plus(ledger, net * gross.values, net * gross.paths)

@@ -75,12 +75,11 @@ def _run(
     output: tuple[str, ...],
     fiscal_start: int | None = None,
     has_report: bool = False,
-    prepare: Callable[[Any], Any] = lambda analysis: analysis,
     **source: Any,
 ) -> None:
     destinations = outputs.checked(output, source["files"], has_report)
     analysis, names = opening.open_files(**source)
-    analysis = _with_given(prepare(analysis), settings | {"plan.fiscal_start": fiscal_start})
+    analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
     sys.exit(running.run(work, analysis, names, jobs, scheduler, destinations, title))
 
 
@@ -152,9 +151,8 @@ def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
 @_options(with_method, reads_files, in_parallel, to_output)
 def pace(method: str | None, **rest: Any) -> None:
     """Print where the month in progress will finish, from daily figures."""
-    from forecasting.analysis.pacing import in_days
 
-    _run("The month in progress", job.pace, {"method": method}, prepare=in_days, **rest)
+    _run("The month in progress", job.pace, {"method": method}, **rest)
 
 
 @commands.command()
@@ -246,7 +244,7 @@ def estimate(
     analysis, names = opening.open_files(**source)
     settings = {"method": method, "portfolio.series": source["series"] and names, "plan.layout.years": years}
     analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
-    analysis = estimating.prepared(analysis, bool(source["series"] or not names), tax, scenario)
+    analysis = estimating.prepared(analysis, tax, scenario)
     sys.exit(estimating.run(analysis, since, jobs, scheduler, destinations))
 
 

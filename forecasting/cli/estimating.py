@@ -11,7 +11,7 @@ from forecasting.cli.running import deliver, exit_status, say, say_what_is_left_
 from forecasting.core.errors import InputError
 from forecasting.planning.estimate import TOTAL, Estimate
 from forecasting.planning.scenario import BASELINE, Scenario
-from forecasting.portfolio.estimating import estimate, every_source, with_official
+from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.reading import load
 from forecasting.reporting.exports import portfolio as files
@@ -28,15 +28,14 @@ def _called(name: str, among: Sequence[Scenario] | Sequence[Estimate], what: str
     return list(map(folded, names)).index(folded(name))
 
 
-def prepared(analysis: Analysis, is_chosen: bool, rates: str | None, scenario: str | None) -> Analysis:
-    """Of every source, unless the series are chosen by name or by a saved analysis."""
-    if not is_chosen:
-        analysis = analysis.with_setting("portfolio.series", every_source(Portfolio(analysis)))
+def prepared(analysis: Analysis, rates: str | None, scenario: str | None) -> Analysis:
     if rates:
         analysis = analysis.with_plan(law=read_rates(load(Path(rates)), analysis), measure="tax")
     if scenario:
         scenarios = (BASELINE, *analysis.plan.scenarios)
-        analysis = with_official(analysis, scenarios[_called(scenario, scenarios, "scenario")].name)
+        analysis = analysis.replace(
+            plan=analysis.plan.with_official(scenarios[_called(scenario, scenarios, "scenario")].name)
+        )
     return analysis
 
 

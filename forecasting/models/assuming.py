@@ -18,7 +18,7 @@ from forecasting.series.periods import label, span_label
 
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
 _MOST_LISTED, _MOST_ONE_OFFS = 5, 3
-DOUBTFUL, HOLD, BORROWED = "doubtful last value", "implied hold", "borrowed seasons"
+DOUBTFUL, HOLD, BORROWED, PART_PERIOD = "doubtful last value", "implied hold", "borrowed seasons", "part period"
 _YOUNG, _LEAST_BORROWED = 2, 0.02  # years of its own, and the swing of borrowed seasons that is worth saying
 _FOR_GOOD = 10**6  # periods
 
@@ -56,7 +56,7 @@ def part_period(given: Series, past: Series, year: Floats) -> Iterator[Assumptio
     if len(given) > len(past):
         so_far, money = float(given.values[-1]), given.unit.format
         words = f"{label(given.end)} has only {money(so_far)} so far, so it is forecast whole, at {money(year[0])}."
-        yield Assumption("part period", words, VALUES, year[0] - so_far)
+        yield Assumption(PART_PERIOD, words, VALUES, year[0] - so_far)
 
 
 def doubted(series: Series) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -49,21 +49,14 @@ def months_of(fiscal_year: int, fiscal_start: int) -> pd.PeriodIndex:
     return pd.period_range(end=pd.Period(year=fiscal_year, month=(fiscal_start - 2) % 12 + 1, freq="M"), periods=12)
 
 
-class Total(NamedTuple):
-    """Of one fiscal year or quarter; a mean for a count or a rate. NaN if an actual value is missing."""
+@dataclass(frozen=True, eq=False)
+class Outturn:
+    """What a span of periods comes to; a mean for a count or a rate. NaN if an actual value is missing."""
 
-    fiscal_year: int
-    quarter: int | None
     actual_to_date: float
     total: float
     paths: Floats
     year_before: float
-    periods_left: int
-    periods: int
-
-    @property
-    def label(self) -> str:
-        return f"FY{self.fiscal_year}" + (f" Q{self.quarter}" if self.quarter else "")
 
     @property
     def range_80(self) -> tuple[float, float]:
@@ -72,6 +65,20 @@ class Total(NamedTuple):
     @property
     def growth(self) -> float:
         return self.total / self.year_before - 1 if self.year_before > 0 else np.nan
+
+
+@dataclass(frozen=True, eq=False)
+class Total(Outturn):
+    """Of one fiscal year or quarter."""
+
+    fiscal_year: int
+    quarter: int | None
+    periods_left: int
+    periods: int
+
+    @property
+    def label(self) -> str:
+        return f"FY{self.fiscal_year}" + (f" Q{self.quarter}" if self.quarter else "")
 
 
 def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Iterator[Total]:

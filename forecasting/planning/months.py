@@ -1,34 +1,23 @@
 """A ledger of days or weeks, by calendar month."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
-from forecasting.models.forecast import range_80
+from forecasting.planning.fiscal import Outturn
 from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
 
 
-class Month(NamedTuple):
-    """A mean for a count or a rate. NaN if an actual value is missing, or if it began before the series."""
+@dataclass(frozen=True, eq=False)
+class Month(Outturn):
+    """NaN too if it began before the series."""
 
     month: pd.Period
-    actual_to_date: float
-    total: float
-    paths: Floats
-    year_before: float
-
-    @property
-    def range_80(self) -> tuple[float, float]:
-        return range_80(self.paths, self.total)
-
-    @property
-    def growth(self) -> float:
-        return self.total / self.year_before - 1 if self.year_before > 0 else np.nan
 
 
 def is_finer_than_months(series: Series) -> bool:
@@ -62,9 +51,9 @@ def months(ledger: Ledger, horizon: int) -> Iterator[Month]:
         weights = _weights(ledger, month)
         actual = float(_weighted(history.values, weights[:known]))
         yield Month(
-            month,
             actual,
             float(_weighted(ledger.values, weights)),
             actual + _weighted(ledger.paths, weights[known:]),
             float(_weighted(ledger.values, _weights(ledger, month - 12))),
+            month,
         )

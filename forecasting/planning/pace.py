@@ -78,11 +78,16 @@ class Pace:
         return float(self._combined(self.values))
 
     @cached_property
+    def finishes(self) -> Floats:
+        """Of each path."""
+        return self._combined(self.paths)
+
+    @cached_property
     def range_80(self) -> tuple[float, float]:
-        return range_80(self._combined(self.paths), self.total)
+        return range_80(self.finishes, self.total)
 
     def chance(self, budget: float) -> float:
-        return float(np.mean(self._combined(self.paths) >= budget))
+        return float(np.mean(self.finishes >= budget))
 
     def shortfall(self, budget: float) -> float:
         """What the days left must add up to."""

@@ -46,6 +46,14 @@ class Plan(Frozen):
     law: Schedules = Field((), title="the tax law")
     layout: Layout = Layout()
 
+    @property
+    def official(self) -> Scenario:
+        """What the estimate and the budget sheet follow."""
+        return next((each for each in self.scenarios if each.official), BASELINE)
+
+    def with_official(self, name: str) -> Self:
+        return self.replace(scenarios=[each.replace(official=each.name == name) for each in self.scenarios])
+
     def monthly_budgets_of(self, series: str) -> dict[str, float]:
         return by_month(self.monthly_budgets, series)
 

@@ -86,6 +86,7 @@ class Sheet:
     lines: tuple[Line, ...]
     budget: Floats  # of the total
     last_year_left: int  # how many of last year's months are still forecast
+    scenario: str  # the one that it follows
 
     @property
     def label(self) -> str:

@@ -8,7 +8,6 @@ from functools import lru_cache
 import numpy as np
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.books import books_of
 from forecasting.analysis.measures import without_hold
 from forecasting.analysis.member import Member, Outcome, lengthened
 from forecasting.analysis.taxing import (
@@ -29,21 +28,13 @@ from forecasting.models.base import MAX_HORIZON
 from forecasting.models.forecast import bounds_of
 from forecasting.planning.estimate import WHOLE, Estimate, Figures, Line
 from forecasting.planning.ledger import Ledger, ratio
-from forecasting.planning.plan import Layout, Plan
+from forecasting.planning.plan import Layout
 from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.planning.tax import Calendar, Levy, amounts
 from forecasting.portfolio.portfolio import TOTAL, Portfolio, RollUp
 from forecasting.series.periods import label
 
 _PATHS_KEPT = 128  # sources; the paths of more are made again when needed
-
-
-def official(plan: Plan) -> Scenario:
-    return next((each for each in plan.scenarios if each.official), BASELINE)
-
-
-def with_official(analysis: Analysis, name: str) -> Analysis:
-    return analysis.with_plan(scenarios=[each.replace(official=each.name == name) for each in analysis.plan.scenarios])
 
 
 def adopting(analysis: Analysis, estimate: Estimate, name: str) -> Analysis:
@@ -59,20 +50,6 @@ def has_estimate(portfolio: Portfolio) -> bool:
     """Volume has none until it has a hold."""
     analysis = portfolio.analysis.replace(selection=portfolio.names)
     return is_revenue(portfolio) and bool(analysis.plan.hold or not without_hold(analysis))
-
-
-def every_source(portfolio: Portfolio) -> tuple[str, ...]:
-    """Every win of the data, once, if the portfolio lacks some of them. Otherwise nothing."""
-    analysis, books = portfolio.analysis, books_of(portfolio.analysis)
-    first = analysis.catalogue[portfolio.names[0]]
-    wins = [
-        each for each in books.wins if each.start.freq == first.start.freq and each.unit.currency == first.unit.currency
-    ]
-    added = (name for name in portfolio.names if name not in portfolio.totals_of_others)
-    taken = [each for name in added for each in books.taxed_as(name)]
-    names, whole = {each.name for each in taken}, {each.keys.property for each in taken if not each.keys.game}
-    is_lacking = any(each.name not in names and not (each.keys.game and each.keys.property in whole) for each in wins)
-    return tuple(each.name for each in wins) if is_lacking and first.unit.kind != "tax" else ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -219,9 +196,12 @@ class _Win:
 
     def _left_out(self) -> Iterator[Assumption]:
         portfolio = self.roll_up.portfolio
-        if everything := every_source(portfolio):
+        if everything := portfolio.every_source:
             words = f"It is of {len(self.roll_up.counted):,} series, and the data has {len(everything):,} of win."
             yield Assumption("other sources", words, Control("portfolio"))
+        if self.scenario.hold_change and not self.roll_up.what_ifs[TOTAL].uses_hold:
+            words = "The scenario's change in hold is left out, as these series are win and not volume."
+            yield Assumption("change in hold", words, Control("whatif"))
         if (years := self.calendar.years[-1] - self.year + 1) < self.years:
             words = (
                 f"A forecast reaches at most {MAX_HORIZON:,} periods ahead, which covers {years} of the fiscal years."
@@ -287,7 +267,7 @@ def _without_law(portfolio: Portfolio, scenario: Scenario) -> Analysis:
 
 def estimate(roll_up: RollUp, scenario: Scenario | None = None) -> Estimate:
     """Of the official scenario, unless given another. It reaches back as far as any adopted one."""
-    return _estimate(roll_up, scenario or official(roll_up.portfolio.analysis.plan))
+    return _estimate(roll_up, scenario or roll_up.portfolio.analysis.plan.official)
 
 
 @lru_cache(maxsize=2)

@@ -8,6 +8,7 @@ import numpy as np
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.assumptions import of_total
+from forecasting.analysis.books import books_of, imprint
 from forecasting.analysis.measures import obstacle
 from forecasting.analysis.member import Member, Outcome, forecast_member, jobs_for
 from forecasting.analysis.own import ledger_of
@@ -39,15 +40,37 @@ def _jobs(analysis: Analysis, names: tuple[str, ...]) -> dict[str, Analysis]:
     return jobs_for([analysis.alone(name) for name in names])
 
 
+def _every_source(analysis: Analysis, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Every win of the data, once, if those series lack some of them. Otherwise nothing."""
+    books, first, totals = books_of(analysis), analysis.catalogue[names[0]], analysis.catalogue.totals_among(names)
+    wins = [
+        each for each in books.wins if each.start.freq == first.start.freq and each.unit.currency == first.unit.currency
+    ]
+    taken = [each for name in names if name not in totals for each in books.taxed_as(name)]
+    held, whole = {each.name for each in taken}, {each.keys.property for each in taken if not each.keys.game}
+    is_lacking = any(each.name not in held and not (each.keys.game and each.keys.property in whole) for each in wins)
+    if not is_lacking or first.unit.kind == "tax" or ((own := imprint(taken)) and own == imprint(wins)):
+        return ()
+    return tuple(each.name for each in wins)
+
+
 @dataclass(frozen=True, eq=False)
 class Portfolio:
     analysis: Analysis
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """As chosen, or else every series that measures the same thing as the current one."""
-        analysis = self.analysis
-        return analysis.present(analysis.portfolio.series) or analysis.catalogue.peers(analysis.names[0])
+        """As chosen, or else the current series' peers. A win's take in every source, as an estimate must."""
+        analysis, catalogue = self.analysis, self.analysis.catalogue
+        if chosen := analysis.present(analysis.portfolio.series):
+            return chosen
+        peers = catalogue.peers(analysis.names[0])
+        is_win = catalogue[peers[0]].unit.kind == "win" and catalogue[peers[0]].keys.role != "derived"
+        return (is_win and _every_source(analysis, peers)) or peers
+
+    @cached_property
+    def every_source(self) -> tuple[str, ...]:
+        return _every_source(self.analysis, self.names)
 
     @cached_property
     def totals_of_others(self) -> tuple[str, ...]:

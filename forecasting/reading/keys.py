@@ -15,7 +15,7 @@ from forecasting.reading.naming import grouped
 from forecasting.reading.vocabulary import FOOTFALL, Said, measure_in, read_heading
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
-from forecasting.series.keys import Keys, Role
+from forecasting.series.keys import Keys, Role, is_within
 from forecasting.series.units import Kind
 
 _PAIRED = ("volume", "win", "hold")
@@ -248,7 +248,15 @@ def _sums(alike: list[_Guess]) -> dict[str, tuple[str, ...]]:
     pools = grouped(alike, lambda each: each.game)
     if len(pools) > 1 and len(alike) <= arithmetic.MOST_TO_SEARCH:
         pools.insert(0, alike)
-    return dict(pair for pool in pools if len(pool) > 2 for pair in arithmetic.sums([each.series for each in pool]))
+    named = {each.series.name: each for each in alike}
+    found = (pair for pool in pools if len(pool) > 2 for pair in arithmetic.sums([each.series for each in pool]))
+    return {name: parts for name, parts in found if _could_hold(named[name], [named[part] for part in parts])}
+
+
+def _could_hold(whole: _Guess, parts: list[_Guess]) -> bool:
+    """Unless it is called a total, a game holds no other game, and figures that never move add up only by chance."""
+    is_its_game = all(not each.game or each.game == whole.game or is_within(each.game, whole.game) for each in parts)
+    return whole.says_total or (is_its_game and np.nanmin(whole.series.values) < np.nanmax(whole.series.values))
 
 
 def _mark_totals(alike: list[_Guess], parts: Mapping[str, Sequence[str]]) -> None:

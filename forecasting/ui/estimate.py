@@ -19,7 +19,7 @@ from forecasting.reporting.exports import estimate as files
 from forecasting.reporting.sentences import estimate as sentences
 from forecasting.reporting.tables import estimate as results
 from forecasting.series.units import SCALES
-from forecasting.ui import assumed, controls, downloads, law, outlook, portfolio, shell, state, tables
+from forecasting.ui import assumed, controls, downloads, law, money, outlook, portfolio, shell, state, tables
 from forecasting.ui.display import caption, finding, literal, show
 
 View = Callable[[RollUp], None]
@@ -55,20 +55,6 @@ def _measure(estimate: Estimate) -> Measure:
         help="Tax is by the schedules under “Tax law”.",
     )
     return shown
-
-
-def _official() -> None:
-    plan = state.current().plan
-    if plan.scenarios:
-        state.bound(
-            st.selectbox,
-            "Official forecast",
-            estimating.official(plan).name,
-            lambda name: state.change(lambda old: estimating.with_official(old, name), f"Made “{name}” official"),
-            options=[each.name for each in (BASELINE, *plan.scenarios)],
-            width=200,
-            help="The baseline, or a scenario with its effects, new properties and changes of law.",
-        )
 
 
 def _layout() -> None:
@@ -139,14 +125,14 @@ def table(roll_up: RollUp) -> None:
     with row:  # before anything that can be refused
         controls.method(width=170)
         measure_place = st.container(width="content")
-        _official()
+        money.official()
         portfolio.choice(roll_up)
         _layout()
     estimate = estimating.estimate(roll_up)
     with measure_place:
         measure = _measure(estimate)
     with row:
-        if everything := estimating.every_source(roll_up.portfolio):
+        if everything := roll_up.portfolio.every_source:
             st.button(
                 f"Use all {len(everything):,} sources",
                 on_click=state.put,

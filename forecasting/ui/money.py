@@ -99,3 +99,20 @@ def law() -> None:
         query_params={"portfolio_view": "Tax law"},
         help="The current law's schedules, and those that a scenario changes.",
     )
+
+
+def official() -> None:
+    def choose(name: str) -> None:
+        state.change(lambda old: old.replace(plan=old.plan.with_official(name)), f"Made “{name}” official")
+
+    plan = state.current().plan
+    if plan.scenarios:
+        state.bound(
+            st.selectbox,
+            "Official forecast",
+            plan.official.name,
+            choose,
+            options=[each.name for each in (BASELINE, *plan.scenarios)],
+            width=200,
+            help="What the estimate and the budget sheet follow: the baseline, or a scenario.",
+        )

@@ -92,13 +92,7 @@ def fiscal() -> None:
 
 def against_earlier() -> None:
     analysis = state.current()
-    if not (earlier := {each.cutoff: each for each in review.earlier_forecasts(analysis)}):
-        finding("There is no earlier forecast to check yet.")
-        st.info(
-            "When new figures arrive, load them on the Data page. The forecast of each series, and of the total that "
-            "is selected then, is kept, and this view checks it against them."
-        )
-        return
+    earlier = {each.cutoff: each for each in review.earlier_forecasts(analysis)}
     cutoff = st.selectbox(
         "Forecast made with data to", list(earlier), width=220, help="One is kept whenever new data arrives."
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forecasting.analysis import pacing
+from forecasting.analysis import days, pacing
 from forecasting.reporting.charts import pace as charts
 from forecasting.reporting.sentences.budget import pace_finding
 from forecasting.reporting.tables import budget as rows
@@ -12,7 +12,7 @@ from forecasting.ui.display import caption, finding, show
 
 def this_month() -> None:
     analysis = state.current()
-    members.wait_for(pacing.in_days(analysis))
+    members.wait_for(days.in_days(analysis))
     pace = pacing.pace(analysis)
     budget = pacing.month_budget(analysis, pace)
     finding(pace_finding(pace, budget))
@@ -22,5 +22,5 @@ def this_month() -> None:
         budgets.from_file()
     show(charts.month(pace, budget), "pace")
     tables.show_readable(rows.days_left(pace, budget), "The days left")
-    if analysis.series.frequency.name != "daily":
-        caption("This forecasts the days behind the months. The other views forecast whole months, so they can differ.")
+    if analysis.series.frequency.name != "daily" and not len(pace.actual):
+        caption("Until this month has a day's figure, the other views forecast it whole, and so can differ.")

@@ -129,6 +129,14 @@ def table(roll_up: RollUp) -> None:
         st.switch_page(shell.page("forecast"))
 
 
+def each_series(roll_up: RollUp) -> None:
+    table(roll_up)
+    if roll_up.members:
+        show(charts.small_multiples(roll_up), "multiples")
+    if len(roll_up.members) > charts.MOST_PANELS:
+        caption(f"The {charts.MOST_PANELS} largest series.")
+
+
 def totals(roll_up: RollUp) -> None:
     analysis, total = roll_up.portfolio.analysis, roll_up.totals[TOTAL]
     if analysis.plan.scenarios:
@@ -143,13 +151,5 @@ def totals(roll_up: RollUp) -> None:
         tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")
     for scenario in analysis.plan.scenarios:
         whatif.new_properties_table(roll_up.what_ifs[TOTAL], scenario)
-
-
-def small_multiples(roll_up: RollUp) -> None:
-    show(charts.small_multiples(roll_up), "multiples")
-    if len(roll_up.members) > charts.MOST_PANELS:
-        caption(f"The {charts.MOST_PANELS} largest series.")
-
-
-def shares(roll_up: RollUp) -> None:
-    show(charts.shares(roll_up), "shares")
+    if len(roll_up.counted) > 1:
+        show(charts.shares(roll_up), "shares")

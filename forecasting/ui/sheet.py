@@ -10,7 +10,7 @@ from forecasting.planning.sheet import Sheet
 from forecasting.reporting.sentences.budget import sheet_finding, sheet_notes
 from forecasting.reporting.tables import budget as rows
 from forecasting.series.periods import labels
-from forecasting.ui import assumed, downloads, members, state, tables
+from forecasting.ui import assumed, downloads, members, money, state, tables
 from forecasting.ui.display import caption, finding
 from forecasting.ui.grid import Cells, Column, grid
 
@@ -61,6 +61,7 @@ def _controls(budgeting: Budgeting) -> None:
             width=130,
             help="The month that it starts in is set under “Fiscal outlook”.",
         )
+        money.official()
         st.button(
             "Adopted" if is_adopted else "Replace the budget" if sheet.has_budget else "Adopt as the budget",
             type="secondary" if sheet.has_budget else "primary",

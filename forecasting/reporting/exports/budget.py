@@ -6,6 +6,7 @@ from functools import partial
 
 from forecasting.analysis import Analysis, pacing
 from forecasting.analysis.budgeting import Budgeting
+from forecasting.analysis.days import has_days
 from forecasting.core.errors import InputError
 from forecasting.models.assumption import Assumption
 from forecasting.reporting.charts import pace as charts
@@ -78,7 +79,7 @@ def first_sections(budgeting: Budgeting | None) -> Sections:
 
 
 def pace_sheets(analysis: Analysis) -> Sheets:
-    return {"This month": partial(_pace, analysis)} if pacing.has_days(analysis) else {}
+    return {"This month": partial(_pace, analysis)} if has_days(analysis) else {}
 
 
 def pace_sections(analysis: Analysis) -> Sections:
@@ -88,4 +89,4 @@ def pace_sections(analysis: Analysis) -> Sections:
         yield charts.month(found, pacing.month_budget(analysis, found))
         yield table._replace(notes=table.notes[1:])
 
-    return {"This month": parts} if pacing.has_days(analysis) else {}
+    return {"This month": parts} if has_days(analysis) else {}

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forecasting.planning.pace import Pace
+from forecasting.planning.scenario import BASELINE
 from forecasting.planning.sheet import Sheet
 from forecasting.reporting.sentences.series import growth_words
 from forecasting.series.periods import FREQUENCIES, span_label
@@ -21,10 +22,11 @@ def sheet_finding(sheet: Sheet) -> str:
         return f"{sheet.label} cannot be totalled, as some of its months are missing. Fill them in on the Data page."
     verb = "came to" if sheet.is_actual.all() else "comes to"
     growth = growth_words(win / before - 1 if before > 0 else np.nan)
+    under = f" under “{sheet.scenario}”" * (sheet.scenario != BASELINE.name and not sheet.is_actual.all())
     budget = float(sheet.budget.sum())
     digits = digits_to_show(win, win - budget)
     against = "" if np.isnan(budget) else f" The budget is {money(budget, digits)}."
-    return f"{_variance(sheet)} {sheet.label} win {verb} {money(win, digits)}{growth}.{against}".strip()
+    return f"{_variance(sheet)} {sheet.label} win {verb} {money(win, digits)}{under}{growth}.{against}".strip()
 
 
 def _variance(sheet: Sheet) -> str:
@@ -51,7 +53,8 @@ def sheet_notes(sheet: Sheet) -> list[str]:
     if sheet.last_year_left:
         notes.append(f"Last year includes {_MONTHS(sheet.last_year_left)} of forecast.")
     if any(line.has_volume for line in sheet.lines) and not sheet.is_actual.all():
-        notes.append("Where no hold is typed, win is the baseline forecast.")
+        whose = "baseline" if sheet.scenario == BASELINE.name else "official"
+        notes.append(f"Where no hold is typed, win is the {whose} forecast.")
     if not sheet.lines[-1].key:
         notes.append(f"“{sheet.lines[-1].title}” is the total's own figure less the rows above it.")
     return notes

@@ -4,7 +4,14 @@ import pandas as pd
 
 from forecasting.reporting.tables.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
 from forecasting.reporting.tables.html import to_html
-from forecasting.series.units import DIGITS, Unit, digits_to_show
+from forecasting.series.units import DIGITS, Unit, digits_to_show, magnitude
+
+
+def _squared(value: float) -> str:
+    """In the square of a short unit: 159 M² is 159 millions squared, whose root is 12.6M."""
+    size, suffix = magnitude(value**0.5)
+    scaled = value / size**2
+    return (f"{scaled:,.0f}" if scaled >= 100 else f"{scaled:.3g}") + f" {suffix}²" * bool(suffix)
 
 
 def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
@@ -17,7 +24,7 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
         case "share":
             return f"{value:.0%}"
         case "squared":
-            return f"{value * unit.scale**2:.2e}"
+            return _squared(value * unit.scale**2)
         case "percent":
             places = 2 if "mape" in name else 0 if "chance" in name else 1
             places += is_signed(name) and 0 < abs(value) < 0.1
