@@ -32,5 +32,6 @@ with results, explained():
     with st.container():
         if note:
             st.info(literal(note))
+    members.wait_for_scenarios(planned)
     assumed.show(assumptions(analysis))
     views[view](whatif.Shown(planned, scenario, planned.scenarios()))

@@ -143,16 +143,20 @@ class Rewinder:
         hidden = reduce(np.logical_or, young, np.zeros(len(series), bool))
         if not old:
             return self._across(series, hidden)
-        as_seen = _undone(series.values, old, self._share_seen(old[0], hidden) if len(old) == 1 else 1.0)
-        found = self._across(replace(series, values=as_seen, market=None, volume=None), hidden)
-        factors = pd.Series(_undone(series.values, old) / np.where(as_seen > 0, as_seen, np.nan))
+        as_seen, in_turn = series, sorted(old, key=lambda each: int(each.touched.argmax()))
+        for count, trace in enumerate(in_turn, 1):
+            mixed = reduce(np.logical_or, (later.touched for later in in_turn[count:]), hidden)
+            values = _undone(as_seen.values, [trace], self._share_seen(as_seen, trace, mixed))
+            as_seen = replace(series, values=values, market=None, volume=None)
+        found = self._across(as_seen, hidden)
+        factors = pd.Series(_undone(series.values, old) / np.where(as_seen.values > 0, as_seen.values, np.nan))
         return _scaled(found, factors.ffill().fillna(1).to_numpy())
 
-    def _share_seen(self, trace: Trace, hidden: Mask) -> float:
+    def _share_seen(self, series: Series, trace: Trace, hidden: Mask) -> float:
         """Of what was assumed, in its first year, by least squares."""
         if not self._has_a_before(trace):
             return 1.0
-        series, start = self.series, int(trace.touched.argmax())
+        start = int(trace.touched.argmax())
         stop = min(start + series.frequency.per_year, len(series))
         before = self._across(_cut(series, stop), np.arange(stop) >= start).ledger.history.values
         expected = np.pad(before, (0, len(series) - stop), constant_values=np.nan)

@@ -30,6 +30,7 @@ from forecasting.series.keys import Keys
 from forecasting.series.periods import is_label, parse_period
 
 SO_FAR = "Actuals against assumed"
+Progress = Callable[[int, int], object]  # is told how many series are done, of how many
 
 
 def baseline(analysis: Analysis, horizon: int | None = None) -> Ledger:
@@ -155,11 +156,19 @@ class WhatIf:
         effects = [each for each in scenario.effects if touches(self.everything, each, name)]
         return openings.gross(self.everything, opening, effects, self.base)
 
-    def without(self, scenario: Scenario) -> Self:
+    def without(self, scenario: Scenario, progress: Progress = lambda done, count: None) -> Self:
         """With the baseline that the scenario applies to: what would have happened, if it has begun."""
-        return self if self.real else self._bare._without(scenario)
+        if self.real:
+            return self
+        if scenario not in self._worlds:
+            self._worlds[scenario] = self._bare._without(scenario, progress)
+        return self._worlds[scenario]
 
-    def _without(self, scenario: Scenario) -> Self:
+    @cached_property
+    def _worlds(self) -> dict[Scenario, Self]:
+        return {}
+
+    def _without(self, scenario: Scenario, progress: Progress) -> Self:
         history, changes = self.base.history, dict[str, Any]()
         if own := [each for each in scenario.openings if openings.real_figures(self.everything, each) == history.name]:
             changes = {"base": openings.blank(self.base, history.name, self.keys), "opens": own[0].name}
@@ -330,12 +339,16 @@ class TotalWhatIf(WhatIf):
         effects = [each.replace(series=()) if self.analysis.name in each.series else each for each in scenario.effects]
         return scenario.replace(effects=effects)
 
-    def _without(self, scenario: Scenario) -> Self:
+    def _without(self, scenario: Scenario, progress: Progress) -> Self:
         if scenario == BASELINE:
             return self
         members, shared = self.summed.members, self._for_parts(scenario)
-        trading = (part for name, part in self._members.items() if not members[name].is_gone)
-        begun = tuple(other for part in trading if (other := part._without(shared)) is not part)
+        trading = [part for name, part in self._members.items() if not members[name].is_gone]
+        begun: tuple[WhatIf, ...] = ()
+        for done, part in enumerate(trading, 1):
+            if (other := part._without(shared, progress)) is not part:
+                begun += (other,)
+                progress(done, len(trading))
         new = tuple(self._new_part(each) for each in scenario.openings if self._gains(each, begun))
         if not begun:
             return self._with(others=new) if new else self

@@ -7,9 +7,12 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.summing import sum_of
+from forecasting.analysis.whatif import WhatIf
 from forecasting.reporting.sentences.series import AS_ONE_SERIES
 from forecasting.ui import state
 from forecasting.ui.display import caption
+
+_SLOW_TO_REWIND = 30  # series
 
 
 @contextmanager
@@ -26,6 +29,13 @@ def wait_for(analysis: Analysis) -> None:
     with progress_bar() as progress:
         if len(analysis.names) > 1:
             sum_of(analysis, progress)
+
+
+def wait_for_scenarios(planned: WhatIf) -> None:
+    """One that has begun needs each series forecast again, from before it."""
+    with progress_bar() as progress:
+        for scenario in planned.analysis.plan.scenarios if len(planned.parts) >= _SLOW_TO_REWIND else ():
+            planned.without(scenario, progress)
 
 
 def say_if_one_series() -> None:
