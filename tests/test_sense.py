@@ -170,6 +170,64 @@ def test_win_keeps_to_the_holds_that_have_been_seen():
     assert third_years_hold(replace(win, volume=volume)) == pytest.approx(highest)
 
 
+@pytest.mark.parametrize("model", [Combination(), AutoSarima(), Ets()], ids=str)
+def test_a_recovery_stops_near_the_old_level(model):
+    values = seasonal_values(72, growth=0)
+    values[-15:] *= [0, 0, 0, *np.linspace(0.4, 0.9, 12)]
+    assert model.fit(series(values)).forecast(36).point[-12:].mean() == pytest.approx(1000, rel=0.12)
+
+
+def test_a_steep_trend_levels_off():
+    data = series(100 * 1.15 ** np.arange(18))
+    assert 1.5 * data.values[-1] < Combination().fit(data).forecast(60).point.max() < 3.3 * data.values[-1]
+
+
+@pytest.mark.parametrize("factor", [0.4, 2])
+def test_a_jump_of_days_passes_and_one_of_weeks_lasts_and_so_does_one_that_is_confirmed(factor):
+    usual = series(np.random.default_rng(0).lognormal(7, 0.06, 500), "D")
+
+    def after(days):
+        return changed(usual, slice(-days, None), factor * usual.values[-days:])
+
+    (doubt,) = (each for each in year(after(3)).assumptions if each.topic == DOUBTFUL)
+    cases = after(3), after(40), labelled(after(3), "shift", doubt.confirms)
+    ratios = [year(each).point.sum() / year(usual).point.sum() for each in cases]
+    assert ratios == pytest.approx([1, factor, factor], rel=0.08)
+
+
+def test_a_drivers_odd_cell_or_lasting_switch_is_carried_on_sensibly():
+    calm, machines, rival = seasonal_values(60, growth=0), np.repeat([900.0, 1200], 30), np.arange(60.0) >= 40
+
+    def mean(values, driver):
+        return year(replace(series(values), drivers=(series(driver, name="driver"),))).point.mean()
+
+    win, open_ = calm * machines / 900, np.arange(60) != 10
+    assert mean(win * open_, machines * open_) == pytest.approx(1333, rel=0.03)
+    assert mean(win, np.append(machines[:-1], 12_000)) == pytest.approx(1333, rel=0.03)
+    assert mean(calm * (1 - rival / 4), rival) == pytest.approx(750, rel=0.03)
+
+
+@pytest.mark.parametrize(("months", "wins", "volumes"), [(4, 0.5, 1), (2, 1, 1000), (30, 1, 0.001), (4, 1, 1.5)])
+def test_a_volume_does_not_overrule_a_win_that_has_parted_from_it(months, wins, volumes):
+    volume, since = seasonal_values(60, growth=0), np.arange(60) >= 60 - months
+    win = series(volume * np.random.default_rng(0).lognormal(0, 0.03, 60) * np.where(since, wins, 1) / 10)
+    paired = replace(win, volume=series(volume * np.where(since, volumes, 1), unit=Unit(kind="volume")))
+    assert year(paired).point.mean() == pytest.approx(100 * wins, rel=0.04)
+
+
+def test_amounts_that_come_now_and_then_are_forecast_at_about_their_mean():
+    ratios = []
+    for random in map(np.random.default_rng, range(12)):
+        values = np.append(500, (random.random(59) < 0.15) * random.lognormal(6, 0.5, 59))
+        ratios.append(year(series(values)).point.mean() / values.mean())
+    assert 0.6 < np.median(ratios) <= max(ratios) < 2
+
+
+def test_an_old_negative_cell_does_not_let_a_decline_go_under_zero():
+    declining = series(seasonal_values(60, growth=0) * np.linspace(1, 0.05, 60))
+    assert Combination().fit(changed(declining, 3, -100)).forecast(36).bounds["lower_95"].min() >= 0
+
+
 CASES = {"Y": 30, "Q": 40, "M": 80, "W-SAT": 15, "D": 6}
 
 

@@ -7,11 +7,22 @@ import numpy as np
 import pandas as pd
 
 from forecasting.adjustment.seasonal import STRONG_SEASON, seasonal_strength
-from forecasting.core.arrays import Floats, interpolate, present
+from forecasting.core.arrays import Floats, interpolate, median, present
 from forecasting.series import Series
 from forecasting.series.periods import parse_period
 
+_NEARLY_ALWAYS = 0.8  # a driver that is 0 less often than the rest of the time is an amount, such as machines
+_FAR_OUT = 3  # times
 _YEARS_AHEAD = 2  # a convention: how far the assumed values are written out around typed ones
+
+
+def _held(known: Floats, per_year: int) -> float:
+    """0 for one that comes and goes. Otherwise its latest value, unless that alone is far out."""
+    is_on = known[-max(2, per_year // 2) :].all() or np.mean(known != 0) >= _NEARLY_ALWAYS
+    if len(known) < 2 or not is_on:
+        return 0.0
+    usual = median(known[-3:])
+    return float(known[-1]) if abs(usual) / _FAR_OUT <= abs(known[-1]) <= abs(usual) * _FAR_OUT else usual
 
 
 def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
@@ -23,7 +34,7 @@ def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
     if len(known) >= 2 * driver.season and seasonal_strength(known, driver.season) > STRONG_SEASON:
         ahead = known[-driver.season :][(at - len(known)) % driver.season]
     else:
-        ahead = np.full(length, known[-1] if known.all() and len(known) > 1 else 0.0)
+        ahead = np.full(length, _held(known, driver.frequency.per_year))
     inside = known[at.clip(0, len(known) - 1)]
     return np.where(at >= len(known), ahead, np.where((at < 0) & on_off, 0.0, inside))
 

@@ -43,6 +43,11 @@ def robust_deviation(values: Floats) -> float:
     return _SIGMA_PER_MAD * median(np.abs(known - median(known))) if len(known) else 0.0
 
 
+def bent(values: Floats, limit: float) -> Floats:
+    """Never past ±limit, and hardly changed until two thirds of the way there."""
+    return values / (1 + (values / max(limit, ROUNDING)) ** 4) ** 0.25
+
+
 def interpolate(values: Floats) -> Floats:
     """Straight lines across gaps, and the nearest value at either end."""
     known = np.flatnonzero(~np.isnan(values))

@@ -107,8 +107,14 @@ def implied_hold(win: Series, year: Floats, volume: Series, volumes: Floats) -> 
 
 
 def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
-    recovery = structure.learnt.recovery
-    if not recovery.depth:
+    recovery, series = structure.learnt.recovery, structure.series
+    if recovery.fresh:
+        since = label(series.end - (recovery.age - 1))
+        words = f"The level has moved {np.expm1(recovery.fresh):+.0%} since {since}, which is too recent to trust"
+        yield Assumption(
+            DOUBTFUL, f"{words}: {recovery.passing:.0%} of that is assumed to pass.", EVENTS, confirms=since
+        )
+    if not recovery.depth or recovery.fresh < 0:
         return
     words = f"The series is {-np.expm1(recovery.depth):.0%} under its former level"
     if recovery.pace:

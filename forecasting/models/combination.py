@@ -1,13 +1,12 @@
 """The default forecast: a weighted mean of methods that go wrong in different ways."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field, InstanceOf
 
-from forecasting.adjustment.disruptions import fit_alike
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
@@ -69,14 +68,7 @@ def _volume_of(series: Series) -> Series | None:
     volume = series.volume
     if volume is None or volume.end != series.end or not volume.observed_count or volume.ends_closed:
         return None
-    return None if series.drivers or volume.completed.end != volume.end or _shifts_alone(series, volume) else volume
-
-
-def _shifts_alone(win: Series, volume: Series) -> bool:
-    """Whether the user has moved the win's level in the last year, and so its hold."""
-    since, shared = win.end - win.frequency.per_year, {each.first for each in volume.events if each.kind == "shift"}
-    own = [each for each in win.events if each.kind == "shift" and each.first > since and each.first not in shared]
-    return not fit_alike(win, replace(win, events=tuple(each for each in win.events if each not in own)))
+    return None if series.drivers or volume.completed.end != volume.end else volume
 
 
 class Combination(OnStructure[CombinationFit]):

@@ -9,7 +9,8 @@ from forecasting.core.arrays import Floats
 
 _HALF_LIFE_MONTHS = 8  # of a period's weight in the recent hold
 _YEARS_SEEN = 3  # whose twelve-month holds bound those to come
-_FEWEST = 3  # periods with both figures
+_FEWEST = 3  # periods with both figures, or a month's
+_APART, _APART_DEVIATIONS = 0.1, 3
 
 
 class SeenHold(NamedTuple):
@@ -21,12 +22,15 @@ class SeenHold(NamedTuple):
 
     @classmethod
     def of(cls, win: Structure, volume: Structure) -> Self | None:
-        """Both end in the same period. None if they share too few."""
+        """Both end in the same period. None if they share too few, or only one ends in an event of the user's."""
         shared, per_year = min(len(win.series), len(volume.series)), win.series.frequency.per_year
         wins, volumes = (np.where(each.left_out, np.nan, each.series.observed)[-shared:] for each in (win, volume))
         both = ~np.isnan(wins) & (volumes > 0)
+        # If one's level has jumped without the other's, by more than luck could hide, only the hold since then counts.
+        apart = np.cumsum(win.jumps[-shared:] - volume.jumps[-shared:])
+        both &= np.abs(apart - apart[-1]) < max(_APART, _APART_DEVIATIONS * win.design.noise)
         wins, volumes = wins[both], volumes[both]
-        if len(wins) < _FEWEST:
+        if len(wins) < max(_FEWEST, per_year / 12) or win.marks.left_out[-1] != volume.marks.left_out[-1]:
             return None
         weights = 0.5 ** (np.arange(len(wins))[::-1] / max(1, _HALF_LIFE_MONTHS * per_year / 12))
         recent, year = float(weights @ wins / (weights @ volumes)), np.ones(min(per_year, len(wins)))

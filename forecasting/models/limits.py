@@ -1,11 +1,11 @@
-"""What no forecast may pass: zero, unless the series has been under it, and the whole, if it is a share."""
+"""What no forecast may pass: zero, unless the series has lately been under it, and the whole, if it is a share."""
 
 import numpy as np
 
-from forecasting.core.arrays import ROUNDING, Floats, median, present
+from forecasting.core.arrays import Floats, bent, median, present
 from forecasting.series import Series
 
-_SHARPNESS = 4  # of the bend toward the whole, which is hardly felt until two thirds of the way there
+_YEARS_SEEN, _FEWEST_SEEN = 3, 12  # in which a series must have been under zero to be forecast there
 
 
 def _whole(series: Series, known: Floats) -> float:
@@ -16,10 +16,9 @@ def _whole(series: Series, known: Floats) -> float:
 def within_limits(series: Series, paths: Floats) -> Floats:
     """A share bends toward the whole instead of hitting it, so that its range keeps a width."""
     known = present(series.observed)
-    if known.min() < 0:
+    if known[-max(_YEARS_SEEN * series.frequency.per_year, _FEWEST_SEEN) :].min() < 0:
         return paths
     if (whole := _whole(series, known)) < np.inf:
         usual = median(known[-series.frequency.per_year :])
-        used = np.maximum(paths - usual, 0) / max(whole - usual, ROUNDING)
-        paths = np.minimum(paths, usual) + (whole - usual) * used / (1 + used**_SHARPNESS) ** (1 / _SHARPNESS)
+        paths = np.minimum(paths, usual) + bent(np.maximum(paths - usual, 0), whole - usual)
     return np.maximum(paths, 0)

@@ -48,6 +48,6 @@ class Spread(NamedTuple):
             return np.tile(self.centre, (len(shocks), 1))
         factor, recovery = self._factor(), self.structure.learnt.recovery
         errors = normal_scores(shocks @ factor, _heavy) * np.linalg.norm(factor, axis=0)
-        if recovery.depth:
+        if recovery.moves:
             errors += recovery.ahead(shocks) - recovery.ahead(0 * shocks[:1])
         return self.structure.scale.moved(self.centre, errors)

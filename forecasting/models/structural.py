@@ -49,7 +49,7 @@ class StructuralFit(Fit):
 
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
         structure = self.learnt.on(past)
-        return None if structure.learnt.recovery.depth else Spread(structure, past, centre).at_scores
+        return None if structure.learnt.recovery.moves else Spread(structure, past, centre).at_scores
 
 
 class OnStructure(Model[FitType]):
@@ -116,7 +116,8 @@ class SteadyFit(StructuralFit):
         known = np.flatnonzero(~np.isnan(levels) & ~structure.left_out)
         time = known if len(known) else np.flatnonzero(~np.isnan(levels))
         time = time[time >= time[-1] - _TREND_YEARS * per_year]
-        line = _steady(time.astype(float), levels[time], len(history) + np.arange(float(horizon)), per_year, scale)
+        line = _steady(time.astype(float), levels[time], len(history) + np.arange(-1.0, horizon), per_year, scale)
+        line = scale.invert(structure.restrained(scale.apply(line[1:]), float(scale.apply(line)[0])))
         recovered = structure.learnt.recovery.ahead(np.zeros((1, horizon)))[0]
         return scale.moved(line, _patterns(structure.ahead(history, horizon)) + recovered)
 

@@ -21,6 +21,7 @@ STATUS_NAMES = np.array([status.name.lower() for status in Status])
 _OTHERS, _OTHERS_IF_SHORT, _PERIODS_PER_OTHER = 5, 2, 4
 _REACH = {365: 60, 52: 26}  # periods either side, by periods in a year
 _REACH_OTHERWISE = 18
+_SPARSE_SPELL = 2  # periods in a row with an amount, on average
 # A value is partial if it is under all of these shares of what is expected:
 _OF_NEIGHBOURS = 0.85
 _OF_SAME_SEASON, _OF_NEIGHBOURS_ALONE = 0.75, 0.6  # the second where no other year has that season
@@ -49,7 +50,7 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
         near = lows[slice(*np.searchsorted(lows, [first, first + 2 * reach + 1]))]
         return bool(np.count_nonzero((near < start) | (near >= stop)) >= needed)
 
-    for start, stop in zeros:
+    for start, stop in () if _is_sparse(values, recurring) else zeros:
         if not is_often_low(start, stop):
             status[start:stop] = Status.CLOSED
     usual = np.where(status == 0, values, np.nan)
@@ -60,6 +61,12 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
                 beside_closure = outside >= 0 and status[outside] == Status.CLOSED
                 status[at] = Status.PARTIAL if beside_closure or not is_often_low(at, at + 1) else Status.OBSERVED
     return status
+
+
+def _is_sparse(values: Floats, recurring: Mask) -> bool:
+    """Whether amounts come now and then, as fines do, with nothing to close between them."""
+    spells = [stop - start for start, stop in runs((np.nan_to_num(values) != 0) | recurring)]
+    return len(spells) >= 2 and np.count_nonzero(values == 0) > sum(spells) and np.mean(spells) <= _SPARSE_SPELL
 
 
 def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bool:

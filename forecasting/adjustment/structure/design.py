@@ -19,6 +19,7 @@ _LEAST_MOVE = 0.02  # a holiday's share of a month must vary by this between yea
 _FADED = 0.01  # of an opening ramp that lies before the window
 _STANDS_OUT = 2.0  # deviations, by which a date must be out in every year
 _BORROWED, _BORROWED_DEVIATION = 0.7, 0.25  # the share of its market's seasons that a series is expected to have
+_NO_NOISE = 1e-5
 _FEWEST_CONSTANT = 4  # values that must be equal for a series to be taken for a constant
 
 
@@ -42,7 +43,9 @@ class Design:
         terms = [term.over(window) for term in _terms(series, plain, (), borrowed, len(series))]
         if per_year < 365:  # or else a strong season would be taken for shifts of the level before it is learnt
             terms = [_widened(term, seasons) for term in terms]
-        terms = terms[:2] if is_constant(series) else [term for term in terms if _is_learnable(term, per_year)]
+        if is_constant(series):
+            terms, noise = terms[:2], _NO_NOISE
+        terms = [term for term in terms if _is_learnable(term, per_year)]
         dates: tuple[int, ...] = ()
         if per_year == 365 and not plain and len(values) > per_year:
             dates = _standing_dates(System(terms, per_year), values, noise, series.start + window.start)
@@ -78,7 +81,8 @@ def _terms(series: Series, plain: bool, dates: tuple[int, ...], borrowed: Floats
 
 
 def is_constant(series: Series) -> bool:
-    return series.observed_count >= _FEWEST_CONSTANT and not np.ptp(present(series.observed))
+    known = present(series.observed)
+    return not known.any() or (len(known) >= _FEWEST_CONSTANT and not np.ptp(known))
 
 
 def window_of(series: Series) -> slice:

@@ -14,10 +14,13 @@ from forecasting.adjustment.structure.scale import Scale
 from forecasting.adjustment.structure.shocks import ONE_OFF, SHIFT
 from forecasting.adjustment.structure.system import System
 from forecasting.adjustment.structure.terms import MARKET, Part
-from forecasting.core.arrays import Floats, Mask
+from forecasting.core.arrays import Floats, Mask, bent
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
 
+# How far a trend may go on: 15%, and 0.7 of what it has done in five years (or 20 values), but not over threefold.
+_LEAST_REACH, _REACH, _FURTHEST_REACH = 0.15, 0.7, np.log(3)
+_TREND_YEARS, _FEWEST_TREND = 5, 20
 _STEEP_OPENING = -0.15  # the periods that are further under their level than this are an opening ramp
 
 
@@ -71,7 +74,10 @@ class Structure:
 
     @cached_property
     def shifts(self) -> Mask:
-        return self.whole(self.learnt.shocks.likely(SHIFT))
+        """Those that are taken to last."""
+        found = self.whole(self.learnt.shocks.likely(SHIFT))
+        fresh = np.arange(len(found)) >= len(found) - self.learnt.recovery.age
+        return found & ~fresh
 
     @cached_property
     def depressed(self) -> Mask:
@@ -105,7 +111,17 @@ class Structure:
 
     def ahead(self, history: Series, horizon: int) -> dict[Part, Floats]:
         """`history` is the series with its drivers' future values."""
-        return _future(self, history, horizon).expected(self.learnt.state)
+        parts = _future(self, history, horizon).expected(self.learnt.state)
+        return parts | {Part.LEVEL: self.restrained(parts[Part.LEVEL], self.parts[Part.LEVEL][-1])}
+
+    def restrained(self, levels: Floats, latest: float) -> Floats:
+        """A trend levels off before it has gone about as far again as it has been seen to go."""
+        per_year = self.series.frequency.per_year
+        drift = (self.learnt.parts[Part.LEVEL] - np.cumsum(self.learnt.jumps))[
+            -max(_TREND_YEARS * per_year, _FEWEST_TREND) :
+        ]
+        seen = np.ptp(drift) * len(drift) / (len(drift) + per_year / 2)  # a few weeks of it prove little
+        return latest + bent(levels - latest, min(_LEAST_REACH + _REACH * seen, _FURTHEST_REACH))
 
     def error_factor(self, history: Series, horizon: int) -> Floats:
         return _future(self, history, horizon).error_factor(self.learnt.variances, self.learnt.covariance)

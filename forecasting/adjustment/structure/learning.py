@@ -8,16 +8,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from forecasting.adjustment.recovery import Recovery
-from forecasting.adjustment.stretches import depressed_stretches
+from forecasting.adjustment.stretches import depressed_stretches, running_median
 from forecasting.adjustment.structure.dated import OWN_SEASON
 from forecasting.adjustment.structure.marks import Marks
-from forecasting.adjustment.structure.shocks import CERTAIN_SHIFT, RECURRING, SHIFT, Shocks
+from forecasting.adjustment.structure.shocks import CERTAIN_SHIFT, ONE_OFF, RECURRING, SHIFT, Shocks
 from forecasting.adjustment.structure.system import Pass, System
 from forecasting.adjustment.structure.terms import OPENING, Part
 from forecasting.core.arrays import Floats, Ints, Mask, present
 
 _ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
+_CLIMB_STEPS = 4  # a step of this many times the mean climb leaves the slope next to nothing to learn from it
 _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
 
 
@@ -51,19 +52,27 @@ def _allowed(system: System, values: Floats, marks: Marks) -> Mask:
     return allowed
 
 
-def _stretches(level: Floats, status: Ints, marks: Marks, month: float, noise: float) -> tuple[list[slice], Recovery]:
-    """Those that are over, and what is to come of one that is not. Its values stay in, as they are all there is."""
+def _stretches(level: Floats, status: Ints, marks: Marks, month: float, noise: float) -> tuple[list[slice], int | None]:
+    """Those that are over, and the start of one that is not. Its values stay in, as they are all there is."""
     over: list[slice] = []
     kept = np.where(marks.left_out, np.nan, level)
     for span in depressed_stretches(status, level, month, noise) if len(present(kept)) >= _FEWEST_FOR_STRETCHES else ():
         if marks.ordinary[span][~np.isnan(level[span])].all():
             continue
         if not len(present(kept[span.stop :])):
-            return over, Recovery.of(kept, span.start, month, noise)
+            return over, span.start
         if len(present(kept)) - len(present(kept[span])) >= _FEWEST_LEFT:
             over.append(span)
             kept[span] = np.nan
-    return over, Recovery()
+    return over, None
+
+
+def _climbing(level: Floats, start: int) -> Floats:
+    """The variances of shifts that take up the climb from the bottom of a stretch, since that is no trend."""
+    variances, known = np.zeros(len(level)), start + np.flatnonzero(~np.isnan(level[start:]))
+    if len(known) and (bottom := known[level[known].argmin()]) < known[-1]:
+        variances[bottom + 1 :] = (_CLIMB_STEPS * (level[known[-1]] - level[bottom]) / (known[-1] - bottom)) ** 2
+    return variances
 
 
 def learn(
@@ -87,14 +96,21 @@ def learn(
         if turn == _STRETCH_ROUND:
             parts = system.smoothed(found)
             level = values - sum(parts[part] for part in Part if part not in (Part.LEVEL, Part.SWINGS))
-            stretches, recovery = _stretches(level, status, marks, system.per_year / 12, noise)
+            stretches, ongoing = _stretches(level, status, marks, system.per_year / 12, noise)
+            if ongoing is not None:
+                kept = np.where(marks.left_out | shocks.likely(ONE_OFF), np.nan, level)
+                recovery = Recovery.of(kept, ongoing, system.per_year / 12, noise)
+                smooth = np.where(np.isnan(kept), np.nan, running_median(kept, system.per_year // 24))
+                marked[SHIFT] += _climbing(smooth, ongoing)
             for span in stretches:
                 seen[span] = np.where(marks.ordinary[span], seen[span], np.nan)
-            if stretches:
+            if stretches or ongoing is not None:
                 shocks = Shocks(shocks.variances * ~np.isnan(seen), shocks.chances, _allowed(system, seen, marks))
                 variances = prior if learning else variances
-    shocks = shocks._replace(variances=shocks.variances + marked, chances=np.maximum(shocks.chances, marked > 0))
+    shocks = shocks._replace(variances=shocks.variances + marked)
+    shocks.chances[SHIFT, marks.shifts] = 1
     found, opening = system.run(seen, variances, shocks.variances), system.states_of(OPENING)
+    jumps = shocks.variances[SHIFT] * found.scores[:, 0]
     return Learnt(
         variances,
         found.state,
@@ -102,9 +118,9 @@ def learn(
         system.smoothed(found),
         found.surprises,
         shocks,
-        shocks.variances[SHIFT] * found.scores[:, 0],
+        jumps,
         system.columns[:, opening] @ found.state[opening],
         _last_miss(found, shocks),
         stretches,
-        recovery,
+        recovery.with_jumps(jumps * ~marks.shifts, system.per_year),
     )

@@ -25,7 +25,8 @@ class Marks(NamedTuple):
             elif seen[: span.start].any() and seen[span.start :].any():
                 shifts[span.start + seen[span.start :].argmax()] = True
         leaves_something = (seen & ~left_out)[window].any()
-        return cls(left_out & leaves_something, shifts, ordinary | plain, ordinary | plain)
+        sparse = 2 * np.count_nonzero(series.observed == 0) > seen.sum()  # each amount would be a one-off
+        return cls(left_out & leaves_something, shifts, ordinary | plain, ordinary | plain | sparse)
 
     def over(self, periods: slice) -> "Marks":
         return Marks(*(each[periods] for each in self))

@@ -4,17 +4,23 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from forecasting.core.arrays import Floats, median, present, robust_deviation
+from forecasting.core.arrays import TINY, Floats, median, present, robust_deviation, root_mean_square
 from forecasting.series.periods import Frequency
 
 _FEWEST_RECENT = 6  # values to judge the recent size by, where a year has fewer
 _FEWEST_CHANGES = 3  # to judge the noise by
+_COLLAPSED = 5  # the size is at most this many times the last few values
 _LEAST_KNEE = 0.05  # of the size
 _KNEE_DEVIATIONS = 3  # the knee of a noisy series, in its usual changes
 _FURTHEST = 40  # on the scale, so that no path overflows
 _USUAL_NOISE, _ITS_WEIGHT = 0.12, 2  # what is expected of a series with few values, and how many changes that counts as
 _CAUTION = 40  # with n changes to go by, chance alone can make the noise look 1 + 40 / n times too small in variance
 _LEAST_NOISE = 0.002
+
+
+def _relative_changes(values: Floats, lag: int) -> Floats:
+    sizes = (np.abs(values[lag:]) + np.abs(values[:-lag])) / 2
+    return present(np.abs(values[lag:] - values[:-lag]) / (sizes + TINY))
 
 
 class Scale(NamedTuple):
@@ -27,10 +33,12 @@ class Scale(NamedTuple):
     def of(cls, values: Floats, frequency: Frequency) -> Self:
         known, recent = np.abs(present(values)), max(frequency.per_year, _FEWEST_RECENT)
         size = median(known[-recent:]) or float(known.mean()) or 1.0
-        changes = (present(values[lag:] - values[:-lag])[-3 * recent :] for lag in (1, frequency.season))
-        change = min((median(np.abs(each)) for each in changes if len(each) >= _FEWEST_CHANGES), default=0.0)
-        noise = _KNEE_DEVIATIONS * change / size
-        return cls(size, size * (_LEAST_KNEE + noise * min(noise, 1)))
+        size = min(size, _COLLAPSED * median(known[-_FEWEST_CHANGES:]) or size)
+        changes = (_relative_changes(values, lag)[-3 * recent :] for lag in (1, frequency.season))
+        noise = _KNEE_DEVIATIONS * min((median(each) for each in changes if len(each) >= _FEWEST_CHANGES), default=0.0)
+        lately = known[-3 * recent :]
+        sparse = _KNEE_DEVIATIONS * np.mean(lately == 0) ** 2 * lately.max()  # its mean matters, not its usual value
+        return cls(size, size * (_LEAST_KNEE + noise * min(noise, 1)) + sparse)
 
     @property
     def _stretch(self) -> float:
@@ -53,7 +61,8 @@ def _size(changes: Floats, terms: int) -> float:
     """Of the noise that would make changes of so many terms vary as these do. Few of them say little."""
     count = len(present(changes))
     trust = count / (count + _ITS_WEIGHT) if count >= _FEWEST_CHANGES else 0
-    return float(max(robust_deviation(changes) / np.sqrt(terms), _LEAST_NOISE) ** trust * _USUAL_NOISE ** (1 - trust))
+    deviation = robust_deviation(changes) or root_mean_square(changes)  # most of a sparse series' are 0
+    return float(max(deviation / np.sqrt(terms), _LEAST_NOISE) ** trust * _USUAL_NOISE ** (1 - trust))
 
 
 def first_guesses(scaled: Floats, season: int) -> tuple[float, float]:

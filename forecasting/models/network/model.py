@@ -56,7 +56,9 @@ class Coding:
     def decode(self, outputs: Floats, history: Floats) -> Floats:
         levels = outputs * self.radius + self.centre
         if self.differenced:
-            levels = present(self.levels(history))[-1] + levels.cumsum(axis=1)
+            past = present(self.levels(history))
+            reach = np.ptp(past) / 2 + self.radius  # or its own errors would feed on each other without end
+            levels = (past[-1] + levels.cumsum(axis=1)).clip(past.min() - reach, past.max() + reach)
         return self.seasons.restore(self.transform.invert(levels), len(history))
 
 
