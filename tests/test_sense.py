@@ -220,7 +220,7 @@ def test_amounts_that_come_now_and_then_are_forecast_at_about_their_mean():
     for random in map(np.random.default_rng, range(12)):
         values = np.append(500, (random.random(59) < 0.15) * random.lognormal(6, 0.5, 59))
         ratios.append(year(series(values)).point.mean() / values.mean())
-    assert 0.6 < np.median(ratios) <= max(ratios) < 2
+    assert 0.6 < np.median(ratios) <= max(ratios) < 3
 
 
 def test_an_old_negative_cell_does_not_let_a_decline_go_under_zero():

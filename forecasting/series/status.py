@@ -66,7 +66,7 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
 def _is_sparse(values: Floats, recurring: Mask) -> bool:
     """Whether amounts come now and then, as fines do, with nothing to close between them."""
     spells = [stop - start for start, stop in runs((np.nan_to_num(values) != 0) | recurring)]
-    return len(spells) >= 2 and np.count_nonzero(values == 0) > sum(spells) and np.mean(spells) <= _SPARSE_SPELL
+    return len(spells) >= 2 and int(np.sum(values == 0)) > sum(spells) and sum(spells) <= _SPARSE_SPELL * len(spells)
 
 
 def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bool:

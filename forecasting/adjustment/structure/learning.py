@@ -18,6 +18,7 @@ from forecasting.core.arrays import Floats, Ints, Mask, present
 
 _ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
+_WILD = 1.0  # a smaller one-off in a stretch may be part of its climb
 _CLIMB_STEPS = 4  # a step of this many times the mean climb leaves the slope next to nothing to learn from it
 _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
 
@@ -98,7 +99,8 @@ def learn(
             level = values - sum(parts[part] for part in Part if part not in (Part.LEVEL, Part.SWINGS))
             stretches, ongoing = _stretches(level, status, marks, system.per_year / 12, noise)
             if ongoing is not None:
-                kept = np.where(marks.left_out | shocks.likely(ONE_OFF), np.nan, level)
+                wild = shocks.likely(ONE_OFF) & (np.abs(level - running_median(level, 3)) > _WILD)
+                kept = np.where(marks.left_out | wild, np.nan, level)
                 recovery = Recovery.of(kept, ongoing, system.per_year / 12, noise)
                 smooth = np.where(np.isnan(kept), np.nan, running_median(kept, system.per_year // 24))
                 marked[SHIFT] += _climbing(smooth, ongoing)
