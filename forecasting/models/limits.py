@@ -16,6 +16,8 @@ def _whole(series: Series, known: Floats) -> float:
 def within_limits(series: Series, paths: Floats) -> Floats:
     """A share bends toward the whole instead of hitting it, so that its range keeps a width."""
     known = present(series.observed)
+    if not known.any():  # or rounding would show as an amount
+        return np.zeros_like(paths)
     if known[-max(_YEARS_SEEN * series.frequency.per_year, _FEWEST_SEEN) :].min() < 0:
         return paths
     if (whole := _whole(series, known)) < np.inf:
