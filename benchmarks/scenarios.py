@@ -19,8 +19,8 @@ from forecasting.reporting.tables import planning as tables
 LAW = [Schedule(brackets=[Bracket(rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22)])]
 
 
-def planning(analysis, change):
-    return analysis.with_plan(scenarios=[Scenario(name="Scenario").with_effect(change)])
+def planning(analysis, change, *others):
+    return analysis.with_plan(scenarios=[Scenario(name="Scenario", effects=others).with_effect(change)])
 
 
 def totals(analysis):
@@ -62,11 +62,14 @@ def steadiness():
     report(["Method", *few(list(TEMPLATES)), "No effect", "Signs changed"], rows)
 
 
-def slider_time(analysis, change):
+def slider_time(analysis, change, *others):
     """The median, in CPU time, from a new size to the table of totals. The first move also makes the forecasts."""
     times = []
     for step in range(sized(9, 2)):
-        moved, began = planning(analysis, change.replace(size=change.size * (1 + step / 50))), time.process_time()
+        moved, began = (
+            planning(analysis, change.replace(size=change.size * (1 + step / 50)), *others),
+            time.process_time(),
+        )
         totals(moved)
         times.append(time.process_time() - began)
     return f"{1000 * np.median(times[1:]):.0f} ms"
@@ -85,10 +88,10 @@ def slider():
     rows = []
     for name, analysis in sized(cases, {"One casino": one}).items():
         effect = started("A recession", analysis).with_range(-4, -12)
-        earlier = [effect.replace(start=(effect.start - pd.DateOffset(months=months)).date()) for months in (3, 18)]
-        changes = [effect, started(NEW_PROPERTY, analysis), *earlier]
-        rows.append((name, *(slider_time(analysis, each) for each in changes)))
-    report(["Slider", "To come", "A new property", "Begun 3 months ago", "Begun 18 months ago"], rows)
+        earlier = [effect.replace(start=(effect.start - pd.DateOffset(months=months)).date()) for months in (3, 18, 40)]
+        changes = [[effect], [started(NEW_PROPERTY, analysis)], earlier[:1], earlier[1:2], earlier[1:]]
+        rows.append((name, *(slider_time(analysis, *each) for each in changes)))
+    report(["Slider", "To come", "A new property", "Begun 3 months ago", "18 months ago", "And another, 40"], rows)
 
 
 if __name__ == "__main__":

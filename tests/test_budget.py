@@ -320,6 +320,13 @@ def test_a_new_property_is_in_the_sheets_total_and_cannot_be_reconciled_away():
 
 def test_a_propertys_games_add_up_to_the_forecast_of_its_own_total():
     assert year_total(noisy(), 2015, "Slots", "Poker") == pytest.approx(year_total(noisy(), 2015, "Total"))
+    for start in (date(2013, 1, 1), date(2014, 3, 1), date(2014, 9, 1)):
+        analysis = official(noisy(), effects=[Effect(name="Ban", start=start, size=-15, series=["Total"])])
+        own, summed = (
+            what_if(analysis.replace(selection=names)).ledger(analysis.plan.official).point
+            for names in (["Total"], ["Slots", "Poker"])
+        )
+        assert summed == pytest.approx(own, rel=1e-5)
 
 
 def test_weeks_are_shared_among_months_but_not_among_fiscal_years():

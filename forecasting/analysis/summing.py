@@ -12,7 +12,7 @@ from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.days import Paced
 from forecasting.analysis.member import Member, Outcome, jobs_for, outcomes_of
-from forecasting.analysis.own import final_fit, planning_horizon
+from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -35,6 +35,7 @@ class Sum:
     analysis: Analysis  # whose selection is added up
     outcomes: Mapping[str, Outcome]
     like: "Sum | None" = None  # if given, reconciling moves this one in the proportion that it moves that
+    follows: Ledger | None = None  # in place of `filed`, where both are of what would have happened
 
     @cached_property
     def members(self) -> dict[str, Member]:
@@ -100,17 +101,23 @@ class Sum:
         told = events_matter(series) or series.drivers or series.overrides
         return bool(told or series.ends_closed or member.ledger.history.end != self._span.end)
 
-    def _as_filed(self) -> Floats | None:
-        """The forecast of the property's own total, if the members are its games and make it up."""
+    @cached_property
+    def _is_reconciled(self) -> bool:
+        members = [each for each in self.members.values() if not each.is_gone]
+        return len(members) > 1 and self._unedited.is_positive and not any(map(self._knows_more, members))
+
+    @cached_property
+    def filed(self) -> Ledger | None:
+        """The forecast of one property's own total, which the sum follows if the members are its games."""
         analysis, catalogue, past = self.analysis, self.analysis.catalogue, self.plain.history
-        for each in catalogue.by_property[catalogue[analysis.names[0]].keys.property]:
+        for each in catalogue.by_property[catalogue[analysis.names[0]].keys.property] if self._is_reconciled else ():
             if set(catalogue.parts(each.name)) == set(self.members) and catalogue.is_one_property([each.name]):
                 with suppress(InputError):
                     fit, year = final_fit(analysis.alone(each.name)), slice(-past.frequency.per_year, None)
-                    own, scale = fit.source.amounts[year], fit.source.unit.scale / past.unit.scale
+                    own = fit.source.amounts[year] * fit.source.unit.scale / past.unit.scale
                     is_aligned = fit.source.end == past.end and len(own) == len(past.values[year])
-                    if is_aligned and np.allclose(own * scale, past.values[year], rtol=_ROUNDING, equal_nan=True):
-                        return fit.forecast(self.plain.horizon).point * scale
+                    if is_aligned and np.allclose(own, past.values[year], rtol=_ROUNDING, equal_nan=True):
+                        return ledger_of(fit, self.plain.horizon)
         return None
 
     @cached_property
@@ -122,19 +129,19 @@ class Sum:
 
     def _reconciled(self) -> Floats:
         summed, horizon, scale = self.plain.point, self.plain.horizon, self.plain.history.unit.scale
+        if filed := self.follows or (None if self.like else self.filed):
+            return filed.point * filed.history.unit.scale / scale
         if self.like:
             return summed * np.where(self.like.plain.point == 0, 1, ratio(self.like.reconciled, self.like.plain.point))
-        members = [each for each in self.members.values() if not each.is_gone]
-        if len(members) < 2 or not self._unedited.is_positive or any(map(self._knows_more, members)):
+        if not self._is_reconciled:
             return summed
-        if (filed := self._as_filed()) is not None:
-            return filed
         try:
             own = self._fit(self._unedited).forecast(horizon, calibrated=False)
         except InputError:  # gaps in different members can leave the total too few values
             return summed
         if own.periods[0] != self._span.end + 1:
             return summed
+        members = (each for each in self.members.values() if not each.is_gone)
         variances = [each.variance[:horizon] * (each.ledger.history.unit.scale / scale) ** 2 for each in members]
         return reconciled(summed, np.sum(variances, axis=0), own.point, own.paths.var(axis=0))
 

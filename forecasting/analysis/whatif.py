@@ -353,7 +353,9 @@ class TotalWhatIf(WhatIf):
         if not begun:
             return self._with(others=new) if new else self
         is_old = any(each.counterfactual and each.counterfactual.is_old for each in begun)
-        summed = _sum_with(self.summed, tuple(each.base for each in begun), is_old)
+        if filed := self.summed.filed:
+            filed = WhatIf(self.analysis.alone(filed.history.name), filed, whole=self.analysis).without(shared).base
+        summed = _sum_with(self.summed, tuple(each.base for each in begun), is_old, filed)
         return self._with(base=summed.ledger, summed=summed, real=self, others=begun + new)
 
     def _gains(self, opening: Opening, begun: Sequence[WhatIf]) -> bool:
@@ -444,10 +446,10 @@ def _bare(analysis: Analysis) -> Analysis:
 
 
 @lru_cache(maxsize=8)
-def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...], is_old: bool) -> Sum:
+def _sum_with(summed: Sum, ledgers: tuple[Ledger, ...], is_old: bool, filed: Ledger | None) -> Sum:
     """Once a change is old, the actual total's own forecast has learnt it, and its reconciliation will do."""
     swapped = {each.history.name: replace(summed.members[each.history.name], ledger=each) for each in ledgers}
-    return Sum(summed.analysis, {**summed.outcomes, **swapped}, summed if is_old else None)
+    return Sum(summed.analysis, {**summed.outcomes, **swapped}, summed if is_old else None, filed)
 
 
 _shared: Callable[..., Any] = lru_cache(maxsize=128)(lambda kind, **given: kind(**given))

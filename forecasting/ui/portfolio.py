@@ -6,6 +6,7 @@ from typing import Any
 import streamlit as st
 
 from forecasting.core.errors import InputError
+from forecasting.planning.ledger import Begun
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
 from forecasting.reporting.charts import forecasts
@@ -143,10 +144,14 @@ def totals(roll_up: RollUp) -> None:
         show(planning_charts.scenarios(roll_up.scenarios), "total")
     else:
         show(forecasts.outlook(total.history, analysis.method, total.forecast, height=330), "total")
-    caption(f"{outlook_finding(total, roll_up.plan)} Its range allows for how the properties move together.")
+    if has_begun := isinstance(next(iter(roll_up.scenarios.values())), Begun):
+        caption("A scenario has begun, so the baseline is what would have happened without it.")
+    else:
+        caption(f"{outlook_finding(total, roll_up.plan)} Its range allows for how the properties move together.")
     if total.history.unit.kind not in ("win", "tax"):  # the estimate has those
         tables.show_readable(results.outlook(roll_up, members=False), "Fiscal totals of the portfolio and its groups")
-    tables.show_readable(planning.budgets(total, roll_up.plan), "The total against its budget")
+    if not has_begun:
+        tables.show_readable(planning.budgets(total, roll_up.plan), "The total against its budget")
     if analysis.plan.scenarios:
         tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")
     for scenario in analysis.plan.scenarios:
