@@ -91,7 +91,7 @@ def slider():
         earlier = [effect.replace(start=(effect.start - pd.DateOffset(months=months)).date()) for months in (3, 18, 40)]
         changes = [[effect], [started(NEW_PROPERTY, analysis)], earlier[:1], earlier[1:2], earlier[1:]]
         rows.append((name, *(slider_time(analysis, *each) for each in changes)))
-    report(["Slider", "To come", "A new property", "Begun 3 months ago", "18 months ago", "And another, 40"], rows)
+    report(["Slider", "To come", "A new property", "Begun 3 months ago", "18 months ago", "18 and 40 months ago"], rows)
 
 
 if __name__ == "__main__":

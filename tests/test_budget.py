@@ -22,7 +22,7 @@ from forecasting.planning.budget import read_budget
 from forecasting.planning.fiscal import months_of, totals
 from forecasting.planning.hold import typed_hold
 from forecasting.planning.plan import Plan
-from forecasting.planning.scenario import Effect, Opening, Scenario
+from forecasting.planning.scenario import Effect, Opening, Override, Scenario
 from forecasting.planning.sheet import Figures, Line
 from forecasting.reporting.exports import analysis as files
 from forecasting.reporting.exports import budget as exports
@@ -310,12 +310,19 @@ def test_the_sheet_follows_the_official_scenario_and_a_files_total_feels_its_gam
     assert what_if(analysis).ledger(analysis.plan.official).point[:12] == pytest.approx(sheet.win)
 
 
+def test_a_value_typed_for_a_game_moves_the_files_total():
+    analysis = official(casino(), overrides=[Override(series="Poker", period="2012-08", value=50)])
+    sheet = Budgeting(analysis).sheet
+    assert ([line.title for line in sheet.lines], sheet.win[:3].tolist()) == (["Slots", "Poker"], [120, 150, 120])
+    assert what_if(analysis).steps(analysis.plan.official)[-1][1].point[1] == 150
+
+
 def test_a_new_property_is_in_the_sheets_total_and_cannot_be_reconciled_away():
     members = (replace(row(name, [100] * 24), keys=Keys(property=name)) for name in "AB")
     new = Opening(name="C", start=date(2012, 7, 1), size=600, opens_at=100, follows="A", takes=[("A", 20)])
     analysis = official(analysis_of(*members, selection=["A", "B"]), openings=[new]).with_plan(reconcile_sheet=False)
     wins = {line.title: line.now.win.sum() for line in Budgeting(analysis).sheet.lines}
-    assert wins == pytest.approx({"A": 1080, "B": 1200, "New properties and other": 600})
+    assert wins == pytest.approx({"A": 1080, "B": 1200, "New and other": 600})
 
 
 def test_a_propertys_games_add_up_to_the_forecast_of_its_own_total():

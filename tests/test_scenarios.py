@@ -4,12 +4,13 @@ from dataclasses import replace
 from datetime import date
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.scenarios import as_predicted, drift, extended
 from benchmarks.scenarios import totals as table
 from forecasting import InputError, Unit
-from forecasting.analysis import Analysis, tracking
+from forecasting.analysis import Analysis, counterfactual, tracking
 from forecasting.analysis.edits import Edits
 from forecasting.analysis.templates import NEW_PROPERTY, TEMPLATES, started
 from forecasting.analysis.whatif import SO_FAR, what_if
@@ -286,3 +287,19 @@ def test_the_estimate_lists_a_new_property_once_before_and_after_its_figures_arr
         assert sorted(year.tax.items()) == [
             (name, pytest.approx(tax)) for name, tax in (("A", 108), ("B", 54), ("New", 60), ("Total", 222))
         ]
+
+
+def test_several_old_effects_are_fitted_as_seen_so_that_a_slider_refits_nothing(monkeypatch):
+    """100 a month fell by a fifth, and a year later rose by a quarter."""
+    analysis = of(replace(flat("A", 100), start=pd.Period("2018-01"), values=np.repeat([100.0, 80, 100], [24, 12, 36])))
+    fitted_to, fitted = set(), counterfactual.fitted
+    monkeypatch.setattr(counterfactual, "fitted", lambda model, series: fitted_to.add(series) or fitted(model, series))
+
+    def without(size):
+        changes = (("Rival", 2020, size), ("Hotel", 2021, 25))
+        effects = [Effect(name=name, start=date(year, 1, 1), size=own) for name, year, own in changes]
+        return what_if(analysis).without(Scenario(name="Both", effects=effects)).base.point[0]
+
+    assert without(-20) == pytest.approx(100)
+    count = len(fitted_to)
+    assert (without(-50), len(fitted_to)) == (pytest.approx(160), count)

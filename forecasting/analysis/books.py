@@ -84,7 +84,8 @@ class Books:
         return [
             self.analysis.member(each.name)
             for each in found
-            if each.keys.game or not ((each.keys.property, each.start.freqstr) in by_game or imprint([each]) in added)
+            if each.keys.game or (each.keys.property, each.start.freqstr) not in by_game
+            if each.keys.game or not added or imprint([each]) not in added
         ]
 
     @cached_property

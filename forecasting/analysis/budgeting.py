@@ -117,7 +117,7 @@ class Budgeting:
         is_actual = np.all([months <= last, *(line.is_actual for line in lines)], axis=0)
         own, earlier, budgeted = (Figures(UNKNOWN, each) for each in (now, before, planned))
         title = "Reconciliation" if self.forecasts.can_reconcile else "Other"
-        title = "New properties and other" if self.forecasts.gains_a_property else title
+        title = "New and other" if self.forecasts.gains_a_property else title
         return [Line(title, "", False, own, earlier, budgeted, is_actual, UNKNOWN)]
 
     @cached_property

@@ -19,7 +19,7 @@ from forecasting.series import Series
 from forecasting.series.keys import Keys
 
 LAW = Control("portfolio", "Tax law")
-_TINY_BRACKET = 1e-4  # of a year's win: such a bracket is passed within the hour
+_TINY_BRACKET = 1e-5  # of a year's win: such a bracket is passed within minutes
 _ASK = "Type its rates on Portfolio, under “Tax law”, or give a table of them."
 
 
@@ -195,9 +195,7 @@ def presumed(analysis: Analysis, names: Sequence[str], scenario: Scenario = BASE
     yield from _of_schedules(analysis, used, typed)
     largest = max(np.nansum(each.values[-each.frequency.per_year :]) * each.unit.scale for each in taxed)
     if 0 < (top := max((each.brackets[-1].above for each in used), default=0)) < _TINY_BRACKET * largest:
-        words = (
-            f"Brackets are in whole currency, so the highest starts at only {top:,g}. Write millions like {top:,g}M."
-        )
+        words = f"Brackets are in whole currency, so the top one is from {top:,.12g}. Write millions like {top:,.12g}M."
         yield Assumption("low brackets", words, LAW)
     is_uniform = all(each.is_flat and not (each.applies_to or each.deducts) for each in used)
     if not is_uniform and (totals := [name for name in analysis.present(names) if len(books.taxed_as(name)) > 1]):

@@ -95,7 +95,7 @@ class WhatIf:
 
     def steps(self, scenario: Scenario) -> list[tuple[str, Ledger]]:
         """From the baseline to the scenario, each step on top of the last."""
-        world, own = self.without(scenario), {self.analysis.name, *self.analysis.names}
+        world, own = self.without(scenario), {self.analysis.name, *self.analysis.names, *self._inner}
         effects = [each for each in scenario.effects if world.is_touched_by(each)]
         opened = [each for each in scenario.openings if world.is_touched_by(each)]
         overrides = [each for each in scenario.overrides if each.series in own]
@@ -247,7 +247,26 @@ class WhatIf:
             ledger = gross if self.opens else _plus(ledger, net * gross.values, net * gross.paths)
         if self.real and not self.as_assumed:
             ledger = replace(ledger, history=self.real.base.history)
-        return self._typed_over(ledger, scenario)
+        return self._typed_over(self._with_typed_parts(ledger, scenario), scenario)
+
+    @cached_property
+    def _inner(self) -> set[str]:
+        """The parts of a total in the file."""
+        name = self.base.history.name
+        return self.everything.catalogue.contained_in(name) if name in self.everything.dataset else set()
+
+    def _with_typed_parts(self, ledger: Ledger, scenario: Scenario) -> Ledger:
+        """A total in the file moves by as much as the values typed for its parts move those."""
+        history, untyped = ledger.history, scenario.replace(overrides=())
+        typed = {each.series for each in scenario.overrides} & self._inner if scenario.overrides else set()
+        for name in sorted(typed.difference(*map(self.everything.catalogue.contained_in, typed))):
+            alone = self.everything.alone(name)
+            part = WhatIf(alone, baseline(alone), whole=self.everything).without(scenario)
+            own, usual = part.changed(scenario), part.changed(untyped)
+            moved = pd.Series(own.point - usual.point, own.forecast.periods) * own.history.unit.scale
+            change = moved.reindex(ledger.forecast.periods, fill_value=0).to_numpy() / history.unit.scale
+            ledger = Ledger(history, ledger.point + change, ledger.paths + change)
+        return ledger
 
     def _overrides(self, scenario: Scenario) -> list[Override]:
         return [each for each in scenario.overrides if each.series == self.base.history.name]

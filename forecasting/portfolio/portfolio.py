@@ -42,7 +42,10 @@ def _jobs(analysis: Analysis, names: tuple[str, ...]) -> dict[str, Analysis]:
 
 def _every_source(analysis: Analysis, names: tuple[str, ...]) -> tuple[str, ...]:
     """Every win of the data, once, if those series lack some of them. Otherwise nothing."""
-    books, first, totals = books_of(analysis), analysis.catalogue[names[0]], analysis.catalogue.totals_among(names)
+    catalogue, first = analysis.catalogue, analysis.catalogue[names[0]]
+    if first.unit.kind == "win" and set(names).issuperset(each.name for each in catalogue.alike(first.name)):
+        return ()
+    books, totals = books_of(analysis), catalogue.totals_among(names)
     wins = [
         each for each in books.wins if each.start.freq == first.start.freq and each.unit.currency == first.unit.currency
     ]

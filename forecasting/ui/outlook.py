@@ -8,6 +8,7 @@ from forecasting.analysis import Analysis, methods, results, review
 from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
 from forecasting.planning.fiscal import fiscal_starts, totals
+from forecasting.planning.scenario import BASELINE
 from forecasting.reporting.charts import forecasts, parts
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.parts import parts_finding
@@ -82,6 +83,8 @@ def fiscal() -> None:
         if analysis.series.frequency.per_year >= 12:
             budgets.by_month([total.fiscal_year for total in years[:2]])
         budgets.from_file()
+    if plan.official != BASELINE:
+        caption(f"This is the baseline. What-if has the outlook under “{plan.official.name}”, the official forecast.")
     show(charts.quarters(ledger, plan.fiscal_start), "quarters")
     tables.show_readable(planning.outlook(ledger, plan.fiscal_start), "Totals by fiscal year")
     tables.show_readable(planning.budgets(ledger, plan), "The outlook against the budget")
