@@ -8,7 +8,6 @@ import pandas as pd
 
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.books import beside
-from forecasting.planning.ledger import ratio
 from forecasting.planning.scenario import Effect, Opening
 from forecasting.series.catalogue import Catalogue
 
@@ -51,7 +50,7 @@ def _share_touched(analysis: Analysis, names: tuple[str, ...], start: date, tota
     outermost = sorted(touched.difference(*map(catalogue.contained_in, touched)))
     amounts = beside(whole, first, year)
     parts = [beside(analysis.member(name), first, year)[~np.isnan(amounts)] for name in outermost]
-    return float(np.clip(ratio(np.nansum(parts), np.nansum(amounts)), 0, 1))
+    return float(np.clip(np.nansum(parts) / (np.nansum(amounts) or np.inf), 0, 1))
 
 
 def _inside(analysis: Analysis, name: str) -> set[str]:

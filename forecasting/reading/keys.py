@@ -255,8 +255,9 @@ def _sums(alike: list[_Guess]) -> dict[str, tuple[str, ...]]:
 
 def _could_hold(whole: _Guess, parts: list[_Guess]) -> bool:
     """Unless it is called a total, a game holds no other game, and figures that never move add up only by chance."""
+    values = whole.series.values
     is_its_game = all(not each.game or each.game == whole.game or is_within(each.game, whole.game) for each in parts)
-    return whole.says_total or (is_its_game and np.nanmin(whole.series.values) < np.nanmax(whole.series.values))
+    return whole.says_total or (is_its_game and bool(np.nanmin(values) < np.nanmax(values)))
 
 
 def _mark_totals(alike: list[_Guess], parts: Mapping[str, Sequence[str]]) -> None:
