@@ -66,7 +66,11 @@ def cells(html):
 
 def number(text):
     digits, size = re.search(r"([\d.,]+(?:e[+-]\d+)?) ?([KMBT]?)", text).groups()
-    return float(digits.replace(",", "")) * SIZES[size] ** (1 + ("²" in text)) * (-1 if text.lstrip("★ ").startswith("-") else 1)
+    return (
+        float(digits.replace(",", ""))
+        * SIZES[size] ** (1 + ("²" in text))
+        * (-1 if text.lstrip("★ ").startswith("-") else 1)
+    )
 
 
 def traces(app):

@@ -8,3 +8,19 @@ window.oneClick ??= (event) => {
   }
 };
 window.addEventListener("click", window.oneClick, true);
+
+// Nor does it move a slider or a switch that has appeared in the button's place. Those act before a click is counted,
+// so they are shielded until the pointer has moved.
+window.shield ??= (event) => {
+  const at = window.lastButtonClick;
+  const isStill = at && Math.hypot(event.clientX - at.clientX, event.clientY - at.clientY) < 4;
+  if (event.type === "click" && event.target.closest?.(".stButton button")) {
+    window.lastButtonClick = event;
+  } else if (!isStill) {
+    window.lastButtonClick = null;
+  } else if (event.type !== "pointermove" && event.target.closest?.(".stSlider, .stCheckbox")) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+};
+for (const type of ["pointermove", "pointerdown", "mousedown", "click"]) window.addEventListener(type, window.shield, true);
