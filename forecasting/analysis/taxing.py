@@ -195,7 +195,11 @@ def presumed(analysis: Analysis, names: Sequence[str], scenario: Scenario = BASE
         yield Assumption("earlier tax", words, LAW)
     yield from _of_schedules(analysis, used, typed)
     largest = max(np.nansum(each.values[-each.frequency.per_year :]) * each.unit.scale for each in taxed)
-    if 0 < (top := max((each.brackets[-1].above for each in used), default=0)) < min(_TINY_BRACKET * largest, _WRITTEN_OUT):
+    if (
+        0
+        < (top := max((each.brackets[-1].above for each in used), default=0))
+        < min(_TINY_BRACKET * largest, _WRITTEN_OUT)
+    ):
         words = f"Brackets are in whole currency, so the top one is from {top:,.12g}. Write millions like {top:,.12g}M."
         yield Assumption("low brackets", words, LAW)
     is_uniform = all(each.is_flat and not (each.applies_to or each.deducts) for each in used)
