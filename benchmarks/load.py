@@ -28,6 +28,8 @@ def together(browser, address):
             ),
         )
         visitor.go("Identify" if number % 2 else "What-if")
+        if not number % 2:
+            visitor.click("A recession")
     times = []
     for _ in range(ROUNDS):  # every move is to a value not seen before, so nothing is answered from memory
         for number, visitor in enumerate(visitors):
