@@ -7,7 +7,8 @@ from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
-views = ["History", "Year over year", "Events", "Calendar", "Edit values", "Keys", "What was read"]
+cycles = "Week over week" if analysis.dataset.bare(analysis.names[0]).season == 7 else "Year over year"
+views = ["History", cycles, "Events", "Calendar", "Edit values", "Keys", "What was read"]
 arrival = preview.waiting()
 update = arrival and arrival.update
 view = None if update else state.choice_of_view(views)
@@ -40,7 +41,7 @@ elif view != "Keys":
             match view:
                 case "History":
                     events.over_history()
-                case "Year over year":
+                case "Year over year" | "Week over week":
                     show(history.year_over_year(series), "seasons")
                 case "Events":
                     events.view()

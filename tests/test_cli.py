@@ -18,6 +18,17 @@ def test_read():
     assert {"Borgata,2020-03,19298566.0,partial,win,units", "Borgata,2020-04,0.0,closed,win,units"} <= set(lines)
 
 
+def test_what_is_skipped_for_one_reason_in_many_places_is_told_once(tmp_path):
+    years = (
+        "".join(f"{year}-{month:02},{100 + month}\n" for month in range(1, 13)) + "Total,1278\n"
+        for year in range(2019, 2024)
+    )
+    (path := tmp_path / "win.csv").write_text("Month,Win\n" + "".join(years))
+    (line,) = (each for each in floorcast("read", path).errors.splitlines() if each.startswith("skipped"))
+    assert "cell A14" in line
+    assert line.endswith("The same goes for 4 more places.")
+
+
 def test_compare_gives_pythons_numbers():
     table = floorcast("compare", *BORGATA, "--holdout", 16).table
     assert ",".join(table) == "series,method,horizon,mse,rmse,mae,mape,smape,mase,measure,unit"

@@ -48,6 +48,7 @@ def test_the_report_escapes_users_text_and_needs_no_other_file():
     assert "<script src" not in body
     assert re.findall("<h2>(.*?)</h2>", body) == [
         "Summary",
+        "Why",
         "Fiscal outlook",
         "Scenarios",
         "Forecast",

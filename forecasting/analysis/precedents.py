@@ -44,7 +44,8 @@ def _openings(analysis: Analysis) -> Iterator[Question]:
     alike = (each for each in analysis.catalogue.alike(analysis.names[0]) if each.keys.role == "plain")
     for start, opened in sorted(index_by(alike, lambda each: each.start).items(), reverse=True):
         names = dict.fromkeys(each.name if each.keys.property in ("", own) else each.keys.property for each in opened)
-        yield Question(name=f"Opening of {listed(list(names))}", first=label(start))
+        what = "Start" if all(each.keys.game and each.name in names for each in opened) else "Opening"
+        yield Question(name=f"{what} of {listed(list(names))}", first=label(start))
 
 
 def _prominence(event: Event) -> tuple[bool, bool, pd.Period]:

@@ -1,7 +1,8 @@
 """Files and options as an analysis."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,8 @@ from forecasting.reporting.sentences.updating import update_finding
 from forecasting.saving import file
 from forecasting.series.dataset import Note
 from forecasting.series.holidays import place
+
+_MOST_ALIKE = 3  # lines of what was skipped for one reason
 
 
 def open_files(
@@ -91,6 +94,13 @@ def _joined(saved: Analysis, data: list[File], options: ReadOptions, anyway: boo
     return update.after
 
 
-def _report(notes: Iterable[Note]) -> None:
+def _report(notes: Sequence[Note]) -> None:
+    """What was skipped for one reason in many places, such as each sheet's footer, is told once."""
+    times = Counter((note.kind, note.text) for note in notes)
+    told = set()
     for note in notes:
-        say(f"{note.kind}: {note}")
+        if note.kind != "skipped" or (count := times[note.kind, note.text]) <= _MOST_ALIKE:
+            say(f"{note.kind}: {note}")
+        elif note.text not in told:
+            told.add(note.text)
+            say(f"{note.kind}: {note} The same goes for {count - 1:,} more places.")

@@ -6,6 +6,7 @@ read as numbers, and `grid.stamps[grid.codes[:, 2]]` is the same column read as 
 """
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -32,6 +33,7 @@ STAMP_FIELDS = [("grain", "i1"), ("year", "i4"), ("month", "i1"), ("day", "i1"),
 Records = NDArray[Any]
 _EMPTY = 0  # the code of the empty cell, in every grid
 _FIRST_YEAR, _YEAR_LIMIT = 1900, 2100  # a plain number passes for a date only between these
+_SAMPLED_ROWS = 24
 _PAST_ANY_DATE = 1e9  # larger numbers are cut to this, so that they cannot overflow as integers
 
 
@@ -123,6 +125,7 @@ class Grid:
     delimiter: str  # empty for a workbook
     transposed: bool = False
     added: Added = field(default=Added())
+    currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # that number formats show, in the file
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[object]], file: str, sheet: str, delimiter: str = "") -> Self:
@@ -190,6 +193,13 @@ class Grid:
         row -= bisect_right(self.added.rows, row)
         column -= bisect_right(self.added.columns, column)
         return max(row, 0), max(column, 0)
+
+    def currency(self, rows: Ints, column: int) -> str:
+        """The one that the number formats show in most of a column's first figures, if any."""
+        rows = rows[:_SAMPLED_ROWS]
+        places = (self._in_file(row, column) for row in rows[self.kinds[rows, column] == NUMBER].tolist())
+        shown = Counter(self.currencies.get((b, a) if self.transposed else (a, b), "") for a, b in places)
+        return max(shown, key=shown.__getitem__, default="")
 
     def address(self, row: int, column: int) -> str:
         """As a spreadsheet shows it, such as B7."""

@@ -92,7 +92,8 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 notes.append(Note("problem", grid.at(row, column), text))
         outline = [*filter(None, [block.headings[column].section]), *block.outline, "", ""]
         titles = tuple(LEVELS.join(filter(None, map(undated, title.split(LEVELS)))) for title in outline[:2])
-        unit = guess_unit([name], [outline[0], *block.titles, axis.heading], symbol, fiscal)
+        shown = grid.currency(block.rows, column)  # goes last, as a $ format is often used for other money
+        unit = guess_unit([name], [outline[0], *block.titles, axis.heading, shown], symbol, fiscal)
         for labels, members in groups:
             members = members[~np.isnat(dates[members])]
             if np.isnan(values[members]).all():
@@ -112,7 +113,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 values=values[members],
                 unfilled=unfilled[members],
                 frequency=frequency,
-                unit=guess_unit([name, *labels[::-1]], block.titles, symbol, fiscal) if by_labels else unit,
+                unit=guess_unit([name, *labels[::-1]], [*block.titles, shown], symbol, fiscal) if by_labels else unit,
             )
 
 

@@ -68,7 +68,7 @@ def values_and_statuses() -> None:
     )
     grid(
         "Values and statuses",
-        {"period": Column("Period"), "value": figures("Value", series), "status": status},
+        {"period": Column("Period"), "value": figures(series.unit.label(scaled=True), series), "status": status},
         {period: (period, *known.get(period, ("", ""))) for period in periods},
         partial(_with_cells, series.name),
         series.name,

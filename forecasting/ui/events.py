@@ -18,8 +18,8 @@ from forecasting.ui.editing import edit, edited
 from forecasting.ui.grid import Cells, Column, choice, grid
 
 _KINDS = (
-    "A disruption, spike or ramp is left out. At a shift the level moves for good. "
-    "Ordinary overrules what was detected."
+    "Models leave out a disruption, a spike or a ramp. At a shift the level moves for good. "
+    "The kind “ordinary” overrules what was detected."
 )
 _PARTS = ("name", "kind", "first", "last")
 _COLUMNS = {

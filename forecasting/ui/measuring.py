@@ -170,7 +170,7 @@ def view() -> None:
             finding(measured_finding(found))
             show(charts.measured(found), "measured")
             tables.show_readable(table.measured([found]).drop(columns="cause"), table.TITLE)
-            caption("Ranges hold the truth four times in five.", *found.notes)
+            caption(*found.notes, "A range is meant to hold the true effect four times in five.")
             with side:
                 _reuse(analysis, effect := as_effect(found))
     with side:

@@ -27,10 +27,8 @@ def by_period() -> None:
     series, forecast = results.history(analysis), results.forecast(analysis)
     finding(forecast_finding(series, forecast))
     show(forecasts.outlook(series, analysis.method, forecast), "outlook")
-    why = " This default is used whichever method won the holdout, as one holdout can flatter a method."
-    caption(
-        f"{results.description(analysis)}, fitted on all the data.{why if analysis.method == DEFAULT_METHOD else ''}"
-    )
+    why = "It stays the default whichever method won the holdout, as one holdout can flatter a method."
+    caption(f"{results.description(analysis)}. Fitted on all the data.", why * (analysis.method == DEFAULT_METHOD))
     if (model := methods.chosen(analysis)).uses_drivers or model.adjust:
         adjusting.future_drivers()
     tables.show_readable(exports.forecast(analysis).drop(columns="series"), "The forecast and its ranges by period")
@@ -47,9 +45,7 @@ def why() -> None:
         "Each part is in percent of the level, past in grey, and together they make up the actuals and the forecast."
         if shares
         else "The level is not always above 0, so its parts cannot be put in percent.",
-        "The calendar is a period's days, weekdays and holidays; the Data page lists them, under “Calendar”.",
-        "These patterns are the structural model's. Agreeing with a volume, adding up members or another method can "
-        "move the level ahead, and leave a rest.",
+        "The calendar is a period's days, weekdays and holidays. The rest is whatever the patterns do not explain.",
     )
 
 

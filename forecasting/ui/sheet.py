@@ -19,7 +19,8 @@ _MONTH_WIDTH, _YEAR_WIDTH = 0.6, 0.78
 
 def _grid(sheet: Sheet) -> None:
     months, titles = labels(sheet.months), rows.headings(sheet)
-    columns = {"row": Column(rows.sheet_caption(sheet).partition(";")[0].capitalize(), width=1.6)}
+    unit = rows.sheet_caption(sheet).partition(";")[0]
+    columns = {"row": Column(unit[0].upper() + unit[1:], width=1.6)}
     columns |= {
         month: Column(title, typed_hold, "figure", width=_MONTH_WIDTH)
         for month, title in zip(months, titles, strict=False)

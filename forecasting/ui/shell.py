@@ -94,7 +94,7 @@ def _heading(name: str) -> None:
         st.subheader(literal(text if len(text) <= _LONGEST_HEADING else f"{text[:_LONGEST_HEADING]}…"), anchor=False)
         versions.controls()
         if following := dict(pairwise(list(PAGES)[:_MAIN_PATH])).get(name):
-            label = f"Next: {PAGES[following].title.partition('. ')[2]}"
+            label = "Next" if browser.is_narrow() else f"Next: {PAGES[following].title.partition('. ')[2]}"
             st.page_link(page(following), label=label, icon=":material/arrow_forward:", icon_position="right")
 
 

@@ -67,6 +67,24 @@ def test_a_percent_format_makes_a_rate(shown, is_rate):
     assert (found.values.tolist(), found.unit.kind in ("rate", "hold")) == ([0.01234, 0.09], is_rate)
 
 
+@pytest.mark.parametrize(
+    ("shown", "heading", "currency"),
+    [
+        ('"$"#,##0_);("$"#,##0)', "Win", "$"),
+        ("#,##0 [$€-407]", "Win", "€"),
+        ("[$-409]#,##0", "Win", ""),
+        ('"$"#,##0', "Win, MOP", "MOP"),
+    ],
+)
+def test_a_currency_format_counts_for_its_own_column_unless_the_heading_names_another(shown, heading, currency):
+    def edit(book):
+        for cell in book["A"]["B"]:
+            cell.number_format = shown
+
+    found = load(edited(edit, A=[["Month", heading, "Drop"], ["2024-01", 10, 70], ["2024-02", 12, 90]]))
+    assert [each.unit.currency for each in found.series] == [currency, ""]
+
+
 def test_merged_ranges_cover_their_own_columns_and_a_figure_counts_once():
     def edit(book):
         for cells in ("A1:D1", "A2:A3", "B2:C2", "B6:C6"):

@@ -1,4 +1,4 @@
-"""What calamine does not tell of an xlsx or ods sheet: its size before loading, percent formats and empty formulas."""
+"""What calamine does not tell of an xlsx or ods sheet: its size before loading, number formats and empty formulas."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 
 from forecasting.core.errors import InputError
 from forecasting.reading.limits import check_cells, column_number
+from forecasting.reading.numbers import CURRENCY
 from forecasting.reading.sources.archive import extract, opened
 from forecasting.reading.sources.cells import Place
 
@@ -19,6 +20,9 @@ _NO_RESULT = re.compile(rb"(?:</f>|<f [^<>]*/>)(?:<v ?/>|<v></v>)?</c>")
 _ATTRIBUTE = re.compile(r"""\s(?:[\w-]+:)?([\w-]+)=(?:"([^"]*)"|'([^']*)')""")
 _BUILT_IN_PERCENTS = {"9", "10"}
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a number format, where a % does not multiply by 100
+_LOCALE = re.compile(r"\[\$([^\]-]*)[^\]]*\]")  # [$€-407] shows a euro, and [$-409] nothing
+_STYLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*? s="(\d+)"[^<>/]*>')
+_ODS_CURRENCY = re.compile(rb'office:currency="([A-Z]{3})"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
 _ODS_REPEATS = re.compile(rb'number-(?:rows|columns)-repeated=["\'](\d{1,12})')
 _ODS_SPAN = re.compile(rb'number-(rows|columns)-spanned=["\'](\d{1,12})')
@@ -27,6 +31,7 @@ _ODS_SPAN = re.compile(rb'number-(rows|columns)-spanned=["\'](\d{1,12})')
 @dataclass
 class Marks:
     percents: list[Place] = field(default_factory=list)
+    currencies: dict[Place, str] = field(default_factory=dict)  # of a large xlsx sheet, only its top
     uncalculated: list[Place] = field(default_factory=list)
     merged: list[tuple[Place, Place]] = field(default_factory=list)  # of ods alone
 
@@ -42,7 +47,7 @@ def survey(name: str, content: bytes) -> defaultdict[str, Marks]:
         )
         targets = {link["Id"]: PurePosixPath(link["Target"]).name for link in _tags("Relationship", links)}
         titles = {targets.get(sheet["id"]): sheet["name"] for sheet in _tags("sheet", book)}
-        percent_styles = _percent_styles(styles)
+        percent_styles, currency_styles = _percent_styles(styles), _currency_styles(styles)
         for part, item in items.items():
             if part.lower().endswith(".bin") and "worksheets/" in part and "_rels" not in part:
                 raise InputError(f"{name} is a binary workbook (.xlsb). Save it as .xlsx.")
@@ -57,7 +62,7 @@ def survey(name: str, content: bytes) -> defaultdict[str, Marks]:
             cells += _xlsx_cells(xml)
             check_cells(cells, name)
             if title := titles.get(PurePosixPath(part).name):
-                marks[title] = _xlsx_marks(xml, percent_styles)
+                marks[title] = _xlsx_marks(xml, percent_styles, currency_styles)
     return marks
 
 
@@ -75,12 +80,19 @@ def _percent_styles(styles: str) -> list[bytes]:
     return [b"%d" % at for at, each in enumerate(formats) if each["numFmtId"] in percents]
 
 
+def _currency_styles(styles: str) -> dict[bytes, str]:
+    codes = {each["numFmtId"]: _LOCALE.sub(r" \1 ", each["formatCode"]) for each in _tags("numFmt", styles)}
+    shown = {number: found[0] for number, code in codes.items() if (found := re.search(CURRENCY, code))}
+    formats = _tags("xf", styles.partition("cellXfs")[2])
+    return {b"%d" % at: shown[each["numFmtId"]] for at, each in enumerate(formats) if each["numFmtId"] in shown}
+
+
 def _xlsx_cells(xml: bytes) -> int:
     columns = max((column_number(letters.decode()) for letters in set(_XLSX_COLUMN.findall(xml))), default=0)
     return columns * max(map(int, _XLSX_ROW.findall(xml)), default=0)
 
 
-def _xlsx_marks(xml: bytes, percent_styles: list[bytes]) -> Marks:
+def _xlsx_marks(xml: bytes, percent_styles: list[bytes], currency_styles: dict[bytes, str]) -> Marks:
     def tag_before(at: int) -> bytes:
         start = xml.rfind(b"<c ", max(at - _END_BYTES, 0), at)
         return xml[start : xml.find(b">", start)] if start >= 0 else b""
@@ -93,6 +105,11 @@ def _xlsx_marks(xml: bytes, percent_styles: list[bytes]) -> Marks:
     empty = (tag_before(found.start()) for found in _NO_RESULT.finditer(xml))
     return Marks(
         places(re.findall(styled, xml)) if percent_styles else [],
+        {
+            (int(row) - 1, column_number(column.decode()) - 1): currency_styles[style]
+            for column, row, style in _STYLED.findall(xml[:_END_BYTES])
+            if style in currency_styles
+        },
         places([tag for tag in empty if b't="str"' not in tag]),  # whose result is the empty text
     )
 
@@ -116,5 +133,7 @@ def _survey_ods(name: str, xml: bytes, marks: defaultdict[str, Marks]) -> None:
                 sheet.uncalculated.append((top, left))
             if b'value-type="percentage"' in tag:
                 sheet.percents += [(down, across) for down in range(top, row) for across in range(left, column)]
+            if b"value" in tag and (money := _ODS_CURRENCY.search(tag)):
+                sheet.currencies |= {(top, across): money[1].decode() for across in range(left, column)}
             if spans := {way: int(count) - 1 for way, count in _ODS_SPAN.findall(tag)}:
                 sheet.merged.append(((top, left), (top + spans.get(b"rows", 0), left + spans.get(b"columns", 0))))

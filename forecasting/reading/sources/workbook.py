@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from io import BytesIO
 
 from python_calamine import (
@@ -39,7 +40,7 @@ def grids(name: str, content: bytes, only: str | None, notes: list[Note]) -> Ite
             cells += (sheet.total_height + 1) * (sheet.total_width + 1)
             check_cells(cells, name)
             rows = _as_shown(sheet.to_python(skip_empty_area=False, preserve_errors=True), marks[title])
-            grid = Grid.from_rows(rows, name, title)
+            grid = replace(Grid.from_rows(rows, name, title), currencies=marks[title].currencies)
             note_cells(grid, marks[title].uncalculated, _UNCALCULATED, notes)
             yield grid
     except PasswordError:

@@ -83,6 +83,8 @@ def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) 
 
 def members(series: Series, fit: CombinationFit, horizon: int) -> Chart:
     chart, panel = _over_history(series, "Each member's forecast of the holdout, and the default's", 3 * horizon, 380)
+    if (start := fit.series.end + 1) <= series.end:
+        panel.shade(start, series.end, BLUE, 0.05, "Holdout")
     for each, width, dash in ((fit, 3, "solid"), *((member.fit, 1.6, "dot") for member in fit.members)):
         forecast, method = each.forecast(horizon), each.model.name if each.model else ""
         panel.line(

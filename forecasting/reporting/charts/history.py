@@ -80,7 +80,7 @@ def year_over_year(series: Series) -> Chart:
     panel = chart.panel(x=order, y=amount_axis(series))
     shown = cycles.unique()[-_MOST_CYCLES:]
     for age, cycle in zip(range(len(shown) - 1, -1, -1), shown, strict=True):
-        colour = tint(BLUE, round(max(0.18, 0.72 ** (age - 1)), 2)) if age else ORANGE
+        colour = tint(BLUE, round(max(0.28, 0.72 ** (age - 1)), 2)) if age else ORANGE
         name = f"{cycle.start_time:%d %b}" if series.season == 7 else str(cycle.year)
         panel.line(
             names[cycles == cycle].tolist(),
@@ -115,8 +115,12 @@ def calendar(structure: Structure) -> Chart:
             [BLUE if size > 0 else ORANGE for size in effects],
             texttemplate="%{y:+.1f}%",
             textposition="auto",
+            cliponaxis=False,
         )
     panel = chart.panel("Growth on a year earlier", time_axis(series), percent)
+    # Growth on a month that was all but shut runs to thousands of percent, and would flatten the rest.
+    depressed = pd.Series(structure.depressed, series.periods)
+    growth = growth.mask((depressed | depressed.shift(series.frequency.year_lag, fill_value=False)), axis=0)
     recent = growth[-max(36, 2 * series.season) :]
     for name, colour in zip(recent, (GREY, BLUE), strict=True):
         panel.line(dates(recent.index), recent[name].to_numpy(), colour, name)

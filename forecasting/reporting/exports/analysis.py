@@ -9,13 +9,14 @@ from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.months import is_finer_than_months
-from forecasting.reporting.charts import forecasts
+from forecasting.reporting.charts import forecasts, parts
 from forecasting.reporting.exports import budget, measured
 from forecasting.reporting.exports import planning as common
 from forecasting.reporting.exports.parts import Plot, Table
 from forecasting.reporting.exports.report import Part, Sections, to_report
 from forecasting.reporting.exports.workbook import Sheets, to_workbook
 from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
+from forecasting.reporting.sentences.parts import parts_finding
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
 from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.sentences.updating import provenance
@@ -125,6 +126,11 @@ def report(analysis: Analysis) -> bytes:
         yield [*[note] * bool(note), *common.in_brief(assumptions(analysis))]
         yield forecasts.outlook(results.history(analysis), analysis.method, results.forecast(analysis), height=340)
 
+    def why() -> Iterator[Part]:
+        history, table = results.history(analysis), results.parts(analysis)
+        yield parts_finding(history, table)
+        yield parts.level(history, table, analysis.method)
+
     def outlook() -> Iterator[Part]:
         ledger = baseline(analysis)
         yield from (common.fiscal(each, plan)._replace(notes=()) for each in (ledger, *_in_measure(analysis)))
@@ -147,6 +153,7 @@ def report(analysis: Analysis) -> bytes:
         **budget.first_sections(sheet),
         "Summary": summary,
         **budget.pace_sections(analysis),
+        "Why": why,
         "Fiscal outlook": outlook,
         "Scenarios": lambda: common.scenario_parts(
             lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan

@@ -66,7 +66,8 @@ def verdict(comparison: Comparison, metric: str | None = None) -> str:
     rival = naive.idxmin()
     saving = 1 - overall[best] / overall[rival]
     worth = "so the effort paid" if saving >= WORTHWHILE else "which hardly repays the effort"
-    return f"{sentence}. That is {saving:.0%} less than {title_of(rival).lower()} ({amount(rival)}), {worth}."
+    shown = saving if saving >= WORTHWHILE else min(saving, WORTHWHILE - 0.01)  # never rounded up to the mark
+    return f"{sentence}. That is {shown:.0%} less than {title_of(rival).lower()} ({amount(rival)}), {worth}."
 
 
 def benchmarks(comparison: Comparison) -> str:

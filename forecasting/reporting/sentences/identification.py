@@ -54,7 +54,7 @@ def reading(view: View, outcome: Outcome | None = None) -> str:
 def _read_gamma(view: View, outcome: Outcome | None) -> str:
     spread, gamma = view.range_mean, view.choice.gamma
     if hardly_matters(view, outcome):
-        return f"Gamma hardly matters here, as the level moves by only {view.level_span - 1:.0%}."
+        return f"Gamma hardly matters here: the level varies by {view.level_span - 1:.0%}, too little for it to tell."
     if np.isnan(spread.p_value):
         way, seen = 0, "There are too few complete cycles to judge gamma by the swings"
     elif spread.p_value >= SIGNIFICANT:

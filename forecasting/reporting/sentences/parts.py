@@ -7,7 +7,6 @@ from forecasting.adjustment.effects import CLOSURES
 from forecasting.adjustment.structure.terms import Part
 from forecasting.reporting.sentences.series import amount_words, growth_words, year_before
 from forecasting.series import Series
-from forecasting.series.closures import joined
 from forecasting.series.periods import label
 
 _CAUSES: dict[str, str] = {
@@ -56,5 +55,5 @@ def parts_finding(series: Series, table: pd.DataFrame) -> str:
             f"{size:+.1f}{' points' * (not at)} from {cause}"
             for at, (cause, size) in enumerate(largest[largest != 0].items())
         ]
-        words += growth_words(points.sum() / 100) + (f": {joined(causes)}" if causes else "")
+        words += growth_words(points.sum() / 100) + (f": {', '.join(causes)}" if causes else "")
     return f"{words}. {_level(series, table)}"

@@ -9,7 +9,7 @@ from forecasting.series.periods import label, span_label
 from forecasting.series.status import Status
 from forecasting.series.units import DIGITS, Unit, digits_to_show
 
-AS_ONE_SERIES = "This studies the total as one series. Its forecast also draws on each member's own."
+AS_ONE_SERIES = "This page treats the total as one series. The Forecast page also draws on the forecast of each part."
 
 
 def growth_words(growth: float) -> str:

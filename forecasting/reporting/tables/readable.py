@@ -20,7 +20,7 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
         return "n/a"
     match holds(name):
         case "ratio":
-            return f"{value:.2f}"
+            return "< 0.01" if name == "p_value" and value < 0.01 else f"{value:.2f}"
         case "share":
             return f"{value:.0%}"
         case "squared":
