@@ -50,7 +50,7 @@ def daily_casino() -> Dataset:
         ),
         title="A made-up casino, by day",
         credit=(
-            "Made up. No casino reported these figures. They are drawn with a weekly pattern, a yearly season, "
+            "Made up. No casino reported these figures. They have a weekly pattern, a yearly season, "
             f"US holidays and promotion days that add {PROMOTION_LIFT:.0%}."
         ),
     )

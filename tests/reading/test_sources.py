@@ -70,7 +70,7 @@ def test_a_percent_format_makes_a_rate(shown, is_rate):
 @pytest.mark.parametrize(
     ("shown", "heading", "currency"),
     [
-        ('"$"#,##0_);("$"#,##0)', "Win", "$"),
+        (r'"$"#,##0_);\("$"#,##0\)', "Win", "$"),
         ("#,##0 [$€-407]", "Win", "€"),
         ("[$-409]#,##0", "Win", ""),
         ('"$"#,##0', "Win, MOP", "MOP"),

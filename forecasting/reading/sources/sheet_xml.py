@@ -81,6 +81,7 @@ def _percent_styles(styles: str) -> list[bytes]:
 
 
 def _currency_styles(styles: str) -> dict[bytes, str]:
+    """A built-in format that is not spelled out shows the reader's own currency, so it says nothing."""
     codes = {each["numFmtId"]: _LOCALE.sub(r" \1 ", each["formatCode"]) for each in _tags("numFmt", styles)}
     shown = {number: found[0] for number, code in codes.items() if (found := re.search(CURRENCY, code))}
     formats = _tags("xf", styles.partition("cellXfs")[2])

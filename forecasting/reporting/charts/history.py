@@ -122,6 +122,7 @@ def calendar(structure: Structure) -> Chart:
     depressed = pd.Series(structure.depressed, series.periods)
     growth = growth.mask((depressed | depressed.shift(series.frequency.year_lag, fill_value=False)), axis=0)
     recent = growth[-max(36, 2 * series.season) :]
+    recent = recent.loc[recent.first_valid_index() :]
     for name, colour in zip(recent, (GREY, BLUE), strict=True):
         panel.line(dates(recent.index), recent[name].to_numpy(), colour, name)
     return chart
