@@ -207,6 +207,8 @@ def many_series():
         )
         for title, kind in (("Identify", "stButtonGroup"), ("Forecast", "stNumberInput"), ("What-if", "stSlider")):
             visitor.go(title)
+            if title == "What-if":
+                visitor.click("A recession")
             widget = visitor.page.locator(f"{MAIN} [data-testid=stElementContainer]:not([class*=_view])")
             took = time_control(visitor, title, kind, widget.get_by_test_id(kind).first).new
             times.append(f"{took:.0f} ms on {title}")

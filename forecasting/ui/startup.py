@@ -12,6 +12,7 @@ import time
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from threading import Thread, Timer, main_thread
 
 _LOWEST_PRIORITY = 19  # for the compiler, as the first page comes first
@@ -20,7 +21,7 @@ _COMPILER = [sys.executable, "-P", "-m", __name__]  # -P, so that no module is i
 
 
 def beside_the_server() -> None:
-    Thread(target=subprocess.run, args=(_COMPILER,), daemon=True).start()
+    Thread(target=subprocess.run, args=(_COMPILER,), kwargs={"cwd": Path(__file__).parent}, daemon=True).start()
     Thread(target=import_module, args=("forecasting.ui.shell",), daemon=True).start()
 
 
