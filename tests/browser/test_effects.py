@@ -6,3 +6,4 @@ def test_a_measured_effect_becomes_a_scenario_once(visitor):
     visitor.settle()
     assert "again” costs" in visitor.text
     assert "As measured on Macau" in visitor.text
+    assert visitor.page.get_by_role("radio", name="Win", exact=True).is_checked()

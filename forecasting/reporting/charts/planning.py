@@ -46,7 +46,7 @@ def scenarios(ledgers: Mapping[str, Ledger], chosen: str = "") -> Chart:
         panel.actuals(series, since)
     colours = dict(zip(ledgers, cycle((VIOLET, *PALETTE[1:])), strict=False))
     lower, upper = (interpolate(drawn(bounds[side])) for side in ("lower_80", "upper_80"))
-    panel.band(x, lower, upper, colours[chosen], 0.2, f"{chosen}: 80% range")
+    panel.band(x, lower, upper, colours[chosen], 0.2, "80% range")
     for name, ledger in ledgers.items():
         if _is_baseline(ledger):  # it leaves the actuals where its scenario began
             past = ledger.history.values[since - len(series) :]
