@@ -88,7 +88,7 @@ def test_a_scenario_reaches_the_report(browser, address, visitor, tmp_path):
     report.page.goto((tmp_path / "report.html").as_uri())
     expect(report.page.locator("body")).to_contain_text(finding)
     expect(report.page.locator("body")).to_contain_text("A smoking ban")
-    assert (report.page.locator(".js-plotly-plot").count(), report.faults) == (3, [])
+    assert (report.page.locator(".js-plotly-plot").count(), report.faults) == (4, [])
 
 
 def test_controls_in_a_popover_open_with_their_values(visitor):
