@@ -9,7 +9,7 @@ from forecasting.series.periods import Frequency
 
 _FEWEST_RECENT = 6  # values to judge the recent size by, where a year has fewer
 _FEWEST_CHANGES = 3  # to judge the noise by
-_COLLAPSED = 5  # the size is at most this many times the last few values
+_COLLAPSED = 20  # the size is at most this many times the last few values
 _LEAST_KNEE = 0.05  # of the size
 _KNEE_DEVIATIONS = 3  # the knee of a noisy series, in its usual changes
 _FURTHEST = 40  # on the scale, so that no path overflows
