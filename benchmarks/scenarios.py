@@ -63,15 +63,15 @@ def steadiness():
 
 
 def slider_time(analysis, change, *others):
-    """The median, in CPU time, from a new size to the table of totals. The first move also makes the forecasts."""
+    """The median, from a new size to the table of totals. The first move also makes the forecasts."""
     times = []
     for step in range(sized(9, 2)):
         moved, began = (
             planning(analysis, change.replace(size=change.size * (1 + step / 50)), *others),
-            time.process_time(),
+            time.perf_counter(),
         )
         totals(moved)
-        times.append(time.process_time() - began)
+        times.append(time.perf_counter() - began)
     return f"{1000 * np.median(times[1:]):.0f} ms"
 
 
