@@ -182,7 +182,7 @@ def _learnt(series: Series, design: Design, system: System, variances: Floats | 
     return under(marks) if unfound.any() or (marks.shifts & ~unnamed.shifts).any() else unnamed
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)  # every method of a backtest asks for the same 60 cutoffs, some of them thrice
 def _fitted(series: Series, plain: bool) -> Structure:
     series.require(1, "A forecast")
     return _learnt(series, *Design.of(series, plain, None if plain else _borrowed(series, len(series))))
