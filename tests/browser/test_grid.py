@@ -68,7 +68,7 @@ def test_a_pasted_block_keeps_all_but_the_cell_at_fault(visitor, values):
         ["2,600", "observed", "2,700", "partial"],
         ["<b>n</b>"],
     )
-    expect(visitor.page.get_by_text("Not used (1961-02, Value): “<b>n</b>” is not an amount")).to_be_visible()
+    expect(visitor.page.get_by_text("(1961-02, Volume, thousands): “<b>n</b>” is not an amount")).to_be_visible()
     visitor.page.locator(".st-key-undoing button:visible").first.click()  # one undo takes back the whole block
     values.settle()
     assert values.marked("typed") == values.marked("refused") == []
