@@ -4,7 +4,9 @@ With --tiny, a benchmark runs on a tiny input. That shows that it still works; t
 """
 
 import argparse
+import os
 import sys
+from pathlib import Path
 
 TINY = "--tiny" in sys.argv
 
@@ -16,6 +18,14 @@ def sized(full, tiny):
 def few(items, count=2):
     """All of them, or the first few in a tiny run."""
     return sized(items, items[:count])
+
+
+def markets_folder():
+    """Ends the run, as a success, if the markets are not there."""
+    if not (folder := os.environ.get("FLOORCAST_MARKETS")):
+        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+        sys.exit()
+    return Path(folder)
 
 
 def parser(description):

@@ -3,7 +3,6 @@
 The sets are not in the repository: set FLOORCAST_MARKETS to their folder.
 """
 
-import os
 import time
 from dataclasses import replace
 from functools import cache
@@ -13,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import markets
-from benchmarks.command import TINY, few, parser
+from benchmarks.command import TINY, few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import Series, driver_effect, event_effect, read
 from forecasting.planning.event_effect import why_no_control
@@ -34,7 +33,7 @@ CHANCES = np.array([0.05, 0.05, 0.05, 0.05, 0.2, 0.3, 0.15])  # of a promotion, 
 
 @cache
 def dataset(name):
-    return read(markets.folder() / f"{name}.csv")
+    return read(markets_folder() / f"{name}.csv")
 
 
 def members(name, half):
@@ -159,7 +158,4 @@ if __name__ == "__main__":
     command = parser(__doc__)
     command.add_argument("--design", action="store_true", help="only the half that may be tuned on")
     design_only = command.parse_args().design
-    if "FLOORCAST_MARKETS" in os.environ:
-        main(few([markets.DESIGN] + [markets.HELD_BACK] * (not design_only), 1))
-    else:
-        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+    main(few([markets.DESIGN] + [markets.HELD_BACK] * (not design_only), 1))

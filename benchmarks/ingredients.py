@@ -3,7 +3,6 @@
 It uses the design half of the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
 """
 
-import os
 from contextlib import nullcontext
 from functools import partial
 from unittest.mock import patch
@@ -82,7 +81,4 @@ def main():
 
 if __name__ == "__main__":
     parser(__doc__).parse_args()
-    if "FLOORCAST_MARKETS" in os.environ:
-        main()
-    else:
-        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+    main()

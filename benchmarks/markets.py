@@ -3,16 +3,14 @@
 The sets are not in the repository: set FLOORCAST_MARKETS to their folder.
 """
 
-import os
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.command import few, parser
+from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import over, report
 from forecasting import Combination, InputError, read
 from forecasting.models import METHODS
@@ -23,17 +21,13 @@ DESIGN, HELD_BACK = "design", "held back"
 _MISS_WEIGHT = 10  # Winkler's, at 80%
 
 
-def folder():
-    return Path(os.environ["FLOORCAST_MARKETS"])
-
-
 @cache
 def tasks(half=None):
     """By set: (the series with its context up to the cutoff, the actuals after it with NaN where there is none)."""
     if half:
         return {name: in_half(each, half) for name, each in tasks().items()}
-    table, found = pd.read_csv(folder() / "tasks.csv", dtype={"last": str}), {}
-    files = {name: read(folder() / name) for name in table.file.unique()}
+    table, found = pd.read_csv(markets_folder() / "tasks.csv", dtype={"last": str}), {}
+    files = {name: read(markets_folder() / name) for name in table.file.unique()}
     for row in table.itertuples():
         whole = replace(files[row.file][row.series], country=row.country)
         known = whole.position(pd.Period(row.last, whole.start.freq)) + 1
@@ -111,7 +105,7 @@ def simple_error(method, series, actual):
 @cache
 def peers():
     """By set and method."""
-    table = pd.read_csv(folder() / "peers.csv", index_col=["set", "method"])
+    table = pd.read_csv(markets_folder() / "peers.csv", index_col=["set", "method"])
     return table[~table.index.get_level_values("method").str.startswith("Floorcast")]
 
 
@@ -182,7 +176,4 @@ if __name__ == "__main__":
     command = parser(__doc__)
     command.add_argument("--method", choices=METHODS, default=Combination.name, help="score this one instead")
     method = command.parse_args().method
-    if "FLOORCAST_MARKETS" in os.environ:
-        main(METHODS[method])
-    else:
-        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+    main(METHODS[method])

@@ -3,14 +3,12 @@
 It needs the daily casino set, which is not in the repository: set FLOORCAST_MARKETS to the markets' folder.
 """
 
-import os
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.command import few, parser
+from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import read
 from forecasting.analysis import Analysis
@@ -56,7 +54,4 @@ def main(folder):
 
 if __name__ == "__main__":
     parser(__doc__).parse_args()
-    if folder := os.environ.get("FLOORCAST_MARKETS"):
-        main(Path(folder))
-    else:
-        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+    main(markets_folder())

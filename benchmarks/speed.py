@@ -3,8 +3,6 @@
 It times tasks of the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
 """
 
-import os
-
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -60,7 +58,4 @@ def main():
 
 if __name__ == "__main__":
     parser(__doc__).parse_args()
-    if "FLOORCAST_MARKETS" in os.environ:
-        main()
-    else:
-        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+    main()

@@ -3,13 +3,10 @@
 It needs the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
 """
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
-from benchmarks.command import few, parser
+from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import Combination, read, total
 from forecasting.analysis.summing import reconciled
@@ -70,7 +67,4 @@ def main(folder):
 
 if __name__ == "__main__":
     parser(__doc__).parse_args()
-    if folder := os.environ.get("FLOORCAST_MARKETS"):
-        main(Path(folder))
-    else:
-        print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
+    main(markets_folder())
