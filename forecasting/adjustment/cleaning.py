@@ -30,7 +30,7 @@ class Cleaning:
     @cached_property
     def series(self) -> Series:
         """What methods are fitted to."""
-        source, change = self.source, self.disruptions.steps - self._taken_out(self.structure.parts)
+        source, change = self.source, self.structure.steps - self._taken_out(self.structure.parts)
         values = self.structure.scale.moved(source.observed, change)
         values = np.where(self.structure.left_out | (source.is_positive & (values <= 0)), np.nan, values)
         return replace(source, values=values, settled=True, drivers=(), market=None, volume=None)

@@ -26,8 +26,7 @@ class Disruptions:
         series = structure.series
         own = [event for event in series.events if series.position(event.last) >= 0 and event.first <= series.end]
         events = sorted([*own, *_unnamed(structure)], key=lambda event: event.first)
-        levels = np.cumsum(structure.jumps)
-        return cls(tuple(events), structure.left_out, levels[-1] - levels)
+        return cls(tuple(events), structure.left_out, structure.steps)
 
 
 def _unnamed(structure: Structure) -> Iterator[Event]:

@@ -47,7 +47,7 @@ def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame
     """
     structure, horizon, per_year = structure_of(series, plain), len(forecast), series.frequency.year_lag
     scale, ahead, shut = structure.scale, structure.ahead(series, horizon), series.shut(horizon)
-    ahead[Part.LEVEL] += structure.learnt.recovery.ahead(np.zeros((1, horizon)))[0]
+    ahead[Part.LEVEL] += structure.learnt.recovery.expected(horizon)
     ahead[Part.LEVEL] += _straightened(np.where(shut, np.nan, scale.apply(forecast)) - sum(ahead.values()))
     found = {part: np.append(structure.parts[part], ahead[part]) for part in Part}
     year = structure.ahead(series, per_year)

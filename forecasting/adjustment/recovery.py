@@ -57,6 +57,10 @@ class Recovery(NamedTuple):
     def moves(self) -> bool:
         return bool(self.depth or self.fresh)
 
+    def expected(self, horizon: int) -> Floats:
+        """On the middle path."""
+        return self.ahead(np.zeros((1, horizon)))[0]
+
     def ahead(self, shocks: Floats) -> Floats:
         """How much is made up by each period of each path. Those that start well recover sooner."""
         if not self.moves:

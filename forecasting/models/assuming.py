@@ -118,7 +118,7 @@ def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
         return
     words = f"The series is {-np.expm1(recovery.depth):.0%} under its former level"
     if recovery.pace:
-        without = structure.scale.moved(year, -recovery.ahead(np.zeros((1, len(year))))[0]) * (year != 0)
+        without = structure.scale.moved(year, -recovery.expected(len(year))) * (year != 0)
         size, amount = worth(structure.series, year - without)
         yield Assumption(
             "recovery", f"{words}, and is assumed to go on recovering. That brings {amount}.", EVENTS, size

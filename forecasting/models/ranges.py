@@ -49,5 +49,5 @@ class Spread(NamedTuple):
         factor, recovery = self._factor(), self.structure.learnt.recovery
         errors = normal_scores(shocks @ factor, _heavy) * np.linalg.norm(factor, axis=0)
         if recovery.moves:
-            errors += recovery.ahead(shocks) - recovery.ahead(0 * shocks[:1])
+            errors += recovery.ahead(shocks) - recovery.expected(len(self.centre))
         return self.structure.scale.moved(self.centre, errors)

@@ -40,7 +40,7 @@ class StructuralFit(Fit):
 
     def centre(self, history: Series, horizon: int) -> Floats:
         structure = self.learnt.on(history)
-        recovered = structure.learnt.recovery.ahead(np.zeros((1, horizon)))[0]
+        recovered = structure.learnt.recovery.expected(horizon)
         return structure.scale.invert(sum(structure.ahead(history, horizon).values()) + recovered)
 
     def simulate(self, history: Series, shocks: Floats) -> Floats:
@@ -111,14 +111,14 @@ class SteadyFit(StructuralFit):
 
     def centre(self, history: Series, horizon: int) -> Floats:
         structure, per_year = self.learnt.on(history), history.frequency.per_year
-        scale, shifted = structure.scale, np.cumsum(structure.jumps)
-        levels = scale.moved(history.observed, shifted[-1] - shifted - _patterns(structure.parts))
+        scale = structure.scale
+        levels = scale.moved(history.observed, structure.steps - _patterns(structure.parts))
         known = np.flatnonzero(~np.isnan(levels) & ~structure.left_out)
         time = known if len(known) else np.flatnonzero(~np.isnan(levels))
         time = time[time >= time[-1] - _TREND_YEARS * per_year]
         line = _steady(time.astype(float), levels[time], len(history) + np.arange(-1.0, horizon), per_year, scale)
         line = scale.invert(structure.restrained(scale.apply(line[1:]), float(scale.apply(line)[0])))
-        recovered = structure.learnt.recovery.ahead(np.zeros((1, horizon)))[0]
+        recovered = structure.learnt.recovery.expected(horizon)
         return scale.moved(line, _patterns(structure.ahead(history, horizon)) + recovered)
 
 

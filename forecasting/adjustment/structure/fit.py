@@ -68,6 +68,12 @@ class Structure:
         """Of the level, in each period."""
         return self.whole(self.learnt.jumps)
 
+    @property
+    def steps(self) -> Floats:
+        """What to add to each period to bring it to the latest level."""
+        levels = np.cumsum(self.jumps)
+        return levels[-1] - levels
+
     @cached_property
     def one_offs(self) -> Mask:
         return self.whole(self.learnt.shocks.likely(ONE_OFF))
