@@ -12,11 +12,11 @@ from threadpoolctl import threadpool_limits
 from benchmarks.command import TINY, few, parser, sized
 from benchmarks.common import FREQUENCIES, competition, gaming_sets, mape, mase, report, seconds
 from forecasting import Advisor, Series
-from forecasting.adjustment.cleaning import clean
 from forecasting.models.advisor.features import SHAPE_FEATURES
 from forecasting.models.advisor.model import GROUPS, NINE, gather_evidence
 from forecasting.models.advisor.networks import WEIGHTS_FILE, Record, Shipped
 from forecasting.models.advisor.training import STAGE_ONE_UNITS, STAGE_TWO_UNITS, train_classifier, train_selector
+from forecasting.structural.cleaning import clean
 
 SEED = 0
 

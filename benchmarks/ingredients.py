@@ -13,9 +13,9 @@ from benchmarks.command import few, parser
 from benchmarks.common import competition, mase, over, report
 from benchmarks.markets import DESIGN, geometric_mean, model_score, tasks
 from forecasting import Combination
-from forecasting.adjustment.structure import design, fit, learning, shocks
-from forecasting.adjustment.structure.terms import MARKET, OPENING, Part
 from forecasting.models import base, combination
+from forecasting.structural.model import design, fit, learning, shocks
+from forecasting.structural.model.terms import MARKET, OPENING, Part
 
 GROUPS = {
     "Monthly casinos": ("new-york", "atlantic-city", "nevada", "small-venues"),

@@ -1,7 +1,7 @@
 import streamlit as st
 
+from forecasting.presenting.sentences import history_finding
 from forecasting.reporting.charts import history
-from forecasting.reporting.sentences.series import history_finding
 from forecasting.ui import adjusting, editing, events, keys, measuring, members, preview, shell, source, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 

@@ -5,15 +5,15 @@ import pandas as pd
 import pytest
 
 from forecasting import AutoSarima, Combination, InputError, Sarima
-from forecasting.adjustment.cleaning import clean
-from forecasting.adjustment.days import weekday_shares
-from forecasting.adjustment.effects import calendar_effects, yearly_growth
-from forecasting.adjustment.structure.dated import dated_terms
-from forecasting.adjustment.structure.fit import structure_of
-from forecasting.adjustment.structure.terms import Part
 from forecasting.analysis import Analysis, results
 from forecasting.analysis.edits import Edits
 from forecasting.series.dataset import Dataset
+from forecasting.structural.cleaning import clean
+from forecasting.structural.days import weekday_shares
+from forecasting.structural.effects import calendar_effects, yearly_growth
+from forecasting.structural.model.dated import dated_terms
+from forecasting.structural.model.fit import structure_of
+from forecasting.structural.model.terms import Part
 from tests.made_up import seasonal, seasonal_values, series
 
 CALM = seasonal_values(120, growth=0)

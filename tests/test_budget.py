@@ -24,9 +24,9 @@ from forecasting.planning.hold import typed_hold
 from forecasting.planning.plan import Plan
 from forecasting.planning.scenario import Effect, Opening, Override, Scenario
 from forecasting.planning.sheet import Figures, Line
+from forecasting.presenting.workbook import to_workbook
 from forecasting.reporting.exports import analysis as files
 from forecasting.reporting.exports import budget as exports
-from forecasting.reporting.exports.workbook import to_workbook
 from forecasting.reporting.sentences.budget import sheet_finding
 from forecasting.reporting.tables.budget import as_text, variance
 from forecasting.saving import links

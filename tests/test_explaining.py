@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from forecasting.adjustment.effects import REST, in_percent
-from forecasting.adjustment.structure.terms import Part
 from forecasting.analysis import Analysis, events, results
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline, what_if
@@ -17,6 +15,8 @@ from forecasting.reporting.sentences.parts import growth_by_cause, parts_finding
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit
+from forecasting.structural.effects import REST, in_percent
+from forecasting.structural.model.terms import Part
 from tests.made_up import changed, seasonal, seasonal_values, series
 from tests.test_pages import checked, main_module_restored, start, visit  # noqa: F401
 

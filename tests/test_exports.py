@@ -7,8 +7,8 @@ import pytest
 
 from forecasting.analysis import Analysis, results
 from forecasting.planning.scenario import Scenario
+from forecasting.presenting.csv import to_csv
 from forecasting.reporting.exports.analysis import report, workbook
-from forecasting.reporting.exports.csv import to_csv
 from forecasting.reporting.tables import analysis as tables
 from forecasting.series.dataset import Dataset
 from tests.made_up import seasonal_values, series

@@ -22,13 +22,13 @@ from forecasting.core.home import APP_FOLDER
 from forecasting.planning.scenario import Effect, Scenario
 from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.presenting import workbook
+from forecasting.presenting.columns import in_unit
+from forecasting.presenting.parts import Table, today
+from forecasting.presenting.readable import readable
 from forecasting.reporting.charts.portfolio import small_multiples
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
-from forecasting.reporting.exports import workbook
-from forecasting.reporting.exports.parts import Table, today
-from forecasting.reporting.tables.columns import in_unit
-from forecasting.reporting.tables.readable import readable
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit

@@ -6,9 +6,9 @@ from scipy.optimize import approx_fprime
 from statsmodels.tsa.seasonal import seasonal_decompose
 
 from forecasting import MovingAverage, Naive, NeuralNetwork, SeasonalNaive
-from forecasting.adjustment.seasonal import SeasonalIndices, fill
 from forecasting.models.network.lags import by_autocorrelation
 from forecasting.models.network.training import Network, train
+from forecasting.structural.seasonal import SeasonalIndices, fill
 from tests.made_up import seasonal, seasonal_values, series
 
 

@@ -16,11 +16,11 @@ from forecasting.models import METHODS, Naive
 from forecasting.planning.budget import budget_series, budgets_in, other_owner
 from forecasting.planning.scenario import Effect, Scenario
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.presenting.sentences import history_finding
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.rollup import to_months
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.sentences.series import history_finding
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables import portfolio as tables
 from forecasting.saving import file

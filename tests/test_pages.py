@@ -15,8 +15,8 @@ from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis, methods
 from forecasting.core.home import APP_FOLDER
+from forecasting.presenting.chart import Chart
 from forecasting.reading.samples import MADE_UP, SAMPLES
-from forecasting.reporting.charts.chart import Chart
 from forecasting.reporting.exports.analysis import report as analysis_report
 from forecasting.series.dataset import Dataset
 from forecasting.ui.shell import PAGES

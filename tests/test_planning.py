@@ -18,11 +18,11 @@ from forecasting.planning.hold import hold_in, to_win
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
 from forecasting.planning.scenario import Effect, Scenario
+from forecasting.presenting.sentences import forecast_finding
 from forecasting.reading import read_files
 from forecasting.reading.keys import with_keys
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.tables import planning as tables
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast

@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 
 from forecasting import AutoSarima, Combination, Ets, InputError, Unit, read
-from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import Analysis
 from forecasting.models.assuming import DOUBTFUL
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
 from forecasting.series.events import Event
+from forecasting.structural.disruptions import find_disruptions
 from tests.futures import case
 from tests.made_up import changed, seasonal, seasonal_values, series
 

@@ -32,7 +32,7 @@ def test_an_unvalidated_chart_reaches_the_page_whole():
     def page():
         import streamlit as st
 
-        from forecasting.reporting.charts.chart import Chart
+        from forecasting.presenting.chart import Chart
 
         chart = Chart("A line", height=250)
         chart.panel().line([1, 2], [3.0, 4.0], "#123456")

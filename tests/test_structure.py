@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from forecasting import Combination, Structural
-from forecasting.adjustment.structure.shocks import ONE_OFF, SHIFT
-from forecasting.adjustment.structure.system import System
-from forecasting.adjustment.structure.terms import Part, Term
 from forecasting.models.forecast import bounds_of
+from forecasting.structural.model.shocks import ONE_OFF, SHIFT
+from forecasting.structural.model.system import System
+from forecasting.structural.model.terms import Part, Term
 from tests.made_up import changed, seasonal
 
 KNOWN, AHEAD, PER_YEAR = 30, 6, 12

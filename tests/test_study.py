@@ -16,7 +16,6 @@ from scipy.special import boxcox
 from statsmodels.tsa.stattools import acf
 
 from forecasting import AutoSarima, MovingAverage, Naive, NeuralNetwork, Sarima, backtest, compare
-from forecasting.adjustment.cleaning import clean
 from forecasting.analysis import Analysis, identifying, methods, results
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY, STUDY_CANDIDATES
@@ -31,6 +30,7 @@ from forecasting.reporting.sentences.accuracy import against_the_default, caveat
 from forecasting.reporting.sentences.identification import reading
 from forecasting.reporting.tables import analysis as exports
 from forecasting.series.dataset import Dataset
+from forecasting.structural.cleaning import clean
 from tests.made_up import seasonal, seasonal_values, series
 from tests.test_pages import checked, component, main_module_restored, sketches, start, tables, visit  # noqa: F401
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecasting.analysis.correlation import correlated_shocks
 from forecasting.core.arrays import Floats, Mask, runs
+from forecasting.market.correlation import correlated_shocks
 from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
 from forecasting.planning.ledger import Ledger, ratio
 from forecasting.series import Series

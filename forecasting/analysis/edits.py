@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.drivers import with_driver_values
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.series import Series
@@ -15,6 +14,7 @@ from forecasting.series.keys import Role
 from forecasting.series.periods import is_label, parse_period
 from forecasting.series.status import Status
 from forecasting.series.units import Unit
+from forecasting.structural.drivers import with_driver_values
 
 EventRow = tuple[str, EventKind, str, str]  # name, kind, first and last
 

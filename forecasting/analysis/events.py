@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from forecasting.adjustment.disruptions import find_disruptions, fit_alike
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.edits import Edits, EventRow
 from forecasting.core.errors import InputError
@@ -11,6 +10,7 @@ from forecasting.models.assuming import doubted
 from forecasting.series import Series
 from forecasting.series.events import EventKind
 from forecasting.series.periods import label, parse_period
+from forecasting.structural.disruptions import find_disruptions, fit_alike
 
 _UNLISTED = ""  # the name of the ordinary span that an edit leaves behind; the user's own events all have one
 

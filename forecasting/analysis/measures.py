@@ -5,9 +5,9 @@ from contextlib import suppress
 import numpy as np
 
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.correlation import correlated_shocks
 from forecasting.analysis.own import final_fit
 from forecasting.core.errors import InputError
+from forecasting.market.correlation import correlated_shocks
 from forecasting.models.base import MAX_HORIZON, Fit
 from forecasting.models.forecast import standard_shocks
 from forecasting.planning.hold import Hold, hold_in, hold_of_win, implied

@@ -9,15 +9,14 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.structure.fit import structure_of
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.correlation import correlated_shocks
 from forecasting.analysis.edits import KeyEdits
 from forecasting.analysis.own import final_fit, planning_horizon
 from forecasting.analysis.parallel import run_all
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
+from forecasting.market.correlation import correlated_shocks
 from forecasting.models import SeasonalNaive
 from forecasting.models.assumption import Assumption
 from forecasting.models.base import Fit, Model, refitted
@@ -25,6 +24,7 @@ from forecasting.models.calibration import calibration_split
 from forecasting.models.forecast import Forecast
 from forecasting.planning.ledger import Ledger
 from forecasting.series import Series
+from forecasting.structural.model.fit import structure_of
 
 _OUT_OF_RANGE = 2.1  # deviations: the end of a 95% range, with its heavier tails
 _FEWEST_VALUES = 8  # two seasons of quarters, for a series that has no season

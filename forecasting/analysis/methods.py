@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import TypeVar
 
-from forecasting.adjustment.cleaning import Cleaning
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.settings import SarimaSettings
 from forecasting.evaluation.holdout import holdout_length
@@ -13,6 +12,7 @@ from forecasting.models.base import Fit, Model, fitted
 from forecasting.models.lineup import free_key
 from forecasting.models.sarima.model import specification_of
 from forecasting.series import Series
+from forecasting.structural.cleaning import Cleaning
 
 ModelType = TypeVar("ModelType", bound=Model[Fit])
 _suggested = lru_cache(maxsize=256)(suggest)

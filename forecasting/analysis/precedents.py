@@ -8,7 +8,6 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.planning.driver_effect import driver_effect
@@ -20,6 +19,7 @@ from forecasting.series.context import index_by
 from forecasting.series.events import Event
 from forecasting.series.periods import label
 from forecasting.series.status import Status
+from forecasting.structural.disruptions import find_disruptions
 
 _MOST_NAMED = 3  # members of a total
 _of_event, _of_driver = lru_cache(maxsize=8)(event_effect), lru_cache(maxsize=16)(driver_effect)

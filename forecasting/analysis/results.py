@@ -6,7 +6,6 @@ from functools import lru_cache
 
 import pandas as pd
 
-from forecasting.adjustment import effects
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.assumptions import assumptions
@@ -20,6 +19,7 @@ from forecasting.models.advisor.model import Advice
 from forecasting.models.base import fitted
 from forecasting.models.forecast import Forecast
 from forecasting.series import Series
+from forecasting.structural import effects
 
 _compared = lru_cache(maxsize=32)(lambda series, models, *how: compare(series, dict(models), *how))
 

@@ -7,7 +7,6 @@ from functools import lru_cache
 
 import numpy as np
 
-from forecasting.adjustment.disruptions import events_matter
 from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.days import Paced
@@ -21,6 +20,7 @@ from forecasting.planning.ledger import Ledger, add_up, ratio
 from forecasting.planning.plan import Plan
 from forecasting.series import Series
 from forecasting.series.totals import total
+from forecasting.structural.disruptions import events_matter
 
 _ROUNDING = 1e-3  # by which a published total may differ from its parts
 

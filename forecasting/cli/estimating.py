@@ -13,10 +13,10 @@ from forecasting.planning.estimate import TOTAL, Estimate
 from forecasting.planning.scenario import BASELINE, Scenario
 from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import Portfolio
+from forecasting.presenting.csv import to_csv
+from forecasting.presenting.parts import statement
 from forecasting.reading import load
 from forecasting.reporting.exports import portfolio as files
-from forecasting.reporting.exports.csv import to_csv
-from forecasting.reporting.exports.parts import statement
 from forecasting.reporting.tables import estimate as tables
 from forecasting.series.keys import folded
 

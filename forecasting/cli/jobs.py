@@ -9,10 +9,10 @@ from forecasting.analysis import Analysis, pacing, results
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
 from forecasting.models.assumption import Assumption
-from forecasting.reporting.exports.csv import to_csv
+from forecasting.presenting.csv import to_csv
+from forecasting.presenting.sentences import AS_ONE_SERIES
 from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from forecasting.reporting.sentences.budget import pace_finding
-from forecasting.reporting.sentences.series import AS_ONE_SERIES
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import months as by_month
 from forecasting.reporting.tables import planning

@@ -13,12 +13,12 @@ from forecasting.cli.jobs import Result, noted, written
 from forecasting.cli.outputs import Format, Output
 from forecasting.core.errors import InputError
 from forecasting.portfolio.portfolio import Portfolio, RollUp
+from forecasting.presenting.csv import to_csv
+from forecasting.presenting.parts import Table, statement
+from forecasting.presenting.workbook import to_workbook
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
-from forecasting.reporting.exports.csv import to_csv
-from forecasting.reporting.exports.parts import Table, statement
 from forecasting.reporting.exports.planning import subject
-from forecasting.reporting.exports.workbook import to_workbook
 from forecasting.reporting.tables import portfolio as portfolio_tables
 
 _PRINTED = Output(None)

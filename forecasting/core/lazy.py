@@ -24,7 +24,7 @@ class LazyModule:
 arima = LazyModule("pmdarima.arima")
 ets = LazyModule("statsmodels.tsa.exponential_smoothing.ets")
 holidays = LazyModule("holidays")
-kalman = LazyModule("forecasting.adjustment.structure.kernel")
+kalman = LazyModule("forecasting.structural.model.kernel")
 kernel = LazyModule("forecasting.arima.kernel")
 lapack = LazyModule("scipy.linalg.lapack")
 linalg = LazyModule("scipy.linalg")

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.adjustment.seasonal import STRONG_SEASON, fill, seasonal_strength
 from forecasting.core.arrays import ROUNDING, Floats, difference
 from forecasting.core.lazy import arima, stattools
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
 from forecasting.series import Series
 from forecasting.series.units import p_value_words
+from forecasting.structural.seasonal import STRONG_SEASON, fill, seasonal_strength
 
 # Rules of thumb.
 _FEWEST_TO_TEST = 12

@@ -4,10 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from forecasting.adjustment.disruptions import ONE_OFF, Disruptions
-from forecasting.adjustment.drivers import driver_values
-from forecasting.adjustment.structure.fit import Structure, structure_of
-from forecasting.adjustment.structure.terms import MARKET
 from forecasting.core.arrays import Floats
 from forecasting.models.assumption import Assumption, Control
 from forecasting.models.holding import SeenHold
@@ -15,6 +11,10 @@ from forecasting.series import Series
 from forecasting.series.closures import joined
 from forecasting.series.events import Event
 from forecasting.series.periods import label, span_label
+from forecasting.structural.disruptions import ONE_OFF, Disruptions
+from forecasting.structural.drivers import driver_values
+from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.terms import MARKET
 
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
 _MOST_LISTED, _MOST_ONE_OFFS = 5, 3

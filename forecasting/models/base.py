@@ -10,9 +10,6 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.cleaning import Cleaning, clean
-from forecasting.adjustment.drivers import is_itself
-from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
@@ -23,6 +20,9 @@ from forecasting.models.forecast import Forecast
 from forecasting.models.limits import within_limits
 from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
+from forecasting.structural.cleaning import Cleaning, clean
+from forecasting.structural.drivers import is_itself
+from forecasting.structural.model.fit import Structure
 
 MAX_HORIZON = 1100  # three years of days
 FEWEST_ROWS = 10  # to train a network on, or to draw a correlogram from

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from forecasting.adjustment.disruptions import find_disruptions
-from forecasting.adjustment.structure.fit import structure_of
 from forecasting.core.arrays import present
 from forecasting.models.rolling import Replay, Split, calibration_horizon, stride
 from forecasting.series import Series
+from forecasting.structural.disruptions import find_disruptions
+from forecasting.structural.model.fit import structure_of
 
 _CUTOFFS = 4
 _PRIOR_HORIZONS = 2.0  # the model's own width counts as this many horizons of errors

@@ -4,8 +4,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.arrays import Floats
+from forecasting.structural.model.fit import Structure
 
 _HALF_LIFE_MONTHS = 8  # of a period's weight in the recent hold
 _YEARS_SEEN = 3  # whose twelve-month holds bound those to come

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import Field
 
-from forecasting.adjustment.seasonal import SeasonalIndices
 from forecasting.core.arrays import Floats, interpolate, root_mean_square
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series
+from forecasting.structural.seasonal import SeasonalIndices
 
 LONGEST_WINDOW = 24  # two years of months
 _VALUES_A_WINDOW = 3  # so that most of the series is left to score each n on

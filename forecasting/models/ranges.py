@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.arrays import Floats
 from forecasting.models.forecast import normal_scores
 from forecasting.series import Series
+from forecasting.structural.model.fit import Structure
 
 # Tuned across many series.
 _WIDTH = 0.95

@@ -8,13 +8,13 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.polynomial.polynomial import polyfit
 
-from forecasting.adjustment.cleaning import recent_seasons
-from forecasting.adjustment.seasonal import SeasonalIndices
 from forecasting.core.arrays import ROUNDING, Floats, interpolate, root_mean_square
 from forecasting.core.lazy import ets, linalg, theta
 from forecasting.models.base import Fit, Model
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series
+from forecasting.structural.cleaning import recent_seasons
+from forecasting.structural.seasonal import SeasonalIndices
 
 LEVEL_DECIMALS = 9  # levels are rounded, so that units cannot steer an optimiser
 _FLAT = 1e-7  # a range of levels that is little more than that rounding

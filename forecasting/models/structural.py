@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.adjustment.cleaning import Cleaning
-from forecasting.adjustment.structure.fit import Structure, structure_of
-from forecasting.adjustment.structure.scale import Scale
-from forecasting.adjustment.structure.terms import MARKET, Part
 from forecasting.core.arrays import ROUNDING, Floats
 from forecasting.models.base import Fit, FitType, Model
 from forecasting.models.ranges import Spread
 from forecasting.series import Series
+from forecasting.structural.cleaning import Cleaning
+from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.scale import Scale
+from forecasting.structural.model.terms import MARKET, Part
 
 # Of the steady level; tuned across many series.
 _HALF_LIFE_MONTHS = 2  # in monthly data. Finer data has more values to go by, and so forgets sooner:

@@ -6,9 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.drivers import driver_values, is_itself
-from forecasting.adjustment.structure.fit import structure_of
-from forecasting.adjustment.structure.terms import driver_name, driver_terms
 from forecasting.core.arrays import Floats, runs
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import special
@@ -16,6 +13,9 @@ from forecasting.models.base import as_series
 from forecasting.models.sarima.fit import SarimaFit
 from forecasting.planning.measured import Measured
 from forecasting.series import Series
+from forecasting.structural.drivers import driver_values, is_itself
+from forecasting.structural.model.fit import structure_of
+from forecasting.structural.model.terms import driver_name, driver_terms
 
 _RISE = 10.0  # percent, by which a driver that is never 0 is moved
 _DRAWS = 205  # evenly spaced, so that one falls on each end of the 80% range

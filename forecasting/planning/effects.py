@@ -7,12 +7,12 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.days import day_edges
 from forecasting.core.arrays import Floats
 from forecasting.core.lazy import special
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.scenario import Change, Effect, Opening
 from forecasting.series import Series
+from forecasting.structural.days import day_edges
 
 _YEARS_OF_SEASONS = 3  # so that their median passes over one odd year
 

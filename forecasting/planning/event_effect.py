@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.core.arrays import Floats, Ints, runs
 from forecasting.core.errors import InputError
 from forecasting.models.base import MAX_HORIZON, as_series, fitted
@@ -18,6 +17,7 @@ from forecasting.series.events import Event
 from forecasting.series.periods import is_label, label, parse_period, span_label
 from forecasting.series.status import Status
 from forecasting.series.units import Unit
+from forecasting.structural.disruptions import find_disruptions
 
 FEWEST_BEFORE = 4  # observed periods
 _MOST_LISTED = 3

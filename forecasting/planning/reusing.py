@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from forecasting.adjustment.days import day_edges
 from forecasting.core.arrays import Floats
 from forecasting.planning.effects import strength
 from forecasting.planning.measured import Measured
 from forecasting.planning.scenario import Effect
 from forecasting.series.periods import span_label
+from forecasting.structural.days import day_edges
 
 _MOST_BLOCKS = 24  # days and weeks are judged in this many blocks, and by as many ramps
 _PLAINLY_BETTER = 2.0  # in chi-squared: what a ramp or a fade must gain, as a forecast's own drift looks like one

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from forecasting.adjustment.drivers import driver_values
-from forecasting.adjustment.structure.fit import structure_of
 from forecasting.analysis import Analysis
 from forecasting.reading.typed import spelt
 from forecasting.reporting.charts import history
 from forecasting.series.holidays import countries, subdivisions
 from forecasting.series.periods import labels
+from forecasting.structural.drivers import driver_values
+from forecasting.structural.model.fit import structure_of
 from forecasting.ui import state
 from forecasting.ui.display import caption, show
 from forecasting.ui.editing import edit, edited, figures

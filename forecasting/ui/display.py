@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecasting.core.errors import InputError
-from forecasting.reporting.charts.chart import Chart
+from forecasting.presenting.chart import Chart
 from forecasting.ui.browser import is_narrow
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")

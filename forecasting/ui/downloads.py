@@ -11,9 +11,9 @@ import streamlit as st
 from forecasting.analysis import Analysis
 from forecasting.planning.estimate import Estimate
 from forecasting.portfolio.portfolio import RollUp
+from forecasting.presenting.csv import to_download
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
-from forecasting.reporting.exports.csv import to_download
 from forecasting.reporting.tables import analysis as tables
 
 _CSV_MENU = {

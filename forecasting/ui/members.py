@@ -8,7 +8,7 @@ import streamlit as st
 from forecasting.analysis import Analysis
 from forecasting.analysis.summing import sum_of
 from forecasting.analysis.whatif import WhatIf
-from forecasting.reporting.sentences.series import AS_ONE_SERIES
+from forecasting.presenting.sentences import AS_ONE_SERIES
 from forecasting.ui import state
 from forecasting.ui.display import caption
 

@@ -4,7 +4,7 @@ import streamlit as st
 
 from forecasting.analysis.whatif import baseline
 from forecasting.planning.months import months
-from forecasting.reporting.charts.colours import colour_of
+from forecasting.presenting.colours import colour_of
 from forecasting.reporting.sentences.months import months_finding
 from forecasting.reporting.tables import analysis as exports
 from forecasting.reporting.tables import months as rows

@@ -9,15 +9,15 @@ from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
 from forecasting.planning.fiscal import fiscal_starts, totals
 from forecasting.planning.scenario import BASELINE
+from forecasting.presenting.columns import in_unit
+from forecasting.presenting.sentences import forecast_finding
 from forecasting.reporting.charts import forecasts, parts
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.parts import parts_finding
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
-from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as exports
 from forecasting.reporting.tables import planning
-from forecasting.reporting.tables.columns import in_unit
 from forecasting.ui import adjusting, budgets, state, tables
 from forecasting.ui.display import caption, finding, show
 

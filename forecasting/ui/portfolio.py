@@ -9,13 +9,13 @@ from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Begun
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.presenting.columns import column_title, units_of
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import planning as planning_charts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.sentences.planning import outlook_finding
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables import portfolio as results
-from forecasting.reporting.tables.columns import column_title, units_of
 from forecasting.reporting.tables.overview import sparkline
 from forecasting.series.units import magnitude
 from forecasting.ui import shell, state, tables, whatif

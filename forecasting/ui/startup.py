@@ -27,7 +27,7 @@ def beside_the_server() -> None:
 
 def is_cold() -> bool:
     """Whether finding events would first have to import Numba, and perhaps to compile."""
-    return "forecasting.adjustment.structure.kernel" not in sys.modules
+    return "forecasting.structural.model.kernel" not in sys.modules
 
 
 def let_the_first_chart_load() -> None:
@@ -53,5 +53,5 @@ def _until_shutdown(work: Callable[[], None]) -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(_LOWEST_PRIORITY)
-    for package in ("adjustment.structure", "arima"):  # the first page's events and the default need only the first
+    for package in ("structural.model", "arima"):  # the first page's events and the default need only the first
         import_module(f"forecasting.{package}.precompile").precompile()

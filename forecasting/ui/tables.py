@@ -11,9 +11,9 @@ from forecasting.evaluation.backtest import Backtest
 from forecasting.evaluation.holdout import Comparison, winners
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models.lineup import title_of
+from forecasting.presenting.html import BEST, to_html
+from forecasting.presenting.readable import readable, written
 from forecasting.reporting.sentences.accuracy import miss
-from forecasting.reporting.tables.html import BEST, to_html
-from forecasting.reporting.tables.readable import readable, written
 from forecasting.series.units import Unit
 
 

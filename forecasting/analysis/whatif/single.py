@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.drivers import with_driver_values
 from forecasting.analysis import methods, openings
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.counterfactual import Counterfactual, Rewinder, Trace
@@ -28,6 +27,7 @@ from forecasting.planning.ledger import Begun, Ledger, ratio
 from forecasting.planning.scenario import BASELINE, Effect, Opening, Override, Scenario
 from forecasting.series.keys import Keys
 from forecasting.series.periods import is_label, parse_period
+from forecasting.structural.drivers import with_driver_values
 
 SO_FAR = "Actuals against assumed"
 Progress = Callable[[int, int], object]  # is told how many series are done, of how many

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polyval
 
-from forecasting.adjustment.cleaning import recent_seasons
-from forecasting.adjustment.seasonal import seasonal_strength
 from forecasting.core.arrays import Floats, interpolate
 from forecasting.series import Series
+from forecasting.structural.cleaning import recent_seasons
+from forecasting.structural.seasonal import seasonal_strength
 
 SHAPE_FEATURES = (
     "Length",

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
-from forecasting.adjustment.cleaning import recent_seasons
-from forecasting.adjustment.seasonal import SeasonalIndices, fill
 from forecasting.core.arrays import Floats, present, root_mean_square
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import BoxCox
@@ -16,6 +14,8 @@ from forecasting.models.base import FEWEST_ROWS, Fit, Model
 from forecasting.models.network.lags import LagRule, choose_lags, longest_lag
 from forecasting.models.network.training import Training, train
 from forecasting.series import Series
+from forecasting.structural.cleaning import recent_seasons
+from forecasting.structural.seasonal import SeasonalIndices, fill
 
 _STARTS = 5  # enough to steady their mean
 _DECAY = 1.0  # the weights' penalty, beside squared errors on a scale of ±1

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.drivers import driver_values
 from forecasting.arima.likelihood import Differencing, Estimate, Likelihood
 from forecasting.arima.projection import Projection
 from forecasting.core.arrays import Floats
@@ -17,6 +16,7 @@ from forecasting.identification.correlogram import LjungBox, ljung_box
 from forecasting.models.base import Fit
 from forecasting.models.forecast import normal_errors
 from forecasting.series import Series
+from forecasting.structural.drivers import driver_values
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from forecasting.adjustment.seasonal import fill
 from forecasting.arima.likelihood import Orders
 from forecasting.arima.search import SPARE_VALUES, search
 from forecasting.core.arrays import difference, present
@@ -15,6 +14,7 @@ from forecasting.identification.suggest import suggest
 from forecasting.models.base import FitType, Model
 from forecasting.models.sarima.fit import SarimaFit, Setup, describe
 from forecasting.series import Series
+from forecasting.structural.seasonal import fill
 
 MAX_ORDER, MAX_SEASONAL_ORDER, MAX_D = 12, 3, 2
 SHORTEST_WINDOW = 365  # enough for the highest orders on weekly data

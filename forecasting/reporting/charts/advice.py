@@ -2,8 +2,8 @@ import numpy as np
 
 from forecasting.models import METHODS
 from forecasting.models.advisor.model import Advice
-from forecasting.reporting.charts.chart import Chart
-from forecasting.reporting.charts.colours import BLUE, GREY, colour_of, tint
+from forecasting.presenting.chart import Chart
+from forecasting.presenting.colours import BLUE, GREY, colour_of, tint
 from forecasting.reporting.sentences.advice import feature_ranks
 
 

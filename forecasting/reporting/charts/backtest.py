@@ -4,8 +4,8 @@ import pandas as pd
 from forecasting.evaluation.backtest import Backtest
 from forecasting.models import DEFAULT_METHOD
 from forecasting.models.lineup import title_of
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import colour_of
+from forecasting.presenting.chart import Chart, amount_axis, dates, time_axis
+from forecasting.presenting.colours import colour_of
 
 _POINTS = 13  # along a year of days
 

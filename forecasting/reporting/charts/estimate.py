@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.reporting.charts.chart import Chart
+from forecasting.presenting.chart import Chart
 from forecasting.reporting.charts.planning import waterfall
 from forecasting.reporting.tables.estimate import Statement
 from forecasting.series import Series

@@ -10,8 +10,8 @@ from forecasting.models import METHODS, STUDY_METHODS
 from forecasting.models.combination import CombinationFit
 from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
-from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import ACTUAL, BLUE, colour_of
+from forecasting.presenting.chart import Chart, Panel, amount_axis, dates, time_axis
+from forecasting.presenting.colours import ACTUAL, BLUE, colour_of
 from forecasting.series import Series
 
 

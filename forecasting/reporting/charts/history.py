@@ -7,14 +7,14 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.disruptions import ONE_OFF
-from forecasting.adjustment.effects import calendar_effects, yearly_growth
-from forecasting.adjustment.structure.fit import Structure
 from forecasting.core.errors import InputError
-from forecasting.reporting.charts.chart import Chart, Panel, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import BLUE, GREY, ORANGE, VIOLET, tint
+from forecasting.presenting.chart import Chart, Panel, amount_axis, dates, time_axis
+from forecasting.presenting.colours import BLUE, GREY, ORANGE, VIOLET, tint
 from forecasting.series import Series
 from forecasting.series.events import Event
+from forecasting.structural.disruptions import ONE_OFF
+from forecasting.structural.effects import calendar_effects, yearly_growth
+from forecasting.structural.model.fit import Structure
 
 _MOST_CYCLES = 12
 _FEWEST_SLOTS, _LABEL_LETTERS = 6, 150  # across the chart of calendar effects

@@ -5,8 +5,8 @@ import numpy as np
 from forecasting.core.arrays import Floats
 from forecasting.models.forecast import bounds_of
 from forecasting.planning.measured import Measured
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, past_title, time_axis
-from forecasting.reporting.charts.colours import BLUE, INK, ORANGE, VIOLET
+from forecasting.presenting.chart import Chart, amount_axis, dates, past_title, time_axis
+from forecasting.presenting.colours import BLUE, INK, ORANGE, VIOLET
 
 _WITHOUT = "Without it"
 _MOST_DAYS = 92  # that are drawn one by one

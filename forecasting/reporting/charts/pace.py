@@ -5,8 +5,8 @@ import numpy as np
 from forecasting.core.arrays import Floats
 from forecasting.models.forecast import bounds_of
 from forecasting.planning.pace import Pace
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, time_axis
-from forecasting.reporting.charts.colours import INK, ORANGE, VIOLET, tint
+from forecasting.presenting.chart import Chart, amount_axis, dates, time_axis
+from forecasting.presenting.colours import INK, ORANGE, VIOLET, tint
 
 
 def month(pace: Pace, budget: float | None) -> Chart:

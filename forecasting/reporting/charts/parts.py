@@ -5,11 +5,11 @@ from calendar import day_abbr
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.effects import CLOSURES, REST, in_percent
-from forecasting.adjustment.structure.terms import Part
-from forecasting.reporting.charts.chart import Chart, Panel, Spec, amount_axis, dates, past_title, time_axis
-from forecasting.reporting.charts.colours import INK, ORANGE, colour_of, tint
+from forecasting.presenting.chart import Chart, Panel, Spec, amount_axis, dates, past_title, time_axis
+from forecasting.presenting.colours import INK, ORANGE, colour_of, tint
 from forecasting.series import Series
+from forecasting.structural.effects import CLOSURES, REST, in_percent
+from forecasting.structural.model.terms import Part
 
 _YEARS_SHOWN = {365: 1, 52: 2, 12: 3, 4: 5, 1: 15}  # of the past, by periods in a year
 _RECENT_DAYS, _FEWEST_OPEN = 56, 3

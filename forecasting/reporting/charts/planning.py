@@ -7,16 +7,16 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.seasonal import centred_average
 from forecasting.analysis.tracking import Opened
 from forecasting.core.arrays import Floats, interpolate
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Begun, Ledger
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, past_title, text, time_axis
-from forecasting.reporting.charts.colours import BLUE, INK, ORANGE, PALETTE, VIOLET, tint
+from forecasting.presenting.chart import Chart, amount_axis, dates, past_title, text, time_axis
+from forecasting.presenting.colours import BLUE, INK, ORANGE, PALETTE, VIOLET, tint
 from forecasting.series import Series
 from forecasting.series.periods import labels
 from forecasting.series.units import digits_to_show
+from forecasting.structural.seasonal import centred_average
 
 _FEW_PERIODS = 12  # drawn as bars
 

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from forecasting.portfolio.portfolio import RollUp
-from forecasting.reporting.charts.chart import Chart, amount_axis, dates, text, time_axis
-from forecasting.reporting.charts.colours import INK, PALETTE, VIOLET
+from forecasting.presenting.chart import Chart, amount_axis, dates, text, time_axis
+from forecasting.presenting.colours import INK, PALETTE, VIOLET
 from forecasting.reporting.tables import portfolio as tables
 
 MOST_PANELS = 12

@@ -10,7 +10,7 @@ import numpy as np
 
 from forecasting.core.arrays import Floats, present
 from forecasting.identification.view import View
-from forecasting.reporting.charts.chart import MOST_POINTS
+from forecasting.presenting.chart import MOST_POINTS
 from forecasting.series import Series
 from forecasting.series.periods import label
 from forecasting.series.units import magnitude, p_value_words

@@ -9,20 +9,20 @@ from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.months import is_finer_than_months
+from forecasting.presenting.columns import in_unit
+from forecasting.presenting.parts import Plot, Table
+from forecasting.presenting.report import Part, Sections, to_report
+from forecasting.presenting.sentences import forecast_finding
+from forecasting.presenting.workbook import Sheets, to_workbook
 from forecasting.reporting.charts import forecasts, parts
 from forecasting.reporting.exports import budget, measured
 from forecasting.reporting.exports import planning as common
-from forecasting.reporting.exports.parts import Plot, Table
-from forecasting.reporting.exports.report import Part, Sections, to_report
-from forecasting.reporting.exports.workbook import Sheets, to_workbook
 from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
 from forecasting.reporting.sentences.parts import parts_finding
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
-from forecasting.reporting.sentences.series import forecast_finding
 from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import months, settings
-from forecasting.reporting.tables.columns import in_unit
 
 _ONE_STEP = "Each period is forecast one step ahead, so these errors are smaller than those of a whole forecast."
 

@@ -9,12 +9,12 @@ from forecasting.analysis.budgeting import Budgeting
 from forecasting.analysis.days import has_days
 from forecasting.core.errors import InputError
 from forecasting.models.assumption import Assumption
+from forecasting.presenting.parts import Table, Wide
+from forecasting.presenting.report import Part, Sections
+from forecasting.presenting.workbook import Sheets
 from forecasting.reporting.charts import pace as charts
-from forecasting.reporting.exports.parts import Table, Wide
 from forecasting.reporting.exports.planning import in_brief
-from forecasting.reporting.exports.report import Part, Sections
 from forecasting.reporting.exports.sheet import write_sheet
-from forecasting.reporting.exports.workbook import Sheets
 from forecasting.reporting.sentences.budget import pace_finding, sheet_finding, sheet_notes
 from forecasting.reporting.tables import budget as tables
 

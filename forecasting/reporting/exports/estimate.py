@@ -15,11 +15,9 @@ from forecasting.planning.estimate import Estimate, Measure
 from forecasting.planning.revision import Revision, shared_years
 from forecasting.portfolio.estimating import estimate as estimate_of
 from forecasting.portfolio.portfolio import RollUp
-from forecasting.reporting.charts import estimate as charts
-from forecasting.reporting.exports.parts import Table, Wide
-from forecasting.reporting.exports.planning import assumptions, in_brief
-from forecasting.reporting.exports.report import Part, Sections, to_report
-from forecasting.reporting.exports.workbook import (
+from forecasting.presenting.parts import Table, Wide
+from forecasting.presenting.report import Part, Sections, to_report
+from forecasting.presenting.workbook import (
     HEADINGS,
     NAVY,
     RULE,
@@ -30,6 +28,8 @@ from forecasting.reporting.exports.workbook import (
     to_workbook,
     write_notes,
 )
+from forecasting.reporting.charts import estimate as charts
+from forecasting.reporting.exports.planning import assumptions, in_brief
 from forecasting.reporting.sentences import estimate as sentences
 from forecasting.reporting.sentences.law import terms
 from forecasting.reporting.tables import estimate as tables

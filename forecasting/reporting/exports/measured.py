@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from forecasting.analysis import Analysis, precedents
 from forecasting.core.errors import InputError
 from forecasting.planning.measured import Measured
+from forecasting.presenting.parts import Table, statement
+from forecasting.presenting.report import Part, Sections
+from forecasting.presenting.workbook import Sheets
 from forecasting.reporting.charts import measured as charts
-from forecasting.reporting.exports.parts import Table, statement
-from forecasting.reporting.exports.report import Part, Sections
-from forecasting.reporting.exports.workbook import Sheets
 from forecasting.reporting.sentences.measured import measured_finding
 from forecasting.reporting.tables import measured as tables
 

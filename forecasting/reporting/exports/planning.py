@@ -9,10 +9,10 @@ from forecasting.analysis.whatif import WhatIf
 from forecasting.models.assumption import Assumption
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.plan import Plan
+from forecasting.presenting.parts import Plot, Table, statement
+from forecasting.presenting.report import Part
+from forecasting.presenting.workbook import Sheets
 from forecasting.reporting.charts import planning as charts
-from forecasting.reporting.exports.parts import Plot, Table, statement
-from forecasting.reporting.exports.report import Part
-from forecasting.reporting.exports.workbook import Sheets
 from forecasting.reporting.sentences.planning import scenario_finding
 from forecasting.reporting.sentences.scenarios import opening_finding, so_far_finding
 from forecasting.reporting.tables import planning, scenarios

@@ -9,18 +9,18 @@ from forecasting.core.errors import InputError
 from forecasting.planning.estimate import Estimate
 from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.presenting.columns import units_of
+from forecasting.presenting.parts import Plot, Table, statement
+from forecasting.presenting.report import Part, Sections, to_report
+from forecasting.presenting.workbook import Sheets, to_workbook
 from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.exports import estimate as estimated
 from forecasting.reporting.exports import planning as common
-from forecasting.reporting.exports.parts import Plot, Table, statement
-from forecasting.reporting.exports.report import Part, Sections, to_report
-from forecasting.reporting.exports.workbook import Sheets, to_workbook
 from forecasting.reporting.sentences.planning import outlook_finding
 from forecasting.reporting.tables import portfolio as tables
 from forecasting.reporting.tables import settings
 from forecasting.reporting.tables.analysis import over_time
-from forecasting.reporting.tables.columns import units_of
 
 _MOST_BARS = 25
 _ERRORS = "Errors are the average miss from up to four recent cutoffs. Seasonal naive repeats the year before."

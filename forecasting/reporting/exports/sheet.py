@@ -8,7 +8,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from forecasting.planning.sheet import Sheet
-from forecasting.reporting.exports.workbook import HEADINGS, NAVY, RULE, TOTAL_FILL, dress, write_notes
+from forecasting.presenting.workbook import HEADINGS, NAVY, RULE, TOTAL_FILL, dress, write_notes
 from forecasting.reporting.tables.budget import Row, headings, rows, strong_rows
 
 _YEAR, _LAST_YEAR, _GROWTH = 13, 14, 15  # columns, after the title's and the months'

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.core.errors import InputError
 from forecasting.evaluation.backtest import Backtest, backtest_split, p_value
 from forecasting.evaluation.holdout import BENCHMARKS, TIE, Comparison, winners
@@ -13,8 +12,9 @@ from forecasting.models import DEFAULT_METHOD, Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, refitted
 from forecasting.models.lineup import title_of
 from forecasting.models.rolling import Replay, Split
-from forecasting.reporting.tables.readable import written
+from forecasting.presenting.readable import written
 from forecasting.series import Series
+from forecasting.structural.disruptions import find_disruptions
 
 WORTHWHILE = 0.1  # the share of an error that must be saved to be worth any effort
 

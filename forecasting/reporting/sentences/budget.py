@@ -5,7 +5,7 @@ import numpy as np
 from forecasting.planning.pace import Pace
 from forecasting.planning.scenario import BASELINE
 from forecasting.planning.sheet import Sheet
-from forecasting.reporting.sentences.series import growth_words
+from forecasting.presenting.sentences import growth_words
 from forecasting.series.periods import FREQUENCIES, span_label
 from forecasting.series.units import digits_to_show
 

@@ -6,7 +6,7 @@ from forecasting.analysis.taxing import LAW
 from forecasting.models.assumption import Assumption
 from forecasting.planning.estimate import Estimate, Measure
 from forecasting.planning.scenario import BASELINE
-from forecasting.reporting.sentences.series import growth_words
+from forecasting.presenting.sentences import growth_words
 from forecasting.reporting.tables.estimate import Statement
 from forecasting.series.units import SCALES, magnitude
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from forecasting.planning.months import Month
-from forecasting.reporting.sentences.series import amount_words, growth_words
+from forecasting.presenting.sentences import amount_words, growth_words
 from forecasting.series.units import Unit, digits_to_show
 
 

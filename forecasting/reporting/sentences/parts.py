@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.effects import CLOSURES
-from forecasting.adjustment.structure.terms import Part
-from forecasting.reporting.sentences.series import amount_words, growth_words, year_before
+from forecasting.presenting.sentences import amount_words, growth_words, year_before
 from forecasting.series import Series
 from forecasting.series.periods import label
+from forecasting.structural.effects import CLOSURES
+from forecasting.structural.model.terms import Part
 
 _CAUSES: dict[str, str] = {
     Part.LEVEL: "the underlying level",

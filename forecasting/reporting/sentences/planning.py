@@ -9,7 +9,7 @@ from forecasting.planning.budget import standing
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Begun, Ledger, against
 from forecasting.planning.plan import Plan
-from forecasting.reporting.sentences.series import growth_words
+from forecasting.presenting.sentences import growth_words
 from forecasting.series import Series
 from forecasting.series.units import digits_to_show
 

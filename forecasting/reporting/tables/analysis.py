@@ -14,9 +14,9 @@ from forecasting.evaluation.holdout import Comparison
 from forecasting.models.combination import CombinationFit
 from forecasting.models.forecast import Forecast, bounds_of
 from forecasting.models.lineup import title_of
+from forecasting.presenting.columns import in_unit
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.candidates import candidate_table
-from forecasting.reporting.tables.columns import in_unit
 from forecasting.series import Series
 from forecasting.series.periods import labels
 from forecasting.series.units import PERCENT, Unit

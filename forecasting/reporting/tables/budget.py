@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting.core.arrays import Floats, present
 from forecasting.planning.pace import Pace
 from forecasting.planning.sheet import Line, Sheet, share
-from forecasting.reporting.tables.columns import in_unit
+from forecasting.presenting.columns import in_unit
 from forecasting.series.periods import label, labels
 from forecasting.series.units import magnitude
 

@@ -13,7 +13,7 @@ from forecasting.planning.estimate import WHOLE, Estimate, Measure, Row, laid_ou
 from forecasting.planning.plan import Layout
 from forecasting.planning.revision import CAUSES, Revision, marks, shared_years
 from forecasting.planning.tax import column
-from forecasting.reporting.tables.columns import in_unit
+from forecasting.presenting.columns import in_unit
 from forecasting.series.periods import frequency_of
 from forecasting.series.units import Unit
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from forecasting.planning.measured import Measured
-from forecasting.reporting.tables.columns import in_unit
+from forecasting.presenting.columns import in_unit
 from forecasting.series.periods import span_label
 
 TITLE = "The actuals against what would have happened"

@@ -11,9 +11,9 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.whatif import baseline
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.months import Month, months
-from forecasting.reporting.charts.colours import GREY, tint
+from forecasting.presenting.colours import GREY, tint
+from forecasting.presenting.columns import in_unit
 from forecasting.reporting.tables import analysis as tables
-from forecasting.reporting.tables.columns import in_unit
 from forecasting.series.holidays import days_off, holiday_days
 from forecasting.series.periods import label
 

@@ -10,9 +10,9 @@ from forecasting.planning.budget import standing
 from forecasting.planning.fiscal import totals
 from forecasting.planning.ledger import Ledger, against
 from forecasting.planning.plan import Plan
+from forecasting.presenting.columns import in_unit
 from forecasting.reporting.sentences.law import terms
 from forecasting.reporting.sentences.scenarios import effect_terms, opening_terms
-from forecasting.reporting.tables.columns import in_unit
 from forecasting.series.periods import labels
 
 _OUTLOOK = ["actual_to_date", "total", "lower_80", "upper_80", "growth_percent"]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from forecasting.analysis.tracking import Opened, Seen, together
 from forecasting.planning.fiscal import totals
-from forecasting.reporting.tables.columns import in_unit
+from forecasting.presenting.columns import in_unit
 from forecasting.series.periods import span_label
 from forecasting.series.units import Unit
 

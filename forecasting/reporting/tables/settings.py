@@ -5,14 +5,14 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from forecasting.adjustment.disruptions import find_disruptions
 from forecasting.analysis import Analysis, methods
 from forecasting.analysis.settings import Tuning
 from forecasting.models import METHODS
 from forecasting.portfolio.portfolio import RollUp
+from forecasting.presenting.sentences import unobserved_summary
 from forecasting.reporting.sentences.law import in_words
-from forecasting.reporting.sentences.series import unobserved_summary
 from forecasting.series.periods import span_label
+from forecasting.structural.disruptions import find_disruptions
 
 
 def _source(analysis: Analysis) -> str:

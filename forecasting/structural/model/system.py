@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.adjustment.structure.dated import OWN_SEASON
-from forecasting.adjustment.structure.terms import Part, Term
 from forecasting.core.arrays import Floats, Ints
 from forecasting.core.caching import cached_property
 from forecasting.core.lazy import kalman
+from forecasting.structural.model.dated import OWN_SEASON
+from forecasting.structural.model.terms import Part, Term
 
 _WHITE_NOISE, _WHITE_DOUBT = 0.8, 1.0  # as a term's deviation, in noise, and its doubt
 _EAGERNESS = 0.7  # under 1, a step makes up for the smoother's information being an upper bound

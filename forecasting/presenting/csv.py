@@ -3,7 +3,7 @@
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
-from forecasting.reporting.tables.columns import with_unit_words
+from forecasting.presenting.columns import with_unit_words
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from forecasting.reporting.tables.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
-from forecasting.reporting.tables.html import to_html
+from forecasting.presenting.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
+from forecasting.presenting.html import to_html
 from forecasting.series.units import DIGITS, Unit, digits_to_show, magnitude
 
 

@@ -8,10 +8,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from forecasting.adjustment.structure.fit import structure_of
 from forecasting.core.arrays import Floats
 from forecasting.models.forecast import PATHS
 from forecasting.series import Series
+from forecasting.structural.model.fit import structure_of
 
 _WINDOW = 60  # periods, by convention: five years of months
 _PATHS_OF_LONG_HORIZONS = 250  # days and weeks: two years of paths for each of a thousand series must fit in memory

@@ -1,6 +1,6 @@
 import numpy as np
 
-from forecasting.adjustment.structure import kernel
+from forecasting.structural.model import kernel
 
 
 def precompile() -> None:

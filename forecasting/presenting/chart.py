@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from forecasting.reporting.charts.colours import INK, STATUS_COLOURS, tint
+from forecasting.presenting.colours import INK, STATUS_COLOURS, tint
 from forecasting.series import Series
 from forecasting.series.status import Status
 

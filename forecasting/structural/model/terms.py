@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.adjustment.drivers import driver_values
 from forecasting.core.arrays import Floats
 from forecasting.series import Series
+from forecasting.structural.drivers import driver_values
 
 
 class Part(StrEnum):

@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment import days
-from forecasting.adjustment.structure.terms import Part, Term
 from forecasting.core.arrays import Floats, Ints
 from forecasting.series.holidays import EASTER, LUNAR_NEW_YEAR, days_off, holiday_days
 from forecasting.series.periods import DAYS_IN_YEAR, frequency_of
+from forecasting.structural import days
+from forecasting.structural.model.terms import Part, Term
 
 OWN_SEASON, MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX = "Each period's own", "Length", "Casino week", "Weekday mix"
 STANDING_DATES, DAY_OF_MONTH = "Dates that stand out", "Day of the month"

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from forecasting.adjustment.disruptions import Disruptions
-from forecasting.adjustment.seasonal import SeasonalIndices
-from forecasting.adjustment.structure.fit import Structure, structure_of
-from forecasting.adjustment.structure.terms import Part
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
+from forecasting.structural.disruptions import Disruptions
+from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.terms import Part
+from forecasting.structural.seasonal import SeasonalIndices
 
 
 @dataclass(frozen=True, eq=False)

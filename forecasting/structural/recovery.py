@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from forecasting.adjustment.stretches import usual_before
 from forecasting.core.arrays import Floats, median
 from forecasting.series.periods import DAYS_IN_YEAR
+from forecasting.structural.stretches import usual_before
 
 # Nobody knows when a disruption will end, so these are assumptions.
 _LATELY_MONTHS, _FEWEST = 6, 3  # over which the pace is measured, and the values that this needs

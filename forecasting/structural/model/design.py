@@ -6,12 +6,12 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.structure.dated import date_term, dated_terms, dates_of
-from forecasting.adjustment.structure.scale import Scale, first_guesses
-from forecasting.adjustment.structure.system import System
-from forecasting.adjustment.structure.terms import MARKET, OPENING, Part, Term, driver_terms, level_terms
 from forecasting.core.arrays import Floats, present, robust_deviation
 from forecasting.series import Series
+from forecasting.structural.model.dated import date_term, dated_terms, dates_of
+from forecasting.structural.model.scale import Scale, first_guesses
+from forecasting.structural.model.system import System
+from forecasting.structural.model.terms import MARKET, OPENING, Part, Term, driver_terms, level_terms
 
 _WINDOWS = {365: 1500, 52: 520}  # the latest periods that are learnt from, by periods in a year
 _USUAL_WINDOW = 240

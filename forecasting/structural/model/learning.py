@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.adjustment.recovery import Recovery
-from forecasting.adjustment.stretches import depressed_stretches, running_median
-from forecasting.adjustment.structure.dated import OWN_SEASON
-from forecasting.adjustment.structure.marks import Marks
-from forecasting.adjustment.structure.shocks import CERTAIN_SHIFT, ONE_OFF, RECURRING, SHIFT, Shocks
-from forecasting.adjustment.structure.system import Pass, System
-from forecasting.adjustment.structure.terms import OPENING, Part
 from forecasting.core.arrays import Floats, Ints, Mask, present
+from forecasting.structural.model.dated import OWN_SEASON
+from forecasting.structural.model.marks import Marks
+from forecasting.structural.model.shocks import CERTAIN_SHIFT, ONE_OFF, RECURRING, SHIFT, Shocks
+from forecasting.structural.model.system import Pass, System
+from forecasting.structural.model.terms import OPENING, Part
+from forecasting.structural.recovery import Recovery
+from forecasting.structural.stretches import depressed_stretches, running_median
 
 _ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks

@@ -7,10 +7,10 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.adjustment.structure.fit import Structure, structure_of
 from forecasting.core.arrays import Floats, Mask, runs
 from forecasting.series import Series
 from forecasting.series.events import Event, EventKind
+from forecasting.structural.model.fit import Structure, structure_of
 
 ONE_OFF = "One-off"
 

@@ -16,9 +16,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
 from forecasting.core.errors import InputError
-from forecasting.reporting.charts.colours import INK, PALETTE, VIOLET
-from forecasting.reporting.exports.parts import Plot, Table, statement, today
-from forecasting.reporting.tables.columns import column_title, for_people, holds, is_signed, units_of
+from forecasting.presenting.colours import INK, PALETTE, VIOLET
+from forecasting.presenting.columns import column_title, for_people, holds, is_signed, units_of
+from forecasting.presenting.parts import Plot, Table, statement, today
 from forecasting.series.units import Unit, magnitude
 
 Writer = Callable[[Workbook, str, str], None]  # lays out a sheet of its own, given its name and the subject

@@ -6,7 +6,11 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.structure.dated import (
+from forecasting.core.arrays import Floats
+from forecasting.series import Series
+from forecasting.series.periods import DAYS_IN_YEAR
+from forecasting.series.status import Status
+from forecasting.structural.model.dated import (
     CASINO_WEEK,
     CASINO_WEEKDAYS,
     DAY_OF_MONTH,
@@ -14,12 +18,8 @@ from forecasting.adjustment.structure.dated import (
     STANDING_DATES,
     WEEKDAY_MIX,
 )
-from forecasting.adjustment.structure.fit import Structure, structure_of
-from forecasting.adjustment.structure.terms import Part, Term
-from forecasting.core.arrays import Floats
-from forecasting.series import Series
-from forecasting.series.periods import DAYS_IN_YEAR
-from forecasting.series.status import Status
+from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.terms import Part, Term
 
 _SHOWN = 0.002  # a smaller effect is not listed
 _MOST_SHOWN = 14

@@ -8,10 +8,10 @@ import pandas as pd
 from plotly.offline import get_plotlyjs
 
 from forecasting.core.errors import InputError
-from forecasting.reporting.charts.chart import Chart
-from forecasting.reporting.exports.parts import Table, Wide, statement, today
-from forecasting.reporting.tables.html import to_html
-from forecasting.reporting.tables.readable import readable
+from forecasting.presenting.chart import Chart
+from forecasting.presenting.html import to_html
+from forecasting.presenting.parts import Table, Wide, statement, today
+from forecasting.presenting.readable import readable
 from forecasting.series.periods import label
 
 Part: TypeAlias = str | list[str] | Chart | Table | Wide

@@ -6,17 +6,17 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.structure.dated import MONTH_LENGTH, dated_terms
-from forecasting.adjustment.structure.design import Design, is_constant, window_of
-from forecasting.adjustment.structure.learning import Learnt, learn
-from forecasting.adjustment.structure.marks import Marks
-from forecasting.adjustment.structure.scale import Scale
-from forecasting.adjustment.structure.shocks import ONE_OFF, SHIFT
-from forecasting.adjustment.structure.system import System
-from forecasting.adjustment.structure.terms import MARKET, Part
 from forecasting.core.arrays import Floats, Mask, bent
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
+from forecasting.structural.model.dated import MONTH_LENGTH, dated_terms
+from forecasting.structural.model.design import Design, is_constant, window_of
+from forecasting.structural.model.learning import Learnt, learn
+from forecasting.structural.model.marks import Marks
+from forecasting.structural.model.scale import Scale
+from forecasting.structural.model.shocks import ONE_OFF, SHIFT
+from forecasting.structural.model.system import System
+from forecasting.structural.model.terms import MARKET, Part
 
 # How far a trend may go on: 15%, and 0.7 of what it has done in five years (or 20 values), but not over threefold.
 _LEAST_REACH, _REACH, _FURTHEST_REACH = 0.15, 0.7, np.log(3)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from forecasting.adjustment.seasonal import STRONG_SEASON, seasonal_strength
 from forecasting.core.arrays import Floats, interpolate, median, present
 from forecasting.series import Series
 from forecasting.series.periods import parse_period
+from forecasting.structural.seasonal import STRONG_SEASON, seasonal_strength
 
 _NEARLY_ALWAYS = 0.8  # a driver that is 0 less often than the rest of the time is an amount, such as machines
 _FAR_OUT = 3  # times

@@ -1,0 +1,1 @@
+"""Who is in each total, and forecasting many series at once."""

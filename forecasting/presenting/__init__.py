@@ -1,0 +1,1 @@
+"""The builders that every feature shares: charts, tables, sentences, reports and workbooks."""
