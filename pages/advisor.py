@@ -1,12 +1,12 @@
 import streamlit as st
 
-from forecasting.analysis import methods, results
 from forecasting.models import DEFAULT_METHOD, Advisor
 from forecasting.models.advisor.model import NINE
-from forecasting.reporting.charts import forecasts
-from forecasting.reporting.charts.advice import features, path
-from forecasting.reporting.sentences.accuracy import against_the_default, caveats, verdict
-from forecasting.reporting.sentences.advice import advice_finding, record_sentence
+from forecasting.study import methods, results
+from forecasting.study.charts import forecasts
+from forecasting.study.charts.advice import features, path
+from forecasting.study.sentences.accuracy import against_the_default, caveats, verdict
+from forecasting.study.sentences.advice import advice_finding, record_sentence
 from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, explained, finding, literal, show
 

@@ -1,8 +1,8 @@
 import streamlit as st
 
-from forecasting.analysis import identifying, methods
-from forecasting.reporting.charts import identification
-from forecasting.reporting.sentences.identification import hardly_matters, reading
+from forecasting.study import identifying, methods
+from forecasting.study.charts import identification
+from forecasting.study.sentences.identification import hardly_matters, reading
 from forecasting.ui import gamma, members, shell, state, tuning
 from forecasting.ui.display import beside, explained, finding
 

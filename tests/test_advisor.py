@@ -8,7 +8,7 @@ from forecasting.models import METHODS
 from forecasting.models.advisor.networks import Classifier, shipped
 from forecasting.models.advisor.training import train_selector
 from forecasting.models.classical import BrownSmoother
-from forecasting.reporting.sentences.advice import feature_ranks
+from forecasting.study.sentences.advice import feature_ranks
 from tests.command import floorcast
 from tests.made_up import seasonal, seasonal_values, series
 

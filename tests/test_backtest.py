@@ -10,7 +10,7 @@ from forecasting.evaluation.significance import diebold_mariano
 from forecasting.models.base import refitted
 from forecasting.models.combination import Ingredient
 from forecasting.models.rolling import Split
-from forecasting.reporting.sentences.accuracy import caveats, recommendation
+from forecasting.study.sentences.accuracy import caveats, recommendation
 from tests.made_up import changed, seasonal, series
 
 WALK = 100 + np.random.default_rng(0).normal(1, 1, 40).cumsum()

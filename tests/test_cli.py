@@ -5,6 +5,7 @@ import pytest
 
 from forecasting import AutoSarima, Sarima, compare, read
 from forecasting.core.home import APP_FOLDER
+from forecasting.models.sarima.model import specification_of
 from tests.command import floorcast
 
 CITY = APP_FOLDER / "data" / "atlantic_city_win.csv"
@@ -45,10 +46,9 @@ def test_forecast_gives_pythons_numbers():
     table = floorcast("forecast", *BORGATA, "--horizon", 5, "--method", "sarima").table
     assert ",".join(table) == "series,period,forecast,lower_80,upper_80,lower_95,upper_95,measure,unit"
     assert table.period[0] == "2026-10"
-    assert (
-        table.iloc[:, 2:7].to_numpy().tolist()
-        == AutoSarima().fit(read(CITY)["Borgata"]).forecast(5).to_frame().to_numpy().tolist()
-    )
+    borgata = read(CITY)["Borgata"]
+    shown = specification_of(AutoSarima().fit(borgata.head(len(borgata) - 24))).replace(calibrate=True)
+    assert table.iloc[:, 2:7].to_numpy().tolist() == shown.fit(borgata).forecast(5).to_frame().to_numpy().tolist()
 
 
 def test_one_bad_series_does_not_stop_the_rest(tmp_path):

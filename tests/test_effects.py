@@ -16,14 +16,15 @@ from forecasting.planning.effects import multipliers
 from forecasting.planning.question import Question
 from forecasting.planning.reusing import as_effect
 from forecasting.planning.scenario import Scenario
+from forecasting.presenting.effect_words import in_percent
 from forecasting.presenting.report import to_report
 from forecasting.reading.made_up import PROMOTION, PROMOTION_LIFT
 from forecasting.reading.samples import FIRST, MADE_UP, SAMPLES
 from forecasting.reporting.charts import measured as charts
 from forecasting.reporting.exports import measured as exports
-from forecasting.reporting.sentences.measured import in_percent, measured_finding
-from forecasting.reporting.tables.candidates import candidate_table
+from forecasting.reporting.sentences.measured import measured_finding
 from forecasting.series.dataset import Dataset
+from forecasting.study.candidates import candidate_table
 from tests.command import floorcast
 
 START, AT, BEGINS = pd.Period("2012-01", "M"), 60, "2017-01"

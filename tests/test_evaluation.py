@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 from forecasting import AutoSarima, InputError, Naive, SeasonalNaive, compare
-from forecasting.analysis import Analysis, methods, results
+from forecasting.analysis import Analysis
 from forecasting.analysis.settings import STUDY
 from forecasting.evaluation.holdout import holdout_length, horizons, winners
 from forecasting.evaluation.metrics import score
 from forecasting.evaluation.tuning import tuning_record
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.sentences.accuracy import caveats, verdict
 from forecasting.series.dataset import Dataset
+from forecasting.study import methods, results
+from forecasting.study.sentences.accuracy import caveats, verdict
 from tests.made_up import changed, seasonal, series
 
 

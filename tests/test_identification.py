@@ -13,8 +13,8 @@ from forecasting.identification.spread import guerrero, range_mean
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.identification.view import View
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.charts.identification import this_choice
-from forecasting.reporting.sentences.identification import reading
+from forecasting.study.charts.identification import this_choice
+from forecasting.study.sentences.identification import reading
 from tests.made_up import changed, seasonal, series
 
 AIRLINE = SAMPLES["airline"]().series[0]

@@ -17,7 +17,7 @@ from forecasting.identification.correlogram import partial_autocorrelations
 from forecasting.models.lineup import keyed
 from forecasting.models.sarima.model import specification_of
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables.candidates import candidate_table
+from forecasting.study.candidates import candidate_table
 from tests.made_up import changed, seasonal, series
 
 R_FITS = json.loads((Path(__file__).parent / "data" / "r-arima.json").read_text())

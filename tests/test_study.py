@@ -16,7 +16,7 @@ from scipy.special import boxcox
 from statsmodels.tsa.stattools import acf
 
 from forecasting import AutoSarima, MovingAverage, Naive, NeuralNetwork, Sarima, backtest, compare
-from forecasting.analysis import Analysis, identifying, methods, results
+from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY, STUDY_CANDIDATES
 from forecasting.evaluation.metrics import METRICS
@@ -25,12 +25,13 @@ from forecasting.identification.view import View
 from forecasting.models import COMPARED, STUDY_METHODS
 from forecasting.models.lineup import title_of
 from forecasting.reading.samples import MADE_UP, SAMPLES
-from forecasting.reporting.charts.identification import this_choice
-from forecasting.reporting.sentences.accuracy import against_the_default, caveats, recommendation, verdict
-from forecasting.reporting.sentences.identification import reading
-from forecasting.reporting.tables import analysis as exports
 from forecasting.series.dataset import Dataset
 from forecasting.structural.cleaning import clean
+from forecasting.study import identifying, methods, results
+from forecasting.study import tables as exports
+from forecasting.study.charts.identification import this_choice
+from forecasting.study.sentences.accuracy import against_the_default, caveats, recommendation, verdict
+from forecasting.study.sentences.identification import reading
 from tests.made_up import seasonal, seasonal_values, series
 from tests.test_pages import checked, component, main_module_restored, sketches, start, tables, visit  # noqa: F401
 

@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.edits import Edits
+from forecasting.analysis.methods import model_of
 from forecasting.analysis.settings import Tuning
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
@@ -72,7 +72,7 @@ def _pace(days: Fit) -> Pace:
 
 def _fit_of_days(analysis: Analysis) -> Fit:
     days = in_days(analysis.alone(analysis.name))
-    return fitted(methods.chosen(days), days.series)
+    return fitted(model_of(days.tuning, days.method), days.series)
 
 
 def own_pace(analysis: Analysis) -> Pace:

@@ -9,9 +9,9 @@ from weakref import WeakValueDictionary
 import numpy as np
 import pandas as pd
 
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.edits import KeyEdits
+from forecasting.analysis.methods import model_of
 from forecasting.analysis.own import final_fit, planning_horizon
 from forecasting.analysis.parallel import run_all
 from forecasting.core.arrays import Floats
@@ -78,7 +78,8 @@ def forecast_member(job: Analysis, scored: bool = True) -> Member:
     fit = final_fit(job)
     forecast, ledger, variance = _ahead(fit, job.horizon)
     error, benchmark = (
-        _backtest_error(each, fit.source) if scored else np.nan for each in (methods.chosen(job), SeasonalNaive())
+        _backtest_error(each, fit.source) if scored else np.nan
+        for each in (model_of(job.tuning, job.method), SeasonalNaive())
     )
     return Member(
         fit, ledger, forecast.to_frame(), variance, error, benchmark, tuple(_flags(fit)), forecast.assumptions

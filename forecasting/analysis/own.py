@@ -2,16 +2,16 @@
 
 from functools import lru_cache
 
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.days import paced
+from forecasting.analysis.methods import model_of
 from forecasting.models.base import MAX_HORIZON, Fit, fitted
 from forecasting.planning.ledger import Ledger
 
 
 def final_fit(analysis: Analysis) -> Fit:
     """The chosen method, refitted on all the data."""
-    return paced(analysis, fitted(methods.chosen(analysis), analysis.series))
+    return paced(analysis, fitted(model_of(analysis.tuning, analysis.method), analysis.series))
 
 
 def planning_horizon(analysis: Analysis) -> int:

@@ -7,10 +7,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.days import Paced
 from forecasting.analysis.member import Member, Outcome, jobs_for, outcomes_of
+from forecasting.analysis.methods import model_of
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
@@ -82,7 +82,7 @@ class Sum:
         return edits.drive(edits.apply(self._unedited), tuple(map(analysis.member, analysis.present(edits.drivers))))
 
     def _fit(self, series: Series) -> Fit:
-        return fitted(methods.chosen(self.analysis), series)
+        return fitted(model_of(self.analysis.tuning, self.analysis.method), series)
 
     @property
     def fit(self) -> Fit:

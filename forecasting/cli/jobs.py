@@ -5,18 +5,21 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from forecasting.analysis import Analysis, pacing, results
+from forecasting.analysis import Analysis, pacing
 from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline
 from forecasting.models.assumption import Assumption
+from forecasting.presenting import columns
 from forecasting.presenting.csv import to_csv
 from forecasting.presenting.sentences import AS_ONE_SERIES
-from forecasting.reporting.sentences.accuracy import caveats, recommendation
 from forecasting.reporting.sentences.budget import pace_finding
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import months as by_month
 from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.budget import pace_row
+from forecasting.study import results
+from forecasting.study import tables as study_tables
+from forecasting.study.sentences.accuracy import caveats, recommendation
 
 
 class Result(NamedTuple):
@@ -42,12 +45,14 @@ def read(analysis: Analysis) -> Result:
 
 
 def compare(analysis: Analysis) -> Result:
-    return Result(tables.metrics(analysis), [*caveats(results.comparison(analysis)), *_as_one(analysis)])
+    return Result(study_tables.metrics(analysis), [*caveats(results.comparison(analysis)), *_as_one(analysis)])
 
 
 def backtest(analysis: Analysis) -> Result:
     result = results.backtest(analysis)
-    return Result(tables.backtest_summary(analysis), [*caveats(result), recommendation(result), *_as_one(analysis)])
+    return Result(
+        study_tables.backtest_summary(analysis), [*caveats(result), recommendation(result), *_as_one(analysis)]
+    )
 
 
 def forecast(analysis: Analysis) -> Result:
@@ -66,7 +71,7 @@ def outlook(analysis: Analysis, horizon: int | None) -> Result:
     ]
     if table.empty:
         notes.append("No fiscal year ends within the horizon. Lengthen it.")
-    return Result(tables.named(analysis.series, table.dropna(subset="total")), notes + _assumed(analysis))
+    return Result(columns.named(analysis.series, table.dropna(subset="total")), notes + _assumed(analysis))
 
 
 def pace(analysis: Analysis) -> Result:
@@ -75,11 +80,11 @@ def pace(analysis: Analysis) -> Result:
         pace_finding(found, pacing.month_budget(analysis, found)),
         *map(noted, pacing.pace_assumptions(analysis, found)),
     ]
-    return Result(tables.named(analysis.series, pace_row(found)), notes)
+    return Result(columns.named(analysis.series, pace_row(found)), notes)
 
 
 def advise(analysis: Analysis) -> Result:
-    return Result(tables.named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
+    return Result(columns.named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
 
 
 def noted(assumption: Assumption) -> str:

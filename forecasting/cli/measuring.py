@@ -11,8 +11,8 @@ from forecasting.cli.jobs import Result
 from forecasting.cli.outputs import Output
 from forecasting.core.errors import InputError
 from forecasting.planning.question import Question
+from forecasting.presenting import columns
 from forecasting.reporting.sentences.measured import measured_finding
-from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables.measured import measured
 
 _NO_QUESTION = "Say what to measure, with --from PERIOD or --driver NAME."
@@ -36,9 +36,9 @@ def _measure(whole: Analysis, question: Question | None, one: Analysis) -> Resul
         raise InputError(_NO_QUESTION)
     rows = pd.concat([each.to_frame() for each in found], ignore_index=True)
     return Result(
-        tables.named(found[0].series, rows).assign(cause=[each.cause for each in found]),
+        columns.named(found[0].series, rows).assign(cause=[each.cause for each in found]),
         [note for each in found for note in (measured_finding(each), *each.notes)],
-        tables.named(found[0].series, measured(found)),
+        columns.named(found[0].series, measured(found)),
     )
 
 

@@ -4,6 +4,7 @@ It collects plain dictionaries, since Plotly's own subplots and validation take 
 The tests validate every chart instead.
 """
 
+from calendar import day_abbr, month_abbr
 from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any, Literal
@@ -230,3 +231,15 @@ class Panel:
                     why.name.capitalize(),
                     symbol="square" if why == Status.MISSING else "circle-open",
                 )
+
+
+def season_names(series: Series, periods: pd.PeriodIndex) -> list[str]:
+    """Each period's place in the season: a month, a quarter, a weekday or a week's number."""
+    match series.season:
+        case 12:
+            return [month_abbr[month] for month in periods.month]
+        case 4:
+            return [f"Q{quarter}" for quarter in periods.quarter]
+        case 7:
+            return [day_abbr[day] for day in periods.day_of_week]
+    return [f"Week {(day + 6) // 7}" for day in periods.day_of_year]

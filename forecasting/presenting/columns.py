@@ -3,16 +3,21 @@
 A table with amounts has a column `unit` that holds each row's `Unit`, so no figure is shown under another's label.
 """
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from forecasting.core.errors import InputError
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models.lineup import title_of
+from forecasting.series import Series
+from forecasting.series.periods import labels
 from forecasting.series.units import Unit
 
 Holds = Literal["amount", "squared", "percent", "share", "ratio"]  # 81% is 81 as a percent, and 0.81 as a share
+Subject = TypeVar("Subject")
 DIFFERENCES = ("difference", "variance", "change", "surprise")
 _HOLDS: dict[str, Holds] = {
     "mse": "squared",
@@ -82,3 +87,21 @@ def column_title(name: str, *units: Unit) -> str:
         return _WITH_MEASURE[name].format(units[0].measure).capitalize()
     words = name[:1].upper() + name[1:].removesuffix("_percent").replace("_", " ")
     return _TITLES.get(name, words + "%" * name.endswith(("_80", "_95")))
+
+
+def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
+    """With the series' name in front, its unit behind, and periods written as labels."""
+    result = in_unit(table, series.unit)
+    for name, dtype in zip(table.columns, table.dtypes, strict=True):
+        if isinstance(dtype, pd.PeriodDtype):
+            result[name] = labels(pd.PeriodIndex(table[name]))
+    result.insert(0, "series", series.name)
+    return result
+
+
+def or_reason(table: Callable[[Subject], pd.DataFrame], subject: Subject) -> pd.DataFrame:
+    """The table, or why it cannot be made."""
+    try:
+        return table(subject)
+    except InputError as error:
+        return pd.DataFrame({"not available": [str(error)]})

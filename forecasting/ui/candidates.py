@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from forecasting.analysis import methods
 from forecasting.analysis.settings import STUDY_CANDIDATES
 from forecasting.models import Sarima
+from forecasting.study import methods
 from forecasting.ui import shell, state
 
 

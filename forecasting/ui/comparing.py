@@ -4,16 +4,16 @@ from time import monotonic
 
 import streamlit as st
 
-from forecasting.analysis import methods, results
 from forecasting.evaluation.backtest import usual_horizons
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, STUDY_METHODS
 from forecasting.models.lineup import title_of
-from forecasting.reporting.charts import forecasts
-from forecasting.reporting.charts.backtest import backtest_errors
-from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
-from forecasting.reporting.tables import analysis as exports
+from forecasting.study import methods, results
+from forecasting.study import tables as exports
+from forecasting.study.charts import forecasts
+from forecasting.study.charts.backtest import backtest_errors
+from forecasting.study.sentences.accuracy import caveats, recommendation, verdict
 from forecasting.ui import candidates, downloads, state, tables
 from forecasting.ui.display import beside, caption, finding, show
 

@@ -11,16 +11,18 @@ import streamlit as st
 from forecasting.analysis import Analysis
 from forecasting.planning.estimate import Estimate
 from forecasting.portfolio.portfolio import RollUp
+from forecasting.presenting import columns
 from forecasting.presenting.csv import to_download
 from forecasting.reporting.exports import analysis as analysis_files
 from forecasting.reporting.exports import portfolio as portfolio_files
 from forecasting.reporting.tables import analysis as tables
+from forecasting.study import tables as study_tables
 
 _CSV_MENU = {
     "Forecast": tables.assuming(tables.forecast),
     "Fiscal outlook": tables.assuming(tables.outlook),
-    "Metrics": tables.metrics,
-    "Model table": tables.sarima_models,
+    "Metrics": study_tables.metrics,
+    "Model table": study_tables.sarima_models,
     "Data": tables.data,
 }
 
@@ -41,7 +43,7 @@ def _button(label: str, make: Callable[[], bytes | str], name: str, help: str | 
 def csv_button(name: str, table: Callable[[Analysis], pd.DataFrame], analysis: Analysis, **options: Any) -> None:
     file_name = f"floorcast-{name.lower().replace(' ', '-')}.csv"
     options = {"help": "At full precision."} | options
-    _button(f"{name} (CSV)", lambda: to_download(tables.or_reason(table, analysis)), file_name, **options)
+    _button(f"{name} (CSV)", lambda: to_download(columns.or_reason(table, analysis)), file_name, **options)
 
 
 def report(analysis: Analysis, **options: Any) -> None:

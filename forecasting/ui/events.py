@@ -5,13 +5,14 @@ from typing import get_args
 
 import streamlit as st
 
-from forecasting.analysis import Analysis, events, methods
+from forecasting.analysis import Analysis, events
 from forecasting.analysis.edits import EventRow
 from forecasting.presenting.sentences import unobserved_summary
 from forecasting.reporting.charts import history
 from forecasting.series.events import EventKind
 from forecasting.series.periods import labels
 from forecasting.structural.disruptions import find_disruptions
+from forecasting.study import methods
 from forecasting.ui import startup, state
 from forecasting.ui.display import caption, show
 from forecasting.ui.editing import edit, edited

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from forecasting.analysis import methods, results
 from forecasting.evaluation.holdout import BENCHMARKS
 from forecasting.models import Combination
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
 from forecasting.models.network.model import MOST_UNITS, TRAINING_SHARES
 from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER, specification_of
-from forecasting.reporting.charts import diagnostics, forecasts
-from forecasting.reporting.sentences.accuracy import benchmarks, caveats, record
-from forecasting.reporting.tables import analysis as exports
+from forecasting.study import methods, results
+from forecasting.study import tables as exports
+from forecasting.study.charts import diagnostics, forecasts
+from forecasting.study.sentences.accuracy import benchmarks, caveats, record
 from forecasting.ui import candidates, downloads, state, tables
 from forecasting.ui.display import beside, caption, explained, finding, show
 

@@ -4,14 +4,16 @@ from calendar import month_name
 
 import streamlit as st
 
-from forecasting.analysis import Analysis, methods, results, review
+from forecasting.analysis import Analysis, results, review
+from forecasting.analysis.methods import model_of
 from forecasting.analysis.whatif import baseline
 from forecasting.models import DEFAULT_METHOD
 from forecasting.planning.fiscal import fiscal_starts, totals
 from forecasting.planning.scenario import BASELINE
+from forecasting.presenting import forecast_chart
 from forecasting.presenting.columns import in_unit
 from forecasting.presenting.sentences import forecast_finding
-from forecasting.reporting.charts import forecasts, parts
+from forecasting.reporting.charts import parts
 from forecasting.reporting.charts import planning as charts
 from forecasting.reporting.sentences.parts import parts_finding
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
@@ -26,10 +28,10 @@ def by_period() -> None:
     analysis = state.current()
     series, forecast = results.history(analysis), results.forecast(analysis)
     finding(forecast_finding(series, forecast))
-    show(forecasts.outlook(series, analysis.method, forecast), "outlook")
+    show(forecast_chart.outlook(series, analysis.method, forecast), "outlook")
     why = "It stays the default whichever method won the holdout, as one holdout can flatter a method."
     caption(f"{results.description(analysis)}. Fitted on all the data.", why * (analysis.method == DEFAULT_METHOD))
-    if (model := methods.chosen(analysis)).uses_drivers or model.adjust:
+    if (model := model_of(analysis.tuning, analysis.method)).uses_drivers or model.adjust:
         adjusting.future_drivers()
     tables.show_readable(exports.forecast(analysis).drop(columns="series"), "The forecast and its ranges by period")
 

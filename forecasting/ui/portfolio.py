@@ -9,8 +9,8 @@ from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Begun
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.presenting import forecast_chart
 from forecasting.presenting.columns import column_title, units_of
-from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import planning as planning_charts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.sentences.planning import outlook_finding
@@ -143,7 +143,7 @@ def totals(roll_up: RollUp) -> None:
     if analysis.plan.scenarios:
         show(planning_charts.scenarios(roll_up.scenarios), "total")
     else:
-        show(forecasts.outlook(total.history, analysis.method, total.forecast, height=330), "total")
+        show(forecast_chart.outlook(total.history, analysis.method, total.forecast, height=330), "total")
     if has_begun := isinstance(next(iter(roll_up.scenarios.values())), Begun):
         caption("A scenario has begun, so the baseline is what would have happened without it.")
     else:

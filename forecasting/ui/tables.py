@@ -13,8 +13,8 @@ from forecasting.evaluation.metrics import METRICS
 from forecasting.models.lineup import title_of
 from forecasting.presenting.html import BEST, to_html
 from forecasting.presenting.readable import readable, written
-from forecasting.reporting.sentences.accuracy import miss
 from forecasting.series.units import Unit
+from forecasting.study.sentences.accuracy import miss
 
 
 def _show(table: str) -> None:

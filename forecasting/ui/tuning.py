@@ -6,16 +6,17 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from forecasting.analysis import Analysis, methods
-from forecasting.analysis.identifying import Outcome
+from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample
 from forecasting.core.errors import InputError
 from forecasting.evaluation.tuning import errors_by_gamma
 from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
 from forecasting.reading.samples import TEXTBOOK
-from forecasting.reporting.sentences.accuracy import miss
-from forecasting.reporting.sentences.identification import values_drawn
+from forecasting.study import methods
+from forecasting.study.identifying import Outcome
+from forecasting.study.sentences.accuracy import miss
+from forecasting.study.sentences.identification import values_drawn
 from forecasting.ui import state
 from forecasting.ui.display import caption, literal
 

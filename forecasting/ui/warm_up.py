@@ -3,6 +3,7 @@
 from forecasting.analysis import Analysis, results
 from forecasting.identification.suggest import suggest
 from forecasting.reading.samples import SAMPLES
+from forecasting.study import results as study_results
 
 
 def warm_up() -> None:
@@ -10,7 +11,7 @@ def warm_up() -> None:
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
     results.forecast(analysis).assumptions  # noqa: B018
     suggest(analysis.series)
-    results.comparison(analysis).table_of(analysis.method)
+    study_results.comparison(analysis).table_of(analysis.method)
 
 
 if __name__ == "__main__":

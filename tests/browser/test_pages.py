@@ -10,10 +10,10 @@ BARS = "svg[aria-label^='ACF'] rect"
 # The dashboard, with a backtest of two quick methods that goes on for as long as a file named "hold" exists.
 HELD_BACKTEST = """
 import os, time
-from forecasting.analysis import results
 from forecasting.cli.commands import main
 from forecasting.evaluation.backtest import backtest
 from forecasting.models import METHODS
+from forecasting.study import results
 
 def held(analysis, progress):
     while os.path.exists("hold"):

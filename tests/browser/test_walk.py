@@ -4,9 +4,11 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from forecasting.analysis import Analysis, methods, results
+from forecasting.analysis import Analysis, results
 from forecasting.analysis.settings import SarimaSettings, Tuning
 from forecasting.identification.view import View
+from forecasting.study import methods
+from forecasting.study import results as study_results
 from tests.browser.driver import Visitor
 from tests.made_up import seasonal
 from tests.reading.files import load, text_file
@@ -35,13 +37,13 @@ def test_upload_tune_compare_download(visitor):
 
     visitor.go("Compare")
     expect(visitor.page.get_by_role("table").first).to_contain_text(
-        f"{results.comparison(expected).by_horizon('mape').loc['sarima', 3]:.2f}%"
+        f"{study_results.comparison(expected).by_horizon('mape').loc['sarima', 3]:.2f}%"
     )
     visitor.click("One step ahead")
     metrics = pd.read_csv(BytesIO(visitor.download("Metrics (CSV)")))
     assert set(metrics.series) == {"Coin-in"}
     one_step = expected.replace(tuning=tuning.replace(one_step=True))
-    assert metrics.mse.tolist() == pytest.approx(results.comparison(one_step).metrics.mse.tolist())
+    assert metrics.mse.tolist() == pytest.approx(study_results.comparison(one_step).metrics.mse.tolist())
 
     visitor.go("Forecast")
     forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", header=4, engine="openpyxl")

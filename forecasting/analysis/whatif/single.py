@@ -9,10 +9,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from forecasting.analysis import methods, openings
+from forecasting.analysis import openings
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.counterfactual import Counterfactual, Rewinder, Trace
 from forecasting.analysis.measures import fit_of_win, hold_ahead, hold_of, obstacle
+from forecasting.analysis.methods import model_of
 from forecasting.analysis.own import final_fit, ledger_of, planning_horizon
 from forecasting.analysis.scope import as_felt, holds_opening, share_taken, touches
 from forecasting.analysis.summing import sum_of
@@ -173,7 +174,10 @@ class WhatIf:
         if own := [each for each in scenario.openings if openings.real_figures(self.everything, each) == history.name]:
             changes = {"base": openings.blank(self.base, history.name, self.keys), "opens": own[0].name}
         elif traces := [each for each in self._traces(scenario) if each.touched.any()]:
-            series, model = self.analysis.series.completed.head(len(history)), methods.chosen(self.analysis)
+            series, model = (
+                self.analysis.series.completed.head(len(history)),
+                model_of(self.analysis.tuning, self.analysis.method),
+            )
             found = Rewinder(model, series, self.base.horizon, self.is_part).without(traces)
             changes = {"base": found.ledger, "counterfactual": found}
         if scenario.hold_change and self.uses_hold and scenario.hold_start and self._is_past(scenario.hold_start):

@@ -1,6 +1,5 @@
 """Charts of the data itself."""
 
-from calendar import day_abbr, month_abbr
 from collections.abc import Sequence
 from textwrap import wrap
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.errors import InputError
-from forecasting.presenting.chart import Chart, Panel, amount_axis, dates, time_axis
+from forecasting.presenting.chart import Chart, Panel, amount_axis, dates, season_names, time_axis
 from forecasting.presenting.colours import BLUE, GREY, ORANGE, VIOLET, tint
 from forecasting.series import Series
 from forecasting.series.events import Event
@@ -50,18 +49,6 @@ def history(series: Series, holdout: int, events: Sequence[Event] = (), height: 
     if holdout:
         panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.1, "Holdout")
     return chart
-
-
-def season_names(series: Series, periods: pd.PeriodIndex) -> list[str]:
-    """Each period's place in the season: a month, a quarter, a weekday or a week's number."""
-    match series.season:
-        case 12:
-            return [month_abbr[month] for month in periods.month]
-        case 4:
-            return [f"Q{quarter}" for quarter in periods.quarter]
-        case 7:
-            return [day_abbr[day] for day in periods.day_of_week]
-    return [f"Week {(day + 6) // 7}" for day in periods.day_of_year]
 
 
 def year_over_year(series: Series) -> Chart:

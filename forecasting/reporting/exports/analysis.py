@@ -9,22 +9,21 @@ from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.whatif import baseline, measurable, what_if
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.months import is_finer_than_months
+from forecasting.presenting import forecast_chart
 from forecasting.presenting.columns import in_unit
 from forecasting.presenting.parts import Plot, Table
 from forecasting.presenting.report import Part, Sections, to_report
 from forecasting.presenting.sentences import forecast_finding
 from forecasting.presenting.workbook import Sheets, to_workbook
-from forecasting.reporting.charts import forecasts, parts
+from forecasting.reporting.charts import parts
 from forecasting.reporting.exports import budget, measured
 from forecasting.reporting.exports import planning as common
-from forecasting.reporting.sentences.accuracy import caveats, recommendation, verdict
 from forecasting.reporting.sentences.parts import parts_finding
 from forecasting.reporting.sentences.planning import outlook_finding, review_finding
 from forecasting.reporting.sentences.updating import provenance
 from forecasting.reporting.tables import analysis as tables
 from forecasting.reporting.tables import months, settings
-
-_ONE_STEP = "Each period is forecast one step ahead, so these errors are smaller than those of a whole forecast."
+from forecasting.study import exports as study
 
 
 def _unnamed(rows: pd.DataFrame) -> pd.DataFrame:
@@ -52,31 +51,13 @@ def _months(analysis: Analysis) -> Table:
     return Table("Totals by month", rows, plot=Plot("column", "month", ["total"]))
 
 
-def _of_holdout(title: str, rows: pd.DataFrame, analysis: Analysis, *notes: str) -> Table:
-    one_step = results.comparison(analysis).one_step
-    return Table(title + ", one step ahead" * one_step, _unnamed(rows), [*notes, _ONE_STEP * one_step])
-
-
-def _metrics(analysis: Analysis) -> Table:
-    comparison = results.comparison(analysis)
-    notes = verdict(comparison), *caveats(comparison)
-    return _of_holdout("Errors in the holdout, up to each horizon", tables.metrics(analysis), analysis, *notes)
-
-
-def _backtest(analysis: Analysis) -> Table:
-    backtest = results.backtest(analysis)
-    bias = "Positive bias is forecasting too high. The p-value is that of the difference from the best method."
-    notes = [recommendation(backtest), bias, *caveats(backtest)]
-    return Table("Rolling backtest, best first", _unnamed(tables.backtest_summary(analysis)), notes)
-
-
 def _settings(analysis: Analysis, in_full: bool) -> Table:
     return Table("Source and settings", settings.of_analysis(analysis, in_full))
 
 
 def workbook(analysis: Analysis) -> bytes:
     analysis, note = measurable(analysis)
-    series, plan, sheet = analysis.series, analysis.plan, budget.leading(analysis)
+    plan, sheet = analysis.plan, budget.leading(analysis)
 
     def summary() -> Table:
         notes = [*_findings(analysis), note, *common.in_brief(assumptions(analysis))]
@@ -104,13 +85,7 @@ def workbook(analysis: Analysis) -> bytes:
         **common.scenario_sheets(lambda: what_if(analysis).scenarios(), lambda: what_if(analysis), plan),
         **measured.sheets(analysis),
         "Assumptions": lambda: common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
-        "Metrics": lambda: _metrics(analysis),
-        "Holdout forecasts": lambda: _of_holdout(
-            "Forecasts of the holdout", tables.holdout_forecasts(analysis), analysis
-        ),
-        "Backtest": lambda: _backtest(analysis),
-        "Methods": lambda: Table("Each method as fitted", tables.as_fitted(analysis)),
-        "SARIMA models": lambda: Table("SARIMA models", in_unit(tables.sarima_models(analysis), series.unit)),
+        **study.sheets(analysis),
         "Data": lambda: Table("The data", _unnamed(tables.data(analysis))),
         "Settings": lambda: _settings(analysis, in_full=True),
     }
@@ -124,7 +99,7 @@ def report(analysis: Analysis) -> bytes:
     def summary() -> Iterator[Part]:
         yield from _findings(analysis)
         yield [*[note] * bool(note), *common.in_brief(assumptions(analysis))]
-        yield forecasts.outlook(results.history(analysis), analysis.method, results.forecast(analysis), height=340)
+        yield forecast_chart.outlook(results.history(analysis), analysis.method, results.forecast(analysis), height=340)
 
     def why() -> Iterator[Part]:
         history, table = results.history(analysis), results.parts(analysis)
@@ -143,12 +118,6 @@ def report(analysis: Analysis) -> bytes:
             yield Table("The earlier forecast against the actuals", in_unit(checked, series.unit), [provenance(issued)])
             yield Table("How each fiscal year's outlook has moved", in_unit(moved, series.unit))
 
-    def accuracy() -> Iterator[Part]:
-        errors, holdout = _metrics(analysis), results.comparison(analysis).holdout
-        whole = errors.rows[errors.rows.horizon == holdout].drop(columns=["horizon", "mse", "smape"])
-        yield errors._replace(title=errors.title.replace(", up to each horizon", ""), rows=whole)
-        yield _backtest(analysis)
-
     sections: Sections = {
         **budget.first_sections(sheet),
         "Summary": summary,
@@ -161,7 +130,7 @@ def report(analysis: Analysis) -> bytes:
         **measured.sections(analysis),
         "Against the earlier forecast": earlier,
         "Forecast": lambda: [_forecast(analysis)],
-        "Accuracy": accuracy,
+        **study.sections(analysis),
         "Assumptions": lambda: [
             common.assumptions(budget.with_the_sheets(assumptions(analysis), sheet)),
             _settings(analysis, in_full=False),

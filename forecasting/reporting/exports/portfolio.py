@@ -9,11 +9,11 @@ from forecasting.core.errors import InputError
 from forecasting.planning.estimate import Estimate
 from forecasting.portfolio.estimating import estimate
 from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.presenting import forecast_chart
 from forecasting.presenting.columns import units_of
 from forecasting.presenting.parts import Plot, Table, statement
 from forecasting.presenting.report import Part, Sections, to_report
 from forecasting.presenting.workbook import Sheets, to_workbook
-from forecasting.reporting.charts import forecasts
 from forecasting.reporting.charts import portfolio as charts
 from forecasting.reporting.exports import estimate as estimated
 from forecasting.reporting.exports import planning as common
@@ -105,7 +105,7 @@ def report(roll_up: RollUp) -> bytes:
         total = roll_up.totals[TOTAL]
         yield from _findings(roll_up)
         yield [] if now else common.in_brief(roll_up.assumptions)
-        yield forecasts.outlook(total.history, analysis.method, total.forecast, height=340)
+        yield forecast_chart.outlook(total.history, analysis.method, total.forecast, height=340)
         if not now or total.history.unit.kind not in now.measures:
             yield Table("Outlook by fiscal year", tables.outlook(roll_up, members=False), [common.RANGES])
         yield common.budgets(total, roll_up.plan)

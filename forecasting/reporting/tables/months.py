@@ -11,9 +11,9 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.whatif import baseline
 from forecasting.planning.ledger import Ledger
 from forecasting.planning.months import Month, months
+from forecasting.presenting import columns
 from forecasting.presenting.colours import GREY, tint
 from forecasting.presenting.columns import in_unit
-from forecasting.reporting.tables import analysis as tables
 from forecasting.series.holidays import days_off, holiday_days
 from forecasting.series.periods import label
 
@@ -31,7 +31,7 @@ def totals(analysis: Analysis) -> pd.DataFrame:
 
 
 def named(analysis: Analysis) -> pd.DataFrame:
-    return tables.named(analysis.series, totals(analysis))
+    return columns.named(analysis.series, totals(analysis))
 
 
 def _holiday_names(days: pd.PeriodIndex, country: str) -> dict[int, list[str]]:

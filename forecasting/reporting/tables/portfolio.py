@@ -10,9 +10,9 @@ import pandas as pd
 from forecasting.core.errors import InputError
 from forecasting.planning.ledger import Ledger
 from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.presenting.columns import named
 from forecasting.presenting.sentences import growth_on, growth_words
 from forecasting.reporting.tables import planning
-from forecasting.reporting.tables.analysis import named
 
 
 def _year_ahead(ledger: Ledger) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from forecasting.analysis import Analysis, methods
+from forecasting.analysis import Analysis
 from forecasting.analysis.settings import Tuning
 from forecasting.models import METHODS
 from forecasting.portfolio.portfolio import RollUp
@@ -13,6 +13,7 @@ from forecasting.presenting.sentences import unobserved_summary
 from forecasting.reporting.sentences.law import in_words
 from forecasting.series.periods import span_label
 from forecasting.structural.disruptions import find_disruptions
+from forecasting.study import methods
 
 
 def _source(analysis: Analysis) -> str:

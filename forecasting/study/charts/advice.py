@@ -4,7 +4,7 @@ from forecasting.models import METHODS
 from forecasting.models.advisor.model import Advice
 from forecasting.presenting.chart import Chart
 from forecasting.presenting.colours import BLUE, GREY, colour_of, tint
-from forecasting.reporting.sentences.advice import feature_ranks
+from forecasting.study.sentences.advice import feature_ranks
 
 
 def path(advice: Advice) -> Chart:

@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from forecasting.analysis.identifying import Outcome
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
 from forecasting.identification.correlogram import partial_autocorrelations
 from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
-from forecasting.reporting.charts import sketches
-from forecasting.reporting.charts.sketches import Sketch
-from forecasting.reporting.sentences.accuracy import miss
 from forecasting.series import Series
+from forecasting.study.charts import sketches
+from forecasting.study.charts.sketches import Sketch
+from forecasting.study.identifying import Outcome
+from forecasting.study.sentences.accuracy import miss
 
 GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
 Plots = Callable[[View], list[Sketch]]

@@ -8,9 +8,8 @@ from forecasting.identification.correlogram import correlogram
 from forecasting.models.moving_average import MovingAverageFit
 from forecasting.models.network.model import NetworkFit
 from forecasting.models.sarima.fit import SarimaFit
-from forecasting.presenting.chart import MOST_POINTS, Chart, amount_axis, dates, time_axis
+from forecasting.presenting.chart import MOST_POINTS, Chart, amount_axis, dates, season_names, time_axis
 from forecasting.presenting.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, tint
-from forecasting.reporting.charts.history import season_names
 
 
 def residuals(fit: SarimaFit) -> Chart:

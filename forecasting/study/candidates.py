@@ -7,11 +7,10 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 from forecasting.identification.correlogram import correlogram
-from forecasting.models.base import fitted
+from forecasting.models.base import Model, fitted
 from forecasting.models.sarima.fit import SarimaFit
-from forecasting.models.sarima.model import AutoSarima, Sarima
 from forecasting.planning.driver_effect import sarima_driver_effect
-from forecasting.reporting.sentences.measured import in_percent
+from forecasting.presenting.effect_words import in_percent
 from forecasting.series import Series
 
 _TERM_ORDER = ("ar", "ma", "sar", "sma")
@@ -56,7 +55,7 @@ def _term_position(term: str) -> tuple[int, int]:
     return (_TERM_ORDER.index(block), int(term[len(block) :])) if block in _TERM_ORDER else (len(_TERM_ORDER), 0)
 
 
-def candidate_table(models: Mapping[str, Sarima | AutoSarima], series: Series) -> pd.DataFrame:
+def candidate_table(models: Mapping[str, Model[SarimaFit]], series: Series) -> pd.DataFrame:
     """A column under each key. A model that cannot be fitted keeps its column, with the reason."""
     fits: dict[str, SarimaFit] = {}
     columns: dict[str, dict[str, Cell]] = {key: {} for key in models}

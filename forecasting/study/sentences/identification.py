@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from forecasting.analysis import Analysis, methods
-from forecasting.analysis.identifying import Outcome
+from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.identification.correlogram import SIGNIFICANT
 from forecasting.identification.view import View
-from forecasting.reporting.sentences.accuracy import WORTHWHILE, miss
 from forecasting.structural.model.terms import Part
+from forecasting.study import methods
+from forecasting.study.identifying import Outcome
+from forecasting.study.sentences.accuracy import WORTHWHILE, miss
 
 _LEVEL_SPAN_THAT_MATTERS = 1.5  # below this ratio of highest to lowest cycle, every γ is nearly a straight line
 # Box and Jenkins read these by eye; the figures are conventions.

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from forecasting.analysis import methods
 from forecasting.analysis.analysis import Analysis
 from forecasting.evaluation.tuning import errors_by_gamma, tuning_record
 from forecasting.identification.view import View, view_of
@@ -11,6 +10,7 @@ from forecasting.models import Sarima
 from forecasting.models.base import fitted
 from forecasting.models.rolling import Replay
 from forecasting.models.sarima.fit import SarimaFit
+from forecasting.study import methods
 
 _CURVE = (-0.5, -0.25, 0.0, 0.33, 0.5, 0.75, 1.0, 1.25, 1.5)  # the error bends gently, so a few points draw it
 

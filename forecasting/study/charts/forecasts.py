@@ -2,38 +2,21 @@
 
 from collections.abc import Container
 
-import pandas as pd
-
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import METHODS, STUDY_METHODS
 from forecasting.models.combination import CombinationFit
-from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
-from forecasting.presenting.chart import Chart, Panel, amount_axis, dates, time_axis
+from forecasting.presenting.chart import Chart, amount_axis, dates
 from forecasting.presenting.colours import ACTUAL, BLUE, colour_of
+from forecasting.presenting.forecast_chart import draw_ranges, over_history
 from forecasting.series import Series
-
-
-def _over_history(series: Series, alt: str, shown: int, height: int) -> tuple[Chart, Panel]:
-    chart = Chart(alt, height, legend="above")
-    chart.layout["hovermode"] = "x unified"
-    panel = chart.panel(x=time_axis(series), y=amount_axis(series))
-    panel.actuals(series, since=max(0, len(series) - max(shown, 12)))
-    return chart, panel
-
-
-def _ranges(panel: Panel, series: Series, colour: str, table: pd.DataFrame) -> None:
-    x = dates(pd.PeriodIndex(table.period))
-    for level, opacity in ((80, 0.22), (95, 0.13)):
-        lower, upper = (table[f"{side}_{level}"].to_numpy() * series.unit.scale for side in ("lower", "upper"))
-        panel.band(x, lower, upper, colour, opacity, f"{level}% range")
 
 
 def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] | None = None) -> Chart:
     """The study's methods are drawn solid, pinned models dashed, and the rest dotted where any of those is drawn."""
     series, holdout = comparison.series, comparison.holdout
-    chart, panel = _over_history(
+    chart, panel = over_history(
         series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 440
     )
     panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.05, "Holdout")
@@ -45,7 +28,7 @@ def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Co
             points = comparison.points(method) * series.unit.scale
             panel.line(x, points, colour_of(method, comparison.methods), title_of(method), width, dash)
     if with_ranges in comparison.records:
-        _ranges(panel, series, colour_of(with_ranges, comparison.methods), comparison.table_of(with_ranges))
+        draw_ranges(panel, series, colour_of(with_ranges, comparison.methods), comparison.table_of(with_ranges))
     strong = {"line": {"color": ACTUAL, "width": 3.2}, "marker": {"size": 6}, "mode": "lines+markers", "legendrank": 1}
     chart.traces.append(chart.traces.pop(0) | strong)  # the actuals go last, so that they lie on top
     return chart
@@ -73,16 +56,8 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
     return chart
 
 
-def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) -> Chart:
-    alt = "The recent values and the forecast, with its 80% and 95% ranges"
-    chart, panel = _over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
-    panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour_of(method), title_of(method), 2.8)
-    _ranges(panel, series, colour_of(method), forecast.to_frame().reset_index())
-    return chart
-
-
 def members(series: Series, fit: CombinationFit, horizon: int) -> Chart:
-    chart, panel = _over_history(series, "Each member's forecast of the holdout, and the default's", 3 * horizon, 380)
+    chart, panel = over_history(series, "Each member's forecast of the holdout, and the default's", 3 * horizon, 380)
     if (start := fit.series.end + 1) <= series.end:
         panel.shade(start, series.end, BLUE, 0.05, "Holdout")
     for each, width, dash in ((fit, 3, "solid"), *((member.fit, 1.6, "dot") for member in fit.members)):

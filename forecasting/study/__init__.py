@@ -1,0 +1,1 @@
+"""The study: identify a SARIMA model, fit the methods, compare them, and report on it."""
