@@ -14,7 +14,7 @@ from forecasting.series import Series
 from forecasting.structural.model.fit import structure_of
 
 _WINDOW = 60  # periods, by convention: five years of months
-_PATHS_OF_LONG_HORIZONS = 250  # days and weeks: two years of paths for each of a thousand series must fit in memory
+_PATHS_OF_LONG_HORIZONS = 400  # days and weeks: two years of paths for each of a thousand series must fit in memory
 _FEWEST_SURPRISES = 6  # a rule of thumb; with fewer, a series' shocks are independent of the others'
 
 

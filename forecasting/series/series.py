@@ -15,6 +15,7 @@ from forecasting.series import closures
 from forecasting.series.events import Event
 from forecasting.series.keys import Keys
 from forecasting.series.periods import NO_DATE, Frequency, check_span, frequency_of, label, labels, ordinals_of
+from forecasting.series.resampling import resampled
 from forecasting.series.status import STATUS_NAMES, Status, detect
 from forecasting.series.units import Unit
 
@@ -37,6 +38,7 @@ class Series:
     events: tuple[Event, ...] = ()  # the user's; they replace whatever would be detected over their spans
     country: str = "US"  # whose holidays apply
     drivers: tuple["Series", ...] = ()  # other series that explain it; they may run on past the end
+    elasticities: tuple[tuple[str, float], ...] = ()  # by a driver's name; taken as known instead of estimated
     settled: bool = False  # already cleaned, so that only its gaps are unobserved
     keys: Keys = field(default=Keys())
     estimated: bool = False  # worked out with a typed hold, and so not to be called actual
@@ -49,8 +51,8 @@ class Series:
         values = np.array(self.values, dtype=float)
         values.flags.writeable = False
         object.__setattr__(self, "values", values)
-        if unlike := [driver.name for driver in self.drivers if driver.start.freq != self.start.freq]:
-            raise InputError(f"{unlike[0]} is not {self.frequency.name}, so it cannot drive {self.name}. Remove it.")
+        if self.drivers:
+            object.__setattr__(self, "drivers", tuple(driver.at_frequency_of(self.start) for driver in self.drivers))
         if (too_large := np.abs(values) > LARGEST_VALUE).any():
             period = label(self.start + int(too_large.argmax()))
             raise InputError(f"{self.name}: the value for {period} is infinite or too large. Correct or clear it.")
@@ -111,6 +113,13 @@ class Series:
         """With other figures, and every other detail as it is."""
         ordered = Series.from_periods(self.name, periods, values)
         return replace(self, start=ordered.start, values=ordered.values, incomplete=incomplete)
+
+    def at_frequency_of(self, period: pd.Period) -> Self:
+        """The same level, such as income at a yearly rate, in periods of another length."""
+        if period.freq == self.start.freq:
+            return self
+        start, values = resampled(self.start, self.values, period)
+        return replace(self, start=start, values=values, incomplete=(), overrides=(), reopens=None, events=())
 
     def __len__(self) -> int:
         return len(self.values)

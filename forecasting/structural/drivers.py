@@ -1,18 +1,22 @@
 """Other series as regressors: their values over any span, with an assumption where none is given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, interpolate, median, present
+from forecasting.core.errors import InputError
 from forecasting.series import Series
-from forecasting.series.periods import parse_period
+from forecasting.series.periods import Frequency, parse_period
 from forecasting.structural.seasonal import STRONG_SEASON, seasonal_strength
 
 _NEARLY_ALWAYS = 0.8  # a driver that is 0 less often than the rest of the time is an amount, such as machines
 _FAR_OUT = 3  # times
+_TREND_YEARS = 5
+_FURTHEST = np.log(1000)  # of a default future from the last value, so that a long horizon cannot overflow
 _YEARS_AHEAD = 2  # a convention: how far the assumed values are written out around typed ones
 
 
@@ -25,18 +29,73 @@ def _held(known: Floats, per_year: int) -> float:
     return float(known[-1]) if abs(usual) / _FAR_OUT <= abs(known[-1]) <= abs(usual) * _FAR_OUT else usual
 
 
-def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
-    """Past its end a driver repeats its last season if it is seasonal, is 0 if it is an on-off one, or else holds."""
+def _filled(driver: Series) -> Floats:
     is_ticked = (present(driver.values) == 1).all()  # a 1 marks each period that has it, and the rest are blank
-    known = np.nan_to_num(driver.values) if is_ticked else interpolate(driver.values)
-    on_off = not known.all() or not np.ptp(known)
+    return np.nan_to_num(driver.values) if is_ticked else interpolate(driver.values)
+
+
+def _is_seasonal(known: Floats, season: int) -> bool:
+    return len(known) >= 2 * season and seasonal_strength(known, season) > STRONG_SEASON
+
+
+def _yearly_rate(known: Floats, frequency: Frequency, is_seasonal: bool) -> float:
+    """The usual change of the logarithm in a year. Medians take no notice of a single step or an odd cell."""
+    recent = known[-_TREND_YEARS * frequency.per_year :]
+    if len(recent) <= frequency.year_lag or recent.min() <= 0:
+        return 0.0
+    logs = np.log(recent)
+    quarter = frequency.season if is_seasonal else max(frequency.per_year // 4, 1)
+    rates = [median(logs[lag:] - logs[:-lag]) * frequency.per_year / lag for lag in (quarter, frequency.year_lag)]
+    return median(np.array([0, *rates]))  # the smaller, if the two agree in sign
+
+
+def trend_growth(driver: Series) -> float:
+    """How fast a driver has grown in its last five years, in percent a year. Its default future goes on so."""
+    known = _filled(driver)
+    return float(100 * np.expm1(_yearly_rate(known, driver.frequency, _is_seasonal(known, driver.season))))
+
+
+@lru_cache(maxsize=128)
+def _carried_on(driver: Series) -> tuple[Floats, Floats, float]:
+    """A driver's values without gaps, the cycle that repeats after them, and its growth in each period."""
+    known, frequency = _filled(driver), driver.frequency
+    is_seasonal = _is_seasonal(known, driver.season)
+    cycle = known[-driver.season :] if is_seasonal else np.array([_held(known, frequency.per_year)])
+    return known, cycle, _yearly_rate(known, frequency, is_seasonal) / frequency.per_year
+
+
+def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
+    """Past its end a driver grows as it has, with its last season if it is seasonal. An on-off one is 0."""
+    known, cycle, rate = _carried_on(driver)
     at = driver.position(first) + np.arange(length)
-    if len(known) >= 2 * driver.season and seasonal_strength(known, driver.season) > STRONG_SEASON:
-        ahead = known[-driver.season :][(at - len(known)) % driver.season]
-    else:
-        ahead = np.full(length, _held(known, driver.frequency.per_year))
+    cycles, place = np.divmod(np.maximum(at - len(known), 0), len(cycle))
+    ahead = cycle[place] * np.exp(np.minimum(rate * len(cycle) * (cycles + 1), _FURTHEST))
+    on_off = not known.all() or not np.ptp(known)
     inside = known[at.clip(0, len(known) - 1)]
     return np.where(at >= len(known), ahead, np.where((at < 0) & on_off, 0.0, inside))
+
+
+def with_growth(driver: Series, growth: Mapping[int, float], after: pd.Period) -> Series:
+    """Write a driver's future from its growth on a year before, in percent by calendar year.
+
+    Periods up to `after`, which may be of any frequency, keep their values. Other years grow as they would have.
+    """
+    if not growth:
+        return driver
+    if min(growth.values()) <= -100:
+        raise InputError(f"{driver.name} cannot fall by 100% or more in a year. Type a smaller fall.")
+    lag, freq = driver.frequency.year_lag, driver.start.freq
+    last = pd.Period(str(max(*growth, after.year, driver.end.year) + _TREND_YEARS)).asfreq(freq, "end")
+    periods = pd.period_range(driver.start - lag, last)
+    usual = driver_values(driver, periods[0], len(periods))
+    values = usual.copy()
+    years, ahead = periods.year, np.flatnonzero(periods.start_time > after.end_time)
+    for at in ahead[ahead >= lag]:
+        if years[at] in growth:
+            values[at] = values[at - lag] * (1 + growth[years[at]] / 100)
+        elif usual[at - lag]:
+            values[at] *= values[at - lag] / usual[at - lag]
+    return replace(driver, values=values[lag:])
 
 
 def is_itself(driver: Series, series: Series) -> bool:
