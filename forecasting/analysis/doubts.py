@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from forecasting.analysis.joining import Join
+from forecasting.reading.meaning.subjects import name_different_things
 from forecasting.series.continuation import Continuation
 from forecasting.series.periods import frequency_of, label, labels, span_label
 
@@ -18,9 +19,21 @@ def doubts(join: Join, typed: set[str]) -> Iterator[str]:
     else:
         pairs = [pair.finest for pair in join.pairs.values()]
         yield from _of_figures(pairs)
+        yield from _of_titles(join, pairs)
         yield from _of_names(join, pairs)
         yield from _of_gaps(pairs, typed)
         yield from _of_partial_months(join)
+
+
+def _of_titles(join: Join, pairs: list[Continuation]) -> Iterator[str]:
+    """Where no heading names the property and no shared figure agrees, only the titles tell whose a file is."""
+    if any(pair.agrees for pair in pairs):
+        return
+    for old, new in join.matches.items():
+        ours, theirs = join.old.origin(old).title, join.new.origin(new).title
+        if not join.new.bare(new).keys.property and name_different_things(ours, theirs):
+            yield f"It is titled “{theirs}”, and the data at hand “{ours}”. It may be another property's."
+            return
 
 
 def _of_figures(pairs: list[Continuation]) -> Iterator[str]:

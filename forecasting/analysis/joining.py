@@ -12,6 +12,7 @@ from forecasting.analysis.matching import matches
 from forecasting.analysis.records import Role
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
+from forecasting.reading.meaning.subjects import properties_of
 from forecasting.reading.rollup import to_months
 from forecasting.series import Series
 from forecasting.series.continuation import Continuation
@@ -76,6 +77,12 @@ class Join:
     def _pair(self, old: Series, new: Series, old_days: Series | None, new_days: Series | None) -> Pair:
         # A file that states no scale has the old one's.
         factor = 1.0 if new.unit.scale == 1 else new.unit.scale / self.scales.get(old.name, old.unit.scale)
+        if old.unit.kind == "hold" and old.unit.suffix != new.unit.suffix:  # one may be in fractions
+            ours, theirs = np.nanmedian(old.values), np.nanmedian(new.values)
+            factor = min(
+                (1.0, 0.01, 100.0),
+                key=lambda factor: abs(ours - factor * theirs) / (abs(ours) + factor * abs(theirs) or 1),
+            )
         overrules = self.role == "overrules"
         if old_days is None or new_days is None or old_days.start.freq != new_days.start.freq:
             direct = Continuation(old, new, factor, overrules)
@@ -145,17 +152,54 @@ class Join:
         return [*self.new.notes, *self.cautions, *self.conversions, *revisions]
 
     @cached_property
+    def _names(self) -> dict[str, str]:
+        """The name that each series of the file has once it is joined."""
+        return self.added | {theirs: name for name, theirs in self.matches.items()}
+
+    @cached_property
     def dataset(self) -> Dataset:
-        kept = [self.pairs[each.name].shown.joined if each.name in self.pairs else each for each in self.old.series]
+        kept = [self.pairs[old.name].shown.joined if old.name in self.pairs else old for old in self.old.series]
         added = [replace(self.new.bare(theirs), name=name) for theirs, name in self.added.items()]
+        origins = {name: self.old.origin(name) for name in self.old}
+        origins |= {name: self.new.origin(theirs) for theirs, name in self.added.items()}
+        series = []
+        for members, (owner, reason) in zip((kept, added), self._properties(kept, added), strict=True):
+            for member in members:
+                if owner and not member.keys.property:
+                    member = replace(member, keys=member.keys._replace(property=owner))
+                    origins[member.name] = origins[member.name].with_reason(reason)
+                series.append(member)
         notes = tuple(dict.fromkeys((*self.notes, *self.old.notes)))
-        return replace(self.old, series=(*kept, *added), notes=notes, unrolled=self._unrolled())
+        return replace(
+            self.old, series=tuple(series), notes=notes, unrolled=self._unrolled(), parts=self._parts(), origins=origins
+        )
+
+    def _properties(self, kept: list[Series], added: list[Series]) -> list[tuple[str, str]]:
+        """The property, and its reason, for the old and for the added series that have none."""
+        if self.matches:
+            unnamed = (name for name, theirs in self.matches.items() if not self.new.bare(theirs).keys.property)
+            owners = {self.old.bare(name).keys.property for name in unnamed}
+            return [("", ""), (owners.pop() if len(owners) == 1 else "", "its file continues that property")]
+        first = next((series for series in kept if not series.keys.property), kept[0])
+        ours = self.old.origin(first.name)
+        ours = ours._replace(file=ours.file or self.old.title)
+        return properties_of([(ours, kept), (self.new.origin(self.new.series[0].name), added)])
+
+    def _parts(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        """A total takes in the series that the file adds to it. An old series' place is already known."""
+        parts = dict(self.old.parts)
+        for whole, theirs in self.new.parts:
+            name = self._names[whole]
+            if name in parts:
+                parts[name] += tuple(self.added[part] for part in theirs if part in self.added)
+            elif whole in self.added:
+                parts[name] = tuple(self._names[part] for part in theirs)
+        return tuple(parts.items())
 
     def _unrolled(self) -> tuple[Series, ...]:
-        names = self.added | {theirs: name for name, theirs in self.matches.items()}
-        unrolled = {each.name: each for each in self.old.unrolled}
+        unrolled = {days.name: days for days in self.old.unrolled}
         for days in self.new.unrolled:
-            pair = self.pairs.get(name := names[days.name])
+            pair = self.pairs.get(name := self._names[days.name])
             if pair is None:
                 unrolled[name] = replace(days, name=name)
             elif pair.finest is not pair.shown:

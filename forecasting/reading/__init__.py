@@ -22,7 +22,7 @@ from forecasting.reading.fields import with_fields_joined
 from forecasting.reading.grid import BLANK, NUMBER, Grid
 from forecasting.reading.joining import join
 from forecasting.reading.limits import MAX_BYTES
-from forecasting.reading.naming import qualify, shortened, with_measures
+from forecasting.reading.naming import qualify, shortened
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pieces import Piece, block_pieces
 from forecasting.reading.running_totals import without_running_totals
@@ -63,7 +63,7 @@ def read_files(
     if by_title and not lone_frequency and len({day for piece in pieces for day in piece.dates}) == 1:
         raise InputError(_no_dates(pieces[0].grid.file))  # its lesser faults would only hide the cause
     named = qualify(pieces)
-    dataset = join(with_measures([piece for file in named for piece in file]), options.monthly, notes, lone_frequency)
+    dataset = join(named, options.monthly, notes, lone_frequency, known.series if known else ())
     if not dataset:
         nothing = " ".join(["No figures were found.", *map(str, notes[:_NOTES_QUOTED])])
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from forecasting.reading.dates import MONTHS, find_period, find_year
 from forecasting.reading.numbers import CURRENCY, FOOTNOTE
 from forecasting.reading.vocabulary import read_heading
-from forecasting.series.units import Kind, Unit
+from forecasting.series.units import PERCENT, Kind, Unit
 
 LEVELS = " / "  # between the parts of a name
 TOTAL = re.compile(
@@ -77,17 +77,22 @@ def guess_unit(names: list[str], titles: list[str], symbol: str, fiscal_quarters
     """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
     names = [words(name) for name in names]
     kinds = filter(None, (read_heading(name).kind for name in names))
-    kind: Kind = "rate" if symbol == "%" else next(kinds, "win")
+    kind: Kind = next(kinds, "win")
+    if symbol == PERCENT:
+        return Unit(
+            currency=PERCENT if kind == "hold" else "",
+            kind="hold" if kind == "hold" else "rate",
+            share=True,
+            fiscal_quarters=fiscal_quarters,
+        )
     said = (
         names
         if kind in ("hold", "rate", "count")
         else [*names, *(title for title in titles if not re.search(r"[1-9] ?[mb]illion", title))]
     )
     scale = next((scale for text in said for scale, pattern in _SCALES if re.search(pattern, text, re.I)), 1.0)
-    currency = symbol.strip("%") or next(
-        (found[0] for text in said if (found := re.search(CURRENCY, text.upper()))), ""
-    )
-    share = kind in ("hold", "rate") and (symbol == "%" or any(map(_SHARE.search, names)))
+    currency = symbol or next((found[0] for text in said if (found := re.search(CURRENCY, text.upper()))), "")
+    share = kind in ("hold", "rate") and any(map(_SHARE.search, names))
     return Unit(
         currency=_SYMBOLS.get(currency, currency), scale=scale, kind=kind, share=share, fiscal_quarters=fiscal_quarters
     )

@@ -1,86 +1,94 @@
 """Joins pieces into series, by period, across blocks, sheets and files."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import groupby, islice, pairwise
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.errors import InputError
-from forecasting.reading.headings import identity, undated
-from forecasting.reading.keys import Context, with_keys
+from forecasting.reading.editions import linked, origin_of, reports
+from forecasting.reading.headings import LEVELS, identity, undated
+from forecasting.reading.keys import Subject, keyed
 from forecasting.reading.limits import MAX_PERIODS
-from forecasting.reading.naming import grouped, series_key
+from forecasting.reading.meaning.guess import Setting
+from forecasting.reading.naming import grouped, series_key, with_measures
 from forecasting.reading.pieces import Piece
 from forecasting.reading.rollup import by_last_day, to_months
 from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
-from forecasting.series.dataset import Dataset, Note
+from forecasting.series.dataset import Dataset, Note, Origin
 from forecasting.series.periods import frequency_of, infer_frequency, label
-from forecasting.series.revisions import LARGEST_REVISION, Edition, merge
+from forecasting.series.revisions import Edition, merge
 
 _MOST_CHANGES = 200  # listed for one run
-# How many shared periods it takes to call two files unrelated. Under one title, a revision is likelier.
-_EVIDENCE_UNDER_ONE_TITLE, _EVIDENCE_OTHERWISE = 6, 2
 _MOST_NAMES_COMPARED = 200  # bounds the time spent looking for a misspelling
 _MISSPELLING = 0.93  # difflib's likeness: about one letter in fifteen
 _EARLIEST_LIKELY_YEAR = 1930  # Nevada's casinos became legal in 1931
 _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")
 
 
-def join(pieces: list[Piece], monthly: bool, notes: list[Note], lone_frequency: str | None) -> Dataset:
-    named = [each for same in grouped(pieces, series_key) for each in _named_runs(same, notes, lone_frequency)]
-    if sum(len(_span(runs)) for _, runs in named) > MAX_PERIODS:
+def join(
+    files: list[list[Piece]], monthly: bool, notes: list[Note], lone_frequency: str | None, known: Sequence[Series]
+) -> Dataset:
+    origins = {pieces[0].grid.file: origin_of(pieces) for pieces in files}
+    pieces = with_measures([piece for file in files for piece in file])
+    runs = [run for same in grouped(pieces, series_key) for run in _runs(same, notes, lone_frequency)]
+    position = {piece.grid.file: at for at, (piece, *_) in enumerate(files)}
+    found = reports(sorted(runs, key=lambda run: position[run.piece.grid.file]), origins)
+    if sum(len(_span(runs)) for report in found for runs in report.runs.values()) > MAX_PERIODS:
         raise InputError(f"The series span more than the limit of {MAX_PERIODS:,} periods in all. Split the file.")
-    found: dict[str, Series] = {}
-    contexts: dict[str, Context] = {}
-    for name, runs in named:
-        try:
-            series = _series(name, runs, monthly, notes)
-        except InputError as error:
-            notes.append(Note("problem", runs[-1].piece.grid.place, str(error)))
-            continue
-        while series.name in found:
-            series = replace(series, name=f"{series.name} (2)")
-        found[series.name] = series
-        piece = runs[-1].piece
-        contexts[series.name] = Context(piece.measure, (*piece.block.titles, piece.grid.sheet))
-    dataset = with_keys(Dataset(tuple(found.values())), contexts)  # first, since the measure decides how days roll up
+    if len(found) > 1:
+        names = " and ".join(report.origin.file for report in found[:2])
+        notes.append(Note("assumed", "", f"{names} differ in their titles or figures, so their series are kept apart."))
+    subjects = [_subject(alike, origins, monthly, notes) for report in found for alike in linked(report)]
+    if not (subjects := [subject for subject in subjects if subject.series]):
+        return Dataset(())
+    dataset = keyed(subjects, {}, known)  # first, since the measure decides how days roll up
     unrolled = tuple(series for series in dataset.series if monthly and series.frequency.per_year > 12)
-    found = {series.name: series for series in (*dataset.series, *map(to_months, unrolled))}
-    _note_doubts(list(found.values()), notes)
-    return replace(dataset, series=tuple(found.values()), unrolled=unrolled)
+    rolled = {series.name: series for series in (*dataset.series, *map(to_months, unrolled))}
+    _note_doubts(list(rolled.values()), notes)
+    return replace(dataset, series=tuple(rolled.values()), unrolled=unrolled)
 
 
-def _named_runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> Iterator[tuple[str, list[Run]]]:
-    """The series that pieces of one name make, each with its runs in order of how late they reach."""
+def _subject(by_series: list[list[Run]], files: dict[str, Origin], monthly: bool, notes: list[Note]) -> Subject:
+    found, settings, origins = [], {}, dict[str, Origin]()
+    frequencies = Counter(series_key(runs[0].piece) for runs in by_series)
+    for runs in by_series:
+        runs.sort(key=lambda run: run.reach)
+        piece = runs[-1].piece
+        name = LEVELS.join(piece.name)
+        if frequencies[series_key(piece)] > 1:
+            name += f" ({frequency_of(pd.Period('2000', runs[0].frequency)).name})"
+        while name in origins:
+            name += " (2)"
+        try:
+            found.append(_series(name, runs, monthly, notes))
+        except InputError as error:
+            notes.append(Note("problem", piece.grid.place, str(error)))
+            continue
+        settings[name] = Setting(piece.measure, (*piece.block.titles, piece.grid.sheet))
+        origins[name] = files[piece.grid.file]
+    return Subject(found, settings, origins)
+
+
+def _runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> list[Run]:
+    """Pieces of one name, each on its calendar."""
     same = list(map(_as_one, grouped(same, lambda piece: (id(piece.block.headings), piece.column))))
     dates = np.concatenate([piece.dates for piece in same])
     lone = dates.min() == dates.max() and all(piece.frequency is None for piece in same)
     if lone and not lone_frequency:
         text = f"This is a report for one period ({pd.Timestamp(dates[0]):%B %Y}), not a series."
         notes.append(Note("problem", same[0].grid.place, f"{text} Load it together with other periods."))
-        return
+        return []
     longest = max(same, key=lambda piece: len(piece.dates))
     usual = longest.frequency or (lone and lone_frequency) or infer_frequency(pd.DatetimeIndex(dates))
     runs = [to_run(piece, (len(piece.dates) > 2 and piece.frequency) or usual, notes) for piece in same]
-    by_frequency = grouped((run for run in runs if len(run.ordinals)), lambda run: run.frequency)
-    for alike in by_frequency:
-        alike.sort(key=lambda run: run.reach)
-        name = " / ".join(alike[-1].piece.name)
-        if len(by_frequency) > 1:
-            name += f" ({frequency_of(pd.Period('2000', alike[0].frequency)).name})"
-        if not any(_unrelated(run, alike[-1]) for run in alike[:-1]):
-            yield name, alike
-            continue
-        text = f"The files' figures for {name} differ too much to be revisions, so they are kept apart."
-        notes.append(Note("assumed", "", text))
-        for from_file in grouped(alike, lambda run: run.piece.grid.file):
-            yield f"{PurePath(from_file[0].piece.grid.file).stem} / {name}", from_file
+    return [run for run in runs if len(run.ordinals)]
 
 
 def _as_one(parts: list[Piece]) -> Piece:
@@ -88,19 +96,6 @@ def _as_one(parts: list[Piece]) -> Piece:
     fields = ("rows", "dates", "values", "unfilled")
     whole: dict[str, Any] = {field: np.concatenate([getattr(part, field) for part in parts]) for field in fields}
     return replace(max(parts, key=lambda part: len(part.rows)), **whole)
-
-
-def _unrelated(earlier: Run, later: Run) -> bool:
-    """Whether two files that share a column name hold different things, rather than revisions of one."""
-    if earlier.piece.grid.file == later.piece.grid.file:
-        return False
-    _, left, right = np.intersect1d(earlier.ordinals, later.ordinals, return_indices=True)
-    reported = ~earlier.unfilled[left] & ~later.unfilled[right]
-    old, new = earlier.values[left] * earlier.piece.unit.scale, later.values[right] * later.piece.unit.scale
-    far = ~np.isclose(old, new, rtol=0 if earlier.reach == later.reach else LARGEST_REVISION)[reported]
-    one_title = identity(earlier.piece.title) == identity(later.piece.title)
-    enough = _EVIDENCE_UNDER_ONE_TITLE if one_title else _EVIDENCE_OTHERWISE
-    return len(far) >= enough and bool(far.mean() > 0.5)
 
 
 def _span(runs: list[Run]) -> range:

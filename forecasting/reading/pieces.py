@@ -101,6 +101,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             alone = bool(labels) and (len(columns) == 1 or name == "value")
             # With periods across, the labels may be what is measured and the headings the properties.
             by_labels = alone or (bool(labels) and axis.grid.transposed)
+            own = guess_unit([name, *labels[::-1]], [*block.titles, shown], symbol, fiscal) if by_labels else unit
             yield Piece(
                 block=block,
                 column=column,
@@ -110,10 +111,10 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 measure=name if alone else "",
                 rows=block.rows[members],
                 dates=dates[members],
-                values=values[members],
+                values=(100 * values[members]).round(12) if own.suffix else values[members],  # 7.5% was read as 0.075
                 unfilled=unfilled[members],
                 frequency=frequency,
-                unit=guess_unit([name, *labels[::-1]], [*block.titles, shown], symbol, fiscal) if by_labels else unit,
+                unit=own,
             )
 
 

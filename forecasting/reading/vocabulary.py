@@ -14,7 +14,7 @@ def _any(words: str) -> re.Pattern[str]:
 
 FOOTFALL = {"admissions": "admissions", "visitors": "visitors?", "passengers": "passengers", "patrons": "patrons"}
 _VOLUME = r"coin[- ]?in|drop|handle|wagers?|wagered|bets|stakes|played|turnover|volume|written"
-_WIN = r"wins?|ggr|ngr|agr|gtr|revenues?|receipts"
+_WIN = r"wins?|ggr|ngr|agr|gtr|revenues?|receipts|proceeds"
 _COUNT = r"machines|units|positions|terminals|inventory|count|number of|avg\.? daily"
 _DERIVED = (
     r"(?:prior|previous|prev|last)\.? (?:year|yr|month)|year ago|ly|py|budget(?:ed)?|plan|forecast|target|theo"
@@ -42,7 +42,7 @@ _MEASURES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
     ("win", _any(_WIN)),
     ("count", _any(_COUNT)),
 )
-_CHANNELS = {"retail": "retail", "mobile": "mobile", "online": "online|internet|igaming|interactive"}
+CHANNELS = {"retail": "retail", "mobile": "mobile", "online": "online|internet|igaming|interactive"}
 _GAMES = {  # the first that matches stands, so "Poker tables" are poker
     **{game: game for game in ("poker", "blackjack", "baccarat", "roulette", "craps", "bingo", "keno", "hybrid")},
     "sports": "sports?|sportsbook",
@@ -51,7 +51,7 @@ _GAMES = {  # the first that matches stands, so "Poker tables" are poker
     "tables": "tables?|pit",
     **FOOTFALL,
 }
-_GAME_PARTS = [{name: _any(words) for name, words in part.items()} for part in (_CHANNELS, _GAMES)]
+_GAME_PARTS = [{name: _any(words) for name, words in part.items()} for part in (CHANNELS, _GAMES)]
 _IMPLIED_GAMES = {"slots": _any("coin[- ]?in|credits played"), "tables": _any("drop")}
 _FILLER = (
     r"gross|net|(?:un)?adjusted|taxable|gaming|games?|terminal|wagering|betting|etgs?|credits|tickets|loss|hold|tax(?:es)?"
@@ -62,7 +62,7 @@ _FILLER = (
 _TOKEN = re.compile(r"\$\w*|[\d.]+%|\w+(?:[-'’]\w+)*")
 _KNOWN = re.compile(
     "(?:{})(?:['’]s)?".format(
-        "|".join([_VOLUME, _WIN, _COUNT, _DERIVED, _AVERAGE, _TOTAL, _FILLER, *_CHANNELS.values(), *_GAMES.values()])
+        "|".join([_VOLUME, _WIN, _COUNT, _DERIVED, _AVERAGE, _TOTAL, _FILLER, *CHANNELS.values(), *_GAMES.values()])
     ),
     re.I,
 )
@@ -88,6 +88,15 @@ def measure_in(text: str) -> Kind | None:
     return next((kind for kind, pattern in _MEASURES if pattern.search(text)), None)
 
 
+def is_known(word: str) -> bool:
+    return bool(_KNOWN.fullmatch(word))
+
+
+def name_in(text: str) -> str:
+    """What is left of a heading without the trade's words at its ends."""
+    return text[slice(*_name_span(text))].lstrip(" :,-–/)%").rstrip(" :,-–/(%")
+
+
 def _first(patterns: dict[str, re.Pattern[str]], text: str) -> str:
     return next((name for name, pattern in patterns.items() if pattern.search(text)), "")
 
@@ -110,7 +119,7 @@ def _name_span(text: str) -> tuple[int, int]:
 def read_heading(heading: str) -> Said:
     text = heading.replace("_", " ")
     start, stop = _name_span(text)
-    name, around = text[start:stop].lstrip(" :,-–/)%").rstrip(" :,-–/(%"), f"{text[:start]} {text[stop:]}".strip()
+    name, around = name_in(text), f"{text[:start]} {text[stop:]}".strip()
     telling = around if _VENUE.search(name) else text  # Lucky Win Casino is only a name
     kind = measure_in(telling)
     derived = _IS_DERIVED.search(telling) or (kind not in ("count", "rate") and _IS_AVERAGE.search(telling))

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+from pydantic import Field
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.records import Batch
@@ -17,7 +18,7 @@ from forecasting.planning.estimate import Estimate
 from forecasting.reading import File
 from forecasting.saving.migration import VERSION, migrated, with_guessed_keys
 from forecasting.series import Series
-from forecasting.series.dataset import Dataset, Note
+from forecasting.series.dataset import Dataset, Note, Origin
 from forecasting.series.keys import Keys
 from forecasting.series.periods import check_span, label
 from forecasting.series.units import Unit
@@ -66,6 +67,7 @@ class _SavedData(Frozen):
     notes: tuple[Note, ...]
     series: tuple[_SavedSeries, ...]
     unrolled: tuple[_SavedSeries, ...] = ()
+    origins: dict[str, Origin] = Field(default_factory=dict)
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -74,7 +76,9 @@ class _SavedData(Frozen):
 
     def restored(self) -> Dataset:
         series, unrolled = (tuple(each.restored() for each in saved) for saved in (self.series, self.unrolled))
-        return Dataset(series, self.notes, self.title, self.credit, self.default, self.parts, unrolled)
+        return Dataset(
+            series, self.notes, self.title, self.credit, self.default, self.parts, unrolled, origins=self.origins
+        )
 
 
 Large = Dataset | Batch | Estimate  # these change far less than the settings

@@ -24,6 +24,17 @@ class Note(NamedTuple):
         return f"{self.place}: {self.text}" if self.place else self.text
 
 
+class Origin(NamedTuple):
+    """Where a series came from. Work that an earlier release saved has none of these."""
+
+    file: str = ""
+    title: str = ""  # the file's own
+    reason: str = ""  # why its keys were guessed as they were
+
+    def with_reason(self, clause: str) -> "Origin":
+        return self._replace(reason=f"{self.reason[:-1]}; {clause}." if self.reason else f"{clause.capitalize()}.")
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset(Mapping[str, Series]):
     """Looking a series up gives it with its market and volume. `series` and `bare` have them as they are stored."""
@@ -37,6 +48,7 @@ class Dataset(Mapping[str, Series]):
     unrolled: tuple[Series, ...] = field(default=(), repr=False)  # the days or weeks behind series of the same names
     full_names: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each with its short one; both find it
     context: Context | None = field(default=None, repr=False)  # in an excerpt: what the whole told of its first series
+    origins: Mapping[str, Origin] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "series", tuple(map(Context().around, self.series)))
@@ -44,12 +56,18 @@ class Dataset(Mapping[str, Series]):
     def renamed(self, names: Mapping[str, str]) -> "Dataset":
         return replace(
             self,
-            series=tuple(replace(each, name=names[each.name]) for each in self.series),
-            unrolled=tuple(replace(each, name=names[each.name]) for each in self.unrolled),
+            series=tuple(replace(series, name=names[series.name]) for series in self.series),
+            unrolled=tuple(replace(days, name=names[days.name]) for days in self.unrolled),
             default=tuple(names[name] for name in self.default),
             parts=tuple((names[whole], tuple(names[part] for part in parts)) for whole, parts in self.parts),
             full_names=tuple(names.items()),
+            origins={names[name]: origin for name, origin in self.origins.items()},
         )
+
+    def origin(self, name: str) -> Origin:
+        """A sample, which alone has a credit, has its title for a file."""
+        own = self.bare(name).name if name in self else name
+        return self.origins.get(own) or Origin(self.title if self.credit else "")
 
     @cached_property
     def _by_name(self) -> dict[str, Series]:
@@ -90,7 +108,7 @@ class Dataset(Mapping[str, Series]):
 
     def __reduce__(self) -> tuple[object, ...]:
         # Without the remembered hash, which holds only in this process.
-        return Dataset, tuple(getattr(self, each.name) for each in fields(self))
+        return Dataset, tuple(getattr(self, part.name) for part in fields(self))
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Dataset) and _content(self) == _content(other))

@@ -60,7 +60,7 @@ def test_the_decimal_mark_comes_from_the_column_or_is_asked_for():
     [
         ("Coin-in ($000)", ("$", 1e3, "volume")),
         ("ggr_mop_millions", ("MOP", 1e6, "win")),
-        ("Hold %", ("", 1, "hold")),
+        ("Hold %", ("%", 1, "hold")),
         ("Machines", ("", 1, "count")),
     ],
 )

@@ -131,7 +131,7 @@ def test_tables_under_different_titles_are_not_joined_silently():
     alpha = text_file(table("Alpha", ["2024-01", "2024-02"]))
     assert len(load(alpha, text_file(table("Beta", ["2024-01", "2024-02"], 70)))) == 2
     following = load(alpha, text_file(table("Beta", ["2024-03", "2024-04"], 70)))
-    assert "“Alpha” and “Beta” are joined" in notes(following, "assumed")[0]
+    assert [series.keys.property for series in following.series] == ["Alpha", "Beta"]
 
 
 @pytest.mark.parametrize(

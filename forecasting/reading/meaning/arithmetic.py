@@ -1,6 +1,6 @@
 """What the figures themselves show: which series are sums, averages or last year's copies of others."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 
@@ -38,16 +38,17 @@ def _agree(one: Floats, other: Floats) -> bool:
     return bool(np.mean(np.isclose(one, other, rtol=_TOLERANCE)) >= _AGREEING_SHARE)
 
 
-def sums(members: Sequence[Series]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each that is the sum of two or more others, with those."""
+def sums(members: Sequence[Series], called_totals: Set[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each series that is the sum of two or more others, with those. A few periods only confirm a total's name."""
     rows = recent(members)
-    if rows.shape[1] < _FEWEST_PERIODS:
-        return
+    is_short = rows.shape[1] < _FEWEST_PERIODS
     sizes, trading = rows.sum(axis=1), rows.any(axis=1)
     for at in np.argsort(-sizes)[:MOST_TO_SEARCH]:
+        if is_short and members[at].name not in called_totals:
+            continue
         smaller = (sizes < sizes[at]) & trading
         parts = np.flatnonzero(smaller)
-        if 1 < len(parts) <= MOST_TO_SEARCH and sizes[at] and not _agree(smaller @ rows, rows[at]):
+        if not is_short and 1 < len(parts) <= MOST_TO_SEARCH and sizes[at] and not _agree(smaller @ rows, rows[at]):
             shares, _ = optimize.nnls(rows[parts].T / sizes[at], rows[at] / sizes[at], maxiter=_MOST_ITERATIONS)
             smaller[parts[shares < 0.5]] = False  # a part's share is near 1, and any other's near 0
         if smaller.sum() > 1 and _agree(smaller @ rows, rows[at]):
@@ -68,7 +69,7 @@ def copies_of_last_year(members: Sequence[Series]) -> list[str]:
     def stretch(series: Series, back: int) -> tuple[int, bytes]:
         return _stop(series), series.values[: max(len(series) - back, 0)][-_COPIED_PERIODS:].tobytes()
 
-    stretches = {each.name: (stretch(each, 0), stretch(each, each.frequency.per_year)) for each in members}
+    stretches = {series.name: (stretch(series, 0), stretch(series, series.frequency.per_year)) for series in members}
     earlier = {then for now, then in stretches.values() if now != then}
-    copies = (each for each in members if stretches[each.name][0] in earlier)
-    return [each.name for each in copies if len(np.unique(each.values[-_COPIED_PERIODS:])) >= _FEWEST_PERIODS]
+    copies = (series for series in members if stretches[series.name][0] in earlier)
+    return [series.name for series in copies if len(np.unique(series.values[-_COPIED_PERIODS:])) >= _FEWEST_PERIODS]

@@ -1,0 +1,155 @@
+"""Keys are guessed on evidence, and each series keeps the file and the reason that gave them."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from forecasting import read
+from forecasting.analysis.updating import opened, proposed
+from forecasting.reading import read_files
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.samples import SAMPLES
+from forecasting.saving import file
+from tests.made_up import seasonal_values
+from tests.reading.files import load, text_file
+
+FILES = Path(__file__).parents[1] / "data" / "files"
+A, B, C, D, E = (seasonal_values(24, seed=seed, noise=0.05).round(2) * 1e4 * (2 + seed) for seed in range(5))
+
+
+def table(columns, title="", year=2022):
+    rows = [[f"{year + at // 12}-{at % 12 + 1}", *row] for at, row in enumerate(zip(*columns.values(), strict=True))]
+    return text_file([[title], ["Month", *columns], *rows])
+
+
+def counted(dataset):
+    return [series for series in dataset.series if series.unit.kind == "win" and series.keys.role == "plain"]
+
+
+def properties(dataset):
+    return {series.name: series.keys.property for series in dataset.series}
+
+
+def test_a_name_alone_makes_no_total():
+    found = counted(read(FILES / "casinos-sports-igaming.csv"))
+    assert [series.keys.game for series in found] == ["casino", "sports", "online"]
+    assert len(counted(load(table({"Casino win": 9 * A, "Sports GGR": B, "iGaming GGR": C})))) == 3
+    assert len(counted(load(table({"Win": 1.2 * (B + C), "Slot win": B, "Table win": C})))) == 2
+
+
+def test_a_summary_and_its_details_count_once():
+    found = counted(read(FILES / "portfolio-summary-and-detail.csv"))
+    assert sum(series.values[-1] for series in found) == 9409
+    assert {series.keys[:2] for series in found} == {
+        (casino, game) for casino in ("Alder", "Birch", "Cedar") for game in ("slots", "tables")
+    }
+
+
+def test_a_casino_with_win_in_its_name_is_one_of_the_five():
+    names = ["Alder", "Birch", "Win-River", "Cedar", "Dune"]
+    dataset = load(table(dict(zip(names, (A, B, C, D, E), strict=True))))
+    assert [series.keys.property for series in counted(dataset)] == names
+
+
+def test_a_level_of_games_holds_no_property():
+    found = counted(read(FILES / "game-taken-as-property.csv"))
+    assert {series.keys.property for series in found} == {"ALDER", "BIRCH", "CEDAR"}
+    assert len({series.keys.game for series in found}) == 3
+
+
+def test_serial_numbers_and_small_counts_are_no_win():
+    assert [series.name for series in counted(read(FILES / "ids-and-counts-as-win.csv"))] == ["Spieleinsatz"]
+    assert [series.name for series in counted(read(FILES / "win-word-net-proceeds.csv"))] == ["Net Proceeds"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cell", "value", "currency"),
+    [
+        ("Hold %", 0.91, 0.91, "%"),
+        ("hold_pct", 7.5, 7.5, "%"),
+        ("Hold", "0.91%", 0.91, "%"),
+        ("Hold", 7.5, 7.5, "%"),
+        ("Hold", 0.075, 0.075, ""),
+        ("Hold %", 0.075, 0.075, ""),
+    ],
+)
+def test_a_hold_says_how_it_is_written(heading, cell, value, currency):
+    hold = load(table({"Coin-in": A, heading: [cell] * 24}))[heading]
+    assert (hold.unit.kind, hold.values[0], hold.unit.currency) == ("hold", value, currency)
+
+
+def test_a_hold_in_percent_continues_one_in_fractions():
+    before = opened([("a.csv", table({"Coin-in": A, "Hold": [0.075] * 24}))], ReadOptions())
+    after = proposed(before, [("b.csv", table({"Coin-in": A, "Hold": ["8%"] * 24}, year=2024))]).after
+    assert after.dataset["Hold"].values[-1] == pytest.approx(0.08)
+
+
+ALDER = ("north.csv", table({"Win": A, "Tax": A / 9, "Free play": A / 7}, "Alder Casino monthly report"))
+BIRCH = ("birch_2023.csv", table({"Net win": B, "Gaming tax": B / 9}))
+OWNERS = dict.fromkeys(["Win", "Tax", "Free play"], "Alder Casino") | dict.fromkeys(["Net win", "Gaming tax"], "Birch")
+
+
+def test_a_title_or_name_gives_the_property_of_files_read_together_or_added():
+    together = read_files([ALDER, BIRCH], ReadOptions())
+    added = proposed(opened([ALDER], ReadOptions()), [BIRCH]).as_role("beside").after
+    for dataset in (together, added.dataset, file.loads("saved", file.dumps(added)).dataset):
+        assert (properties(dataset), len(counted(dataset))) == (OWNERS, 2)
+        assert dataset.origin("Tax") == (
+            "north.csv",
+            "Alder Casino monthly report",
+            "Its heading says tax; the file's title names the property.",
+        )
+        assert dataset.origin("Net win")[:2] == ("birch_2023.csv", "")
+
+
+def test_files_that_complete_each_other_are_one_property():
+    files = [("coin-in.csv", table({"Coin-in": 9 * A})), ("alder.csv", table({"Win": A}))]
+    assert read_files(files, ReadOptions())["Win"].volume.name == "Coin-in"
+
+
+def test_a_file_of_drivers_is_no_property():
+    prices = ("cpi.csv", table({"CPI": [100.5 + at for at in range(24)]}))
+    after = proposed(opened([ALDER], ReadOptions()), [prices]).as_role("beside").after.dataset
+    assert ([series.name for series in counted(after)], after["Win"].keys.property) == (["Win"], "")
+
+
+def test_editions_of_two_properties_find_their_own():
+    files = [
+        (f"{name}-{year}.csv", table({"Win": win}, year=year))
+        for year in (2020, 2022)
+        for name, win in (("alder", A), ("birch", E))
+    ]
+    dataset = read_files(files, ReadOptions())
+    assert [(series.keys.property, len(series)) for series in dataset.series] == [("Alder", 48), ("Birch", 48)]
+
+
+def test_a_later_file_under_another_title_is_doubted():
+    before = opened([("a.csv", table({"Win": A}, "Caesars 2022"))], ReadOptions())
+    other, same = (
+        proposed(before, [("b.csv", table({"Win": A}, title, 2024))]) for title in ("Harrah's", "Caesars 2024")
+    )
+    assert (other.verdict, same.verdict) == ("doubtful", "continues")
+    assert "“Harrah's”, and the data at hand “Caesars”" in other.doubts[0]
+
+
+@pytest.mark.parametrize("months", [1, 12])
+def test_a_total_takes_in_the_casino_that_a_later_file_adds(months):
+    before = opened([("a.csv", table({"Alder": A, "Birch": B, "Total": A + B}))], ReadOptions())
+    later = {"Alder": A, "Birch": B, "Cedar": C, "Total": A + B + C}
+    update = proposed(before, [("b.csv", table({name: win[:months] for name, win in later.items()}, year=2024))])
+    assert update.after.dataset.parts == (("Total", ("Alder", "Birch", "Cedar")),)
+
+
+def test_samples_and_older_work_have_origins():
+    for sample in (make() for make in SAMPLES.values()):
+        assert {sample.origin(name).file for name in sample} == {sample.title}
+    saved = json.loads(file.dumps(opened([ALDER], ReadOptions())))
+    del saved["data"]["origins"]
+    assert file.loads("saved", json.dumps(saved).encode()).dataset.origin("Win") == ("", "", "")
+
+
+def test_real_files_of_two_casinos_stay_apart(regulator_files):
+    dataset = read(*(regulator_files / f"new-york-{name}" for name in ("rivers.xlsx", "saratoga.xls")))
+    assert set(properties(dataset).values()) == {"Rivers Casino and Resort", "Saratoga Casino Hotel"}
+    assert [series.name for series in counted(dataset)][-2:] == ["Sports Wagering GGR", "Net Win"]
