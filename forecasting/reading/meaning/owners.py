@@ -13,7 +13,9 @@ _GAME_SHARE = 0.1  # a rule of thumb: of a level's headings, those that must be 
 
 
 def with_owners(guesses: list[Guess]) -> list[Guess]:
-    levels = {len(alike[0].levels): _level_of_games(alike) for alike in grouped(guesses, lambda guess: len(guess.levels))}
+    levels = {
+        len(alike[0].levels): _level_of_games(alike) for alike in grouped(guesses, lambda guess: len(guess.levels))
+    }
     return _with_properties([_with_game(guess, levels[len(guess.levels)]) for guess in guesses])
 
 
