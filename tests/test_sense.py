@@ -157,17 +157,15 @@ def test_a_young_series_borrows_its_seasons():
     assert Combination().fit(beside).forecast(1, beside.to_pandas()).point == pytest.approx(young[60], rel=0.2)
 
 
-def test_win_keeps_to_the_holds_that_have_been_seen():
+def test_a_rising_hold_levels_off():
     volume = series(seasonal_values(48, growth=0), name="handle", unit=Unit(kind="volume"))
     win = series(volume.values * np.linspace(0.06, 0.1, 48), name="win")
-    highest = win.values[-12:].sum() / volume.values[-12:].sum()
 
     def third_years_hold(data):
-        wins, volumes = (Combination().fit(each).forecast(36).point[24:].sum() for each in (data, volume))
+        wins, volumes = (Combination().fit(part).forecast(36).point[24:].sum() for part in (data, volume))
         return wins / volumes
 
-    assert third_years_hold(win) > 1.1 * highest
-    assert third_years_hold(replace(win, volume=volume)) == pytest.approx(highest)
+    assert 0.1 < third_years_hold(replace(win, volume=volume)) < 0.115 < third_years_hold(win)
 
 
 @pytest.mark.parametrize("model", [Combination(), AutoSarima(), Ets()], ids=str)

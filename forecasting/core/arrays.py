@@ -70,3 +70,8 @@ def median_along(rows: Floats) -> Floats:
     """Each row's median without its gaps; NaN for a row of gaps. Many times quicker than nanmedian on short rows."""
     ordered, counts, at = np.sort(rows), np.count_nonzero(~np.isnan(rows), axis=1), np.arange(len(rows))
     return (ordered[at, (counts - 1) // 2] + ordered[at, counts // 2]) / 2
+
+
+def spare_scores(shocks: Floats, number: int) -> Floats:
+    """Give each path another's shocks: independent of its own, yet shared between series. Each use has its number."""
+    return np.roll(shocks, number, axis=0)

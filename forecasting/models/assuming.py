@@ -4,28 +4,35 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import Floats, median, present
 from forecasting.models.assumption import Assumption, Control
-from forecasting.models.holding import SeenHold
+from forecasting.models.limits import chance_closed_for_good
 from forecasting.series import Series
 from forecasting.series.closures import joined
 from forecasting.series.events import Event
 from forecasting.series.periods import label, span_label
 from forecasting.structural.disruptions import ONE_OFF, Disruptions
-from forecasting.structural.drivers import driver_values
+from forecasting.structural.drivers import driver_values, trend_growth
 from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.hold import Hold
+from forecasting.structural.model.outlook import Outlook
 from forecasting.structural.model.terms import MARKET
 
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
 _MOST_LISTED, _MOST_ONE_OFFS = 5, 3
 DOUBTFUL, HOLD, BORROWED, PART_PERIOD = "doubtful last value", "implied hold", "borrowed seasons", "part period"
 _YOUNG, _LEAST_BORROWED = 2, 0.02  # years of its own, and the swing of borrowed seasons that is worth saying
+ALLOWANCE, DOUBTFUL_DRIVER = "allowance", "doubtful driver"
+_MANY_TIMES = 1.5  # on the model's scale
+_CHANGES_OF_UNIT = (100, 1000, 1_000_000)
+_FAR_OUT = 3  # times a driver's greatest or least value
+_Z_80 = 1.2816
 _FOR_GOOD = 10**6  # periods
 
 
 def listed(items: Sequence[str]) -> str:
-    more = len(items) - _MOST_LISTED
-    return ", ".join(items[-_MOST_LISTED:]) + f" and {more:,} more" * (more > 0)
+    shown, more = ", ".join(items[-_MOST_LISTED:]), len(items) - _MOST_LISTED
+    return f"{shown} and {more:,} more" if more > 0 else shown
 
 
 def worth(series: Series, year: Floats) -> tuple[float, str]:
@@ -49,7 +56,10 @@ def closure(series: Series, year: Floats) -> Iterator[Assumption]:
         size, amount = worth(series, year)
         closed = max(closed, int(series.shut(len(year)).argmin()))
         words = f"The series ends closed, and is assumed to reopen in {label(series.end + closed + 1)}."
-        yield Assumption("reopening", f"{words} That brings {amount}.", control, size)
+        words += f" That brings {amount}."
+        if chance := chance_closed_for_good(series):
+            words += f" The range allows a {chance:.0%} chance that it stays closed."
+        yield Assumption("reopening", words, control, size)
 
 
 def part_period(given: Series, past: Series, year: Floats) -> Iterator[Assumption]:
@@ -70,7 +80,9 @@ def last_value(series: Series, adjusted: bool) -> Iterator[Assumption]:
         latest, point = float(series.observed[-1]), float(structure.scale.invert(np.array(structure.expected_last[0])))
         fate = "It is doubted, and left out of the fit" if adjusted else "It is taken as real"
         words = f"The last value, {money(latest)} in {label(series.end)}, is far from the {money(point)} expected."
-        yield Assumption(DOUBTFUL, f"{words} {fate}.", VALUES, latest - point, confirms=label(series.end) * adjusted)
+        yield Assumption(
+            DOUBTFUL, f"{words} {fate}.", VALUES, latest - point, confirms=label(series.end) if adjusted else ""
+        )
 
 
 def borrowed(structure: Structure) -> Iterator[Assumption]:
@@ -87,21 +99,28 @@ def borrowed(structure: Structure) -> Iterator[Assumption]:
         yield Assumption(BORROWED, words, Control("forecast", "Why"))
 
 
-def implied_hold(win: Series, year: Floats, volume: Series, volumes: Floats) -> Iterator[Assumption]:
+def implied_hold(hold: Hold, year: Floats, volume: Series, volumes: Floats) -> Iterator[Assumption]:
     """`year` and `volumes` are the two forecasts, which start in the same period."""
-    seen = SeenHold.of(structure_of(win), structure_of(volume))
-    shared = min(len(win), len(volume), win.frequency.per_year)
-    won, played = win.observed[-shared:], volume.observed[-shared:]
-    both = ~np.isnan(won) & (played > 0)
-    if not (seen and both.any() and volumes.sum() > 0):
+    win = hold.win
+    count = min(len(win), len(volume), win.frequency.per_year)
+    won, played = win.observed[-count:], hold.volumes[-count:]
+    both = ~np.isnan(won + played)
+    if not (both.any() and volumes.sum() > 0):
         return
+    expected = np.average(hold.ahead(len(volumes)), weights=np.abs(volumes))
+    reach = _Z_80 * hold.doubt * float(hold.scale.slope_at(expected))
     ahead, past, low, high = (
-        f"{hold * win.unit.scale / volume.unit.scale:.2%}"
-        for hold in (year.sum() / volumes.sum(), won[both].sum() / played[both].sum(), seen.lowest, seen.highest)
+        f"{share * win.unit.scale / volume.unit.scale:.2%}"
+        for share in (
+            year.sum() / volumes.sum(),
+            won[both].sum() / played[both].sum(),
+            expected - reach,
+            expected + reach,
+        )
     )
     words = (
         f"The forecast implies a hold of {ahead} on {volume.name} in the next year, against {past} in the last "
-        f"{win.frequency.count(shared)}. Its history supports {low}{f' to {high}' * (low != high)}."
+        f"{win.frequency.count(count)}. Its history supports {low if low == high else f'{low} to {high}'}."
     )
     yield Assumption(HOLD, words, Control("forecast"))
 
@@ -129,8 +148,8 @@ def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
 
 def _named(events: Sequence[Event]) -> str:
     """One-offs go together, so that they never crowd out the others."""
-    named = [f"{each.name} ({span_label(each.first, each.last)})" for each in events if each.name != ONE_OFF]
-    spans = [span_label(each.first, each.last) for each in events if each.name == ONE_OFF]
+    named = [f"{event.name} ({span_label(event.first, event.last)})" for event in events if event.name != ONE_OFF]
+    spans = [span_label(event.first, event.last) for event in events if event.name == ONE_OFF]
     if len(spans) > _MOST_ONE_OFFS:
         named.append(f"{len(spans):,} one-offs (the latest: {spans[-1]})")
     elif spans:
@@ -138,15 +157,39 @@ def _named(events: Sequence[Event]) -> str:
     return listed(named)
 
 
-def events(structure: Structure, year: Floats) -> Iterator[Assumption]:
+def _shift(structure: Structure, at: int) -> str:
+    """Say how far the level moved. The model's scale is no guide to a jump of many times, so that is measured anew."""
+    series, size = structure.series, f"{np.expm1(structure.jumps[at]):+.0%}"
+    since = f"in {label(series.start + at)}"
+    if abs(structure.jumps[at]) < _MANY_TIMES:
+        return f"{size} {since}"
+    reach = max(series.frequency.per_year // 4, 1)
+    before, after = median(present(series.observed[:at])[-reach:]), median(present(series.observed[at:])[:reach])
+    if not (before > 0 and after > 0):
+        return f"from {series.unit.format(before)} to {series.unit.format(after)} {since}"
+    times = max(after / before, before / after)
+    for unit in _CHANGES_OF_UNIT:
+        if unit / 2 < times < unit * 2:
+            return f"{'up' if after > before else 'down'} about {unit:,} times {since} (has the unit changed?)"
+    return f"{after / before - 1:+,.0%} {since}"
+
+
+def events(outlook: Outlook, year: Floats) -> Iterator[Assumption]:
+    structure = outlook.structure
     series, found = structure.series, Disruptions.of(structure)
     yield from _recovery(structure, year)
-    if left := [each for each in found.events if each.kind not in ("shift", "ordinary") and found.left_out.any()]:
+    if found.left_out.any() and (left := [event for event in found.events if event.kind not in ("shift", "ordinary")]):
         count = series.frequency.count(int(found.left_out.sum()))
         yield Assumption("events left out", f"The fit leaves out {count} of events: {_named(left)}.", EVENTS)
-    jumps = np.expm1(structure.jumps)
-    if shifts := [f"{jumps[at]:+.0%} in {label(series.start + int(at))}" for at in np.flatnonzero(structure.shifts)]:
+    size, amount = worth(series, np.where(year != 0, outlook.allowance, 0))
+    if size:
+        words = f"One-offs have kept coming, so the forecast allows for more: they {'add' if size > 0 else 'take'}"
+        yield Assumption(ALLOWANCE, f"{words} {amount}.", Control("forecast", "Why"), size)
+    if shifts := [_shift(structure, at) for at in np.flatnonzero(structure.shifts).tolist()]:
         yield Assumption("level shift", f"The level is taken to have moved for good: {listed(shifts)}.", EVENTS)
+    if structure.learnt.recovery.reading.every:
+        words = "The level has stepped at the same time of several years, which may or may not be a trend."
+        yield Assumption("step or trend", f"{words} The range holds both readings.", EVENTS)
 
 
 def unobserved(series: Series) -> Iterator[Assumption]:
@@ -158,8 +201,21 @@ def drivers(series: Series, horizon: int, used: bool) -> Iterator[Assumption]:
     for driver in series.drivers:
         if not used:
             yield Assumption("unused driver", f"This method takes no account of {driver.name}.", DRIVERS)
-        elif driver.end < series.end + horizon:
+            continue
+        ahead = driver_values(driver, series.end + 1, horizon)
+        past = driver_values(driver, series.start, len(series))[series.status == 0]
+        if past.min() > 0 and (far_out := (ahead > _FAR_OUT * past.max()) | (_FAR_OUT * ahead < past.min())).any():
+            at = int(far_out.argmax())
+            if series.end + 1 + at <= driver.end:
+                words = (
+                    f"{driver.name} is {driver.unit.format(ahead[at])} in {label(series.end + 1 + at)}, but has been "
+                    f"from {driver.unit.format(past.min())} to {driver.unit.format(past.max())}. Is that meant?"
+                )
+                yield Assumption(DOUBTFUL_DRIVER, words, DRIVERS)
+        if driver.end < series.end + horizon:
             first = max(driver.end, series.end) + 1
             mean = driver.unit.format(driver_values(driver, first, series.frequency.per_year).mean())
-            words = f"The driver {driver.name} is assumed from {label(first)}, at {mean} on average."
-            yield Assumption("future drivers", words, DRIVERS)
+            words = f"The driver {driver.name} is assumed from {label(first)}, at {mean} on average"
+            if growth := round(trend_growth(driver), 1):
+                words += f" and moving {growth:+g}% a year, as it has"
+            yield Assumption("future drivers", f"{words}.", DRIVERS)

@@ -5,24 +5,27 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
+from statistics import NormalDist
 from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import Floats, spare_scores
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
 from forecasting.core.frozen import Frozen
 from forecasting.models import assuming, calibration
 from forecasting.models.assumption import Assumption
-from forecasting.models.forecast import Forecast
-from forecasting.models.limits import within_limits
+from forecasting.models.forecast import Forecast, margin_scores
+from forecasting.models.limits import chance_closed_for_good, within_limits
 from forecasting.models.rolling import Replay, Split, replay
 from forecasting.series import Series
+from forecasting.structural.allowance import Allowance
 from forecasting.structural.cleaning import Cleaning, clean
 from forecasting.structural.drivers import is_itself
-from forecasting.structural.model.fit import Structure
+from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.outlook import outlook_of
 
 MAX_HORIZON = 1100  # three years of days
 FEWEST_ROWS = 10  # to train a network on, or to draw a correlogram from
@@ -59,7 +62,7 @@ class Fit(ABC):
     def adjustment_note(self) -> str:
         """Empty unless adjustment was asked for and not made."""
         starved = self.model is not None and self.model.adjust and self.structure is None
-        return "Fitted to the file's values, as leaving out the events would leave too few." * starved
+        return "Fitted to the file's values, as leaving out the events would leave too few." if starved else ""
 
     @cached_property
     def widening(self) -> float:
@@ -78,6 +81,13 @@ class Fit(ABC):
         """The point forecast, before closures and limits."""
         return self._unlimited(past, np.zeros((1, horizon)))[0]
 
+    def shocks_to_come(self, past: Series, horizon: int) -> tuple[Allowance, Floats] | None:
+        """Give the shocks that were left out of the fit but will recur, and the amounts that they are shares of."""
+        if self.structure is None:
+            return None
+        outlook = outlook_of(self.structure, past, horizon)
+        return (outlook.structure.allowance, outlook.sizes) if len(outlook.structure.allowance.shocks) else None
+
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
         """If ranges need no simulation: what gives each period's value at each of a column of normal scores."""
         return None
@@ -89,18 +99,32 @@ class Fit(ABC):
         past = self.source if history is None else as_series(history)
         centre, trading = self.expected(past, horizon), ~past.shut(horizon)
 
-        def finished(paths: Floats) -> Floats:
+        to_come = self.shocks_to_come(past, horizon)
+
+        def finished(paths: Floats, scores: Floats) -> Floats:
+            """Bring in the shocks that recur, in place of their mean."""
             if calibrated and self.widening != 1:
                 paths = centre + self.widening * (paths - centre)
+            if to_come and scores.any():
+                allowance, sizes = to_come
+                paths = paths + (allowance.drawn(scores) - allowance.mean) * sizes
             return np.where(trading, within_limits(past, paths), 0)
 
-        exact = self.at_scores(past, centre)
+        def simulate(shocks: Floats) -> Floats:
+            paths = finished(self._unlimited(past, shocks), spare_scores(shocks, 1))
+            if closed_for_good and shocks.any():
+                paths[spare_scores(shocks[:, 0], 2) < NormalDist().inv_cdf(closed_for_good)] = 0
+            return paths
+
+        closed_for_good = chance_closed_for_good(past)
+        exact = None if closed_for_good else self.at_scores(past, centre)
+        scores, shuffled = margin_scores()
         return Forecast(
             past.future(horizon),
             np.where(trading, within_limits(past, centre), 0),
-            lambda shocks: finished(self._unlimited(past, shocks)),
+            simulate,
             partial(self._assumed, history, horizon),
-            exact and (lambda scores: finished(exact(scores))),
+            exact and (lambda: finished(exact(scores), shuffled)),
         )
 
     def _assumed(self, history: Series | pd.Series | None, horizon: int) -> Iterator[Assumption]:
@@ -112,7 +136,7 @@ class Fit(ABC):
             yield from assuming.last_value(past, adjusted=self.structure is not None)
             yield from self._implied_hold(year)
             yield from assuming.borrowed(self.structure) if self.structure else ()
-        yield from assuming.events(self.structure.on(past), year) if self.structure else ()
+        yield from assuming.events(outlook_of(self.structure, past, len(year)), year) if self.structure else ()
         yield from assuming.unobserved(past)
         used = self.structure is not None or (self.model is not None and self.model.uses_drivers)
         yield from assuming.drivers(past, horizon, used)
@@ -120,11 +144,12 @@ class Fit(ABC):
             yield Assumption("not adjusted", self.adjustment_note, assuming.EVENTS)
 
     def _implied_hold(self, year: Floats) -> Iterator[Assumption]:
-        win, volume = self.source, self.source.volume
-        if self.model and volume is not None and volume.completed.end == win.end:
+        hold, volume = structure_of(self.source).hold, self.source.volume
+        if self.model and hold and volume and volume.completed.end == self.source.end:
             with suppress(InputError):
-                volumes = fitted(self.model, volume).forecast(len(year)).point
-                yield from assuming.implied_hold(win, year, volume.completed, volumes)
+                yield from assuming.implied_hold(
+                    hold, year, volume, fitted(self.model, volume).forecast(len(year)).point
+                )
 
 
 def as_series(data: Series | pd.Series) -> Series:

@@ -11,7 +11,6 @@ from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.models.base import Fit, Model, fitted
-from forecasting.models.holding import SeenHold
 from forecasting.models.structural import OnStructure, SteadyLevel, Structural, StructuralFit
 from forecasting.series import Series
 
@@ -48,19 +47,22 @@ class CombinationFit(StructuralFit):
     @property
     def description(self) -> str:
         words = "Weighted mean of " + ", ".join(f"{member.title} ({member.weight:.0%})" for member in self.members)
-        return words + f", made to agree with {self.volume.series.name}" if self.volume else words
+        return f"{words} of {self.volume.series.name}, times the hold" if self.volume else words
 
     def _mean(self, history: Series, horizon: int) -> Floats:
         return np.sum([member.weight * member.fit.expected(history, horizon) for member in self.members], axis=0)
 
     def centre(self, history: Series, horizon: int) -> Floats:
-        volume, per_year = _volume_of(history), history.frequency.per_year
-        hold = self.volume and volume and SeenHold.of(self.learnt.on(history), self.volume.learnt.on(volume))
-        if not (self.volume and volume and hold):
+        """Give a win as its volume times its hold, where the two are in keeping."""
+        outlook, volume = self.outlook(history, horizon), _volume_of(history)
+        hold = outlook.structure.hold
+        if not (self.volume and volume and hold and hold.is_current):
             return self._mean(history, horizon)
-        years = -(-horizon // per_year) * per_year
-        volumes = np.maximum(self.volume.expected(volume, years), 0)
-        return hold.agreed(self._mean(history, years), volumes, per_year)[:horizon]
+        played = self.volume.outlook(volume, horizon)
+        if outlook.structure.marks.left_out[-1] != played.structure.marks.left_out[-1]:  # the user marked only one
+            return self._mean(history, horizon)
+        ordinary = np.maximum(self.volume.centre(volume, horizon) - played.allowance, 0)
+        return ordinary * hold.ahead(horizon) + outlook.allowance
 
 
 def _volume_of(series: Series) -> Series | None:
@@ -88,14 +90,17 @@ class Combination(OnStructure[CombinationFit]):
 
     def _fit(self, series: Series) -> CombinationFit:
         ran = []
-        for each in self.members:
+        for ingredient in self.members:
+            model = ingredient.model
             with suppress(InputError):
-                model = each.model if each.model.adjust == self.adjust else each.model.replace(adjust=self.adjust)
-                ran.append(Member(each.title, model.fit(series), each.weight))
+                fit = (model if model.adjust == self.adjust else model.replace(adjust=self.adjust)).fit(series)
+                ran.append(Member(ingredient.title, fit, ingredient.weight))
         if not ran:
             raise InputError("No member of the combination can be fitted to this series. Add a simpler one.")
-        whole, volume = sum(member.weight for member in ran), None
-        with suppress(InputError):
-            volume = fitted(self, given) if (given := _volume_of(series)) else None
-        members = [member._replace(weight=member.weight / whole) for member in ran]
-        return CombinationFit(series, self.structure_of(series), members, volume)
+        structure, whole, volume = self.structure_of(series), sum(member.weight for member in ran), None
+        if structure.hold and (given := _volume_of(series)):
+            with suppress(InputError):
+                volume = fitted(self, given)
+        return CombinationFit(
+            series, structure, [member._replace(weight=member.weight / whole) for member in ran], volume
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from math import ceil, floor
 from statistics import NormalDist
 from typing import Any
 
@@ -14,6 +15,7 @@ from forecasting.core.caching import cached_property
 from forecasting.models.assumption import Assumption
 
 PATHS = 2000  # fifty of them lie beyond each end of a 95% range
+_GOLDEN = (5**0.5 - 1) / 2
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 
 
@@ -45,16 +47,25 @@ def normal_errors(shocks: Floats, factor: Floats) -> Floats:
     return normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
 
 
+@lru_cache(maxsize=1)
+def margin_scores() -> tuple[Floats, Floats]:
+    """Give a column of every fifth of the paths' even scores, and the same evenly shuffled.
+
+    They come in adjacent pairs, so that they have the same ranges as all the paths.
+    """
+    ranks = np.arange(PATHS).reshape(-1, 10)[:, [0, -1]].ravel()
+    scores = _even_scores(PATHS)[ranks, None]
+    return scores, _even_scores(len(ranks))[(np.arange(len(ranks)) * _GOLDEN % 1).argsort().argsort(), None]
+
+
 def bounds_of(paths: Floats, point: Floats | float) -> dict[str, Any]:
-    """The ranges' ends over the paths (the first axis). A range always holds its point."""
-    return _around(point, np.quantile(paths, list(BOUNDS.values()), axis=0, method="hazen"))
-
-
-def _around(point: Floats | float, quantiles: Floats) -> dict[str, Any]:
-    return {
-        name: (np.minimum if share < 0.5 else np.maximum)(quantile, point)
-        for (name, share), quantile in zip(BOUNDS.items(), quantiles, strict=True)
-    }
+    """Give the ranges' ends over the paths, which are the first axis. A range always holds its point."""
+    ordered, bounds = np.sort(paths.T).T, {}
+    for name, share in BOUNDS.items():
+        rank = min(max(round(share * len(paths) - 0.5, 6), 0), len(paths) - 1)  # Hazen's
+        below, above = ordered[floor(rank)], ordered[ceil(rank)]
+        bounds[name] = (np.minimum if share < 0.5 else np.maximum)(below + (above - below) * (rank % 1), point)
+    return bounds
 
 
 def range_80(paths: Floats, point: float) -> tuple[float, float]:
@@ -68,7 +79,7 @@ class Forecast:
     point: Floats
     simulate: Callable[[Floats], Floats]
     assume: Callable[[], Iterable[Assumption]] = tuple
-    at_scores: Callable[[Floats], Floats] | None = None  # the paths of given ranks, without drawing the rest
+    margins: Callable[[], Floats] | None = None  # equally likely values of each period, without drawing any path
 
     @cached_property
     def assumptions(self) -> tuple[Assumption, ...]:
@@ -83,10 +94,8 @@ class Forecast:
     @cached_property
     def bounds(self) -> dict[str, Floats]:
         """Paths drawn only for this are not kept, as a backtest holds hundreds of forecasts."""
-        if self.at_scores:
-            ranks = np.array([round(share * PATHS) + side for share in BOUNDS.values() for side in (-1, 0)])
-            beside = self.at_scores(_even_scores(PATHS)[ranks, None])
-            return _around(self.point, (beside[::2] + beside[1::2]) / 2)
+        if self.margins:
+            return bounds_of(self.margins(), self.point)
         paths = self.paths if "paths" in vars(self) else self.simulate(standard_shocks(len(self.point)))
         return bounds_of(paths, self.point)
 

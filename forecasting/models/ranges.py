@@ -1,53 +1,60 @@
 """Paths around a forecast, from the structural model's own uncertainty."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.core.arrays import Floats
-from forecasting.models.forecast import normal_scores
-from forecasting.series import Series
-from forecasting.structural.model.fit import Structure
+from forecasting.core.arrays import TINY, Floats
+from forecasting.core.caching import cached_property
+from forecasting.models.forecast import margin_scores, normal_scores
+from forecasting.models.limits import lowest_value
+from forecasting.structural.model.outlook import Outlook
 
-# Tuned across many series.
-_WIDTH = 0.95
-_TAILS = 0.05  # shocks that are yet to come make an error of z deviations 1 + 0.05 z² times as large
-_HALF_LIFE_YEARS = 0.5  # of a surprise's weight in the recent size of surprises
-_USUAL_WEIGHT = 6  # how many surprises of the usual size are counted besides
-_LARGEST_SURPRISE = 3  # deviations; a shock counts as this
-
-
-def _recent_size(structure: Structure) -> float:
-    """Of the model's surprises, against what it expects: over 1 if the series has lately been wilder than of old."""
-    surprises, shocked = structure.learnt.surprises, structure.learnt.shocks.chances.max(axis=0)
-    known = ~np.isnan(surprises)
-    squares = np.maximum(np.minimum(surprises**2, _LARGEST_SURPRISE**2), shocked * _LARGEST_SURPRISE**2)[known]
-    half_life = max(_HALF_LIFE_YEARS * structure.series.frequency.per_year, _USUAL_WEIGHT)
-    weights = 0.5 ** (np.arange(len(squares))[::-1] / half_life)
-    return float(np.sqrt((weights @ squares + _USUAL_WEIGHT) / (weights.sum() + _USUAL_WEIGHT)))
+_TAILS = 0.05  # an error of z deviations is 1 + 0.05 z² times as large; tuned across many series
+_LEAST_SHARE = 0.5  # or a forecast that nears zero would lose its range
 
 
 def _heavy(scores: Floats) -> Floats:
     return scores * (1 + _TAILS * scores**2)
 
 
-class Spread(NamedTuple):
-    structure: Structure
-    history: Series
+@dataclass(frozen=True, eq=False)
+class Spread:
+    outlook: Outlook
     centre: Floats
 
-    def _factor(self) -> Floats:
-        width = 0 if self.structure.is_constant else _WIDTH * _recent_size(self.structure)
-        return width * self.structure.error_factor(self.history, len(self.centre))
+    @cached_property
+    def _deviations(self) -> tuple[Floats, Floats]:
+        """A period's error in two parts: the business's, which is on the model's scale, and luck's, an amount."""
+        factor, luck = self.outlook.error_factor, self.outlook.luck
+        whole = np.sqrt(np.einsum("ij,ij->j", factor, factor)) + TINY
+        return whole - luck**2 / whole, luck**2 / whole * self.outlook.sizes
+
+    def _ordinary(self, scores: Floats, recovered: Floats | float = 0.0) -> Floats:
+        business, luck = self._deviations
+        values = self.outlook.structure.scale.moved(self.centre - self.outlook.allowance, scores * business + recovered)
+        return values + scores * luck if self.outlook.structure.hold else values
+
+    @cached_property
+    def _margins(self) -> Floats:
+        return self._ordinary(_heavy(margin_scores()[0]))
+
+    def _centred(self, values: Floats) -> Floats:
+        """Make the forecast the paths' mean. Errors in proportion, and a floor at zero, would lift that."""
+        ordinary = self.centre - self.outlook.allowance
+        mean = np.maximum(self._margins, lowest_value(self.outlook.structure.series)).mean(axis=0)
+        share = np.divide(ordinary, mean, out=np.ones(len(mean)), where=(ordinary > 0) & (mean > ordinary))
+        return values * np.maximum(share, _LEAST_SHARE) + self.outlook.allowance
 
     def at_scores(self, scores: Floats) -> Floats:
-        return self.structure.scale.moved(self.centre, _heavy(scores) * np.linalg.norm(self._factor(), axis=0))
+        return self._centred(self._margins if scores is margin_scores()[0] else self._ordinary(_heavy(scores)))
 
     def paths(self, shocks: Floats) -> Floats:
         if not shocks.any():
             return np.tile(self.centre, (len(shocks), 1))
-        factor, recovery = self._factor(), self.structure.learnt.recovery
-        errors = normal_scores(shocks @ factor, _heavy) * np.linalg.norm(factor, axis=0)
-        if recovery.moves:
-            errors += recovery.ahead(shocks) - recovery.expected(len(self.centre))
-        return self.structure.scale.moved(self.centre, errors)
+        scores, recovery = (
+            normal_scores(shocks @ self.outlook.error_factor, _heavy),
+            self.outlook.structure.learnt.recovery,
+        )
+        recovered = recovery.ahead(shocks) - self.outlook.recovered if recovery.moves else 0.0
+        return self._centred(self._ordinary(scores, recovered))

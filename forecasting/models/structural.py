@@ -5,21 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.core.arrays import ROUNDING, Floats
+from forecasting.core.arrays import ROUNDING, TINY, Floats, present
 from forecasting.models.base import Fit, FitType, Model
 from forecasting.models.ranges import Spread
 from forecasting.series import Series
+from forecasting.structural.allowance import Allowance
 from forecasting.structural.cleaning import Cleaning
 from forecasting.structural.model.fit import Structure, structure_of
-from forecasting.structural.model.scale import Scale
+from forecasting.structural.model.marks import is_sparse
+from forecasting.structural.model.outlook import Outlook, outlook_of
 from forecasting.structural.model.terms import MARKET, Part
 
 # Of the steady level; tuned across many series.
 _HALF_LIFE_MONTHS = 2  # in monthly data. Finer data has more values to go by, and so forgets sooner:
 _FINER = 0.7  # its half-life in periods grows with this power of the periods in a month
+_NOISY = 0.5  # a month's noise at which the half-life is twice as long
 _TREND_YEARS = 10
 _LEAST_TREND = 0.25  # the share of a trend that is carried on, however ragged it was
-_STRAIGHTNESS = 4  # the rest is carried on in proportion to this power of its R²
+_STRAIGHTNESS = 4  # the rest is carried on in proportion to this power of its R², taken over months
 _FEWEST_FOR_TREND = 4
 _AMOUNTS_FIRST = 2.5  # growth by percentages counts for half when it has fitted this many times better
 
@@ -34,22 +37,35 @@ class StructuralFit(Fit):
 
     @property
     def description(self) -> str:
-        names = {term.part for term in self.learnt.design.layout.terms} - {Part.LEVEL, Part.SWINGS}
-        words = ["Level", *(part.lower() for part in Part if part in names)]
-        return ", ".join(words) + ", with seasons borrowed from its like" * (MARKET in self.learnt.design.names)
+        parts = {term.part for term in self.learnt.design.layout.terms} - {Part.LEVEL, Part.SWINGS}
+        words = ", ".join(["Level", *(part.lower() for part in Part if part in parts)])
+        return f"{words}, with seasons borrowed from its like" if MARKET in self.learnt.design.names else words
+
+    def outlook(self, history: Series, horizon: int) -> Outlook:
+        return outlook_of(self.learnt, history, horizon)
 
     def centre(self, history: Series, horizon: int) -> Floats:
-        structure = self.learnt.on(history)
-        recovered = structure.learnt.recovery.expected(horizon)
-        return structure.scale.invert(sum(structure.ahead(history, horizon).values()) + recovered)
+        """Give each period's mean. The pattern is its median, which skewed noise leaves too low."""
+        outlook = self.outlook(history, horizon)
+        misses = present(outlook.structure.excess[~outlook.structure.left_out])
+        return outlook.pattern + misses.sum() / max(len(misses), 1) * outlook.sizes + outlook.allowance
+
+    def shocks_to_come(self, past: Series, horizon: int) -> tuple[Allowance, Floats] | None:
+        if not is_sparse(past):
+            return super().shocks_to_come(past, horizon)
+        outlook = self.outlook(past, horizon)
+        return Allowance.of_every(outlook.structure.excess[~outlook.structure.left_out]), outlook.sizes
+
+    def expected(self, past: Series, horizon: int) -> Floats:
+        return self.centre(past, horizon)
 
     def simulate(self, history: Series, shocks: Floats) -> Floats:
-        centre = self.centre(history, shocks.shape[1])
-        return Spread(self.learnt.on(history), history, centre).paths(shocks)
+        horizon = shocks.shape[1]
+        return Spread(self.outlook(history, horizon), self.centre(history, horizon)).paths(shocks)
 
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
-        structure = self.learnt.on(past)
-        return None if structure.learnt.recovery.moves else Spread(structure, past, centre).at_scores
+        outlook = self.outlook(past, len(centre))
+        return None if outlook.structure.learnt.recovery.moves else Spread(outlook, centre).at_scores
 
 
 class OnStructure(Model[FitType]):
@@ -82,23 +98,42 @@ def _patterns(parts: dict[Part, Floats]) -> Floats:
     return parts[Part.YEAR] + parts[Part.WEEK] + parts[Part.CALENDAR] + parts[Part.DRIVERS]
 
 
-def _carried_on(time: Floats, levels: Floats, later: Floats, per_year: int) -> tuple[Floats, Floats]:
-    """The levels' trend line, and the recent level going on with as much of it as is likely to last."""
-    weights = 0.5 ** (np.arange(len(time))[::-1] / (_HALF_LIFE_MONTHS * (per_year / 12) ** _FINER))
-    times, changes, years = time - time.mean(), levels - levels.mean(), np.ptp(time) / per_year
+def _misfit(time: Floats, misses: Floats, per_year: int) -> float:
+    """Sum the squares of the months' mean misses, since the noise of days says nothing against a trend."""
+    if per_year <= 12:
+        return float(misses @ misses)
+    months = (time[-1] - time).astype(int) * 12 // per_year
+    return float(np.sum(np.bincount(months, misses) ** 2 / np.maximum(np.bincount(months), 1)))
+
+
+def _carried_on(time: Floats, levels: Floats, weights: Floats, later: Floats, per_year: int) -> tuple[Floats, Floats]:
+    """Give the levels' trend line, and the recent level going on with as much of it as is likely to last."""
+    mean, years = levels.sum() / len(time), (time[-1] - time[0]) / per_year
+    times, changes = time - time.sum() / len(time), levels - mean
     slope = lasting = 0.0
-    if len(time) >= _FEWEST_FOR_TREND and changes.any():
+    if len(time) >= _FEWEST_FOR_TREND:
         slope = times @ changes / (times @ times)
-        straight = (slope * (times @ changes) / (changes @ changes)) ** _STRAIGHTNESS
+        explained = slope * (times @ changes)
+        straight = (explained / (explained + _misfit(time, changes - slope * times, per_year) + TINY)) ** _STRAIGHTNESS
         lasting = slope * (_LEAST_TREND + (1 - _LEAST_TREND) * straight) * years**2 / (years**2 + 1)
-    return levels.mean() + slope * times, np.average(levels - lasting * time, weights=weights) + lasting * later
+    return mean + slope * times, weights @ (levels - lasting * time) / weights.sum() + lasting * later
 
 
-def _steady(time: Floats, levels: Floats, later: Floats, per_year: int, scale: Scale) -> Floats:
-    """Growth by amounts or by percentages, leaning to whichever has fitted better."""
-    scaled = scale.apply(levels)
-    (line, by_amounts), (curve, by_shares) = (_carried_on(time, each, later, per_year) for each in (levels, scaled))
-    line_miss, curve_miss = (np.mean(each**2) + ROUNDING for each in (scale.apply(line) - scaled, curve - scaled))
+def _steady(structure: Structure, later: Floats) -> Floats:
+    """Carry the level on to the `later` positions, by amounts or by percentages, whichever has fitted better."""
+    scale, per_year = structure.scale, structure.series.frequency.per_year
+    scaled = scale.apply(structure.business) + structure.steps - _patterns(structure.parts)
+    known = np.flatnonzero(~np.isnan(scaled) & ~structure.left_out)
+    known = known if len(known) else np.flatnonzero(~np.isnan(scaled))
+    known = known[known >= known[-1] - _TREND_YEARS * per_year]
+    time, scaled = known.astype(float), scaled[known]
+    noisiness = structure.design.noise**2 * min(12 / per_year, 1) / _NOISY**2
+    weights = 0.5 ** (np.arange(len(time))[::-1] / (_HALF_LIFE_MONTHS * (per_year / 12) ** _FINER * (1 + noisiness)))
+    line, by_amounts = _carried_on(time, scale.invert(scaled), weights, later, per_year)
+    curve, by_shares = _carried_on(time, scaled, weights, later, per_year)
+    line_miss, curve_miss = (
+        miss @ miss / len(miss) + ROUNDING for miss in (scale.apply(line) - scaled, curve - scaled)
+    )
     share = 1 / (1 + (_AMOUNTS_FIRST * curve_miss / line_miss) ** 4)
     return (1 - share) * by_amounts + share * scale.invert(by_shares)
 
@@ -110,16 +145,11 @@ class SteadyFit(StructuralFit):
         return "The recent level, and as much of its trend as has been steady"
 
     def centre(self, history: Series, horizon: int) -> Floats:
-        structure, per_year = self.learnt.on(history), history.frequency.per_year
-        scale = structure.scale
-        levels = scale.moved(history.observed, structure.steps - _patterns(structure.parts))
-        known = np.flatnonzero(~np.isnan(levels) & ~structure.left_out)
-        time = known if len(known) else np.flatnonzero(~np.isnan(levels))
-        time = time[time >= time[-1] - _TREND_YEARS * per_year]
-        line = _steady(time.astype(float), levels[time], len(history) + np.arange(-1.0, horizon), per_year, scale)
-        line = scale.invert(structure.restrained(scale.apply(line[1:]), float(scale.apply(line)[0])))
-        recovered = structure.learnt.recovery.expected(horizon)
-        return scale.moved(line, _patterns(structure.ahead(history, horizon)) + recovered)
+        outlook = self.outlook(history, horizon)
+        scale = outlook.structure.scale
+        line = scale.apply(_steady(outlook.structure, len(history) + np.arange(-1.0, horizon)))
+        level = outlook.restrained(line[1:], float(line[0]))
+        return scale.invert(level + _patterns(outlook.parts) + outlook.recovered) + outlook.allowance
 
 
 class SteadyLevel(OnStructure[SteadyFit]):

@@ -26,6 +26,7 @@ _HOLIDAYS_RUNNING = range(5, 13)  # the fewest and the most that show that every
 _CHANCE, _CHANCE_IF_TELLING = 0.04, 0.1  # that stray gaps fell so; the second for zeros and holidays
 _MOSTLY, _NEW_HABIT = 0.75, 5  # a slot that has not mostly been dark needs this many times the evidence
 _CHANCE_OF_WEEKS = 1e-5  # lower, as a history has many weeks to start in
+_SCATTERED = 0.35  # of trading periods with a dark one next to them, and of those that were dark a year before
 _TRACE = 0.02  # of the usual value: a late adjustment, not trade
 _LONGEST_HOLIDAY, _SEASON_EDGE = 21, 14  # days
 _EDGE_YEARS = 5
@@ -128,7 +129,7 @@ def find(values: Floats, start: pd.Period, country: str, ahead: int = 0) -> Clos
     shut, when = _weekdays(past) if past.days == 1 else (np.zeros(past.length, bool), [])
     candidates: list[_Candidate] = []
     explained = shut[:known].copy()
-    for rule in (_holidays, _seasons, _dates):
+    for rule in () if _is_scattered(past, explained) else (_holidays, _seasons, _dates):
         for candidate in list(rule(past, explained, shut[:known])):
             candidates.append(candidate)
             explained |= _with_edges(past, candidate)
@@ -139,6 +140,13 @@ def find(values: Floats, start: pd.Period, country: str, ahead: int = 0) -> Clos
             shut[known:] |= candidate.slots[known:]
             when.append(candidate.when)
     return Closures(shut, tuple(dict.fromkeys(when)))
+
+
+def _is_scattered(past: _History, weekdays: Mask) -> bool:
+    """Whether it trades now and then at random, so that some dates are bound to have been dark every year."""
+    traded, dark = ~past.dark, past.dark & ~weekdays
+    lags = 1, frequency_of(past.start).year_lag
+    return all(np.sum(traded[lag:] & dark[:-lag]) > _SCATTERED * np.sum(traded[lag:]) for lag in lags)
 
 
 def _at(record: Floats, periods: Ints) -> Floats:

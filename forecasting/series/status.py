@@ -21,6 +21,7 @@ STATUS_NAMES = np.array([status.name.lower() for status in Status])
 _OTHERS, _OTHERS_IF_SHORT, _PERIODS_PER_OTHER = 5, 2, 4
 _REACH = {365: 60, 52: 26}  # periods either side, by periods in a year
 _REACH_OTHERWISE = 18
+_TRACE = 0.01  # of a usual value: a late adjustment, not trade
 _SPARSE_SPELL = 2  # periods in a row with an amount, on average
 # A value is partial if it is under all of these shares of what is expected:
 _OF_NEIGHBOURS = 0.85
@@ -40,6 +41,7 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
     ):  # the usual case, in which only the opening can be in doubt
         status[0] = Status.PARTIAL * _far_too_low(values, 0, values[1:][:_NEIGHBOURS], frequency.season)
         return status
+    values = _without_strays(values)
     zeros = runs((values == 0) & ~recurring)
     lows = np.sort([*(start for start, _ in zeros), *np.flatnonzero(values < 0)])
     reach = _REACH.get(frequency.per_year, _REACH_OTHERWISE)
@@ -61,6 +63,17 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
                 beside_closure = outside >= 0 and status[outside] == Status.CLOSED
                 status[at] = Status.PARTIAL if beside_closure or not is_often_low(at, at + 1) else Status.OBSERVED
     return status
+
+
+def _without_strays(values: Floats) -> Floats:
+    """Turn to 0 the traces, such as late adjustments, that lie among a closure's zeros."""
+    sizes = np.abs(values)
+    cleared = values.copy()
+    for start, stop in runs(~(sizes >= _TRACE * np.quantile(sizes[sizes > 0], 0.75))):
+        stretch = cleared[start:stop]
+        if np.count_nonzero(stretch == 0) >= np.count_nonzero(np.abs(stretch) > 0):
+            stretch[~np.isnan(stretch)] = 0
+    return cleared
 
 
 def _is_sparse(values: Floats, recurring: Mask) -> bool:

@@ -10,6 +10,7 @@ from forecasting.core.caching import cached_property
 from forecasting.series import Series
 from forecasting.structural.disruptions import Disruptions
 from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.outlook import outlook_of
 from forecasting.structural.model.terms import Part
 from forecasting.structural.seasonal import SeasonalIndices
 
@@ -25,7 +26,8 @@ class Cleaning:
 
     def _taken_out(self, parts: dict[Part, Floats]) -> Floats:
         """The season of a daily series is its week, so its year goes too."""
-        return parts[Part.CALENDAR] + parts[Part.DRIVERS] + parts[Part.YEAR] * (self.source.frequency.per_year == 365)
+        taken = parts[Part.CALENDAR] + parts[Part.DRIVERS]
+        return taken + parts[Part.YEAR] if self.source.frequency.per_year == 365 else taken
 
     @cached_property
     def series(self) -> Series:
@@ -36,9 +38,9 @@ class Cleaning:
         return replace(source, values=values, settled=True, drivers=(), market=None, volume=None)
 
     def restore(self, paths: Floats, shocks: Floats) -> Floats:
-        structure = self.structure
-        change = self._taken_out(structure.ahead(self.source, paths.shape[1])) + structure.learnt.recovery.ahead(shocks)
-        return structure.scale.moved(paths, change)
+        outlook = outlook_of(self.structure, self.source, paths.shape[1])
+        change = self._taken_out(outlook.parts) + self.structure.learnt.recovery.ahead(shocks)
+        return self.structure.scale.moved(paths, change) + outlook.allowance
 
     def on(self, history: Series) -> "Cleaning":
         """Of a longer history, or of one with other drivers ahead."""
@@ -55,7 +57,7 @@ def recent_seasons(series: Series) -> SeasonalIndices:
     indices = np.zeros(series.season)
     if series.season > 1:
         structure = structure_of(series, plain=True)
-        ahead = structure.ahead(series, series.season)[Part.WEEK if series.season == 7 else Part.YEAR]
+        ahead = outlook_of(structure, series, series.season).parts[Part.WEEK if series.season == 7 else Part.YEAR]
         indices = np.roll(ahead - ahead.mean(), len(series))
         if not series.is_positive:
             indices *= structure.scale.size

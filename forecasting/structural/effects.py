@@ -17,8 +17,10 @@ from forecasting.structural.model.dated import (
     MONTH_LENGTH,
     STANDING_DATES,
     WEEKDAY_MIX,
+    WEEKDAY_UNDONE,
 )
 from forecasting.structural.model.fit import Structure, structure_of
+from forecasting.structural.model.outlook import outlook_of
 from forecasting.structural.model.terms import Part, Term
 
 _SHOWN = 0.002  # a smaller effect is not listed
@@ -26,6 +28,7 @@ _MOST_SHOWN = 14
 _FEWEST_FOR_SLOPE = 6  # periods ahead
 _CLEAR = 1.96  # deviations: a holiday is listed if its 95% range leaves out 0
 _PATTERNS = (Part.YEAR, Part.WEEK, Part.CALENDAR, Part.DRIVERS, Part.SWINGS)
+LUCK, ALLOWANCE = "Luck of the hold", "Allowance for shocks that recur"
 REST, CLOSURES = "One-offs and the rest", "Closures"
 
 
@@ -46,11 +49,12 @@ def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame
     Parts that the series does not have are left out.
     """
     structure, horizon, per_year = structure_of(series, plain), len(forecast), series.frequency.year_lag
-    scale, ahead, shut = structure.scale, structure.ahead(series, horizon), series.shut(horizon)
-    ahead[Part.LEVEL] += structure.learnt.recovery.expected(horizon)
-    ahead[Part.LEVEL] += _straightened(np.where(shut, np.nan, scale.apply(forecast)) - sum(ahead.values()))
+    scale, outlook, shut = structure.scale, outlook_of(structure, series, horizon), series.shut(horizon)
+    allowance = np.where(shut, 0, outlook.allowance)
+    gaps = np.where(shut, np.nan, scale.apply(forecast - allowance) - scale.apply(outlook.pattern))
+    ahead = outlook.parts | {Part.LEVEL: outlook.parts[Part.LEVEL] + outlook.recovered + _straightened(gaps)}
     found = {part: np.append(structure.parts[part], ahead[part]) for part in Part}
-    year = structure.ahead(series, per_year)
+    year = outlook_of(structure, series, per_year).parts
     for part in (Part.YEAR, Part.WEEK):  # their mean over a year is part of the level
         mean = np.log(np.exp(year[part]).mean())
         found[part], found[Part.LEVEL] = found[part] - mean, found[Part.LEVEL] + mean
@@ -59,8 +63,24 @@ def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame
     columns = dict(zip(map(str, shown), np.diff(sums, axis=0, prepend=0), strict=True))
     closed = np.append(series.recurring.shut | (series.status == Status.CLOSED), shut)
     rest = np.append(np.where(closed[: len(series)], series.amounts, series.observed), forecast) - sums[-1]
+    won_by_luck = structure.hold.luck if structure.hold else np.zeros(len(series))
+    for name, amounts in ((LUCK, np.pad(won_by_luck, (0, horizon))), (ALLOWANCE, np.pad(allowance, (len(series), 0)))):
+        if amounts.any():
+            columns[name], rest = amounts, rest - amounts
     columns |= {REST: np.where(closed, 0, rest)} | ({CLOSURES: np.where(closed, rest, 0)} if closed.any() else {})
     return pd.DataFrame(columns, series.periods.append(series.future(horizon)))
+
+
+def luck(win: Series) -> pd.DataFrame | None:
+    """Split each period's win into what its volume gives at the usual hold, and luck. None if the volume is unknown.
+
+    The columns are `expected`, `luck` and luck's standard `deviation`, in the win's units. They are NaN where a figure
+    is missing, or too far out to be luck.
+    """
+    if (hold := structure_of(win).hold) is None:
+        return None
+    columns = {"expected": hold.volumes * hold.usual, "luck": hold.luck, "deviation": hold.deviations(hold.volumes)}
+    return pd.DataFrame({name: np.where(hold.is_luck, values, np.nan) for name, values in columns.items()}, win.periods)
 
 
 def in_percent(table: pd.DataFrame) -> pd.DataFrame:
@@ -72,7 +92,7 @@ def in_percent(table: pd.DataFrame) -> pd.DataFrame:
 def _weekdays(structure: Structure) -> dict[str, float]:
     series = structure.series
     if series.season == 7:
-        week = np.exp(np.roll(structure.ahead(series, 7)[Part.WEEK], (series.end + 1).day_of_week))
+        week = np.exp(np.roll(outlook_of(structure, series, 7).parts[Part.WEEK], (series.end + 1).day_of_week))
         is_open = np.isin(range(7), series.periods[series.status == 0].day_of_week)
         return dict(compress(zip(day_name, np.log(week / week[is_open].mean()), strict=True), is_open))
     if CASINO_WEEK not in structure.design.names:
@@ -95,7 +115,7 @@ def _holidays(structure: Structure) -> dict[str, float]:
     """Each where it is greatest, beyond what holidays share."""
     effects = {}
     for term in structure.system.terms:
-        if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX):
+        if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX, WEEKDAY_UNDONE):
             means, covariance = structure.coefficients(term.name)
             peak = term.columns[:, at := int(np.abs(means @ term.columns).argmax())]
             if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * float(peak @ covariance @ peak) ** 0.5):

@@ -3,11 +3,12 @@
 From a depressed stretch it recovers only as fast as it has been seen to. A jump that is only days old mostly passes.
 """
 
+from statistics import NormalDist
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from forecasting.core.arrays import Floats, median
+from forecasting.core.arrays import Floats, median, spare_scores
 from forecasting.series.periods import DAYS_IN_YEAR
 from forecasting.structural.stretches import usual_before
 
@@ -19,6 +20,23 @@ _LEAST_JUMP = 0.02
 _HOPE = 0.35  # a path one deviation better closes this share of the gap in as long again as it has lasted
 
 
+class Reading(NamedTuple):
+    """A less likely reading of the past, under which the level is yet to take a step."""
+
+    chance: float = 0.0
+    step: float = 0.0  # on the model's scale
+    wait: int = 0  # periods before it comes
+    every: int = 0  # periods after which it comes again; 0 if it does not
+
+    def ahead(self, shocks: Floats) -> Floats:
+        """Give what it adds to each period of each path. A step that may repeat adds its mean to the forecast."""
+        since = np.arange(shocks.shape[1]) - self.wait
+        steps = self.step * (since // self.every + 1 if self.every else since >= 0)
+        if not shocks.any():
+            return steps[None] * (self.chance if self.every else 0)
+        return steps * (np.sign(self.step) * spare_scores(shocks[:, :1], 3) > NormalDist().inv_cdf(1 - self.chance))
+
+
 class Recovery(NamedTuple):
     depth: float = 0.0  # how far under its normal level the series ends, on the model's scale
     pace: float = 0.0  # the share of that which it makes up in a period
@@ -26,6 +44,7 @@ class Recovery(NamedTuple):
     fresh: float = 0.0  # a jump of the level that is too young to be trusted
     passing: float = 0.0  # the share of it that is expected to pass
     age: int = 0  # its periods
+    reading: Reading = Reading()
 
     @classmethod
     def of(cls, level: Floats, start: int, month: float, noise: float) -> Self:
@@ -55,7 +74,7 @@ class Recovery(NamedTuple):
 
     @property
     def moves(self) -> bool:
-        return bool(self.depth or self.fresh)
+        return bool(self.depth or self.fresh or self.reading.chance)
 
     def expected(self, horizon: int) -> Floats:
         """On the middle path."""
@@ -69,4 +88,5 @@ class Recovery(NamedTuple):
         recovered = self.depth * np.expm1(-np.maximum(self.pace + self.spread * luck, 0) * steps)
         doubt = np.sqrt(self.passing * (1 - self.passing))
         passed = np.clip(self.passing - np.sign(self.fresh) * doubt * luck, 0, 1)
-        return recovered + self.fresh * passed * np.expm1(-steps / max(self.age, 1))
+        recovered += self.fresh * passed * np.expm1(-steps / max(self.age, 1))
+        return recovered + self.reading.ahead(shocks) if self.reading.chance else recovered

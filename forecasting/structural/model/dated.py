@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,8 @@ from forecasting.structural.model.terms import Part, Term
 
 OWN_SEASON, MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX = "Each period's own", "Length", "Casino week", "Weekday mix"
 STANDING_DATES, DAY_OF_MONTH = "Dates that stand out", "Day of the month"
+WAVES = "Year"
+WEEKDAY_UNDONE = "The weekday, on dates that stand out"
 # A day's takings against the average, Monday to Sunday, in a typical casino. Only the prior: the data moves it.
 CASINO_WEEKDAYS = np.array([-0.2, -0.22, -0.17, -0.12, 0.28, 0.38, 0.05])
 _THURSDAY, _FRIDAY, _SATURDAY = 3, 4, 5  # day 0 was a Thursday
@@ -39,16 +42,16 @@ def _season_terms(first: pd.Period, length: int) -> Iterator[Term]:
         weekdays, dates = marks(ordinals + _THURSDAY), pd.PeriodIndex.from_ordinals(ordinals, freq="D")
         yield Term(OWN_SEASON, Part.WEEK, weekdays, 0.04, 0.8, 1.5)
         yield Term("Weekdays", Part.WEEK, weekdays - 1 / 7, 0.5)
-        yield Term("Year", Part.YEAR, _waves(year, 6), 0.08, doubt=1.5)
+        yield Term(WAVES, Part.YEAR, _waves(year, 6), 0.08, doubt=1.5)
         month = ((dates.day - 1) / dates.days_in_month).to_numpy()
         yield Term(DAY_OF_MONTH, Part.CALENDAR, _waves(month, 5), 0.015, doubt=1.5)
     elif frequency.per_year == 52:
         yield Term(OWN_SEASON, Part.YEAR, marks((52 * year).astype(int)), 0.03, 15, 1.5)
-        yield Term("Year", Part.YEAR, _waves(year, 6), 0.1, 30, 1.5)
+        yield Term(WAVES, Part.YEAR, _waves(year, 6), 0.1, 30, 1.5)
     elif frequency.per_year > 1:
         yield Term(OWN_SEASON, Part.YEAR, marks(ordinals), 0.03, 40, 1.7)
         waves = _waves(ordinals / frequency.season, max(1, frequency.season // 4))
-        yield Term("Year", Part.YEAR, waves, 0.04, 80, 2)
+        yield Term(WAVES, Part.YEAR, waves, 0.04, 80, 2)
 
 
 def _month_terms(first: pd.Period, length: int) -> Iterator[Term]:
@@ -110,11 +113,25 @@ def dated_terms(first: pd.Period, length: int, country: str, adds_up: bool) -> l
     return [term.over(slice(before, before + length)) for term in whole]
 
 
-def date_term(first: pd.Period, length: int, dates: tuple[int, ...]) -> Term:
-    """A column for each of some dates of the year, which are written as 100 × month + day."""
-    return Term(STANDING_DATES, Part.CALENDAR, np.equal.outer(dates, dates_of(first, length)).astype(float), 0.5)
+class StandingDates(NamedTuple):
+    """Dates of the year that stand out, written as 100 × month + day."""
+
+    dates: tuple[int, ...] = ()
+    week: tuple[float, ...] = ()  # each weekday's effect, by the day's number modulo 7
+
+    def terms(self, first: pd.Period, length: int) -> list[Term]:
+        """Give each date its own effect. A night that fills the house does so on any weekday, so it may undo that."""
+        if not self.dates:
+            return []
+        marks = np.equal.outer(self.dates, dates_of(first, length))
+        weekday = marks * np.array(self.week)[(first.ordinal + np.arange(length)) % 7]
+        return [
+            Term(STANDING_DATES, Part.CALENDAR, marks.astype(float), 0.5),
+            Term(WEEKDAY_UNDONE, Part.CALENDAR, weekday, 0.5, mean=-0.5),
+        ]
 
 
 def dates_of(first: pd.Period, length: int) -> Ints:
-    periods = pd.period_range(first, periods=length)
-    return (100 * periods.month + periods.day).to_numpy()
+    day = (first.ordinal + np.arange(length)).astype("M8[D]")
+    month = day.astype("M8[M]")
+    return 100 * (month.astype(np.int64) % 12 + 1) + (day - month).astype(np.int64) + 1

@@ -8,8 +8,8 @@ import pandas as pd
 
 from forecasting.core.arrays import Floats, present, robust_deviation
 from forecasting.series import Series
-from forecasting.structural.model.dated import date_term, dated_terms, dates_of
-from forecasting.structural.model.scale import Scale, first_guesses
+from forecasting.structural.model.dated import StandingDates, dated_terms, dates_of
+from forecasting.structural.model.scale import Scale, first_guesses, steady_growth
 from forecasting.structural.model.system import System
 from forecasting.structural.model.terms import MARKET, OPENING, Part, Term, driver_terms, level_terms
 
@@ -19,6 +19,7 @@ _LEAST_MOVE = 0.02  # a holiday's share of a month must vary by this between yea
 _FADED = 0.01  # of an opening ramp that lies before the window
 _STANDS_OUT = 2.0  # deviations, by which a date must be out in every year
 _BORROWED, _BORROWED_DEVIATION = 0.7, 0.25  # the share of its market's seasons that a series is expected to have
+_DATES = 1232  # one more than 31 December, as 100 × month + day
 _NO_NOISE = 1e-5
 _FEWEST_CONSTANT = 4  # values that must be equal for a series to be taken for a constant
 
@@ -31,25 +32,28 @@ class Design:
     scale: Scale
     noise: float
     layout: System  # its terms, over no periods
-    dates: tuple[int, ...] = ()  # of the year, that stand out
+    dates: StandingDates
 
     @classmethod
-    def of(cls, series: Series, plain: bool, borrowed: Floats | None) -> tuple[Self, System]:
+    def of(cls, series: Series, business: Floats, plain: bool, borrowed: Floats | None) -> tuple[Self, System]:
         """With its terms over the window. `borrowed` is its market's seasons."""
         window, per_year = window_of(series), series.frequency.per_year
-        scale = Scale.of(series.observed[window], series.frequency)
-        values = scale.apply(series.observed[window])
+        scale = Scale.of(business[window], series.frequency)
+        values = scale.apply(business[window])
         noise, seasons = first_guesses(values, series.season)
-        terms = [term.over(window) for term in _terms(series, plain, (), borrowed, len(series))]
+        terms = [term.over(window) for term in _terms(series, plain, StandingDates(), borrowed, len(series))]
         if per_year < 365:  # or else a strong season would be taken for shifts of the level before it is learnt
             terms = [_widened(term, seasons) for term in terms]
+        else:  # a few years of days cannot move the slope's variance far
+            slope = np.hypot(terms[1].deviation, steady_growth(values, series.frequency) / per_year)
+            terms[1] = terms[1]._replace(deviation=slope)
         if is_constant(series):
             terms, noise = terms[:2], _NO_NOISE
         terms = [term for term in terms if _is_learnable(term, per_year)]
-        dates: tuple[int, ...] = ()
+        dates = StandingDates()
         if per_year == 365 and not plain and len(values) > per_year:
             dates = _standing_dates(System(terms, per_year), values, noise, series.start + window.start)
-            terms += [date_term(series.start, len(series), dates).over(window)] if dates else []
+            terms += dates.terms(series.start + window.start, len(values))
         layout = System([term._replace(columns=np.zeros((len(term.columns), 0))) for term in terms], per_year)
         return cls(plain, scale, noise, layout, dates), System(terms, per_year)
 
@@ -67,14 +71,13 @@ class Design:
         return System(terms, self.layout.per_year)
 
 
-def _terms(series: Series, plain: bool, dates: tuple[int, ...], borrowed: Floats | None, length: int) -> list[Term]:
+def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Floats | None, length: int) -> list[Term]:
     length = max(length, len(series))
     dated = dated_terms(series.start, length, series.country, series.unit.adds_up)
     terms = [*level_terms(series.frequency.per_year, length), *dated, *driver_terms(series, length)]
     if plain:
         return [term for term in terms if term.part != Part.CALENDAR and term.name != OPENING]
-    if dates:
-        terms.append(date_term(series.start, length, dates))
+    terms += dates.terms(series.start, length)
     if borrowed is not None:
         terms.append(Term(MARKET, Part.YEAR, borrowed[None], _BORROWED_DEVIATION, mean=_BORROWED))
     return terms
@@ -100,13 +103,18 @@ def _is_learnable(term: Term, per_year: int) -> bool:
     return bool(np.abs(moves).max(initial=0) > _LEAST_MOVE * min(per_year / 12, 1))
 
 
-def _standing_dates(system: System, values: Floats, noise: float, first: pd.Period) -> tuple[int, ...]:
+def _standing_dates(system: System, values: Floats, noise: float, first: pd.Period) -> StandingDates:
     """The dates that have been far out the same way in each of two years or more, such as a race meeting's."""
     parts = system.smoothed(system.run(values, system.prior(noise), np.zeros((3, len(values)))))
-    misses = values - sum(each for part, each in parts.items() if part != Part.SWINGS)
-    by_date = pd.Series(misses).groupby(dates_of(first, len(values))).agg(["min", "max", "count"])
-    least = np.maximum(by_date["min"], -by_date["max"])
-    return tuple(by_date.index[(by_date["count"] >= 2) & (least > _STANDS_OUT * robust_deviation(misses))])
+    misses = values - sum(effect for part, effect in parts.items() if part != Part.SWINGS)
+    known = ~np.isnan(misses)
+    dates, lowest, highest = dates_of(first, len(values))[known], np.full(_DATES, np.inf), np.full(_DATES, -np.inf)
+    np.minimum.at(lowest, dates, misses[known])
+    np.maximum.at(highest, dates, misses[known])
+    stands_out = np.maximum(lowest, -highest) > _STANDS_OUT * max(robust_deviation(misses), noise)
+    week = np.roll(parts[Part.WEEK][-7:], first.ordinal + len(values))
+    found = np.flatnonzero(stands_out & (np.bincount(dates, minlength=_DATES) >= 2))
+    return StandingDates(tuple(found.tolist()), tuple((week - week.mean()).tolist()))
 
 
 def _widened(term: Term, seasons: float) -> Term:

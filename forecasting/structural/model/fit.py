@@ -6,21 +6,22 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Mask, bent
+from forecasting.core.arrays import Floats, Mask
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
+from forecasting.structural.allowance import Allowance
 from forecasting.structural.model.dated import MONTH_LENGTH, dated_terms
 from forecasting.structural.model.design import Design, is_constant, window_of
+from forecasting.structural.model.hold import Hold
 from forecasting.structural.model.learning import Learnt, learn
 from forecasting.structural.model.marks import Marks
 from forecasting.structural.model.scale import Scale
 from forecasting.structural.model.shocks import ONE_OFF, SHIFT
+from forecasting.structural.model.steps import weigh_steps
 from forecasting.structural.model.system import System
 from forecasting.structural.model.terms import MARKET, Part
+from forecasting.structural.recovery import Reading
 
-# How far a trend may go on: 15%, and 0.7 of what it has done in five years (or 20 values), but not over threefold.
-_LEAST_REACH, _REACH, _FURTHEST_REACH = 0.15, 0.7, np.log(3)
-_TREND_YEARS, _FEWEST_TREND = 5, 20
 _STEEP_OPENING = -0.15  # the periods that are further under their level than this are an opening ramp
 
 
@@ -32,6 +33,12 @@ class Structure:
     design: Design
     learnt: Learnt
     marks: Marks
+    hold: Hold | None  # of a win whose volume is known
+
+    @cached_property
+    def business(self) -> Floats:
+        """The values that it learnt from: those observed, less the luck of the hold."""
+        return _business(self.series, self.hold)
 
     @property
     def scale(self) -> Scale:
@@ -45,7 +52,12 @@ class Structure:
     @property
     def system(self) -> System:
         """Built anew, being large."""
-        return _system(self.design, self.series, window_of(self.series))
+        return self.system_over(self.series, window_of(self.series))
+
+    def system_over(self, series: Series, periods: slice) -> System:
+        """Give its terms over some periods of this series, or of one that goes on from it."""
+        borrowed = _borrowed(series, periods.stop) if MARKET in self.design.names else None
+        return self.design.over(series, borrowed, periods)
 
     @property
     def is_constant(self) -> bool:
@@ -59,7 +71,7 @@ class Structure:
         recent = self.learnt.parts
         if not self.skipped:
             return recent
-        older = _system(self.design, self.series, slice(0, self.skipped)).frozen(self.learnt.state)
+        older = self.system_over(self.series, slice(0, self.skipped)).frozen(self.learnt.state)
         older[Part.LEVEL][:] = older[Part.SWINGS][:] = np.nan
         return {part: np.append(older[part], recent[part]) for part in Part}
 
@@ -102,6 +114,17 @@ class Structure:
         """What a method without terms for them must not learn from."""
         return self.one_offs | self.depressed | self.ramp | self.marks.left_out
 
+    @cached_property
+    def excess(self) -> Floats:
+        """By what proportion each period's business exceeds the pattern."""
+        pattern = self.scale.invert(sum(self.parts.values(), np.zeros(1)))
+        return (self.business - pattern) / self.scale.slope_at(pattern)
+
+    @cached_property
+    def allowance(self) -> Allowance:
+        excess = np.where(self.ramp, np.nan, self.excess)
+        return Allowance.of(excess, self.left_out, max(self.series.frequency.per_year // 12, 2))
+
     def coefficients(self, name: str) -> tuple[Floats, Floats]:
         """A term's at the series' end, and their covariance. Empty if it has no such term."""
         states = self.design.layout.states_of(name)
@@ -113,24 +136,10 @@ class Structure:
         miss, deviation = self.learnt.last_miss
         if np.isnan(miss) or self.series.observed_count < 2:
             return None
-        return float(self.scale.apply(self.series.observed[-1:])[0] - miss), deviation
-
-    def ahead(self, history: Series, horizon: int) -> dict[Part, Floats]:
-        """`history` is the series with its drivers' future values."""
-        parts = _future(self, history, horizon).expected(self.learnt.state)
-        return parts | {Part.LEVEL: self.restrained(parts[Part.LEVEL], self.parts[Part.LEVEL][-1])}
-
-    def restrained(self, levels: Floats, latest: float) -> Floats:
-        """A trend levels off before it has gone about as far again as it has been seen to go."""
-        per_year = self.series.frequency.per_year
-        drift = (self.learnt.parts[Part.LEVEL] - np.cumsum(self.learnt.jumps))[
-            -max(_TREND_YEARS * per_year, _FEWEST_TREND) :
-        ]
-        seen = np.ptp(drift) * len(drift) / (len(drift) + per_year / 2)  # a few weeks of it prove little
-        return latest + bent(levels - latest, min(_LEAST_REACH + _REACH * seen, _FURTHEST_REACH))
-
-    def error_factor(self, history: Series, horizon: int) -> Floats:
-        return _future(self, history, horizon).error_factor(self.learnt.variances, self.learnt.covariance)
+        if self.hold:
+            luck = self.hold.deviations(self.hold.volumes[-1:])[0] / self.scale.slope_at(self.business[-1])
+            deviation = float(np.hypot(deviation, luck))
+        return float(self.scale.apply(self.business[-1:])[0] - miss), deviation
 
     def pattern(self, first: pd.Period, length: int) -> Floats:
         """Its latest seasons and calendar over any periods, but for the length of the months."""
@@ -143,6 +152,10 @@ class Structure:
         """With the same design and variances, of a history that may be longer."""
         known = _known(history)
         return self if known == self.series else _carried(self, known)
+
+
+def _business(series: Series, hold: Hold | None) -> Floats:
+    return series.observed - hold.luck if hold else series.observed
 
 
 def _known(series: Series) -> Series:
@@ -159,24 +172,26 @@ def _borrowed(series: Series, length: int) -> Floats | None:
     return structure_of(market).pattern(series.start, length)
 
 
-def _system(design: Design, series: Series, periods: slice) -> System:
-    return design.over(series, _borrowed(series, periods.stop) if MARKET in design.names else None, periods)
-
-
-@lru_cache(maxsize=16)
-def _future(structure: Structure, history: Series, horizon: int) -> System:
-    return _system(structure.design, history, slice(len(history), len(history) + horizon))
-
-
-def _learnt(series: Series, design: Design, system: System, variances: Floats | None = None) -> Structure:
+def _learnt(
+    series: Series, hold: Hold | None, design: Design, system: System, variances: Floats | None = None
+) -> Structure:
     """First without the user's events, so that one which only names what is found anyway changes no number."""
     window = window_of(series)
-    marks, values = Marks.of(series, window, design.plain), design.scale.apply(series.observed[window])
+    marks, values = Marks.of(series, window, design.plain), design.scale.apply(_business(series, hold)[window])
     status = (series.status * ~series.recurring.shut)[window]  # a closure that recurs depresses nothing
 
     def under(used: Marks) -> Structure:
-        learnt = learn(system, values, status, used.over(window), design.noise, variances)
-        return Structure(series, design, learnt, marks)
+        used = used.over(window)
+
+        def with_shifts(shifts: Mask) -> Learnt:
+            return learn(system, values, status, used._replace(shifts=shifts | used.shifts), design.noise, variances)
+
+        learnt = with_shifts(used.shifts)
+        if not used.calm.any():
+            learnt = weigh_steps(system, np.where(used.left_out, np.nan, values), learnt, with_shifts)
+        if marks.left_out[-1] and not learnt.recovery.reading.every:  # the user has settled what the last value was
+            learnt = replace(learnt, recovery=learnt.recovery._replace(reading=Reading()))
+        return Structure(series, design, learnt, marks, hold)
 
     if marks.ordinary.any() and not design.plain:  # or an overruled value would make events of its neighbours
         free = under(marks.none())
@@ -191,13 +206,14 @@ def _learnt(series: Series, design: Design, system: System, variances: Floats | 
 @lru_cache(maxsize=256)  # every method of a backtest asks for the same 60 cutoffs, some of them thrice
 def _fitted(series: Series, plain: bool) -> Structure:
     series.require(1, "A forecast")
-    return _learnt(series, *Design.of(series, plain, None if plain else _borrowed(series, len(series))))
+    hold, borrowed = (None, None) if plain else (Hold.of(series), _borrowed(series, len(series)))
+    return _learnt(series, hold, *Design.of(series, _business(series, hold), plain, borrowed))
 
 
 @lru_cache(maxsize=64)
 def _carried(earlier: Structure, series: Series) -> Structure:
-    system = _system(earlier.design, series, window_of(series))
-    return _learnt(series, earlier.design, system, earlier.learnt.variances)
+    system = earlier.system_over(series, window_of(series))
+    return _learnt(series, Hold.of(series) if earlier.hold else None, earlier.design, system, earlier.learnt.variances)
 
 
 def structure_of(series: Series, plain: bool = False) -> Structure:

@@ -10,14 +10,15 @@ import numpy as np
 from forecasting.core.arrays import Floats, Ints, Mask, present
 from forecasting.structural.model.dated import OWN_SEASON
 from forecasting.structural.model.marks import Marks
-from forecasting.structural.model.shocks import CERTAIN_SHIFT, ONE_OFF, RECURRING, SHIFT, Shocks
+from forecasting.structural.model.shocks import CERTAIN_SHIFT, ONE_OFF, RECURRING, SHIFT, Shocks, chance_of_lasting
 from forecasting.structural.model.system import Pass, System
 from forecasting.structural.model.terms import OPENING, Part
-from forecasting.structural.recovery import Recovery
+from forecasting.structural.recovery import Reading, Recovery
 from forecasting.structural.stretches import depressed_stretches, running_median
 
 _ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
+_NEGLIGIBLE = 0.02  # the chance of a second reading
 _WILD = 1.0  # a smaller one-off in a stretch may be part of its climb
 _CLIMB_STEPS = 4  # a step of this many times the mean climb leaves the slope next to nothing to learn from it
 _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
@@ -39,16 +40,24 @@ class Learnt:
     stretches: list[slice]  # those that are over, and so left out
     recovery: Recovery
 
+    def evidence(self, system: System, values: Floats) -> float:
+        """Give the log-likelihood of the values, with the prior odds of the shocks."""
+        found = system.run(values, self.variances, self.shocks.usual_variances)
+        seen = found.spreads > 0
+        misfit = np.sum(np.log(found.spreads[seen]) + found.surprises[seen] ** 2)
+        return float(self.shocks.log_prior(system.per_year) - misfit / 2)
+
 
 def _last_miss(found: Pass, shocks: Shocks) -> tuple[float, float]:
     score, information = found.scores[-1, -1], found.information[-1, -1] or np.nan
     return score / information, np.sqrt(np.maximum(1 / information - shocks.variances[:, -1].sum(), 0))
 
 
-def _allowed(system: System, values: Floats, marks: Marks) -> Mask:
+def _allowed(system: System, values: Floats, marks: Marks, unsettled: int) -> Mask:
     seen = ~np.isnan(values)
     allowed = np.tile(seen & ~marks.calm & ~marks.shifts, (3, 1))
     allowed[SHIFT:, : seen.argmax() + 1] = False
+    allowed[SHIFT, len(seen) - unsettled :] = False
     allowed[RECURRING] &= len(system.states_of(OWN_SEASON)) > 0
     return allowed
 
@@ -77,13 +86,19 @@ def _climbing(level: Floats, start: int) -> Floats:
 
 
 def learn(
-    system: System, values: Floats, status: Ints, marks: Marks, noise: float, variances: Floats | None = None
+    system: System,
+    values: Floats,
+    status: Ints | None,
+    marks: Marks,
+    noise: float,
+    variances: Floats | None = None,
+    unsettled: int = 0,
 ) -> Learnt:
     """Given `variances`, it looks only for shocks."""
     prior, learning = system.prior(noise), variances is None
     variances = prior if variances is None else variances
     seen = np.where(marks.left_out, np.nan, values)
-    shocks, marked = Shocks.none(_allowed(system, seen, marks)), np.zeros((3, len(values)))
+    shocks, marked = Shocks.none(_allowed(system, seen, marks, unsettled)), np.zeros((3, len(values)))
     marked[SHIFT, marks.shifts] = CERTAIN_SHIFT
     stretches: list[slice] = []
     recovery = Recovery()
@@ -94,7 +109,7 @@ def learn(
         )
         if learning and turn:  # the first pass still has the largest shocks in it
             variances = system.improved(variances, prior, found)
-        if turn == _STRETCH_ROUND:
+        if turn == _STRETCH_ROUND and status is not None:
             parts = system.smoothed(found)
             level = values - sum(parts[part] for part in Part if part not in (Part.LEVEL, Part.SWINGS))
             stretches, ongoing = _stretches(level, status, marks, system.per_year / 12, noise)
@@ -107,12 +122,17 @@ def learn(
             for span in stretches:
                 seen[span] = np.where(marks.ordinary[span], seen[span], np.nan)
             if stretches or ongoing is not None:
-                shocks = Shocks(shocks.variances * ~np.isnan(seen), shocks.chances, _allowed(system, seen, marks))
+                shocks = Shocks(
+                    shocks.variances * ~np.isnan(seen), shocks.chances, _allowed(system, seen, marks, unsettled)
+                )
                 variances = prior if learning else variances
     shocks = shocks._replace(variances=shocks.variances + marked)
     shocks.chances[SHIFT, marks.shifts] = 1
     found, opening = system.run(seen, variances, shocks.variances), system.states_of(OPENING)
     jumps = shocks.variances[SHIFT] * found.scores[:, 0]
+    miss = _last_miss(found, shocks)
+    if shocks.likely(ONE_OFF)[-1] and (chance := chance_of_lasting(miss[0], system.per_year)) > _NEGLIGIBLE:
+        recovery = recovery._replace(reading=Reading(chance, miss[0]))
     return Learnt(
         variances,
         found.state,
@@ -122,7 +142,7 @@ def learn(
         shocks,
         jumps,
         system.columns[:, opening] @ found.state[opening],
-        _last_miss(found, shocks),
+        miss,
         stretches,
         recovery.with_jumps(jumps * ~marks.shifts, system.per_year),
     )

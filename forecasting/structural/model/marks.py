@@ -8,6 +8,11 @@ from forecasting.core.arrays import Mask
 from forecasting.series import Series
 
 
+def is_sparse(series: Series) -> bool:
+    """Whether most of its values are 0."""
+    return 2 * int(np.count_nonzero(series.observed == 0)) > series.observed_count
+
+
 class Marks(NamedTuple):
     left_out: Mask
     shifts: Mask
@@ -25,7 +30,7 @@ class Marks(NamedTuple):
             elif seen[: span.start].any() and seen[span.start :].any():
                 shifts[span.start + seen[span.start :].argmax()] = True
         leaves_something = (seen & ~left_out)[window].any()
-        sparse = 2 * np.count_nonzero(series.observed == 0) > seen.sum()  # each amount would be a one-off
+        sparse = is_sparse(series)  # each amount would be a one-off
         return cls(left_out & leaves_something, shifts, ordinary | plain, ordinary | plain | sparse)
 
     def over(self, periods: slice) -> "Marks":

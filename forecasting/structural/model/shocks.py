@@ -23,6 +23,17 @@ _MOST_PRECISE = 100  # a sure shock's variance, as a multiple of its square
 _TINY = 1e-9
 
 
+def _log_odds(per_year: int) -> Floats:
+    """Shifts are no more frequent for being looked for in shorter periods."""
+    return _LOG_ODDS - np.log([1.0, max(per_year / 12, 1.0), 1.0])[:, None]
+
+
+def chance_of_lasting(size: float, per_year: int) -> float:
+    """Give the chance that a shock in the last period is a shift. One of many times is far more often an error."""
+    odds = _log_odds(per_year)[:, 0]
+    return float(1 / (1 + np.exp(odds[ONE_OFF] - odds[SHIFT]) * (1 + size**4)))
+
+
 class Shocks(NamedTuple):
     """A row for each kind, and a column a period."""
 
@@ -37,6 +48,14 @@ class Shocks(NamedTuple):
     def likely(self, kind: int) -> Mask:
         return self.chances[kind] > LIKELY
 
+    def log_prior(self, per_year: int) -> float:
+        return float(self.chances.sum(axis=1) @ _log_odds(per_year)[:, 0])
+
+    @property
+    def usual_variances(self) -> Floats:
+        """No larger than a shock is expected to be."""
+        return np.minimum(self.variances, _USUAL_SIZE**2)
+
     def weighed(self, scores: Floats, information: Floats, noise: float, per_year: int) -> Self:
         """Those that are taken are weighed again, and the plainest of the others join them."""
         information = np.maximum(information, _TINY)
@@ -44,8 +63,7 @@ class Shocks(NamedTuple):
         errors = np.maximum(1 / information - self.variances, _TINY)  # the sizes' variances, had there been no shock
         doubts = errors + _LEAST_ERROR**2
         spreads = np.maximum(sizes**2, _USUAL_SIZE**2 + (_USUAL_DEVIATIONS * noise) ** 2) / doubts
-        odds = _LOG_ODDS + (sizes**2 / doubts * spreads / (spreads + 1) - np.log1p(spreads)) / 2
-        odds[SHIFT] -= np.log(max(per_year / 12, 1))
+        odds = _log_odds(per_year) + (sizes**2 / doubts * spreads / (spreads + 1) - np.log1p(spreads)) / 2
         odds[~self.allowed | (odds < _NEGLIGIBLE)] = -np.inf
         taken = self.variances > 0
         chances = (taken | _plainest(np.where(taken, -np.inf, odds))) / (1 + np.exp(-odds.clip(-_SURE, _SURE)))

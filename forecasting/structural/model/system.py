@@ -16,6 +16,7 @@ _WHITE_NOISE, _WHITE_DOUBT = 0.8, 1.0  # as a term's deviation, in noise, and it
 _EAGERNESS = 0.7  # under 1, a step makes up for the smoother's information being an upper bound
 _LONGEST_STEP = 1.0  # of a variance's logarithm
 _TINY = 1e-9
+_WILDEST = 0.35  # a series that is noisier than this is not expected to swing further for it
 
 
 class Pass(NamedTuple):
@@ -28,6 +29,7 @@ class Pass(NamedTuple):
     steps: Floats  # and with them
     scores: Floats
     information: Floats
+    spreads: Floats  # the variance of each surprise, or 0 at a gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class System:
 
     terms: Sequence[Term]
     per_year: int
+    noisiness: Floats | float = 1.0  # each period's white noise, as a multiple of its variance
 
     @cached_property
     def columns(self) -> Floats:
@@ -80,20 +83,22 @@ class System:
         return np.arange(count), np.array([np.full(count, size), np.zeros(count, int), own])
 
     def prior(self, noise: float) -> Floats:
-        deviations = [term.deviation * (noise if term.in_noise else 1) for term in self.terms]
+        swing = noise / (1 + (noise / _WILDEST) ** 4) ** 0.25
+        deviations = [term.deviation * (swing if term.in_noise else 1) for term in self.terms]
         return np.square([*deviations, _WHITE_NOISE * noise])
 
     def run(self, values: Floats, variances: Floats, shocks: Floats) -> Pass:
         usual = np.empty((len(values), len(self._owners)))
         usual[0] = variances[self._owners]
         usual[1:] = usual[0] * self._renewed
+        usual[:, -1] *= self.noisiness
         steps = usual.copy()
         steps[self.shocked] += shocks
         state, covariance = self._means.copy(), np.zeros((len(self.kept),) * 2)
         surprises, spreads, gains = kalman.forward(values, self.columns, self.kept, steps, state, covariance)
         scores, information = kalman.backward(self.columns, self.kept, surprises, spreads, gains)
         standard = surprises / np.sqrt(np.where(spreads > 0, spreads, np.nan))
-        return Pass(state, covariance, standard, usual, steps, scores, information)
+        return Pass(state, covariance, standard, usual, steps, scores, information, spreads)
 
     def improved(self, variances: Floats, prior: Floats, found: Pass) -> Floats:
         """One step up the likelihood, held back by each variance's doubt."""
@@ -122,10 +127,11 @@ class System:
         """Each part if the coefficients were always as in `state`."""
         return dict(zip(Part, (self._membership * state) @ self.columns.T, strict=True))
 
-    def error_factor(self, variances: Floats, covariance: Floats) -> Floats:
+    def error_factor(self, variances: Floats, covariance: Floats, luck: Floats | float = 0.0) -> Floats:
         """What standard shocks are multiplied by to give the errors, over periods that follow `covariance`."""
         count, size = self.columns.shape
         steps = np.tile(variances[self._owners] * self._renewed, (count, 1))
+        steps[:, -1] += luck
         _, spreads, gains = kalman.forward(
             np.zeros(count), self.columns, self.kept, steps, np.zeros(size), covariance.copy()
         )

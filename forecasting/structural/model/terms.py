@@ -40,6 +40,7 @@ class Term(NamedTuple):
 
 OPENING, MARKET = "Opening", "Market"
 _OPENING_YEARS = 0.12  # over which a new property makes up all but 37% of what it starts short by
+_ELASTICITY = 1.0  # its deviation
 _KNOWN = 1e-6  # the deviation of a typed elasticity
 _LEAST_DRIVER = 0.01  # of its usual size, which keeps a typed 0 from having no logarithm
 
@@ -84,11 +85,13 @@ def driver_terms(series: Series, length: int) -> Iterator[Term]:
         known = values[: len(series)][series.status == 0]  # machines are 0 while closed, but are no promotion
         if not len(known):
             continue
-        if known.min() > 0:
+        if is_proportional := known.min() > 0:
             column = np.log(np.maximum(values / known.mean(), _LEAST_DRIVER * known.min() / known.mean()))
         else:
             column = np.arcsinh(values / (np.abs(known[known != 0]).mean() if known.any() else 1)) / np.arcsinh(1)
         if driver.name in typed:
             yield Term(driver_name(driver), Part.DRIVERS, column[None], _KNOWN, mean=typed[driver.name])
+        elif np.ptp(known) and is_proportional:  # a prior that shrank would leave all its growth to the trend
+            yield Term(driver_name(driver), Part.DRIVERS, column[None], _ELASTICITY)
         elif np.ptp(known):
             yield Term(driver_name(driver), Part.DRIVERS, column[None], 0.3, doubt=2.5)
