@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint benchmarks advisor
+.PHONY: run test wine lint benchmarks advisor
 
 run: .venv/.run
 	$(BIN)/floorcast $(FLAGS)
 
 test: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(FLAGS)
+
+wine:
+	tests/wine.sh $(FLAGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

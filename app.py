@@ -1,5 +1,16 @@
-"""The dashboard's entry point: `streamlit run app.py`."""
+"""The dashboard's entry point: `streamlit run app.py`.
 
-from forecasting.ui import shell
+Streamlit imports this file once to find the web server's `app`, and then runs it as a script for each page drawn.
+"""
 
-shell.run()
+import streamlit as st
+from starlette.middleware import Middleware
+
+if __name__ == "__main__":
+    from forecasting.ui import shell
+
+    shell.run()
+else:
+    from forecasting.ui import server
+
+    app = st.App(__file__, middleware=[Middleware(server.with_cookies)], lifespan=server.inviting_the_owner)

@@ -13,7 +13,8 @@ from benchmarks.common import report, seconds
 from forecasting import Series
 from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample
-from forecasting.saving.shelf import Shelf, new_token
+from forecasting.saving.access import new_token
+from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
 from forecasting.series.dataset import Dataset
 
@@ -56,7 +57,7 @@ def main(home):
     workspace = fill(key := new_token())
     size = next(home.glob(f"work/*/{workspace.id}.*")).stat().st_size
     app = AppTest.from_function(all_that_a_run_does_for_saving, default_timeout=120)
-    app.session_state.browser_key = key
+    app.session_state.shelf_keys = [key]
     app.run()
     times, busy = np.transpose([app.run().session_state.milliseconds for _ in range(MOVES)])
     workspace.catch_up()

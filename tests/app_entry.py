@@ -1,5 +1,9 @@
 """Starts the dashboard for AppTest from a folder with no pages/ beside it, so that app.py's navigation applies."""
 
+import streamlit as st
+
+from forecasting.saving.access import new_token
 from forecasting.ui import shell
 
+st.session_state.setdefault("shelf_keys", [new_token()])  # in place of the server's cookie
 shell.run()

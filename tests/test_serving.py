@@ -28,7 +28,8 @@ import json, streamlit.web.bootstrap, forecasting.ui.startup
 from forecasting.cli.commands import main
 
 forecasting.ui.startup.beside_the_server = lambda: None
-streamlit.web.bootstrap.run = lambda *_: print(json.dumps({{key: streamlit.get_option(key) for key in {list(SAFE)}}}))
+options = lambda *_: print(json.dumps({{key: streamlit.get_option(key) for key in {list(SAFE)}}}))
+streamlit.web.bootstrap.run_asgi_app = options
 main()
 """
 
@@ -47,7 +48,7 @@ def configure(folder, text):
 
 def settings(folder, *flags):
     command = [sys.executable, "-c", PRINT_INSTEAD_OF_SERVING, "--server.headless=true", *flags]
-    return json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True, timeout=60).stdout)
 
 
 def admits(address, host):

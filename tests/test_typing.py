@@ -7,7 +7,6 @@ import pytest
 from forecasting.analysis import events
 from forecasting.core.errors import InputError
 from forecasting.series.dataset import Dataset
-from forecasting.ui import state
 from tests.made_up import changed, seasonal, series
 from tests.test_pages import DATASETS, checked, main_module_restored, start, visit, with_scenario  # noqa: F401
 
@@ -29,8 +28,9 @@ def rows(app):
 def enter(app, *cells, number=None):
     """Sends one entry as the browser does."""
     grid = drawn(app)
-    key = app.session_state.sheets[grid["label"]].key
-    app.session_state[key] = {"entries": [[number or grid["taken"] + 1, cells]]}
+    session = app.session_state.inbox.session
+    entry = grid | {"number": number or grid["taken"] + 1, "session": session, "cells": cells, "step": None}
+    app.session_state["browser"] = {"typing": {"session": session, "entries": [entry]}}
     return checked(app.run())
 
 
@@ -38,9 +38,8 @@ def edits(app):
     return app.session_state.analysis.edits[-1]
 
 
-def test_a_paste_is_one_change_and_is_never_taken_twice(monkeypatch):
-    app, changes, change = view(start(Dataset((seasonal(),))), "data", "Edit values"), [], state.change
-    monkeypatch.setattr(state, "change", lambda *how: changes.append(change(*how)))
+def test_a_paste_is_one_change_and_is_never_taken_twice():
+    app = view(start(Dataset((seasonal(),))), "data", "Edit values")
     cells = [
         ("2018-01", "value", "5"),
         ("2018-02", "value", "x"),
@@ -50,8 +49,8 @@ def test_a_paste_is_one_change_and_is_never_taken_twice(monkeypatch):
     enter(app, *cells)
     assert (edits(app).values, edits(app).statuses) == ((("2018-01", 5), ("2018-03", 7)), ())
     assert [refusal[0] for refusal in drawn(app)["refused"]] == ["2018-02", "2019-01"]
-    enter(app, *cells, number=1)
-    assert len(changes) == 1
+    enter(app, ("2018-01", "value", "6"), number=1)
+    assert len(app.session_state.workspace.versions()) == 2
 
 
 def test_periods_typed_in_a_row_put_one_forecast_on_record():

@@ -1,10 +1,9 @@
-"""The difference between two analyses: put into words, or carried over to a third."""
+"""The difference between two analyses, put into words."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from forecasting.analysis import Analysis
-from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
 from forecasting.models import METHODS
 from forecasting.planning.scenario import Change
@@ -90,20 +89,3 @@ def described(old: Analysis, new: Analysis) -> str:
     more = f" and {len(phrases) - _MOST_NAMED} more" if len(phrases) > _MOST_NAMED else ""
     text = ", ".join(phrases[:_MOST_NAMED]) + more
     return text[0].upper() + text[1:]
-
-
-def _carried(old: Any, new: Any, onto: Any) -> Any:
-    if not _are_alike(old, new, onto):
-        return new
-    return onto.replace(**{name: _carried(old.at(name), new.at(name), onto.at(name)) for name in _changed(old, new)})
-
-
-def carried_over(old: Analysis, new: Analysis, onto: Analysis) -> Analysis:
-    """`onto`, with each setting that differs between `old` and `new`. Just `new` if the two do not fit together."""
-    try:
-        both: Analysis = _carried(old, new, onto)
-        for name in both.present(each.name for each in both.edits):
-            both.member(name)
-    except InputError:
-        return new
-    return both

@@ -93,11 +93,17 @@ def _json(large: Large) -> bytes:
     return content
 
 
-def dumps(analysis: Analysis) -> bytes:
-    """Without the uploaded files, which may hold sheets and notes that were never meant to be handed on."""
+def dumps(analysis: Analysis, name: str = "") -> bytes:
+    """Write an analysis without its uploads, which may hold sheets and notes that were never meant to be handed on."""
     settings = analysis.model_dump_json(exclude={"dataset", "uploads", "base"}, indent=1)
-    header = f'"format": "{FORMAT}", "version": {VERSION}'
+    header = f'"format": "{FORMAT}", "version": {VERSION}, "name": {json.dumps(name)}'
     return f'{{{header},\n"settings": {settings},\n"data": '.encode() + _json(analysis.dataset) + b"}\n"
+
+
+def name_in(files: Sequence[File]) -> str:
+    """Return the name under which the analysis among some files was downloaded, if it has one."""
+    saved = next(content for name, content in files if is_saved_analysis(name, content))
+    return str(json.loads(saved).get("name", ""))
 
 
 def is_saved_analysis(name: str, content: bytes) -> bool:

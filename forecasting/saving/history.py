@@ -4,6 +4,7 @@ A save is one transaction, so a crash leaves the last version whole. A version i
 piece is stored once, under its digest. Versions form a tree: undo goes to the parent, and redo to the newest child.
 """
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
@@ -12,7 +13,10 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple, Self
+from typing import Annotated, NamedTuple, Self
+from urllib.parse import quote
+
+from pydantic import Field, TypeAdapter
 
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
@@ -22,6 +26,8 @@ from forecasting.series.periods import label
 
 MB = 10**6
 MOST_BYTES = 250 * MB  # beyond this, the oldest versions go
+PATIENCE = 30.0  # seconds to wait for a file that another program, such as a backup, has locked
+GLANCE = 0.5  # seconds to wait where the page can do without the answer
 _REMEMBERED = 10  # versions kept as values, so that undoing them reads nothing
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -36,19 +42,34 @@ CREATE INDEX children ON versions (parent);
 """
 _VERSIONS = "SELECT number, parent, made, what FROM versions"
 
+_HEAD = f"{_VERSIONS} JOIN about ON number = head"
+_Seconds = Annotated[float, Field(ge=10**6, le=10**10)]  # since 1970
+
+
+class Busy(sqlite3.OperationalError):
+    """The file stayed locked for as long as it was waited for."""
+
+
+class Overtaken(Exception):
+    """Another tab saved a version first."""
+
 
 class Version(NamedTuple):
     number: int
     parent: int | None
-    made: float  # seconds since 1970
+    made: _Seconds
     what: str
 
 
 class Summary(NamedTuple):
     name: str
-    changed: float
+    changed: _Seconds
     data: str
     last_period: str
+
+
+# SQLite has no checksums, so a damaged row can hold anything.
+_version, _summary = TypeAdapter(Version).validate_python, TypeAdapter(Summary).validate_python
 
 
 @lru_cache(maxsize=4)
@@ -59,18 +80,19 @@ def _data_and_last_period(dataset: Dataset) -> tuple[str, str]:
 
 
 class History:
-    """Raises sqlite3.Error if the database cannot be read or written."""
+    """The versions of one analysis. Its methods raise sqlite3.Error if the database is damaged, locked or full."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
         self._memory = None if path else sqlite3.connect(":memory:", check_same_thread=False)
         self._lock = RLock()
         self._digests: dict[bytes, str] = {}  # of the pieces last seen, so that large ones are hashed once
+        self._verified: set[str] = set()  # digests, so that large pieces are compared once
         self._recent: dict[int, Analysis] = {}
 
     @classmethod
     def begin(cls, analysis: Analysis, name: str, what: str) -> Self:
-        """In memory."""
+        """Start a history in memory."""
         history = cls()
         with history._open() as database:
             database.executescript(_SCHEMA)
@@ -79,14 +101,23 @@ class History:
         return history
 
     @contextmanager
-    def _open(self) -> Iterator[sqlite3.Connection]:
-        """One transaction. A file is never created here, nor held open, so a deleted one stays deleted."""
-        if self._memory:
-            with self._lock, self._memory:
-                yield self._memory
-        elif self.path:
-            with closing(sqlite3.connect(f"{self.path.absolute().as_uri()}?mode=rw", uri=True)) as database, database:
-                yield database
+    def _open(self, wait: float | None = None) -> Iterator[sqlite3.Connection]:
+        """Run one transaction. A file is never created here, nor held open, so a deleted one stays deleted."""
+        try:
+            if self._memory:
+                with self._lock, self._memory:
+                    yield self._memory
+            elif self.path:
+                # Path.as_uri would make a network share's server the URI's host, which SQLite refuses.
+                uri = f"file:{quote(os.fsencode(self.path), safe='')}?mode=rw"
+                with closing(sqlite3.connect(uri, wait or PATIENCE, uri=True)) as database, database:
+                    yield database
+        except sqlite3.OperationalError as error:
+            if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+                raise Busy from error
+            raise
+        except (ValueError, TypeError, OverflowError, MemoryError) as error:
+            raise sqlite3.DatabaseError("the file is damaged") from error
 
     def copy(self, path: Path | None = None) -> Self:
         copy = type(self)(path)
@@ -94,6 +125,8 @@ class History:
         if path:
             path.touch(0o600)
         with self._open() as source, copy._open() as target:
+            source.execute("BEGIN")
+            _one(source, _HEAD)  # takes the lock, for which a backup would wait for ever
             source.backup(target)
         return copy
 
@@ -103,27 +136,27 @@ class History:
 
     def summary(self) -> Summary:
         query = "SELECT name, changed, data, last_period FROM about JOIN versions ON number = head"
-        with self._open() as database:
-            return Summary(*_one(database, query))
+        with self._open(GLANCE) as database:
+            return _summary(_one(database, query))
 
     def rename(self, name: str) -> None:
         with self._open() as database:
             database.execute("UPDATE about SET name = ?", (name,))
 
-    def head(self) -> Version:
-        """The version in force."""
-        with self._open() as database:
-            return Version(*_one(database, f"{_VERSIONS} JOIN about ON number = head"))
+    def head(self, wait: float | None = None) -> Version:
+        """Return the version in force."""
+        with self._open(wait) as database:
+            return _version(_one(database, _HEAD))
 
     def newest_child(self, number: int) -> Version | None:
         with self._open() as database:
             row = database.execute(f"{_VERSIONS} WHERE parent = ? ORDER BY number DESC", (number,)).fetchone()
-        return Version(*row) if row else None
+            return _version(row) if row else None
 
     def versions(self) -> list[Version]:
-        """Newest first."""
+        """List the versions, newest first."""
         with self._open() as database:
-            return [Version(*row) for row in database.execute(f"{_VERSIONS} ORDER BY number DESC")]
+            return [_version(row) for row in database.execute(f"{_VERSIONS} ORDER BY number DESC")]
 
     def analysis(self, number: int) -> Analysis:
         if known := self._recent.get(number):
@@ -139,15 +172,26 @@ class History:
         with self._open() as database:
             database.execute("UPDATE about SET head = ?, changed = ?", (number, time.time()))
 
-    def append(self, analysis: Analysis, what: str, check_room: Callable[[int], None] = lambda _: None) -> None:
-        """A child of the head, which becomes the head. `check_room` hears of each further megabyte, and may raise."""
+    def append(
+        self,
+        analysis: Analysis,
+        what: str,
+        parent: Version | None = None,
+        check_room: Callable[[int], None] = lambda _: None,
+    ) -> None:
+        """Add a child of the head, which must still be `parent`, and make it the head.
+
+        `check_room` hears of each further megabyte, and may raise.
+        """
         pieces, now = parts(analysis), time.time()
         self._digests = digests = {piece: self._digest(piece) for piece in pieces.values()}
         with self._open() as database:
             database.execute("BEGIN IMMEDIATE")
-            stored, size = "SELECT 1 FROM pieces WHERE digest = ?", _size(database)
-            new = {key: piece for piece, key in digests.items() if not database.execute(stored, (key,)).fetchone()}
-            database.executemany("INSERT INTO pieces VALUES (?, ?)", new.items())
+            if parent and _version(_one(database, _HEAD)).number != parent.number:
+                raise Overtaken
+            size = _size(database)
+            for piece, digest in digests.items():
+                self._store(database, piece, digest)
             number = database.execute(
                 "INSERT INTO versions SELECT NULL, head, ?, ?, ?, ? FROM about",
                 (now, what, *_data_and_last_period(analysis.dataset)),
@@ -155,10 +199,23 @@ class History:
             uses = [(number, name, digests[piece]) for name, piece in pieces.items()]
             database.executemany("INSERT INTO uses VALUES (?, ?, ?)", uses)
             database.execute("UPDATE about SET head = ?, changed = ?", (number, now))
+            read_back = "SELECT version, name, digest FROM uses JOIN pieces USING (digest) WHERE version = ?"
+            if set(database.execute(read_back, (_one(database, _HEAD)[0],))) != set(uses):
+                raise sqlite3.DatabaseError("the file is damaged")
             _drop_oldest(database)
             if self.path and _size(database) // MB > size // MB:
                 check_room(_size(database) - self.path.stat().st_size)
+        self._verified = set(digests.values())
         self._remember(number or 0, analysis)
+
+    def _store(self, database: sqlite3.Connection, piece: bytes, digest: str) -> None:
+        """Store a piece unless it is there, whole: new work must not rest on a damaged one."""
+        if digest in self._verified:
+            found = database.execute("SELECT 1 FROM pieces WHERE digest = ?", (digest,))
+        else:
+            found = database.execute("SELECT 1 FROM pieces WHERE digest = ? AND content = ?", (digest, piece))
+        if not found.fetchone():
+            database.execute("REPLACE INTO pieces VALUES (?, ?)", (digest, piece))
 
     def _digest(self, piece: bytes) -> str:
         return self._digests.get(piece) or sha256(piece).hexdigest()
@@ -180,7 +237,7 @@ def _size(database: sqlite3.Connection) -> int:
 
 
 def _drop_oldest(database: sqlite3.Connection) -> None:
-    """The head and its parent always stay, so that the last change can be undone however large it is."""
+    """Drop versions until the file is small enough, but never the head or its parent, so that undo still works."""
     spare = """
         SELECT min(old.number) FROM versions old, about JOIN versions new ON new.number = head
         WHERE old.number != head AND old.number IS NOT new.parent

@@ -13,12 +13,14 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample
 from forecasting.core.errors import InputError
 from forecasting.reading.samples import FIRST
-from forecasting.saving.changes import carried_over, described
-from forecasting.saving.history import History, Summary, Version
-from forecasting.saving.shelf import NoRoom, Shelf, check_room, delete_format_1_work, format_1_work, new_token
+from forecasting.saving.access import new_token
+from forecasting.saving.changes import described
+from forecasting.saving.history import GLANCE, PATIENCE, Busy, History, Overtaken, Summary, Version
+from forecasting.saving.shelf import NoRoom, Shelf, check_room, delete_format_1_work, format_1_work
 
 _STORAGE_ERRORS = (OSError, sqlite3.Error)
 _DAMAGED = "That saved analysis is damaged and cannot be opened. Load a downloaded copy, or delete it in “Your work”."
+_BUSY = "Another program, such as a backup, has locked that analysis. Try again when it has finished."
 _LONGEST_NAME = 100
 
 
@@ -26,13 +28,19 @@ _LONGEST_NAME = 100
 def _refusing(message: str) -> Iterator[None]:
     try:
         yield
+    except Busy:
+        raise InputError(_BUSY) from None
     except _STORAGE_ERRORS:
         raise InputError(message) from None
 
 
-def _begin(analysis: Analysis, what: str | None = None) -> History:
-    name = (analysis.dataset.title or analysis.name)[:_LONGEST_NAME]
-    return History.begin(analysis, name, what or f"Opened {name}")
+def _tidy(name: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(name.split())))[:_LONGEST_NAME]
+
+
+def _begin(analysis: Analysis, name: str = "") -> History:
+    name = _tidy(name) or _tidy(analysis.dataset.title or analysis.name)
+    return History.begin(analysis, name, f"Opened {name}")
 
 
 class Workspace:
@@ -43,18 +51,17 @@ class Workspace:
     _history: History
 
     def __init__(self, shelf: Shelf | None) -> None:
-        """Without a shelf, nothing goes to disk."""
+        """Open the first sample. Without a shelf, nothing goes to disk."""
         self.shelf = shelf
         self.notices: list[str] = []  # of what happened outside this tab, for it to show once
         self._unsaved: dict[str, History] = {}
-        self._added: set[str] = set()
         self._failure = ""
         self._lock = RLock()  # a run that is being cut short overlaps the next
         self.look_at(open_sample(FIRST))
 
     @property
     def is_listed(self) -> bool:
-        """A sample is not, until it is changed."""
+        """Whether the open analysis is in the list, as a sample is not until it is changed."""
         return bool(self._history.path) or self.id in self._unsaved
 
     @property
@@ -74,23 +81,34 @@ class Workspace:
             return self.shelf.history(id)
         raise InputError("That analysis was deleted, or belongs to another browser. To pass work on, download it.")
 
+    def _summary(self, id: str) -> Summary | None:
+        with suppress(*_STORAGE_ERRORS):
+            if id in self._unsaved or not self.shelf:
+                return self._unsaved[id].summary()
+            try:
+                return self.shelf.history(id).summary()
+            except Busy:
+                return Summary("(locked by another program)", self.shelf.written(id), "", "")
+        return None
+
     def listing(self) -> dict[str, Summary | None]:
-        """By id, the last changed first. None is a damaged one."""
-        found: dict[str, Summary | None] = dict.fromkeys(self._ids())
-        for id in found:
-            with suppress(sqlite3.Error):
-                if history := self._unsaved.get(id) or (self.shelf and self.shelf.history(id)):
-                    found[id] = history.summary()
-        return dict(sorted(found.items(), key=lambda item: -item[1].changed if item[1] else 0))
+        """List the analyses by id, the last changed first. None stands for a damaged one."""
+        summaries = {id: self._summary(id) for id in self._ids()}
+        return dict(sorted(summaries.items(), key=lambda item: -item[1].changed if item[1] else 0))
+
+    def _names(self, but: str) -> set[str]:
+        return {summary.name for id, summary in self.listing().items() if summary and id != but}
+
+    def _name_apart(self, id: str, history: History) -> None:
+        name, taken = history.summary().name, self._names(but=id)
+        if name in taken:
+            history.rename(next(free for number in count(2) if (free := f"{name} ({number})") not in taken))
 
     def _add(self, id: str, history: History) -> History:
-        """Lists a history that is in memory, under a name of its own, and moves it to disk if it can."""
+        """List a history that is in memory, under a name of its own, and move it to disk if that can be done."""
         if id not in self._unsaved:
-            name, taken = history.summary().name, {each.name for each in self.listing().values() if each}
-            names = (name if number == 1 else f"{name} ({number})" for number in count(1))
-            history.rename(next(each for each in names if each not in taken))
+            self._name_apart(id, history)
             self._unsaved[id] = history
-            self._added.add(id)
         try:
             if self.shelf:
                 history = self.shelf.add(id, history)
@@ -99,28 +117,24 @@ class Workspace:
             self._failure = str(error) if isinstance(error, NoRoom) else "the data folder cannot be written"
         return history
 
-    def move_to_shelf(self, shelf: Shelf | None) -> None:
-        """For when the browser turns out to have another key, or none. What this tab added goes along."""
-        with self._lock, _refusing(_DAMAGED):
-            old, ids = self.shelf, [id for id in self._ids() if id in self._added or id == self.id]
-            self._unsaved, self.shelf = {id: self._history_of(id).copy() for id in ids}, shelf
-            for id in ids:
-                moved = self._add(id, self._unsaved[id])
-                if id == self.id:
-                    self._show(id, moved)
-                if old and id in self._added:
-                    old.remove(id)
+    def take_over(self, other: Shelf) -> None:
+        """Bring in the work that this browser saved under another key. What cannot move yet does on a later visit."""
+        for id in other.ids():
+            with suppress(*_STORAGE_ERRORS):
+                if self.shelf:
+                    id = self.shelf.take(id, other)
+                    self._name_apart(id, self.shelf.history(id))
 
     def look_at(self, analysis: Analysis) -> None:
-        """A sample or a link: another analysis, which is listed and saved only once it is changed."""
+        """Open a sample or a link, which is listed and saved only once it is changed."""
         with self._lock:
             self._show(new_token(), _begin(analysis))
 
-    def start(self, analysis: Analysis) -> None:
-        """Another analysis. The open one stays in the list as it is."""
+    def start(self, analysis: Analysis, name: str = "") -> None:
+        """Start another analysis. The open one stays in the list as it is."""
         with self._lock:
             id = new_token()
-            self._show(id, self._add(id, _begin(analysis)))
+            self._show(id, self._add(id, _begin(analysis, name)))
 
     def open(self, id: str) -> None:
         with self._lock, _refusing(_DAMAGED):
@@ -141,16 +155,16 @@ class Workspace:
         raise InputError(_DAMAGED)
 
     def open_latest(self) -> None:
-        """Or else the first sample."""
+        """Open the analysis that was changed last, or else the first sample."""
         for id in self.listing():
             try:
                 return self.open(id)
-            except InputError:
-                self.notices.append("A saved analysis is damaged. “Your work” lists it.")
+            except InputError as error:
+                self.notices.append(str(error))
         return self.look_at(open_sample(FIRST))
 
     def adopt(self, id: str) -> None:
-        """Lists the work behind an `?id=` address, once. Its file stays as it is until the analysis is deleted."""
+        """List the work behind an `?id=` address, once. Its file stays as it is until the analysis is deleted."""
         if id not in self._ids():
             self._add(id, _begin(format_1_work(id)))
 
@@ -160,20 +174,20 @@ class Workspace:
             return history.analysis(history.head().number)
 
     def rename(self, id: str, name: str) -> None:
-        if not (name := " ".join(name.split())[:_LONGEST_NAME]):
+        if not (name := _tidy(name)):
             raise InputError("An analysis needs a name.")
-        if any(each and each.name == name and other != id for other, each in self.listing().items()):
+        if name in self._names(but=id):
             raise InputError("Another analysis has that name. Choose a different one.")
         with _refusing("The name cannot be changed, as the analysis' file cannot be written."):
             self._history_of(id).rename(name)
 
     def duplicate(self, id: str) -> None:
-        """With all its versions."""
+        """Copy an analysis with all its versions."""
         with self._lock, _refusing(_DAMAGED):
             self._add(new_token(), self._history_of(id).copy())
 
     def delete(self, *ids: str) -> None:
-        """Every version and upload, for good."""
+        """Erase analyses for good, with every version and upload."""
         with self._lock, _refusing("It cannot be deleted, as the data folder cannot be written."):
             for id in set(ids).intersection(self._ids()):
                 delete_format_1_work(id)
@@ -190,64 +204,80 @@ class Workspace:
         analysis, undone = history.analysis(head.number), history.newest_child(head.number)
         self.id, self._history, self.version, self.analysis, self.undone = id, history, head, analysis, undone
 
-    def catch_up(self) -> bool:
-        """With what other tabs have done. Whether they did anything."""
+    def catch_up(self, wait: float = GLANCE) -> bool:
+        """Take in what other tabs have done, and say whether they did anything. This tab stays on its own series."""
         with self._lock:
             if not self._history.path:
                 return False
             try:
-                if self._history.head().number == self.version.number:
+                if self._history.head(wait).number == self.version.number:
                     return False
+                selection = self.analysis.selection
                 self._show(self.id, self._history)
+                self.analysis = self.analysis.replace(selection=selection)
                 self.notices.append("Another tab changed this analysis, and this tab has caught up.")
-            except (InputError, sqlite3.Error):
-                if self.shelf and self.id not in self.shelf.ids():
-                    self.notices.append("That analysis was deleted in another tab.")
-                    self.open_latest()
-                    return True
-                self._go_on_in_a_copy()
-                self._history = self._add(self.id, self._history)
+            except Busy:
                 return False
+            except (InputError, sqlite3.Error):
+                if self.shelf and self.id in self.shelf.ids():
+                    self._go_on_in_a_copy(lambda _: None, self.analysis)
+                    return False
+                self.notices.append("That analysis was deleted in another tab.")
+                self.open_latest()
             return True
 
-    def _go_on_in_a_copy(self) -> None:
-        """In memory, with as much of the history as can still be read. The file stays as it is."""
+    def _go_on_in_a_copy(self, write: Callable[[History], None], outcome: Analysis) -> None:
+        """Write to a copy of the history or, if that is unreadable, to a new one. The file stays as it is."""
+        id = new_token()
         try:
             copy = self._history.copy()
             copy.move_to(self.version.number)
             copy.rename(f"{copy.summary().name} (continued)")
-            self._show(new_token(), copy)
-        except (InputError, sqlite3.Error):
-            self._show(new_token(), _begin(self.analysis, "Recovered from a damaged file"))
+            write(copy)
+            copy.summary()
+            self._show(id, copy)
+        except (InputError, Overtaken, *_STORAGE_ERRORS):
+            copy = _begin(self.analysis, f"{self.analysis.dataset.title} (continued)")
+            if outcome != self.analysis:
+                copy.append(outcome, described(self.analysis, outcome))
+        self._show(id, self._add(id, copy))
         self.notices.append("This analysis' file cannot be written, so your work goes on in a copy.")
 
-    def _write(self, write: Callable[[History], None]) -> None:
+    def _write(self, write: Callable[[History], None], outcome: Analysis) -> None:
         try:
             write(self._history)
-        except _STORAGE_ERRORS:
-            self._go_on_in_a_copy()
-            write(self._history)
-        self._show(self.id, self._history if self._history.path else self._add(self.id, self._history))
+            self._show(self.id, self._history if self._history.path else self._add(self.id, self._history))
+        except (InputError, *_STORAGE_ERRORS):
+            self._go_on_in_a_copy(write, outcome)
 
-    def record(self, new: Analysis, what: str | None = None) -> None:
-        """Appends a version. If another tab has changed the analysis meanwhile, this change goes on top of that."""
+    def _append(self, new: Analysis, what: str | None) -> None:
+        if new != self.analysis:
+            words = what or described(self.analysis, new)
+            self._write(lambda history: history.append(new, words, self.version, check_room), new)
+
+    def change(self, edit: Callable[[Analysis], Analysis], what: str | None = None) -> None:
+        """Apply an edit to the latest version, whichever tab made that, and append the result.
+
+        The edit runs again if another tab saves while it is at work. The version is named `what`, or else after
+        what differs.
+        """
         with self._lock:
-            id, old = self.id, self.analysis
-            if new == old:
-                return
-            what = what or described(old, new)
-            if self.catch_up():
-                if self.id != id:  # deleted, and a change must not bring it back
-                    return
-                new = carried_over(old, new, self.analysis)
-            self._write(lambda history: history.append(new, what, check_room))
+            id = self.id
+            while True:
+                if self.catch_up() and self.id != id:  # deleted, and a change must not bring it back
+                    return None
+                with suppress(Overtaken):
+                    return self._append(edit(self.analysis), what)
+
+    def record(self, whole: Analysis, what: str | None = None) -> None:
+        """Append a version that replaces everything, other tabs' changes too."""
+        self.change(lambda _: whole, what)
 
     def _move_to(self, number: int | None) -> None:
-        """Not if another tab has moved on, since the button then promised something else."""
+        """Make another version the head, unless another tab has moved on: the button then promised something else."""
         with self._lock, _refusing(_DAMAGED):
-            if number and not self.catch_up():
-                self._history.analysis(number)  # a damaged version must not become the head
-                self._write(lambda history: history.move_to(number))
+            if number and not self.catch_up(PATIENCE):
+                self._write(lambda history: history.move_to(number), self._history.analysis(number))
 
     def undo(self) -> None:
         self._move_to(self.version.parent)
@@ -260,9 +290,6 @@ class Workspace:
             return self._history.versions()
 
     def restore(self, number: int) -> None:
-        """As a new version, so that this too can be undone."""
+        """Bring an earlier version back as a new one, so that this too can be undone."""
         with self._lock, _refusing(_DAMAGED):
-            id = self.id
-            self.catch_up()
-            if self.id == id:
-                self.record(self._history.analysis(number), f"Restored version {number}")
+            self.change(lambda _: self._history.analysis(number), f"Restored version {number}")

@@ -1,10 +1,12 @@
 """The visitor's analyses: the Data page's choice among them and the samples, and the list that manages them."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
+from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample, sample_of
 from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file, links
@@ -68,7 +70,7 @@ def _dialog(behind: str) -> None:
         state.show_refusal()
     listing = workspace.listing()
     st.caption(
-        "Every change is saved, and only this browser can open these. Download one to pass it on or to back it up."
+        "Every change is saved, and other visitors cannot open these. Download one to pass it on or to back it up."
         if listing
         else "Nothing yet. An analysis is listed here once you load data or change a sample."
     )
@@ -78,7 +80,9 @@ def _dialog(behind: str) -> None:
                 _row(workspace, id, summary)
     with st.container(horizontal=True):
         if not workspace.is_listed:
-            _download("Download this sample", workspace.id, lambda: file.dumps(workspace.analysis))
+            _download(
+                "Download this sample", workspace.id, workspace.analysis.dataset.title, lambda: workspace.analysis
+            )
         if len(listing) > 1:
             _delete("Delete all", f"all {len(listing)} analyses", *listing)
     _link()
@@ -104,7 +108,8 @@ def _row(workspace: Workspace, id: str, summary: Summary | None) -> None:
         width=300,
         help="Type to rename it.",
     )
-    st.caption(f"{summary.data}, to {summary.last_period}  \nChanged {when(summary.changed)}", width="stretch")
+    contents = literal(f"{summary.data}, to {summary.last_period}") if summary.data else ""
+    st.caption(f"{contents}  \nChanged {when(summary.changed)}", width="stretch")
     is_open = id == workspace.id
     st.button(
         "Current" if is_open else "Open",
@@ -122,15 +127,16 @@ def _row(workspace: Workspace, id: str, summary: Summary | None) -> None:
         args=(Workspace.duplicate, id),
         help="A copy with all its versions, to change on its own.",
     )
-    _download("Download", id, lambda: file.dumps(workspace.latest_of(id)))
+    _download("Download", id, summary.name, partial(workspace.latest_of, id))
     _delete("Delete", f"“{summary.name}”", id)
 
 
-def _download(label: str, id: str, content: Callable[[], bytes]) -> None:
+def _download(label: str, id: str, name: str, analysis: Callable[[], Analysis]) -> None:
+    stem = re.sub(r'[\\/:*?"<>|]+', " ", name).strip(" .") or "Analysis"  # what Windows allows
     st.download_button(
         label,
-        content,
-        "floorcast-analysis.json",
+        lambda: file.dumps(analysis(), name),
+        f"{stem}.json",
         "application/json",
         key=f"download {id}",
         on_click="ignore",
@@ -139,7 +145,7 @@ def _download(label: str, id: str, content: Callable[[], bytes]) -> None:
 
 
 def _delete(label: str, subject: str, *ids: str) -> None:
-    """The one thing that cannot be undone, so the one that asks."""
+    """Offer to delete, and ask first, as this alone cannot be undone."""
     with st.popover(label, key=f"delete {ids}", help="Erase from the server."):
         st.markdown(literal(f"This erases {subject}, with every version and upload. It cannot be undone."))
         st.button(

@@ -1,33 +1,43 @@
-"""What only the browser knows, on every page: whether the screen is narrow, and the last move of the gamma handle.
+"""What the browser reports on every page: whether it is narrow, the gamma handle's last move, and what was typed.
 
-A page's own widgets are dropped from the request that leaves the page, and a move made just before would go with
+A page's own widgets are dropped from the request that leaves the page, and input made just before would go with
 them. This component belongs to the shell, so its state travels with every request.
 """
 
 from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
+from forecasting.ui import grid
+
 _KEY = "browser"
-_JS = """
-export default function ({ data, setStateValue }) {
-  const narrow = matchMedia("(max-width: 640px)");  // where Streamlit stacks its columns
-  const report = () => narrow.matches !== data.narrow && setStateValue("narrow", narrow.matches);
-  window.floorcastMoveGamma = (gamma) => setStateValue("gamma", { value: gamma, at: Date.now() });
-  window.floorcastNarrow = Object.assign(window.floorcastNarrow ?? narrow, { onchange: report });
-  report();
-}
-"""
+_JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
+
+def _reported(name: str) -> Any:
+    return st.session_state.get(_KEY, {}).get(name)
 
 
 def is_narrow() -> bool:
-    return bool(st.session_state.get(_KEY, {}).get("narrow"))
+    return bool(_reported("narrow"))
 
 
 def listen(on_gamma: Callable[[float], None]) -> None:
+    """Take what was typed, and confirm it. A callback would not do, as none is repeated once it is cut short."""
+
     def moved() -> None:
-        if move := st.session_state.get(_KEY, {}).get("gamma"):
+        if move := _reported("gamma"):
             on_gamma(move["value"])
 
-    component = st.components.v2.component(_KEY, js=_JS)
-    component(key=_KEY, data={"narrow": is_narrow()}, on_gamma_change=moved, on_narrow_change=lambda: None)
+    inbox, typing = grid.inbox(), _reported("typing") or {}
+    if typing.get("session") == inbox.session:  # what was sent to an earlier session may have been undone since
+        inbox.take(typing["entries"])
+    st.components.v2.component(_KEY, js=_JS)(
+        key=_KEY,
+        data={"narrow": is_narrow(), "session": inbox.session, "taken": inbox.taken, "asked": typing.get("asked", 0)},
+        on_gamma_change=moved,
+        on_narrow_change=lambda: None,
+        on_typing_change=lambda: None,
+    )

@@ -24,3 +24,21 @@ window.shield ??= (event) => {
   }
 };
 for (const type of ["pointermove", "pointerdown", "mousedown", "click"]) window.addEventListener(type, window.shield, true);
+
+// Back goes to the last page or view that a person chose. Streamlit adds an entry to the history whenever the server
+// touches the address, clears the address of the page that is left, and adds no entry for a view.
+if (!Object.hasOwn(history, "pushState")) {
+  const { pushState, replaceState } = history;
+  let left = null; // the address at the last input, until that has led somewhere
+  const write = (url, isChoice) => {
+    if (left && (isChoice || new URL(url, location).pathname !== location.pathname)) {
+      replaceState.call(history, {}, "", left);
+      pushState.call(history, {}, "", url);
+      left = null;
+    } else replaceState.call(history, {}, "", url);
+  };
+  history.pushState = (_state, _title, url) => write(url, false);
+  history.replaceState = (_state, _title, url) => write(url, true);
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, () => (left = location.href), true);
+  addEventListener("popstate", () => (left = null), true);
+}

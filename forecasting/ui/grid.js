@@ -28,7 +28,6 @@ function blockIn(text) {
 
 class Grid {
   entries = []; // sent, and not yet taken
-  number = 0;
   editing = null; // "over" replaces the cell, and an arrow ends it; "within" keeps the arrows for the caret
   matches = [];
   notice = "";
@@ -57,16 +56,15 @@ class Grid {
   }
 
   // Takes a drawing from Python. The cursor follows its row's id, and what is being typed is left alone.
-  show(data, send) {
+  show(data) {
     const before = this.rows;
-    Object.assign(this, { send, columns: data.columns, rows: data.rows, height: data.height });
+    Object.assign(this, { data, columns: data.columns, rows: data.rows, height: data.height });
     this.positions = new Map(data.rows.map(([id], at) => [id, at]));
     this.typed = new Set(data.typed.map((place) => placeOf(...place)));
     this.locked = new Set(data.locked.map((place) => placeOf(...place)));
     this.strong = new Set(data.strong);
     this.refused = new Map(data.refused.map(([row, column, text, why]) => [placeOf(row, column), { row, column, text, why }]));
-    this.number = Math.max(this.number, data.taken);
-    this.keepSending(this.entries.filter(([number]) => number > data.taken));
+    this.showAsSent(this.entries.filter(([number]) => number > data.taken));
     this.open = data.columns.flatMap((column, at) => (column.open && column.kind !== "button" ? [at] : []));
 
     if (before?.length) {
@@ -100,7 +98,7 @@ class Grid {
     this.head.replaceChildren(...this.columns.map(({ title, kind }) => element("div", { role: "columnheader", class: kind, title }, title)));
   }
 
-  keepSending(entries) {
+  showAsSent(entries) {
     this.entries = entries;
     this.sent = new Map(entries.flatMap(([, cells]) => cells.map(([row, column, text]) => [placeOf(row, column), text])));
   }
@@ -186,12 +184,13 @@ class Grid {
     if (this.status.textContent !== text) this.status.textContent = text;
   }
 
-  // One entry is one change to the analysis.
-  enter(cells) {
-    if (!cells.length) return;
-    this.number = Math.max(this.number + 1, Date.now()); // still rises if the grid is built anew
-    this.keepSending([...this.entries, [this.number, cells]]);
-    this.send("entries", this.entries);
+  // One entry is one change to the analysis, or one step back or forth. browser.js sees that it arrives.
+  enter(cells, step = null) {
+    if (!cells.length && !step) return;
+    const { sheet, label, analysis } = this.data;
+    const seen = Object.fromEntries(cells.map(([row]) => this.rows[this.positions.get(row)]));
+    const number = window.floorcastLink.enter({ sheet, label, analysis, cells, seen, step });
+    this.showAsSent([...this.entries, [number, cells]]);
   }
 
   fill(cells) {
@@ -260,7 +259,7 @@ class Grid {
       this.draw();
     } else if (key === "Escape") return; // for whatever holds the grid; Tab now leaves it
     else if (key === "Tab") {
-      const beside = this.open[back ? "findLast" : "find"]((each) => sign * each > sign * column);
+      const beside = this.open[back ? "findLast" : "find"]((other) => sign * other > sign * column);
       if (leaving || (beside === undefined && !this.rows[row + sign])) return this.commit();
       this.tabbedFrom = tabbedFrom ?? column;
       go(beside === undefined ? row + sign : row, beside ?? this.open.at(back ? -1 : 0));
@@ -274,6 +273,9 @@ class Grid {
       const [down, right] = STEPS[key].map((step) => step * (far ? this.rows.length + this.columns.length : 1));
       go(row + down, column + right, back);
     } else if (key === "PageDown" || key === "PageUp") go(row + (key === "PageUp" ? -1 : 1) * this.height, column, back);
+    else if (far && key.toLowerCase() === "z" && !this.editing) this.enter([], back ? "redo" : "undo");
+    else if (far && key.toLowerCase() === "z" && this.editing === "over") this.cancel();
+    else if (far && key.toLowerCase() === "y" && !this.editing) this.enter([], "redo");
     else if ((key === "Delete" || key === "Backspace") && !this.editing) this.fillSelection("");
     else return event.stopPropagation(); // Streamlit has shortcuts on plain letters
     event.preventDefault();
@@ -295,7 +297,7 @@ class Grid {
   }
 
   drag({ target, buttons }) {
-    const elsewhere = target.at?.some((each, axis) => each !== this.at[axis]);
+    const elsewhere = target.at?.some((position, axis) => position !== this.at[axis]);
     if (buttons === 1 && elsewhere && !this.editing && this.input.matches(":focus")) this.move(...target.at, true);
   }
 
@@ -336,7 +338,7 @@ class Grid {
 // Keys are taken on their way down, before a popover that holds the grid can close on Escape.
 window.addEventListener("keydown", (event) => event.composedPath()[0].takeKey?.(event), true);
 
-export default function ({ parentElement: root, data, setStateValue }) {
+export default function ({ parentElement: root, data }) {
   root.grid ??= new Grid(root);
-  root.grid.show(data, setStateValue);
+  root.grid.show(data);
 }

@@ -10,19 +10,24 @@ from forecasting.reading.samples import FIRST, SAMPLES
 from forecasting.saving import links
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
-from forecasting.ui import browser_key, state
+from forecasting.ui import server, state
 from forecasting.ui.display import literal
 
 Query = dict[str, list[str]]
 
 
 def _query() -> Query:
-    """Without the choice of view, which its control keeps there."""
+    """Read the address without the choice of view, which its control keeps there."""
     return {name: st.query_params.get_all(name) for name in st.query_params if not name.endswith("_view")}
 
 
-def _shelf() -> Shelf | None:
-    return Shelf(key) if (key := browser_key.current()) else None
+def _own_workspace() -> Workspace:
+    """Open the browser's shelf, with what it saved under its other keys. A script may give the keys instead."""
+    keys = st.session_state.get("shelf_keys") or server.shelf_keys(st.context.cookies)
+    workspace = Workspace(Shelf(keys[0]) if keys else None)
+    for key in set(keys[1:]) - set(keys[:1]):
+        workspace.take_over(Shelf(key))
+    return workspace
 
 
 def _follow_link(workspace: Workspace, query: Query) -> None:
@@ -36,7 +41,7 @@ def _follow_link(workspace: Workspace, query: Query) -> None:
 def _arrive() -> None:
     session = st.session_state
     query, given = session.setdefault("arrived_with", (_query(), session.get("analysis")))
-    session.workspace = workspace = Workspace(_shelf())
+    session.workspace = workspace = _own_workspace()
     with state.acting():
         for id in query.get("also", [])[: len(SAMPLES)]:
             with suppress(InputError):
@@ -59,21 +64,12 @@ def _arrive() -> None:
             raise
 
 
-def _key_changed() -> None:
-    """The address is followed again with the key that the browser really has, unless work has begun."""
-    with state.acting() as workspace:
-        workspace.move_to_shelf(_shelf())
-    if not workspace.is_listed:
-        st.session_state.arrived = False
-
-
 def restore() -> None:
     if not st.session_state.get("arrived"):
         _arrive()
         st.session_state.arrived = True  # only now, as a run can be cut short at any point
     with state.acting() as workspace:
         workspace.catch_up()
-    browser_key.keep(_key_changed)
 
 
 def _open_link() -> Query | None:
@@ -82,7 +78,7 @@ def _open_link() -> Query | None:
 
 
 def _show_in_address() -> None:
-    """Again after each change of page, which clears it. The id opens nothing without the browser's key."""
+    """Name the analysis in the address, which each change of page clears. An id opens nothing without the key."""
     workspace, query = state.workspace(), _query()
     if workspace.is_listed:
         wanted = {"analysis": [workspace.id]}
@@ -93,17 +89,19 @@ def _show_in_address() -> None:
         wanted = {} if is_plain else {"sample": [sample]}
     else:
         return
-    if query != wanted:
-        st.query_params.from_dict(wanted)
+    for name in query.keys() - wanted.keys():
+        del st.query_params[name]
+    if changed := {name: values for name, values in wanted.items() if query.get(name) != values}:
+        st.query_params.update(changed)
 
 
 def report() -> None:
-    """Once this run's changes are made."""
+    """Bring the address and the notices up to date, once this run's changes are made."""
     _show_in_address()
     workspace = state.workspace()
     while workspace.notices:
         st.toast(workspace.notices.pop(0), duration="long")
-    if failure := workspace.failure if workspace.shelf else "this browser refuses cookies":
+    if failure := workspace.failure if workspace.shelf else "this browser or a proxy refuses cookies":
         st.sidebar.warning(f"Automatic saving is off, as {literal(failure)}. Download your work to keep it.")
 
 

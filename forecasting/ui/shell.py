@@ -8,7 +8,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
-from forecasting.ui import analyses, browser, controls, grid, keeping, preview, startup, state, tuning, versions
+from forecasting.ui import analyses, browser, controls, keeping, preview, startup, state, tuning, versions
 from forecasting.ui.display import explained, literal, make_room_for_finding
 from forecasting.ui.warm_up import warm_up
 
@@ -68,7 +68,6 @@ def run() -> None:
     st.html(_ONE_CLICK, unsafe_allow_javascript=True)
     name = st.session_state.page = chosen.url_path or "data"
     keeping.restore()
-    grid.take_typing()
     browser.listen(on_gamma=lambda gamma: tuning.move(gamma=gamma))
     with st.sidebar:
         controls.shared()

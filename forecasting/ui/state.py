@@ -1,12 +1,14 @@
 """The visitor's analysis, and controls bound to it. It is the only state, so it outlives any one page."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 from uuid import uuid4
 
 import streamlit as st
+from streamlit.errors import StreamlitAPIException
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
@@ -27,7 +29,7 @@ def workspace() -> Workspace:
 
 @contextmanager
 def acting() -> Iterator[Workspace]:
-    """What is refused leaves the analysis as it was, and the next run says why."""
+    """Give the workspace to act on. What it refuses leaves the analysis as it was, and the next run says why."""
     try:
         yield workspace()
     except InputError as error:
@@ -41,20 +43,24 @@ def show_refusal() -> None:
 
 
 def act(action: Callable[..., None], *arguments: Any) -> None:
-    """For callbacks: calls a method of the workspace."""
+    """Call a method of the workspace from a callback."""
     with acting() as target:
         action(target, *arguments)
 
 
 def change(edit: Callable[[Analysis], Analysis], what: str | None = None) -> None:
-    """For callbacks. Appends a version, named `what` or else after what differs."""
+    """Apply an edit from a callback, as a version named `what` or else after what differs.
+
+    The edit is given the latest version, which another tab may have made. So it must build on its argument, never
+    on a part of the analysis that the page drew.
+    """
     with acting() as target:
-        target.record(edit(target.analysis), what)
+        target.change(edit, what)
 
 
-def switch_to(analysis: Analysis) -> None:
-    """Starts another analysis, and harms none."""
-    act(Workspace.start, analysis)
+def switch_to(analysis: Analysis, name: str = "") -> None:
+    """Start another analysis, and harm none."""
+    act(Workspace.start, analysis, name)
 
 
 def update(**settings: Any) -> None:
@@ -66,7 +72,7 @@ def put(path: str, value: Any) -> None:
 
 
 def _key_for(name: str, shown: Any) -> str:
-    """A control whose value was changed from elsewhere, as by an undo, becomes another control.
+    """Choose a control's key, which is new once its value was changed from elsewhere, as by an undo.
 
     Every request carries all values as the browser last saw them. Under the same key, a second action made before
     the answer to the first would bring the old value back, and Streamlit would take that for the user's choice.
@@ -83,6 +89,12 @@ def _key_for(name: str, shown: Any) -> str:
     return key
 
 
+def _is_on_screen(key: str) -> bool:
+    """Whether the browser has drawn a control, and so sent its value with this request."""
+    context = get_script_run_ctx()
+    return bool(context and any(sent.id.endswith(f"-{key}") for sent in context.session_state.get_widget_states()))
+
+
 def bound(
     widget: Widget,
     label: str,
@@ -91,12 +103,11 @@ def bound(
     key: str = "",
     **options: Any,
 ) -> Any:
-    """Draws a widget that shows `shown` and hands what the user enters to `write`.
-
-    In a popover, draw it only while that is open: a closed one misses new values, and sends its old one back.
-    """
+    """Draw a widget that shows `shown` and hands what the user enters to `write`."""
     key = _key_for(key or label, shown)
-    if st.session_state.get(key, _UNSET) != shown:  # sending it on every run would fight quick input
+    # A control that the browser draws late starts from its default unless that run sends the value, and the default
+    # would come back as the user's choice. Once it is drawn, sending the value again would fight quick input.
+    if st.session_state.get(key, _UNSET) != shown or not _is_on_screen(key):
         st.session_state[key] = shown
 
     def changed() -> None:
@@ -110,7 +121,7 @@ def bound(
 
 
 def setting(widget: Widget, label: str, path: str, shown: Any = _UNSET, **options: Any) -> Any:
-    """A widget for a field of the analysis, such as "tuning.network.seed". `shown` replaces the field's value."""
+    """Draw a widget for a field of the analysis, such as "tuning.network.seed". `shown` replaces the field's value."""
     return bound(widget, label, current().at(path) if shown is _UNSET else shown, partial(put, path), path, **options)
 
 
@@ -119,18 +130,21 @@ def view_key() -> str:
 
 
 def last_views() -> dict[str, str | None]:
-    """By `view_key`. Leaving a page clears its control, and the address."""
+    """Return each page's last view by `view_key`, as leaving a page clears its control and the address."""
     return st.session_state.setdefault("views", {})
 
 
 def choice_of_view(options: Iterable[str]) -> str:
-    """Like tabs, but only the chosen view is computed. It is remembered across pages and reloads."""
+    """Offer views like tabs, of which only the chosen one is computed. It is remembered across pages and reloads."""
     options, key = list(options), view_key()
     last = last_views()
     if returning := key not in st.session_state and key not in st.query_params and last.get(key) in options[1:]:
         st.session_state[key] = last[key]
     elif st.session_state.get(key, options[0]) not in options:
         del st.session_state[key]
+    if st.session_state.get(key, options[0]) != options[0] and key not in st.query_params:
+        with suppress(StreamlitAPIException):  # once it is drawn, the control keeps the address itself
+            st.query_params[key] = st.session_state[key]
     last[key] = st.segmented_control(
         "View",
         options,

@@ -13,7 +13,7 @@ _A_PAGE = 10
 
 
 def when(seconds: float) -> str:
-    """By the browser's clock."""
+    """Write a time by the browser's clock."""
     moment = datetime.fromtimestamp(seconds, UTC) - timedelta(minutes=st.context.timezone_offset or 0)
     return f"{moment:%Y-%m-%d %H:%M}"
 
@@ -57,7 +57,9 @@ def _versions(workspace: Workspace) -> None:
     versions = workspace.versions()
     if len(versions) > _A_PAGE:
         wanted = st.text_input("Find a version", type="search", help="By its words or its date.") or ""
-        versions = [each for each in versions if wanted.casefold() in f"{each.what} {when(each.made)}".casefold()]
+        versions = [
+            version for version in versions if wanted.casefold() in f"{version.what} {when(version.made)}".casefold()
+        ]
     rows = st.container(gap="xsmall", width=460)
     page = st.pagination(ceil(len(versions) / _A_PAGE)) if len(versions) > _A_PAGE else 1
     if not versions:

@@ -32,10 +32,10 @@ def is_listening(port):
 
 
 @contextlib.contextmanager
-def serve(folder, port=None, command=(COMMAND,)):
+def serve(folder, port=None, command=(COMMAND,), headless=True):
     """Runs the dashboard from `folder`, and yields its address and process."""
     port = port or free_port()
-    arguments = [*command, f"--server.port={port}", "--server.headless=true"]
+    arguments = [*command, f"--server.port={port}", f"--server.headless={headless}"]
     with subprocess.Popen(
         arguments, cwd=folder, stdout=subprocess.DEVNULL, env=os.environ | {"FLOORCAST_HOME": str(folder)}
     ) as process:

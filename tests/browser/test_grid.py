@@ -74,6 +74,13 @@ def test_a_pasted_block_keeps_all_but_the_cell_at_fault(visitor, values):
     assert values.marked("typed") == values.marked("refused") == []
 
 
+def test_ctrl_z_takes_back_one_entry_at_a_time(values):
+    values.type("2,600\n2,601\n2,602\n", "<Control+z>", "<Control+z>", "<Control+Shift+Z>", "99", "<Control+z>")
+    assert values.marked("typed") == ["2,600", "2,601"]
+    values.type("x\n", "<Control+z>")
+    assert (values.marked("typed"), values.marked("refused")) == (["2,600", "2,601"], [])
+
+
 def test_brackets_and_groups_stay_in_the_rows_they_were_typed_in(visitor):
     visitor.open("whatif")
     visitor.click("Tax")

@@ -1,5 +1,7 @@
 import json
+import re
 import shutil
+import time
 from pathlib import Path
 
 import pytest
@@ -8,11 +10,15 @@ from playwright.sync_api import expect
 from forecasting.analysis.samples import open_sample
 from forecasting.planning.scenario import Scenario
 from forecasting.saving import file
+from forecasting.saving.access import new_token
+from forecasting.saving.shelf import Shelf
+from forecasting.saving.workspace import Workspace
 from tests.browser.driver import Visitor, free_port, serve
+from tests.browser.relay import relay
 from tests.browser.test_walk import upload_of
+from tests.saving.test_history import own
 
 FIRST_FORMAT = Path(__file__).parents[1] / "data" / "analysis-v1.json"
-NO_COOKIES = "Object.defineProperty(document, 'cookie', { get: () => '', set: () => {} })"
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +80,11 @@ def test_work_and_its_versions_are_found_after_a_restart(browser, tmp_path):
         visitor.settle()
         press(visitor, "Duplicate")
         assert (len(names(visitor)), names(visitor)[-1]) == (3, "Tables")
-        assert json.loads(visitor.download("Download"))["settings"]["study"]
+        with visitor.page.expect_download() as download:
+            button(visitor, "Download").click()
+        saved = json.loads(Path(download.value.path()).read_bytes())
+        assert saved["settings"]["study"]
+        assert download.value.suggested_filename == f"{saved['name']}.json" == f"{names(visitor)[0]}.json"
         visitor.page.get_by_role("button", name="Open", exact=True).last.click()
         visitor.settle()
         assert visitor.text.startswith("Drop")
@@ -96,6 +106,47 @@ def test_another_browser_gets_nothing_from_the_address_or_the_list(browser, visi
     other.click("Your work")
     assert (names(other), stored(home)) == ([], before)
     other.page.close()
+
+
+def test_the_address_that_the_command_opens_admits_the_owner_and_nobody_else(browser, tmp_path, monkeypatch):
+    released = new_token()
+    Workspace(Shelf(released)).start(own("Released"))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("BROWSER", "true")  # a program that does nothing
+    with serve(tmp_path, headless=False) as (address, _):
+
+        def visit(url, cookies=(), **context):
+            visitor = Visitor(browser, address, **context)
+            visitor.page.context.add_cookies([cookie | {"url": address} for cookie in cookies])
+            visitor.page.goto(url)
+            visitor.page.wait_for_selector("[data-testid=stMain] h3")
+            visitor.settle()
+            assert "token" not in visitor.page.url
+            return visitor
+
+        visit(address).page.close()  # the server has started
+        (opened,) = tmp_path.glob("floorcast-*.html")
+        first = visit(opened.as_uri())
+        assert not (opened.stat().st_mode | (tmp_path / "owner").stat().st_mode) & 0o077
+        first.upload("mine.csv", upload_of("Mine"))
+        assert "floorcast" not in first.page.evaluate("document.cookie")
+        kept = [cookie["expires"] for cookie in first.page.context.cookies() if "floorcast" in cookie["name"]]
+        assert min(kept) > time.time() + 365 * 24 * 3600
+
+        old_cookie = {"name": "floorcast_key", "value": released, "sameSite": "Strict"}
+        assert visit(address, [old_cookie]).text.startswith("Released")
+        second = visit(opened.as_uri(), [old_cookie])
+        second.click("Your work")
+        assert sorted(names(second)) == ["Released", "mine.csv"]
+
+        with_token = re.search('url=(.*)"', opened.read_text())[1]
+        wrong_cookies = [{"name": f"floorcast_{name}", "value": "owner"} for name in ("owner", "browser", "key")]
+        for stranger in (
+            visit(f"{first.page.url}&token={new_token()}", wrong_cookies),
+            visit(with_token, extra_http_headers={"X-Forwarded-For": "127.0.0.2"}),
+        ):
+            assert stranger.text.startswith("Atlantic City")
+    assert not opened.exists()
 
 
 def test_two_tabs_lose_nothing_and_a_deletion_reaches_both(browser, visitor, home):
@@ -136,24 +187,37 @@ def test_a_format_1_address_joins_the_list(visitor, home):
 
 def test_a_browser_that_refuses_cookies_is_told_and_can_undo(visitor, home):
     before = stored(home)
-    visitor.page.add_init_script(NO_COOKIES)
-    visitor.open("?sample=macau")
-    expect(visitor.page.get_by_text("this browser refuses cookies")).to_be_visible()
-    visitor.click("Study settings")
-    press(visitor, "Undo")
-    expect(button(visitor, "Redo")).to_be_enabled()
-    assert visitor.text.startswith("Macau")
+    with relay(visitor.address, without_cookies=True) as proxy:
+        visitor.address = proxy.address
+        visitor.open("?sample=macau")
+        expect(visitor.page.get_by_text("refuses cookies")).to_be_visible()
+        visitor.click("Study settings")
+        press(visitor, "Undo")
+        expect(button(visitor, "Redo")).to_be_enabled()
+        assert visitor.text.startswith("Macau")
     assert stored(home) == before
 
 
-def test_the_view_outlives_a_reload_and_a_look_at_another_page(visitor):
+def test_back_and_a_reload_keep_the_view(visitor):
+    def is_on(view):
+        visitor.settle()
+        expect(visitor.page.get_by_role("radio", name=view)).to_be_checked()
+        assert visitor.text.startswith("Airline")
+
     visitor.open("?sample=airline")
     visitor.click("Year over year")
+    visitor.click("Study settings")
+    visitor.click("Events")
     visitor.go("Identify")
     visitor.go("Data")
     reload(visitor)
-    expect(visitor.page.get_by_role("radio", name="Year over year")).to_be_checked()
-    assert visitor.text.startswith("Airline")
+    is_on("Events")
+    visitor.page.go_back()
+    expect(visitor.page).to_have_url(re.compile("/identify"))
+    visitor.settle()
+    for view in ("Events", "Year over year", "History"):
+        visitor.page.go_back()
+        is_on(view)
 
 
 def test_a_link_opens_on_the_senders_scenario_and_says_what_it_lacks(browser, visitor):

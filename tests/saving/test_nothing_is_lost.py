@@ -34,6 +34,14 @@ def files(draw):
     return f"{first}.csv", "\n".join(",".join(map(str, row)) for row in [["Month", *names], *rows]).encode()
 
 
+def with_value(name, period, value):
+    return lambda old: old.with_edits(old.edits_of(name).with_value(period, value))
+
+
+def with_scenario(name):
+    return lambda old: old.with_plan(scenarios=[*old.plan.scenarios, Scenario(name=name)])
+
+
 def pick(items, place):
     return list(items)[place % len(items)]
 
@@ -118,6 +126,27 @@ class Visits(RuleBasedStateMachine):
         others = [each for each in every if each.name != name]
         scenarios = others if len(others) < len(every) else [*every, Scenario(name=name)]
         self.change(self.tab.analysis.with_plan(scenarios=scenarios))
+
+    @precondition(lambda self: self.tab.is_listed)
+    @rule(acts=some.lists(some.tuples(some.booleans(), PLACES, some.none() | some.integers(1, 10**6)), min_size=2))
+    def work_in_two_tabs(self, acts):
+        """Either tab types a cell or, given no value, adds a scenario. Neither redraws between its acts."""
+        second = Workspace(Shelf("a browser"))
+        second.open(self.tab.id)
+        series, cells = self.tab.analysis.dataset.series[0], {}
+        scenarios = [scenario.name for scenario in self.tab.analysis.plan.scenarios]
+        for in_second, place, value in acts:
+            if value is None:
+                scenarios.append(f"Scenario {len(self.states[self.tab.id])}")
+                edit = with_scenario(scenarios[-1])
+            else:
+                cells[period := str(series.end - place % 5)] = value
+                edit = with_value(series.name, period, value)
+            (second if in_second else self.tab).change(edit)
+            self.changed(self.tab.id, edit(self.done[self.tab.id][-1]))
+        self.tab.catch_up()
+        assert cells.items() <= dict(self.tab.analysis.edits_of(series.name).values).items()
+        assert [scenario.name for scenario in self.tab.analysis.plan.scenarios] == scenarios
 
     @rule()
     def undo(self):

@@ -5,8 +5,11 @@ import shutil
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
+from random import Random
+from threading import Timer
 
 import pytest
 
@@ -23,7 +26,7 @@ from forecasting.saving.workspace import Workspace
 from forecasting.series.dataset import Dataset
 from tests.made_up import series
 
-FIRST_FORMAT = Path(__file__).parent / "data" / "analysis-v1.json"
+FIRST_FORMAT = Path(__file__).parents[1] / "data" / "analysis-v1.json"
 
 
 def tab(key="a browser"):
@@ -44,7 +47,7 @@ def started(analysis=None):
 
 
 def change(workspace, **settings):
-    workspace.record(workspace.analysis.replace(**settings))
+    workspace.change(lambda old: old.replace(**settings))
 
 
 def files(folder):
@@ -65,7 +68,7 @@ def test_an_edit_after_an_undo_keeps_the_undone_version():
     workspace.undo()
     assert tab().undone.what == "Set horizon to 3"
     change(workspace, horizon=4)
-    assert [each.what for each in workspace.versions()] == ["Set horizon to 4", "Set horizon to 3", "Opened Win"]
+    assert [version.what for version in workspace.versions()] == ["Set horizon to 4", "Set horizon to 3", "Opened Win"]
     workspace.restore(2)
     assert tab().analysis.horizon == 3
     workspace.undo()
@@ -77,7 +80,7 @@ def test_other_data_starts_another_analysis_and_the_list_says_what_each_is():
     change(workspace, horizon=3)
     first = workspace.id
     workspace.start(own())
-    listed = [(each.name, each.data, each.last_period) for each in tab().listing().values()]
+    listed = [(summary.name, summary.data, summary.last_period) for summary in tab().listing().values()]
     assert listed == [("Win (2)", "1 monthly series", "2010-03"), ("Win", "1 monthly series", "2010-03")]
     assert tab().latest_of(first) == own().replace(horizon=3)
     for name in (" ", "Win (2)"):
@@ -119,6 +122,26 @@ def test_two_tabs_keep_each_others_changes():
     assert tab().analysis == own().replace(horizon=3, method="theta")
 
 
+def test_a_tab_stays_on_its_series_while_another_chooses_its_own():
+    both = Analysis(dataset=Dataset((series([1, 2, 3], name="A"), series([4, 5, 6], name="B"))), selection=("A",))
+    first, second = started(both), tab()
+    change(second, selection=("B",))
+    for workspace in (first, second):
+        workspace.change(lambda old: old.with_edits(old.edits_of(old.name).with_value("2010-01", 9)))
+    assert (first.analysis.name, [edits.name for edits in tab().analysis.edits]) == ("A", ["A", "B"])
+
+
+def test_a_tab_that_saves_while_another_is_at_work_is_not_overwritten():
+    first, second = started(), tab()
+
+    def slow_edit(old):
+        change(second, horizon=3)
+        return old.replace(method="theta")
+
+    first.change(slow_edit)
+    assert tab().analysis == own().replace(horizon=3, method="theta")
+
+
 def test_when_two_tabs_change_the_data_the_earlier_is_one_undo_away():
     first, second = started(), tab()
     first.record(own("Drop"))
@@ -154,7 +177,7 @@ def test_the_oldest_versions_go_at_an_analysis_limit(tmp_path, monkeypatch):
     workspace = started()
     for letter in b"abcdefgh":
         workspace.record(own(upload=bytes([letter]) * 100_000))
-    assert [each.number for each in workspace.versions()] == [9, 8, 7]
+    assert [version.number for version in workspace.versions()] == [9, 8, 7]
     assert files(tmp_path)[0].stat().st_size <= 400_000
     workspace.record(own(upload=b"z" * 500_000))
     again = tab()
@@ -190,10 +213,78 @@ def test_without_a_folder_undo_and_the_list_still_work(tmp_path, monkeypatch):
     assert not workspace.listing()
 
 
-def test_work_follows_the_key_that_the_browser_turns_out_to_have():
+def test_work_under_an_earlier_key_joins_the_list_with_its_versions():
+    change(started(), horizon=3)
+    owner = tab("the owner")
+    owner.start(own())
+    owner.take_over(Shelf("a browser"))
+    assert (tab().listing(), [summary.name for summary in owner.listing().values()]) == ({}, ["Win", "Win (2)"])
+    owner.open(list(owner.listing())[-1])
+    assert (owner.analysis.horizon, len(owner.versions())) == (3, 2)
+
+
+def test_a_download_keeps_its_name():
+    downloaded = [("renamed.json", file.dumps(own(), 'Q3 "final"'))]
+    workspace = tab()
+    workspace.start(file.loads(*downloaded[0]), file.name_in(downloaded))
+    assert tab().listing()[workspace.id].name == 'Q3 "final"'
+
+
+def test_a_folder_may_have_any_name(tmp_path, monkeypatch):
+    monkeypatch.setenv("FLOORCAST_HOME", str(tmp_path / "50% of #2 é&mode=ro"))
+    assert (started().failure, tab().analysis) == ("", own())
+
+
+def locked(path):
+    other_program = sqlite3.connect(path, check_same_thread=False)
+    other_program.execute("BEGIN EXCLUSIVE")
+    return other_program
+
+
+def test_a_lock_is_waited_for(tmp_path):
     workspace = started()
-    workspace.move_to_shelf(Shelf("the real key"))
-    assert (tab().listing(), tab("the real key").analysis) == ({}, own())
+    Timer(1.2, locked(files(tmp_path)[0]).close).start()  # longer than a glance
+    change(workspace, horizon=3)
+    assert (workspace.notices, list(tab().listing()), tab().analysis.horizon) == ([], [workspace.id], 3)
+
+
+def test_a_lock_that_stays_is_not_damage_and_holds_up_no_other_analysis(tmp_path, monkeypatch):
+    monkeypatch.setattr(history, "PATIENCE", 0.01)
+    monkeypatch.setattr(history, "GLANCE", 0.01)
+    workspace = started()
+    id, (path,) = workspace.id, files(tmp_path)
+    started(own("Drop"))
+    with closing(locked(path)):
+        other = tab()
+        assert (other.analysis, other.listing()[id].name) == (own("Drop"), "(locked by another program)")
+        with pytest.raises(InputError, match="has locked"):
+            other.open(id)
+        change(workspace, horizon=3)
+    assert (tab().analysis, tab().latest_of(id)) == (own().replace(horizon=3), own())
+
+
+def test_no_flipped_bit_raises_or_hides_another_analysis(tmp_path):
+    whole_id, workspace = started(own("Drop")).id, started()
+    change(workspace, horizon=3)
+    path = next(tmp_path.rglob(f"{workspace.id}.*"))
+    whole, random = path.read_bytes(), Random(0)
+    in_use = [at for at, byte in enumerate(whole) if byte or at < 100]  # most of a small file is padding
+    for at in random.sample(in_use, int(os.environ.get("FLOORCAST_FLIPS", 100))):
+        for leftover in files(tmp_path):
+            if leftover.stem != whole_id:
+                leftover.unlink()
+        path.write_bytes(whole)
+        open_tab = Workspace(Shelf("a browser"))
+        open_tab.open(workspace.id)
+        path.write_bytes(whole[:at] + bytes([whole[at] ^ 1 << random.randrange(8)]) + whole[at + 1 :])
+        later = tab()
+        assert later.listing().keys() == {whole_id, workspace.id}
+        assert later.latest_of(whole_id) == own("Drop")
+        for act in (later.versions, later.undo, later.redo, partial(later.duplicate, workspace.id)):
+            with suppress(InputError):
+                act()
+        change(open_tab, method="theta")
+        assert tab().latest_of(open_tab.id).method == "theta"
 
 
 @pytest.mark.parametrize("damage", [lambda whole: whole[: len(whole) // 2], lambda whole: b"?" * len(whole)])
@@ -221,12 +312,12 @@ def test_a_damaged_version_leaves_the_others(tmp_path):
 
 
 DIES_WHILE_SAVING = """
-import os, signal
+import os
 from forecasting.saving import history
-from tests.test_history import own, tab
+from tests.saving.test_history import own, tab
 
 workspace = tab()
-history._drop_oldest = lambda _: os.kill(os.getpid(), signal.SIGKILL)  # the last step before the commit
+history._drop_oldest = lambda _: os._exit(9)  # the last step before the commit
 workspace.record(own(upload=b"x" * 8_000_000))  # more than SQLite holds back in memory
 """
 
@@ -235,7 +326,7 @@ def test_a_kill_during_a_save_leaves_the_last_version_whole(tmp_path):
     change(started(), horizon=3)
     (path,) = files(tmp_path)
     before = path.read_bytes()
-    assert subprocess.run([sys.executable, "-c", DIES_WHILE_SAVING], cwd=Path(__file__).parents[1]).returncode == -9
+    assert subprocess.run([sys.executable, "-c", DIES_WHILE_SAVING], cwd=Path(__file__).parents[2]).returncode == 9
     assert path.read_bytes() != before
     workspace = tab()
     assert (workspace.analysis, len(workspace.versions())) == (own().replace(horizon=3), 2)
