@@ -16,10 +16,12 @@ from forecasting.series.dataset import Dataset
 from tests.browser.driver import COMMAND
 from tests.command import floorcast
 from tests.made_up import series
+from tests.systems import not_under_wine, posix_only
 
 AIRLINE, CASINOS = (APP_FOLDER / "data" / f"{name}.csv" for name in ("airline_passengers", "atlantic_city_win"))
 
 
+@not_under_wine
 def test_a_scheduler_without_workers_is_explained(monkeypatch):
     monkeypatch.setattr(parallel, "_CLUSTER_SECONDS", 2)
     with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as cluster:
@@ -34,6 +36,7 @@ def still_running(process):
 
 
 @pytest.mark.parametrize("stop", ["terminate", "kill"])
+@posix_only
 def test_workers_end_with_the_command(stop):
     arguments = ["forecast", CASINOS, "--method", "naive", "--horizon", "500", "--jobs", "2"]
     with psutil.Popen([COMMAND, *arguments], stdout=subprocess.PIPE) as command:
@@ -76,6 +79,7 @@ def run_into(output, *arguments):
 @pytest.mark.parametrize(
     "arguments", [("read", CASINOS), ("forecast", AIRLINE, "--method", "naive"), ("--help",)], ids=lambda each: each[0]
 )
+@posix_only
 def test_a_full_disk_behind_standard_output_gets_one_message(arguments):
     with open("/dev/full", "wb") as full:  # noqa: PTH123
         run = run_into(full, *arguments)
@@ -92,6 +96,7 @@ def test_a_pipe_that_nobody_reads_ends_the_command_quietly():
     assert [line for line in run.stderr.splitlines() if not line.startswith("note:")] == []
 
 
+@posix_only
 def test_a_closed_standard_output_gets_a_message():
     run = subprocess.run(["sh", "-c", '"$@" >&-', "sh", COMMAND, "read", AIRLINE], stderr=subprocess.PIPE, text=True)
     assert (run.returncode, run.stderr) == (2, "Error: Standard output is closed. Name a file with --output.\n")

@@ -14,6 +14,7 @@ from forecasting.cli.commands import commands
 from forecasting.saving import file
 from tests.browser.driver import COMMAND
 from tests.command import floorcast
+from tests.systems import posix_only
 
 TABLE = "Month,North,South\n" + "".join(f"2020-{month:02},{100 + month},{50 + month}\n" for month in range(1, 13))
 FORECAST = ("forecast", "in.csv", "--method", "naive")
@@ -38,10 +39,11 @@ def refusal(*arguments):
 
 
 @pytest.mark.parametrize("command", commands.commands)
-@pytest.mark.parametrize("name", ["in.csv", "sub/../in.csv", "soft.csv", "hard.csv"])
+@pytest.mark.parametrize("name", ["in.csv", "sub/../in.csv", pytest.param("soft.csv", marks=posix_only), "hard.csv"])
 def test_an_input_is_refused_under_any_name(command, name, folder, no_work):
     (folder / "sub").mkdir()
-    (folder / "soft.csv").symlink_to("in.csv")
+    if name == "soft.csv":
+        (folder / name).symlink_to("in.csv")
     (folder / "hard.csv").hardlink_to("in.csv")
     assert "is the input in.csv" in refusal(command, "other.csv", "in.csv", "--output", name)
     assert (folder / "in.csv").read_text() == TABLE
@@ -57,7 +59,7 @@ def test_a_saved_analysis_is_an_input_too(folder):
     ("command", "names", "cause"),
     [
         ("portfolio", ["o.csv", "./o.csv"], "twice"),
-        ("portfolio", ["o.csv", "link.csv"], "twice"),
+        pytest.param("portfolio", ["o.csv", "link.csv"], "twice", marks=posix_only),
         ("portfolio", ["o.csv", "o.pdf"], "writes .csv, .xlsx or .html, not .pdf"),
         ("forecast", ["o.JSON"], "not .json"),
         ("compare", ["o.html"], "writes .csv or .xlsx, not .html"),
@@ -66,11 +68,13 @@ def test_a_saved_analysis_is_an_input_too(folder):
     ],
 )
 def test_what_cannot_be_written_is_refused_before_any_work(command, names, cause, folder, no_work):
-    (folder / "link.csv").symlink_to("o.csv")
+    if "link.csv" in names:
+        (folder / "link.csv").symlink_to("o.csv")
     assert cause in refusal(command, "in.csv", *(f"--output={name}" for name in names))
     assert not (folder / "o.csv").exists()
 
 
+@posix_only
 def test_a_link_is_written_through_and_the_mode_is_kept(folder):
     (folder / "shared.csv").touch()
     (folder / "shared.csv").chmod(0o664)
@@ -81,6 +85,7 @@ def test_a_link_is_written_through_and_the_mode_is_kept(folder):
     assert stat.S_IMODE((folder / "shared.csv").stat().st_mode) == 0o664
 
 
+@posix_only
 def test_a_fifo_is_written_into(folder):
     os.mkfifo("pipe")
     with os.fdopen(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK)) as pipe:

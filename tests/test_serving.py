@@ -37,7 +37,8 @@ main()
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
-    monkeypatch.setenv("HOME", str(folder))
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
     return folder
 
 
@@ -85,7 +86,7 @@ def test_a_damaged_config_is_named(home, monkeypatch):
     monkeypatch.setattr("forecasting.ui.launch.streamlit", lambda *_, **__: pytest.fail("the server was started"))
     configure(home, "[server")
     run = floorcast()
-    assert (run.status, f"{home}/.streamlit/config.toml cannot be read" in run.errors) == (2, True)
+    assert (run.status, f"{home / '.streamlit' / 'config.toml'} cannot be read" in run.errors) == (2, True)
 
 
 def test_a_proxy_named_in_the_operators_config_connects(tmp_path):

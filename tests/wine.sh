@@ -30,4 +30,4 @@ if [ ! -e "$folder/env/Scripts/floorcast.exe" ]; then
   windows "$python/python.exe" -m venv --system-site-packages "Z:$folder/env"
   windows "$folder/env/Scripts/pip.exe" install --quiet --no-index --no-deps --no-build-isolation --editable .
 fi
-windows "$folder/env/Scripts/pytest.exe" --ignore tests/browser "$@"
+windows "$folder/env/Scripts/python.exe" -m pytest --ignore tests/browser "$@"

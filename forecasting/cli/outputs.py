@@ -53,7 +53,7 @@ def _print(content: bytes) -> None:
 
 
 def checked(names: Sequence[str], inputs: Sequence[str], has_report: bool = False) -> list[Output]:
-    """With no names, standard output."""
+    """Return the outputs that these names ask for, or standard output if there are none."""
     sources = {_file_identity(Path(name)): name for name in inputs}
     outputs: dict[Hashable, Output] = {}
     for name in names or ["-"]:
@@ -79,7 +79,7 @@ def _format(name: str, has_report: bool) -> Format:
 
 
 def _file_identity(path: Path | None) -> tuple[int, int] | None:
-    """The same for every name and link of one ordinary file. None for anything else."""
+    """Identify an ordinary file, alike under all its names and links. Anything else gives None."""
     try:
         found = path.stat() if path else os.fstat(sys.stdout.fileno())
     except OSError:

@@ -10,12 +10,12 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def collect_seldom() -> None:
-    """Python's own threshold of 700 has it search the libraries for garbage again and again as they load."""
+    """Collect garbage less often than Python does, as it would search the libraries again and again as they load."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def start_worker(parent: int) -> None:
-    """It also watches its parent, as it would otherwise outlive one that is terminated or killed."""
+    """Set a worker up, and have it watch its parent, as it would otherwise outlive one that is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:

@@ -3,8 +3,11 @@
 
 const STORED = "floorcast-entries";
 const CONTROLS = '.stElementContainer:not([class*="st-key-grid-"])';
-const AWAY = "The connection is lost. What you type into a table is kept, and saved when it is back.";
-const UNHEARD = " Check your last change then, as it may not have arrived.";
+const WORDS = {
+  away: "The connection is lost. What you type into a table is kept, and saved when it is back.",
+  waiting: "Reconnected. The page is catching up…",
+  unheard: "The connection was lost just as you made your last change. Check that it is shown.",
+};
 
 // A browser that refuses cookies throws here, and then only a reload loses the entries.
 function stored(entries) {
@@ -21,7 +24,9 @@ class Link {
   session = null; // the one that has drawn the whole page, and so knows its controls and grids
   asked = 0; // the stamp of the last request for a redraw
   phase = "live"; // then "away" while disconnected, and "waiting" until the page has been redrawn
+  cursor = null; // the grid's input that had the focus then, which Streamlit's dialog may take
   pressed = false; // whether a control was used since the last run
+  unheard = false; // whether that was so when the connection went
 
   constructor() {
     this.app = document.querySelector(".stApp");
@@ -30,11 +35,18 @@ class Link {
     new MutationObserver(() => this.follow()).observe(this.app, {
       attributeFilter: ["data-test-connection-state", "data-test-script-state"],
     });
-    const press = ({ target }) => (this.pressed ||= Boolean(target.closest?.(CONTROLS) && target.closest("button, label, input")));
-    for (const type of ["click", "change"]) addEventListener(type, press, true);
+    addEventListener("click", ({ target }) => this.press(target.closest?.("button, label")), true);
+    addEventListener("change", ({ target }) => this.press(target), true);
     // Coming back to a tab shows what other tabs did, and finds out a connection that died in the laptop's sleep.
     document.addEventListener("visibilitychange", () => document.hidden || this.send());
     addEventListener("beforeunload", (event) => this.phase !== "live" && this.entries.length && event.preventDefault());
+  }
+
+  press(control) {
+    if (this.phase !== "live") return;
+    this.pressed ||= Boolean(control?.closest?.(CONTROLS));
+    this.unheard = false;
+    this.show();
   }
 
   hear(data, setStateValue) {
@@ -62,13 +74,15 @@ class Link {
     const { testConnectionState: connection, testScriptState: script } = this.app.dataset;
     const isNewSession = this.data.session !== this.session;
     if (connection !== "CONNECTED") {
-      this.phase = "away";
+      if (this.phase === "live") this.cursor = document.activeElement.shadowRoot?.activeElement;
+      Object.assign(this, { phase: "away", unheard: this.unheard || this.pressed });
     } else if (this.phase === "away") {
       Object.assign(this, { phase: "waiting", asked: Date.now() });
       this.send();
     } else if (isNewSession && !this.session && !this.entries.length) {
       this.session = this.data.session; // a first visit, with nothing to wait for
     } else if (script === "notRunning" && (isNewSession || this.data.asked === this.asked)) {
+      if (this.phase === "waiting" && document.activeElement === document.body) this.cursor?.focus();
       Object.assign(this, { phase: "live", session: this.data.session });
       if (isNewSession && this.entries.length) this.send();
     }
@@ -78,9 +92,8 @@ class Link {
 
   show() {
     const isHeld = this.phase !== "live";
-    const words = this.phase === "away" ? AWAY : "Reconnected. The page is catching up…";
     if (isHeld || this.banner.textContent) for (const control of document.querySelectorAll(CONTROLS)) control.inert = isHeld;
-    this.banner.textContent = isHeld ? words + (this.pressed ? UNHEARD : "") : "";
+    this.banner.textContent = WORDS[this.phase] ?? (this.unheard ? WORDS.unheard : "");
   }
 }
 

@@ -49,7 +49,9 @@ class Grid {
     this.list.onmousedown = (event) => this.pick(event);
     this.input.takeKey = (event) => this.key(event);
     this.input.oninput = () => this.edit(this.editing ?? "over", this.input.value);
-    this.input.onblur = () => document.hasFocus() && this.commit();
+    // Streamlit's dialog about a lost connection takes the focus, which must not save half a figure.
+    const isInterrupted = (next) => window.floorcastLink.phase === "away" && next?.closest("[role=dialog]");
+    this.input.onblur = ({ relatedTarget }) => document.hasFocus() && !isInterrupted(relatedTarget) && this.commit();
     this.input.onpaste = (event) => this.paste(event);
     this.input.oncopy = (event) => this.copy(event);
     new ResizeObserver(() => this.draw()).observe(this.window);

@@ -5,6 +5,8 @@ to its command line as defaults, which outrank every file, but not a flag or an 
 """
 
 import os
+import signal
+import sys
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -18,12 +20,13 @@ from forecasting.ui import startup
 
 def launch(flags: list[str]) -> None:
     overrides = _overrides()
+    signal.signal(signal.SIGINT, lambda *_: sys.exit())  # Ctrl+C is how it is stopped, and no failure
     startup.beside_the_server()
     streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit", default_map={"run": overrides})
 
 
 def _overrides() -> dict[str, Any]:
-    """The packaged settings that the operator has set too. Streamlit reads the rest of their files itself."""
+    """Find the packaged settings that the operator has set too. Streamlit reads the rest of their files itself."""
     packaged = _settings(APP_FOLDER)
     theirs: dict[str, Any] = {}
     for folder in (Path.home(), Path.cwd()):
@@ -43,7 +46,7 @@ def _settings(folder: Path) -> dict[str, Any]:
 
 
 def _flattened(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    """Named as the command line's parameters are, such as server_address."""
+    """Name each setting as the command line's parameters are, such as server_address."""
     settings: dict[str, Any] = {}
     for name, value in table.items():
         if isinstance(value, dict):

@@ -64,6 +64,12 @@ def test_cells_typed_into_a_dead_connection_are_sent_again_or_named(browser, add
         wait_until_back(visitor)
         assert values(visitor).marked("typed") == ["2,600", "2,601"]
 
+        network.is_up = False
+        button(visitor, "Remove my changes").click()
+        network.hang_up()
+        network.is_up = True
+        expect(banner(visitor)).to_contain_text("Check that it is shown")
+
         visitor.page.on("dialog", lambda warning: warning.accept())
         saved = visitor.page.url.removeprefix(f"{network.address}/")
         for text, then in (("2,602\n", saved), ("2,603\n", "?sample=macau")):

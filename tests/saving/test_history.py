@@ -106,7 +106,8 @@ def test_data_is_stored_once_and_deleting_erases_every_upload(tmp_path):
     for horizon in range(1, 6):
         change(workspace, horizon=horizon)
     workspace.record(own(upload=b"second upload"))
-    assert files(tmp_path)[0].read_bytes().count(b"first upload") == 1
+    with closing(sqlite3.connect(files(tmp_path)[0])) as database:
+        assert sum(content == b"first upload" for (content,) in database.execute("SELECT content FROM pieces")) == 1
     workspace.delete(workspace.id)
     assert (files(tmp_path), workspace.is_listed) == ([], False)
 
