@@ -18,6 +18,7 @@ from .models import Theta as Theta
 from .planning.driver_effect import driver_effect as driver_effect
 from .planning.event_effect import event_effect as event_effect
 from .reading import read as read
+from .saving.series import saved_series as saved_series
 from .series import Series as Series
 from .series.status import Status as Status
 from .series.totals import total as total

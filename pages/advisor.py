@@ -2,12 +2,14 @@ import streamlit as st
 
 from forecasting.models import DEFAULT_METHOD, Advisor
 from forecasting.models.advisor.model import NINE
-from forecasting.study import methods, results
+from forecasting.study import results
 from forecasting.study.charts import forecasts
 from forecasting.study.charts.advice import features, path
 from forecasting.study.sentences.accuracy import against_the_default, caveats, verdict
 from forecasting.study.sentences.advice import advice_finding, record_sentence
-from forecasting.ui import shell, state, tables
+from forecasting.study.tables import probabilities
+from forecasting.ui import comparing, downloads, shell, state, tables
+from forecasting.ui.choosing import forecast_with
 from forecasting.ui.display import caption, explained, finding, literal, show
 
 shell.enter()
@@ -19,8 +21,12 @@ if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advic
         with column:
             show(chart(advice), chart.__name__)
     with explained():
-        advisor, default = (methods.named(analysis, name) for name in (Advisor.name, DEFAULT_METHOD))
-        st.markdown(literal(against_the_default(advisor, default, analysis.series, "its blend")))
+        backtest = results.backtest(analysis, [Advisor.name, DEFAULT_METHOD])
+        st.markdown(literal(against_the_default(backtest, Advisor.name, "its blend")))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        forecast_with(advice.pick.name, "Forecast with its pick")
+        forecast_with(Advisor.name, "Forecast with its blend")
+        downloads.csv_button("Probabilities", probabilities, analysis, **tables.QUIET)
     caption(
         "The advisor chooses among nine simple methods, for a second opinion or for one that is easy to explain. "
         f"It plays no part in the default forecast. {record_sentence()}"
@@ -29,7 +35,7 @@ else:
     comparison = results.comparison_of(analysis, [*(model.name for model in NINE), Advisor.name, DEFAULT_METHOD])
     finding(verdict(comparison))
     show(forecasts.holdout_forecasts(comparison, with_ranges=None), "nine")
-    tables.errors_by_horizon(comparison, comparison.headline_metric)
+    comparing.errors_table(comparison, comparison.headline_metric)
     guide = (
         "The average miss up to each horizon; ★ marks the best. Here the advisor blends from the training data alone, "
         "so its weights may differ from the advice's."

@@ -2,9 +2,9 @@ import streamlit as st
 
 from forecasting.study import identifying, methods
 from forecasting.study.charts import identification
-from forecasting.study.sentences.identification import hardly_matters, reading
+from forecasting.study.sentences.identification import disagreement, hardly_matters, reading
 from forecasting.ui import gamma, members, shell, state, tuning
-from forecasting.ui.display import beside, explained, finding
+from forecasting.ui.display import beside, caption, explained, finding
 
 shell.enter()
 analysis = state.current()
@@ -37,7 +37,10 @@ with verdict, explained():
 finding(reading(view, outcome))
 with plots:
     gamma.overlay(identification.overlays(view, outcome, with_theory))
+    if why := disagreement(outcome, methods.suggestion(analysis).gamma):
+        caption(why)
+    tuning.correlations_table()
 if hardly_matters(view, outcome):
     with more:
-        tuning.textbook_button()
+        tuning.sample_button()
 members.say_if_one_series()

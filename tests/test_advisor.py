@@ -75,5 +75,5 @@ def test_too_short_a_series_is_told_the_length():
 
 def test_advise_prints_nine_rows_a_series():
     table = floorcast("advise", APP_FOLDER / "data" / "atlantic_city_win.csv").table
-    assert ",".join(table) == "series,group,method,probability"
+    assert ",".join(table) == "series,group,method,probability,method_title"
     assert table.groupby("series").probability.agg(["size", "sum"]).to_numpy() == pytest.approx(np.tile([9, 1], (9, 1)))

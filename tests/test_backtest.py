@@ -5,12 +5,28 @@ from statsmodels.tsa.exponential_smoothing.ets import ETSModel
 from statsmodels.tsa.forecasting.theta import ThetaModel
 
 from benchmarks.common import gaming_tasks, mape
-from forecasting import Combination, Ets, InputError, Naive, SeasonalNaive, Theta, backtest, compare
+from forecasting import (
+    Advisor,
+    AutoSarima,
+    Combination,
+    Ets,
+    InputError,
+    MovingAverage,
+    Naive,
+    SeasonalNaive,
+    Theta,
+    backtest,
+    compare,
+)
+from forecasting.evaluation.backtest import growing_backtest
 from forecasting.evaluation.significance import diebold_mariano
 from forecasting.models.base import refitted
 from forecasting.models.combination import Ingredient
+from forecasting.models.forecast import bounds_of
 from forecasting.models.rolling import Split
-from forecasting.study.sentences.accuracy import caveats, recommendation
+from forecasting.models.sarima.model import specification_of
+from forecasting.models.smoothing import Smoother
+from forecasting.study.sentences.accuracy import caveats
 from tests.made_up import changed, seasonal, series
 
 WALK = 100 + np.random.default_rng(0).normal(1, 1, 40).cumsum()
@@ -144,13 +160,6 @@ def test_diebold_mariano_is_not_clamped_and_falls_back_as_published():
     assert diebold_mariano(alternating, 2) == pytest.approx(stats.ttest_1samp(alternating, 0).pvalue)
 
 
-def test_recommendation():
-    assert "clearly beat every other" in recommendation(backtest(seasonal(120), [Naive(), SeasonalNaive()]))
-    assert recommendation(backtest(seasonal(120, growth=0), [Ets(), Theta(), Combination()])).startswith(
-        "No clear winner"
-    )
-
-
 def test_calibration_narrows_ranges_that_have_been_too_wide():
     noise = series(np.random.default_rng(0).normal(1000, 20, 96))
     own, calibrated = (
@@ -162,3 +171,47 @@ def test_calibration_narrows_ranges_that_have_been_too_wide():
 def test_default_on_the_gaming_suite(gaming_suite):
     tasks = gaming_tasks(gaming_suite)
     assert np.mean([mape(data, actual, Combination().fit(data).forecast(12).point) for data, actual in tasks]) < 6.0
+
+
+def test_sarima_is_searched_every_half_year_and_refitted_at_every_cutoff():
+    data = seasonal(96)
+    record = backtest(data, [AutoSarima()], cutoffs=4).records["sarima"]
+    assert record.split.cutoffs == (75, 78, 81, 84)
+    for cutoff, searched_at in zip(record.split.cutoffs, (75, 75, 81, 81), strict=True):
+        model = specification_of(AutoSarima().fit(data.head(searched_at)))
+        np.testing.assert_allclose(record.forecasts[cutoff].point, model.fit(data.head(cutoff)).forecast(12).point)
+
+
+def test_rows_come_as_they_finish():
+    rows = [list(so_far.records) for so_far in growing_backtest(seasonal(60), [Naive(), Theta()])]
+    assert rows == [["naive"], ["naive", "theta"]]
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("ratios", [False, True])
+def test_smoothing_with_seasons_is_statsmodels(seed, ratios):
+    values = seasonal(60, seed=seed).values / 1000
+    alpha, beta, gamma = np.random.default_rng(seed).uniform(0.05, 0.6, 3)
+    reference = ETSModel(
+        values,
+        trend="add",
+        seasonal="mul" if ratios else "add",
+        seasonal_periods=12,
+        initialization_method="known",
+        initial_level=1.0,
+        initial_trend=0.01,
+        initial_seasonal=np.full(12, float(ratios)),
+    )
+    expected = reference.smooth(np.array([alpha, alpha * beta, (1 - alpha) * gamma]))
+    own = Smoother(1.0, alpha, 0.01, beta, gamma=gamma, season=12, ratios=ratios)
+    np.testing.assert_allclose(own.run(values, 15), np.append(expected.fittedvalues, expected.forecast(15)))
+    best = reference.fit(disp=False)
+    assert np.mean((own.fitted_to(values, "alpha", "beta", "gamma").run(values, 0) - values) ** 2) < 1.001 * best.mse
+
+
+@pytest.mark.parametrize("model", [AutoSarima(gamma=0), Ets(), MovingAverage(), Advisor(), SeasonalNaive()], ids=str)
+def test_ranges_worked_out_directly_are_those_of_the_paths(model):
+    forecast = model.fit(seasonal(60)).forecast(14)
+    assert forecast.at_scores
+    for name, expected in bounds_of(forecast.paths, forecast.point).items():
+        np.testing.assert_allclose(forecast.bounds[name], expected)

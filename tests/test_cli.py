@@ -32,7 +32,7 @@ def test_what_is_skipped_for_one_reason_in_many_places_is_told_once(tmp_path):
 
 def test_compare_gives_pythons_numbers():
     table = floorcast("compare", *BORGATA, "--holdout", 16).table
-    assert ",".join(table) == "series,method,horizon,mse,rmse,mae,mape,smape,mase,measure,unit"
+    assert ",".join(table) == "series,method,horizon,mse,rmse,mae,mape,smape,mase,measure,unit,method_title"
     assert table.mse.tolist() == compare(read(CITY)["Borgata"], holdout=16).metrics.mse.tolist()
 
 

@@ -48,7 +48,7 @@ def test_undefined_errors_and_failed_methods_cannot_win():
     assert "needs at least 12 months" in comparison.failures["seasonal_naive"]
     assert not winners(comparison.by_horizon("mape")).any(axis=None)
     assert winners(comparison.by_horizon("mse")).sum(axis=1).to_dict() == {"seasonal_naive": 0, "naive": 2}
-    assert verdict(comparison).startswith("Naive wins")
+    assert verdict(comparison).startswith("Naive is best")
 
 
 def test_closed_months_are_not_scored():

@@ -32,10 +32,11 @@ from forecasting.reporting.exports import portfolio as portfolio_files
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
+from forecasting.study import results
 from tests.command import floorcast
 from tests.made_up import LAW, seasonal_values, series
+from tests.study.test_pages import SIZES, number, opened, sentence
 from tests.test_pages import checked, main_module_restored, tables, visit  # noqa: F401
-from tests.test_study import SIZES, number, opened, sentence
 
 MEASURES = ["series", "win", "tax"]
 FIGURE = re.compile(r"[+-]?(?:\$|MOP )?[\d,]+\.?(\d*)([KMBT]?)%?")
@@ -208,7 +209,9 @@ def test_a_scaled_samples_exports_show_what_its_pages_do(measure, downloads):
         taxed = files.sheet("Outlook in tax", "Tax, MOP millions")
         assert_reads_as(taxed[0]["Total"], text_rows(drawn)[1][2])
 
-    checked(visit(app, "compare").selectbox(key="metric").set_value("mae").run())
+    checked(
+        view(visit(app, "compare"), "compare", "Holdout").selectbox(key="compare tuning.metric").set_value("mae").run()
+    )
     errors = iter(files.sheet("Metrics", label(tables(app)[0])))
     for method, *by_horizon in text_rows(tables(app)[0])[1:]:
         for text, row in zip(by_horizon, errors, strict=False):
@@ -276,7 +279,8 @@ def test_one_step_errors_say_so():
     analysis = open_sample("macau").replace(study=STUDY, method="theta").with_setting("tuning.one_step", True)
     files = Exports(analysis_files.workbook(analysis), analysis_files.report(analysis))
     assert all(files.book[name]["A1"].value.endswith("one step ahead") for name in ("Metrics", "Holdout forecasts"))
-    assert "Errors in the holdout, one step ahead" in files.prose
+    fixed_origin = results.comparison_of(analysis).errors("mape")
+    assert f"{fixed_origin['sarima']:.2f}%" in files.prose  # the report's recommendation never rests on one-step errors
 
 
 def test_a_download_has_a_byte_order_mark_and_standard_output_has_none(downloads):

@@ -10,7 +10,6 @@ from forecasting.identification.suggest import Choice, suggest
 from forecasting.models import METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import Fit, Model, as_series, fitted
 from forecasting.models.sarima.fit import SarimaFit
-from forecasting.models.sarima.model import specification_of
 from forecasting.series import Series
 from forecasting.structural.cleaning import Cleaning
 
@@ -30,7 +29,7 @@ class TunedSarima(Model[SarimaFit]):
     title = Sarima.title
 
     settings: SarimaSettings = SarimaSettings()
-    holdout: int | None = None
+    holdout: int | None = None  # 0 settles them on all the data that it is fitted to
 
     @property
     def uses_drivers(self) -> bool:
@@ -54,7 +53,7 @@ class TunedSarima(Model[SarimaFit]):
         given, (gamma, d, seasonal_d) = self.settings, self.choice(training)
         if given.orders is None:
             search = AutoSarima(gamma=gamma, shift=given.shift, d=d, seasonal_d=seasonal_d, adjust=self.adjust)
-            return specification_of(fitted(search, training))
+            return search.specification(training)
         p, q, seasonal_p, seasonal_q = given.orders
         return Sarima(
             order=(p, d, q),
@@ -75,7 +74,8 @@ class TunedSarima(Model[SarimaFit]):
 
 
 def sarima_of(tuning: Tuning) -> TunedSarima:
-    return TunedSarima(settings=tuning.sarima, holdout=tuning.holdout, adjust=tuning.adjust)
+    adjust = tuning.adjust if tuning.sarima.adjust is None else tuning.sarima.adjust
+    return TunedSarima(settings=tuning.sarima.replace(adjust=None), holdout=tuning.holdout, adjust=adjust)
 
 
 def model_of(tuning: Tuning, method: str) -> Model[Fit]:

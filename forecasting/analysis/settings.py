@@ -1,7 +1,7 @@
 """An analysis' settings, grouped by what they configure. A setting of None is automatic."""
 
 from collections.abc import Iterable
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field
 
@@ -40,6 +40,7 @@ class SarimaSettings(Frozen):
     d: Differences | None = Field(None, title="d")
     seasonal_d: SeasonalDifferences | None = Field(None, title="D")
     orders: tuple[Order, Order, SeasonalOrder, SeasonalOrder] | None = Field(None, title="SARIMA orders")  # p, q, P, Q
+    adjust: bool | None = Field(None, title="SARIMA's values")  # None follows the setting of all the methods
     # These two are the search's to choose, and so apply only with orders by hand.
     drift: bool = False
     window: int | None = Field(None, ge=SHORTEST_WINDOW)
@@ -47,11 +48,8 @@ class SarimaSettings(Frozen):
     @classmethod
     def of(cls, model: Sarima) -> Self:
         (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = model.order, model.seasonal_order
-        same = {name: getattr(model, name) for name in cls.model_fields if name in Sarima.model_fields}
+        same = model.model_dump(include={"gamma", "shift", "adjust", "drift", "window"})
         return cls(d=d, seasonal_d=seasonal_d, orders=(p, q, seasonal_p, seasonal_q), **same)
-
-    def searched(self) -> Self:
-        return self.replace(orders=None, drift=False, window=None)
 
 
 class Tuning(Frozen):
@@ -62,6 +60,7 @@ class Tuning(Frozen):
     average: MovingAverage = Field(MovingAverage(), title="moving average")
     holdout: int | None = Field(None, ge=1, le=MAX_HORIZON, title="holdout")
     one_step: bool = Field(False, title="one step ahead")
+    metric: Literal["mse", "rmse", "mae", "mape", "smape", "mase"] = Field("mape", title="error measure")
     adjust: bool = Field(True, title="adjustment")
 
     def differences_from(self, other: "Tuning") -> list[str]:
@@ -76,7 +75,7 @@ class Tuning(Frozen):
     def only_for(self, method: str) -> "Tuning":
         """Without the settings that cannot change that method's forecast."""
         match method:
-            case Sarima.name:  # with orders by hand, the rest is suggested from what the holdout leaves
+            case Sarima.name:  # what is automatic is settled on what the holdout leaves
                 return Tuning(adjust=self.adjust, sarima=self.sarima, holdout=self.holdout)
             case NeuralNetwork.name:
                 return Tuning(adjust=self.adjust, network=self.network)
@@ -95,7 +94,7 @@ class Rivals(Frozen):
         return self.replace(pinned=tuple(dict.fromkeys((*self.pinned, *models))))
 
     def without(self, model: Sarima) -> Self:
-        return self.replace(pinned=[each for each in self.pinned if each != model])
+        return self.replace(pinned=[pin for pin in self.pinned if pin != model])
 
 
 class PortfolioSettings(Frozen):

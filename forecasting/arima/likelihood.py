@@ -29,6 +29,8 @@ _MOST_EVALUATIONS = 10_000
 _FIRST_STEP = 0.3  # with even scaling, this keeps the first steps from leaping to the edge of the region
 # The numerical Hessian's steps: small against a standard error, and large against rounding.
 _COEFFICIENT_STEP, _SLOPE_STEP = 3e-4, 1e-2
+_LARGEST_ROOT = 0.995  # of an inverse root that is still inside the unit circle
+BLOCKS = ("ar", "ma", "sar", "sma")  # R's names, in the order of `Orders`
 
 
 class Orders(NamedTuple):
@@ -208,6 +210,20 @@ class Estimate:
     @cached_property
     def coefficients(self) -> Floats:
         return kernel.coefficients(self.free, self.likelihood.shape(self.orders))
+
+    @property
+    def at_boundary(self) -> list[str]:
+        """The blocks that have a unit root. There the likelihood has no peak, so standard errors mean nothing."""
+        blocks = np.split(self.coefficients, list(accumulate(self.orders))[:-1])
+        return [
+            name
+            for name, block, sign in zip(BLOCKS, blocks, (-1, 1, -1, 1), strict=True)
+            if np.abs(np.roots(np.r_[1, sign * block])).max(initial=0) > _LARGEST_ROOT
+        ]
+
+    @property
+    def is_stationary(self) -> bool:
+        return not {"ar", "sar"} & set(self.at_boundary)
 
     @cached_property
     def _regression(self) -> tuple[Floats, Floats]:

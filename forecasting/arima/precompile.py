@@ -9,4 +9,6 @@ def precompile() -> None:
     count, steps = 9, 1
     values, differencing = np.sqrt(np.arange(float(count))), Differencing(1, 0, 1)
     estimate = Likelihood(values, np.zeros((0, count)), differencing).maximise(Orders(0, 0, 0, 0))
-    Projection(values, np.zeros((0, count + steps)), differencing, steps).of(estimate)
+    projection = Projection(values, np.zeros((0, count + steps)), differencing, steps)
+    projection.mean(estimate)
+    projection.error_factor(estimate)

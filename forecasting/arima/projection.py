@@ -19,11 +19,17 @@ class Projection:
         self._values = differencing.from_rest(np.append(interpolate(values), np.zeros(horizon)))
         self._regressors = np.reshape([differencing.from_rest(row) for row in regressors], (-1, len(self._values)))
 
-    def of(self, estimate: Estimate) -> tuple[Floats, Floats]:
-        """The mean of the values that follow, and F such that their errors are standard normal shocks @ F."""
+    def _filter(self, estimate: Estimate) -> tuple[Floats, Floats]:
+        shape = estimate.likelihood.shape(estimate.orders)
+        return kernel.filter_gains(estimate.coefficients, shape, self._polynomial, self._seen, self._unknown)
+
+    def mean(self, estimate: Estimate) -> Floats:
+        """The expected values that follow."""
         rest = self._values - estimate.slopes @ self._regressors[estimate.likelihood.kept]
-        shape, first = estimate.likelihood.shape(estimate.orders), len(rest) - self._horizon
-        ar, gains = kernel.filter_gains(estimate.coefficients, shape, self._polynomial, self._seen, self._unknown)
         # The future was entered as zeros, so its mean is how far those lie from their forecasts.
-        mean = kernel.predict(rest, ar, gains, self._skipped)[first : len(rest)] - rest[first:]
-        return mean, estimate.sigma * kernel.error_factor(ar, gains, first, self._horizon)
+        return (kernel.predict(rest, *self._filter(estimate), self._skipped)[: len(rest)] - rest)[-self._horizon :]
+
+    def error_factor(self, estimate: Estimate) -> Floats:
+        """F such that those values' errors are standard normal shocks @ F."""
+        first = len(self._values) - self._horizon
+        return estimate.sigma * kernel.error_factor(*self._filter(estimate), first, self._horizon)

@@ -49,22 +49,24 @@ def start_from(parent: Estimate, orders: Orders) -> np.ndarray:
     return start
 
 
-def search(likelihoods: list[Likelihood]) -> Estimate:
-    """`likelihoods` differ only in their regressors, and the first has the fewest. The result is only rough."""
+def search(likelihoods: list[Likelihood]) -> list[Estimate]:
+    """Give every candidate tried, roughly fitted, best first.
+
+    `likelihoods` differ only in their regressors, and the first has the fewest.
+    """
     plain, largest = likelihoods[0], largest_orders(likelihoods[0])
     best = plain.maximise(_SEEDS[0])
-    tried = {(plain, best.orders)}
+    tried = {(plain, best.orders): best}
     candidates = [(likelihoods[-1], Orders(*map(min, seed, largest))) for seed in _SEEDS]
     while True:
         parent = best
         for likelihood, orders in candidates:
             if (likelihood, orders) in tried or not affordable(likelihood, orders):
                 continue
-            tried.add((likelihood, orders))
-            found = likelihood.maximise(orders, [start_from(parent, orders)], _ROUGH)
+            found = tried[likelihood, orders] = likelihood.maximise(orders, [start_from(parent, orders)], _ROUGH)
             if found.aicc < best.aicc - _TIE:
                 best = found
         candidates = [(other, best.orders) for other in likelihoods]
         candidates += [(best.likelihood, orders) for orders in _neighbours(best.orders, largest)]
         if all(candidate in tried or not affordable(*candidate) for candidate in candidates):
-            return best
+            return sorted(tried.values(), key=lambda estimate: (estimate is not best, round(estimate.aicc / _TIE)))

@@ -19,7 +19,8 @@ from forecasting.reporting.tables import planning
 from forecasting.reporting.tables.budget import pace_row
 from forecasting.study import results
 from forecasting.study import tables as study_tables
-from forecasting.study.sentences.accuracy import caveats, recommendation
+from forecasting.study.recommendation import recommend
+from forecasting.study.sentences.accuracy import caveats
 
 
 class Result(NamedTuple):
@@ -51,7 +52,7 @@ def compare(analysis: Analysis) -> Result:
 def backtest(analysis: Analysis) -> Result:
     result = results.backtest(analysis)
     return Result(
-        study_tables.backtest_summary(analysis), [*caveats(result), recommendation(result), *_as_one(analysis)]
+        study_tables.backtest_summary(analysis), [*caveats(result), recommend(analysis).sentence, *_as_one(analysis)]
     )
 
 

@@ -21,8 +21,6 @@ class LazyModule:
         return value
 
 
-arima = LazyModule("pmdarima.arima")
-ets = LazyModule("statsmodels.tsa.exponential_smoothing.ets")
 holidays = LazyModule("holidays")
 kalman = LazyModule("forecasting.structural.model.kernel")
 kernel = LazyModule("forecasting.arima.kernel")
@@ -30,6 +28,6 @@ lapack = LazyModule("scipy.linalg.lapack")
 linalg = LazyModule("scipy.linalg")
 optimize = LazyModule("scipy.optimize")
 signal = LazyModule("scipy.signal")
+smoothing_kernel = LazyModule("forecasting.models.smoothing_kernel")
 special = LazyModule("scipy.special")
 stattools = LazyModule("statsmodels.tsa.stattools")
-theta = LazyModule("statsmodels.tsa.forecasting.theta")

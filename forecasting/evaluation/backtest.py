@@ -1,8 +1,9 @@
 """The rolling backtest: every method refitted at each of many cutoffs."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,10 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
 from forecasting.evaluation.past_forecasts import long_table
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.models.base import MAX_HORIZON, as_series, refitted
+from forecasting.models.base import MAX_HORIZON, Fit, Model, as_series, fitted, refitted
+from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import Models, keyed
-from forecasting.models.rolling import EIGHT_WEEKS, STRIDES_AHEAD, Replay, Split, stride
+from forecasting.models.rolling import EIGHT_WEEKS, STRIDES_AHEAD, Replay, Split, replay, stride
 from forecasting.series import Series
 
 CUTOFFS = 12  # three years of quarters
@@ -93,8 +95,7 @@ class Backtest:
 
     @cached_property
     def table(self) -> pd.DataFrame:
-        records = self.records.items()
-        return long_table(self.series, ((key, each) for key, record in records for each in record.forecasts.values()))
+        return long_table(self.series, self.records)
 
     @cached_property
     def errors_by(self) -> dict[str, pd.DataFrame]:
@@ -105,15 +106,24 @@ class Backtest:
         }
         methods = pd.Index(self.records, name="method")
         return {
-            what: pd.DataFrame([_mean_miss(each, axis) for each in self.records.values()], methods, columns)
+            what: pd.DataFrame([_mean_miss(record, axis) for record in self.records.values()], methods, columns)
             for axis, (what, columns) in enumerate(along.items())
         }
 
     @cached_property
-    def summary(self) -> pd.DataFrame:
-        """Best first. `p_value` is that of the difference from the best."""
+    def ranking(self) -> pd.DataFrame:
+        """Each method's error, best first, and the p-value of its difference from the best."""
         ranked = dict(sorted(self.records.items(), key=lambda pair: pair[1].miss))
-        best = next(iter(ranked.values()))
+        best, *others = ranked.values()
+        columns = {
+            "error": [record.miss for record in ranked.values()],
+            "p_value": [np.nan, *(p_value(best, record) for record in others)],
+        }
+        return pd.DataFrame(columns, pd.Index(ranked, name="method"))
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """The ranking, with each method's bias and how often its ranges held. The ranges take most of the time."""
         rows = [
             {
                 "error": record.miss,
@@ -121,33 +131,54 @@ class Backtest:
                 "coverage_80": _coverage(record, 80),
                 "coverage_95": _coverage(record, 95),
                 "forecasts": len(present(record.errors)),
-                "p_value": p_value(best, record),
             }
-            for record in ranked.values()
+            for record in map(self.records.__getitem__, self.ranking.index)
         ]
-        return pd.DataFrame(rows, pd.Index(ranked, name="method"))
+        return pd.DataFrame(rows, self.ranking.index).assign(p_value=self.ranking.p_value)
 
 
-_record = lru_cache(maxsize=64)(refitted)
+@runtime_checkable
+class Searching(Protocol):
+    """A model that chooses its own specification, which takes far longer than fitting it."""
+
+    def specification(self, training: Series) -> Model[Fit]: ...
+
+
+@lru_cache(maxsize=64)
+def _record(model: Model[Fit], split: Split) -> Replay:
+    """Refit at every cutoff. A search is repeated every half year, on the data known by then."""
+    if not isinstance(model, Searching):
+        return refitted(model, split)
+    interval, first = max(split.series.frequency.per_year // 2, 1), split.cutoffs[0]
+
+    def forecast(history: Series, horizon: int) -> Forecast:
+        due = len(history) - (len(history) - first) % interval
+        searched_at = min(cutoff for cutoff in split.cutoffs if cutoff >= due)
+        specification = model.specification(history.head(searched_at)).replace(calibrate=model.calibrate)
+        return fitted(specification, history).forecast(horizon, history)
+
+    return replay(split, forecast)
+
+
+def growing_backtest(
+    series: Series | pd.Series, models: Models | None = None, cutoffs: int = CUTOFFS, horizon: int | None = None
+) -> Iterator[Backtest]:
+    """Yield the backtest so far as each method finishes. The last one is whole."""
+    split, records, failures = backtest_split(as_series(series), cutoffs, horizon), {}, {}
+    if not np.isnan(split.actual).all():
+        for key, model in keyed(models).items():
+            if (record := _record(model, split)).failures:
+                failures[key] = record.failure
+            else:
+                records[key] = record
+            if records:
+                yield Backtest(split, dict(records), dict(failures))
+    if not records:
+        raise InputError("The backtest has nothing to score: no method ran, or its periods are not observed.")
 
 
 def backtest(
-    series: Series | pd.Series,
-    models: Models | None = None,
-    cutoffs: int = CUTOFFS,
-    progress: Callable[[float], object] = lambda done: None,
-    horizon: int | None = None,
+    series: Series | pd.Series, models: Models | None = None, cutoffs: int = CUTOFFS, *, horizon: int | None = None
 ) -> Backtest:
-    split, lineup = backtest_split(as_series(series), cutoffs, horizon), keyed(models)
-    records, failures = {}, {}
-    for number, (key, model) in enumerate(lineup.items(), 1):
-        record = _record(model, split)
-        if record.failures:
-            failures[key] = record.failure
-        else:
-            record.bound("lower_80")  # ranges take most of the time, so they are made while progress is shown
-            records[key] = record
-        progress(number / len(lineup))
-    if not records or np.isnan(split.actual).all():
-        raise InputError("The backtest has nothing to score: no method ran, or its periods are not observed.")
-    return Backtest(split, records, failures)
+    *_, whole = growing_backtest(series, models, cutoffs, horizon)
+    return whole

@@ -68,9 +68,7 @@ class Comparison:
 
     def table_of(self, *methods: str) -> pd.DataFrame:
         """With ranges. They take four more fits to calibrate, so they are made only when asked for."""
-        return long_table(
-            self.series, ((key, each) for key in methods for each in self.records[key].forecasts.values())
-        )
+        return long_table(self.series, {method: self.records[method] for method in methods})
 
     @property
     def table(self) -> pd.DataFrame:
@@ -98,6 +96,10 @@ class Comparison:
         """Over the whole holdout. A naive method keeps a tie, as it is no effort."""
         tied = [method for method, won in winners(self.by_horizon(metric)).iloc[:, -1].items() if won]
         return min(tied, key=lambda method: method not in BENCHMARKS, default=None)
+
+    def errors(self, metric: str) -> pd.Series:
+        """Each method's error over the whole holdout."""
+        return self.by_horizon(metric).iloc[:, -1]
 
     def by_horizon(self, metric: str) -> pd.DataFrame:
         errors = self.metrics[metric].to_numpy().reshape(len(self.methods), -1)

@@ -1,17 +1,19 @@
 """The one long table of past forecasts that every metric and chart is a view of."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from forecasting.models.forecast import BOUNDS, Forecast
+from forecasting.models.forecast import BOUNDS
+from forecasting.models.rolling import Replay
 from forecasting.series import Series
 
 
-def long_table(series: Series, forecasts: Iterable[tuple[str, Forecast]]) -> pd.DataFrame:
+def long_table(series: Series, records: Mapping[str, Replay]) -> pd.DataFrame:
     """A row for each method, cutoff and step. The actual is NaN where the period is not observed."""
     parts: dict[str, list[np.ndarray]] = {name: [] for name in ("method", "at", "step", "forecast", *BOUNDS)}
+    forecasts = ((method, forecast) for method, record in records.items() for forecast in record.forecasts.values())
     for method, forecast in forecasts:
         first = series.position(forecast.periods[0])
         steps = np.arange(1, min(len(forecast.point), len(series) - first) + 1)

@@ -11,8 +11,10 @@ def diebold_mariano(differences: Floats, overlap: int) -> float:
     R's dm.test. It is NaN where there are too few cutoffs to tell.
     """
     count = len(differences)
-    if count <= overlap + 1 or not differences.any():
+    if count <= overlap + 1:
         return np.nan
+    if not differences.any():
+        return 1.0
     centred = differences - differences.mean()
     covariances = np.array([centred[lag:] @ centred[: count - lag] for lag in range(overlap)]) / count
     variance = (covariances[0] + 2 * covariances[1:].sum()) / count

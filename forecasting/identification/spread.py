@@ -7,6 +7,7 @@ import numpy as np
 from forecasting.core.arrays import ROUNDING, Floats
 from forecasting.core.lazy import special
 from forecasting.identification.boxcox import automatic_shift
+from forecasting.series.units import p_value_words
 
 FEWEST_CYCLES = 3  # a line passes through any two
 _CYCLE_WITHOUT_SEASON = 4  # periods, by convention
@@ -16,10 +17,13 @@ _DECIMALS = 10  # so that rounding error cannot break a tie
 def complete_cycles(values: Floats, season: int) -> Floats:
     """The values of each cycle without a gap, a row a cycle, counted back from the end.
 
-    A cycle is a season (a year of months), or four periods where there is none.
+    A cycle is a season (a year of months), or four periods where there is none. A place in it that is mostly not
+    observed, such as a weekend without trading, is no part of it.
     """
     length = season if season > 1 else _CYCLE_WITHOUT_SEASON
     cycles = values[len(values) % length :].reshape(-1, length)
+    usual = 2 * np.isnan(cycles).sum(axis=0) <= len(cycles)
+    cycles = cycles[:, usual] if usual.any() else cycles
     return cycles[~np.isnan(cycles).any(axis=1)]
 
 
@@ -31,6 +35,11 @@ class RangeMean:
     ranges: Floats
     slope: float = np.nan
     p_value: float = np.nan
+
+    def __str__(self) -> str:
+        if np.isnan(self.slope):
+            return "too few complete cycles"
+        return f"slope {self.slope:z.2f}, {p_value_words(self.p_value)}"
 
     def line_at(self, means: Floats) -> Floats:
         return self.ranges.mean() + self.slope * (means - self.means.mean())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from forecasting.core.arrays import ROUNDING, Floats, difference
-from forecasting.core.lazy import arima, stattools
+from forecasting.core.lazy import stattools
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.spread import guerrero
 from forecasting.series import Series
@@ -19,7 +19,7 @@ _FEWEST_SEASONS = 2.5  # to spend one on a seasonal difference
 _FLAT = 1e-3  # a range, in standard deviations of the series before differencing
 
 _SIGNIFICANCE = 0.05  # the convention
-_DIFFERENCING_SIGNIFICANCE = 0.1  # looser, as one difference too few costs more than one too many
+_KPSS_LIMIT = 0.347  # at 10%: looser, as one difference too few costs more than one too many
 _KPSS_LOWEST, _KPSS_HIGHEST = 0.01, 0.1  # the ends of its table of p-values
 
 
@@ -49,7 +49,7 @@ def suggest(
         values = for_testing(series, BoxCox.of(series.observed, gamma, shift))
         if seasonal_d is None:
             long_enough = series.observed_count >= _FEWEST_SEASONS * season
-            seasonal_d = _seasonal_differences(values, season) if long_enough else 0
+            seasonal_d = int(long_enough and _testable(values) and seasonal_strength(values, season) > STRONG_SEASON)
         if d is None:
             d = _differences(difference(values, 0, seasonal_d, season), most=2 - seasonal_d)
     return Choice(gamma, d, seasonal_d)
@@ -65,26 +65,22 @@ def _testable(values: Floats) -> bool:
     return len(values) >= _FEWEST_TO_TEST and bool(np.ptp(values) > _FLAT)
 
 
-def _seasonal_differences(values: Floats, season: int) -> int:
-    """1 if OCSB finds a seasonal unit root, or if the seasons are strong, as OCSB passes a steady pattern."""
-
-    if not _testable(values):
-        return 0
-    if seasonal_strength(values, season) > STRONG_SEASON:
-        return 1
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return int(arima.nsdiffs(values, season, max_D=1))
-        except ValueError:  # OCSB's regression is singular on a series without noise
-            return 0
+def kpss_statistic(values: Floats) -> float:
+    """KPSS's statistic for a steady level. statsmodels gives the same, but takes longer to import than a backtest."""
+    count, centred = len(values), values - values.mean()
+    lags = int(4 * (count / 100) ** 0.25)  # R's short truncation
+    covariances = [(1 - lag / (lags + 1)) * centred[lag:] @ centred[:-lag] for lag in range(1, lags + 1)]
+    return float(np.sum(centred.cumsum() ** 2) / count / (centred @ centred + 2 * sum(covariances)))
 
 
 def _differences(values: Floats, most: int) -> int:
-
     if not _testable(values):
         return int(len(values) > 1 and np.ptp(values) > _FLAT)  # too short to test: the latest level is the safest
-    with warnings.catch_warnings(action="ignore"):
-        return int(arima.ndiffs(values, alpha=_DIFFERENCING_SIGNIFICANCE, max_d=most))
+    for d in range(most):
+        differenced = np.diff(values, d)
+        if np.ptp(differenced) < _FLAT or kpss_statistic(differenced) <= _KPSS_LIMIT:
+            return d
+    return most
 
 
 class Stationarity(NamedTuple):

@@ -1,12 +1,15 @@
 """What the Identify page shows for one choice of γ, d and D."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from forecasting.core.arrays import Floats, difference
 from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import Correlogram, correlogram
 from forecasting.identification.spread import RangeMean, range_mean
@@ -19,6 +22,20 @@ class View:
     series: Series
     choice: Choice
     shift: float | None = None
+
+    def at(self, **moved: Any) -> "View":
+        """The same values at another γ, d or D."""
+        return replace(self, choice=self.choice._replace(**moved))
+
+    @property
+    def differencings(self) -> list["View"]:
+        """The study's four choices of d and D, less those that leave too few values to correlate."""
+        views = [self.at(d=0, seasonal_d=0)]
+        for d, seasonal_d in [(1, 0), (0, 1), (1, 1)] if self.series.season > 1 else [(1, 0), (2, 0)]:
+            with suppress(InputError):
+                if (view := self.at(d=d, seasonal_d=seasonal_d)).correlogram:
+                    views.append(view)
+        return views
 
     @cached_property
     def transform(self) -> BoxCox:

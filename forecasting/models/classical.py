@@ -1,18 +1,16 @@
 """The classical methods that the advisor chooses among, besides the moving average."""
 
-import warnings
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.polynomial.polynomial import polyfit, polypow
 
 from forecasting.core.arrays import Floats
-from forecasting.core.lazy import ets, signal
+from forecasting.core.lazy import kernel
 from forecasting.models.smoothing import LEVEL_DECIMALS, Extrapolation, Smoother, Smoothing, fit_smoother, opening_line
 from forecasting.series import Series
 
-_LEAST_LEVEL = 1e-6  # statsmodels refuses multiplicative seasons unless every value is positive
 _BROWN_ALPHAS = (1, 2, 3, 5, 7, *range(10, 95, 5))  # in hundredths; finer where a step changes the memory most
 
 
@@ -62,38 +60,7 @@ class Holt(_Fitted):
 
     def _rule(self, levels: Floats, series: Series) -> tuple[Extrapolation, str]:
         found = fit_smoother(levels, trend=True)
-        return found, f"Smoothed trend, α = {found.alpha:.2f}, β = {found.beta:.3f}"
-
-
-class SeasonalSmoother(NamedTuple):
-    """Holt-Winters, starting from the seasonal indices that were taken out beforehand."""
-
-    start: tuple[float, float]
-    season: int
-    ratios: bool
-    parameters: tuple[float, ...] = ()  # α, β and γ
-
-    def model(self, levels: Floats) -> Any:
-        return ets.ETSModel(
-            np.maximum(levels, _LEAST_LEVEL) if self.ratios else levels,
-            trend="add",
-            seasonal="mul" if self.ratios else "add",
-            seasonal_periods=self.season,
-            initialization_method="known",
-            initial_level=self.start[0],
-            initial_trend=self.start[1],
-            initial_seasonal=np.full(self.season, float(self.ratios)),
-        )
-
-    def run(self, levels: Floats, horizon: int) -> Floats:
-        with warnings.catch_warnings(action="ignore"):
-            smoothed = self.model(levels).smooth(np.array(self.parameters))
-            return np.append(smoothed.fittedvalues, smoothed.forecast(horizon))
-
-    def carry(self, horizon: int) -> Floats:
-        alpha, beta, gamma = self.parameters
-        later = np.arange(1, horizon)
-        return np.append(1, alpha + beta * later + gamma * (later % self.season == 0))
+        return found, f"Smoothed trend, α = {found.alpha:.2f}, β = {found.alpha * found.beta:.3f}"
 
 
 class Winters(Holt):
@@ -106,16 +73,21 @@ class Winters(Holt):
         if series.season == 1 or len(levels) < 2 * series.season:
             rule, words = super()._rule(levels, series)
             return rule, f"{words}, with no seasons to adapt"
-        unfitted = SeasonalSmoother(opening_line(levels), series.season, series.is_positive)
-        found = unfitted.model(levels).fit(disp=False, return_params=True)
-        words = "Smoothed trend and seasons, α = {:.2f}, β = {:.3f}, γ = {:.2f}".format(*found)
-        return unfitted._replace(parameters=tuple(found)), words
+        level, slope = opening_line(levels)
+        unfitted = Smoother(level, 1.0, slope, season=series.season, ratios=series.is_positive)
+        found = unfitted.fitted_to(levels, "alpha", "beta", "gamma")
+        beta, gamma = found.alpha * found.beta, (1 - found.alpha) * found.gamma
+        return found, f"Smoothed trend and seasons, α = {found.alpha:.2f}, β = {beta:.3f}, γ = {gamma:.2f}"
 
 
 @cache
 def _power(weight: float, order: int) -> Floats:
     """The coefficients of (1 - weight B)^order."""
     return np.asarray(polypow([1, -weight], order), float)
+
+
+def _filtered(values: Floats, numerator: Floats, denominator: Floats) -> Floats:
+    return kernel.divide(np.convolve(values, numerator), denominator, len(values))
 
 
 class BrownSmoother(NamedTuple):
@@ -129,12 +101,10 @@ class BrownSmoother(NamedTuple):
         return self.start[0] + self.start[1] * np.arange(1, length + 1)
 
     def _integrate(self, errors: Floats) -> Floats:
-        return signal.lfilter(_power(1 - self.alpha, self.order), _power(1, self.order), errors)
+        return _filtered(errors, _power(1 - self.alpha, self.order), _power(1, self.order))
 
     def errors(self, levels: Floats) -> Floats:
-        return signal.lfilter(
-            _power(1, self.order), _power(1 - self.alpha, self.order), levels - self._line(len(levels))
-        )
+        return _filtered(levels - self._line(len(levels)), _power(1, self.order), _power(1 - self.alpha, self.order))
 
     def run(self, levels: Floats, horizon: int) -> Floats:
         errors = np.append(self.errors(levels), np.zeros(horizon))

@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import Field
 
 from forecasting.core.arrays import Floats, interpolate, root_mean_square
-from forecasting.models.base import Fit, Model
-from forecasting.models.forecast import normal_errors
+from forecasting.models.base import Model
+from forecasting.models.normal import NormalFit
+from forecasting.models.smoothing import seasonal_errors
 from forecasting.series import Series
 from forecasting.structural.seasonal import SeasonalIndices
 
@@ -17,7 +18,7 @@ _TIE = 1e-9  # the shorter window wins a difference that is only rounding
 
 
 @dataclass(frozen=True, eq=False)
-class MovingAverageFit(Fit):
+class MovingAverageFit(NormalFit):
     seasons: SeasonalIndices
     n: int
     errors: Floats  # one-step RMSE of the adjusted series for n = 1, 2, ...
@@ -31,12 +32,14 @@ class MovingAverageFit(Fit):
         adjusted = ", seasonally adjusted" if np.ptp(self.seasons.indices) else ""
         return f"Mean of the last {self.series.frequency.count(self.n)}{adjusted}"
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
+    def mean(self, history: Series, horizon: int) -> Floats:
         level = interpolate(self.seasons.remove(history.observed))[-self.n :].mean()
+        return self.seasons.restore(np.full(horizon, level), len(history))
+
+    def error_factor(self, history: Series, horizon: int) -> Floats:
         # Errors spread as for the exponential smoothing whose data is as old on average.
-        horizon, carried = shocks.shape[1], 2 / (self.n + 1)
-        factor = np.eye(horizon) + carried * np.triu(np.ones((horizon, horizon)), 1)
-        return self.seasons.restore(level + self.errors[self.n - 1] * normal_errors(shocks, factor), len(history))
+        factor = np.eye(horizon) + 2 / (self.n + 1) * np.triu(np.ones((horizon, horizon)), 1)
+        return seasonal_errors(self.errors[self.n - 1] * factor, self.seasons, len(history))
 
 
 def _best_window(errors: Floats) -> int:

@@ -4,32 +4,37 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from forecasting.core.arrays import Floats, by_season, root_mean_square
-from forecasting.models.base import Fit, Model
-from forecasting.models.forecast import normal_errors
+from forecasting.core.arrays import Floats, Ints, by_season, root_mean_square
+from forecasting.models.base import Model
+from forecasting.models.normal import NormalFit
 from forecasting.series import Series
 
 
 @dataclass(frozen=True, eq=False)
-class NaiveFit(Fit):
+class NaiveFit(NormalFit):
     lag: int
 
     @property
     def description(self) -> str:
         return "The last observed value" + (" of the same season" if self.lag > 1 else "")
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
+    def _sources(self, history: Series, horizon: int) -> Ints:
+        """The position of the value that each forecast repeats."""
         positions = np.where(np.isnan(history.observed), -1, np.arange(len(history)))
         latest = np.nan_to_num(by_season(positions, self.lag), nan=-1).max(axis=0).astype(int)
         latest[latest < 0] = latest.max()  # a season never observed
-        steps = len(history) + np.arange(shocks.shape[1])
-        season = steps % self.lag
+        return latest[(len(history) + np.arange(horizon)) % self.lag]
+
+    def mean(self, history: Series, horizon: int) -> Floats:
+        return history.observed[self._sources(history, horizon)]
+
+    def error_factor(self, history: Series, horizon: int) -> Floats:
         # Each season walks at random from its last observed value.
-        walked = np.ceil((steps - latest[season]) / self.lag)
-        covariance = np.minimum.outer(walked, walked) * np.equal.outer(season, season)
-        known = self.series.observed
+        steps, known = len(history) + np.arange(horizon), self.series.observed
+        walked = np.ceil((steps - self._sources(history, horizon)) / self.lag)
+        covariance = np.minimum.outer(walked, walked) * np.equal.outer(steps % self.lag, steps % self.lag)
         sigma = root_mean_square(known[self.lag :] - known[: -self.lag]) or np.nanstd(known)
-        return history.observed[latest[season]] + sigma * normal_errors(shocks, np.linalg.cholesky(covariance).T)
+        return sigma * np.linalg.cholesky(covariance).T
 
 
 class Naive(Model[NaiveFit]):

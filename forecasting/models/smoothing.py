@@ -1,17 +1,17 @@
 """Exponential smoothing of the seasonally adjusted series: ETS and Theta."""
 
-import warnings
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from math import log
+from typing import NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.polynomial.polynomial import polyfit
 
 from forecasting.core.arrays import ROUNDING, Floats, interpolate, root_mean_square
-from forecasting.core.lazy import ets, linalg, theta
-from forecasting.models.base import Fit, Model
-from forecasting.models.forecast import normal_errors
+from forecasting.core.lazy import linalg, optimize, smoothing_kernel
+from forecasting.models.base import Model
+from forecasting.models.normal import NormalFit
 from forecasting.series import Series
 from forecasting.structural.cleaning import recent_seasons
 from forecasting.structural.seasonal import SeasonalIndices
@@ -20,6 +20,10 @@ LEVEL_DECIMALS = 9  # levels are rounded, so that units cannot steer an optimise
 _FLAT = 1e-7  # a range of levels that is little more than that rounding
 _OPENING_VALUES = 10  # as in Hyndman's heuristic for the initial state
 _RECENT_LEVELS = 3  # their mean sizes the errors to come
+# The limits and starting values of α, β*, γ* and φ are those of statsmodels and R.
+_RATE_LIMITS = {"alpha": (1e-4, 0.9999), "beta": (1e-4, 0.9999), "gamma": (1e-4, 0.9999), "phi": (0.8, 0.98)}
+_FIRST_RATES = {"alpha": 0.1, "beta": 0.1, "gamma": 0.01, "phi": 0.98}
+_RATE_STEP = 1e-8  # for slopes by forward differences
 
 
 class Extrapolation(Protocol):
@@ -31,31 +35,46 @@ class Extrapolation(Protocol):
 
 
 class Smoother(NamedTuple):
-    """A level and a damped trend in error-correction form, with their values before the first period."""
+    """Exponential smoothing in component form, with its level and trend before the first period."""
 
     level: float
     alpha: float
     trend: float = 0.0
-    beta: float = 0.0
+    beta: float = 0.0  # the share of a change of level that goes into the trend
     phi: float = 1.0
+    gamma: float = 0.0
+    season: int = 1
+    ratios: bool = False
 
     def run(self, levels: Floats, horizon: int) -> Floats:
-        level, trend, forecasts = self.level, self.trend, []
-        for value in levels.tolist():
-            forecasts.append(level + self.phi * trend)
-            error = value - forecasts[-1]
-            level, trend = forecasts[-1] + self.alpha * error, self.phi * trend + self.beta * error
-        return np.append(forecasts, level + trend * self._trend_sums(horizon))
+        start, rates = np.array([self.level, self.trend]), np.array([self.alpha, self.beta, self.gamma, self.phi])
+        return smoothing_kernel.smooth(levels, horizon, start, rates, self.season, self.ratios)
 
     def carry(self, horizon: int) -> Floats:
-        return np.append(1, self.alpha + self.beta * self._trend_sums(horizon - 1))
+        later = np.arange(1, horizon)
+        seasonal = (1 - self.alpha) * self.gamma * (later % self.season == 0)
+        return np.append(1, self.alpha * (1 + self.beta * np.cumsum(self.phi**later)) + seasonal)
 
-    def _trend_sums(self, horizon: int) -> Floats:
-        return np.cumsum(self.phi ** np.arange(1, horizon + 1))
+    def fitted_to(self, levels: Floats, *rates: str) -> Self:
+        """Choose the named rates by least squares, which is the greatest likelihood under additive errors."""
+
+        def loss(point: Floats) -> float:
+            errors = levels - self._replace(**dict(zip(rates, point, strict=True))).run(levels, 0)
+            return log(errors @ errors + ROUNDING**2)
+
+        def loss_and_slopes(point: Floats) -> tuple[float, Floats]:
+            here = loss(point)
+            return here, np.array(
+                [loss(moved) - here for moved in point + _RATE_STEP * np.eye(len(point))]
+            ) / _RATE_STEP
+
+        start, limits = [_FIRST_RATES[rate] for rate in rates], [_RATE_LIMITS[rate] for rate in rates]
+        best = optimize.fmin_l_bfgs_b(loss_and_slopes, start, bounds=limits)[0]
+        return self._replace(**dict(zip(rates, best.tolist(), strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
-class SmoothingFit(Fit):
+class SmoothingFit(NormalFit):
     seasons: SeasonalIndices
     size: float
     rule: Extrapolation
@@ -65,19 +84,23 @@ class SmoothingFit(Fit):
     def description(self) -> str:
         return self.words + (", seasonally adjusted" if np.ptp(self.seasons.indices) else "")
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
-        levels, horizon = _levels(history, self.seasons, self.size), shocks.shape[1]
-        expected = self.rule.run(levels, horizon)
-        paths = expected[None, -horizon:]
-        if shocks.any():
-            # The errors of a positive series grow with its level.
-            scales = levels if self.series.is_positive else np.ones(len(levels))
-            errors = (levels - expected[:-horizon]) / np.where(
-                np.isnan(history.observed) | (scales <= 0), np.nan, scales
-            )
-            sigma = root_mean_square(errors[1 : len(self.series)]) * np.mean(scales[-_RECENT_LEVELS:])
-            paths = paths + sigma * normal_errors(shocks, np.triu(linalg.toeplitz(self.rule.carry(horizon))))
-        return self.seasons.restore(paths * self.size, len(history))
+    def mean(self, history: Series, horizon: int) -> Floats:
+        expected = self.rule.run(_levels(history, self.seasons, self.size), horizon)[-horizon:]
+        return self.seasons.restore(expected * self.size, len(history))
+
+    def error_factor(self, history: Series, horizon: int) -> Floats:
+        levels = _levels(history, self.seasons, self.size)
+        scales = levels if self.series.is_positive else np.ones(len(levels))  # a positive series' errors grow with it
+        errors = (levels - self.rule.run(levels, 0)) / np.where(
+            np.isnan(history.observed) | (scales <= 0), np.nan, scales
+        )
+        sigma = root_mean_square(errors[1 : len(self.series)]) * np.mean(scales[-_RECENT_LEVELS:]) * self.size
+        return seasonal_errors(sigma * np.triu(linalg.toeplitz(self.rule.carry(horizon))), self.seasons, len(history))
+
+
+def seasonal_errors(errors: Floats, seasons: SeasonalIndices, first: int) -> Floats:
+    """Turn errors of seasonally adjusted values into those of the values themselves."""
+    return errors if seasons.additive else seasons.restore(errors, first)
 
 
 def _levels(series: Series, seasons: SeasonalIndices, size: float) -> Floats:
@@ -96,8 +119,7 @@ class Smoothing(Model[SmoothingFit]):
         levels = _levels(series, seasons, size)
         if np.ptp(levels) < _FLAT:
             return SmoothingFit(series, seasons, size, Smoother(levels[0], 1.0), "A constant")
-        with warnings.catch_warnings(action="ignore"):
-            return SmoothingFit(series, seasons, size, *self._rule(levels, series))
+        return SmoothingFit(series, seasons, size, *self._rule(levels, series))
 
 
 def opening_line(levels: Floats) -> tuple[float, float]:
@@ -108,12 +130,12 @@ def opening_line(levels: Floats) -> tuple[float, float]:
 
 
 def fit_smoother(levels: Floats, trend: bool = False, damped: bool = False) -> Smoother:
-    """By statsmodels' ETS. The initial state is given, since estimating it takes ten times as long."""
+    """Start from the opening line, since estimating the initial state takes ten times as long."""
     level, slope = opening_line(levels)
-    trending = {"trend": "add", "damped_trend": damped, "initial_trend": slope} if trend else {}
-    model = ets.ETSModel(levels, initialization_method="known", initial_level=level, **trending)
-    alpha, *beta_and_phi = model.fit(disp=False, return_params=True).tolist()
-    return Smoother(level, alpha, slope if trend else 0.0, *beta_and_phi)
+    if not trend:
+        return Smoother(level, 1.0).fitted_to(levels, "alpha")
+    rates = ("alpha", "beta", "phi") if damped else ("alpha", "beta")
+    return Smoother(level, 1.0, slope).fitted_to(levels, *rates)
 
 
 class Ets(Smoothing):
@@ -146,5 +168,6 @@ class Theta(Smoothing):
         return 4
 
     def _rule(self, levels: Floats, series: Series) -> tuple[Smoother, str]:
-        slope, alpha = theta.ThetaModel(levels, period=1, deseasonalize=False).fit().params[["b0", "alpha"]]
+        slope = polyfit(np.arange(len(levels)), levels, 1)[1]
+        alpha = Smoother(levels[0], 1.0).fitted_to(levels, "alpha").alpha
         return Smoother(levels[0] - slope / 2, alpha, slope / 2), f"Half the linear trend, α = {alpha:.2f}"

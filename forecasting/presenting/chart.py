@@ -48,7 +48,9 @@ def past_title(series: Series) -> str:
 def amount_axis(series: Series, title: str = "") -> Spec:
     """For values multiplied by the unit's scale. The measure follows the title, as in "Total tax"."""
     unit = series.unit
-    words = f"{title} {unit.measure}" if title else unit.measure + f" a {series.frequency.noun}" * unit.adds_up
+    words = f"{title} {unit.measure}" if title else unit.measure
+    if unit.adds_up and not title:
+        words += f" a {series.frequency.noun}"
     ticks = {"tickprefix": text(unit.prefix), "ticksuffix": unit.suffix, "exponentformat": "B"}
     return {"title": words[0].upper() + words[1:], "separatethousands": True, **ticks}
 
@@ -112,6 +114,7 @@ class Chart:
             | (below if self.legend == "below" else {}),
             "hoverlabel": {"namelength": -1},
             "template": {},
+            "meta": {"title": self.alt},  # heads the picture that is saved
         }
         spec = {"data": self.traces, "layout": layout | self.layout}
         return go.Figure(spec) if validate else _ReadyToDraw(spec)

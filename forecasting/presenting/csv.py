@@ -3,6 +3,7 @@
 import pandas as pd
 from pandas.api.types import is_string_dtype
 
+from forecasting.models.lineup import title_of
 from forecasting.presenting.columns import with_unit_words
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -20,6 +21,8 @@ def to_download(table: pd.DataFrame) -> bytes:
 
 def to_csv(table: pd.DataFrame) -> str:
     table = with_unit_words(table)
+    if "method" in table:
+        table = table.assign(method_title=table.method.map(title_of))
     safe = table.copy(deep=False)
     for name, dtype in zip(table.columns, table.dtypes, strict=True):
         if is_string_dtype(dtype) and (cells := table[name].tolist()) != (defused := list(map(_defused, cells))):

@@ -35,6 +35,10 @@ class Wide(NamedTuple):
     notes: Sequence[str] = ()
 
 
+class Code(NamedTuple):
+    text: str
+
+
 def statement(message: object) -> str:
     """Without the closing advice, which is for someone at the dashboard."""
     return _ADVICE.sub("", str(message))

@@ -4,14 +4,7 @@ import pandas as pd
 
 from forecasting.presenting.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
 from forecasting.presenting.html import to_html
-from forecasting.series.units import DIGITS, Unit, digits_to_show, magnitude
-
-
-def _squared(value: float) -> str:
-    """In the square of a short unit: 159 M² is 159 millions squared, whose root is 12.6M."""
-    size, suffix = magnitude(value**0.5)
-    scaled = value / size**2
-    return (f"{scaled:,.0f}" if scaled >= 100 else f"{scaled:.3g}") + f" {suffix}²" * bool(suffix)
+from forecasting.series.units import DIGITS, Unit, digits_to_show
 
 
 def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
@@ -20,13 +13,13 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
         return "n/a"
     match holds(name):
         case "ratio":
-            return "< 0.01" if name == "p_value" and value < 0.01 else f"{value:.2f}"
+            return f"{value:.2f}" if name != "p_value" else "< 0.001" if value < 0.001 else f"{value:.3f}"
         case "share":
             return f"{value:.0%}"
         case "squared":
-            return _squared(value * unit.scale**2)
+            return f"{value * unit.scale**2:.3g}"
         case "percent":
-            places = 2 if "mape" in name else 0 if "chance" in name else 1
+            places = 2 if "mape" in name else 0 if "chance" in name or "coverage" in name else 1
             places += is_signed(name) and 0 < abs(value) < 0.1
             return f"{value:{'+' * bool(value and is_signed(name))}z.{places}f}%"
     if unit.suffix:

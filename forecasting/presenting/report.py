@@ -10,11 +10,11 @@ from plotly.offline import get_plotlyjs
 from forecasting.core.errors import InputError
 from forecasting.presenting.chart import Chart
 from forecasting.presenting.html import to_html
-from forecasting.presenting.parts import Table, Wide, statement, today
+from forecasting.presenting.parts import Code, Table, Wide, statement, today
 from forecasting.presenting.readable import readable
 from forecasting.series.periods import label
 
-Part: TypeAlias = str | list[str] | Chart | Table | Wide
+Part: TypeAlias = str | list[str] | Chart | Table | Wide | Code
 Sections = Mapping[str, Callable[[], Iterable[Part]]]
 _WIDTH = 700  # pixels; fits A4 and Letter
 _STYLE = f"""
@@ -30,9 +30,10 @@ th, td {{ padding: 3px 8px; border-bottom: 1px solid #dde2ea; text-align: left; 
 th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-row-group; }}
 .number {{ text-align: right; }} td.number {{ white-space: nowrap; }} td:first-child {{ min-width: 8rem; }}
 .note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
-figure {{ margin: 0; }} figure, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
+figure {{ margin: 0; }} figure, p, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
 .wide table {{ font-size: 10px; }} .wide :is(th, td) {{ padding: 3px; min-width: 0; }} .strong {{ font-weight: 700; }}
 .wide td.number {{ white-space: normal; }}
+pre {{ background: #f1f4f8; padding: 0.6rem; font-size: 11px; white-space: pre-wrap; break-inside: avoid; }}
 h2 + p {{ break-after: avoid; }}
 @page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; print-color-adjust: exact; }} }}
 """
@@ -49,14 +50,16 @@ def _html(part: Part) -> str:
     if isinstance(part, Wide):
         table = to_html(part.cells, part.cells.columns[1:], part.title, part.title, strong=part.strong)
         return f'<div class="wide">{table}</div><p class="note">{escape(" ".join(part.notes))}</p>'
+    if isinstance(part, Code):
+        return f"<pre>{escape(part.text)}</pre>"
     if isinstance(part, list):
-        return f"<ul>{''.join(f'<li>{escape(statement(item))}</li>' for item in part)}</ul>" * bool(part)
-    return f"<p>{escape(statement(part))}</p>" * bool(part)
+        return f"<ul>{''.join(f'<li>{escape(statement(item))}</li>' for item in part)}</ul>" if part else ""
+    return f"<p>{escape(statement(part))}</p>" if part else ""
 
 
-def to_report(subject: str, measure: str, last: pd.Period, sections: Sections) -> bytes:
+def to_report(subject: str, measure: str, last: pd.Period, sections: Sections, kind: str = "forecast") -> bytes:
     """A section that cannot be finished ends with the reason; one with nothing in it is left out."""
-    title, body = f"{subject}: forecast of {measure}", []
+    title, body = f"{subject}: {kind} of {measure}", []
     for heading, parts in sections.items():
         content = ""
         try:
@@ -64,7 +67,8 @@ def to_report(subject: str, measure: str, last: pd.Period, sections: Sections) -
                 content += _html(part)
         except InputError as error:
             content += _html(str(error))
-        body += [f"<section><h2>{escape(heading)}</h2>{content}</section>"] * bool(content)
+        if content:
+            body.append(f"<section><h2>{escape(heading)}</h2>{content}</section>")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
         f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>{escape(title)}</h1>"

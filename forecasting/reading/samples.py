@@ -65,12 +65,31 @@ def _macau() -> Dataset:
     )
 
 
+def _chile() -> Dataset:
+    names = "Chile / slot coin-in", "Chile / slot win", "Chile / table win"
+    series = tuple(
+        replace(series, name=name, unit=series.unit.replace(currency="CLP"), country="CL")
+        for name, series in zip(names, read(APP_FOLDER / "data" / "chile_casinos.csv").values(), strict=True)
+    )
+    credit = f"Superintendencia de Casinos de Juego, {_COMPILED} The casinos that report rise from 9 to 19."
+    return Dataset(series, title="Chile's casinos: coin-in and win", credit=credit, default=names[:1])
+
+
+def _nevada_sports() -> Dataset:
+    series = tuple(
+        replace(series, name=f"Nevada / {series.name.lower()}", unit=series.unit.replace(currency="$"))
+        for series in read(APP_FOLDER / "data" / "nevada_sports.csv").values()
+    )
+    credit = f"Nevada Gaming Control Board, {_COMPILED} January 2014, and April and May 2020, are missing."
+    return Dataset(series, title="Nevada sports betting", credit=credit, default=(series[0].name,))
+
+
 def _airline() -> Dataset:
     (passengers,) = _read("airline_passengers.csv", Unit(scale=1e3, kind="volume"))
     return Dataset(
         (replace(passengers, name="Airline passengers"),),
         title="Airline passengers (textbook)",
-        credit="Box and Jenkins' Series G, from pmdarima: the textbook case where γ matters.",
+        credit="Box and Jenkins' Series G, from pmdarima: the textbook's seasonal series.",
     )
 
 
@@ -80,11 +99,14 @@ def _keyed(make: Callable[[], Dataset]) -> Callable[[], Dataset]:
 
 
 FIRST, TEXTBOOK, MADE_UP = "atlantic-city", "airline", "made-up-days"
+CHILE, SPORTS = "chile", "nevada-sports"
 SAMPLES: dict[str, Callable[[], Dataset]] = {
     FIRST: _keyed(_atlantic_city),
     "nevada": _keyed(_nevada),
     "strip-and-reno": _keyed(_strip_and_reno),
     "macau": _keyed(_macau),
+    CHILE: _keyed(_chile),
+    SPORTS: _keyed(_nevada_sports),
     TEXTBOOK: _keyed(_airline),
     MADE_UP: cache(daily_casino),
 }

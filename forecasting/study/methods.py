@@ -1,8 +1,8 @@
-"""The models that an analysis' settings specify, and the training data that completes what is left automatic."""
+"""An analysis' methods as the study tests them, on its training data."""
 
 from typing import TypeVar
 
-from forecasting.analysis.analysis import Analysis
+from forecasting.analysis import Analysis
 from forecasting.analysis.methods import TunedSarima, model_of, sarima_of, training_of
 from forecasting.analysis.settings import SarimaSettings
 from forecasting.evaluation.holdout import holdout_length
@@ -24,14 +24,14 @@ def training(analysis: Analysis) -> Series:
     return training_of(analysis.series, analysis.tuning.holdout)
 
 
-def sarima(analysis: Analysis) -> TunedSarima:
-    """SARIMA as it is tested: whatever it is fitted to is its training data."""
-    return sarima_of(analysis.tuning).replace(holdout=0)
-
-
 def cleaning(analysis: Analysis) -> Cleaning | None:
-    """The adjustment of SARIMA's training data, if it is adjusted."""
-    return sarima(analysis).cleaning_of(training(analysis).completed)
+    """The adjustment of SARIMA's training data, or None if it takes the file's values."""
+    return sarima_of(analysis.tuning).cleaning_of(training(analysis).completed)
+
+
+def sarima(analysis: Analysis) -> TunedSarima:
+    """SARIMA as it is tested: on the values that Identify draws, and with no further holdout of its own."""
+    return sarima_of(analysis.tuning).replace(holdout=0, adjust=cleaning(analysis) is not None)
 
 
 def identified(analysis: Analysis) -> Series:
@@ -52,40 +52,56 @@ def sarima_as_fitted(analysis: Analysis) -> Sarima:
     return sarima(analysis).specification(training(analysis))
 
 
-def named(analysis: Analysis, method: str) -> Model[Fit]:
-    """The method as it is tested."""
-    return sarima(analysis) if method == Sarima.name else model_of(analysis.tuning, method)
-
-
-def as_set(analysis: Analysis, model: ModelType) -> ModelType:
-    return model if analysis.tuning.adjust else model.replace(adjust=False)
-
-
 def can_drift(analysis: Analysis) -> bool:
     """One difference turns a steady trend into a constant. With none there is a mean, and two remove it."""
     _, d, seasonal_d = choice(analysis)
     return d + seasonal_d == 1
 
 
+def with_sarima_values(analysis: Analysis, adjust: bool) -> Analysis:
+    """Choose adjusted values or the file's for SARIMA alone."""
+    return analysis.with_setting("tuning.sarima.adjust", None if adjust == analysis.tuning.adjust else adjust)
+
+
+def with_orders_by_hand(analysis: Analysis, by_hand: bool) -> Analysis:
+    """Fix the orders that the search found, or search them again. γ, d and D stay as they are."""
+    found = SarimaSettings.of(sarima_as_fitted(analysis)) if by_hand else SarimaSettings()
+    settings = analysis.tuning.sarima.replace(orders=found.orders, drift=found.drift, window=found.window)
+    return analysis.with_setting("tuning.sarima", settings)
+
+
 def with_sarima(analysis: Analysis, model: Sarima) -> Analysis:
-    """With that very model as the current one, set by hand."""
-    adjust = analysis.tuning.adjust if model.adjust == bool(cleaning(analysis)) else model.adjust
-    return analysis.replace(tuning=analysis.tuning.replace(sarima=SarimaSettings.of(model), adjust=adjust))
+    """Make that very model the current one."""
+    return with_sarima_values(analysis.with_setting("tuning.sarima", SarimaSettings.of(model)), model.adjust)
 
 
 def pinned(analysis: Analysis) -> dict[str, Sarima]:
-    """By label."""
+    """The pinned models by label."""
     found: dict[str, Sarima] = {}
     for model in analysis.rivals.pinned:
         found[free_key(model.label, found)] = model
     return found
 
 
-def compared(analysis: Analysis) -> dict[str, Model[Fit]]:
-    """The study's four, and then, unless the study is in force, the pinned models and the other methods."""
-    four = {name: named(analysis, name) for name in STUDY_METHODS}
-    if analysis.study:
-        return four
-    wanted = {model.name for model in COMPARED} | set(analysis.rivals.added)
-    pins = {label: model.replace(calibrate=True) for label, model in pinned(analysis).items()}
-    return four | pins | {name: named(analysis, name) for name in METHODS if name in wanted}
+def forecasting_with(analysis: Analysis, key: str) -> Analysis:
+    """Make a compared method or pinned model the one that forecasts."""
+    if model := pinned(analysis).get(key):
+        return with_sarima(analysis, model).replace(method=Sarima.name)
+    return analysis.replace(method=key)
+
+
+def as_set(analysis: Analysis, model: ModelType) -> ModelType:
+    return model if analysis.tuning.adjust else model.replace(adjust=False)
+
+
+def named(analysis: Analysis, key: str) -> Model[Fit]:
+    """A method or a pinned model as it is tested."""
+    if model := pinned(analysis).get(key):
+        return model.replace(calibrate=True)
+    return sarima(analysis) if key == Sarima.name else model_of(analysis.tuning, key)
+
+
+def compared(analysis: Analysis) -> list[str]:
+    """The keys of the study's four, the pinned models and, unless the study is in force, the other methods."""
+    wanted = set() if analysis.study else {model.name for model in COMPARED} | set(analysis.rivals.added)
+    return list(dict.fromkeys([*STUDY_METHODS, *pinned(analysis), *(name for name in METHODS if name in wanted)]))

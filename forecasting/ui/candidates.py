@@ -26,13 +26,9 @@ def pin_buttons() -> None:
     )
 
 
-def _close() -> None:
-    st.session_state.pop("open_pin", None)
-
-
 def _make_current(model: Sarima) -> None:
     state.change(lambda old: methods.with_sarima(old, model))
-    _close()
+    st.session_state.pop("open_pin", None)
 
 
 def _remove(model: Sarima) -> None:
@@ -43,12 +39,14 @@ def picker() -> Sarima | None:
     """Gives the pinned model that is open, if any."""
     if not (pinned := methods.pinned(state.current())):
         return None
-    label = st.session_state.get("open_pin")
+    # A pin stays open only until the current model changes, or its plots would pass for the new model's.
+    settings = state.current().tuning.sarima
+    label = st.session_state.get("open_pin", {}).get(settings)
     state.bound(
         st.selectbox,
         "Pinned model",
         label if label in pinned else None,
-        lambda chosen: st.session_state.update(open_pin=chosen),
+        lambda chosen: st.session_state.update(open_pin={settings: chosen}),
         options=list(pinned),
         format_func=lambda label: label.partition("ARIMA")[2],
         index=None,

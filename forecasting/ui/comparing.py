@@ -1,29 +1,42 @@
-"""The Compare page's two views."""
+"""The Compare page's views."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from time import monotonic
 
+import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from forecasting.evaluation.backtest import usual_horizons
+from forecasting.core.errors import InputError
+from forecasting.evaluation.backtest import Backtest, usual_horizons
 from forecasting.evaluation.holdout import Comparison
 from forecasting.evaluation.metrics import METRICS
 from forecasting.models import COMPARED, DEFAULT_METHOD, METHODS, STUDY_METHODS
 from forecasting.models.lineup import title_of
+from forecasting.presenting.columns import named
 from forecasting.study import methods, results
-from forecasting.study import tables as exports
+from forecasting.study import tables as study_tables
 from forecasting.study.charts import forecasts
 from forecasting.study.charts.backtest import backtest_errors
-from forecasting.study.sentences.accuracy import caveats, recommendation, verdict
+from forecasting.study.recommendation import RULE, evidence, recommend
+from forecasting.study.report import report
+from forecasting.study.sentences.accuracy import backtest_finding, backtest_guide, caveats, verdict
 from forecasting.ui import candidates, downloads, state, tables
-from forecasting.ui.display import beside, caption, finding, show
+from forecasting.ui.choosing import forecast_with
+from forecasting.ui.display import beside, caption, finding, literal, show
 
-_QUIET_SECONDS = 0.1  # no progress is shown for a result that is remembered
+_HINDSIGHT = (
+    "In the backtest, automatic settings are chosen again from earlier data. Pinned models and settings by hand stay "
+    "as they are, which flatters them."
+)
+_QUIET_SECONDS = 0.1  # a result that is remembered is drawn once, whole
 
 
 def _rivals() -> None:
+    candidates.picker()
     if state.current().study:
         return
-    candidates.picker()
     state.setting(
         st.multiselect,
         "More methods",
@@ -37,7 +50,7 @@ def _rivals() -> None:
 
 
 def _holdout_controls() -> str:
-    """Gives the error measure."""
+    """Draw the controls, and give the error measure."""
     state.setting(
         st.radio,
         "Forecast from",
@@ -49,13 +62,12 @@ def _holdout_controls() -> str:
             "before the one that it forecasts, without refitting."
         ),
     )
-    return st.selectbox(
+    return state.setting(
+        st.selectbox,
         "Error measure",
-        list(METRICS),
-        list(METRICS).index("mape"),
-        METRICS.__getitem__,
-        key="metric",
-        persist_state="session",
+        "tuning.metric",
+        options=list(METRICS),
+        format_func=METRICS.get,
         help=(
             "MAPE is the average miss in percent. MSE punishes large misses. "
             "MASE below 1 beats seasonal naive's error in training."
@@ -78,6 +90,12 @@ def _ranges_of(comparison: Comparison) -> str | None:
     )
 
 
+def errors_table(comparison: Comparison, metric: str) -> None:
+    tables.show_wide(study_tables.errors_by_horizon(comparison, metric))
+    rows = study_tables.of_holdout(comparison, comparison.metrics)
+    downloads.csv_button("Metrics", lambda _: rows, state.current(), **tables.QUIET)
+
+
 def holdout() -> None:
     analysis = state.current()
     controls, main = beside()
@@ -85,7 +103,6 @@ def holdout() -> None:
         metric = _holdout_controls()
         ranges_place = st.container()
         _rivals()
-        downloads.csv_button("Metrics", exports.metrics, analysis)
     comparison = results.comparison(analysis)
     finding(verdict(comparison, metric))
     with ranges_place:
@@ -94,16 +111,17 @@ def holdout() -> None:
     drawn = {*STUDY_METHODS, *methods.pinned(analysis), *analysis.rivals.added, DEFAULT_METHOD, best}
     with main:
         show(forecasts.holdout_forecasts(comparison, ranges, drawn), "forecasts")
-    tables.errors_by_horizon(comparison, metric)
+    errors_table(comparison, metric)
     guide = (
-        f"{METRICS[metric]} over the periods up to each horizon{', one step ahead' * comparison.one_step}; "
-        "★ marks the best. One holdout can flatter a method: choose by the rolling backtest."
+        f"{METRICS[metric]} over the periods up to each horizon{', one step ahead' if comparison.one_step else ''}; "
+        "★ marks the best. One holdout can flatter a method: “Recommendation” weighs it with the backtest."
     )
     caption(guide, *caveats(comparison))
     with (more := st.expander("Errors as a chart, and what was fitted", key="more results", on_change="rerun")):
         if more.open:
             show(forecasts.errors_by_horizon(comparison, metric), "errors")
-            tables.show_text(exports.as_fitted(analysis).rename(columns=str.capitalize), "Each method as fitted")
+            tables.show_text(study_tables.as_fitted(analysis), "Each method as fitted")
+            downloads.csv_button("Methods", study_tables.as_fitted, analysis, **tables.QUIET)
 
 
 def _backtest_horizon() -> None:
@@ -122,31 +140,67 @@ def _backtest_horizon() -> None:
         )
 
 
+def _show_rows_as_they_finish(title: str, rows_of: Callable[[Backtest], pd.DataFrame], place: DeltaGenerator) -> None:
+    began = monotonic()
+    for so_far in results.growing_backtest(state.current()):
+        rows = rows_of(so_far)
+        if monotonic() - began > _QUIET_SECONDS:
+            with place:
+                tables.show_readable(rows, f"{title} so far")
+
+
+def recommendation() -> None:
+    analysis = state.current()
+    controls, main = beside()
+    with controls:
+        _backtest_horizon()
+        _rivals()
+        st.download_button(
+            "Study report",
+            lambda: report(analysis),
+            "floorcast-study.html",
+            "text/html",
+            help="The whole study, from the series to the errors, with the Python that reproduces them. Prints to PDF.",
+            on_click="ignore",
+            icon=":material/download:",
+            width="stretch",
+        )
+    comparison, place, title = results.comparison_of(analysis), main.empty(), "Each method's average miss"
+    notes = caveats(comparison)
+    with suppress(InputError):  # the recommendation says why there is no backtest
+        _show_rows_as_they_finish(title, lambda so_far: evidence(comparison, so_far), place)
+        notes += caveats(results.backtest(analysis))
+    advised, sentence, table = recommend(analysis)
+    finding(sentence)
+    with place:
+        tables.show_readable(table, title)
+    with main:
+        st.markdown("**Forecast with**")
+        with st.container(horizontal=True, gap="xsmall"):
+            for key in table.method:
+                forecast_with(key, literal(title_of(key)), type="primary" if key == advised else "secondary")
+        caption(RULE, _HINDSIGHT, *dict.fromkeys(notes))
+        downloads.csv_button("Recommendation", lambda _: named(analysis.series, table), analysis, **tables.QUIET)
+
+
 def rolling() -> None:
     analysis = state.current()
     controls, main = beside()
     with controls:
         _backtest_horizon()
         _rivals()
-        downloads.csv_button("Backtest", exports.backtest_summary, analysis)
-        downloads.csv_button("Every forecast", exports.backtest_forecasts, analysis, type="tertiary")
-        progress = st.empty()
-    began = monotonic()
+        downloads.csv_button("Backtest", study_tables.backtest_summary, analysis)
+        downloads.csv_button("Every forecast", study_tables.backtest_forecasts, analysis, type="tertiary")
 
-    def show_progress(done: float) -> None:
-        if monotonic() - began > _QUIET_SECONDS:
-            progress.progress(done, "Refitting at each cutoff…")
+    def rows_of(backtest: Backtest) -> pd.DataFrame:
+        return study_tables.summary_of(backtest).drop(columns="series")
 
-    result = results.backtest(analysis, show_progress)
-    progress.empty()
-    finding(recommendation(result))
+    place, title = st.empty(), "Backtest, best first"
+    _show_rows_as_they_finish(title, rows_of, place)
+    backtest = results.backtest(analysis)
+    finding(backtest_finding(backtest))
     with main:
-        show(backtest_errors(result), "backtest")
-    tables.backtest_summary(result)
-    guide = (
-        f"Each method is refitted at {len(result.split.cutoffs)} cutoffs over all the data, and forecasts "
-        f"{result.series.frequency.count(result.split.horizon)}. Positive bias is forecasting too "
-        "high. Ranges use only what was known at their cutoff. "
-        "The p-value is Diebold and Mariano's, against the best."
-    )
-    caption(guide, *caveats(result))
+        show(backtest_errors(backtest), "backtest")
+    with place:
+        tables.show_readable(rows_of(backtest), title)
+    caption(backtest_guide(backtest), *caveats(backtest))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import local
 
 import streamlit as st
@@ -14,6 +15,9 @@ from forecasting.ui.browser import is_narrow
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _LINK_OR_ICON = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)", re.I)
+PUBLISHING_CSS, _PUBLISHING_JS = (
+    Path(__file__).with_name(f"publishing.{kind}").read_text("utf-8") for kind in ("css", "js")
+)
 _run = local()  # each script run has its own thread
 
 
@@ -23,6 +27,12 @@ def literal(text: str) -> str:
     Backslashes do not stop bare links or :icons:, which are found after unescaping; an invisible joiner does.
     """
     return _PUNCTUATION.sub(r"\\\g<0>", _LINK_OR_ICON.sub("\u2060", " ".join(text.split())))
+
+
+def offer_saving_and_copying() -> None:
+    """Put buttons on every chart and table that the page will draw."""
+    st.html(f"<style>{PUBLISHING_CSS}</style>")
+    st.html(f"<script>{_PUBLISHING_JS}</script>", unsafe_allow_javascript=True)
 
 
 def make_room_for_finding(page: str) -> None:

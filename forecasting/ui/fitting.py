@@ -3,16 +3,18 @@
 import streamlit as st
 
 from forecasting.evaluation.holdout import BENCHMARKS
-from forecasting.models import Combination
+from forecasting.models import Combination, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
 from forecasting.models.network.model import MOST_UNITS, TRAINING_SHARES
-from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER, specification_of
+from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER
 from forecasting.study import methods, results
-from forecasting.study import tables as exports
+from forecasting.study import tables as study_tables
 from forecasting.study.charts import diagnostics, forecasts
+from forecasting.study.sentences import fits
 from forecasting.study.sentences.accuracy import benchmarks, caveats, record
-from forecasting.ui import candidates, downloads, state, tables
+from forecasting.ui import candidates, comparing, downloads, state, tables
+from forecasting.ui.choosing import forecast_with
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 _LAG_RULES = {"season": "1 to a full season", "sparse": "1, 2 and a season", "autocorrelation": "By autocorrelation"}
@@ -27,17 +29,11 @@ _ORDERS = (
 def _order_controls() -> None:
     analysis = state.current()
 
-    def by_hand(on: bool) -> None:
-        if on:
-            state.change(lambda old: methods.with_sarima(old, methods.sarima_as_fitted(old)))
-        else:
-            state.put("tuning.sarima", state.current().tuning.sarima.searched())
-
     state.bound(
         st.toggle,
         "Orders by hand",
         analysis.tuning.sarima.orders is not None,
-        by_hand,
+        lambda by_hand: state.change(lambda old: methods.with_orders_by_hand(old, by_hand)),
         help="Off, the orders are searched by AICc. γ, d and D come from Identify.",
     )
     if (orders := analysis.tuning.sarima.orders) is None:
@@ -69,20 +65,20 @@ def sarima() -> None:
         _order_controls()
         candidates.pin_buttons()
         opened = candidates.picker()
+        forecast_with(opened.label if opened else Sarima.name, width="stretch")
     training = methods.training(analysis)
     with main, explained():
         model = opened or methods.sarima_as_fitted(analysis)
         fit = fitted(model, training)
         show(diagnostics.residuals(fit), "residuals")
-        caption(f"{'Pinned' if opened else 'Current'}: {specification_of(fit).label}. {fit.ljung_box}")
+        caption("Pinned:" if opened else "Current:", fits.sarima(fit))
         finding(record(model, training, f"{'the pinned' if opened else 'this'} SARIMA model"))
     with st.container() if analysis.rivals.pinned else main:  # several columns need the whole width
-        tables.sarima_models(exports.sarima_models(analysis), analysis.series.unit)
-        caption(
-            "Fitted on the training data. A t ratio beyond ±2 is significant. "
-            "AIC is ranked only among fits to the same values, at equal γ, d and D."
-        )
-        downloads.csv_button("Model table", exports.sarima_models, analysis, type="tertiary", width="content")
+        table = study_tables.printed_models(analysis)
+        with st.container(key="candidates"):
+            tables.show_wide(table)
+        caption(*table.notes)
+        downloads.csv_button("Model table", study_tables.sarima_models, analysis, **tables.QUIET)
 
 
 def network() -> None:
@@ -129,15 +125,12 @@ def network() -> None:
                 "It tends to overfit."
             ),
         )
+        forecast_with(NeuralNetwork.name, width="stretch")
     with main, explained():
         model = methods.as_set(analysis, analysis.tuning.network)
         fit = fitted(model, methods.training(analysis))
         show(diagnostics.network(fit), "network")
-        caption(
-            f"A {fit.description}. "
-            f"The best start stopped improving on unseen rows after epoch {fit.trainings[0].best_epoch}.",
-            fit.adjustment_note,
-        )
+        caption(fits.network(fit))
         finding(record(model, methods.training(analysis), "this network"))
 
 
@@ -161,11 +154,12 @@ def moving_average() -> None:
             "tuning.average.additive",
             help="Subtract the seasonal indices rather than divide by them.",
         )
+        forecast_with(MovingAverage.name, width="stretch")
     with main, explained():
         model = methods.as_set(analysis, analysis.tuning.average)
         fit = fitted(model, methods.training(analysis))
         show(diagnostics.moving_average(fit), "average")
-        caption(f"{fit.description}. A window of {fit.best_n} fits the training data best.")
+        caption(fits.moving_average(fit))
         finding(record(model, methods.training(analysis), "this moving average"))
 
 
@@ -173,7 +167,7 @@ def naive() -> None:
     comparison = results.comparison_of(state.current(), BENCHMARKS)
     finding(benchmarks(comparison))
     show(forecasts.holdout_forecasts(comparison, with_ranges=BENCHMARKS[-1]), "naive")
-    tables.errors_by_horizon(comparison, comparison.headline_metric)
+    comparing.errors_table(comparison, comparison.headline_metric)
     caption("The average miss up to each horizon of the holdout.", *caveats(comparison))
 
 
@@ -182,7 +176,8 @@ def combination() -> None:
     model = methods.as_set(analysis, Combination())
     fit = fitted(model, methods.training(analysis))
     show(forecasts.members(analysis.series, fit, max(methods.holdout(analysis), 1)), "members")
-    tables.show_text(exports.members(fit), "The members and how far each counts")
+    tables.show_text(study_tables.members(analysis), "The members and how far each counts")
+    downloads.csv_button("Members", study_tables.members, analysis, **tables.QUIET)
     caption(
         "The default forecast averages two views of the level, which share the structural model's seasons and ranges.",
         f"It is then made to agree with {fit.volume.series.name}, so it need not lie between them."

@@ -121,6 +121,9 @@ export default function ({ parentElement: root, data }) {
     const panels = frame.plots.map(() => add(plots, "svg", { role: "img" }));
     const size = { width: panels[0]?.clientWidth || 400, height: panels[0]?.clientHeight || 245 };
     frame.plots.forEach((plot, at) => DRAW[plot.kind](Object.assign(panels[at], { size }), plot, theory));
+    slider.details = data.caption;  // the buttons outlive this call, and their script may arrive after it
+    window.floorcastChartButtons?.(plots.parentElement, () => ({ parts: plots.children, title: `Identification at γ = ${slider.gamma}`, details: slider.details }));
+    window.floorcastChartButtons?.(root.querySelector(".errors"), () => ({ parts: root.querySelectorAll(".curve"), title: "Backtest error against Box-Cox γ", details: slider.details }));
   }
 
   // While the user is moving the handle, an answer to an earlier move must not pull it back.

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
+from forecasting.ui.display import PUBLISHING_CSS
+
 _HELP = "1 leaves the values as they are, and 0 takes logarithms. Lower it when the swings grow with the level."
 _HTML = f"""
 <div class="control">
@@ -11,11 +13,11 @@ _HTML = f"""
   <input id="gamma" type="range" min="0" step="1" title="{_HELP}" aria-description="{_HELP}">
   <div class="presets" role="group" aria-label="Gamma presets"></div>
   <div class="about">Backtest error by gamma, at this model's orders</div>
-  <svg class="curve" role="img"></svg>
+  <div class="errors"><svg class="curve" role="img"></svg></div>
   <div class="key"><span class="current">●</span> in use<br><span class="suggested">◆</span> suggested</div>
 </div>
 <p class="problem" role="status"></p>
-<div class="plots"></div>
+<div class="figure"><div class="plots"></div></div>
 """
 _CSS, _JS = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js"))
 _OVERLAYS_JS = """
@@ -28,7 +30,7 @@ export default function ({ data }) {
 
 def control(frames: dict[str, object]) -> None:
     """A move goes to the server through `browser.listen`."""
-    st.components.v2.component("gamma", html=_HTML, css=_CSS, js=_JS)(key="gamma", data=frames)
+    st.components.v2.component("gamma", html=_HTML, css=_CSS + PUBLISHING_CSS, js=_JS)(key="gamma", data=frames)
 
 
 def overlay(overlays: dict[str, object]) -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 
 from forecasting.core.home import APP_FOLDER
 from forecasting.ui import analyses, browser, controls, keeping, preview, startup, state, tuning, versions
-from forecasting.ui.display import explained, literal, make_room_for_finding
+from forecasting.ui.display import explained, literal, make_room_for_finding, offer_saving_and_copying
 from forecasting.ui.warm_up import warm_up
 
 
@@ -66,6 +66,7 @@ def run() -> None:
     _run.inside_app = True
     st.html(_STYLE)
     st.html(_ONE_CLICK, unsafe_allow_javascript=True)
+    offer_saving_and_copying()
     name = st.session_state.page = chosen.url_path or "data"
     keeping.restore()
     browser.listen(on_gamma=lambda gamma: tuning.move(gamma=gamma))

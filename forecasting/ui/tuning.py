@@ -1,24 +1,26 @@
 """The Identify page's controls, and the verdict on each move."""
 
 from contextlib import suppress
-from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.methods import sarima_of
 from forecasting.analysis.samples import open_sample
 from forecasting.core.errors import InputError
 from forecasting.evaluation.tuning import errors_by_gamma
 from forecasting.identification.suggest import Choice
 from forecasting.identification.view import View
-from forecasting.reading.samples import TEXTBOOK
+from forecasting.presenting.parts import Wide
+from forecasting.reading.samples import CHILE
 from forecasting.study import methods
+from forecasting.study import tables as study_tables
 from forecasting.study.identifying import Outcome
 from forecasting.study.sentences.accuracy import miss
 from forecasting.study.sentences.identification import values_drawn
-from forecasting.ui import state
-from forecasting.ui.display import caption, literal
+from forecasting.ui import downloads, state, tables
+from forecasting.ui.display import caption, explained, literal
 
 
 def values_and_shift(shift_place: DeltaGenerator) -> None:
@@ -26,12 +28,12 @@ def values_and_shift(shift_place: DeltaGenerator) -> None:
     state.bound(
         st.segmented_control,
         "Values",
-        state.current().tuning.adjust,
-        partial(state.put, "tuning.adjust"),
+        sarima_of(state.current().tuning).adjust,
+        lambda adjust: state.change(lambda old: methods.with_sarima_values(old, adjust)),
         options=(False, True),
         format_func=lambda adjust: "Adjusted" if adjust else "The file's",
         required=True,
-        help="Adjusted values have events and the calendar taken out. The choice holds for the models too.",
+        help="Adjusted values have events and the calendar taken out. SARIMA is fitted to the values drawn.",
     )
     with suppress(InputError):  # the page says why
         caption(values_drawn(state.current()))
@@ -52,10 +54,7 @@ def controls() -> None:
         on_click=_set,
         kwargs=dict.fromkeys(Choice._fields),
         disabled=methods.choice(analysis) == methods.suggestion(analysis),
-        help=(
-            "Apply Guerrero's γ, d by KPSS tests, and D by the OCSB test and the seasons' strength, "
-            "all from the training data."
-        ),
+        help=("Apply Guerrero's γ, d by KPSS tests, and D by the seasons' strength, all from the training data."),
     )
 
 
@@ -74,7 +73,7 @@ def _shift() -> None:
 
 
 def _set(**settings: float | None) -> None:
-    state.put("tuning.sarima", state.current().tuning.sarima.replace(**settings))
+    state.change(lambda old: old.with_setting("tuning.sarima", old.tuning.sarima.replace(**settings)))
 
 
 def move(**moved: float | None) -> None:
@@ -160,11 +159,21 @@ def backtest_error(outcome: Outcome) -> None:
     caption(f"{how}: {model.description.partition(', γ')[0]}.", explanation)
 
 
-def textbook_button() -> None:
+def sample_button() -> None:
     st.button(
         "Open a sample where gamma matters",
         icon=":material/school:",
         type="tertiary",
-        on_click=lambda: state.switch_to(open_sample(TEXTBOOK)),
-        help="The airline passengers, whose swings grow with their level. Your work stays as it is.",
+        on_click=lambda: state.switch_to(open_sample(CHILE)),
+        help="Chile's slot coin-in, where a needless logarithm about doubles the error. Your work stays as it is.",
     )
+
+
+def correlations_table() -> None:
+    with (folded := st.expander("The ACF and PACF as a table", key="correlations", on_change="rerun")), explained():
+        if folded.open:
+            titles = {"acf": "ACF", "acf_limit": "ACF's 95% limit", "pacf": "PACF", "pacf_limit": "PACF's 95% limit"}
+            rows = study_tables.correlations(state.current()).set_index("lag")[list(titles)].rename(columns=titles)
+            cells = rows.map("{:z.3f}".format, na_action="ignore").fillna("").rename_axis("Lag").reset_index()
+            tables.show_wide(Wide("Autocorrelations of the differenced training data", cells))
+            downloads.csv_button("Correlations", study_tables.correlations, state.current(), **tables.QUIET)

@@ -11,17 +11,18 @@ BARS = "svg[aria-label^='ACF'] rect"
 HELD_BACKTEST = """
 import os, time
 from forecasting.cli.commands import main
-from forecasting.evaluation.backtest import backtest
-from forecasting.models import METHODS
-from forecasting.study import results
+from forecasting.study import methods, results
 
-def held(analysis, progress):
+growing = results.growing_backtest
+
+def held(analysis):
+    first = next(growing(analysis))
     while os.path.exists("hold"):
-        progress(0.5)
+        yield first
         time.sleep(0.05)
-    return backtest(analysis.series, [METHODS["naive"], METHODS["sma"]])
 
-results.backtest = held
+methods.compared = lambda analysis: ["naive", "sma"]
+results.growing_backtest = held
 main()
 """
 
@@ -126,7 +127,7 @@ def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(browser, tmp_p
         before = chart.bounding_box()
         (tmp_path / "hold").touch()
         page.get_by_text("Study settings").click()
-        for progress in ("Fitting the methods…", "Refitting at each cutoff…"):
+        for progress in ("Fitting the methods…", "Backtest, best first so far"):
             expect(page.get_by_text(progress)).to_be_visible()
         assert chart.bounding_box() == before
 

@@ -1,3 +1,6 @@
+from pathlib import Path
+from xml.etree import ElementTree
+
 import pytest
 from playwright.sync_api import expect
 
@@ -24,7 +27,7 @@ def test_a_move_made_while_leaving_the_page_is_kept(visitor):
         slider.press(key)
         visitor.page.get_by_text("Next: Compare").dispatch_event("click")
         visitor.settle()
-        expect(visitor.page.locator("h5")).to_contain_text("holdout")
+        expect(visitor.page.locator("h5")).to_contain_text("backtest")
         visitor.go("Identify")
         expect(visitor.page.locator("output")).to_have_text(gamma)
     expect(visitor.page.locator("svg.curve .title")).to_have_text(
@@ -84,3 +87,36 @@ def test_the_plots_follow_the_handle_in_firefox(address, tmp_path):
         assert tab.until(error) == first_error  # nothing has reached the server yet
         tab.mouse({"type": "pointerUp", "button": 0})
         assert tab.until(f"{error} != {first_error!r} && {error} && find('output').textContent") == "1.50"
+
+
+def test_charts_save_and_tables_copy_and_the_view_outlasts_back(browser, address):
+    visitor = Visitor(browser, address, permissions=["clipboard-read", "clipboard-write"], color_scheme="dark")
+    page = visitor.page
+
+    def saved_words(host):
+        with page.expect_download() as download:
+            page.locator(host).get_by_role("button", name="SVG").click()
+        return set(ElementTree.parse(Path(download.value.path())).getroot().itertext())
+
+    visitor.open("identify?sample=chile")
+    assert {"Identification at γ = 1", "ACF", "PACF"} <= saved_words(".figure")
+    visitor.go("Compare")
+    page.get_by_role("radio", name="Holdout").click()
+    visitor.settle()
+    assert {"Chile / slot coin-in", "Volume a month", "CLP 400B", "SARIMA"} <= saved_words(".stPlotlyChart")
+    assert visitor.download("PNG").startswith(b"\x89PNG")
+
+    page.get_by_role("combobox", name="Error measure").click()
+    page.get_by_role("option", name="MASE").click()
+    visitor.settle()
+    visitor.go("Models")
+    for move in (page.go_back, page.reload):
+        move()
+        expect(page.locator("caption")).to_contain_text("MASE by horizon")
+    visitor.settle()
+    page.get_by_role("button", name="Copy").click()
+    rows = [line.split("\t") for line in page.evaluate("navigator.clipboard.readText()").splitlines()]
+    assert [cell for row in rows[1:] for cell in row] == [
+        cell.removeprefix("★ ") for cell in page.locator("td").all_text_contents()
+    ]
+    page.close()

@@ -36,6 +36,8 @@ def test_upload_tune_compare_download(visitor):
     assert drawn == pytest.approx(view.correlogram.acf.tolist(), abs=1e-3)
 
     visitor.go("Compare")
+    visitor.page.get_by_role("radio", name="Holdout").click()
+    visitor.settle()
     expect(visitor.page.get_by_role("table").first).to_contain_text(
         f"{study_results.comparison(expected).by_horizon('mape').loc['sarima', 3]:.2f}%"
     )

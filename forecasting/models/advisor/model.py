@@ -13,13 +13,13 @@ from forecasting.models import classical
 from forecasting.models.advisor.features import against_the_rest, shape_features
 from forecasting.models.advisor.networks import shipped
 from forecasting.models.base import Fit, Model
-from forecasting.models.combination import Member
 from forecasting.models.forecast import Forecast
 from forecasting.models.moving_average import MovingAverage
+from forecasting.models.normal import NormalFit
 from forecasting.models.rolling import Split, replay
 from forecasting.series import Series
 
-GROUPS: dict[str, tuple[Model[Fit], ...]] = {
+GROUPS: dict[str, tuple[Model[NormalFit], ...]] = {
     "flexible trend": (classical.Holt(), classical.Winters(), classical.BrownTriple()),
     "linear trend": (classical.BrownDouble(), classical.Regression(), classical.Drift()),
     "level": (classical.AdjustedNaive(), MovingAverage(), classical.SimpleSmoothing()),
@@ -32,7 +32,7 @@ _FEWEST_VALUES = 8  # leaves each method enough once some are held back
 
 
 class Evidence(NamedTuple):
-    fits: list[Fit]
+    fits: list[NormalFit]
     features: Floats  # the shape's, then each method's backtest error, then how far it strays from the others
     forecasts: Floats  # a row a method
 
@@ -61,25 +61,26 @@ def gather_evidence(series: Series) -> Evidence:
 
 
 @dataclass(frozen=True, eq=False)
-class Advice(Fit):
-    members: list[Member]
+class Advice(NormalFit):
+    fits: list[NormalFit]  # of the nine
+    weights: Floats
     features: Floats
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
-        """All members get the same shocks, so their errors do not cancel as if they were independent."""
-        return sum(member.weight * member.fit.simulate(history, shocks) for member in self.members)  # type: ignore[return-value]
+    def mean(self, history: Series, horizon: int) -> Floats:
+        return self.weights @ np.array([fit.mean(history, horizon) for fit in self.fits])
+
+    def error_factor(self, history: Series, horizon: int) -> Floats:
+        """All nine get the same shocks, so their errors do not cancel as if they were independent."""
+        return np.tensordot(self.weights, [fit.error_factor(history, horizon) for fit in self.fits], 1)
 
     @property
     def probabilities(self) -> pd.DataFrame:
         groups = [group for group, models in GROUPS.items() for _ in models]
-        rows = [
-            (group, model.name, member.weight) for group, model, member in zip(groups, NINE, self.members, strict=True)
-        ]
-        return pd.DataFrame(rows, columns=["group", "method", "probability"])
+        return pd.DataFrame({"group": groups, "method": [model.name for model in NINE], "probability": self.weights})
 
     @property
     def pick(self) -> Model[Fit]:
-        return NINE[int(np.argmax([member.weight for member in self.members]))]
+        return NINE[int(np.argmax(self.weights))]
 
     @property
     def description(self) -> str:
@@ -95,6 +96,4 @@ class Advisor(Model[Advice]):
 
     def _fit(self, series: Series) -> Advice:
         fits, features, forecasts = gather_evidence(series)
-        probabilities = shipped().selector.advise(features, forecasts).tolist()
-        members = [Member(model.title, fit, share) for model, fit, share in zip(NINE, fits, probabilities, strict=True)]
-        return Advice(series, members, features)
+        return Advice(series, fits, shipped().selector.advise(features, forecasts), features)

@@ -6,12 +6,10 @@ from itertools import product
 import numpy as np
 
 from forecasting.arima.likelihood import Estimate, Likelihood, Orders
-from forecasting.arima.projection import Projection
 from forecasting.arima.search import affordable, largest_orders, start_from
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
-from forecasting.models.base import Fit
-from forecasting.models.forecast import normal_errors
+from forecasting.models.normal import NormalFit
 from forecasting.models.sarima.fit import Setup
 from forecasting.models.sarima.model import SuggestedSarima
 from forecasting.series import Series
@@ -23,7 +21,7 @@ _DRIFT_SHARE = 0.7  # tuned across many series
 
 
 @dataclass(frozen=True, eq=False)
-class AverageFit(Fit):
+class AverageFit(NormalFit):
     setup: Setup  # with drift, where some estimates have it
     estimates: list[Estimate]
     weights: Floats
@@ -33,12 +31,15 @@ class AverageFit(Fit):
         d, seasonal_d, _ = self.setup.differencing
         return f"Mean of {len(self.estimates)} models at d = {d}, D = {seasonal_d}, γ = {self.setup.transform.gamma:g}"
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
-        horizon = shocks.shape[1]
-        projection = Projection(*self.setup.inputs(history, horizon), self.setup.differencing, horizon)
-        means, factors = zip(*map(projection.of, self.estimates), strict=True)
-        errors = normal_errors(shocks, np.tensordot(self.weights, factors, 1))
-        return self.setup.transform.invert(self.weights @ np.array(means) + errors)
+    def mean(self, history: Series, horizon: int) -> Floats:
+        return self.weights @ np.array(list(map(self.setup.projection(history, horizon).mean, self.estimates)))
+
+    def error_factor(self, history: Series, horizon: int) -> Floats:
+        factors = list(map(self.setup.projection(history, horizon).error_factor, self.estimates))
+        return np.tensordot(self.weights, factors, 1)
+
+    def untransformed(self, values: Floats) -> Floats:
+        return self.setup.transform.invert(values)
 
 
 class SarimaAverage(SuggestedSarima[AverageFit]):
@@ -61,7 +62,7 @@ class SarimaAverage(SuggestedSarima[AverageFit]):
         weights /= weights.sum()
         if len(setups) > 1:
             drifting = setups[1].likelihood(series)
-            best += [drifting.maximise(each.orders, [start_from(each, each.orders)], _TOLERANCE) for each in best]
+            best += [drifting.maximise(plain.orders, [start_from(plain, plain.orders)], _TOLERANCE) for plain in best]
             weights = np.append((1 - _DRIFT_SHARE) * weights, _DRIFT_SHARE * weights)
         return AverageFit(series, setups[-1], best, weights)
 

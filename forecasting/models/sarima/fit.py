@@ -7,14 +7,13 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.arima.likelihood import Differencing, Estimate, Likelihood
+from forecasting.arima.likelihood import BLOCKS, Differencing, Estimate, Likelihood
 from forecasting.arima.projection import Projection
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import LjungBox, ljung_box
-from forecasting.models.base import Fit
-from forecasting.models.forecast import normal_errors
+from forecasting.models.normal import NormalFit
 from forecasting.series import Series
 from forecasting.structural.drivers import driver_values
 
@@ -60,9 +59,12 @@ class Setup:
     def likelihood(self, series: Series) -> Likelihood:
         return Likelihood(*self.inputs(series), self.differencing)
 
+    def projection(self, history: Series, horizon: int) -> Projection:
+        return Projection(*self.inputs(history, horizon), self.differencing, horizon)
+
 
 @dataclass(frozen=True, eq=False)
-class SarimaFit(Fit):
+class SarimaFit(NormalFit):
     setup: Setup
     estimate: Estimate
 
@@ -98,6 +100,10 @@ class SarimaFit(Fit):
         return 2 * (self.parameter_count - self.loglik)
 
     @property
+    def bic(self) -> float:
+        return self.parameter_count * log(self.estimate.likelihood.count) - 2 * self.loglik
+
+    @property
     def sigma(self) -> float:
         return self.estimate.sigma * self.setup.transform.stretch
 
@@ -105,7 +111,7 @@ class SarimaFit(Fit):
     def coefficients(self) -> pd.DataFrame:
         """Estimate, standard error and t ratio by term, with R's names and signs."""
         estimate, transform = self.estimate, self.setup.transform
-        blocks = zip(("ar", "ma", "sar", "sma"), estimate.orders, strict=True)
+        blocks = zip(BLOCKS, estimate.orders, strict=True)
         names = [f"{block}{lag}" for block, order in blocks for lag in range(1, order + 1)]
         terms = [self.setup.terms[at] for at in estimate.likelihood.kept]
         table = pd.DataFrame(
@@ -127,12 +133,14 @@ class SarimaFit(Fit):
     def ljung_box(self) -> LjungBox:
         return ljung_box(self.estimate.residuals, self.series.season, sum(self.estimate.orders))
 
-    def simulate(self, history: Series, shocks: Floats) -> Floats:
-        horizon = shocks.shape[1]
-        mean, factor = Projection(*self.setup.inputs(history, horizon), self.setup.differencing, horizon).of(
-            self.estimate
-        )
-        return self.setup.transform.invert(mean + normal_errors(shocks, factor))
+    def mean(self, history: Series, horizon: int) -> Floats:
+        return self.setup.projection(history, horizon).mean(self.estimate)
+
+    def error_factor(self, history: Series, horizon: int) -> Floats:
+        return self.setup.projection(history, horizon).error_factor(self.estimate)
+
+    def untransformed(self, values: Floats) -> Floats:
+        return self.setup.transform.invert(values)
 
 
 def describe(order: tuple[int, ...], seasonal_order: tuple[int, ...] | None, gamma: float, drift: bool) -> str:

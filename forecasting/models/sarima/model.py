@@ -6,12 +6,12 @@ from typing import Annotated
 from pydantic import Field
 
 from forecasting.arima.likelihood import Orders
-from forecasting.arima.search import SPARE_VALUES, search
+from forecasting.arima.search import SPARE_VALUES, search, start_from
 from forecasting.core.arrays import difference, present
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import GAMMA_RANGE
 from forecasting.identification.suggest import suggest
-from forecasting.models.base import FitType, Model
+from forecasting.models.base import FitType, Model, fitted
 from forecasting.models.sarima.fit import SarimaFit, Setup, describe
 from forecasting.series import Series
 from forecasting.structural.seasonal import fill
@@ -80,7 +80,7 @@ class Sarima(_Identified):
             raise InputError("A yearly series has no seasons. Set the seasonal orders P, D and Q to 0.")
         series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
         setup = Setup.of(series, self.gamma, self.shift, d, seasonal_d, self.drift, self.window)
-        return SarimaFit(series, setup, setup.likelihood(series).maximise(Orders(p, q, seasonal_p, seasonal_q)))
+        return _estimated(series, setup, Orders(p, q, seasonal_p, seasonal_q))
 
 
 class SuggestedSarima(_Regression[FitType]):
@@ -103,19 +103,35 @@ class SuggestedSarima(_Regression[FitType]):
 
 
 class AutoSarima(SuggestedSarima[SarimaFit], _Identified):
-    """Searches the orders by AICc."""
+    """Searches the orders by AICc, among models whose AR terms are stationary."""
 
     def _fit(self, series: Series) -> SarimaFit:
-        setups = self.setups(series)
-        # Gaps slow the filter several times over, so a few are filled for ranking; the winner skips them exactly.
-        few_gaps = 0 < len(series) - series.observed_count <= _FILLED_SHARE * len(series)
-        ranked = replace(series, values=fill(series.observed, series.season), settled=True) if few_gaps else series
-        likelihoods = [setup.likelihood(ranked) for setup in setups]
-        best = search(likelihoods)
-        setup = setups[likelihoods.index(best.likelihood)]
-        exact = setup.likelihood(series) if few_gaps else best.likelihood
-        # From the same starts as `Sarima`, so that the same specification always gives the same fit.
-        return SarimaFit(series, setup, exact.maximise(best.orders))
+        setups, ranking = self.setups(series), _for_ranking(series)
+        likelihoods = [setup.likelihood(ranking) for setup in setups]
+        fits = (
+            _estimated(series, setups[likelihoods.index(candidate.likelihood)], candidate.orders)
+            for candidate in search(likelihoods)
+            if candidate.is_stationary
+        )
+        return next(fit for fit in fits if fit.estimate.is_stationary)  # the candidate without terms always is
+
+    def specification(self, training: Series) -> Sarima:
+        """The model with nothing left to suggest or search."""
+        return specification_of(fitted(self, training))
+
+
+def _for_ranking(series: Series) -> Series:
+    """Fill a few gaps, which slow the filter several times over, while orders or starting points are compared."""
+    if 0 < len(series) - series.observed_count <= _FILLED_SHARE * len(series):
+        return replace(series, values=fill(series.observed, series.season), settled=True)
+    return series
+
+
+def _estimated(series: Series, setup: Setup, orders: Orders) -> SarimaFit:
+    """The one way to a fit, so that the same specification gives the same estimates, whether told or searched."""
+    ranking = _for_ranking(series)
+    starts = None if ranking is series else [start_from(setup.likelihood(ranking).maximise(orders), orders)]
+    return SarimaFit(series, setup, setup.likelihood(series).maximise(orders, starts))
 
 
 def specification_of(fit: SarimaFit) -> Sarima:

@@ -10,6 +10,7 @@ from forecasting.models.network.model import NetworkFit
 from forecasting.models.sarima.fit import SarimaFit
 from forecasting.presenting.chart import MOST_POINTS, Chart, amount_axis, dates, season_names, time_axis
 from forecasting.presenting.colours import BLUE, GREEN, GREY, INK, ORANGE, PINK, tint
+from forecasting.study.charts.correlograms import draw_correlations
 
 
 def residuals(fit: SarimaFit) -> Chart:
@@ -22,19 +23,8 @@ def residuals(fit: SarimaFit) -> Chart:
     stems = np.column_stack([np.zeros(len(latest)), latest, np.full(len(latest), np.nan)])
     panel = chart.panel("Residuals", time_axis(fit.series), {"title": "Standard deviations"})
     panel.line(np.repeat(dates(latest.index), 3).tolist(), stems.ravel(), BLUE, width=1.3)
-    found, season = correlogram(standard.to_numpy(), fit.series.season), fit.series.season
-    lags = {
-        "title": f"Lag, {fit.series.frequency.noun}s",
-        "tick0": 0,
-        "dtick": season if 1 < season <= len(found.acf) / 2 else -(-len(found.acf) // 6),
-    }
-    panel = chart.panel(
-        "Residual ACF", lags, {"title": "Correlation", "range": [-1, 1], "dtick": 0.5, "hoverformat": ".2f"}
-    )
-    panel.band(found.lags.tolist(), -found.acf_band, found.acf_band, GREY, 0.25)
-    panel.bars(
-        found.lags, found.acf, [ORANGE if season > 1 and lag % season == 0 else BLUE for lag in found.lags], width=0.6
-    )
+    found = correlogram(standard.to_numpy(), fit.series.season)
+    draw_correlations(chart, "Residual ACF", fit.series, found.acf, found.noise_band)
     ordered = np.sort(present(standard.to_numpy()))
     normal = special.ndtri((np.arange(len(ordered)) + 0.5) / len(ordered))
     panel = chart.panel("Q-Q plot", {"title": "Normal quantile"}, {"title": "Residual"})

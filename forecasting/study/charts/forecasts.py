@@ -13,6 +13,13 @@ from forecasting.presenting.forecast_chart import draw_ranges, over_history
 from forecasting.series import Series
 
 
+def whole_series(series: Series, holdout: int) -> Chart:
+    chart, panel = over_history(series, "The series, with its holdout shaded", len(series), 320)
+    if holdout:
+        panel.shade(series.end - (holdout - 1), series.end, BLUE, 0.08, "Holdout")
+    return chart
+
+
 def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] | None = None) -> Chart:
     """The study's methods are drawn solid, pinned models dashed, and the rest dotted where any of those is drawn."""
     series, holdout = comparison.series, comparison.holdout
@@ -40,7 +47,7 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Chart:
     y = (
         amount_axis(series, f"{name} of")
         if metric in ("rmse", "mae")
-        else {"title": f"{name} of {series.unit.measure}", "ticksuffix": "%" * ("mape" in metric)}
+        else {"title": f"{name} of {series.unit.measure}", "ticksuffix": "%" if "mape" in metric else ""}
     )
     chart = Chart(f"{name} of each method by horizon", 300, legend="above")
     chart.layout["hovermode"] = "x unified"
@@ -60,8 +67,8 @@ def members(series: Series, fit: CombinationFit, horizon: int) -> Chart:
     chart, panel = over_history(series, "Each member's forecast of the holdout, and the default's", 3 * horizon, 380)
     if (start := fit.series.end + 1) <= series.end:
         panel.shade(start, series.end, BLUE, 0.05, "Holdout")
-    for each, width, dash in ((fit, 3, "solid"), *((member.fit, 1.6, "dot") for member in fit.members)):
-        forecast, method = each.forecast(horizon), each.model.name if each.model else ""
+    for part, width, dash in ((fit, 3, "solid"), *((member.fit, 1.6, "dot") for member in fit.members)):
+        forecast, method = part.forecast(horizon), part.model.name if part.model else ""
         panel.line(
             dates(forecast.periods),
             forecast.point * series.unit.scale,

@@ -3,9 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
@@ -22,10 +20,6 @@ GAMMAS = {step / 20 for step in range(-10, 31)} | set(STUDY_GAMMAS)
 Plots = Callable[[View], list[Sketch]]
 
 
-def _at(view: View, **moved: Any) -> View:
-    return replace(view, choice=view.choice._replace(**moved))
-
-
 def this_choice(view: View) -> list[Sketch]:
     title = f"Series at d = {view.choice.d}, D = {view.choice.seasonal_d}"
     return [
@@ -37,20 +31,20 @@ def this_choice(view: View) -> list[Sketch]:
 
 def four_gammas(view: View) -> list[Sketch]:
     plots = []
-    for each in (_at(view, gamma=gamma) for gamma in STUDY_GAMMAS):
+    for gamma in STUDY_GAMMAS:
+        moved = view.at(gamma=gamma)
         plots += [
-            sketches.over_time(f"Series at γ = {each.choice.gamma:g}", view.series, each.transformed),
-            sketches.range_mean(each),
+            sketches.over_time(f"Series at γ = {gamma:g}", view.series, moved.transformed),
+            sketches.range_mean(moved),
         ]
     return plots
 
 
 def four_differencings(view: View) -> list[Sketch]:
-    """Those that leave too few values are left out."""
-    plots = sketches.correlations(_at(view, d=0, seasonal_d=0), " at d = 0, D = 0")
-    for d, seasonal_d in [(1, 0), (0, 1), (1, 1)] if view.series.season > 1 else [(1, 0), (2, 0)]:
-        with suppress(InputError):
-            plots += sketches.correlations(_at(view, d=d, seasonal_d=seasonal_d), f" at d = {d}, D = {seasonal_d}")
+    plots = []
+    for differenced in view.differencings:
+        _, d, seasonal_d = differenced.choice
+        plots += sketches.correlations(differenced, f" at d = {d}, D = {seasonal_d}")
     return plots
 
 
@@ -69,6 +63,7 @@ def frames(plots: Plots, view: View, suggested: float) -> dict[str, object]:
     made = (_frame(plots, view.series, view.choice._replace(gamma=gamma), view.shift) for gamma in drawn)
     return {
         "subject": _subject(view),
+        "caption": f"{view.series.unit.label(scaled=True)} · d = {view.choice.d}, D = {view.choice.seasonal_d}",
         "gamma": view.choice.gamma,
         "gammas": gammas,
         "suggested": suggested,

@@ -13,7 +13,7 @@ from forecasting.identification.view import View
 from forecasting.presenting.chart import MOST_POINTS
 from forecasting.series import Series
 from forecasting.series.periods import label
-from forecasting.series.units import magnitude, p_value_words
+from forecasting.series.units import magnitude
 
 Sketch = dict[str, Any]
 
@@ -70,14 +70,13 @@ def range_mean(view: View) -> Sketch:
     spread, latest = view.range_mean, slice(-MOST_POINTS // 4, None)
     means, ranges = spread.means[latest], spread.ranges[latest]
     along, up = _Axis(means), _Axis(np.append(ranges, 0))
-    summary, line = "too few complete cycles", [list[int](), list[int]()]
+    line = [list[int](), list[int]()]
     if not np.isnan(spread.slope):
         ends = np.array([means.min(), means.max()])
-        summary = f"slope {spread.slope:.2f}, {p_value_words(spread.p_value)}"
         line = [along.place(ends), up.place(spread.line_at(ends))]
     return {
         "kind": "spread",
-        "title": f"Range-mean: {summary}",
+        "title": f"Range-mean: {spread}",
         "x": along.place(means),
         "y": up.place(ranges),
         "line": line,

@@ -1,9 +1,9 @@
-"""Which method is the more accurate. The holdout reports what happened; only the rolling backtest gives advice."""
+"""What happened in the holdout and the backtests. Advice comes from `study.recommendation` alone."""
 
 import numpy as np
 
 from forecasting.core.errors import InputError
-from forecasting.evaluation.backtest import Backtest, backtest_split, p_value
+from forecasting.evaluation.backtest import Backtest, p_value
 from forecasting.evaluation.holdout import BENCHMARKS, TIE, Comparison, winners
 from forecasting.evaluation.metrics import METRICS
 from forecasting.evaluation.tuning import tuning_record
@@ -11,10 +11,12 @@ from forecasting.identification.correlogram import SIGNIFICANT
 from forecasting.models import DEFAULT_METHOD, Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, refitted
 from forecasting.models.lineup import title_of
-from forecasting.models.rolling import Replay, Split
+from forecasting.models.rolling import Split
 from forecasting.presenting.readable import written
 from forecasting.series import Series
+from forecasting.series.units import p_value_words
 from forecasting.structural.disruptions import find_disruptions
+from forecasting.study.tables import written_errors
 
 WORTHWHILE = 0.1  # the share of an error that must be saved to be worth any effort
 
@@ -49,15 +51,16 @@ def verdict(comparison: Comparison, metric: str | None = None) -> str:
         return f"{name} is not defined on this holdout, as it would divide by zero. Choose another measure."
 
     def amount(method: str) -> str:
-        return written(overall[method], metric, comparison.series.unit)
+        return written_errors(comparison, metric).loc[method].iloc[-1]
 
     holdout = f"the {comparison.holdout}-{comparison.series.frequency.noun} holdout"
-    holdout += ", one step ahead" * comparison.one_step
+    if comparison.one_step:
+        holdout += ", one step ahead"
     if len(overall) > 1 and overall.max() <= overall.min() * (1 + TIE) + TIE:
-        return f"No method wins {holdout}: {name} is {amount(best)} for all."
-    sentence = f"{title_of(best)} wins {holdout}: its {name} is {amount(best)}"
+        return f"No method is best on {holdout}: {name} is {amount(best)} for all."
+    sentence = f"{title_of(best)} is best on {holdout}: its {name} is {amount(best)}"
     if (count := errors.shape[1]) > 1:
-        sentence += f", and it is best at {winners(errors).loc[best].sum()} of {count} horizons"
+        sentence += f", and it leads at {winners(errors).loc[best].sum()} of {count} horizons"
     naive = overall.filter(BENCHMARKS)
     if best in naive:
         return f"{sentence}. No model repaid the effort here."
@@ -65,7 +68,7 @@ def verdict(comparison: Comparison, metric: str | None = None) -> str:
         return f"{sentence}."
     rival = naive.idxmin()
     saving = 1 - overall[best] / overall[rival]
-    worth = "so the effort paid" if saving >= WORTHWHILE else "which hardly repays the effort"
+    worth = "so the effort paid in this one test" if saving >= WORTHWHILE else "which hardly repays the effort"
     shown = saving if saving >= WORTHWHILE else min(saving, WORTHWHILE - 0.01)  # never rounded up to the mark
     return f"{sentence}. That is {shown:.0%} less than {title_of(rival).lower()} ({amount(rival)}), {worth}."
 
@@ -74,61 +77,59 @@ def benchmarks(comparison: Comparison) -> str:
     metric = comparison.headline_metric
     misses = [
         f"{title_of(method).lower()} misses by {written(error, metric, comparison.series.unit)}"
-        for method, error in comparison.by_horizon(metric).iloc[:, -1].dropna().items()
+        for method, error in comparison.errors(metric).dropna().items()
     ]
     return f"The benchmarks that a model must beat: on the holdout, {' and '.join(misses) or 'neither can be scored'}."
 
 
-def _clearly_beats(one: Replay, other: Replay) -> bool:
-    return one.miss < other.miss and p_value(one, other) < SIGNIFICANT
+def backtest_finding(backtest: Backtest) -> str:
+    errors, split = backtest.ranking.error, backtest.split
+    best, naive = errors.index[0], errors[errors.index.isin(BENCHMARKS)]
+    sentence = f"{title_of(best)} has the smallest average miss in the backtest, {miss(errors[best], split)}"
+    if best in BENCHMARKS or naive.empty:
+        return f"{sentence}."
+    return f"{sentence}, against {miss(naive.iloc[0], split)} for {title_of(naive.index[0]).lower()}."
 
 
-def recommendation(backtest: Backtest) -> str:
-    """Names a winner only if it beats every other method by more than chance would."""
-    records, split = backtest.records, backtest.split
-    best, *others = ranked = backtest.summary.index.tolist()
-    record = (
-        f"{title_of(best)} had the smallest average miss, {miss(records[best].miss, split)} "
-        f"over {len(split.cutoffs)} cutoffs"
-    )
-    if not others:
-        return f"{record}, but no other method ran."
-    level = [other for other in others if not _clearly_beats(records[best], records[other])]
-    if not level:
-        return f"{record}, and clearly beat every other method here. Use it."
-    rivals = title_of(level[0]) + (f" and {len(level) - 1} more" if len(level) > 1 else "")
-    sentence = f"No clear winner. {record}, but its lead over {rivals} could be chance."
-    if DEFAULT_METHOD not in records:
-        return sentence
-    if better := [each for each in ranked if _clearly_beats(records[each], records[DEFAULT_METHOD])]:
-        return f"{sentence} {title_of(better[0])} did clearly beat the default, so prefer it here."
-    return f"{sentence} The default, {title_of(DEFAULT_METHOD)}, will do."
-
-
-def against_the_default(model: Model[Fit], default: Model[Fit], series: Series, subject: str) -> str:
-    """Two rows of the rolling backtest, judged by the same test."""
-    split = backtest_split(series)
-    own, other = (refitted(each, split) for each in (model, default))
-    if np.isnan(own.miss + other.miss):
-        raise InputError(f"There is no backtest of {subject}. {own.failure or other.failure}")
-    lead = "too close to call"
-    if _clearly_beats(own, other) or _clearly_beats(other, own):
-        lead = f"clearly {'better' if own.miss < other.miss else 'worse'}"
+def backtest_guide(backtest: Backtest) -> str:
+    split = backtest.split
+    cutoffs = "one cutoff" if len(split.cutoffs) == 1 else f"{len(split.cutoffs)} cutoffs"
     return (
-        f"In the rolling backtest {subject} misses by {miss(own.miss, split)}, "
-        f"against {miss(other.miss, split)} for the default forecast: {lead}."
+        f"Each method is refitted at {cutoffs} over all the data, and forecasts "
+        f"{split.series.frequency.count(split.horizon)} from what was known by then. Positive bias is forecasting too "
+        "high. The p-value is that of the difference from the best method."
+    )
+
+
+def against_the_default(backtest: Backtest, method: str, subject: str) -> str:
+    """Compare two rows of a backtest: a method's and the default's."""
+    if backtest.failures:
+        return f"There is no backtest of {subject} against the default. {next(iter(backtest.failures.values()))}"
+    own, default, split = backtest.records[method], backtest.records[DEFAULT_METHOD], backtest.split
+    if np.isnan(chance := p_value(own, default)):
+        lead = "too few cutoffs to test"
+    elif round(chance, 3) >= SIGNIFICANT:
+        lead = f"too close to call ({p_value_words(chance)})"
+    else:
+        lead = f"clearly {'better' if own.miss < default.miss else 'worse'} ({p_value_words(chance)})"
+    return (
+        f"In Compare's backtest, up to {split.series.frequency.count(split.horizon)} ahead, {subject} misses by "
+        f"{miss(own.miss, split)}, against {miss(default.miss, split)} for the default forecast: {lead}."
     )
 
 
 def record(model: Model[Fit], training: Series, subject: str) -> str:
     """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
-    benchmark = SeasonalNaive() if training.season > 1 else Naive()
     try:
-        own, other = (tuning_record(each, training) for each in (model, benchmark))
+        own = tuning_record(model, training)
     except InputError as error:
         return f"There is no telling how well {subject} forecasts. {error}"
+    split = own.split
+    cutoffs = "one cutoff" if len(split.cutoffs) == 1 else f"{len(split.cutoffs)} cutoffs"
+    has_season = 1 < training.season <= training.head(split.cutoffs[0]).observed_count
+    benchmark = SeasonalNaive() if has_season else Naive()
+    naive = refitted(benchmark, split)
     return (
-        f"From {len(own.split.cutoffs)} cutoffs inside the training data, {subject} misses by "
-        f"{miss(own.miss, own.split)} a {training.frequency.noun}, "
-        f"against {miss(other.miss, own.split)} for {benchmark.title.lower()}."
+        f"From {cutoffs} inside the training data, {subject} misses by {miss(own.miss, split)} "
+        f"a {training.frequency.noun}, against {miss(naive.miss, split)} for {benchmark.title.lower()}."
     )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.methods import sarima_of
 from forecasting.core.errors import InputError
 from forecasting.identification.correlogram import SIGNIFICANT
 from forecasting.identification.view import View
@@ -14,20 +15,21 @@ from forecasting.study.sentences.accuracy import WORTHWHILE, miss
 _LEVEL_SPAN_THAT_MATTERS = 1.5  # below this ratio of highest to lowest cycle, every γ is nearly a straight line
 # Box and Jenkins read these by eye; the figures are conventions.
 _EARLY_LAGS = 4  # orders seldom pass 3
-_STRONG, _LINGERING, _OVERDIFFERENCED = 0.5, 0.3, -0.6
+_STRONG, _LINGERING, _FAINT, _OVERDIFFERENCED = 0.5, 0.3, 0.15, -0.6
 
 
 def values_drawn(analysis: Analysis) -> str:
     if cleaning := methods.cleaning(analysis):
         left_out = cleaning.source.observed_count - cleaning.series.observed_count
-        changes = [
-            *[f"{cleaning.source.frequency.count(left_out)} of events left out"] * bool(left_out),
-            *["level shifts evened out"] * bool(cleaning.structure.shifts.any()),
-            *["the calendar taken out"] * bool(cleaning.structure.parts[Part.CALENDAR].any()),
-            *["the drivers' effect taken out"] * bool(cleaning.structure.parts[Part.DRIVERS].any()),
-        ]
+        made = {
+            f"{cleaning.source.frequency.count(left_out)} of events left out": left_out,
+            "level shifts evened out": cleaning.structure.shifts.any(),
+            "the calendar taken out": cleaning.structure.parts[Part.CALENDAR].any(),
+            "the drivers' effect taken out": cleaning.structure.parts[Part.DRIVERS].any(),
+        }
+        changes = [change for change, was_made in made.items() if was_made]
         return f"Adjusted values are drawn: {', '.join(changes) or 'nothing was found to adjust'}."
-    if analysis.tuning.adjust:
+    if sarima_of(analysis.tuning).adjust:
         return "The file's values are drawn, as leaving out the events would leave too few."
     return "The file's values are drawn."
 
@@ -45,14 +47,29 @@ def hardly_matters(view: View, outcome: Outcome | None) -> bool:
     return flat and view.level_span < _LEVEL_SPAN_THAT_MATTERS
 
 
+def disagreement(outcome: Outcome | None, suggested: float) -> str:
+    """Explain why the suggested γ is not the one with the least error. Empty if it is."""
+    errors = _usual_errors(outcome)
+    if outcome is None or suggested not in errors:
+        return ""
+    best, split = min(errors, key=errors.__getitem__), outcome.record.split
+    if miss(errors[best], split) == miss(errors[suggested], split):
+        return ""
+    return (
+        f"The suggested γ of {suggested:g} misses by {miss(errors[suggested], split)} and γ = {best:g} by "
+        f"{miss(errors[best], split)}: the range-mean rule only evens out the swings, while the error also turns on "
+        "how γ bends the trend, and on the luck of a few cutoffs."
+    )
+
+
 def reading(view: View, outcome: Outcome | None = None) -> str:
     try:
-        return f"{_read_gamma(view, outcome)} {_read_correlations(view)}"
+        return f"{read_gamma(view, outcome)} {read_correlations(view)}"
     except InputError:
         return "There is no pattern to read at these settings. The reason is under the handle."
 
 
-def _read_gamma(view: View, outcome: Outcome | None) -> str:
+def read_gamma(view: View, outcome: Outcome | None) -> str:
     spread, gamma = view.range_mean, view.choice.gamma
     if hardly_matters(view, outcome):
         return f"Gamma hardly matters here: the level varies by {view.level_span - 1:.0%}, too little for it to tell."
@@ -83,7 +100,7 @@ def _read_gamma(view: View, outcome: Outcome | None) -> str:
     return f"{seen}, but forecasts test better at another ({gain})."
 
 
-def _read_correlations(view: View) -> str:
+def read_correlations(view: View) -> str:
     found, season, (_, d, seasonal_d) = view.correlogram, view.series.season, view.choice
     acf, in_acf, in_pacf = found.acf, np.abs(found.acf) > found.acf_band, np.abs(found.pacf) > found.pacf_band
     fades_slowly = len(acf) >= _EARLY_LAGS and acf[0] > _STRONG and acf[:_EARLY_LAGS].min() > _LINGERING
@@ -105,6 +122,7 @@ def _read_correlations(view: View) -> str:
         words = f"The ACF cuts off after lag {q}, which points to MA({q})"
     else:
         words = f"The PACF cuts off after lag {p}, which points to AR({p})"
-    if has_season and in_acf[season - 1]:
+    # A short memory alone carries the ACF to the seasonal lag, so the PACF must show it too.
+    if has_season and in_acf[season - 1] and in_pacf[season - 1] and abs(found.pacf[season - 1]) > _FAINT:
         words += f"; lag {season} points to a seasonal {'MA' if acf[season - 1] < 0 else 'AR'} term"
     return f"{words}."

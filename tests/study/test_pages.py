@@ -15,7 +15,7 @@ import streamlit
 from scipy.special import boxcox
 from statsmodels.tsa.stattools import acf
 
-from forecasting import AutoSarima, MovingAverage, Naive, NeuralNetwork, Sarima, backtest, compare
+from forecasting import AutoSarima, MovingAverage, Naive, NeuralNetwork, Sarima, Theta, backtest, compare
 from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.settings import STUDY, STUDY_CANDIDATES
@@ -30,7 +30,7 @@ from forecasting.structural.cleaning import clean
 from forecasting.study import identifying, methods, results
 from forecasting.study import tables as exports
 from forecasting.study.charts.identification import this_choice
-from forecasting.study.sentences.accuracy import against_the_default, caveats, recommendation, verdict
+from forecasting.study.sentences.accuracy import caveats, verdict
 from forecasting.study.sentences.identification import reading
 from tests.made_up import seasonal, seasonal_values, series
 from tests.test_pages import checked, component, main_module_restored, sketches, start, tables, visit  # noqa: F401
@@ -47,6 +47,10 @@ def opened(analysis, page):
 
 def press(app, label):
     return checked(next(button for button in app.button if button.label == label).click().run())
+
+
+def view(app, name):
+    return checked(app.segmented_control(key="compare_view").set_value(name).run())
 
 
 def sentence(app):
@@ -145,44 +149,57 @@ def test_each_figure_is_pythons_for_the_settings_shown_and_each_download_is_its_
     assert shown.loc["Ljung-Box Q"].map(number).tolist() == pytest.approx(
         [fit.ljung_box[0], pin.ljung_box[0]], rel=5e-3
     )
-    for (_, drawn), (_, saved) in zip(
-        shown.iterrows(), downloaded("Model table").set_index("statistic").iterrows(), strict=True
-    ):
-        for one, other in zip(drawn, saved, strict=True):
-            assert one == other or (not one and pd.isna(other)) or number(one) == pytest.approx(float(other), rel=6e-3)
+    saved = downloaded("Model table").set_index("statistic")
+    for row, drawn in shown.iterrows():
+        for cell, (_, column) in zip(drawn, saved.items(), strict=True):
+            if parts := re.fullmatch(r"(\S+) \((\S+)\) \[(\S+)\]", cell):
+                figures = column[[row, f"{row} standard error", f"{row} t ratio"]].astype(float).tolist()
+                assert list(map(number, parts.groups())) == pytest.approx(figures, rel=6e-3, abs=6e-3)
+            elif cell != column[row] and (cell or pd.notna(column[row])):
+                assert number(cell) == pytest.approx(float(column[row]), rel=6e-3)
 
-    visit(app, "compare").radio(key="compare tuning.one_step").set_value(one_step).run()
-    models = {model.name: model if adjust else model.replace(adjust=False) for model in COMPARED}
+    view(visit(app, "compare"), "Holdout").radio(key="compare tuning.one_step").set_value(one_step).run()
+    others = analysis.tuning.adjust  # SARIMA's choice of values is its own
+    models = {model.name: model if others else model.replace(adjust=False) for model in COMPARED}
     models |= {
         "sarima": searched,
-        "sma": MovingAverage(n=n, adjust=adjust),
+        "sma": MovingAverage(n=n, adjust=others),
         STUDY_CANDIDATES[1].label: STUDY_CANDIDATES[1],
     }
     expected = compare(data, models, holdout, one_step)
     for key in (*STUDY_METHODS, STUDY_CANDIDATES[1].label):
         np.testing.assert_allclose(traces(app)[title_of(key)], expected.points(key) * scale)
     for metric in random.sample(list(METRICS), 3):
-        checked(app.selectbox(key="metric").set_value(metric).run())
+        checked(app.selectbox(key="compare tuning.metric").set_value(metric).run())
         errors = expected.by_horizon(metric).rename(index=title_of)
         shown, saved = cells(tables(app)[0]), downloaded("Metrics")
         in_money = scale ** {"mse": 2, "rmse": 1, "mae": 1}.get(metric, 0)
         np.testing.assert_allclose(shown.map(number).loc[errors.index], errors * in_money, rtol=6e-3, atol=6e-3)
         np.testing.assert_allclose(saved[metric], errors.loc[shown.index].to_numpy().ravel())
         best = errors.iloc[:, -1].idxmin()
-        assert sentence(app).startswith(f"##### {best} wins")
+        assert sentence(app).startswith(f"##### {best} is best on")
         assert f"its {METRICS[metric]} is {shown.loc[best].iloc[-1].removeprefix('★ ')}" in sentence(app)
         assert ("one step ahead" in sentence(app)) == ("forecast_from" in saved) == one_step
 
 
 def test_the_backtests_download_is_its_table(downloaded):
     app = opened(open_sample("airline").replace(study=STUDY), "compare")
-    checked(app.segmented_control(key="compare_view").set_value("Rolling backtest").run())
+    view(app, "Rolling backtest")
     shown, saved = cells(tables(app)[0]), downloaded("Backtest")
-    expected = backtest(AIRLINE, methods.compared(app.session_state.analysis)).summary
-    assert list(shown.index) == saved.method.map(title_of).tolist() == [title_of(key) for key in expected.index]
+    expected = backtest(
+        AIRLINE,
+        [
+            Sarima(order=(2, 1, 0), seasonal_order=(0, 1, 2), gamma=0.33),
+            STUDY.network.replace(adjust=False),
+            MovingAverage(n=6, adjust=False),
+            Naive(),
+        ],
+    ).summary
+    assert list(shown.index) == saved.method_title.tolist() == [title_of(key) for key in expected.index]
     assert shown["Average miss"].map(number).tolist() == pytest.approx(saved.error.tolist(), abs=0.006)
     assert saved.error.tolist() == pytest.approx(expected.error.tolist())
-    assert "default" not in sentence(app)
+    assert shown["Inside 80% range"].map(number).tolist() == saved.coverage_80_percent.round().tolist()
+    assert "default" not in sentence(view(app, "Recommendation"))
 
 
 def test_the_airline_sample_opens_on_the_textbooks_plots_and_model():
@@ -194,12 +211,6 @@ def test_the_airline_sample_opens_on_the_textbooks_plots_and_model():
     assert not [button for button in app.button if "gamma matters" in button.label]
     app.toggle(key="theory").set_value(True).run()
     assert component(app, "overlays")["theory"]["ACF"][0] == pytest.approx(sketches(app)[0]["bars"][0], abs=0.05)
-
-
-def test_one_click_opens_the_sample_where_gamma_matters():
-    app = visit(start(), "identify")
-    assert "hardly matters" in sentence(app)
-    assert press(app, "Open a sample where gamma matters").session_state.analysis == open_sample("airline")
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != MADE_UP])
@@ -252,6 +263,7 @@ def test_orders_by_hand_start_from_the_model_shown(data):
     assert app.toggle(key="models tuning.sarima.drift").value == ("with drift" in before[0][0].replace("\xa0", " "))
     by_hand, searched = (results.comparison_of(each, ["sarima"]) for each in (app.session_state.analysis, analysis))
     assert by_hand.metrics.equals(searched.metrics)
+    assert app.toggle(key="models Orders by hand").set_value(False).run().session_state.analysis == analysis
 
 
 def test_a_pin_is_opened_made_current_and_removed():
@@ -259,7 +271,11 @@ def test_a_pin_is_opened_made_current_and_removed():
     pin = STUDY_CANDIDATES[1]
     app.selectbox(key="models Pinned model").set_value(pin.label).run()
     assert "the pinned SARIMA model" in sentence(app)
-    assert methods.sarima_as_fitted(press(app, "Make current").session_state.analysis) == pin
+    before, after = app.session_state.analysis, press(app, "Make current").session_state.analysis
+    assert methods.sarima_as_fitted(after) == pin
+    assert [key for key in methods.compared(after) if methods.named(after, key) != methods.named(before, key)] == [
+        "sarima"
+    ]
     visit(app, "compare").selectbox(key="compare Pinned model").set_value(pin.label).run()
     assert pin.label in cells(tables(app)[0]).index
     assert pin.label not in cells(tables(press(app, "Remove"))[0]).index
@@ -272,7 +288,8 @@ def test_the_study_settings_are_a_view_and_the_analysts_tuning_comes_back():
     )
     app = opened(own, "compare")
     app.toggle(key="compare Study settings").set_value(True).run()
-    assert list(cells(tables(app)[0]).index) == ["SARIMA", "Neural network", "Moving average", "Naive"]
+    shown = list(cells(tables(view(app, "Holdout"))[0]).index)
+    assert shown == ["SARIMA", "Neural network", "Moving average", "Naive", STUDY_CANDIDATES[0].label]
     app.sidebar.number_input[0].set_value(12).run()
     assert app.toggle(key="compare Study settings").set_value(False).run().session_state.analysis == own
 
@@ -306,10 +323,44 @@ def test_advice_on_gamma_is_given_beside_the_backtest(curve, words):
     assert words in said
 
 
-def test_the_advisor_and_the_backtest_judge_alike():
-    data, rival, default = seasonal(120), MovingAverage(), Naive()
-    assert against_the_default(rival, default, data, "it").endswith("clearly better.")
-    assert against_the_default(default, rival, data, "it").endswith("clearly worse.")
-    result = backtest(data, {"sma": rival, "twin": rival, "combination": default})
-    assert "Moving average did clearly beat the default" in recommendation(result)
-    assert f"{result.summary.error['sma']:.2f}%" in against_the_default(rival, default, data, "it")
+def test_one_click_opens_real_coin_in_where_a_needless_logarithm_costs():
+    app = visit(start(), "identify")
+    assert "hardly matters" in sentence(app)
+    assert press(app, "Open a sample where gamma matters").session_state.analysis == open_sample("chile")
+    curve = {gamma: error for gamma, error, _ in component(app, "overlays")["curve"]}
+    assert curve[0] > 1.5 * curve[1]
+
+
+def test_the_correlations_table_and_its_download_are_the_bars_drawn(downloaded):
+    app = opened(open_sample("airline"), "identify")
+    app.session_state["correlations"] = True
+    shown, saved = cells(tables(checked(app.run()))[0]), downloaded("Correlations")
+    for plot, name in zip(sketches(app), ("ACF", "PACF"), strict=False):
+        assert shown[name].astype(float).tolist() == plot["bars"] == saved[name.lower()].round(3).tolist()
+
+
+def test_an_open_pin_closes_when_the_current_model_changes():
+    app = opened(open_sample("airline").with_setting("rivals.pinned", STUDY_CANDIDATES[:1]), "models")
+    app.selectbox(key="models Pinned model").set_value(STUDY_CANDIDATES[0].label).run()
+    assert "the pinned SARIMA model" in sentence(app)
+    assert "this SARIMA model" in sentence(app.toggle(key="models Orders by hand").set_value(True).run())
+
+
+@pytest.mark.parametrize("key", ["theta", STUDY_CANDIDATES[1].label])
+def test_each_row_of_compare_becomes_the_forecast_in_one_click(key):
+    app = opened(open_sample("airline").with_setting("rivals.pinned", STUDY_CANDIDATES[1:2]), "compare")
+    buttons = [button for button in app.button if (button.key or "").startswith("forecast with")]
+    assert len(buttons) == len(cells(tables(app)[0])) == 11
+    chosen = checked(app.button(key=f"forecast with {key}").click().run()).session_state.analysis
+    assert app.session_state.page == "forecast"
+    expected = Theta(adjust=False) if key == "theta" else STUDY_CANDIDATES[1]
+    drawn = traces(app)[expected.title]
+    np.testing.assert_allclose(drawn, expected.fit(AIRLINE).forecast(chosen.horizon).point * AIRLINE.unit.scale)
+
+
+def test_the_advisor_reads_compares_backtest_at_its_horizon():
+    analysis = open_sample("airline").replace(backtest_horizon=6)
+    app = opened(analysis, "compare")
+    errors = cells(tables(app)[0]).Backtest
+    said = " ".join(text.value for text in visit(app, "advisor").markdown).replace("\\", "")
+    assert f"6 months ahead, its blend misses by {errors['Advisor']}, against {errors['Combination']}" in said
