@@ -212,6 +212,6 @@ def test_smoothing_with_seasons_is_statsmodels(seed, ratios):
 @pytest.mark.parametrize("model", [AutoSarima(gamma=0), Ets(), MovingAverage(), Advisor(), SeasonalNaive()], ids=str)
 def test_ranges_worked_out_directly_are_those_of_the_paths(model):
     forecast = model.fit(seasonal(60)).forecast(14)
-    assert forecast.at_scores
+    assert forecast.margins
     for name, expected in bounds_of(forecast.paths, forecast.point).items():
         np.testing.assert_allclose(forecast.bounds[name], expected)
