@@ -193,6 +193,7 @@ def test_tuning_is_listed_and_can_be_reset():
 
 def test_the_folded_results_add_a_chart_and_a_table():
     app = visit(start(), "compare")
+    visit(app.segmented_control(key="compare_view").set_value("Holdout").run(), "compare")
     assert (len(app.get("plotly_chart")), len(tables(app))) == (2, 2)
     assert not charts_without_units(app)
 

@@ -37,7 +37,7 @@ def test_a_format_1_file_opens_whole():
     new = json.loads(file.dumps(analysis))
     now, tuning = new["settings"], new["settings"]["own_tuning"]
     flat = (
-        now | tuning | tuning["sarima"] | now["rivals"] | now["portfolio"] | {"portfolio": now["portfolio"]["series"]}
+        now | tuning["sarima"] | tuning | now["rivals"] | now["portfolio"] | {"portfolio": now["portfolio"]["series"]}
     )
     (flat["issued"],) = (batch["forecasts"] for batch in now["issued"])
     flat["groups"] = [[each["name"], each["keys"]["group"]] for each in now["edits"]]
