@@ -119,7 +119,7 @@ def test_each_name_gets_its_format(folder):
 def test_a_report_is_of_one_series(folder):
     assert "Choose it with --series" in refusal(*FORECAST, "--output=o.html")
     assert floorcast(*FORECAST, "--series=South", "--output=o.html").status == 0
-    assert "<title>South" in (folder / "o.html").read_text()
+    assert "<title>South" in (folder / "o.html").read_text("utf-8")
 
 
 def test_a_run_that_fails_leaves_the_last_output(folder):

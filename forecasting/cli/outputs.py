@@ -1,5 +1,6 @@
 """Where results go, and in which format. Every output is checked before any work is done."""
 
+import errno
 import os
 import stat
 import sys
@@ -48,8 +49,13 @@ class Output(NamedTuple):
 
 
 def _print(content: bytes) -> None:
-    sys.stdout.buffer.write(content)
-    sys.stdout.buffer.flush()
+    try:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        if error.errno == errno.EINVAL:  # how Windows reports a pipe whose reader has gone
+            raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
+        raise
 
 
 def checked(names: Sequence[str], inputs: Sequence[str], has_report: bool = False) -> list[Output]:
