@@ -20,6 +20,7 @@ from forecasting.models.rolling import EIGHT_WEEKS, STRIDES_AHEAD, Replay, Split
 from forecasting.series import Series
 
 CUTOFFS = 12  # three years of quarters
+_DAYS_IN_WEEK = 7
 _HORIZONS_NEEDED = 3  # for several cutoffs
 _SHORTEST_TRAINING = 6  # with fewer values, most methods cannot run
 
@@ -35,7 +36,8 @@ def usual_horizons(series: Series) -> list[int]:
 
 def _step(series: Series, horizon: int, cutoffs: int) -> int:
     """Strides that make a quarter of the horizon, or four weeks. Down to an eighth of it, if more cutoffs then fit."""
-    unit, four_weeks = stride(series), EIGHT_WEEKS.get(series.frequency.per_year, 0) // 2
+    unit = min(stride(series), _DAYS_IN_WEEK)  # so that a short daily series gets a cutoff a week
+    four_weeks = EIGHT_WEEKS.get(series.frequency.per_year, 0) // 2
     widest = max(horizon // STRIDES_AHEAD, four_weeks)
     fitting = (len(series) // 2 - horizon) // max(cutoffs - 1, 1)
     return unit * max(min(widest, max(fitting, horizon // (2 * STRIDES_AHEAD))) // unit, 1)

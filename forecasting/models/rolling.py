@@ -16,7 +16,7 @@ from forecasting.models.forecast import Forecast
 from forecasting.series import Series
 from forecasting.series.periods import label
 
-_STRIDES = {12: 3, 52: 4, 365: 7}  # by periods in a year: a quarter of months, a month of weeks, a week of days
+_STRIDES = {12: 3, 52: 4, 365: 14}  # by periods in a year: a quarter of months, a month of weeks, a fortnight of days
 STRIDES_AHEAD = 4
 EIGHT_WEEKS = {365: 56, 52: 8}  # by periods in a year; what rosters and promotions are planned over
 _USUAL_HORIZON = 12
