@@ -41,5 +41,10 @@ def regulator_reports():
 
 
 @pytest.fixture
+def more_reports():
+    return _outside_folder("FLOORCAST_MORE_REPORTS")
+
+
+@pytest.fixture
 def regulator_files():
     return _outside_folder("FLOORCAST_REGULATOR_FILES")

@@ -171,7 +171,13 @@ class Join:
                 series.append(member)
         notes = tuple(dict.fromkeys((*self.notes, *self.old.notes)))
         return replace(
-            self.old, series=tuple(series), notes=notes, unrolled=self._unrolled(), parts=self._parts(), origins=origins
+            self.old,
+            series=tuple(series),
+            notes=notes,
+            unrolled=self._unrolled(),
+            parts=self._parts(),
+            origins=origins,
+            corrections=tuple(dict.fromkeys((*self.old.corrections, *self.new.corrections))),
         )
 
     def _properties(self, kept: list[Series], added: list[Series]) -> list[tuple[str, str]]:

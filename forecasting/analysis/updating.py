@@ -116,7 +116,7 @@ def proposed(analysis: Analysis, files: Sequence[File], options: ReadOptions | N
     def reading(how: ReadOptions) -> Update:
         return Update(analysis, *_read_for(analysis.dataset, Upload(files=files, options=how)), asked)
 
-    if options is None and analysis.uploads and (last := analysis.uploads[-1].options) != asked:
+    if options is None and analysis.uploads and (last := analysis.uploads[-1].options.replace(corrections=())) != asked:
         with suppress(InputError):
             if (update := reading(last)).verdict == "continues":
                 return update
@@ -129,10 +129,19 @@ def reread(analysis: Analysis, at: int, options: ReadOptions) -> Analysis:
     if options.monthly != uploads[at].options.monthly:  # days and months cannot be joined, so it holds for all
         uploads = [each.with_setting("options.monthly", options.monthly) for each in uploads]
     uploads[at] = uploads[at].replace(options=options)
+    return analysis.replace(dataset=_joined_in_turn(analysis, uploads), uploads=uploads)
+
+
+def data_before(analysis: Analysis, at: int) -> Dataset | None:
+    """The data that an upload was added to, if any."""
+    return _joined_in_turn(analysis, analysis.uploads[:at]) if at else analysis.base
+
+
+def _joined_in_turn(analysis: Analysis, uploads: Sequence[Upload]) -> Dataset:
     dataset = analysis.base or read_files(uploads[0].files, uploads[0].options)
     for upload in uploads[0 if analysis.base else 1 :]:
         dataset = _join(analysis, dataset, _read_for(dataset, upload)[1], upload.role).dataset
-    return analysis.replace(dataset=dataset, uploads=uploads)
+    return dataset
 
 
 def _join(analysis: Analysis, old: Dataset, new: Dataset, role: Role) -> Join:
@@ -141,7 +150,7 @@ def _join(analysis: Analysis, old: Dataset, new: Dataset, role: Role) -> Join:
 
 def _read_for(dataset: Dataset, upload: Upload) -> tuple[Upload, Dataset]:
     """Days and weeks that continue months are rolled up, and the upload then says so."""
-    new = read_files(upload.files, upload.options, (dataset.unrolled or dataset.series)[0].start.freqstr, dataset)
+    new = read_files(upload.files, upload.options, known=dataset)
     finer = {series.name for series in new.series if series.frequency.per_year > 12}
     pairs = matches(dataset, new).items() if finer else ()
     if any(theirs in finer and dataset.bare(ours).frequency.name == "monthly" for ours, theirs in pairs):

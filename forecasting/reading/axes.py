@@ -39,6 +39,11 @@ class Axis:
     def yearly(self) -> bool:
         return bool(self.stamps["grain"].max() == Grain.YEAR)
 
+    @property
+    def is_from_titles(self) -> bool:
+        """Whether its tables are reports for one period each, so that the file has no such column."""
+        return self.grid.is_added(self.column)
+
     @cached_property
     def heading(self) -> str:
         above = range(int(np.argmax(self.stamps["grain"] > 0)) - 1, -1, -1)
@@ -107,7 +112,30 @@ def find_axes(grid: Grid, options: ReadOptions, notes: list[Note]) -> list[Axis]
         return []
     best = axes[merits.index(max(merits))]
     tables = [best] if options.date_column else [_mended(axis, best, notes) for axis in _side_by_side(best)]
-    return [_in_titles_century(axis, notes) for axis in tables]
+    return [_in_titles_century(_within_its_table(axis), notes) for axis in tables]
+
+
+def _within_its_table(axis: Axis) -> Axis:
+    """Without the tables before and after it that have labels of their own. They may not borrow its dates."""
+    grid = axis.grid
+    dated = (axis.stamps["grain"] > 0) | ((grid.kinds[:, axis.column] == BLANK) & (grid.kinds == NUMBER).any(axis=1))
+    codes, kinds = grid.codes[dated], grid.kinds[dated]
+    words, filled = (kinds >= DATE).sum(axis=0), (kinds != BLANK).sum(axis=0)
+    figures = np.flatnonzero((kinds == NUMBER).any(axis=0))
+    before, after = figures[figures < axis.column], figures[figures > axis.column]
+    is_printed = grid.transposed and bool(grid.pages)  # a PDF's grid has no empty rows
+    for column in np.flatnonzero((words > 1) & (2 * words > filled)).tolist() if len(after) else ():
+        if not axis.first <= column < axis.stop or len(np.unique(codes[kinds[:, column] >= DATE, column])) < 2:
+            continue
+        if column < before.max(initial=0):
+            are_years = grid.stamps["grain"][codes[:, before[-1]]].any()
+            if not are_years and (is_printed or not filled[before[-1] : axis.column].all()):
+                axis = replace(axis, first=int(before[-1]) + 1)
+        elif axis.column < column < after[-1] and (is_printed or not filled[column - 1]):
+            is_repeat = (codes[:, axis.first : column] == codes[:, [column]]).all(axis=0).any()
+            if not is_repeat and (after[0] < column or grid.page(0, column) != grid.page(0, axis.column)):
+                return replace(axis, stop=column)
+    return axis
 
 
 def _in_titles_century(axis: Axis, notes: list[Note]) -> Axis:
@@ -137,6 +165,14 @@ def _mended(axis: Axis, best: Axis, notes: list[Note]) -> Axis:
     return replace(axis, stamps=np.where(dated, best.stamps, axis.stamps))
 
 
+def _repeats_of_heading(best: Axis) -> list[int]:
+    """The columns under the same heading as its own, or else as blank there and after an empty one."""
+    grid, top = best.grid, max(int(np.argmax(best.stamps["grain"] > 0)) - 1, 0)
+    is_filled = (grid.kinds[best.stamps["grain"] > 0] != BLANK).any(axis=0)
+    same = np.flatnonzero(grid.codes[top] == grid.codes[top, best.column]).tolist()
+    return [column for column in same if grid.text(top, column) or (column and not is_filled[column - 1])]
+
+
 def _date_columns(best: Axis) -> list[Axis]:
     """Every column that holds periods like those of `best` in the same rows, from left to right."""
     grid, rows = best.grid, best.stamps["grain"] > 0
@@ -144,6 +180,8 @@ def _date_columns(best: Axis) -> list[Axis]:
     alike = kinds == DATE
     if best.stamps["year"].any():  # dates written as numbers, such as 202403
         alike |= (kinds == NUMBER) & np.isin(grid.codes[rows], grid.codes[:, best.column])
+        for column in _repeats_of_heading(best):
+            alike[:, column] = grid.stamps["grain"][grid.codes[rows, column]] == best.stamps["grain"][rows]
     mostly_dates = alike.sum(axis=0) > np.maximum(0.5 * (kinds != BLANK).sum(axis=0), 1)
     axes = [
         best if column == best.column else replace(best, column=column, stamps=column_stamps(grid, column))

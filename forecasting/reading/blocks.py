@@ -9,9 +9,9 @@ import numpy as np
 from forecasting.core.arrays import Floats, Index, Ints, Mask
 from forecasting.reading.axes import Axis
 from forecasting.reading.dates import Grain
-from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Grid
+from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Grid, Use
 from forecasting.reading.headers import Heading, column_headings, header_rows
-from forecasting.reading.headings import TOTAL
+from forecasting.reading.headings import TOTAL, plain, undated
 from forecasting.series.dataset import Note, NoteKind
 
 # Rules of thumb.
@@ -65,7 +65,7 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
     if not len(values):
         return []
     rows = _classify_rows(axis, values)
-    totals = _note_undated(axis, rows, values, notes)
+    totals = {} if axis.is_from_titles else _note_undated(axis, rows, values, notes)
     has_numbers, has_words = (axis.grid.kinds[:, values] == NUMBER).any(axis=1), rows.header | rows.title
     dated = np.flatnonzero(rows.dated)
     breaks = np.flatnonzero(np.diff(np.cumsum(has_words)[dated])) + 1
@@ -84,6 +84,11 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
             continue
         headings = column_headings(axis, header, values) if header or not blocks else blocks[-1].headings
         outline = _outline(axis, headings, titles, blocks[-1].outline if blocks else [])
+        if axis.is_from_titles:
+            outline = _report_outline(titles, blocks[-1].outline if blocks else ["", ""], bool(header))
+        axis.grid.mark(above[has_words[above]], range(axis.first, axis.stop), Use.HEADING)
+        axis.grid.mark(header, range(axis.first, axis.stop), Use.HEADING)
+        axis.grid.mark(block_rows, [axis.column], Use.DATE)
         blocks.append(Block(axis, block_rows, headings, titles, outline, bool(header), totals))
         titles = []
     return blocks
@@ -94,6 +99,15 @@ def _outline(axis: Axis, headings: dict[int, Heading], titles: list[str], earlie
     before = [*range(axis.column - 1, axis.first - 1, -1), axis.column] if axis.grid.transposed else []
     own = [headings[column].own for column in before if headings[column].own][:1] + titles
     return (own + earlier[len(own) :] if own else [])[:2]
+
+
+def _report_outline(titles: list[str], earlier: list[str], has_header: bool) -> list[str]:
+    """A report's nearest title below the one that dates it, and that one, which holds for as long as its date does."""
+    dating = next((at for at, title in enumerate(titles) if undated(title) != plain(title)), None)
+    if dating is None:
+        return [titles[0] if titles else "" if has_header else earlier[0], earlier[1]]
+    caption = next(filter(undated, titles[dating:]), "")
+    return [titles[0] if dating else "", caption]
 
 
 def _classify_rows(axis: Axis, values: Ints) -> _Rows:
@@ -126,8 +140,14 @@ def _repeat_dates(axis: Axis) -> Axis:
     )
     if 2 * bare.sum() < dated.sum():
         return axis
-    source = np.maximum.accumulate(np.where(bare, 0, np.arange(len(bare))))
-    return replace(axis, stamps=axis.stamps[source])
+    # A date that is centred on its rows has as many before it as the first date has.
+    first = int(dated.argmax())
+    lead = first - int(np.flatnonzero(~bare[:first]).max(initial=-1)) - 1
+    starts = np.flatnonzero(dated) - lead
+    stamps = axis.stamps.copy()
+    if lead and bare[starts].all():
+        stamps[starts], bare[starts], bare[starts + lead] = axis.stamps[starts + lead], False, True
+    return replace(axis, stamps=stamps[np.maximum.accumulate(np.where(bare, 0, np.arange(len(bare))))])
 
 
 def _line(axis: Axis, row: Index) -> str:
@@ -154,4 +174,5 @@ def _note_undated(axis: Axis, rows: _Rows, values: Ints, notes: list[Note]) -> d
         else:
             totals |= {} if label else {row: ""}
             notes.append(Note("skipped", place, "These figures have no date."))
+    grid.mark([row for row, label in totals.items() if label], range(axis.first, axis.stop), Use.TOTAL)
     return totals

@@ -13,7 +13,9 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats
+from forecasting.reading.accounting import unused_notes
 from forecasting.reading.dates import find_year
+from forecasting.reading.grid import Grid, Use
 from forecasting.reading.headings import LEVELS, TOTAL, identity
 from forecasting.reading.limits import MOST_NOTES
 from forecasting.reading.naming import grouped
@@ -44,15 +46,21 @@ class _Check(NamedTuple):
         return Note("problem", self.piece.grid.at(self.row, self.piece.column), f"{text} Compare them with the file.")
 
 
-def check_totals(files: list[list[Piece]]) -> list[Note]:
-    """The verdict and the totals that differ. Nothing, if the files print no totals."""
+def check_totals(files: list[list[Piece]], grids: list[Grid]) -> list[Note]:
+    """The verdict on the totals, those that differ, and what was left unused once the totals were known."""
     checks = [check for pieces in files for check in (*_over_time(pieces), *_over_series(pieces))]
+    unused = unused_notes(grids)
+    return [*_verdict(checks, is_whole=all(note.kind != "problem" for note in unused)), *unused]
+
+
+def _verdict(checks: list[_Check], is_whole: bool) -> list[Note]:
     if not checks:
         return []
     wrong, names = [check for check in checks if not check.matches], {check.piece.grid.file for check in checks}
     place = names.pop() if len(names) == 1 else f"{len(names)} files"
     if not wrong:
-        return [Note("checked", place, f"Matches the report's totals ({len(checks):,} checked).")]
+        subject = "Matches the report's totals" if is_whole else "The part that was read matches its own totals"
+        return [Note("checked", place, f"{subject} ({len(checks):,} checked).")]
     verdict = Note("problem", place, f"Does not match the report's totals ({len(wrong):,} of {len(checks):,}).")
     return [verdict, *(check.note for check in wrong[:MOST_NOTES])]
 
@@ -105,6 +113,7 @@ def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
             yield _Check(piece, row, readings[0], figures.sum(), matches, "periods", at in settled)
         if matches:
             settled.add(at)
+            grid.mark([row], [piece.column], Use.TOTAL)
 
 
 def _over_series(pieces: list[Piece]) -> Iterator[_Check]:

@@ -8,10 +8,11 @@ import numpy as np
 from forecasting.core.arrays import Floats, Mask
 from forecasting.core.errors import InputError
 from forecasting.reading.blocks import Block
-from forecasting.reading.grid import BLANK, DATE, NUMBER
+from forecasting.reading.grid import BLANK, DATE, NUMBER, Use
 from forecasting.reading.headers import Heading
 from forecasting.reading.headings import CALENDAR, LEVELS, REMARKS, ROW_NUMBER, identity, is_running, words
 from forecasting.reading.limits import MOST_NOTES
+from forecasting.reading.running_totals import repeats_others
 from forecasting.series.dataset import Note
 from forecasting.series.series import LARGEST_VALUE
 
@@ -20,6 +21,7 @@ _CALENDAR = re.compile(
 )
 _CALENDAR_NUMBERS = np.arange(367)  # up to the days in a leap year
 _SPAN_PER_ROW = 2  # a rule of thumb: row numbers may skip, but not by more than this on average
+_TELLING_SPREAD = 100  # a rule of thumb: times by which a wrong decimal mark widens the range of a column
 _STEM = 4  # letters of a spanning heading that are looked for in the one below it
 _QUOTED_CHARACTERS = 60  # of a cell, in a note
 
@@ -29,11 +31,15 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
     kinds = grid.kinds[block.rows]
     numbers, others = (kinds == NUMBER).sum(axis=0), (kinds >= DATE).sum(axis=0)
     named = sum(bool(heading.own and numbers[column]) for column, heading in block.headings.items())
+    whole = {column: f"{heading.over} {heading.own}" for column, heading in block.headings.items() if numbers[column]}
+    whole = {column: text for column, text in whole.items() if column != axis.column and column not in labels}
+    grid.mark(block.rows, labels, Use.HEADING)
     found = []
     for column in range(axis.first, axis.stop):
         heading, empty = block.headings[column].own, not numbers[column] + others[column]
         if column == axis.column or column in labels or (empty and (grid.transposed or not heading)):
             continue
+        use = Use.NONE
         if empty:
             reason = "is empty"
         elif numbers[column] < others[column] or REMARKS.fullmatch(heading):
@@ -41,16 +47,22 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
                 continue  # a title
             reason = "holds text, not figures"
         elif _is_calendar(block, column):
-            reason = "is part of the date"
-        elif is_running(f"{block.headings[column].over} {heading}"):
-            reason = "is a running total"
+            reason, use = "is part of the date", Use.DATE
+        elif is_running(whole[column]) and repeats_others(whole[column], list(whole.values())):
+            reason, use = "is a running total", Use.TOTAL
         elif ROW_NUMBER.fullmatch(heading) and (heading or column < axis.column) and _counts(block.figures(column)):
-            reason = "numbers the rows"
-        elif not heading and not block.headings[column].over and 2 * named > np.count_nonzero(numbers):
+            reason, use = "numbers the rows", Use.HEADING
+        elif (
+            not heading
+            and not block.headings[column].over
+            and (2 * named > np.count_nonzero(numbers) or numbers[column] == 1 < len(block.rows))
+        ):
             reason = "has no heading"
         else:
             found.append(column)
             continue
+        if use:
+            grid.mark(block.rows, [column], use)
         notes.append(Note("skipped", grid.place, f"{grid.line(column)}{f' ({heading})' if heading else ''} {reason}."))
     return found
 
@@ -142,6 +154,14 @@ def _decimal_mark(block: Block, column: int, notes: list[Note]) -> str:
             return "," if lead < 0 else "."
     row = block.rows[differs.argmax()]
     place, text = grid.at(row, column), grid.text(row, column)
+    sizes = np.abs(cells["point"][cells["point"] != 0]), np.abs(cells["comma"][cells["point"] != 0])
+    with_point, with_comma = (np.nanmax(size) / np.nanmin(size) for size in sizes)
+    is_open = "." in text or grid.delimiter == ";"
+    if is_open and max(with_point / with_comma, with_comma / with_point) > _TELLING_SPREAD:  # as 1.070 beside 953
+        mark = "." if with_point < with_comma else ","
+        advice = f"“{text}” is read with “{mark}” as the decimal mark, to be in line with its neighbours (--decimal)."
+        notes.append(Note("assumed", place, advice))
+        return mark
     if grid.delimiter == ";":  # written where commas are often decimal marks
         raise InputError(
             f"{place}: the mark in “{text}” could be for decimals or for thousands, "

@@ -140,9 +140,10 @@ def _range(text: str) -> Stamp | None:
         months in (0, 1) or (last.either_order and 12 * years + last.day - first.day in (0, 1))
     ):
         return last
-    if last.grain == Grain.MONTH and months == 2 and first.month % 3 == 1:
+    whole_months = last.grain == Grain.MONTH or (last.grain == Grain.DAY and first.day == 1 and last.day >= 28)
+    if whole_months and months == 2 and first.month % 3 == 1:
         return Stamp(Grain.QUARTER, last.year, first.month)
-    return Stamp(Grain.YEAR, last.year) if last.grain == Grain.MONTH and months == 11 else None
+    return Stamp(Grain.YEAR, last.year) if whole_months and months == 11 else None
 
 
 def find_year(text: str) -> tuple[Year | None, str]:

@@ -8,7 +8,7 @@ from forecasting.core.errors import InputError
 from forecasting.reading.axes import Axis
 from forecasting.reading.blocks import Block
 from forecasting.reading.dates import Grain, Year, full_year, parse_date, title_year
-from forecasting.reading.grid import BLANK, Records
+from forecasting.reading.grid import BLANK, Records, Use
 from forecasting.reading.headings import ASIDE, CALENDAR
 from forecasting.reading.stamps import headed, month_count, regularity, to_days
 from forecasting.series.dataset import Note
@@ -88,6 +88,7 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
         )
         if years[:2].any() and likely:
             carried = years[np.maximum.accumulate(np.where(years > 0, np.arange(len(years)), 0))]
+            grid.mark(upto[years > 0], [column], Use.DATE)
             written = title_year(grid.text(upto[np.argmax(years > 0)], column))
             return carried[rows - upto[0]], heading.startswith("f") or bool(written and written.fiscal)
     return None
@@ -99,6 +100,8 @@ def _title_year(block: Block, notes: list[Note]) -> Year | None:
     # With periods across, the lines above them have become the headings of the columns before.
     columns = range(block.axis.column, block.axis.first - 1, -1) if grid.transposed else [block.axis.column]
     texts = [*(block.headings[column].own for column in columns), *block.titles, grid.sheet]
+    if not any(map(title_year, texts)):
+        texts += grid.cover
     subjects = [ASIDE.sub("", text) for text in texts if not _is_day(text)]
     years = [year for text in subjects if (year := title_year(text))]
     if years and parse_date(grid.sheet) and (own := title_year(grid.sheet)):
@@ -121,6 +124,8 @@ def dates_of(
     """NaT, with a note, where a row's date cannot be right. `year` is that of a column in a year-by-month grid."""
     axis = block.axis
     stamps = axis.stamps[block.rows]
+    if stamps["year"].any() and not stamps["year"].all():
+        stamps["year"] = _counted_on(stamps)
     if not stamps["year"].all():
         stamps["year"] = np.where(stamps["year"] > 0, stamps["year"], _years(block, stamps, first_month, year, notes))
     if (stamps["grain"] == Grain.MONTH).all():
@@ -131,6 +136,18 @@ def dates_of(
     text = "“{}” is not a date, so its figures are left out. Correct it."
     notes += [block.note("problem", row, text) for row in block.rows[np.isnat(dates)][:_MOST_BAD_DATES]]
     return _without_strays(block, dates, notes)
+
+
+def _counted_on(stamps: Records) -> Ints:
+    """Where months run on unbroken, the years that some of them give settle the others'."""
+    months, given = stamps["month"].astype(int), stamps["year"] > 0
+    for step in (1, -1):
+        counted = (
+            stamps["year"][given][0] * 12 + months[given][0] - 1 + step * (np.arange(len(months)) - given.argmax())
+        )
+        if (counted % 12 + 1 == months).all() and (counted // 12 == stamps["year"])[given].all():
+            return counted // 12
+    return stamps["year"]
 
 
 def in_fiscal_quarters(block: Block, year: Year | None, notes: list[Note]) -> bool:

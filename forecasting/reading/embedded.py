@@ -28,17 +28,26 @@ def split_headings(grid: Grid) -> Grid | None:
         texts = [grid.text(row, column) if over else "" for column, over in enumerate(over_figures[row])]
         found = [("", "") if COMPARISON.search(text) else find_period(text) for text in texts]
         if len({each for each in found if each[0]}) > 1:  # a merged title is one
-            at = row + len(turned.added.columns)
+            at = row + turned.codes.shape[1] - len(grid.codes)
             turned = turned.with_column(at, [period for period, _ in found])
             turned = turned.with_column(at + 1, [rest if period else "" for period, rest in found], insert=True)
-    return turned.turned() if turned.added.columns else None
+    return turned.turned() if turned.codes.shape[1] > len(grid.codes) else None
 
 
-def title_axes(grids: list[Grid], options: ReadOptions, notes: list[Note]) -> list[Axis]:
-    """Dates the rows of a report for one period, by the surest sign of it that the file has."""
-    reports = [grid for grid in grids if len(grid.codes) <= _MOST_ROWS and _has_labels(grid)]
-    for sign, doubt in _SIGNS:
-        axes = [axis for grid in reports if (axis := _dated(grid, sign, options))]
+def title_axes(grids: list[Grid], undated: set[Grid], options: ReadOptions, notes: list[Note]) -> list[Axis]:
+    """Date the rows of the `undated` grids, as reports for one period each, by the surest sign that the file has."""
+    reports = {grid for grid in undated if len(grid.codes) <= _MOST_ROWS and _has_labels(grid)}
+    for sign, doubt in _SIGNS if reports else ():
+        axes, period = [], ""
+        for grid in grids:
+            # A PDF's or a web page's table goes on under the title of the one before.
+            periods = _periods(grid, sign, period if grid.number else "") if grid in reports else [""]
+            period = periods[-1]
+            if any(
+                periods := [text if NUMBER in kinds else "" for text, kinds in zip(periods, grid.kinds, strict=False)]
+            ):
+                dated = grid.with_column(0, periods, insert=True).from_row((options.header_row or 1) - 1)
+                axes.append(Axis(dated, 0, column_stamps(dated, 0), 0, dated.codes.shape[1]))
         if axes:
             notes += [Note("assumed", "", f"Reports are dated by {doubt}.")] if doubt else []
             return axes
@@ -49,18 +58,23 @@ def _has_labels(grid: Grid) -> bool:
     return bool((grid.kinds[(grid.kinds == NUMBER).any(axis=1)] == TEXT).any() or headed(grid, 0, "day"))
 
 
-def _dated(grid: Grid, sign: Callable[[Grid, str], str], options: ReadOptions) -> Axis | None:
-    """Each row of figures takes the period of the nearest line above it that gives one."""
-    period, periods = sign(grid, ""), []
+def _periods(grid: Grid, sign: Callable[[Grid, str], str], earlier: str) -> list[str]:
+    """Each row's period: that of the nearest line above that gives one, until a later title names another time."""
+    period, periods, has_figures = earlier or sign(grid, ""), [], bool(earlier)
     for row, kinds in enumerate(grid.kinds):
-        if NUMBER not in kinds:
-            line = " ".join(dict.fromkeys(grid.text(row, column) for column in np.flatnonzero(kinds >= DATE)))
-            period = sign(grid, line) or period
-        periods.append(period if NUMBER in kinds else "")
-    if not any(periods):
-        return None
-    dated = grid.with_column(0, periods, insert=True).from_row((options.header_row or 1) - 1)
-    return Axis(dated, 0, column_stamps(dated, 0), 0, dated.codes.shape[1])
+        if NUMBER in kinds:
+            has_figures = True
+        elif texts := list(dict.fromkeys(grid.text(row, column) for column in np.flatnonzero(kinds >= DATE))):
+            if found := sign(grid, " ".join(texts)):
+                period, has_figures = found, False
+            elif has_figures and len(texts) == 1 and _names_a_time(ASIDE.sub("", texts[0])):
+                period = ""
+        periods.append(period)
+    return periods
+
+
+def _names_a_time(title: str) -> bool:
+    return bool(title_year(title)) or any(word.title() in month_name for word in title.split())
 
 
 def _title(grid: Grid, line: str) -> str:

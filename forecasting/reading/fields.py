@@ -9,7 +9,7 @@ from calendar import month_name
 import numpy as np
 
 from forecasting.reading.dates import MONTHS
-from forecasting.reading.grid import BLANK, NUMBER, TEXT, Grid
+from forecasting.reading.grid import BLANK, NUMBER, TEXT, Grid, Use
 
 _LABEL = re.compile(r"\b(?:month|year)\s*(?::|$)", re.I)
 _MONTH = re.compile(rf"\bmonth:? ?({'|'.join(MONTHS)}|1[0-2]|0?[1-9])\.?(?!\S)", re.I)
@@ -27,6 +27,7 @@ def with_fields_joined(grid: Grid) -> Grid:
     for run in np.split(list(lines), np.flatnonzero(np.diff(list(lines)) > 1) + 1):
         if title := _title(" ".join(lines[row] for row in run), bool(len(run) and NUMBER in grid.kinds[run])):
             titles |= dict.fromkeys(run.tolist(), "") | {int(run[0]): title}
+    grid.mark(list(titles), range(grid.codes.shape[1]), Use.DATE)
     return grid.with_titles(titles) if titles else grid
 
 

@@ -5,11 +5,11 @@ Each distinct cell is parsed once, so large sheets stay cheap: a million rows th
 read as numbers, and `grid.stamps[grid.codes[:, 2]]` is the same column read as dates.
 """
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from enum import IntEnum
 from itertools import chain, repeat
 from math import nan
 from typing import Any, NamedTuple, Self
@@ -32,6 +32,7 @@ _NUMBER_FIELDS = [("kind", "i1"), ("point", "f8"), ("comma", "f8"), ("symbol", "
 STAMP_FIELDS = [("grain", "i1"), ("year", "i4"), ("month", "i1"), ("day", "i1"), ("either_order", "?")]
 Records = NDArray[Any]
 _EMPTY = 0  # the code of the empty cell, in every grid
+ADDED = -1
 _FIRST_YEAR, _YEAR_LIMIT = 1900, 2100  # a plain number passes for a date only between these
 _SAMPLED_ROWS = 24
 _PAST_ANY_DATE = 1e9  # larger numbers are cut to this, so that they cannot overflow as integers
@@ -55,6 +56,22 @@ class Merged:
 
     def __str__(self) -> str:
         return self.text
+
+
+@dataclass(frozen=True)
+class Label:
+    """A cell that the analyst has made a heading, even if it is a number or a date."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Use(IntEnum):
+    """What the reader made of a cell."""
+
+    NONE, DATE, HEADING, FIGURE, TOTAL, SKIPPED = range(6)
 
 
 def _classify(cell: object) -> tuple[int, float, float, str]:
@@ -107,11 +124,11 @@ def _stamps(cells: Records, numbers: Records) -> Records:
     return stamps
 
 
-class Added(NamedTuple):
-    """The rows and the columns that the reader has inserted, in order. The file does not have them."""
+class Shown(NamedTuple):
+    """What a workbook's number format adds to a figure."""
 
-    rows: tuple[int, ...] = ()
-    columns: tuple[int, ...] = ()
+    currency: str = ""
+    divisor: float = 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +141,14 @@ class Grid:
     sheet: str
     delimiter: str  # empty for a workbook
     transposed: bool = False
-    added: Added = field(default=Added())
-    currencies: Mapping[tuple[int, int], str] = field(default_factory=dict)  # that number formats show, in the file
+    formats: Mapping[tuple[int, int], Shown] = field(default_factory=dict)  # by the file's row and column
+    pages: tuple[int, ...] = ()  # of each of the file's rows, in a PDF
+    cover: tuple[str, ...] = ()  # the first lines of a document of several grids, which may hold their year
+    number: int = 0  # among that document's grids
+    # Which of the file's rows and columns these are, once some are cut out or inserted. An inserted one is ADDED.
+    lines: tuple[Ints | None, Ints | None] = (None, None)
+    # Each of the file's own cells' `Use`. All the grids that are made from one share it.
+    uses: Records = field(default_factory=lambda: np.zeros((0, 0), np.int8))
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[object]], file: str, sheet: str, delimiter: str = "") -> Self:
@@ -142,36 +165,62 @@ class Grid:
     def kinds(self) -> Records:
         return self.numbers["kind"][self.codes]
 
+    @cached_property
+    def file_rows(self) -> Ints:
+        return np.arange(self.codes.shape[0]) if self.lines[0] is None else self.lines[0]
+
+    @cached_property
+    def file_columns(self) -> Ints:
+        return np.arange(self.codes.shape[1]) if self.lines[1] is None else self.lines[1]
+
+    def is_added(self, column: int) -> bool:
+        return bool(self.file_columns[column] == ADDED)
+
+    @property
+    def source(self) -> tuple[str, str, int]:
+        """Which of the files' grids this one was made from."""
+        return self.file, self.sheet, self.number
+
     def turned(self) -> Self:
         """Rows as columns. Addresses still name the file's own cells."""
-        added = Added(rows=self.added.columns, columns=self.added.rows)
-        return replace(self, codes=self.codes.T, transposed=not self.transposed, added=added)
+        return replace(self, codes=self.codes.T, transposed=not self.transposed, lines=self.lines[::-1])
 
-    def with_column(self, column: int, texts: Sequence[str], insert: bool = False) -> Self:
-        """The same grid with the texts that are not empty written down a column. Insert from left to right."""
-        new = self.from_rows([texts], self.file, self.sheet)
-        codes = np.insert(self.codes, column, _EMPTY, axis=1) if insert else self.codes.copy()
-        written = new.codes[0] != _EMPTY
-        codes[written, column] = len(self.cells) + new.codes[0, written]  # the new cells go after the old
+    def with_rows(self, rows: Ints) -> Self:
+        return replace(self, codes=self.codes[rows], lines=(self.file_rows[rows], self.lines[1]))
+
+    def without(self, cells: Mask) -> Self:
+        return replace(self, codes=np.where(cells, _EMPTY, self.codes))
+
+    def with_cells(self, cells: Mapping[tuple[Index, Index], object]) -> Self:
+        """The same grid with these cells written over."""
+        new, codes = self.from_rows([list(cells.values())], self.file, self.sheet), self.codes.copy()
+        rows, columns = np.array(list(cells), int).reshape(-1, 2).T
+        codes[rows, columns] = len(self.cells) + new.codes[0]  # the new cells go after the old
         return replace(
             self,
             codes=codes,
             cells=np.concatenate([self.cells, new.cells]),
             numbers=np.concatenate([self.numbers, new.numbers]),
             stamps=np.concatenate([self.stamps, new.stamps]),
-            added=Added(self.added.rows, (*self.added.columns, column)) if insert else self.added,
         )
+
+    def with_column(self, column: int, texts: Sequence[str], insert: bool = False) -> Self:
+        """The same grid with the texts that are not empty written down a column."""
+        grid = self
+        if insert:
+            lines = self.lines[0], np.insert(self.file_columns, column, ADDED)
+            grid = replace(self, codes=np.insert(self.codes, column, _EMPTY, axis=1), lines=lines)
+        return grid.with_cells({(row, column): text for row, text in enumerate(texts) if text})
 
     def with_titles(self, titles: Mapping[int, str]) -> Self:
         """The same grid with each of these rows holding its text alone."""
         rows = range(len(self.codes))
-        emptied = replace(self, codes=np.where(np.isin(rows, list(titles))[:, None], _EMPTY, self.codes))
+        emptied = self.without(np.isin(rows, list(titles))[:, None])
         return emptied.with_column(0, [titles.get(row, "") for row in rows])
 
     def from_row(self, first: int) -> Self:
         """The same grid with the rows above `first` emptied, so that cells keep their addresses."""
-        above = np.arange(len(self.codes)) < first
-        return replace(self, codes=np.where(above[:, None], _EMPTY, self.codes))
+        return self.without((self.file_rows < first)[:, None]) if first else self
 
     def spell(self, code: int) -> str:
         """A cell as one line of text, its accents composed. A number has the 15 digits that a spreadsheet keeps."""
@@ -188,29 +237,47 @@ class Grid:
     def place(self) -> str:
         return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
 
-    def _in_file(self, row: int, column: int) -> tuple[int, int]:
-        """An added row or column goes by the address of its neighbour."""
-        row -= bisect_right(self.added.rows, row)
-        column -= bisect_right(self.added.columns, column)
-        return max(row, 0), max(column, 0)
+    def in_file(self, rows: Ints, columns: Ints) -> tuple[Ints, Ints]:
+        """The file's own rows and columns for these, which change places if the grid is turned."""
+        down, across = self.file_rows[rows], self.file_columns[columns]
+        return (across, down) if self.transposed else (down, across)
 
-    def currency(self, rows: Ints, column: int) -> str:
-        """The one that the number formats show in most of a column's first figures, if any."""
+    def mark(self, rows: Sequence[int] | Ints, columns: Sequence[int] | Ints, use: Use) -> None:
+        """Record what was made of the cells at which these rows and columns cross."""
+        down, across = self.in_file(np.asarray(rows, int), np.asarray(columns, int))
+        self.uses[down[down != ADDED, None], across[across != ADDED]] = use
+
+    def _position(self, row: int, column: int) -> tuple[int, int]:
+        """The file's row and column. An added one goes by the address of its neighbour."""
+        down, across = (
+            max(int(lines[at] if lines[at] != ADDED else lines[at - 1] if at else 0), 0)
+            for lines, at in ((self.file_rows, row), (self.file_columns, column))
+        )
+        return (across, down) if self.transposed else (down, across)
+
+    def shown(self, rows: Ints, column: int) -> Shown:
+        """The number format of most of a column's first figures."""
+        if not self.formats:
+            return Shown()
         rows = rows[:_SAMPLED_ROWS]
-        places = (self._in_file(row, column) for row in rows[self.kinds[rows, column] == NUMBER].tolist())
-        shown = Counter(self.currencies.get((b, a) if self.transposed else (a, b), "") for a, b in places)
-        return max(shown, key=shown.__getitem__, default="")
+        places = (self._position(row, column) for row in rows[self.kinds[rows, column] == NUMBER].tolist())
+        uses = Counter(self.formats.get(place, Shown()) for place in places)
+        return max(uses, key=uses.__getitem__, default=Shown())
 
     def address(self, row: int, column: int) -> str:
         """As a spreadsheet shows it, such as B7."""
-        row, column = self._in_file(row, column)
-        row, column = (column, row) if self.transposed else (row, column)
+        row, column = self._position(row, column)
         return f"{xl_col_to_name(column)}{row + 1}"
 
+    def page(self, row: int, column: int) -> int:
+        """0 unless it is a PDF's."""
+        return self.pages[self._position(row, column)[0]] if self.pages else 0
+
     def at(self, row: int, column: int) -> str:
-        return f"{self.place}, cell {self.address(row, column)}"
+        page = self.page(row, column)
+        return f"{self.place}{f', page {page}' if page else ''}, cell {self.address(row, column)}"
 
     def line(self, column: int) -> str:
         """What the user calls this column, which is a row of theirs if the grid is turned."""
-        _, column = self._in_file(0, column)
-        return f"Row {column + 1}" if self.transposed else f"Column {xl_col_to_name(column)}"
+        down, across = self._position(0, column)
+        return f"Row {down + 1}" if self.transposed else f"Column {xl_col_to_name(across)}"

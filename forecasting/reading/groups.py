@@ -7,6 +7,7 @@
 Dates, labels and groups are all held as codes: one whole number a row, counted from 0.
 """
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from forecasting.reading.headings import FILE_NAME, GROUP, IDENTIFIER, SOURCE, i
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.series.dataset import Note
 
+_ENDS_AS_ID = re.compile(r"\b(id|no\.?|number|code)$|\w ?#$", re.I)
 _NO_LABEL = "(no label)"
 # Rules of thumb that tell labels from figures and remarks.
 _ROWS_PER_LABEL = 2  # at least, on average
@@ -52,11 +54,30 @@ def find_groups(block: Block, dates: Records, notes: list[Note]) -> tuple[list[i
     chosen = chosen or _naming_column(block, names)
     if chosen and still_repeating:
         chosen = _with_unlabelled_apart(block, days, chosen, notes)
+    if not days.any() and (licensed := _names_with_ids(block, names)):
+        return licensed
     columns = sorted(chosen)
     return columns, [
         Group(tuple(chosen[column].names[chosen[column].codes[members[0]]] for column in columns), members)
         for members in _members(_grouped_by(chosen.values(), len(days)))
     ]
+
+
+def _names_with_ids(block: Block, candidates: dict[int, _Labels]) -> tuple[list[int], list[Group]] | None:
+    """In a report for one period, a name and its id are one label, whether or not two rows share the name this time."""
+    grid, rows = block.grid, block.rows
+    names = [column for column, labels in candidates.items() if labels.textual]
+    headed = (column for column, heading in block.headings.items() if _ENDS_AS_ID.search(words(heading.own)))
+    ids = [
+        at
+        for at in headed
+        if at not in names and len({*grid.codes[rows, at]}) == len(rows) and not (block.figures(at) % 1).any()
+    ]
+    if len(names) != 1 or len(ids) != 1:
+        return None
+    codes, texts, _ = candidates[names[0]]
+    groups = [Group((f"{texts[codes[at]]} {grid.text(row, ids[0])}",), np.array([at])) for at, row in enumerate(rows)]
+    return [*names, *ids], groups
 
 
 def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
@@ -109,7 +130,7 @@ def _separating_columns(block: Block, days: Ints, candidates: dict[int, _Labels]
 
 def _naming_column(block: Block, candidates: dict[int, _Labels]) -> dict[int, _Labels]:
     """Where no column is needed to separate the rows, one may still name a lone property, or some in succession."""
-    one_line_report = len(block.rows) == 1 and block.axis.column in block.grid.added.columns
+    one_line_report = len(block.rows) == 1 and block.axis.is_from_titles
     for column, labels in candidates.items():
         if labels.textual and (one_line_report or _names_groups(block, column)):
             return {column: labels}
@@ -149,7 +170,7 @@ def _has_group_heading(block: Block, column: int) -> bool:
 
 def _names_groups(block: Block, column: int) -> bool:
     """Headed "Casino" or the like, or made of what was left of headings such as "Win Jan 2024"."""
-    return column in block.grid.added.columns or _has_group_heading(block, column)
+    return block.grid.is_added(column) or _has_group_heading(block, column)
 
 
 def _written(block: Block, column: int) -> Mask:

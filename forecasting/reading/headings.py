@@ -12,7 +12,9 @@ LEVELS = " / "  # between the parts of a name
 TOTAL = re.compile(
     r"\b(sub-?)?totals?\b|\b[cf]?[ymq]td\b|to[- ]date|so far|\b(sum|average|avg|mean|change|chg)\b|%", re.I
 )
-RUNNING_TOTAL = re.compile(r"\b[cf]?ytd\b|year[- ]to[- ]date|\bcumulative\b|running total", re.I)
+RUNNING_TOTAL = re.compile(
+    r"\b[cf]?ytd\b|(?:year[- ]|(?<!month[- ])(?<!week[- ])\b)to[- ]date|\bcumulative\b|running total", re.I
+)
 COMPARISON = re.compile(r"\b(change|chg|vs|versus|diff|difference|variance|growth)\b", re.I)
 GROUP = re.compile(
     r"\b(casino|property|series|name|group|licensee|operator|company|facility|venue|location|site|market|area|boat)\b",
@@ -73,9 +75,10 @@ def undated(text: str) -> str:
     return "" if re.fullmatch(r"(sheet|tabelle|feuil|hoja) ?\d*", rest, re.I) or rest.lower() in MONTHS else plain(rest)
 
 
-def guess_unit(names: list[str], titles: list[str], symbol: str, fiscal_quarters: bool) -> Unit:
+@lru_cache(maxsize=4096)
+def guess_unit(headings: tuple[str, ...], titles: tuple[str, ...], symbol: str, fiscal_quarters: bool) -> Unit:
     """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
-    names = [words(name) for name in names]
+    names = [words(name) for name in headings]
     kinds = filter(None, (read_heading(name).kind for name in names))
     kind: Kind = next(kinds, "win")
     if symbol == PERCENT:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from itertools import groupby, islice, pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,10 @@ import pandas as pd
 
 from forecasting.core.errors import InputError
 from forecasting.reading.editions import linked, origin_of, reports
+from forecasting.reading.grid import Use
 from forecasting.reading.headings import LEVELS, identity, undated
 from forecasting.reading.keys import Subject, keyed
-from forecasting.reading.limits import MAX_PERIODS
+from forecasting.reading.limits import MAX_PERIODS, MOST_NOTES
 from forecasting.reading.meaning.guess import Setting
 from forecasting.reading.naming import grouped, series_key, with_measures
 from forecasting.reading.pieces import Piece
@@ -23,7 +24,7 @@ from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note, Origin
 from forecasting.series.periods import frequency_of, infer_frequency, label
-from forecasting.series.revisions import Edition, merge
+from forecasting.series.revisions import Edition, Merged, merge
 
 _MOST_CHANGES = 200  # listed for one run
 _MOST_NAMES_COMPARED = 200  # bounds the time spent looking for a misspelling
@@ -34,7 +35,8 @@ _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")
 
 def join(
     files: list[list[Piece]], monthly: bool, notes: list[Note], lone_frequency: str | None, known: Sequence[Series]
-) -> Dataset:
+) -> tuple[Dataset, list[list[Run]]]:
+    """The series, and the runs of each."""
     origins = {pieces[0].grid.file: origin_of(pieces) for pieces in files}
     pieces = with_measures([piece for file in files for piece in file])
     runs = [run for same in grouped(pieces, series_key) for run in _runs(same, notes, lone_frequency)]
@@ -45,18 +47,20 @@ def join(
     if len(found) > 1:
         names = " and ".join(report.origin.file for report in found[:2])
         notes.append(Note("assumed", "", f"{names} differ in their titles or figures, so their series are kept apart."))
-    subjects = [_subject(alike, origins, monthly, notes) for report in found for alike in linked(report)]
-    if not (subjects := [subject for subject in subjects if subject.series]):
-        return Dataset(())
+    made = [_subject(alike, origins, monthly, notes) for report in found for alike in linked(report)]
+    if not (subjects := [subject for subject, _ in made if subject.series]):
+        return Dataset(()), []
     dataset = keyed(subjects, {}, known)  # first, since the measure decides how days roll up
     unrolled = tuple(series for series in dataset.series if monthly and series.frequency.per_year > 12)
     rolled = {series.name: series for series in (*dataset.series, *map(to_months, unrolled))}
     _note_doubts(list(rolled.values()), notes)
-    return replace(dataset, series=tuple(rolled.values()), unrolled=unrolled)
+    return replace(dataset, series=tuple(rolled.values()), unrolled=unrolled), [runs for _, own in made for runs in own]
 
 
-def _subject(by_series: list[list[Run]], files: dict[str, Origin], monthly: bool, notes: list[Note]) -> Subject:
-    found, settings, origins = [], {}, dict[str, Origin]()
+def _subject(
+    by_series: list[list[Run]], files: dict[str, Origin], monthly: bool, notes: list[Note]
+) -> tuple[Subject, list[list[Run]]]:
+    found, used, settings, origins = [], [], {}, dict[str, Origin]()
     frequencies = Counter(series_key(runs[0].piece) for runs in by_series)
     for runs in by_series:
         runs.sort(key=lambda run: run.reach)
@@ -71,9 +75,10 @@ def _subject(by_series: list[list[Run]], files: dict[str, Origin], monthly: bool
         except InputError as error:
             notes.append(Note("problem", piece.grid.place, str(error)))
             continue
-        settings[name] = Setting(piece.measure, (*piece.block.titles, piece.grid.sheet))
+        used.append(runs)
+        settings[name] = Setting(piece.measure, (*piece.block.titles, *piece.block.outline[:1], piece.grid.sheet))
         origins[name] = files[piece.grid.file]
-    return Subject(found, settings, origins)
+    return Subject(found, settings, origins), used
 
 
 def _runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> list[Run]:
@@ -93,6 +98,8 @@ def _runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> l
 
 def _as_one(parts: list[Piece]) -> Piece:
     """One column of a table that remarks have cut up. Two values in it for one period are no revision."""
+    if len(parts) == 1:
+        return parts[0]
     fields = ("rows", "dates", "values", "unfilled")
     whole: dict[str, Any] = {field: np.concatenate([getattr(part, field) for part in parts]) for field in fields}
     return replace(max(parts, key=lambda part: len(part.rows)), **whole)
@@ -124,8 +131,8 @@ def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Ser
     latest, span = runs[-1], _span(runs)
     merged = merge([_edition(run, latest.piece.unit.scale) for run in runs], latest.frequency)
     values = merged.values
-    for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
-        notes += [merged.note(name, each, runs[source].piece.grid.place) for each in islice(revisions, _MOST_CHANGES)]
+    misread = _note_differences(name, runs, merged, notes)
+    values[np.array(misread, int) - span.start] = np.nan
     if latest.reach in span:
         unreported = values[latest.reach - span.start + 1 :]
         if np.any(unreported == 0):
@@ -135,10 +142,34 @@ def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Ser
     _note_unlike_sources(runs, notes)
     unit = latest.piece.unit.replace(currency=max(run.piece.unit.currency for run in runs))
     series = Series.from_periods(name, merged.periods, values, unit=unit, incomplete=merged.incomplete)
+    for run in runs:
+        rows = run.rows[~np.isin(run.ordinals[run.places], misread)] if misread else run.rows
+        run.piece.grid.mark(rows, [run.piece.column], Use.FIGURE)
     heading = latest.piece.block.axis.heading.lower()
     if monthly and series.frequency.name == "weekly" and any(word in heading for word in _WEEK_STARTS):
         return by_last_day(series)
     return series
+
+
+def _note_differences(name: str, runs: list[Run], merged: Merged, notes: list[Note]) -> list[int]:
+    """One file may revise another, but not itself. Gives the periods for which the file that counts has two values."""
+    misread = []
+    for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
+        new = runs[source]
+        for count, revision in enumerate(revisions):
+            old, period = runs[revision.old_source], merged.periods[revision.at]
+            if old.piece.grid.file != new.piece.grid.file:
+                if count < _MOST_CHANGES:
+                    notes.append(merged.note(name, revision, new.piece.grid.place))
+            elif runs[merged.sources[revision.at]].piece.grid.file == new.piece.grid.file:
+                misread.append(period.ordinal)
+                if len(misread) <= MOST_NOTES:
+                    here, there = (run.cell_of(period.ordinal) for run in (new, old))
+                    values = f"{revision.new:,.15g} here and {revision.old:,.15g} in {there}"
+                    advice = "Skip one of the tables, or name it, under “What was read”."
+                    text = f"{name} has two different values for {label(period)}, {values}, so it counts as missing."
+                    notes.append(Note("problem", here, f"{text} {advice}"))
+    return misread
 
 
 def _note_unlike_sources(runs: list[Run], notes: list[Note]) -> None:

@@ -11,7 +11,9 @@ MAX_PAGES = 500
 MAX_PRINTED_CHARACTERS = 2_000_000  # of a PDF, or of text aligned by spaces
 MAX_LINE = 10_000  # characters, of text aligned by spaces
 MAX_TABLES = 500  # in a PDF, a web page or such text, where successive ones of the same width count as one
-MAX_HTML_TAGS = 2_000_000
+MAX_PARSER_BYTES = 750 * 2**20  # of memory, for the process that parses one PDF or web page
+MAX_PARSER_SECONDS = 60
+MAX_SECONDS = 300  # for all the files that are read together
 MAX_CELLS = 12_000_000
 MAX_SERIES = 20_000
 MAX_PERIODS = 30_000_000  # over all series, gaps included
@@ -34,6 +36,13 @@ def check_cells(cells: int, name: str) -> None:
             f"{name} spans more than the limit of {MAX_CELLS:,} cells. "
             "Delete any stray cell far below or to the right of the table, or split the file."
         )
+
+
+def check_together(cells: int, is_late: bool) -> None:
+    """Between files, so that a zip of many that are each within the limits is bounded too."""
+    if cells > MAX_CELLS or is_late:
+        limit = f"{MAX_SECONDS} seconds" if is_late else f"{MAX_CELLS:,} cells"
+        raise InputError(f"Together, the files take more than the limit of {limit}. Load fewer at a time.")
 
 
 def column_number(letters: str) -> int:

@@ -8,9 +8,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from forecasting.reading.headings import LEVELS, identity, undated
+from forecasting.reading.grid import Use
+from forecasting.reading.headings import LEVELS, identity, is_running, undated
 from forecasting.reading.pieces import Piece
-from forecasting.series.dataset import Dataset
+from forecasting.series.dataset import Dataset, Note
 
 Item = TypeVar("Item")
 Text = Callable[[Piece], str]
@@ -84,6 +85,8 @@ def _undated_sheet(piece: Piece) -> str:
 
 def _by_block(pieces: list[Piece]) -> list[Piece]:
     """One sheet's pieces, with level after level added to their names for as long as they clash."""
+    if pieces[0].block.axis.is_from_titles:
+        return _by_report(pieces)
     levels = [text for text in (_title, _outer_title, _corner) if all(map(text, pieces))]
     are_tables = pieces[0].grid.transposed or all(piece.block.own_header for piece in pieces)
     # One table with a remark in it is not told apart by place: its repeated dates are reported as such.
@@ -91,6 +94,19 @@ def _by_block(pieces: list[Piece]) -> list[Piece]:
         if _distinct(pieces, text) and _side_by_side(pieces):
             pieces = _prefixed(pieces, text)
     return pieces
+
+
+def _by_report(pieces: list[Piece]) -> list[Piece]:
+    """Tables for one period each, named by the fewest of their titles that leave no two figures for one series."""
+    if not (count := _clashes(pieces)):
+        return pieces
+    best = min((_prefixed(pieces, text) for text in (_outer_title, _title, _corner)), key=_clashes)
+    return _by_report(best) if _clashes(best) < count else pieces
+
+
+def _clashes(pieces: list[Piece]) -> int:
+    figures = {(series_key(piece), piece.dates[0], piece.values[0]) for piece in pieces}
+    return len(figures) - len({figure[:2] for figure in figures})
 
 
 def _by_sheet(pieces: list[Piece]) -> list[Piece]:
@@ -104,7 +120,9 @@ def _by_sheet(pieces: list[Piece]) -> list[Piece]:
 
 def qualify(pieces: list[Piece]) -> list[list[Piece]]:
     """Each file's pieces, with names that tell its series apart."""
-    sheets = [_by_block(sheet) for sheet in grouped(pieces, lambda piece: piece.grid.place)]
+    sheets = [
+        _by_block(sheet) for sheet in grouped(pieces, lambda piece: (piece.grid.place, piece.block.axis.is_from_titles))
+    ]
     titles = {piece.title for sheet in sheets for piece in sheet if piece.title in piece.name}
     named: list[Piece] = []
     for sheet in sheets:  # a property may stand alone in one year, and among others in the next
@@ -119,11 +137,11 @@ def shortened(dataset: Dataset, known: Dataset | None) -> Dataset:
     """Without the parts of names that all share, unless the `known` data has no such names for the same property."""
     parts = {name: name.split(LEVELS) for name in dataset}
     shared = set.intersection(*map(set, parts.values()))
-    short = {name: LEVELS.join(part for part in each if part not in shared) for name, each in parts.items()}
+    short = {name: LEVELS.join(part for part in own if part not in shared) for name, own in parts.items()}
     fits = known is None or any(
-        (name := short[each.name]) in known
-        and identity(known.bare(name).keys.property) in ("", identity(each.keys.property))
-        for each in dataset.series
+        (name := short[series.name]) in known
+        and identity(known.bare(name).keys.property) in ("", identity(series.keys.property))
+        for series in dataset.series
     )
     return dataset.renamed(short) if shared and fits and len(set(short.values()) - {""}) == len(short) else dataset
 
@@ -142,3 +160,22 @@ def with_measures(pieces: list[Piece]) -> list[Piece]:
             for piece in same
         ]
     return renamed
+
+
+def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece]:
+    """A report of this year's months may be titled "year to date" too, so only a second set of figures counts."""
+    kept = []
+    for sheet in grouped(pieces, lambda piece: piece.grid.sheet):
+        others = [piece for piece in sheet if not is_running(piece.title)]
+        dates = {day for piece in others for day in piece.dates} if len(others) < len(sheet) else set()
+        keys = set(map(series_key, others))
+        for piece in sheet:
+            is_second = not dates.isdisjoint(piece.dates) and (
+                piece.title != sheet[0].title or series_key(piece) in keys
+            )
+            if mark := next(filter(is_running, [*piece.name, piece.title if is_second else ""]), ""):
+                notes.append(Note("skipped", piece.grid.place, f"The figures for “{mark}” are running totals."))
+                piece.grid.mark(piece.rows, [piece.column], Use.TOTAL)
+            else:
+                kept.append(piece)
+    return kept

@@ -4,7 +4,8 @@ import re
 from math import nan
 from typing import NamedTuple
 
-CURRENCY = r"(?:US|HK|C|A|MOP)?\$|[€£¥]|\b(?:USD|EUR|GBP|CAD|AUD|HKD|MOP|CHF|SGD)(?![A-Za-z])"
+CODES = "USD|EUR|GBP|CAD|AUD|HKD|MOP|CHF|SGD|NZD|JPY|KRW|CNY|TWD|PHP|MYR|INR|ZAR|BRL|MXN|CLP|ARS|SEK|NOK|DKK|PLN|CZK"
+CURRENCY = rf"(?:(?<![A-Za-z])(?:US|HK|CA?|AU?|MOP|R|NT|NZ|S|MX))?\$|[€£¥₩₱₹]|\b(?:{CODES})(?![A-Za-z])"
 FOOTNOTE = r"(?:\s*(?:[*†‡¹²³⁴⁵⁶⁷⁸⁹]+|\(\d\)|\[\w\]|\([a-z]\)|(?<=\s)\d/))+"
 PROVISIONAL = r"\s*\((?i:prelim|revised|est)\w*\.?\)"
 NO_VALUE = re.compile(

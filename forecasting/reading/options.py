@@ -3,6 +3,7 @@ from typing import Literal
 from pydantic import Field
 
 from forecasting.core.frozen import Frozen
+from forecasting.series.corrections import Correction
 
 
 class ReadOptions(Frozen):
@@ -14,3 +15,4 @@ class ReadOptions(Frozen):
     day_first: bool | None = None
     decimal: Literal[".", ","] | None = None
     monthly: bool = False  # roll days and weeks up to months
+    corrections: tuple[Correction, ...] = ()  # made by pointing at cells

@@ -1,6 +1,7 @@
 """Turns a block into pieces: one dated column of one group each, to be joined into series."""
 
 import re
+from calendar import month_name
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -17,14 +18,27 @@ from forecasting.reading.dates import Grain
 from forecasting.reading.dating import dates_of, in_fiscal_quarters
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Records
 from forecasting.reading.groups import find_groups
-from forecasting.reading.headings import CALENDAR, COMPARISON, LEVELS, guess_unit, undated, words
+from forecasting.reading.headings import (
+    ASIDE,
+    CALENDAR,
+    COMPARISON,
+    LEVELS,
+    RUNNING_TOTAL,
+    guess_unit,
+    is_running,
+    undated,
+    words,
+)
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.options import ReadOptions
+from forecasting.reading.running_totals import differenced
 from forecasting.series.dataset import Note
 from forecasting.series.periods import infer_frequency
 from forecasting.series.units import Unit
 
 _DAYS = re.compile(r"\bdays\b", re.I)
+_WHOLE_YEAR = re.compile(r"\b(years? (end\w+|to)|annual|fiscal|fy|ytd|months)\b", re.I)
+_YEAR_ON_YEAR = re.compile(r"\byear[- ](over|on)[- ]year\b", re.I)
 _YEAR_ENDS = (6, 12)  # the months to which a form for several years is usually printed
 _MOST_DAYS = 366  # in any period; a column with more holds amounts, whatever its heading
 
@@ -43,6 +57,7 @@ class Piece:
     unfilled: Mask  # zeros that the file shows to be not yet reported
     frequency: str | None  # None for a single date
     unit: Unit
+    divisor: float  # a heading such as "$000" describes what a number format shows, and not what is stored
 
     @property
     def grid(self) -> Grid:
@@ -92,16 +107,28 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 notes.append(Note("problem", grid.at(row, column), text))
         outline = [*filter(None, [block.headings[column].section]), *block.outline, "", ""]
         titles = tuple(LEVELS.join(filter(None, map(undated, title.split(LEVELS)))) for title in outline[:2])
-        shown = grid.currency(block.rows, column)  # goes last, as a $ format is often used for other money
-        unit = guess_unit([name], [outline[0], *block.titles, axis.heading, shown], symbol, fiscal)
+        shown, divisor = grid.shown(
+            block.rows, column
+        )  # the currency goes last, as a $ format is often used for other money
+        unit = guess_unit((name,), (outline[0], *block.titles, axis.heading, shown), symbol, fiscal)
+        if is_cumulative := is_running(name):
+            text = f"“{name}” is a running total, so each period's figure is worked out from it."
+            notes.append(Note("assumed", grid.place, text))
+            name = key = " ".join(RUNNING_TOTAL.sub("", words(name)).split()).strip(" ()-,") or "value"
         for labels, members in groups:
             members = members[~np.isnat(dates[members])]
             if np.isnan(values[members]).all():
                 continue
             alone = bool(labels) and (len(columns) == 1 or name == "value")
-            # With periods across, the labels may be what is measured and the headings the properties.
-            by_labels = alone or (bool(labels) and axis.grid.transposed)
-            own = guess_unit([name, *labels[::-1]], [*block.titles, shown], symbol, fiscal) if by_labels else unit
+            # With periods across or in titles, the labels may be what is measured and the headings the properties.
+            by_labels = alone or (bool(labels) and (grid.transposed or axis.is_from_titles))
+            sign = (
+                symbol
+                and by_labels
+                and next(filter(None, grid.numbers["symbol"][grid.codes[block.rows[members], column]]), "")
+            )
+            own = guess_unit((name, *labels[::-1]), (*block.titles, shown), sign or "", fiscal) if by_labels else unit
+            figures = differenced(dates[members], values[members]) if is_cumulative else values[members]
             yield Piece(
                 block=block,
                 column=column,
@@ -111,10 +138,11 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 measure=name if alone else "",
                 rows=block.rows[members],
                 dates=dates[members],
-                values=(100 * values[members]).round(12) if own.suffix else values[members],  # 7.5% was read as 0.075
+                values=(100 * figures).round(12) if own.suffix else figures,  # 7.5% was read as 0.075
                 unfilled=unfilled[members],
                 frequency=frequency,
                 unit=own,
+                divisor=divisor if own.scale > 1 else 1.0,
             )
 
 
@@ -139,8 +167,13 @@ def _frequency(block: Block, dates: Records) -> str | None:
     month_steps = np.diff(distinct.month) % 12
     if written_as_months and not re.search(r"\d{4}", first) and len(distinct) > 2 and np.mean(month_steps == 0) > 0.5:
         raise InputError(f"{place}: dates such as “{first}” have no year. Write them in full, as in 2024-03-09.")
-    if written_as_months and len(distinct) == 2 and not month_steps.any():
+    if not month_steps.any() and ((written_as_months and len(distinct) == 2) or _is_one_month(block, distinct)):
         raise InputError(f"{place}: this compares one month with an earlier year. It is not a series; add the others.")
+    if len(distinct) > 4 and np.mean(np.diff(distinct.sort_values()) == np.timedelta64(28, "D")) > 0.9:
+        raise InputError(
+            f"{place}: these are periods of four weeks, 13 to a year, which are not months. "
+            "Load the weeks or days that they are made of."
+        )
     if len(distinct) > 12 and distinct.year.nunique() == 1 and np.isin(month_steps, (1, 11)).all():
         raise InputError(
             f"{place}: the months run on but the year stays {distinct.year[0]}. A spreadsheet may have taken Jan-24 "
@@ -150,6 +183,19 @@ def _frequency(block: Block, dates: Records) -> str | None:
         return infer_frequency(distinct)
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+def _is_one_month(block: Block, years: pd.DatetimeIndex) -> bool:
+    """Whether years are those of one month: "August, year over year", or "April 2025" over 2025 and 2024."""
+    before = range(block.axis.first, block.axis.column + 1) if block.grid.transposed else ()
+    for title in (*block.titles[:3], *(block.headings[column].own for column in before)):
+        title = ASIDE.sub("", title)
+        months = [word for word in re.findall(r"\w+", title.title()) if word in month_name]
+        if len(months) == 1 and not _WHOLE_YEAR.search(title):
+            is_latest = len(years) == 2 and str(years.year.max()) in title
+            if is_latest or _YEAR_ON_YEAR.search(title):
+                return True
+    return False
 
 
 def _shows_trade(name: str, values: Floats, symbol: str) -> bool:

@@ -1,24 +1,36 @@
-"""Leaves out year-to-date figures that are marked by a section's title or a row's label, not by their heading."""
+"""Year-to-date figures are left out beside each period's own. Where they stand alone, they are differenced."""
 
+import numpy as np
+
+from forecasting.core.arrays import Floats
+from forecasting.reading.grid import Records
 from forecasting.reading.headings import is_running
-from forecasting.reading.naming import grouped, series_key
-from forecasting.reading.pieces import Piece
-from forecasting.series.dataset import Note
+from forecasting.reading.vocabulary import measure_in
+
+_NEW_YEAR_FALL = 0.5  # a rule of thumb: a running total that falls below this share of itself has started again
+_USUAL_FIRST_MONTHS = (0, 6)  # January and July
 
 
-def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece]:
-    """A report of this year's months may be titled "year to date" too, so only a second set of figures counts."""
-    kept = []
-    for sheet in grouped(pieces, lambda piece: piece.grid.sheet):
-        others = [piece for piece in sheet if not is_running(piece.title)]
-        dates = {day for piece in others for day in piece.dates} if len(others) < len(sheet) else set()
-        keys = set(map(series_key, others))
-        for piece in sheet:
-            is_second = not dates.isdisjoint(piece.dates) and (
-                piece.title != sheet[0].title or series_key(piece) in keys
-            )
-            if mark := next(filter(is_running, [*piece.name, piece.title if is_second else ""]), ""):
-                notes.append(Note("skipped", piece.grid.place, f"The figures for “{mark}” are running totals."))
-            else:
-                kept.append(piece)
-    return kept
+def repeats_others(heading: str, others: list[str]) -> bool:
+    """Whether a column of running totals has its periods' own figures beside it."""
+    plain, kind = [other for other in others if not is_running(other)], measure_in(heading)
+    return bool(plain) and (kind is None or bool({kind, None}.intersection(map(measure_in, plain))))
+
+
+def differenced(dates: Records, totals: Floats) -> Floats:
+    """Each period's own figure. It is missing where the total before it is."""
+    order = np.argsort(dates)
+    days, running = dates[order].astype("M8[D]"), totals[order]
+    steps, months = np.diff(days).astype(int), days.astype("M8[M]").astype(int) % 12
+    own = np.r_[np.nan, np.where(steps < 1.5 * np.median(steps), np.diff(running), np.nan) if len(steps) else []]
+    first_months = months[1:][running[1:] < _NEW_YEAR_FALL * running[:-1]]
+    first_month = (
+        np.bincount(first_months).argmax()
+        if len(first_months)
+        else months[0]
+        if months[0] in _USUAL_FIRST_MONTHS
+        else -1
+    )
+    starts = (months == first_month) & np.r_[True, np.diff(months) != 0]
+    own[starts] = running[starts]
+    return own[np.argsort(order)]

@@ -29,15 +29,24 @@ class Run:
     values: Floats
     unfilled: Mask
     incomplete: list[pd.Period]
+    rows: Ints  # of the cells that gave the values
+    places: Ints  # of each of those rows, among the periods
 
     @property
     def reach(self) -> int:
         """The last period that was reported."""
         return int(self.ordinals[~self.unfilled].max(initial=_BEFORE_ANY_PERIOD))
 
+    def cell_of(self, ordinal: int) -> str:
+        return self.piece.grid.at(self.rows[self.ordinals[self.places] == ordinal][0], self.piece.column)
+
 
 def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
     periods, slips, odd_weeks = _calendar(piece.dates.astype("M8[D]").tobytes(), frequency)
+    if len(periods) == 1 and frequency[0] != "W" and periods.asi8[0] != _ordinal(date.today(), frequency):
+        # A long report has thousands of these, and nothing below can apply to them.
+        values = piece.values / piece.divisor
+        return Run(piece, frequency, periods.asi8, values, piece.unfilled, [], piece.rows, np.zeros(1, int))
     block, rows = piece.block, piece.rows
     for at in slips:
         notes.append(
@@ -52,7 +61,23 @@ def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
         notes.append(block.note("assumed", rows[keep[-1]], f"“{{}}” {why}, so it is taken to be reported in part."))
         parts.append(keep[-1])
     incomplete = [periods[at] for at in parts]
-    return Run(piece, frequency, periods.asi8[keep], piece.values[keep], piece.unfilled[keep], incomplete)
+    ordinals = periods.asi8[keep]
+    used = np.isin(periods.asi8, ordinals) & ~np.isnan(piece.values)
+    return Run(
+        piece,
+        frequency,
+        ordinals,
+        piece.values[keep] / piece.divisor,
+        piece.unfilled[keep],
+        incomplete,
+        rows[used],
+        np.searchsorted(ordinals, periods.asi8[used]),
+    )
+
+
+@lru_cache(maxsize=8)
+def _ordinal(day: date, frequency: str) -> int:
+    return pd.Period(day, frequency).ordinal
 
 
 def _in_progress(piece: Piece, periods: pd.PeriodIndex, last: int) -> str:

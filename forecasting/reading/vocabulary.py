@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from forecasting.reading.numbers import CODES
 from forecasting.series.units import Kind
 
 
@@ -56,8 +57,8 @@ _IMPLIED_GAMES = {"slots": _any("coin[- ]?in|credits played"), "tables": _any("d
 _FILLER = (
     r"gross|net|(?:un)?adjusted|taxable|gaming|games?|terminal|wagering|betting|etgs?|credits|tickets|loss|hold|tax(?:es)?"
     r"|actual|curr|current|prior|previous|last|year|yr|ytd|daily|weekly|monthly|quarterly|yearly|stats|summary|report"
-    r"|all|paid|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*|usd|mop|eur|gbp"
-    r"|[\d.]+%|before|pre-tax|per|unit|day|rate|cad|aud|hkd|chf|sgd"
+    r"|all|paid|settled|collected|coin|amount|value|derived|number|of|in|and|for|at|pct|percent|thousands?|millions?|billions?|000s?|\$\w*"
+    rf"|[\d.]+%|before|pre-tax|per|unit|day|rate|{CODES}"
 )
 _TOKEN = re.compile(r"\$\w*|[\d.]+%|\w+(?:[-'’]\w+)*")
 _KNOWN = re.compile(
@@ -124,6 +125,10 @@ def read_heading(heading: str) -> Said:
     kind = measure_in(telling)
     derived = _IS_DERIVED.search(telling) or (kind not in ("count", "rate") and _IS_AVERAGE.search(telling))
     game = " ".join(filter(None, (_first(part, around) for part in _GAME_PARTS))) if around else ""
+    if all(_GAME_PARTS[1][floor].search(around) for floor in ("slots", "tables")) and not re.search(
+        "electronic", text, re.I
+    ):
+        game = "casino"
     total = bool(_IS_TOTAL.search(text))
     if not (kind or game or total or derived):
         return Said(name=heading if name else "")

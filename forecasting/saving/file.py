@@ -18,6 +18,7 @@ from forecasting.planning.estimate import Estimate
 from forecasting.reading import File
 from forecasting.saving.migration import VERSION, migrated, with_guessed_keys
 from forecasting.series import Series
+from forecasting.series.corrections import Correction
 from forecasting.series.dataset import Dataset, Note, Origin
 from forecasting.series.keys import Keys
 from forecasting.series.periods import check_span, label
@@ -68,6 +69,7 @@ class _SavedData(Frozen):
     series: tuple[_SavedSeries, ...]
     unrolled: tuple[_SavedSeries, ...] = ()
     origins: dict[str, Origin] = Field(default_factory=dict)
+    corrections: tuple[Correction, ...] = ()
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
@@ -77,7 +79,15 @@ class _SavedData(Frozen):
     def restored(self) -> Dataset:
         series, unrolled = (tuple(each.restored() for each in saved) for saved in (self.series, self.unrolled))
         return Dataset(
-            series, self.notes, self.title, self.credit, self.default, self.parts, unrolled, origins=self.origins
+            series,
+            self.notes,
+            self.title,
+            self.credit,
+            self.default,
+            self.parts,
+            unrolled,
+            origins=self.origins,
+            corrections=self.corrections,
         )
 
 

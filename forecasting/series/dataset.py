@@ -1,12 +1,14 @@
 """The series read from some files, with what the reader has to say about them."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Literal, NamedTuple
 
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
-from forecasting.series.context import Context, Neighbours
+from forecasting.series.context import Context, Neighbours, index_by
+from forecasting.series.corrections import Correction
 from forecasting.series.series import Series
 
 NoteKind = Literal["problem", "checked", "revision", "assumed", "skipped"]
@@ -49,6 +51,7 @@ class Dataset(Mapping[str, Series]):
     full_names: tuple[tuple[str, str], ...] = field(default=(), repr=False)  # each with its short one; both find it
     context: Context | None = field(default=None, repr=False)  # in an excerpt: what the whole told of its first series
     origins: Mapping[str, Origin] = field(default_factory=dict, repr=False)
+    corrections: tuple[Correction, ...] = field(default=(), repr=False)  # with which its files were read
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "series", tuple(map(Context().around, self.series)))
@@ -114,8 +117,10 @@ class Dataset(Mapping[str, Series]):
         return self is other or (isinstance(other, Dataset) and _content(self) == _content(other))
 
     def select(self, names: Sequence[str]) -> list[Series]:
-        """The named series, in any letter case."""
-        folded = {name.casefold(): name for name in self._by_name}
+        """The named series, in any letter case. A unit in brackets at the end may be left out."""
+        short = index_by(self.series, lambda series: re.sub(r"\s*\([^()]*\)$", "", series.name).casefold())
+        folded = {text: alike[0].name for text, alike in short.items() if len(alike) == 1}
+        folded |= {name.casefold(): name for name in self._by_name}
         for name in names:
             if name.casefold() not in folded:
                 some = ", ".join(list(self)[:_NAMES_SHOWN]) + (", ..." if len(self) > _NAMES_SHOWN else "")
@@ -133,4 +138,5 @@ def _content(dataset: Dataset) -> tuple[object, ...]:
         dataset.parts,
         dataset.unrolled,
         dataset.context,
+        dataset.corrections,
     )

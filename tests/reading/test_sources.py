@@ -1,14 +1,17 @@
 """Workbooks' hidden and merged parts, encodings, web pages, zips and Parquet."""
 
 import io
+import os
 import random
 import subprocess
 import sys
+import zipfile
 from contextlib import suppress
 
 import openpyxl
 import pandas as pd
 import pytest
+import xlsxwriter
 
 from forecasting import InputError
 from forecasting.reading import limits
@@ -74,6 +77,10 @@ def test_a_percent_format_makes_a_rate(shown, is_rate):
         ("#,##0 [$€-407]", "Win", "€"),
         ("[$-409]#,##0", "Win", ""),
         ('"$"#,##0', "Win, MOP", "MOP"),
+        (r"#,##0_€", "Win", ""),
+        (r"\R\$ #,##0", "Win", "R$"),
+        ('"NT$"#,##0', "Win", "NT$"),
+        ("#,##0", "Win (CLP millions)", "CLP"),
     ],
 )
 def test_a_currency_format_counts_for_its_own_column_unless_the_heading_names_another(shown, heading, currency):
@@ -117,6 +124,9 @@ def test_a_spacer_under_a_merged_heading_is_no_series():
     [
         ("博彩毛收入", "big5"),
         ("博彩毛收入", "gbk"),
+        ("路氹金光大道博彩毛收入", "big5hkscs"),
+        ("髙島屋の売上の合計", "cp932"),
+        ("똠방각하 매출 합계", "cp949"),
         ("รายได้จากการพนันรายเดือน", "cp874"),
         *((name, "cp1252") for name in ("São João", "Côte d’Azur", "Größe", "Crédits joués", "Conceição")),
         *((name, code) for name in ("Café", "Peñasco", "Win £", "Harrah’s") for code in ("cp1252", "utf-8", "utf-16")),
@@ -138,6 +148,59 @@ def test_a_page_gives_only_what_a_reader_would_see():
     page = f"""<!doctype html><script>document.write("<table><tr><td>2020-01<td>5")</script>
         <table><tr><td>Menu<td><table><tr><th>Month<th>Win{rows}</table></table>"""
     assert values(load(page)) == WIN
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda page: page.replace("<th>Win", "<th><button>Win</button>"),
+        lambda page: page.replace("<tr><td>2023-02", "<tr><td><b>2023-02"),
+        lambda page: page.replace("<th>Win", "<th>Win<td rowspan=0>Note"),
+        lambda page: f'<img src="data:image/png;base64,{"A" * 11_000_000}">{page}',
+        lambda page: page.replace("<td>105", "<td><table><tr><td>$<td>105</table>"),
+    ],
+    ids=["button", "unclosed", "rowspan=0", "image", "table in a cell"],
+)
+def test_a_page_reads_as_a_browser_shows_it(change):
+    page = "<table><tr><th>Month<th>Win" + "".join(f"<tr><td>{month}<td>{win}" for month, win in ROWS[1:])
+    assert values(load(change(page))) == WIN
+
+
+def test_a_page_may_declare_its_encoding():
+    page = b'<meta charset="iso-8859-2">' + html(ROWS).replace(b"Win", "Ő".encode("iso-8859-2"))
+    assert list(load(page)) == ["Ő"]
+
+
+def test_a_pdf_may_follow_a_byte_order_mark():
+    assert values(load(b"\xef\xbb\xbf" + pdf(ROWS))) == WIN
+
+
+def test_a_conditional_format_or_one_for_time_does_not_change_amounts():
+    with xlsxwriter.Workbook(output := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, [month for month, _ in ROWS])
+        sheet.write_column(0, 1, [win for _, win in ROWS], book.add_format({"num_format": "[h]:mm"}))
+    with zipfile.ZipFile(output) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    rule = b'<dxfs count="1"><dxf><numFmt numFmtId="164" formatCode="0%"/></dxf></dxfs>'
+    parts["xl/styles.xml"] = parts["xl/styles.xml"].replace(b'<dxfs count="0"/>', rule)
+    dataset = load(zipped(parts))
+    assert (values(dataset), dataset["Win"].unit.kind) == (WIN, "win")
+    parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b">105<", b">1.2e9<")
+    with pytest.raises(InputError, match="format for time"):
+        load(zipped(parts))
+
+
+@pytest.mark.parametrize(
+    ("index", "start"),
+    [
+        (pd.period_range("2024Q1", periods=8, freq="Q-JUN"), "2023Q3"),
+        (pd.period_range("2024-01-01", periods=8, freq="W"), "2024-01-01/2024-01-07"),
+        (pd.RangeIndex(2016, 2024, name="Year"), "2016"),
+    ],
+)
+def test_a_parquet_index(index, start):
+    assert str(load(parquet(pd.DataFrame({"Win": range(50, 58)}, index)))["Win"].start) == start
 
 
 def test_a_page_cannot_include_a_file(tmp_path):
@@ -181,7 +244,7 @@ def test_a_csv_loads_no_other_formats_library():
     code = (
         "import sys; from forecasting.reading import *;"
         "read_files([('a', b'm,a\\n2024-01,1\\n2024-02,2')], ReadOptions());"
-        "print({'pypdfium2', 'lxml', 'pyarrow.parquet'} & set(sys.modules))"
+        "print({'pypdfium2', 'selectolax', 'pyarrow.parquet'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
@@ -199,10 +262,13 @@ SAMPLES = {
 }
 
 
+ROUNDS = int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 100))
+
+
 @pytest.mark.parametrize("kind", SAMPLES)
 def test_a_damaged_file_is_read_or_refused(kind):
     whole, chance = SAMPLES[kind](), random.Random(kind)
-    for _ in range(100):
+    for _ in range(ROUNDS):
         content = bytearray(whole)
         for _ in range(chance.randint(1, 8)):
             at, source, size = chance.randrange(len(content)), chance.randrange(len(whole)), chance.choice([1, 1, 2, 9])

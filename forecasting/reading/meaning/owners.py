@@ -1,5 +1,6 @@
 """Whose figures each series holds, by its headings: the property, its group and the game."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from forecasting.reading.naming import grouped
 from forecasting.reading.vocabulary import CHANNELS, FOOTFALL, Said, read_heading
 
 PAIRED = ("volume", "win", "hold")
+_SPORTS = re.compile(r"\bsports (betting|wagering)", re.I)
 _GAME_SHARE = 0.1  # a rule of thumb: of a level's headings, those that must be plain games for all to be games
 
 
@@ -16,7 +18,20 @@ def with_owners(guesses: list[Guess]) -> list[Guess]:
     levels = {
         len(alike[0].levels): _level_of_games(alike) for alike in grouped(guesses, lambda guess: len(guess.levels))
     }
-    return _with_properties([_with_game(guess, levels[len(guess.levels)]) for guess in guesses])
+    return _with_properties(_with_sports([_with_game(guess, levels[len(guess.levels)]) for guess in guesses]))
+
+
+def _with_sports(guesses: list[Guess]) -> list[Guess]:
+    """In a report of casinos and sports betting, only a table's title may say which it is about."""
+    titled = {titles: any(map(_SPORTS.search, titles)) for titles in {guess.titles for guess in guesses}}
+    if not any(guess.game in ("casino", "slots", "tables") and not titled[guess.titles] for guess in guesses):
+        return guesses
+    return [
+        guess.because("its table's title names the game", game=f"{guess.game} sports".strip())
+        if titled[guess.titles] and guess.game in ("", *CHANNELS)
+        else guess
+        for guess in guesses
+    ]
 
 
 def _level_of_games(guesses: list[Guess]) -> int | None:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache
-from itertools import groupby
-from typing import Any
+from itertools import groupby, takewhile
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -80,16 +81,23 @@ def note_errors(grid: Grid, notes: list[Note]) -> None:
             note_cells(grid, [tuple(at) for at in np.argwhere(grid.codes == code)], text, notes)
 
 
-def stacked(tables: Iterable[Rows], name: str) -> Iterator[Grid]:
+class Table(NamedTuple):
+    rows: Rows
+    pages: Sequence[int] = ()  # one for each row, in a PDF
+
+
+def stacked(tables: Iterable[Table], name: str) -> Iterator[Grid]:
     """Successive tables of one width share a grid, as the blocks of a sheet do. Those of words alone are left out."""
-    cells, titles, grids = 0, Rows(), list[Grid]()
-    for width, alike in groupby(tables, key=lambda rows: max(map(len, rows), default=0)):
-        rows = [row for table in alike for row in table]
-        heading = next((at for at, row in enumerate(rows) if len(row) - row.count("") > 1), 0)
-        titles, rows = titles or rows[:heading], titles + rows  # the document's title may hold every table's year
+    cells, grids = 0, list[Grid]()
+    for width, group in groupby(tables, key=lambda table: max(map(len, table.rows), default=0)):
+        alike = list(group)
+        rows = [row for table in alike for row in table.rows]
         cells += width * len(rows)
         check_cells(cells, name)
         if len(grids) == MAX_TABLES:
             raise InputError(f"{name} has more than the limit of {MAX_TABLES} different tables. Split it.")
-        grids.append(Grid.from_rows(rows, name, ""))
+        opening = takewhile(lambda row: len(row) - row.count("") < 2, rows)
+        cover = grids[0].cover if grids else tuple(str(cell) for row in opening for cell in row if cell)
+        pages = tuple(page for table in alike for page in table.pages)
+        grids.append(replace(Grid.from_rows(rows, name, ""), cover=cover, pages=pages, number=len(grids)))
     yield from [grid for grid in grids if (grid.kinds == NUMBER).any()] or grids

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any
 
+from forecasting.reading.dates import find_period
 from forecasting.reading.limits import check_cells
 from forecasting.reading.numbers import NO_VALUE, parse_number
-from forecasting.reading.sources.cells import Rows, is_figure, merged
+from forecasting.reading.sources.cells import Rows, Table, is_figure, merged
 from forecasting.reading.sources.lines import Box, Line, has_figures
 
 _LINES_COMPARED = 12  # on each side of a page break
@@ -28,7 +29,7 @@ class _Table:
     body: list[Line]
 
 
-def tables(pages: Iterable[list[Line]], name: str) -> Iterator[Rows]:
+def tables(pages: Iterable[list[Line]], name: str) -> Iterator[Table]:
     """A line of several words starts a table. One without it goes on in the columns of the table above."""
     found: list[_Table] = []
     words: list[Line] = []
@@ -45,7 +46,7 @@ def tables(pages: Iterable[list[Line]], name: str) -> Iterator[Rows]:
             words = []
     if found:
         found[-1].body += words
-    return (_rows(table, name) for table in found)
+    return (_in_columns(table, name) for table in found)
 
 
 def _is_body(line: Line) -> bool:
@@ -90,9 +91,10 @@ def _columns(lines: list[Line]) -> list[_Column]:
     return columns
 
 
-def _rows(table: _Table, name: str) -> Rows:
+def _in_columns(table: _Table, name: str) -> Table:
     columns = _columns(table.body)
-    heading = next((line for line in reversed(table.head) if len(line) > 1), [])
+    lines = _with_whole_headings(table.head, columns)
+    heading = next((line for line in reversed(lines) if len(line) > 1), [])
     for box, at in reversed(list(zip(heading, _fitted(heading, columns), strict=True))):
         if at is None and not (empty := _under(columns, box)):
             columns.insert(empty.start, _Column(box, figures=empty.start > 0))
@@ -101,9 +103,9 @@ def _rows(table: _Table, name: str) -> Rows:
     head: Rows = []
     lower = table.body[0]
     headings: list[Any] = []  # the lowest over figures, while the lines down to them are all headings
-    for line in reversed(table.head):
+    for line in reversed(lines):
         apart = not 0 < lower[0].top - line[0].top < _BLANK_LINE * line[0].height
-        if len(line) > 1 or (headings and not apart and _is_over_figures(line[0], columns)):
+        if len(line) > 1 or (headings and not apart and _is_over_figures(line[0], lower, columns)):
             head.append(_heading_row(line, columns, headings))
             if not headings and any(text and column.figures for text, column in zip(head[-1], columns, strict=True)):
                 headings = head[-1]
@@ -111,15 +113,44 @@ def _rows(table: _Table, name: str) -> Rows:
             head.append([line[0].text])
             headings = []
         lower = line
-    return head[::-1] + [_row(line, columns) for line in table.body]
+    rows = head[::-1] + [_row(line, columns) for line in table.body]
+    return Table(rows, [line[0].page for line in lines + table.body])
 
 
-def _is_over_figures(box: Box, columns: list[_Column]) -> bool:
+def _with_whole_headings(head: list[Line], columns: list[_Column]) -> list[Line]:
+    """A text alone on its line, close under one column's heading, is the rest of that heading."""
+    lines: list[Line] = []
+    for line in head:
+        box, above = line[0], lines[-1] if lines else []
+        over = [at for at, upper in enumerate(above) if upper.overlap(box) > 0]
+        under = _under(columns, box)
+        is_rest = (
+            len(line) == len(over) == 1 < len(above)
+            and len(under) <= 1
+            and len(columns) > 1
+            and _nearest(columns, box) > 0
+        )
+        if is_rest and 0 < box.bottom - above[over[0]].bottom < _BLANK_LINE * box.height:
+            whole = above[over[0]].joined(box)._replace(bottom=box.bottom)
+            lines[-1] = [*above[: over[0]], whole, *above[over[0] + 1 :]]
+        else:
+            lines.append(line)
+    return lines
+
+
+def _is_over_figures(box: Box, lower: Line, columns: list[_Column]) -> bool:
     """Whether a text alone on its line is the top of one column's heading, and not a title."""
     at = _under(columns, box)
-    if len(at) != 1 or not columns[at[0]].figures:
+    if len(at) != 1 or not columns[at[0]].figures or find_period(box.text)[0]:
         return False
-    return abs(box.centre - (columns[0].box.left + columns[-1].box.right) / 2) > box.height
+    below = [other for other in lower if other.overlap(box) > 0]
+    offsets = [
+        abs(edge)
+        for other in below
+        for edge in (other.left - box.left, other.centre - box.centre, other.right - box.right)
+    ]
+    is_in_line = min(offsets, default=0) <= box.height / 2
+    return is_in_line and abs(box.centre - (columns[0].box.left + columns[-1].box.right) / 2) > box.height
 
 
 def _nearest(columns: list[_Column], box: Box) -> int:
@@ -127,7 +158,7 @@ def _nearest(columns: list[_Column], box: Box) -> int:
     if at and not columns[at[0]].figures and not is_figure(box.text):
         return at[0]  # a long label runs on to the right
     near = range(max(at.start - 1, 0), min(at.stop + 1, len(columns)))
-    return max(near, key=lambda each: columns[each].box.overlap(box))
+    return max(near, key=lambda index: columns[index].box.overlap(box))
 
 
 def _fitted(line: Line, columns: list[_Column]) -> list[int | None]:
@@ -136,15 +167,15 @@ def _fitted(line: Line, columns: list[_Column]) -> list[int | None]:
     for count in (len(columns), sum(column.figures for column in columns)):
         wanted = range(len(columns) - count, len(columns))
         if len(line) == count and all(
-            each in at or (not at and at.start - each in (0, 1)) for each, at in zip(wanted, spans, strict=True)
+            index in at or (not at and at.start - index in (0, 1)) for index, at in zip(wanted, spans, strict=True)
         ):
             return list(wanted)
     fitted = [_nearest(columns, box) if at else None for box, at in zip(line, spans, strict=True)]
     taken = set(fitted)
     for place, (box, at) in enumerate(zip(line, spans, strict=True)):
-        free = [each for each in (at.start - 1, at.start) if 0 <= each < len(columns) and each not in taken]
+        free = [index for index in (at.start - 1, at.start) if 0 <= index < len(columns) and index not in taken]
         if not at and free:
-            fitted[place] = max(free, key=lambda each: (columns[each].figures, columns[each].box.overlap(box)))
+            fitted[place] = max(free, key=lambda index: (columns[index].figures, columns[index].box.overlap(box)))
             taken.add(fitted[place])
     return fitted
 
@@ -156,10 +187,16 @@ def _put(row: list[str], at: int, text: str) -> None:
 
 def _row(line: Line, columns: list[_Column]) -> list[str]:
     row = [""] * len(columns)
+    sign = ""
     for box in line:
         at = _nearest(columns, box)
         if NO_VALUE.fullmatch(box.text) and not _under(columns, box):
+            sign = "-" if box.text in ("-", "−") else ""
             continue
+        # The accounting format sets a minus at the far left of its cell. With no empty cell before, it is no blank.
+        if sign and at and row[at - 1] and is_figure(box.text):
+            box = box._replace(text=sign + box.text)
+        sign = ""
         _put(row, 0 if len(line) == 1 and not is_figure(box.text) and columns[at].figures else at, box.text)
     return row
 

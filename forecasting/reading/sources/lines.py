@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from forecasting.reading.dates import parse_date
+from forecasting.reading.dates import MONTHS, parse_date
 from forecasting.reading.numbers import CURRENCY, NO_VALUE, parse_number
 from forecasting.reading.sources.cells import is_figure
 
 _SYMBOL = re.compile(rf"\(?(?:{CURRENCY})\(?|\(")
 _THOUSANDS = re.compile(r"[-−($€£]*\d{1,3}( \d{3})+([.,]\d+)?\)?")
+_YEAR = re.compile(r"(19|20)\d\d")
 _SAME_LINE = 0.6  # of the lower of two boxes' heights is shared, if they are on one line
 
 
@@ -21,6 +22,7 @@ class Box(NamedTuple):
     right: float
     top: float
     bottom: float
+    page: int = 0
 
     @property
     def height(self) -> float:
@@ -39,7 +41,7 @@ class Box(NamedTuple):
 
     def joined(self, other: "Box", between: str = " ") -> "Box":
         left, right = min(self.left, other.left), max(self.right, other.right)
-        return Box(self.text + between + other.text, left, right, self.top, self.bottom)
+        return Box(self.text + between + other.text, left, right, self.top, self.bottom, self.page)
 
 
 Line = list[Box]  # from left to right
@@ -95,4 +97,17 @@ def into_lines(boxes: Iterable[Box]) -> list[Line]:
             lines[-1].append(box)
         else:
             lines.append([box])
-    return [with_symbols(sorted(line, key=lambda box: box.left)) for line in lines]
+    return [_with_whole_months(with_symbols(sorted(line, key=lambda box: box.left))) for line in lines]
+
+
+def _with_whole_months(line: Line) -> Line:
+    """In a line of headings, a year that is set apart from its month belongs to it."""
+    if has_figures(line):
+        return line
+    cells = line[:1]
+    for box in line[1:]:
+        if cells[-1].text.lower().rstrip(".,") in MONTHS and _YEAR.fullmatch(box.text) and len(line) > 2:
+            cells[-1] = cells[-1].joined(box)
+        else:
+            cells.append(box)
+    return cells

@@ -22,7 +22,9 @@ def grids(name: str, content: bytes) -> Iterator[Grid]:
         check_unpacked(sum(group.total_byte_size for group in groups), name)
         # As dictionaries, a long text that every row repeats is held once.
         frame = ParquetFile(BytesIO(content), read_dictionary=flat).read(flat, use_threads=False).to_pandas()
-        frame = frame.reset_index(drop=isinstance(frame.index, pd.RangeIndex), allow_duplicates=True)
+        frame = frame.reset_index(
+            drop=isinstance(frame.index, pd.RangeIndex) and not frame.index.name, allow_duplicates=True
+        )
         columns = [[_heading(heading), *_cells(column)] for heading, column in frame.items()]
     except InputError:
         raise
@@ -36,6 +38,8 @@ def _heading(name: Any) -> str:
 
 
 def _cells(column: pd.Series) -> list[object]:
+    if isinstance(column.dtype, pd.PeriodDtype):  # as text, a quarter of a fiscal year would pass for the calendar's
+        column = column.dt.end_time.dt.normalize()
     codes, distinct = pd.factorize(column)
     cells = [cell if type(cell) in (int, float, pd.Timestamp) else str(cell) for cell in distinct.tolist()]
     return [cells[code] if code >= 0 else "" for code in codes.tolist()]

@@ -7,6 +7,7 @@ from html import unescape
 from pathlib import PurePosixPath
 
 from forecasting.core.errors import InputError
+from forecasting.reading.grid import Shown
 from forecasting.reading.limits import check_cells, column_number
 from forecasting.reading.numbers import CURRENCY
 from forecasting.reading.sources.archive import extract, opened
@@ -21,6 +22,8 @@ _ATTRIBUTE = re.compile(r"""\s(?:[\w-]+:)?([\w-]+)=(?:"([^"]*)"|'([^']*)')""")
 _BUILT_IN_PERCENTS = {"9", "10"}
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a number format, where a % does not multiply by 100
 _LOCALE = re.compile(r"\[\$([^\]-]*)[^\]]*\]")  # [$€-407] shows a euro, and [$-409] nothing
+_UNSHOWN = re.compile(r'[_*].|["\\]')  # padding as wide as a character, and quoting
+_SCALING = re.compile(r"[0#](,{1,3})(?![,0#?])")  # each comma after the digits divides by a thousand
 _STYLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*? s="(\d+)"[^<>/]*>')
 _ODS_CURRENCY = re.compile(rb'office:currency="([A-Z]{3})"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
@@ -31,7 +34,7 @@ _ODS_SPAN = re.compile(rb'number-(rows|columns)-spanned=["\'](\d{1,12})')
 @dataclass
 class Marks:
     percents: list[Place] = field(default_factory=list)
-    currencies: dict[Place, str] = field(default_factory=dict)  # of a large xlsx sheet, only its top
+    formats: dict[Place, Shown] = field(default_factory=dict)  # of a large xlsx sheet, only its top
     uncalculated: list[Place] = field(default_factory=list)
     merged: list[tuple[Place, Place]] = field(default_factory=list)  # of ods alone
 
@@ -47,7 +50,7 @@ def survey(name: str, content: bytes) -> defaultdict[str, Marks]:
         )
         targets = {link["Id"]: PurePosixPath(link["Target"]).name for link in _tags("Relationship", links)}
         titles = {targets.get(sheet["id"]): sheet["name"] for sheet in _tags("sheet", book)}
-        percent_styles, currency_styles = _percent_styles(styles), _currency_styles(styles)
+        percent_styles, shown = _number_formats(styles)
         for part, item in items.items():
             if part.lower().endswith(".bin") and "worksheets/" in part and "_rels" not in part:
                 raise InputError(f"{name} is a binary workbook (.xlsb). Save it as .xlsx.")
@@ -62,7 +65,7 @@ def survey(name: str, content: bytes) -> defaultdict[str, Marks]:
             cells += _xlsx_cells(xml)
             check_cells(cells, name)
             if title := titles.get(PurePosixPath(part).name):
-                marks[title] = _xlsx_marks(xml, percent_styles, currency_styles)
+                marks[title] = _xlsx_marks(xml, percent_styles, shown)
     return marks
 
 
@@ -74,18 +77,23 @@ def _tags(tag: str, xml: str) -> list[defaultdict[str, str]]:
     return [_attributes(found) for found in re.findall(rf"<(?:\w+:)?{tag}(?=[\s/>])([^<]*)", xml)]
 
 
-def _percent_styles(styles: str) -> list[bytes]:
-    custom = {each["numFmtId"] for each in _tags("numFmt", styles) if "%" in _LITERAL.sub("", each["formatCode"])}
-    percents, formats = custom | _BUILT_IN_PERCENTS, _tags("xf", styles.partition("cellXfs")[2])
-    return [b"%d" % at for at, each in enumerate(formats) if each["numFmtId"] in percents]
+def _number_formats(styles: str) -> tuple[list[bytes], dict[bytes, Shown]]:
+    """The cell styles that show a percentage, and those that show a currency or thousands.
 
-
-def _currency_styles(styles: str) -> dict[bytes, str]:
-    """A built-in format that is not spelled out shows the reader's own currency, so it says nothing."""
-    codes = {each["numFmtId"]: _LOCALE.sub(r" \1 ", each["formatCode"]) for each in _tags("numFmt", styles)}
-    shown = {number: found[0] for number, code in codes.items() if (found := re.search(CURRENCY, code))}
-    formats = _tags("xf", styles.partition("cellXfs")[2])
-    return {b"%d" % at: shown[each["numFmtId"]] for at, each in enumerate(formats) if each["numFmtId"] in shown}
+    A built-in format that is not spelled out shows the reader's own currency, so it says nothing.
+    """
+    head, _, cell_styles = styles.partition("cellXfs")  # conditional formats come later, and reuse the ids
+    codes = {tag["numFmtId"]: tag["formatCode"].partition(";")[0] for tag in _tags("numFmt", head)}
+    percents, shown = [], {}
+    for at, style in enumerate(_tags("xf", cell_styles)):
+        code = codes.get(style["numFmtId"], "")
+        if style["numFmtId"] in _BUILT_IN_PERCENTS or "%" in _LITERAL.sub("", code):
+            percents.append(b"%d" % at)
+        currency = re.search(CURRENCY, _UNSHOWN.sub("", _LOCALE.sub(r" \1 ", code)))
+        commas = _SCALING.search(_LITERAL.sub("", code))
+        if currency or commas:
+            shown[b"%d" % at] = Shown(currency[0] if currency else "", 1000.0 ** len(commas[1]) if commas else 1.0)
+    return percents, shown
 
 
 def _xlsx_cells(xml: bytes) -> int:
@@ -93,7 +101,7 @@ def _xlsx_cells(xml: bytes) -> int:
     return columns * max(map(int, _XLSX_ROW.findall(xml)), default=0)
 
 
-def _xlsx_marks(xml: bytes, percent_styles: list[bytes], currency_styles: dict[bytes, str]) -> Marks:
+def _xlsx_marks(xml: bytes, percent_styles: list[bytes], shown: dict[bytes, Shown]) -> Marks:
     def tag_before(at: int) -> bytes:
         start = xml.rfind(b"<c ", max(at - _END_BYTES, 0), at)
         return xml[start : xml.find(b">", start)] if start >= 0 else b""
@@ -107,9 +115,9 @@ def _xlsx_marks(xml: bytes, percent_styles: list[bytes], currency_styles: dict[b
     return Marks(
         places(re.findall(styled, xml)) if percent_styles else [],
         {
-            (int(row) - 1, column_number(column.decode()) - 1): currency_styles[style]
+            (int(row) - 1, column_number(column.decode()) - 1): shown[style]
             for column, row, style in _STYLED.findall(xml[:_END_BYTES])
-            if style in currency_styles
+            if style in shown
         },
         places([tag for tag in empty if b't="str"' not in tag]),  # whose result is the empty text
     )
@@ -135,6 +143,6 @@ def _survey_ods(name: str, xml: bytes, marks: defaultdict[str, Marks]) -> None:
             if b'value-type="percentage"' in tag:
                 sheet.percents += [(down, across) for down in range(top, row) for across in range(left, column)]
             if b"value" in tag and (money := _ODS_CURRENCY.search(tag)):
-                sheet.currencies |= {(top, across): money[1].decode() for across in range(left, column)}
+                sheet.formats |= {(top, across): Shown(money[1].decode()) for across in range(left, column)}
             if spans := {way: int(count) - 1 for way, count in _ODS_SPAN.findall(tag)}:
                 sheet.merged.append(((top, left), (top + spans.get(b"rows", 0), left + spans.get(b"columns", 0))))

@@ -9,7 +9,7 @@ from forecasting.reading.dates import parse_date
 from forecasting.reading.grid import Grid
 from forecasting.reading.limits import MAX_LINE, MAX_PAGES, MAX_PRINTED_CHARACTERS, MOST_NOTES
 from forecasting.reading.numbers import NO_VALUE, parse_number
-from forecasting.reading.sources.cells import Rows, is_figure, stacked
+from forecasting.reading.sources.cells import Rows, Table, is_figure, stacked
 from forecasting.reading.sources.columns import tables
 from forecasting.reading.sources.lines import Box, Line, has_figures, phrases, with_symbols
 from forecasting.reading.sources.pages import continuous
@@ -31,7 +31,7 @@ def grids(name: str, text: str, notes: list[Note]) -> Iterator[Grid]:
     text = _PADDING.sub(" ", text)
     lines = [line.strip() for line in text.splitlines() if re.search(r"\d", line)]
     if 2 * sum("  " in line for line in lines) < len(lines):
-        return stacked([_counted(name, text.splitlines(), notes)], name)
+        return stacked([Table(_counted(name, text.splitlines(), notes))], name)
     pages = [_lines(page.expandtabs().splitlines()) for page in text.split("\f")]
     return stacked(tables(continuous(pages), name), name)
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 from io import BytesIO
 
 from python_calamine import (
@@ -40,11 +41,13 @@ def grids(name: str, content: bytes, only: str | None, notes: list[Note]) -> Ite
             cells += (sheet.total_height + 1) * (sheet.total_width + 1)
             check_cells(cells, name)
             rows = _as_shown(sheet.to_python(skip_empty_area=False, preserve_errors=True), marks[title])
-            grid = replace(Grid.from_rows(rows, name, title), currencies=marks[title].currencies)
+            grid = replace(Grid.from_rows(rows, name, title), formats=marks[title].formats)
             note_cells(grid, marks[title].uncalculated, _UNCALCULATED, notes)
             yield grid
     except PasswordError:
         raise InputError(f"{name} is encrypted. Save a copy without the password.") from None
+    except OverflowError:
+        raise InputError(f"{name} has an amount in a format for time, such as [h]:mm. Format it as a number.") from None
     except CalamineError:
         raise InputError(f"{name} is damaged, encrypted or not a workbook. {FORMATS}") from None
 
@@ -64,7 +67,7 @@ def _chosen(name: str, book: CalamineWorkbook, only: str | None, notes: list[Not
 
 def _as_shown(rows: Rows, marks: Marks) -> Rows:
     for row in rows:
-        if not {bool, CellError}.isdisjoint(map(type, row)):
+        if not {bool, CellError, timedelta}.isdisjoint(map(type, row)):
             row[:] = map(_spelled, row)
     if marks.merged:
         fill_merged(rows, marks.merged)
@@ -78,4 +81,6 @@ def _as_shown(rows: Rows, marks: Marks) -> Rows:
 def _spelled(cell: object) -> object:
     if isinstance(cell, CellError):
         return cell.value
+    if isinstance(cell, timedelta):  # a number in a format such as [h]:mm
+        return cell / timedelta(days=1)
     return str(cell).upper() if isinstance(cell, bool) else cell  # Python takes True and 1 for the same cell

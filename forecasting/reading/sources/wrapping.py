@@ -45,7 +45,9 @@ def unwrapped(boxes: list[Box]) -> list[Box]:
     for lines in cells:
         cell = lines[0]
         for line in lines[1:]:
-            cell = cell.joined(line, "" if cell.text.endswith("-") else " ")._replace(bottom=line.bottom)
+            cell = cell.joined(line, "" if cell.text.endswith("-") and cell.text[-2:] != " -" else " ")._replace(
+                bottom=line.bottom
+            )
         if drawn_rows and _is_beside(drawn_rows[-1], cell):
             drawn_rows[-1].append(cell)
         else:
@@ -92,6 +94,13 @@ def _levelled(row: Line, downwards: list[Box]) -> Line:
     anchor = next((box for box in row if is_figure(box.text)), min(row, key=lambda box: box.bottom))
     height = min(box.height for box in row)
     top, bottom = anchor.bottom - height, anchor.bottom
+
+    if not is_figure(anchor.text):  # headings that are only drawn one after another keep their own lines
+        apart = [box for box in row if box.top >= anchor.bottom]
+        if apart and anchor not in apart:
+            return [
+                box for part in (apart, [box for box in row if box not in apart]) for box in _levelled(part, downwards)
+            ]
 
     def is_free(box: Box) -> bool:
         between = range(bisect(downwards, top, key=_middle), bisect(downwards, box.top, key=_middle))
