@@ -25,6 +25,7 @@ if update:
     with main:
         source.alerts()
         preview.show(update)
+        source.waiting_cells(folded=True)
 elif view != "Keys":
     with main:
         with st.container():

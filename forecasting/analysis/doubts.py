@@ -39,7 +39,8 @@ def _of_titles(join: Join, pairs: list[Continuation]) -> Iterator[str]:
 def _of_figures(pairs: list[Continuation]) -> Iterator[str]:
     leaps = [(pair.old.name, pair.leap) for pair in pairs if pair.leap]
     if unlike := [pair for pair in pairs if pair.disagrees]:
-        which = f" for {len(unlike):,} of {len(pairs):,} series, such as {unlike[0].old.name}" * (len(pairs) > 1)
+        some = f" for {len(unlike):,} of {len(pairs):,} series, such as {unlike[0].old.name}"
+        which = some if len(pairs) > 1 else ""
         count = sum(int(pair.differing.sum()) for pair in unlike)
         yield f"The file and the data at hand disagree throughout{which}: {count:,} values differ."
     elif 2 * len(leaps) >= len(pairs):  # one of many may well leap, as when it opens or closes

@@ -1,8 +1,9 @@
 """What new files would do to an analysis, worked out before anything changes. Every setting is kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -16,7 +17,7 @@ from forecasting.analysis.records import Role, Upload
 from forecasting.analysis.samples import sample_of
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
-from forecasting.reading import File, read_files
+from forecasting.reading import File, Reading, examine, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
@@ -46,7 +47,7 @@ class Update:
 
     @cached_property
     def join(self) -> Join:
-        return _join(self.before, self.before.dataset, self.incoming, self.upload.role)
+        return Join(self.before.dataset, self.incoming, self.upload.role, _scales(self.before))
 
     @cached_property
     def doubts(self) -> list[str]:
@@ -129,23 +130,34 @@ def reread(analysis: Analysis, at: int, options: ReadOptions) -> Analysis:
     if options.monthly != uploads[at].options.monthly:  # days and months cannot be joined, so it holds for all
         uploads = [each.with_setting("options.monthly", options.monthly) for each in uploads]
     uploads[at] = uploads[at].replace(options=options)
-    return analysis.replace(dataset=_joined_in_turn(analysis, uploads), uploads=uploads)
+    return analysis.replace(dataset=_joined_in_turn(analysis.base, uploads, _scales(analysis)), uploads=uploads)
 
 
-def data_before(analysis: Analysis, at: int) -> Dataset | None:
-    """The data that an upload was added to, if any."""
-    return _joined_in_turn(analysis, analysis.uploads[:at]) if at else analysis.base
+def as_read(analysis: Analysis, at: int) -> Reading:
+    """What was made of each cell of one upload."""
+    return _as_read(analysis.uploads[: at + 1], analysis.base)
 
 
-def _joined_in_turn(analysis: Analysis, uploads: Sequence[Upload]) -> Dataset:
-    dataset = analysis.base or read_files(uploads[0].files, uploads[0].options)
-    for upload in uploads[0 if analysis.base else 1 :]:
-        dataset = _join(analysis, dataset, _read_for(dataset, upload)[1], upload.role).dataset
+def as_it_would_be_read(analysis: Analysis, files: Sequence[File], options: ReadOptions) -> Reading:
+    return _as_read((Upload(files=files, options=options),), analysis.dataset)
+
+
+@lru_cache(maxsize=2)  # a page asks again at each click on a cell
+def _as_read(uploads: tuple[Upload, ...], base: Dataset | None) -> Reading:
+    *earlier, last = uploads
+    before = _joined_in_turn(base, earlier, {}) if earlier else base
+    return examine(last.files, last.options, known=before)
+
+
+def _joined_in_turn(base: Dataset | None, uploads: Sequence[Upload], scales: Mapping[str, float]) -> Dataset:
+    dataset = base or read_files(uploads[0].files, uploads[0].options)
+    for upload in uploads[0 if base else 1 :]:
+        dataset = Join(dataset, _read_for(dataset, upload)[1], upload.role, scales).dataset
     return dataset
 
 
-def _join(analysis: Analysis, old: Dataset, new: Dataset, role: Role) -> Join:
-    return Join(old, new, role, {edits.name: edits.unit.scale for edits in analysis.edits if edits.unit})
+def _scales(analysis: Analysis) -> dict[str, float]:
+    return {edits.name: edits.unit.scale for edits in analysis.edits if edits.unit}
 
 
 def _read_for(dataset: Dataset, upload: Upload) -> tuple[Upload, Dataset]:

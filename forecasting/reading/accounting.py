@@ -3,27 +3,29 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from xlsxwriter.utility import xl_col_to_name
 
 from forecasting.core.arrays import Mask
-from forecasting.reading.grid import NUMBER, Grid, Use
+from forecasting.core.caching import cached_property
+from forecasting.reading.grid import BLANK, NUMBER, Grid, Use
 from forecasting.reading.naming import grouped
 from forecasting.reading.runs import Run
 from forecasting.series.dataset import Note
 from forecasting.series.periods import label
 
+_SAID = {
+    "date": "is a date",
+    "heading": "is a heading or title",
+    "total": "is a total",
+    "unused": "was not read",
+    "skipped": "is skipped, as you asked",
+}
 _PLACES_LISTED = 6
 # Rules of thumb: more unused amounts than these may be a table. Fewer, or smaller figures, are remarks and rates.
 _FEW_FIGURES, _SMALL_SHARE, _LARGEST_RATE = 3, 0.05, 100
-
-
-class Figure(NamedTuple):
-    series: str
-    period: str
-    value: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,16 +35,43 @@ class Sheet:
     grid: Grid
     runs: Sequence[tuple[str, Run]]  # with the name of the series that each went into
 
-    def figure_at(self, row: int, column: int) -> Figure | None:
-        for name, run in self.runs:
-            rows, columns = run.piece.grid.in_file(run.rows, np.array([run.piece.column]))
-            if (
-                len(found := np.flatnonzero((rows == row) & (columns == column)))
-                and self.grid.uses[row, column] == Use.FIGURE
-            ):
-                at = run.places[found[0]]
-                return Figure(name, label(pd.Period(ordinal=run.ordinals[at], freq=run.frequency)), run.values[at])
-        return None
+    @cached_property
+    def title(self) -> str:
+        grid, left = self.grid, int(unused(self.grid).sum())
+        part = (
+            _listed("page", _ranges(set(grid.pages)))
+            if grid.pages
+            else f"table {grid.number + 1}"
+            if grid.number
+            else ""
+        )
+        return ", ".join(filter(None, [grid.place, part])) + (f" ({left:,} unused)" if left else "")
+
+    @staticmethod
+    def letters(columns: range) -> list[str]:
+        return list(map(xl_col_to_name, columns))
+
+    def cells(self, rows: range, columns: range) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The texts of a block, and what each cell was taken for, labelled as a spreadsheet labels them."""
+        grid, block = self.grid, np.ix_(rows, columns)
+        texts = [[grid.spell(code).removesuffix(" 00:00:00") for code in row] for row in grid.codes[block]]
+        uses = np.array(["", *(use.name.lower() for use in Use if use)])[grid.uses[block]].astype(object)
+        uses[(grid.kinds[block] == NUMBER) & (uses == "")] = "unused"
+        uses[grid.kinds[block] == BLANK] = ""
+        labels = [row + 1 for row in rows], self.letters(columns)
+        return pd.DataFrame(texts, *labels), pd.DataFrame(uses, *labels)
+
+    def about(self, rows: range, columns: range) -> str:
+        """A block's address. For one cell also its use, or its series and period."""
+        first, last = (self.grid.address(rows[end], columns[end]) for end in (0, -1))
+        if first != last:
+            return f"{first} to {last} are selected."
+        use = self.cells(rows, columns)[1].iat[0, 0]
+        for name, run in self.runs if use == "figure" else ():
+            down, across = run.piece.grid.in_file(run.rows, np.array([run.piece.column]))
+            for at in run.places[(down == rows[0]) & (across == columns[0])]:
+                return f"{first} is {name} for {label(pd.Period(ordinal=run.ordinals[at], freq=run.frequency))}."
+        return f"{first} {_SAID.get(use, 'is not a figure')}."
 
 
 def unused(grid: Grid) -> Mask:

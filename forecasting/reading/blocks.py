@@ -74,6 +74,8 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
     end, titles = 0, list[str]()
     for block_rows in np.split(dated, breaks):
         above = np.arange(max(end, block_rows[0] - _MOST_LINES_ABOVE), block_rows[0])[::-1]
+        if axis.is_from_titles:  # the words above a table for no period are its own
+            above = above[above > above[rows.undated[above]].max(initial=-1)]
         end = block_rows[-1] + 1
         header = header_rows(axis, above[rows.header[above]], values, known=bool(blocks))
         if axis.grid.transposed and not rows.header[:end].any():  # the labels may follow the figures

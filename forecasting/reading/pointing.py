@@ -202,4 +202,5 @@ def _cut_out(grid: Grid, table: Region, selections: list[_Selection], result: Co
     else:
         result.grids.append(own)
         return
-    result.axes.append(Axis(own, column, column_stamps(own, column), 0, own.codes.shape[1]))
+    if (stamps := column_stamps(own, column))["grain"].any():
+        result.axes.append(Axis(own, column, stamps, 0, own.codes.shape[1]))

@@ -65,7 +65,7 @@ def open_alone() -> None:
 
 def _apply() -> None:
     if (arrival := waiting()) and (update := arrival.update):
-        made = [each for each in arrival.forecasts if isinstance(each, Issued)]
+        made = [record for record in arrival.forecasts if isinstance(record, Issued)]
         state.change(lambda _: issuing.with_records(update.after, made), f"Added {update.upload.title}")
         hold(None)
 
@@ -110,10 +110,11 @@ def _actions(update: Update) -> None:
     alone = ("Open as a new analysis", partial(open_alone), "This analysis stays as it is.")
     discard = ("Discard the file", partial(hold, None), "Change nothing.")
     if update.doubts:
-        actions = [alone, *[overrule] * bool(join.matches and not join.clash), beside, discard]
+        actions = [alone, overrule, beside, discard] if join.matches and not join.clash else [alone, beside, discard]
     else:
-        unused = update.verdict == "older" and any(not each.taken for each in join.differences)
-        actions = [*([add, discard] if update.changes_data else [discard]), alone, *[overrule] * unused]
+        actions = [add, discard, alone] if update.changes_data else [discard, alone]
+        if update.verdict == "older" and any(not difference.taken for difference in join.differences):
+            actions.append(overrule)
     with st.container(horizontal=True):
         for at, (label, act, help) in enumerate(actions):
             st.button(label, type="secondary" if at else "primary", on_click=act, help=help)
@@ -129,9 +130,9 @@ def _changes(update: Update) -> None:
         } | sections
     for title, table in sections.items():
         if len(table):
-            st.markdown(f"**{title}**" + f" (the first {len(table)})" * (len(table) == changes.MOST_ROWS))
+            st.markdown(f"**{title}**" + (f" (the first {len(table)})" if len(table) == changes.MOST_ROWS else ""))
             with st.container(height=_TALLEST if len(table) > _ROWS_THAT_FIT else "content", border=False):
-                tables.show_text(table, title, changes.FIGURES, changes.units(update) * ("Period" in table))
+                tables.show_text(table, title, changes.FIGURES, changes.units(update) if "Period" in table else "")
 
 
 def show(update: Update) -> None:
@@ -142,6 +143,6 @@ def show(update: Update) -> None:
     for doubt in update.doubts[1:]:
         st.warning(literal(doubt), icon=":material/warning:")
     if problems:
-        more = f" The file has {len(problems) - 1} more such problems." * (len(problems) > 1)
+        more = f" The file has {len(problems) - 1} more such problems." if len(problems) > 1 else ""
         st.warning(literal(problems[0] + more), icon=":material/warning:")
     _changes(update)

@@ -16,7 +16,7 @@ from forecasting.reading.options import ReadOptions
 from forecasting.reading.sources.progress import watched
 from forecasting.reporting.tables.overview import overview
 from forecasting.saving import file
-from forecasting.ui import analyses, preview, state
+from forecasting.ui import analyses, cells, preview, state
 from forecasting.ui.display import literal
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
@@ -59,7 +59,7 @@ def _uploader(label: str, role: Role, help: str) -> None:
     key = f"files {role} {session.get('uploads', 0)}"
 
     def take() -> None:
-        if files := [(each.name, each.getvalue()) for each in session[key]]:
+        if files := [(given.name, given.getvalue()) for given in session[key]]:
             session.uploads = session.get("uploads", 0) + 1  # a new key gives an empty uploader
             _take(files, None, role)
 
@@ -97,32 +97,51 @@ def series_to_add() -> None:
     _uploader("Add series from a file", "beside", "Drivers or other properties, to stand beside this data.")
 
 
+def _waiting_files() -> preview.Arrival | None:
+    arrival = preview.waiting()
+    return arrival if arrival and not any(file.is_saved_analysis(*given) for given in arrival.files) else None
+
+
+def _options_of(arrival: preview.Arrival) -> ReadOptions:
+    return arrival.update.upload.options if arrival.update else arrival.options or ReadOptions()
+
+
+def _take_again(change: Callable[[ReadOptions], ReadOptions]) -> None:
+    if arrival := _waiting_files():
+        _take(
+            arrival.files, change(_options_of(arrival)), arrival.update.upload.role if arrival.update else "continues"
+        )
+
+
+def _reread(at: int, change: Callable[[ReadOptions], ReadOptions]) -> None:
+    title = state.current().uploads[at].title
+    state.change(
+        lambda analysis: updating.reread(analysis, at, change(analysis.uploads[at].options)),
+        f"Changed how {title} is read",
+    )
+
+
+def _upload_choice(label: str) -> int:
+    titles = {at: f"{at + 1}. {upload.title}" for at, upload in enumerate(state.current().uploads)}
+    if len(titles) == 1:
+        return 0
+    return st.selectbox(label, list(titles)[::-1], format_func=titles.__getitem__, help="Each is read in its own way.")
+
+
 def _reading_options() -> None:
-    arrival, uploads = preview.waiting(), state.current().uploads
-    if arrival and not any(file.is_saved_analysis(*each) for each in arrival.files):
+    if arrival := _waiting_files():
         with st.expander("Reading options", expanded=bool(arrival.error)):
-            if arrival.update:
-                _options(arrival.update.upload.options, partial(_take, arrival.files, role=arrival.update.upload.role))
-            else:
-                _options(arrival.options or ReadOptions(), partial(_take, arrival.files))
-    elif uploads:
+            _options(_options_of(arrival), _take_again)
+    elif uploads := state.current().uploads:
         with st.expander("Reading options"):
-            at = 0
-            if len(uploads) > 1:
-                titles = {at: f"{at + 1}. {upload.title}" for at, upload in enumerate(uploads)}
-                at = st.selectbox("File", list(titles)[::-1], format_func=titles.__getitem__, help="Each has its own.")
+            at = _upload_choice("File")
             _options(uploads[at].options, partial(_reread, at))
 
 
-def _reread(at: int, options: ReadOptions) -> None:
-    title = state.current().uploads[at].title
-    state.change(lambda analysis: updating.reread(analysis, at, options), f"Changed how {title} is read")
-
-
-def _options(held: ReadOptions, use: Callable[[ReadOptions], None]) -> None:
+def _options(held: ReadOptions, reread: cells.Reread) -> None:
     def option(widget: state.Widget, label: str, name: str, **options: Any) -> None:
         def write(value: Any) -> None:
-            use(held.replace(**{name: None if value == "" else value}))
+            reread(lambda latest: latest.replace(**{name: None if value == "" else value}))
 
         state.bound(widget, label, getattr(held, name), write, **options)
 
@@ -172,6 +191,8 @@ def alerts() -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.error(literal(f"{arrival.error} What was loaded before is unchanged."), icon=":material/error:")
             st.button("Dismiss", on_click=preview.hold, args=(None,), help="Forget the file.")
+        if not arrival.update:
+            waiting_cells(folded=False)
     if arrival and arrival.update:
         return
     if problems := [note for note in state.current().dataset.notes if note.kind == "problem"]:
@@ -181,8 +202,24 @@ def alerts() -> None:
         st.caption(f":green[:material/check_circle:] {literal(str(checked))}")
 
 
+def waiting_cells(folded: bool) -> None:
+    """The cells of files that were refused or are yet to be added, so that the analyst can show how to read them."""
+    if not (arrival := _waiting_files()):
+        return
+    options = _options_of(arrival)
+    part = st.expander("What was read", expanded=not folded or bool(options.corrections), on_change="rerun")
+    if part.open:
+        with part:
+            reading = updating.as_it_would_be_read(state.current(), arrival.files, options)
+            cells.show(reading, options, _take_again, "waiting")
+
+
 def what_was_read() -> None:
-    dataset = state.current().dataset
+    analysis = state.current()
+    if analysis.uploads and not _waiting_files():
+        at = _upload_choice("Upload")
+        cells.show(updating.as_read(analysis, at), analysis.uploads[at].options, partial(_reread, at), f"upload {at}")
+    dataset = analysis.dataset
     query = st.text_input("Search the series", type="search", help="Keeps the names that hold every word.")
     found = overview(dataset, query or "")
     st.caption(f"{len(found):,} of {len(dataset):,} series. Select a row to work on it.")

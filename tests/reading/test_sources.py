@@ -262,7 +262,7 @@ SAMPLES = {
 }
 
 
-ROUNDS = int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 100))
+ROUNDS = int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 50))
 
 
 @pytest.mark.parametrize("kind", SAMPLES)

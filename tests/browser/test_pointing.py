@@ -1,0 +1,40 @@
+"""A report that cannot be read is rescued by pointing at its cells."""
+
+from tests.reading.files import pdf
+from tests.reading.test_pointing import coded
+
+ROW, HEADER = 28, 35  # pixels
+
+
+def select(visitor, across, first_row, last_row):
+    """Drag down the cells at a share of the grid's width. Rows count from 1."""
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    box, mouse, requested = grid.bounding_box(), visitor.page.mouse, visitor.runs.requested
+    x = box["x"] + across * box["width"]
+    mouse.move(x, box["y"] + HEADER + ROW * (first_row - 0.5))
+    mouse.down()
+    mouse.move(x, box["y"] + HEADER + ROW * (last_row - 0.5), steps=4)
+    mouse.up()
+    visitor.runs.wait_for_request(after=requested)
+    visitor.settle()
+
+
+def test_a_refused_report_is_rescued_and_its_next_edition_needs_no_click(visitor):
+    visitor.open()
+    visitor.go("Data")
+    visitor.upload("june.pdf", pdf(coded(range(1, 7))))
+    assert "no row or column of dates" in visitor.text
+    select(visitor, 0.3, 3, 8)
+    assert "A3 to A8 are selected" in visitor.text
+    visitor.click("These are its dates")
+    assert "no row or column of dates" not in visitor.text
+
+    visitor.upload("july.pdf", pdf(coded(range(2, 8))))
+    visitor.click("Add to this data")
+    visitor.click("What was read")
+    select(visitor, 0.9, 8, 8)
+    assert "C8 is Birch for 2025-07" in visitor.text
+    visitor.go("Forecast")
+    visitor.click("CSV")
+    assert "\nAlder,2025-08," in visitor.download("Forecast (CSV)").decode()
