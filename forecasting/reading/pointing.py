@@ -1,7 +1,7 @@
 """The analyst's corrections: made from a selection of cells, and applied to any edition that has the same headings."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from forecasting.core.errors import InputError
 from forecasting.reading.axes import Axis
 from forecasting.reading.dates import MONTHS, find_period, full_year, parse_date
 from forecasting.reading.grid import DATE, NUMBER, Grid, Label, Use
+from forecasting.reading.naming import grouped
 from forecasting.reading.pieces import Piece
 from forecasting.reading.stamps import column_stamps
 from forecasting.reading.tables import Region, regions, timeless
@@ -72,22 +73,39 @@ def _correction(
         row_keys = () if among_figures.all() or not among_figures.any() else row_keys
         is_every_column = np.isin(table.figure_columns, columns).all()
         column_keys = () if is_every_column or not np.isin(table.figure_columns, columns).any() else column_keys
-    titles = tuple(map(timeless, table.titles))
     correction = Correction(
-        action, timeless(table.grid.sheet), titles, tuple(sorted(table.headings)), row_keys, column_keys, text
+        action,
+        timeless(table.grid.sheet),
+        table.title_words,
+        tuple(sorted(table.headings)),
+        row_keys,
+        column_keys,
+        text,
     )
-    alike = [other for other in tables if _is_like(other, correction)]
+    alike = _alike(tables, correction)
     twins = [other for other in alike if other.titles == table.titles]
     # A typed date holds for this edition alone. So does skipping one month's table among others like it.
     is_once = action == "date" or (action == "skip" and not row_keys + column_keys and len(alike) > len(twins))
     return correction._replace(twin=twins.index(table), checksum=table.checksum if is_once else None)
 
 
-def _is_like(table: Region, correction: Correction) -> bool:
-    """Under the same titles, with most of the same headings: an edition may add or drop a column."""
-    shared, most = table.headings.intersection(correction.headings), max(len(table.headings), len(correction.headings))
-    is_titled_alike = tuple(map(timeless, table.titles)) == correction.titles
-    return is_titled_alike and timeless(table.grid.sheet) == correction.sheet and 2 * len(shared) >= most
+def _alike(tables: list[Region], correction: Correction) -> list[Region]:
+    """Those under its titles with most of its headings. An edition may add a line of title, or add or drop a column."""
+    found = [
+        table
+        for table in tables
+        if timeless(table.grid.sheet) == correction.sheet
+        and set(table.title_words).issuperset(correction.titles)
+        and 2 * len(table.headings.intersection(correction.headings))
+        >= max(len(table.headings), len(correction.headings))
+    ]
+    return [table for table in found if table.title_words == correction.titles] or found
+
+
+def _targets(tables: list[Region], correction: Correction) -> list[Region]:
+    twins = grouped(_alike(tables, correction), lambda table: table.titles)
+    found = (table for same in twins for table in same[correction.twin : correction.twin + 1])
+    return [table for table in found if correction.checksum is None or correction.checksum == table.checksum]
 
 
 class _Selection(NamedTuple):
@@ -122,9 +140,10 @@ def corrected(grids: Sequence[Grid], corrections: Sequence[Correction]) -> Corre
     result = Corrected()
     for grid in grids:
         tables = regions(grid) if corrections else []
+        targets = {correction: _targets(tables, correction) for correction in corrections}
         cut_out = np.zeros(len(grid.codes), bool)
         for table in tables:
-            selections = list(_selections(table, tables, corrections))
+            selections = list(_selections(table, (correction for correction, own in targets.items() if table in own)))
             result.applied += [selection.correction for selection in selections]
             for selection in selections:
                 grid = _with_cells_changed(grid, table, selection, result)
@@ -135,17 +154,12 @@ def corrected(grids: Sequence[Grid], corrections: Sequence[Correction]) -> Corre
     return result
 
 
-def _selections(table: Region, tables: list[Region], corrections: Sequence[Correction]) -> Iterator[_Selection]:
+def _selections(table: Region, corrections: Iterable[Correction]) -> Iterator[_Selection]:
     for correction in corrections:
-        if not _is_like(table, correction) or correction.checksum not in (None, table.checksum):
-            continue
-        if [other for other in tables if other.titles == table.titles and _is_like(other, correction)].index(
-            table
-        ) == correction.twin:
-            rows = table.rows[np.isin(table.row_keys, correction.rows)] if correction.rows else table.figure_rows
-            columns = np.flatnonzero(np.isin(table.column_keys, correction.columns or table.column_keys))
-            if len(rows) and len(columns):
-                yield _Selection(correction, rows, columns)
+        rows = table.rows[np.isin(table.row_keys, correction.rows)] if correction.rows else table.figure_rows
+        columns = np.flatnonzero(np.isin(table.column_keys, correction.columns or table.column_keys))
+        if len(rows) and len(columns):
+            yield _Selection(correction, rows, columns)
 
 
 def _with_cells_changed(grid: Grid, table: Region, selection: _Selection, result: Corrected) -> Grid:

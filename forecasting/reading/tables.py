@@ -65,6 +65,10 @@ class Region:
         return tuple(texts[0] for texts in self._head.values() if len(texts) == 1)[-_TITLE_LINES:]
 
     @cached_property
+    def title_words(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(timeless, self.titles)))
+
+    @cached_property
     def headings(self) -> frozenset[str]:
         return frozenset(timeless(text) for row in self.heading_rows for text in self._head[row])
 

@@ -45,7 +45,7 @@ def test_dates_that_were_pointed_at_are_found_in_an_edition_that_has_moved(write
         "2025-03": 100_003,
     }
     later = load(
-        edition((1, 2, 3, 4), [["2025-05-02"]] if write is not pdf else [], ("Alder", "Cedar", "Birch")),
+        edition((1, 2, 3, 4), [["Amended 2025-05-02"]], ("Alder", "Cedar", "Birch")),
         corrections=corrections,
     )
     assert (values(later)["Birch"]["2025-04"], notes(later)) == (150_004, [])
