@@ -122,8 +122,7 @@ def _dataset(
         raise InputError(next((str(note) for note in notes if note.kind == "problem"), nothing))
     notes += check_totals(named, grids)
     dataset = replace(dataset, notes=tuple(dict.fromkeys(notes)))
-    first = pieces[0]
-    is_named_whole = len(first.name) == 1 and LEVELS in first.name[0] and first.name[0] in first.grid.cells
+    is_named_whole = any(piece.measure and len(piece.name) == 1 and LEVELS in piece.name[0] for piece in pieces)
     return dataset if is_named_whole else shortened(dataset, known), runs
 
 
