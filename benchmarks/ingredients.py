@@ -13,8 +13,8 @@ from benchmarks.command import few, parser
 from benchmarks.common import competition, mase, over, report
 from benchmarks.markets import DESIGN, geometric_mean, model_score, tasks
 from forecasting import Combination
-from forecasting.models import base, combination
-from forecasting.structural.model import design, fit, learning, shocks
+from forecasting.models import base
+from forecasting.structural.model import dated, design, fit, learning, shocks
 from forecasting.structural.model.terms import MARKET, OPENING, Part
 
 GROUPS = {
@@ -22,7 +22,8 @@ GROUPS = {
     "Sports": ("sports-monthly", "sports-weekly"),
     "Days": ("casino-8-weeks", "casino-year", "lottery-8-weeks", "lottery-year"),
 }
-_terms = design._terms
+_terms, _log_odds = design._terms, shocks._log_odds
+_NEVER = 1e9  # log odds
 
 
 def without_terms(unwanted, **others):
@@ -37,7 +38,7 @@ def without_slope(*given):
 
 
 def without_shock(kind):
-    return patch.object(shocks, "_LOG_ODDS", np.where(np.arange(3)[:, None] == kind, -np.inf, shocks._LOG_ODDS))
+    return patch.object(shocks, "_log_odds", lambda per_year: _log_odds(per_year) - _NEVER * (np.arange(3) == kind))
 
 
 LEFT_OUT = {
@@ -46,11 +47,13 @@ LEFT_OUT = {
     "The opening ramp": lambda: without_terms(lambda term: term.name == OPENING),
     "The time of year": lambda: without_terms(lambda term: term.part == Part.YEAR),
     "Seasons borrowed from its like": lambda: without_terms(lambda term: term.name == MARKET),
-    "The calendar": lambda: without_terms(lambda term: term.part == Part.CALENDAR, _standing_dates=lambda *_: ()),
+    "The calendar": lambda: without_terms(
+        lambda term: term.part == Part.CALENDAR, _standing_dates=lambda *_: dated.StandingDates()
+    ),
     "One-offs": lambda: without_shock(shocks.ONE_OFF),
     "Level shifts": lambda: without_shock(shocks.SHIFT),
     "Depressed stretches": lambda: patch.object(learning, "depressed_stretches", lambda *_: []),
-    "Agreement with volume": lambda: patch.object(combination, "_volume_of", lambda _: None),
+    "Volume times hold": lambda: patch.object(fit.Hold, "of", lambda _: None),
 }
 
 

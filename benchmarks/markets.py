@@ -14,6 +14,8 @@ from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import over, report
 from forecasting import Combination, InputError, read
 from forecasting.models import METHODS
+from forecasting.models.base import fitted
+from forecasting.models.forecast import range_80
 from forecasting.models.naive import NaiveFit
 
 SIMPLE = ("naive", "seasonal_naive", "steady", "theta", "ets", "sma")
@@ -82,11 +84,25 @@ def pooled(scores):
 
 
 def model_score(model, series, actual, ranges=True):
-    fit = model.fit(series)
+    fit = fitted(model, series)
     unfinished = len(series) - len(fit.source)  # a last period in progress is forecast too
     forecast = fit.forecast(unfinished + len(actual))
     bounds = {side: values[unfinished:] for side, values in forecast.bounds.items()} if ranges else None
     return score(actual, forecast.point[unfinished:], bounds)
+
+
+def total_score(actual, point, paths):
+    """Give the miss of a task's total in percent, positive if it is too high, and whether its 80% range holds it."""
+    known = ~np.isnan(actual)
+    total, expected = actual[known].sum(), point[known].sum()
+    low, high = range_80(paths[:, known].sum(axis=1), expected)
+    return 100 * (expected - total) / np.abs(actual[known]).sum(), low <= total <= high
+
+
+def model_total_score(model, series, actual):
+    fit = fitted(model, series)
+    forecast = fit.forecast(len(series) - len(fit.source) + len(actual))
+    return total_score(actual, forecast.point[-len(actual) :], forecast.paths[:, -len(actual) :])
 
 
 def last_year_score(series, actual):
@@ -145,6 +161,17 @@ def report_whole(ours, simple):
     report([*header, "Ratio to the best peer's", "80% coverage", "95% coverage"], rows)
 
 
+def report_totals(model, sets):
+    scores = {name: over(own, partial(model_total_score, model)) for name, own in sets.items()}
+    years = [scores[name] for name, own in sets.items() if len(own[0][1]) == own[0][0].frequency.per_year]
+    rows = []
+    for name, found in (scores | {"All years ahead": np.concatenate(years)}).items():
+        misses, inside = found.T
+        biases = f"{misses.mean():+.1f}%", f"{np.median(misses):+.1f}%"
+        rows.append((name, len(found), f"{np.abs(misses).mean():.1f}%", *biases, f"{inside.mean():.0%}"))
+    report(["Set", "Tasks", "Error of the total", "Bias, mean", "Bias, median", "In its 80% range"], rows)
+
+
 def report_half(half, sets, ours, simple):
     """The peers' figures are of whole sets, so the yardsticks here are last year and our best simple method."""
     rows, ratios = [], []
@@ -168,6 +195,7 @@ def main(model):
         for name, each in sets.items()
     }
     report_whole(ours, simple)
+    report_totals(model, sets)
     for half in few([DESIGN, HELD_BACK], 1):
         report_half(half, sets, ours, simple)
 

@@ -16,9 +16,9 @@ pipeline = Chronos2Pipeline.from_pretrained("amazon/chronos-2", device_map="cpu"
 
 def seconds_each(series, horizon):
     inputs = [torch.tensor(values) for values in sorted(series, key=len)]  # so that a batch needs little padding
-    start = time.perf_counter()
+    start = time.process_time()
     pipeline.predict_quantiles(inputs, prediction_length=horizon, quantile_levels=QUANTILES, batch_size=BATCH)
-    return (time.perf_counter() - start) / len(series)
+    return (time.process_time() - start) / len(series)
 
 
 sets = json.load(sys.stdin)

@@ -26,3 +26,10 @@ def test_the_tasks_give_the_published_seasonal_naive_errors():
         assert error == pytest.approx(markets.peers().error[name, "seasonal naive"], abs=0.005)
         assert all(each.market is None or each.market.end <= each.end for each, _ in tasks)
         assert 0 < len(markets.tasks(markets.DESIGN)[name]) < len(tasks)
+
+
+def test_a_totals_score_by_hand():
+    actual, point = np.array([10, np.nan, 30]), np.array([20, 99, 30])
+    paths = point + np.linspace(-1, 1, 11)[:, None] * [1, 50, 1]
+    assert markets.total_score(actual, point, paths) == (25, False)
+    assert markets.total_score(actual, point, point + 10 * (paths - point)) == (25, True)

@@ -17,7 +17,9 @@ _SIGMA_PER_MAD = 1.4826  # of a normal distribution
 
 def runs(mask: Mask) -> list[tuple[int, int]]:
     """The (start, stop) of each run of true values."""
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
+    padded = np.zeros(len(mask) + 2, bool)
+    padded[1:-1] = mask
+    edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

@@ -7,8 +7,9 @@ in that period. Two series' shocks then correlate exactly as their surprises did
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import Floats, present
 from forecasting.models.forecast import PATHS
 from forecasting.series import Series
 from forecasting.structural.model.fit import structure_of
@@ -18,20 +19,23 @@ _PATHS_OF_LONG_HORIZONS = 400  # days and weeks: two years of paths for each of 
 _FEWEST_SURPRISES = 6  # a rule of thumb; with fewer, a series' shocks are independent of the others'
 
 
-@lru_cache(maxsize=1)
-def _shared_draws(horizon: int, paths: int) -> Floats:
-    """By step, path and past period; a period's place is its ordinal modulo the window."""
-    return np.random.default_rng(1).standard_normal((horizon, paths, _WINDOW), np.float32)  # type: ignore[return-value]
+@lru_cache(maxsize=2)
+def _shared_draws(horizon: int, paths: int) -> NDArray[np.float32]:
+    """Draw by step, path and past period. A period's place is its ordinal modulo the window."""
+    return np.random.default_rng(1).standard_normal((horizon, paths, _WINDOW), np.float32)
 
 
 def correlated_shocks(series: Series, horizon: int) -> Floats:
+    """Give standard normal shocks, a row a path. The second half of the paths mirrors the first."""
     paths = PATHS if series.frequency.per_year <= 12 else _PATHS_OF_LONG_HORIZONS
-    surprises = structure_of(series).learnt.surprises[-_WINDOW:]
-    known = ~np.isnan(surprises)
-    if known.sum() < _FEWEST_SURPRISES or not np.nanstd(surprises) > 0:
-        return np.random.default_rng(series.seed).standard_normal((paths, horizon))
+    surprises, per_year = structure_of(series).surprises, series.frequency.per_year
+    # Seasons that are still being learnt surprise all series alike, so a first year counts only for want of more.
+    surprises = surprises[np.clip(len(surprises) - per_year, 0, per_year) :][-_WINDOW:]
+    known = present(surprises)
+    if len(known) < _FEWEST_SURPRISES or known.min() == known.max():
+        return np.random.default_rng(series.seed).standard_normal((horizon, paths)).T
     weights = np.zeros(_WINDOW, np.float32)
-    weights[(series.end.ordinal - np.arange(len(surprises))[::-1]) % _WINDOW] = np.nan_to_num(
-        surprises - np.nanmean(surprises)
-    ) / np.nanstd(surprises)
-    return (_shared_draws(horizon, paths) @ (weights / np.linalg.norm(weights))).T.astype(float)
+    places = (series.end.ordinal - np.arange(len(surprises))[::-1]) % _WINDOW
+    weights[places[~np.isnan(surprises)]] = (known - known.mean()) / np.linalg.norm(known - known.mean())
+    half = _shared_draws(horizon, paths // 2) @ weights
+    return np.concatenate([half, -half], axis=1, dtype=float).T

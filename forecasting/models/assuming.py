@@ -181,7 +181,7 @@ def events(outlook: Outlook, year: Floats) -> Iterator[Assumption]:
     if found.left_out.any() and (left := [event for event in found.events if event.kind not in ("shift", "ordinary")]):
         count = series.frequency.count(int(found.left_out.sum()))
         yield Assumption("events left out", f"The fit leaves out {count} of events: {_named(left)}.", EVENTS)
-    size, amount = worth(series, np.where(year != 0, outlook.allowance, 0))
+    size, amount = worth(series, np.where(year != 0, outlook.allowance[: len(year)], 0))
     if size:
         words = f"One-offs have kept coming, so the forecast allows for more: they {'add' if size > 0 else 'take'}"
         yield Assumption(ALLOWANCE, f"{words} {amount}.", Control("forecast", "Why"), size)

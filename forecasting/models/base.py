@@ -81,6 +81,9 @@ class Fit(ABC):
         """The point forecast, before closures and limits."""
         return self._unlimited(past, np.zeros((1, horizon)))[0]
 
+    def _point(self, past: Series, horizon: int) -> Floats:
+        return np.where(past.shut(horizon), 0, within_limits(past, self.expected(past, horizon)))
+
     def shocks_to_come(self, past: Series, horizon: int) -> tuple[Allowance, Floats] | None:
         """Give the shocks that were left out of the fit but will recur, and the amounts that they are shares of."""
         if self.structure is None:
@@ -129,27 +132,28 @@ class Fit(ABC):
 
     def _assumed(self, history: Series | pd.Series | None, horizon: int) -> Iterator[Assumption]:
         past = self.source if history is None else as_series(history)
-        year = self.forecast(past.frequency.per_year, history).point
+        per_year = past.frequency.per_year
+        reach = max(horizon, per_year)  # the forecast's own, which is remembered, if that is long enough
+        year = self._point(past, reach)[:per_year]
         yield from assuming.closure(past, year)
         if history is None:
             yield from assuming.part_period(self.given or past, past, year)
             yield from assuming.last_value(past, adjusted=self.structure is not None)
-            yield from self._implied_hold(year)
+            yield from self._implied_hold(year, reach)
             yield from assuming.borrowed(self.structure) if self.structure else ()
-        yield from assuming.events(outlook_of(self.structure, past, len(year)), year) if self.structure else ()
+        yield from assuming.events(outlook_of(self.structure, past, reach), year) if self.structure else ()
         yield from assuming.unobserved(past)
         used = self.structure is not None or (self.model is not None and self.model.uses_drivers)
         yield from assuming.drivers(past, horizon, used)
         if self.adjustment_note:
             yield Assumption("not adjusted", self.adjustment_note, assuming.EVENTS)
 
-    def _implied_hold(self, year: Floats) -> Iterator[Assumption]:
+    def _implied_hold(self, year: Floats, reach: int) -> Iterator[Assumption]:
         hold, volume = structure_of(self.source).hold, self.source.volume
         if self.model and hold and volume and volume.completed.end == self.source.end:
             with suppress(InputError):
-                yield from assuming.implied_hold(
-                    hold, year, volume, fitted(self.model, volume).forecast(len(year)).point
-                )
+                volumes = fitted(self.model, volume)._point(volume.completed, reach)[: len(year)]
+                yield from assuming.implied_hold(hold, year, volume, volumes)
 
 
 def as_series(data: Series | pd.Series) -> Series:

@@ -61,7 +61,7 @@ class CombinationFit(StructuralFit):
         played = self.volume.outlook(volume, horizon)
         if outlook.structure.marks.left_out[-1] != played.structure.marks.left_out[-1]:  # the user marked only one
             return self._mean(history, horizon)
-        ordinary = np.maximum(self.volume.centre(volume, horizon) - played.allowance, 0)
+        ordinary = np.maximum(self.volume.expected(volume, horizon) - played.allowance, 0)
         return ordinary * hold.ahead(horizon) + outlook.allowance
 
 

@@ -18,20 +18,30 @@ PATHS = 2000  # fifty of them lie beyond each end of a 95% range
 _GOLDEN = (5**0.5 - 1) / 2
 BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975}
 
+_COLUMNS = pd.Index(["forecast", *BOUNDS])
+
 
 @lru_cache(maxsize=4)
 def _even_scores(count: int) -> Floats:
     return np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in range(count)])
 
 
-def normal_scores(draws: Floats, shaped: Callable[[Floats], Floats] = np.asarray) -> Floats:
-    """Swaps each column's draws for evenly spaced normal quantiles, in the same order.
+def ranked_like(draws: Floats, values: Floats) -> Floats:
+    """Swap each column's draws for rising `values`, in the same order. Each value stands for an equal share of them.
 
     Ranges read from such columns carry no sampling error, while the rows still move together as they did.
     """
-    by_step = draws.T.copy()
-    np.put_along_axis(by_step, by_step.argsort(), shaped(_even_scores(len(draws))), axis=1)
+    by_step = draws.T.astype(float, order="C")
+    spread = np.broadcast_to(values.T, (len(by_step), len(values)))
+    places = (2 * np.arange(len(draws)) + 1) * len(values) // (2 * len(draws))
+    for column, order, rising in zip(by_step, by_step.argsort(), spread, strict=True):
+        column[order] = rising[places]
     return by_step.T
+
+
+def normal_scores(draws: Floats) -> Floats:
+    """Swap each column's draws for evenly spaced normal quantiles, in the same order."""
+    return ranked_like(draws, _even_scores(len(draws)))
 
 
 @lru_cache(maxsize=8)
@@ -54,6 +64,7 @@ def margin_scores() -> tuple[Floats, Floats]:
     They come in adjacent pairs, so that they have the same ranges as all the paths.
     """
     ranks = np.arange(PATHS).reshape(-1, 10)[:, [0, -1]].ravel()
+    ranks[[0, -1]] = 2, PATHS - 3  # the outermost two stand for the middle of their five
     scores = _even_scores(PATHS)[ranks, None]
     return scores, _even_scores(len(ranks))[(np.arange(len(ranks)) * _GOLDEN % 1).argsort().argsort(), None]
 
@@ -100,4 +111,6 @@ class Forecast:
         return bounds_of(paths, self.point)
 
     def to_frame(self) -> pd.DataFrame:
-        return pd.DataFrame({"forecast": self.point, **self.bounds}, self.periods.rename("period"))
+        return pd.DataFrame(
+            np.array([self.point, *self.bounds.values()]).T, self.periods.rename("period"), _COLUMNS.view()
+        )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
 from forecasting.core.arrays import ROUNDING, TINY, Floats, present
+from forecasting.models import ranges
 from forecasting.models.base import Fit, FitType, Model
-from forecasting.models.ranges import Spread
 from forecasting.series import Series
 from forecasting.structural.allowance import Allowance
 from forecasting.structural.cleaning import Cleaning
@@ -17,12 +18,12 @@ from forecasting.structural.model.outlook import Outlook, outlook_of
 from forecasting.structural.model.terms import MARKET, Part
 
 # Of the steady level; tuned across many series.
-_HALF_LIFE_MONTHS = 2  # in monthly data. Finer data has more values to go by, and so forgets sooner:
-_FINER = 0.7  # its half-life in periods grows with this power of the periods in a month
+_HALF_LIFE_MONTHS = 2.5  # in monthly data. Finer data has more values to go by, and so forgets sooner:
+_FINER = 0.8  # its half-life in periods grows with this power of the periods in a month
 _NOISY = 0.5  # a month's noise at which the half-life is twice as long
 _TREND_YEARS = 10
 _LEAST_TREND = 0.25  # the share of a trend that is carried on, however ragged it was
-_STRAIGHTNESS = 4  # the rest is carried on in proportion to this power of its R², taken over months
+_STRAIGHTNESS = 8  # the rest is carried on in proportion to this power of its R², taken over months
 _FEWEST_FOR_TREND = 4
 _AMOUNTS_FIRST = 2.5  # growth by percentages counts for half when it has fitted this many times better
 
@@ -57,15 +58,20 @@ class StructuralFit(Fit):
         return Allowance.of_every(outlook.structure.excess[~outlook.structure.left_out]), outlook.sizes
 
     def expected(self, past: Series, horizon: int) -> Floats:
-        return self.centre(past, horizon)
+        return _remembered_centre(self, past, horizon)
 
     def simulate(self, history: Series, shocks: Floats) -> Floats:
         horizon = shocks.shape[1]
-        return Spread(self.outlook(history, horizon), self.centre(history, horizon)).paths(shocks)
+        return ranges.paths(self.outlook(history, horizon), self.expected(history, horizon), shocks)
 
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
         outlook = self.outlook(past, len(centre))
-        return None if outlook.structure.learnt.recovery.moves else Spread(outlook, centre).at_scores
+        return None if outlook.structure.learnt.recovery.moves else partial(ranges.at_scores, outlook, centre)
+
+
+@lru_cache(maxsize=16)
+def _remembered_centre(fit: StructuralFit, history: Series, horizon: int) -> Floats:
+    return fit.centre(history, horizon)
 
 
 class OnStructure(Model[FitType]):

@@ -11,14 +11,17 @@ from forecasting.core.arrays import Floats, Mask, present, runs
 _ALIKE = 4
 _FEWEST = 3  # two may be a flood and a typing error
 _CONVINCING, _MORE_IF_TENFOLD = 3.5, 2.5  # so many count for half; a huge one needs more, as it may be an error
+_NOISY, _TAIL_DEVIATIONS = 0.2, 6  # in a noisier series than this, a lone episode this small is the tail of its noise
 
 
-def _recurring(excess: Floats, episodes: list[tuple[int, int]]) -> Floats:
+def _recurring(excess: Floats, episodes: list[tuple[int, int]], noise: float) -> Floats:
     """Give each period's excess in episodes of one sign, in part while there have been few like it."""
     sizes = np.array([abs(excess[start:stop].sum()) for start, stop in episodes])
     alike = np.count_nonzero(_ALIKE * sizes >= sizes[:, None], axis=1)
     shares = (1 + np.tanh(alike - _CONVINCING - _MORE_IF_TENFOLD * np.log10(1 + sizes))) / 2
-    counted = [shares[at] * excess[slice(*episodes[at])] for at in np.flatnonzero(alike >= _FEWEST)]
+    tail = np.clip(noise / _NOISY - 1, 0, 1) * np.clip(2 - sizes / (_TAIL_DEVIATIONS * noise), 0, 1)
+    shares = np.maximum(np.where(alike >= _FEWEST, shares, 0), tail)
+    counted = [shares[at] * excess[slice(*episodes[at])] for at in np.flatnonzero(shares)]
     return np.concatenate([np.zeros(0), *counted])
 
 
@@ -29,15 +32,15 @@ class Allowance(NamedTuple):
     periods: int
 
     @classmethod
-    def of(cls, excess: Floats, left_out: Mask, longest: int) -> Self:
+    def of(cls, excess: Floats, left_out: Mask, longest: int, noise: float) -> Self:
         """Count the episodes that were left out, but for disruptions, which last more than `longest` periods."""
-        if np.count_nonzero(left_out) < _FEWEST:
+        if not left_out.any():
             return cls(np.zeros(0), 1)
         excess = excess.copy()
         for start, stop in runs(left_out):
             if stop - start > longest:
                 excess[start:stop] = np.nan
-        found = [_recurring(excess, runs(left_out & side)) for side in (excess < 0, excess > 0)]
+        found = [_recurring(excess, runs(left_out & side), noise) for side in (excess < 0, excess > 0)]
         return cls(np.sort(np.concatenate(found)), len(present(excess)) + 1)
 
     @classmethod

@@ -114,10 +114,12 @@ def _name_of(term: Term, peak: pd.Period) -> str:
 def _holidays(structure: Structure) -> dict[str, float]:
     """Each where it is greatest, beyond what holidays share."""
     effects = {}
-    for term in structure.system.terms:
+    system = structure.system
+    for term in system.layout.terms:
         if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX, WEEKDAY_UNDONE):
             means, covariance = structure.coefficients(term.name)
-            peak = term.columns[:, at := int(np.abs(means @ term.columns).argmax())]
+            columns = system.columns[:, system.layout.states[term.name]]
+            peak = columns[at := int(np.abs(columns @ means).argmax())]
             if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * float(peak @ covariance @ peak) ** 0.5):
                 effects[_name_of(term, structure.series.start + (structure.skipped + at))] = effect
     return effects

@@ -27,13 +27,14 @@ class Reading(NamedTuple):
     step: float = 0.0  # on the model's scale
     wait: int = 0  # periods before it comes
     every: int = 0  # periods after which it comes again; 0 if it does not
+    expected: float = 0.0  # the share of it that is in the forecast
 
     def ahead(self, shocks: Floats) -> Floats:
-        """Give what it adds to each period of each path. A step that may repeat adds its mean to the forecast."""
+        """Give what it adds to each period of each path."""
         since = np.arange(shocks.shape[1]) - self.wait
         steps = self.step * (since // self.every + 1 if self.every else since >= 0)
         if not shocks.any():
-            return steps[None] * (self.chance if self.every else 0)
+            return steps[None] * self.expected
         return steps * (np.sign(self.step) * spare_scores(shocks[:, :1], 3) > NormalDist().inv_cdf(1 - self.chance))
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from forecasting import Combination, InputError
+from forecasting.models.assuming import DOUBTFUL_DRIVER
 from forecasting.structural.drivers import driver_values, trend_growth, with_growth
 from tests.made_up import seasonal, seasonal_values, series
 
@@ -54,3 +55,12 @@ def test_a_typed_elasticity_is_taken_as_known(driver):
         return Combination().fit(win).forecast(12).point.sum()
 
     assert total(21) / total(0) == pytest.approx(1.1, rel=0.002)
+
+
+def test_a_future_ten_times_too_large_is_questioned():
+    def topics(percent):
+        win = replace(seasonal(), drivers=(with_growth(PRICES, {2018: percent}, after=PRICES.end),))
+        return [assumption.topic for assumption in Combination().fit(win).forecast(12).assumptions]
+
+    assert DOUBTFUL_DRIVER in topics(900)
+    assert DOUBTFUL_DRIVER not in topics(9)

@@ -19,13 +19,13 @@ class Truth(NamedTuple):
 
 
 def made_up(kind, freq, seed):
-    """Each has a season and a level that wanders by 2% a year."""
+    """Each has a season and a level that wanders by 5% a year. Shocks come about ten times or more."""
     random, start = np.random.default_rng([seed, KINDS.index(kind)]), pd.Period("1990-01-01", freq)
     per_year = frequency_of(start).per_year
     known = YEARS[freq] * per_year
     count = known + per_year
     years = np.arange(count) / per_year
-    wander = np.exp(random.normal(0, 0.02 / np.sqrt(per_year), count).cumsum())
+    wander = np.exp(random.normal(0, 0.05 / np.sqrt(per_year), count).cumsum())
     pattern = 1000 * np.exp(0.1 * np.sin(2 * np.pi * years))
     noise, mean_noise = 1 + random.normal(0, 0.03 * max(per_year / 12, 1) ** 0.3, count), 1.0
     if kind == "trend":
@@ -33,7 +33,7 @@ def made_up(kind, freq, seed):
     elif kind == "step":
         pattern[random.integers(known // 4, known - per_year) :] *= random.choice([0.7, 1.4])
     elif kind in ("losses", "jackpots"):
-        size, rate = -2 if kind == "losses" else 2, 0.05 if per_year > 12 else 0.1
+        size, rate = -2 if kind == "losses" else 2, max(0.05, 10 / known)
         noise, mean_noise = noise + size * (random.random(count) < rate), 1 + size * rate
     elif kind == "sparse":
         noise = (random.random(count) < 0.3) * random.gamma(4, 1 / 4, count) / 0.3

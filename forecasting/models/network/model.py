@@ -16,9 +16,11 @@ from forecasting.models.network.training import Training, train
 from forecasting.series import Series
 from forecasting.structural.cleaning import recent_seasons
 from forecasting.structural.seasonal import SeasonalIndices, fill
+from forecasting.structural.stretches import running_median
 
 _STARTS = 5  # enough to steady their mean
 _DECAY = 1.0  # the weights' penalty, beside squared errors on a scale of ±1
+_TREND_REACH, _WIDEST = 6, 1.0  # periods on each side of a running median, and how far past it a logarithm may go
 _LEAST_RADIUS = 1e-12  # keeps a constant series from dividing by zero
 MOST_UNITS = 24
 TRAINING_SHARES = 40, 90  # in percent; either part needs some rows
@@ -57,8 +59,11 @@ class Coding:
         levels = outputs * self.radius + self.centre
         if self.differenced:
             past = present(self.levels(history))
-            reach = np.ptp(past) / 2 + self.radius  # or its own errors would feed on each other without end
-            levels = (past[-1] + levels.cumsum(axis=1)).clip(past.min() - reach, past.max() + reach)
+            # Its own errors would feed on each other without end, and wild values are no sign of a trend.
+            trend = running_median(past, _TREND_REACH)
+            reach = np.ptp(trend) / 2 + min(self.radius, _WIDEST if self.transform.gamma == 0 else np.inf)
+            lowest, highest = trend.min() - reach, trend.max() + reach
+            levels = (past[-1] + levels.cumsum(axis=1)).clip(lowest, highest)
         return self.seasons.restore(self.transform.invert(levels), len(history))
 
 

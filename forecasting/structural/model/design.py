@@ -1,5 +1,6 @@
 """What is settled before a series is learnt from: its window, its scale and its terms."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,7 +11,7 @@ from forecasting.core.arrays import Floats, present, robust_deviation
 from forecasting.series import Series
 from forecasting.structural.model.dated import StandingDates, dated_terms, dates_of
 from forecasting.structural.model.scale import Scale, first_guesses, steady_growth
-from forecasting.structural.model.system import System
+from forecasting.structural.model.system import Layout, System
 from forecasting.structural.model.terms import MARKET, OPENING, Part, Term, driver_terms, level_terms
 
 _WINDOWS = {365: 1500, 52: 520}  # the latest periods that are learnt from, by periods in a year
@@ -31,7 +32,7 @@ class Design:
     plain: bool
     scale: Scale
     noise: float
-    layout: System  # its terms, over no periods
+    layout: Layout
     dates: StandingDates
 
     @classmethod
@@ -41,7 +42,7 @@ class Design:
         scale = Scale.of(business[window], series.frequency)
         values = scale.apply(business[window])
         noise, seasons = first_guesses(values, series.season)
-        terms = [term.over(window) for term in _terms(series, plain, StandingDates(), borrowed, len(series))]
+        terms = _terms(series, plain, StandingDates(), borrowed, window)
         if per_year < 365:  # or else a strong season would be taken for shifts of the level before it is learnt
             terms = [_widened(term, seasons) for term in terms]
         else:  # a few years of days cannot move the slope's variance far
@@ -52,32 +53,35 @@ class Design:
         terms = [term for term in terms if _is_learnable(term, per_year)]
         dates = StandingDates()
         if per_year == 365 and not plain and len(values) > per_year:
-            dates = _standing_dates(System(terms, per_year), values, noise, series.start + window.start)
+            dates = _standing_dates(System.of(terms, per_year), values, noise, series.start + window.start)
             terms += dates.terms(series.start + window.start, len(values))
-        layout = System([term._replace(columns=np.zeros((len(term.columns), 0))) for term in terms], per_year)
-        return cls(plain, scale, noise, layout, dates), System(terms, per_year)
+        system = System.of(terms, per_year)
+        return cls(plain, scale, noise, system.layout, dates), system
 
     @property
-    def names(self) -> list[str]:
-        return [term.name for term in self.layout.terms]
+    def names(self) -> Collection[str]:
+        return self.layout.states.keys()
 
     def over(self, series: Series, borrowed: Floats | None, periods: slice) -> System:
-        """The same terms over other periods. One that this series lacks, such as a driver, is 0."""
-        columns = {term.name: term.columns for term in _terms(series, self.plain, self.dates, borrowed, periods.stop)}
-        terms = [
-            term._replace(columns=columns.get(term.name, np.zeros((len(term.columns), periods.stop)))[:, periods])
-            for term in self.layout.terms
-        ]
-        return System(terms, self.layout.per_year)
+        """Give the same terms over other periods. One that this series lacks, such as a driver, is 0."""
+        columns = np.zeros((periods.stop - periods.start, len(self.layout.kept)))
+        for term in _terms(series, self.plain, self.dates, borrowed, periods):
+            if term.name in self.names:
+                columns[:, self.layout.states[term.name]] = term.columns.T
+        return System(self.layout, columns, np.ones(len(columns)))
 
 
-def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Floats | None, length: int) -> list[Term]:
-    length = max(length, len(series))
-    dated = dated_terms(series.start, length, series.country, series.unit.adds_up)
-    terms = [*level_terms(series.frequency.per_year, length), *dated, *driver_terms(series, length)]
+def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Floats | None, periods: slice) -> list[Term]:
+    """`borrowed` runs over the same periods."""
+    first, length = series.start + periods.start, periods.stop - periods.start
+    terms = [
+        *level_terms(series.frequency.per_year, periods),
+        *dated_terms(first, length, series.country, series.unit.adds_up),
+        *(term.over(periods) for term in driver_terms(series, max(periods.stop, len(series)))),
+    ]
     if plain:
         return [term for term in terms if term.part != Part.CALENDAR and term.name != OPENING]
-    terms += dates.terms(series.start, length)
+    terms += dates.terms(first, length)
     if borrowed is not None:
         terms.append(Term(MARKET, Part.YEAR, borrowed[None], _BORROWED_DEVIATION, mean=_BORROWED))
     return terms
@@ -105,7 +109,7 @@ def _is_learnable(term: Term, per_year: int) -> bool:
 
 def _standing_dates(system: System, values: Floats, noise: float, first: pd.Period) -> StandingDates:
     """The dates that have been far out the same way in each of two years or more, such as a race meeting's."""
-    parts = system.smoothed(system.run(values, system.prior(noise), np.zeros((3, len(values)))))
+    parts = system.smoothed(system.run(values, system.layout.prior(noise), np.zeros((3, len(values))), informed=False))
     misses = values - sum(effect for part, effect in parts.items() if part != Part.SWINGS)
     known = ~np.isnan(misses)
     dates, lowest, highest = dates_of(first, len(values))[known], np.full(_DATES, np.inf), np.full(_DATES, -np.inf)

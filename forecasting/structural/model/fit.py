@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Mask
+from forecasting.core.arrays import TINY, Floats, Mask, median
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
 from forecasting.structural.allowance import Allowance
@@ -22,6 +22,7 @@ from forecasting.structural.model.system import System
 from forecasting.structural.model.terms import MARKET, Part
 from forecasting.structural.recovery import Reading
 
+_YOUNG_YEARS = 3  # with more of its own, a series gains nothing from its market's seasons
 _STEEP_OPENING = -0.15  # the periods that are further under their level than this are an opening ramp
 
 
@@ -56,7 +57,7 @@ class Structure:
 
     def system_over(self, series: Series, periods: slice) -> System:
         """Give its terms over some periods of this series, or of one that goes on from it."""
-        borrowed = _borrowed(series, periods.stop) if MARKET in self.design.names else None
+        borrowed = _borrowed(series, periods) if MARKET in self.design.names else None
         return self.design.over(series, borrowed, periods)
 
     @property
@@ -123,12 +124,22 @@ class Structure:
     @cached_property
     def allowance(self) -> Allowance:
         excess = np.where(self.ramp, np.nan, self.excess)
-        return Allowance.of(excess, self.left_out, max(self.series.frequency.per_year // 12, 2))
+        return Allowance.of(excess, self.left_out, max(self.series.frequency.per_year // 12, 2), self.design.noise)
+
+    @property
+    def surprises(self) -> Floats:
+        """How far each period of the window was from what the earlier ones foretold, luck included, in deviations."""
+        if self.hold is None:
+            return self.learnt.surprises
+        deviations, business = self.hold.deviations(self.hold.volumes), self.learnt.surprises
+        luck = np.nan_to_num(self.hold.luck / (deviations + TINY))[self.skipped :]
+        size = median(deviations / self.scale.slope_at(self.business))
+        return (self.design.noise * business + size * luck) / np.hypot(self.design.noise, size)
 
     def coefficients(self, name: str) -> tuple[Floats, Floats]:
         """A term's at the series' end, and their covariance. Empty if it has no such term."""
         states = self.design.layout.states_of(name)
-        return self.learnt.state[states], self.learnt.covariance[np.ix_(states, states)]
+        return self.learnt.state[states], self.learnt.covariance[states, states]
 
     @cached_property
     def expected_last(self) -> tuple[float, float] | None:
@@ -164,12 +175,12 @@ def _known(series: Series) -> Series:
     return series if drivers == series.drivers else replace(series, drivers=drivers)
 
 
-def _borrowed(series: Series, length: int) -> Floats | None:
+def _borrowed(series: Series, periods: slice) -> Floats | None:
     """Its market's seasons, once that has shown more than a year of them."""
     market = series.market
     if market is None or not market.observed_count > market.frequency.per_year > 1:
         return None
-    return structure_of(market).pattern(series.start, length)
+    return structure_of(market).pattern(series.start + periods.start, periods.stop - periods.start)
 
 
 def _learnt(
@@ -206,7 +217,9 @@ def _learnt(
 @lru_cache(maxsize=256)  # every method of a backtest asks for the same 60 cutoffs, some of them thrice
 def _fitted(series: Series, plain: bool) -> Structure:
     series.require(1, "A forecast")
-    hold, borrowed = (None, None) if plain else (Hold.of(series), _borrowed(series, len(series)))
+    hold = None if plain else Hold.of(series)
+    is_young = series.observed_count <= _YOUNG_YEARS * series.frequency.per_year
+    borrowed = _borrowed(series, window_of(series)) if is_young and not plain else None
     return _learnt(series, hold, *Design.of(series, _business(series, hold), plain, borrowed))
 
 

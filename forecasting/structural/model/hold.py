@@ -80,7 +80,7 @@ class Hold:
         values = scale.apply(holds)
         noise = first_guesses(values, 1)[0]
         terms = [term.over(window) for term in _terms(win, len(win), noise)]
-        system = System(terms, per_year, _noisiness(volumes[window], median(volumes[-per_year:])))
+        system = System.of(terms, per_year, _noisiness(volumes[window], median(volumes[-per_year:])))
         unsettled = max(1, round(_SETTLED_WEEKS * per_year / 52))
         marks = Marks.of(win, window, plain=False).over(window)
         confirmed = marks.shifts & (np.arange(len(values)) >= len(values) - unsettled)
@@ -110,7 +110,7 @@ class Hold:
         """Give the expected hold in each period to come."""
         count = len(self.win)
         terms = [term.over(slice(count, None)) for term in _terms(self.win, count + horizon, 0.0)]
-        parts = System(terms, self.win.frequency.per_year).expected(self.learnt.state)
+        parts = System.of(terms, self.win.frequency.per_year).expected(self.learnt.state)
         latest = self.learnt.parts[Part.LEVEL][-1]
         return self.scale.invert(latest + bent(parts[Part.LEVEL] - latest, _REACH) + parts[Part.YEAR] + self.offset)
 

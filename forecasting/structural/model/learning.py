@@ -16,7 +16,8 @@ from forecasting.structural.model.terms import OPENING, Part
 from forecasting.structural.recovery import Reading, Recovery
 from forecasting.structural.stretches import depressed_stretches, running_median
 
-_ROUNDS, _ROUNDS_ON_DAYS = 7, 5  # more change little
+_ROUNDS = {365: 4, 52: 5}  # by periods in a year; more change little
+_USUAL_ROUNDS = 7
 _STRETCH_ROUND = 2  # by when the seasons are clear of the largest shocks
 _NEGLIGIBLE = 0.02  # the chance of a second reading
 _WILD = 1.0  # a smaller one-off in a stretch may be part of its climb
@@ -42,7 +43,7 @@ class Learnt:
 
     def evidence(self, system: System, values: Floats) -> float:
         """Give the log-likelihood of the values, with the prior odds of the shocks."""
-        found = system.run(values, self.variances, self.shocks.usual_variances)
+        found = system.run(values, self.variances, self.shocks.usual_variances, informed=False)
         seen = found.spreads > 0
         misfit = np.sum(np.log(found.spreads[seen]) + found.surprises[seen] ** 2)
         return float(self.shocks.log_prior(system.per_year) - misfit / 2)
@@ -55,10 +56,10 @@ def _last_miss(found: Pass, shocks: Shocks) -> tuple[float, float]:
 
 def _allowed(system: System, values: Floats, marks: Marks, unsettled: int) -> Mask:
     seen = ~np.isnan(values)
-    allowed = np.tile(seen & ~marks.calm & ~marks.shifts, (3, 1))
+    allowed = np.array([seen & ~marks.calm & ~marks.shifts] * 3)
     allowed[SHIFT:, : seen.argmax() + 1] = False
     allowed[SHIFT, len(seen) - unsettled :] = False
-    allowed[RECURRING] &= len(system.states_of(OWN_SEASON)) > 0
+    allowed[RECURRING] &= OWN_SEASON in system.layout.states
     return allowed
 
 
@@ -95,18 +96,16 @@ def learn(
     unsettled: int = 0,
 ) -> Learnt:
     """Given `variances`, it looks only for shocks."""
-    prior, learning = system.prior(noise), variances is None
+    prior, learning = system.layout.prior(noise), variances is None
     variances = prior if variances is None else variances
     seen = np.where(marks.left_out, np.nan, values)
     shocks, marked = Shocks.none(_allowed(system, seen, marks, unsettled)), np.zeros((3, len(values)))
     marked[SHIFT, marks.shifts] = CERTAIN_SHIFT
     stretches: list[slice] = []
     recovery = Recovery()
-    for turn in range(_ROUNDS_ON_DAYS if system.per_year == 365 else _ROUNDS):
+    for turn in range(_ROUNDS.get(system.per_year, _USUAL_ROUNDS)):
         found = system.run(seen, variances, shocks.variances + marked)
-        shocks = shocks.without_refuted(system.shocked[1][RECURRING]).weighed(
-            found.scores[system.shocked], found.information[system.shocked], noise, system.per_year
-        )
+        shocks = shocks.weighed(found.evidence, system.entries, noise, system.per_year)
         if learning and turn:  # the first pass still has the largest shocks in it
             variances = system.improved(variances, prior, found)
         if turn == _STRETCH_ROUND and status is not None:
@@ -128,7 +127,7 @@ def learn(
                 variances = prior if learning else variances
     shocks = shocks._replace(variances=shocks.variances + marked)
     shocks.chances[SHIFT, marks.shifts] = 1
-    found, opening = system.run(seen, variances, shocks.variances), system.states_of(OPENING)
+    found, opening = system.run(seen, variances, shocks.variances, informed=False), system.layout.states_of(OPENING)
     jumps = shocks.variances[SHIFT] * found.scores[:, 0]
     miss = _last_miss(found, shocks)
     if shocks.likely(ONE_OFF)[-1] and (chance := chance_of_lasting(miss[0], system.per_year)) > _NEGLIGIBLE:

@@ -1,13 +1,12 @@
 import numpy as np
+import pandas as pd
 
-from forecasting.structural.model import kernel
+from forecasting.series import Series
+from forecasting.structural.model.fit import structure_of
+from forecasting.structural.model.outlook import outlook_of
 
 
 def precompile() -> None:
-    """Compiles the kernel, by filtering and smoothing a few values with a level and a slope."""
-    count, size = 3, 2
-    columns, kept, steps = np.ones((count, size)), np.ones(size), np.ones((count, size + 1))
-    surprises, spreads, gains = kernel.forward(np.ones(count), columns, kept, steps, np.zeros(size), np.eye(size))
-    kernel.backward(columns, kept, surprises, spreads, gains)
-    kernel.accumulate(np.zeros(size), np.ones((count, size)), kept)
-    kernel.responses(columns, kept, spreads, gains)
+    """Compile the kernels, by fitting a few values and looking ahead from them."""
+    series = Series("Values", pd.Period("2000"), np.array([3.0, 4, 2]))
+    _ = outlook_of(structure_of(series), series, 2).error_factor

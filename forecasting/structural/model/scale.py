@@ -84,12 +84,15 @@ class Scale(NamedTuple):
         return self.invert(self.apply(values) + change) if change.any() else values + change
 
 
+def _is_often_unchanged(changes: Floats) -> bool:
+    return bool(np.count_nonzero(changes == 0) > _OFTEN_UNCHANGED * np.count_nonzero(~np.isnan(changes)))
+
+
 def _size(changes: Floats, terms: int) -> float:
     """Of the noise that would make changes of so many terms vary as these do. Few of them say little."""
     count = len(present(changes))
     trust = count / (count + _ITS_WEIGHT) if count >= _FEWEST_CHANGES else 0
-    is_sparse = np.count_nonzero(changes == 0) > _OFTEN_UNCHANGED * count
-    deviation = 0.0 if is_sparse else robust_deviation(changes)
+    deviation = 0.0 if _is_often_unchanged(changes) else robust_deviation(changes)
     deviation = deviation or root_mean_square(changes)
     return float(max(deviation / np.sqrt(terms), _LEAST_NOISE) ** trust * _USUAL_NOISE ** (1 - trust))
 
@@ -100,6 +103,8 @@ def first_guesses(scaled: Floats, season: int) -> tuple[float, float]:
     renewed, whole = changes[season:] - changes[:-season], _size(changes, 2)
     if (count := len(present(renewed))) < _FEWEST_CHANGES:
         return whole, 0.0
+    if _is_often_unchanged(changes) and np.count_nonzero(renewed == 0) < count * (1 - _OFTEN_UNCHANGED):
+        return whole, 0.0  # a few amounts among zeros meet in the same period by chance
     noise = min(whole, _size(renewed, 4))
     return noise, max(0.0, whole**2 - (1 + _CAUTION / count) * noise**2) ** 0.5
 

@@ -15,6 +15,7 @@ from forecasting.structural.recovery import Reading
 _LEAST_TREND = 0.08  # in a year; for a smaller one the two readings hardly differ
 _SPANS = {52: 4, 365: 28}  # periods on each side of a step, by periods in a year
 _STANDS_OUT = 3  # times the usual change; in a ragged season a step is nothing special
+_LARGEST = 2.5  # times the trend
 _YEARS = 5
 _NEGLIGIBLE = 0.03  # chance
 
@@ -30,13 +31,16 @@ def _yearly_steps(values: Floats, learnt: Learnt, per_year: int) -> Mask:
     ordinary = np.where(learnt.shocks.likely(ONE_OFF), np.nan, values - learnt.parts[Part.DRIVERS])
     sums = np.append(0, np.cumsum(interpolate(ordinary)))
     rises = (sums[2 * span :] - 2 * sums[span:-span] + sums[: -2 * span]) / span / trend
+    rises = np.pad(
+        rises[span:-span] - (rises[: -2 * span] + rises[2 * span :]) / 2, span
+    )  # less the season's own slope
     by_year = by_season(rises, per_year)[-_YEARS:]
-    phase = int(np.nansum(by_year.clip(0, 1), axis=0).argmax())
+    phase = int(np.sort(np.nan_to_num(by_year), axis=0)[-2].argmax())  # where two years, at least, have stepped
     least = max(1 / 2, _STANDS_OUT * median(np.abs(rises)))
     for usual in range(phase, len(rises), per_year)[-_YEARS:]:
         first = max(usual - span // 2, 0)
         at = first + int(rises[first : usual + span // 2 + 1].argmax())
-        found[at + span] = least < rises[at] < 2 and not np.isnan(values[at + span])
+        found[at + span] = least < rises[at] < _LARGEST and not np.isnan(values[at + span])
     return found
 
 
@@ -49,8 +53,10 @@ def weigh_steps(system: System, values: Floats, as_trend: Learnt, with_shifts: C
     odds = as_steps.evidence(system, values) - as_trend.evidence(system, values)
     chance = float(1 / (1 + np.exp(min(abs(odds), 30))))
     likelier, sign = (as_steps, 1) if odds > 0 else (as_trend, -1)
-    if chance < _NEGLIGIBLE:
+    # Steps that have come a few years running may still fail to, by Laplace's rule.
+    in_range = chance if likelier is as_steps else max(chance, 1 / (int(steps.sum()) + 2))
+    if in_range < _NEGLIGIBLE:
         return likelier
     wait = int(np.flatnonzero(steps)[-1] - len(values)) % system.per_year
-    other = Reading(chance, sign * float(as_steps.jumps[steps].mean()), wait, system.per_year)
+    other = Reading(in_range, sign * float(as_steps.jumps[steps].mean()), wait, system.per_year, chance)
     return replace(likelier, recovery=likelier.recovery._replace(reading=other))

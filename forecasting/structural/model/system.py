@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import accumulate
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -13,10 +14,12 @@ from forecasting.structural.model.dated import OWN_SEASON
 from forecasting.structural.model.terms import Part, Term
 
 _WHITE_NOISE, _WHITE_DOUBT = 0.8, 1.0  # as a term's deviation, in noise, and its doubt
-_EAGERNESS = 0.7  # under 1, a step makes up for the smoother's information being an upper bound
-_LONGEST_STEP = 1.0  # of a variance's logarithm
 _TINY = 1e-9
 _WILDEST = 0.35  # a series that is noisier than this is not expected to swing further for it
+
+
+_NO_COLUMNS = np.zeros((0, 0))
+_PARTS = {part: number for number, part in enumerate(Part)}
 
 
 class Pass(NamedTuple):
@@ -24,115 +27,115 @@ class Pass(NamedTuple):
 
     state: Floats  # after the last period
     covariance: Floats
-    surprises: Floats  # in standard deviations, with NaN at a gap
-    usual: Floats  # each step's variance without shocks
-    steps: Floats  # and with them
-    scores: Floats
-    information: Floats
-    spreads: Floats  # the variance of each surprise, or 0 at a gap
+    misses: Floats  # of each value, as the earlier ones foretold it
+    spreads: Floats  # their variances, or 0 at a gap
+    steps: Floats  # each step's variance
+    evidence: Floats  # each step's score, and then the scores' variances
+
+    @property
+    def scores(self) -> Floats:
+        return self.evidence[0]
+
+    @property
+    def information(self) -> Floats:
+        return self.evidence[1]
+
+    @property
+    def surprises(self) -> Floats:
+        """The misses in standard deviations, with NaN at a gap."""
+        return self.misses / np.sqrt(np.where(self.spreads > 0, self.spreads, np.nan))
+
+
+class Layout:
+    """Where each term's states lie, and what is expected of them. Variances have one more, for the white noise."""
+
+    def __init__(self, terms: Sequence[Term], per_year: int) -> None:
+        self.terms = [Term(term.name, term.part, _NO_COLUMNS, *term[3:]) for term in terms]  # which are large
+        self.per_year = per_year
+        counts = [len(term.columns) for term in terms]
+        ends = accumulate(counts)
+        self.states = {term.name: slice(end - len(term.columns), end) for term, end in zip(terms, ends, strict=True)}
+        self.owners = np.repeat(np.arange(len(terms) + 1), [*counts, 1])
+        memories, means, parts = np.array([(term.memory, term.mean, _PARTS[term.part]) for term in terms]).T
+        self.kept, self.means = np.exp(-1 / per_year / memories)[self.owners[:-1]], means[self.owners[:-1]]
+        self.parts = parts.astype(np.int64)[self.owners[:-1]]
+        self.renewed = np.append(1 - self.kept**2, 1)  # the share of each variance that is new in a period
+        self.firmness = 1 / (np.square([*(term.doubt for term in terms), _WHITE_DOUBT]) + _TINY)
+
+    def states_of(self, name: str) -> slice:
+        """Give the place of a term's states, which is empty if there is no such term."""
+        return self.states.get(name, slice(0, 0))
+
+    def prior(self, noise: float) -> Floats:
+        swing = noise / (1 + (noise / _WILDEST) ** 4) ** 0.25
+        deviations = [term.deviation * swing if term.in_noise else term.deviation for term in self.terms]
+        return np.square([*deviations, _WHITE_NOISE * noise])
 
 
 @dataclass(frozen=True, eq=False)
 class System:
-    """`variances` always has one for each term, and a last one for the white noise."""
+    """A layout over some periods."""
 
-    terms: Sequence[Term]
-    per_year: int
-    noisiness: Floats | float = 1.0  # each period's white noise, as a multiple of its variance
+    layout: Layout
+    columns: Floats  # a row a period
+    noisiness: Floats  # each period's white noise, as a multiple of its variance
 
-    @cached_property
-    def columns(self) -> Floats:
-        return np.ascontiguousarray(np.vstack([term.columns for term in self.terms]).T)
+    @classmethod
+    def of(cls, terms: Sequence[Term], per_year: int, noisiness: Floats | None = None) -> Self:
+        columns = np.concatenate([term.columns for term in terms]).T.copy()
+        return cls(Layout(terms, per_year), columns, np.ones(len(columns)) if noisiness is None else noisiness)
 
-    @cached_property
-    def _owners(self) -> Ints:
-        """The term of each state, and of the white noise."""
-        return np.repeat(np.arange(len(self.terms) + 1), [*(len(term.columns) for term in self.terms), 1])
-
-    @cached_property
-    def kept(self) -> Floats:
-        return np.exp(-1 / self.per_year / np.array([term.memory for term in self.terms]))[self._owners[:-1]]
+    @property
+    def per_year(self) -> int:
+        return self.layout.per_year
 
     @cached_property
-    def _means(self) -> Floats:
-        return np.array([term.mean for term in self.terms])[self._owners[:-1]]
-
-    @cached_property
-    def _renewed(self) -> Floats:
-        """The share of each variance that is new in a period."""
-        return np.append(1 - self.kept**2, 1)
-
-    @cached_property
-    def _membership(self) -> Floats:
-        return np.array([[term.part == part for term in self.terms] for part in Part], float)[:, self._owners[:-1]]
-
-    @cached_property
-    def _states(self) -> dict[str, Ints]:
-        ends = np.cumsum([len(term.columns) for term in self.terms]).tolist()
-        return {term.name: np.arange(end - len(term.columns), end) for term, end in zip(self.terms, ends, strict=True)}
-
-    def states_of(self, name: str) -> Ints:
-        return self._states.get(name, np.zeros(0, int))
-
-    @cached_property
-    def shocked(self) -> tuple[Ints, Ints]:
-        """The row and the column that each kind of shock enters, in each period."""
+    def entries(self) -> Ints:
+        """The column of the steps that each kind of shock enters, in each period."""
         count, size = self.columns.shape
-        seasons = self.states_of(OWN_SEASON)
-        own = seasons[self.columns[:, seasons].argmax(axis=1)] if len(seasons) else np.ones(count, int)
-        return np.arange(count), np.array([np.full(count, size), np.zeros(count, int), own])
+        seasons, entries = self.layout.states_of(OWN_SEASON), np.zeros((3, count), np.int64)
+        entries[0] = size
+        entries[2] = seasons.start + self.columns[:, seasons].argmax(axis=1) if seasons.stop else 1
+        return entries
 
-    def prior(self, noise: float) -> Floats:
-        swing = noise / (1 + (noise / _WILDEST) ** 4) ** 0.25
-        deviations = [term.deviation * (swing if term.in_noise else 1) for term in self.terms]
-        return np.square([*deviations, _WHITE_NOISE * noise])
-
-    def run(self, values: Floats, variances: Floats, shocks: Floats) -> Pass:
-        usual = np.empty((len(values), len(self._owners)))
-        usual[0] = variances[self._owners]
-        usual[1:] = usual[0] * self._renewed
-        usual[:, -1] *= self.noisiness
-        steps = usual.copy()
-        steps[self.shocked] += shocks
-        state, covariance = self._means.copy(), np.zeros((len(self.kept),) * 2)
-        surprises, spreads, gains = kalman.forward(values, self.columns, self.kept, steps, state, covariance)
-        scores, information = kalman.backward(self.columns, self.kept, surprises, spreads, gains)
-        standard = surprises / np.sqrt(np.where(spreads > 0, spreads, np.nan))
-        return Pass(state, covariance, standard, usual, steps, scores, information, spreads)
+    def run(self, values: Floats, variances: Floats, shocks: Floats, informed: bool = True) -> Pass:
+        """Filter and smooth. Leaving out the scores' variances, with `informed` false, saves half of the time."""
+        layout = self.layout
+        steps = kalman.step_variances(variances[layout.owners], layout.renewed, self.noisiness, shocks, self.entries)
+        state, covariance = layout.means.copy(), np.zeros((len(layout.kept),) * 2)
+        misses, spreads, gains = kalman.forward(values, self.columns, layout.kept, steps, state, covariance)
+        evidence = kalman.backward(self.columns, layout.kept, misses, spreads, gains, informed)
+        return Pass(state, covariance, misses, spreads, steps, evidence)
 
     def improved(self, variances: Floats, prior: Floats, found: Pass) -> Floats:
-        """One step up the likelihood, held back by each variance's doubt."""
-        seen, expected = (
-            np.maximum(np.bincount(self._owners, np.einsum("ti,ti->i", found.usual, each)), _TINY)
-            for each in (found.scores**2, found.information)
-        )
-        firmness = 1 / (np.square([*(term.doubt for term in self.terms), _WHITE_DOUBT]) + _TINY)
-        gradient = (seen - expected) / 2 - firmness * np.log(variances / prior)
-        curvature = _EAGERNESS * (2 * np.sqrt(seen * expected) + (seen + expected) / 2) / 6 + firmness
-        return variances * np.exp((gradient / curvature).clip(-_LONGEST_STEP, _LONGEST_STEP))
+        layout = self.layout
+        sums = kalman.tally(found.evidence, layout.renewed, self.noisiness, layout.owners)
+        return kalman.improved(variances, prior, layout.firmness, sums)
 
-    def _parts(self, first: Floats, steps: Floats) -> dict[Part, Floats]:
-        effects = kalman.accumulate(first.copy(), steps, self.kept) * self.columns
-        return dict(zip(Part, self._membership @ effects.T, strict=True))
+    def _parts(self, first: Floats, steps: Floats, scores: Floats) -> dict[Part, Floats]:
+        layout = self.layout
+        effects = kalman.accumulate(first.copy(), steps, scores, self.columns, layout.kept, layout.parts, len(_PARTS))
+        return dict(zip(_PARTS, effects, strict=True))
 
     def smoothed(self, found: Pass) -> dict[Part, Floats]:
-        """Each part in each period, given all the values."""
-        return self._parts(self._means, found.steps[:, :-1] * found.scores[:, :-1])
+        """Give each part in each period, given all the values."""
+        return self._parts(self.layout.means, found.steps, found.scores)
 
     def expected(self, state: Floats) -> dict[Part, Floats]:
-        """Each part over periods that follow `state`."""
-        return self._parts(state, np.zeros(self.columns.shape))
+        """Give each part over periods that follow `state`."""
+        still = np.zeros(self.columns.shape)
+        return self._parts(state, still, still)
 
     def frozen(self, state: Floats) -> dict[Part, Floats]:
-        """Each part if the coefficients were always as in `state`."""
-        return dict(zip(Part, (self._membership * state) @ self.columns.T, strict=True))
+        """Give each part as if the coefficients were always as in `state`."""
+        return {part: self.columns @ (state * (self.layout.parts == number)) for part, number in _PARTS.items()}
 
     def error_factor(self, variances: Floats, covariance: Floats, luck: Floats | float = 0.0) -> Floats:
-        """What standard shocks are multiplied by to give the errors, over periods that follow `covariance`."""
-        count, size = self.columns.shape
-        steps = np.tile(variances[self._owners] * self._renewed, (count, 1))
+        """Give what standard shocks are multiplied by to make the errors, over periods that follow `covariance`."""
+        (count, size), layout = self.columns.shape, self.layout
+        steps = np.empty((count, size + 1))
+        steps[:] = variances[layout.owners] * layout.renewed
         steps[:, -1] += luck
-        _, spreads, gains = kalman.forward(
-            np.zeros(count), self.columns, self.kept, steps, np.zeros(size), covariance.copy()
-        )
-        return kalman.responses(self.columns, self.kept, spreads, gains)
+        values, state = np.zeros(count), np.zeros(size)
+        _, spreads, gains = kalman.forward(values, self.columns, layout.kept, steps, state, covariance.copy())
+        return kalman.responses(self.columns, layout.kept, spreads, gains)

@@ -40,37 +40,27 @@ class Term(NamedTuple):
 
 OPENING, MARKET = "Opening", "Market"
 _OPENING_YEARS = 0.12  # over which a new property makes up all but 37% of what it starts short by
+_SLOW_SWINGS = {365: (2.0, 3), 52: (3.0, 5)}  # size in noise and memory in years, by periods in a year
+_USUAL_SLOW_SWING = 2.0, 15
 _ELASTICITY = 1.0  # its deviation
 _KNOWN = 1e-6  # the deviation of a typed elasticity
 _LEAST_DRIVER = 0.01  # of its usual size, which keeps a typed 0 from having no logarithm
 
 
-def level_terms(per_year: int, length: int) -> Iterator[Term]:
+def level_terms(per_year: int, periods: slice) -> Iterator[Term]:
     """The first two are the kernel's: the level that shifts move, and its slope.
 
     Days show swings that months average away, and too few years to tell a slope from them.
     """
-    ones, daily = np.ones((1, length)), per_year == 365
+    time = np.arange(periods.start, periods.stop)[None]
+    ones, daily = np.ones(time.shape), per_year == 365
     yield Term("Start", Part.LEVEL, ones, 2.0)
-    yield Term(
-        "Slope",
-        Part.LEVEL,
-        0 * ones,
-        (0.01 if daily else 0.06) / per_year,
-        6,
-        1.5,
-    )
-    yield Term("Years", Part.LEVEL, ones, 2.0, 3 if daily else 15, 1.5, in_noise=True)
+    yield Term("Slope", Part.LEVEL, 0 * ones, (0.01 if daily else 0.06) / per_year, 6, 1.5)
+    yield Term("Years", Part.LEVEL, ones, *_SLOW_SWINGS.get(per_year, _USUAL_SLOW_SWING), 1.5, in_noise=True)
     yield Term("Months", Part.SWINGS, ones, 0.5, 0.2, 1.0, in_noise=True)
     if daily:
         yield Term("Days", Part.SWINGS, ones, 0.5, 0.01, 1.0, in_noise=True)
-    yield Term(
-        OPENING,
-        Part.LEVEL,
-        np.exp(-np.arange(length)[None] / per_year / _OPENING_YEARS),
-        0.2,
-        doubt=2.5,
-    )
+    yield Term(OPENING, Part.LEVEL, np.exp(-time / per_year / _OPENING_YEARS), 0.2, doubt=2.5)
 
 
 def driver_name(driver: Series) -> str:

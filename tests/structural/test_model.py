@@ -43,7 +43,7 @@ def test_the_filter_and_smoother_are_the_normal_distributions_algebra():
     values, shocks = np.random.default_rng(1).normal(size=KNOWN).cumsum(), np.zeros((3, KNOWN))
     values[[4, 5, 17]], shocks[SHIFT, 10], shocks[ONE_OFF, 20] = np.nan, 2, 3
     past, future = (
-        System([term.over(span) for term in terms()], PER_YEAR) for span in (slice(KNOWN), slice(KNOWN, None))
+        System.of([term.over(span) for term in terms()], PER_YEAR) for span in (slice(KNOWN), slice(KNOWN, None))
     )
     found = past.run(values, VARIANCES, shocks)
 

@@ -19,7 +19,7 @@ from tests.made_up import changed, seasonal, seasonal_values, series
 
 
 def given(name):
-    return list(read(Path(__file__).parent / "data" / "forecasts" / f"{name}.csv").values())[-1]
+    return list(read(Path(__file__).parent.parent / "data" / "forecasts" / f"{name}.csv").values())[-1]
 
 
 def year(data, model=None):
