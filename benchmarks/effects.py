@@ -15,8 +15,8 @@ from benchmarks import markets
 from benchmarks.command import TINY, few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import Series, driver_effect, event_effect, read
-from forecasting.planning.event_effect import why_no_control
-from forecasting.planning.reusing import as_effect
+from forecasting.effects.event_effect import why_no_control
+from forecasting.effects.reusing import as_effect
 
 MONTHLY = ("new-york", "atlantic-city", "nevada")
 OTHERS = {

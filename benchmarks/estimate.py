@@ -10,9 +10,9 @@ from benchmarks.common import report
 from benchmarks.controls import finish, timed
 from benchmarks.dashboard import RUNNING, browser, server
 from forecasting.analysis import Analysis
-from forecasting.portfolio.estimating import adopting, estimate
+from forecasting.estimate.estimating import adopting, estimate
+from forecasting.estimate.tables import statement
 from forecasting.portfolio.portfolio import Portfolio, RollUp
-from forecasting.reporting.tables.estimate import statement
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys

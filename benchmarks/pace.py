@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from forecasting.analysis.pacing import pace
 
 from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import read
 from forecasting.analysis import Analysis
-from forecasting.analysis.pacing import pace
 from forecasting.series.dataset import Dataset
 
 DAYS = (10, 20)

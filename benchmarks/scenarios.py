@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from forecasting.analysis.whatif import what_if
+from forecasting.reporting.tables import planning as tables
 
 from benchmarks.command import chosen, few, parser, sized
 from benchmarks.common import report
 from forecasting.analysis import Analysis
-from forecasting.analysis.templates import NEW_PROPERTY, TEMPLATES, started
-from forecasting.analysis.whatif import what_if
-from forecasting.planning.law import Bracket, Schedule
-from forecasting.planning.scenario import Scenario
+from forecasting.analysis.law import Bracket, Schedule
+from forecasting.analysis.scenario import Scenario
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables import planning as tables
+from forecasting.scenarios.templates import NEW_PROPERTY, TEMPLATES, started
 
 LAW = [Schedule(brackets=[Bracket(rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22)])]
 

@@ -5,11 +5,11 @@ It needs the ten markets, which are not in the repository: set FLOORCAST_MARKETS
 
 import numpy as np
 import pandas as pd
+from forecasting.analysis.summing import reconciled
 
 from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import Combination, read, total
-from forecasting.analysis.summing import reconciled
 
 # Each total's set, and a pattern for its members' names. The daily sets have no two series of one measure.
 TOTALS = {

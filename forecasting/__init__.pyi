@@ -1,8 +1,14 @@
 # The public names. Editors and type checkers read this file, and so does __init__.py.
 
+from .analysis import Analysis as Analysis
+from .analysis.scenario import Effect as Effect
+from .analysis.scenario import Scenario as Scenario
 from .core.errors import InputError as InputError
+from .effects.driver_effect import driver_effect as driver_effect
+from .effects.event_effect import event_effect as event_effect
 from .evaluation.backtest import backtest as backtest
 from .evaluation.holdout import compare as compare
+from .market.totals import Total as Total
 from .models import Advisor as Advisor
 from .models import AutoSarima as AutoSarima
 from .models import Combination as Combination
@@ -15,8 +21,7 @@ from .models import SarimaAverage as SarimaAverage
 from .models import SeasonalNaive as SeasonalNaive
 from .models import Structural as Structural
 from .models import Theta as Theta
-from .planning.driver_effect import driver_effect as driver_effect
-from .planning.event_effect import event_effect as event_effect
+from .projection import project as project
 from .reading import read as read
 from .saving.series import saved_series as saved_series
 from .series import Series as Series

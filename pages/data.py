@@ -1,21 +1,20 @@
 import streamlit as st
 
+from forecasting.outlook.view import Outlook
+from forecasting.overview import charts as history
 from forecasting.presenting.sentences import history_finding
-from forecasting.reporting.charts import history
-from forecasting.ui import adjusting, editing, events, keys, measuring, members, preview, shell, source, state
+from forecasting.ui import adjusting, editing, events, measuring, members, preview, shell, source, sources, state
 from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
-cycles = "Week over week" if analysis.dataset.bare(analysis.names[0]).season == 7 else "Year over year"
-views = ["History", cycles, "Events", "Calendar", "Edit values", "Keys", "What was read"]
+cycles = "Week over week" if analysis.market.lead(analysis.subject).season == 7 else "Year over year"
+views = ["History", cycles, "Events", "Calendar", "Edit values", "Sources", "What was read"]
 arrival = preview.waiting()
 update = arrival and arrival.update
 view = None if update else state.choice_of_view(views)
-if view == "Keys":  # it needs the whole width, and must be there when wrong keys make all else fail
-    with explained():
-        finding(history_finding(analysis.series))
-    keys.table()
+if view == "Sources":  # it needs the whole width, and must be there when wrong keys make all else fail
+    sources.table()
 else:
     side, main = beside()
     with side:
@@ -26,7 +25,7 @@ if update:
         source.alerts()
         preview.show(update)
         source.waiting_cells(folded=True)
-elif view != "Keys":
+elif view != "Sources":
     with main:
         with st.container():
             source.alerts()
@@ -50,7 +49,7 @@ elif view != "Keys":
                     adjusting.calendar()
                 case "Edit values":
                     editing.values_and_statuses()
-                    members.wait_for(analysis)  # typing a new period puts their forecast on record
+                    members.wait_for(Outlook.of(analysis))  # typing a new period puts their forecast on record
                 case "What was read":
                     source.what_was_read()
         caption(f"Source: {analysis.dataset.credit or analysis.dataset.title}")

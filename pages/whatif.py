@@ -1,13 +1,12 @@
 import streamlit as st
 
-from forecasting.analysis.assumptions import assumptions
-from forecasting.analysis.whatif import measurable, what_if
+from forecasting.outlook.view import Outlook
+from forecasting.projection import project
 from forecasting.ui import assumed, controls, downloads, measuring, members, money, scenarios, shell, state, whatif
 from forecasting.ui.display import beside, explained, literal
 
 shell.enter()
-asked = state.current()
-analysis, note = measurable(asked)
+analysis = state.current()
 views = whatif.views(analysis)
 view = state.choice_of_view([*views, measuring.VIEW])
 if view == measuring.VIEW:
@@ -16,22 +15,17 @@ else:  # not st.stop(), after which Streamlit keeps the values of controls that 
     side, results = beside()
     with side:
         with st.container():
-            scenario = scenarios.editor(analysis)
-        controls.measure()
-
-    with results:
-        members.wait_for(analysis)
-    planned = what_if(analysis)
-    with side, explained():
-        money.hold(asked, scenario)
-        if asked.plan.measure == "tax":
+            outlook = Outlook(analysis, project(analysis, scenarios.editor(analysis)), analysis.subject)
+        controls.measure(outlook)
+        money.hold(analysis)
+        if analysis.plan.measure == "tax":
             money.law()
-        downloads.report(asked)
-
+        downloads.report(analysis)
     with results, explained():
+        members.wait_for(outlook, "volume" if analysis.plan.scenarios else None)
+        measure, note = outlook.planned_measure()
         with st.container():
             if note:
                 st.info(literal(note))
-        members.wait_for_scenarios(planned)
-        assumed.show(assumptions(analysis))
-        views[view](whatif.Shown(planned, scenario, planned.scenarios()))
+        assumed.show(outlook.assumptions(measure))
+        views[view](outlook, measure)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting import Series
-from forecasting.planning.law import Bracket, Schedule
+from forecasting.analysis.law import Bracket, Schedule
 from forecasting.series.periods import frequency_of
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from forecasting import AutoSarima, Combination, InputError, Sarima
 from forecasting.analysis import Analysis, results
-from forecasting.analysis.edits import Edits
+from forecasting.market.edits import Edits
 from forecasting.series.dataset import Dataset
 from forecasting.structural.cleaning import clean
 from forecasting.structural.days import weekday_shares

@@ -9,26 +9,26 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from forecasting.analysis.budget_files import taken
+from forecasting.analysis.games import floor_of
+from forecasting.analysis.whatif import baseline, what_if
+from forecasting.planning.hold import typed_hold
 
 from forecasting import read
 from forecasting.analysis import Analysis
-from forecasting.analysis.budget_files import taken
-from forecasting.analysis.budgeting import Budgeting, with_typed_hold
-from forecasting.analysis.games import floor_of
+from forecasting.analysis.plan import Plan
 from forecasting.analysis.samples import open_sample
-from forecasting.analysis.whatif import baseline, what_if
+from forecasting.analysis.scenario import Effect, Opening, Override, Scenario
+from forecasting.budget import exports
+from forecasting.budget.drafting import Budgeting, with_typed_hold
+from forecasting.budget.files import read_budget
+from forecasting.budget.sentences import sheet_finding
+from forecasting.budget.sheet import Figures, Line
+from forecasting.budget.tables import as_text, variance
 from forecasting.core.errors import InputError
-from forecasting.planning.budget import read_budget
-from forecasting.planning.fiscal import months_of, totals
-from forecasting.planning.hold import typed_hold
-from forecasting.planning.plan import Plan
-from forecasting.planning.scenario import Effect, Opening, Override, Scenario
-from forecasting.planning.sheet import Figures, Line
+from forecasting.exports import series as files
 from forecasting.presenting.workbook import to_workbook
-from forecasting.reporting.exports import analysis as files
-from forecasting.reporting.exports import budget as exports
-from forecasting.reporting.sentences.budget import sheet_finding
-from forecasting.reporting.tables.budget import as_text, variance
+from forecasting.projection.fiscal import months_of, totals
 from forecasting.saving import links
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys

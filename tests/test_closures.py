@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from forecasting import Series, Status, Unit, read, total
-from forecasting.analysis.edits import Edits
+from forecasting.market.edits import Edits
+from forecasting.market.ledger import Ledger
 from forecasting.models import METHODS, Naive
-from forecasting.planning.fiscal import totals
-from forecasting.planning.ledger import Ledger
+from forecasting.projection.fiscal import totals
 from forecasting.reading.rollup import to_months
 from forecasting.series.periods import labels
 from tests.made_up import changed, seasonal, series

@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from forecasting.analysis.summing import sum_of
 
 from forecasting import Naive, Status, read, total
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
-from forecasting.analysis.summing import sum_of
 from forecasting.cli import running
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.saving import file

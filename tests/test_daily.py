@@ -8,11 +8,11 @@ from forecasting import InputError, Unit
 from forecasting.analysis import Analysis
 from forecasting.analysis.samples import open_sample
 from forecasting.evaluation.backtest import backtest_split
-from forecasting.planning.ledger import Ledger
-from forecasting.planning.months import months
+from forecasting.market.ledger import Ledger
+from forecasting.outlook.calendar import calendar
+from forecasting.projection.months import months
 from forecasting.reading.made_up import COIN_IN, PROMOTION, WIN
 from forecasting.reading.samples import MADE_UP
-from forecasting.reporting.tables.months import calendar
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast

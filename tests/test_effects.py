@@ -6,23 +6,22 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from forecasting.analysis.whatif import what_if
+from forecasting.planning.question import Question
 
 from forecasting import Combination, InputError, Sarima, Series, Unit, driver_effect, event_effect, read
-from forecasting.analysis import Analysis, precedents
-from forecasting.analysis.templates import placed
-from forecasting.analysis.whatif import what_if
+from forecasting.analysis import Analysis
+from forecasting.analysis.scenario import Scenario
 from forecasting.core.home import APP_FOLDER
-from forecasting.planning.effects import multipliers
-from forecasting.planning.question import Question
-from forecasting.planning.reusing import as_effect
-from forecasting.planning.scenario import Scenario
-from forecasting.presenting.effect_words import in_percent
+from forecasting.effects import charts, exports
+from forecasting.effects import questions as precedents
+from forecasting.effects.reusing import as_effect
+from forecasting.effects.sentences import in_percent, measured_finding
 from forecasting.presenting.report import to_report
+from forecasting.projection.timing import multipliers
 from forecasting.reading.made_up import PROMOTION, PROMOTION_LIFT
 from forecasting.reading.samples import FIRST, MADE_UP, SAMPLES
-from forecasting.reporting.charts import measured as charts
-from forecasting.reporting.exports import measured as exports
-from forecasting.reporting.sentences.measured import measured_finding
+from forecasting.scenarios.templates import placed
 from forecasting.series.dataset import Dataset
 from forecasting.study.candidates import candidate_table
 from tests.command import floorcast

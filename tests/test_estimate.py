@@ -7,19 +7,19 @@ from io import BytesIO
 import numpy as np
 import openpyxl
 import pytest
+from forecasting.analysis.whatif import what_if
+from forecasting.reporting.tables import planning
 
 from forecasting import read
 from forecasting.analysis import Analysis
-from forecasting.analysis.whatif import what_if
+from forecasting.analysis.plan import Layout
+from forecasting.analysis.scenario import Effect, Opening, Scenario
 from forecasting.core.errors import InputError
-from forecasting.planning.plan import Layout
-from forecasting.planning.revision import Revision
-from forecasting.planning.scenario import Effect, Opening, Scenario
-from forecasting.portfolio.estimating import adopting, estimate
+from forecasting.estimate import tables
+from forecasting.estimate.estimating import adopting, estimate
+from forecasting.estimate.revision import Revision
+from forecasting.exports import portfolio as files
 from forecasting.portfolio.portfolio import Portfolio
-from forecasting.reporting.exports import portfolio as files
-from forecasting.reporting.tables import estimate as tables
-from forecasting.reporting.tables import planning
 from forecasting.saving import changes, file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit

@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from forecasting.analysis.whatif import baseline, what_if
 
 from forecasting.analysis import Analysis, events, results
-from forecasting.analysis.assumptions import assumptions
-from forecasting.analysis.whatif import baseline, what_if
 from forecasting.cli.commands import commands
 from forecasting.models.assuming import BORROWED, DOUBTFUL, HOLD
-from forecasting.reporting.sentences.parts import growth_by_cause, parts_finding
+from forecasting.outlook.why import growth_by_cause, parts_finding
+from forecasting.projection.assumptions import assumptions
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit

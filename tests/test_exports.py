@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 from forecasting.analysis import Analysis, results
-from forecasting.planning.scenario import Scenario
+from forecasting.analysis.scenario import Scenario
+from forecasting.exports.series import report, workbook
+from forecasting.outlook import tables
 from forecasting.presenting.csv import to_csv
-from forecasting.reporting.exports.analysis import report, workbook
-from forecasting.reporting.tables import analysis as tables
 from forecasting.series.dataset import Dataset
 from tests.made_up import seasonal_values, series
 

@@ -10,8 +10,9 @@ import pytest
 from distributed import LocalCluster
 
 from forecasting import InputError
-from forecasting.analysis import Analysis, parallel
+from forecasting.analysis import Analysis
 from forecasting.core.home import APP_FOLDER
+from forecasting.market import parallel
 from forecasting.series.dataset import Dataset
 from tests.browser.driver import COMMAND
 from tests.command import floorcast

@@ -15,20 +15,20 @@ import pytest
 import streamlit
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.samples import open_sample
+from forecasting.analysis.scenario import Effect, Scenario
 from forecasting.analysis.settings import STUDY
 from forecasting.core.home import APP_FOLDER
-from forecasting.planning.scenario import Effect, Scenario
-from forecasting.portfolio.estimating import estimate
+from forecasting.estimate.estimating import estimate
+from forecasting.exports import portfolio as portfolio_files
+from forecasting.exports import series as analysis_files
+from forecasting.portfolio.charts import small_multiples
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.presenting import workbook
 from forecasting.presenting.columns import in_unit
 from forecasting.presenting.parts import Table, today
 from forecasting.presenting.readable import readable
-from forecasting.reporting.charts.portfolio import small_multiples
-from forecasting.reporting.exports import analysis as analysis_files
-from forecasting.reporting.exports import portfolio as portfolio_files
+from forecasting.projection.assumptions import assumptions
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit

@@ -10,24 +10,24 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from forecasting.analysis.measures import measures
+from forecasting.analysis.whatif import baseline, measurable, what_if
 
 from forecasting import InputError, read
 from forecasting.analysis import Analysis, choosing
-from forecasting.analysis.assumptions import assumptions
 from forecasting.analysis.keying import with_keys
-from forecasting.analysis.measures import measures
 from forecasting.analysis.samples import open_sample, sample_of
-from forecasting.analysis.updating import proposed, reread
-from forecasting.analysis.whatif import baseline, measurable, what_if
-from forecasting.planning.fiscal import totals
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.projection.assumptions import assumptions
+from forecasting.projection.fiscal import totals
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import MADE_UP, SAMPLES
-from forecasting.reporting.charts.planning import scenarios as scenario_chart
 from forecasting.saving import file
 from forecasting.saving.links import from_query, to_query
+from forecasting.scenarios.charts import scenarios as scenario_chart
 from forecasting.series.dataset import Dataset
 from forecasting.ui.picker import told_apart
+from forecasting.updates.updating import proposed, reread
 from tests.command import floorcast
 from tests.made_up import LAW, seasonal_values
 from tests.reading.files import load, text_file

@@ -6,23 +6,23 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from forecasting.analysis.summing import reconciled, sum_of
+from forecasting.analysis.whatif import baseline, what_if
+from forecasting.reporting.tables import planning
 
 from forecasting import Combination, InputError
 from forecasting.analysis import Analysis, results
-from forecasting.analysis.assumptions import assumptions
-from forecasting.analysis.summing import reconciled, sum_of
-from forecasting.analysis.whatif import baseline, what_if
+from forecasting.analysis.scenario import Effect, Scenario
+from forecasting.budget.files import budget_series, budgets_in, other_owner
 from forecasting.models import METHODS, Naive
-from forecasting.planning.budget import budget_series, budgets_in, other_owner
-from forecasting.planning.scenario import Effect, Scenario
+from forecasting.portfolio import tables
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.presenting.sentences import history_finding
+from forecasting.projection.assumptions import assumptions
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.rollup import to_months
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables import planning
-from forecasting.reporting.tables import portfolio as tables
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys

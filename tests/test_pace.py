@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from forecasting.analysis.days import in_days
 
 from forecasting.analysis import Analysis, pacing, results
-from forecasting.analysis.days import in_days
-from forecasting.analysis.updating import opened
-from forecasting.planning.ledger import Ledger
-from forecasting.planning.pace import Pace
+from forecasting.budget.pace import Pace
+from forecasting.budget.sentences import pace_finding
+from forecasting.market.ledger import Ledger
 from forecasting.reading.options import ReadOptions
-from forecasting.reporting.sentences.budget import pace_finding
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
+from forecasting.updates.updating import opened
 from tests.command import floorcast
 from tests.made_up import series
 from tests.test_pages import checked, start, visit

@@ -15,9 +15,9 @@ from streamlit.testing.v1 import AppTest
 
 from forecasting.analysis import Analysis
 from forecasting.core.home import APP_FOLDER
+from forecasting.exports.series import report as analysis_report
 from forecasting.presenting.chart import Chart
 from forecasting.reading.samples import MADE_UP, SAMPLES
-from forecasting.reporting.exports.analysis import report as analysis_report
 from forecasting.series.dataset import Dataset
 from forecasting.study import methods
 from forecasting.ui.shell import PAGES

@@ -3,27 +3,27 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from forecasting.analysis.whatif import baseline, what_if
+from forecasting.planning.hold import hold_in, to_win
+from forecasting.reporting.tables import planning as tables
 
 from benchmarks.common import gaming_tasks, total_is_inside
 from forecasting import SeasonalNaive, Unit
 from forecasting.analysis import Analysis
-from forecasting.analysis.edits import Edits
-from forecasting.analysis.templates import TEMPLATES, from_template
-from forecasting.analysis.whatif import baseline, what_if
+from forecasting.analysis.plan import Plan
+from forecasting.analysis.scenario import Effect, Scenario
+from forecasting.budget.files import budgets_in, standing
 from forecasting.core.home import APP_FOLDER
-from forecasting.planning.budget import budgets_in, standing
-from forecasting.planning.effects import multipliers
-from forecasting.planning.fiscal import totals
-from forecasting.planning.hold import hold_in, to_win
-from forecasting.planning.ledger import Ledger
-from forecasting.planning.plan import Plan
-from forecasting.planning.scenario import Effect, Scenario
+from forecasting.market.edits import Edits
+from forecasting.market.ledger import Ledger
 from forecasting.presenting.sentences import forecast_finding
+from forecasting.projection.fiscal import totals
+from forecasting.projection.timing import multipliers
 from forecasting.reading import read_files
 from forecasting.reading.keys import with_keys
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables import planning as tables
+from forecasting.scenarios.templates import TEMPLATES, from_template
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast
 from tests.made_up import LAW, seasonal, series

@@ -5,17 +5,17 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import LocalCluster
+from forecasting.analysis.whatif import what_if
 
 from forecasting import InputError, total
 from forecasting.analysis import Analysis
-from forecasting.analysis.parallel import run_all
-from forecasting.analysis.whatif import what_if
-from forecasting.planning.scenario import Effect, Scenario
+from forecasting.analysis.scenario import Effect, Scenario
+from forecasting.market.parallel import run_all
+from forecasting.portfolio import tables
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
 from forecasting.reading.keys import with_keys
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables import portfolio as tables
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast
 from tests.made_up import LAW, seasonal_values, series

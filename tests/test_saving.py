@@ -4,13 +4,13 @@ from unittest.mock import patch
 from urllib.parse import parse_qsl
 
 import pytest
+from forecasting.analysis.whatif import what_if
+from forecasting.reporting.tables import planning as tables
 
 from forecasting import InputError
 from forecasting.analysis import Analysis, results
 from forecasting.analysis.settings import STUDY
-from forecasting.analysis.whatif import what_if
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.tables import planning as tables
 from forecasting.saving import file
 from forecasting.saving.atomic import write_atomically
 from forecasting.saving.links import from_query, to_query

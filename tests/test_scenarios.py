@@ -6,26 +6,28 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from forecasting.analysis.whatif import SO_FAR, what_if
+from forecasting.reporting.tables import planning as tables
 
 from benchmarks.scenarios import as_predicted, drift, extended
 from benchmarks.scenarios import totals as table
 from forecasting import InputError, Unit
-from forecasting.analysis import Analysis, counterfactual, tracking
-from forecasting.analysis.edits import Edits
-from forecasting.analysis.templates import NEW_PROPERTY, TEMPLATES, started
-from forecasting.analysis.whatif import SO_FAR, what_if
-from forecasting.planning.effects import assumed_amounts, sizes
-from forecasting.planning.law import Bracket, Schedule
-from forecasting.planning.scenario import Effect, Opening, Scenario
-from forecasting.portfolio.estimating import estimate
+from forecasting.analysis import Analysis
+from forecasting.analysis.law import Bracket, Schedule
+from forecasting.analysis.scenario import Effect, Opening, Scenario
+from forecasting.estimate.estimating import estimate
+from forecasting.estimate.tables import by_year
+from forecasting.exports.portfolio import workbook
+from forecasting.market.edits import Edits
+from forecasting.outlook.sentences import scenario_finding
 from forecasting.portfolio.portfolio import Portfolio
+from forecasting.projection import counterfactual
+from forecasting.projection.timing import assumed_amounts, sizes
 from forecasting.reading.samples import SAMPLES
-from forecasting.reporting.exports.portfolio import workbook
-from forecasting.reporting.sentences.planning import scenario_finding
-from forecasting.reporting.tables import planning as tables
-from forecasting.reporting.tables.estimate import by_year
-from forecasting.reporting.tables.scenarios import new_properties
 from forecasting.saving import file
+from forecasting.scenarios import tracking
+from forecasting.scenarios.tables import new_properties
+from forecasting.scenarios.templates import NEW_PROPERTY, TEMPLATES, started
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from tests.made_up import seasonal, seasonal_values, series

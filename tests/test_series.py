@@ -4,7 +4,7 @@ import pytest
 
 from forecasting import InputError, Series, Status, Unit, total
 from forecasting.analysis import Analysis
-from forecasting.analysis.edits import Edits
+from forecasting.market.edits import Edits
 from forecasting.presenting.sentences import unobserved_summary
 from forecasting.reading.samples import SAMPLES
 from tests.made_up import changed, seasonal, series

@@ -11,19 +11,19 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from forecasting.analysis.taxing import levy_of, values_on
+from forecasting.analysis.whatif import what_if
+from forecasting.estimate.rate_table import COLUMNS, Reader, read_rates, rows_of, schedules_in, written
 
 from forecasting import read
 from forecasting.analysis import Analysis
-from forecasting.analysis.assumptions import assumptions
-from forecasting.analysis.books import books_of
-from forecasting.analysis.rates import COLUMNS, Reader, read_rates, rows_of, schedules_in, written
-from forecasting.analysis.taxing import levy_of, values_on
-from forecasting.analysis.whatif import what_if
+from forecasting.analysis.law import Law
+from forecasting.analysis.scenario import BASELINE, Scenario
 from forecasting.core.errors import InputError
-from forecasting.planning.law import Law
-from forecasting.planning.ledger import Ledger
-from forecasting.planning.scenario import BASELINE, Scenario
-from forecasting.planning.tax import Calendar, Levy, Payer
+from forecasting.market.ledger import Ledger
+from forecasting.market.tax_paid import books_of
+from forecasting.projection.assumptions import assumptions
+from forecasting.projection.tax import Calendar, Levy, Payer
 from forecasting.saving import file, links
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys

@@ -8,17 +8,17 @@ import pandas as pd
 import pytest
 
 from forecasting import InputError
-from forecasting.analysis import issuing, review
-from forecasting.analysis.edits import Edits
-from forecasting.analysis.matching import matches
 from forecasting.analysis.samples import open_sample
-from forecasting.analysis.updating import opened, proposed, reread
+from forecasting.market.edits import Edits
 from forecasting.reading import load
 from forecasting.reading.options import ReadOptions
-from forecasting.reporting.sentences.updating import provenance, update_finding
-from forecasting.reporting.tables import updating as tables
 from forecasting.saving import file
 from forecasting.series.units import Unit
+from forecasting.updates import earlier_forecasts as review
+from forecasting.updates import issuing, tables
+from forecasting.updates.matching import matches
+from forecasting.updates.sentences import provenance, update_finding
+from forecasting.updates.updating import opened, proposed, reread
 from tests.command import floorcast
 
 WIN = 1000.0 + 10 * np.arange(36)  # from 2020-01

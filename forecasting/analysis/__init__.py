@@ -1,4 +1,4 @@
-"""The analysis, its edits and updates, and the results that follow from it."""
+"""The analysis: the data, the forecast's settings, the plan and the records, as one saved value."""
 
 from forecasting.analysis.analysis import Analysis
 

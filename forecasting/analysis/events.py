@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from forecasting.analysis.analysis import Analysis
-from forecasting.analysis.edits import Edits, EventRow
 from forecasting.core.errors import InputError
+from forecasting.market.edits import Edits, EventRow
 from forecasting.models.assuming import doubted
 from forecasting.series import Series
 from forecasting.series.events import EventKind
@@ -73,7 +73,7 @@ def replaced(series: Series, edits: Edits, old: EventRow, new: EventRow) -> Edit
 
 
 def all_accepted(analysis: Analysis) -> Analysis:
-    edits = analysis.edits_of(analysis.name)
+    edits = analysis.edits_of(analysis.subject)
     return analysis.with_edits(edits.replace(events=[*edits.events, *detected(analysis.series)]))
 
 
@@ -89,8 +89,9 @@ def confirmed(analysis: Analysis, name: str, period: str) -> Analysis:
 
 def last_values_confirmed(analysis: Analysis, names: Iterable[str]) -> Analysis:
     """Those of the series that are doubted."""
+    market = analysis.market
     for name in names:
-        series = analysis.alone(name).series.completed
-        if series.observed_count and doubted(series):
+        series = market.series(name).completed
+        if not market.is_total(name) and series.observed_count and doubted(series):
             analysis = confirmed(analysis, name, label(series.end))
     return analysis

@@ -4,31 +4,54 @@ from collections.abc import Mapping
 from typing import Any
 
 from forecasting.analysis.analysis import Analysis
+from forecasting.analysis.references import with_subjects_replaced
+from forecasting.market.edits import Edits
+from forecasting.market.totals import Subject, Total
 from forecasting.series.keys import Keys, folded
 
 _NAMES = ("property", "game", "group")
 
 
 def with_keys(analysis: Analysis, changes: Mapping[tuple[str, str], Any]) -> Analysis:
-    """By series and field of `Keys` or `Unit`; None goes back to the guess. "marina " joins an existing "Marina"."""
+    """Set fields of `Keys` or `Unit`, or `counted`, by series and field. None goes back to the guess.
+
+    A name in another spelling, such as "marina ", joins the existing "Marina".
+    """
     spellings = {
         (field, folded(text)): text
-        for each in analysis.catalogue.dataset.series[::-1]
-        for field in _NAMES
-        if (each.name, field) not in changes and (text := getattr(each.keys, field))
+        for series in analysis.catalogue.dataset.series[::-1]
+        for field, text in series.keys._asdict().items()
+        if field in _NAMES and text and (series.name, field) not in changes
     }
-    edits = {each.name: each for each in analysis.edits}
+    edits = {entry.name: entry for entry in analysis.edits}
     for (name, field), value in changes.items():
-        old, read = edits.get(name) or analysis.edits_of(name), analysis.dataset.bare(name)
+        old = edits.get(name) or Edits(name=name)
+        guessed = analysis.market.register.as_guessed(name)
         if field in _NAMES and value is not None:
             value = spellings.setdefault((field, folded(value)), " ".join(value.split()))
-        if field in Keys._fields:
-            edits[name] = old.with_setting(f"keys.{field}", None if value == getattr(read.keys, field) else value)
+        if field == "counted":
+            edits[name] = old.replace(counted=value)
+        elif field in Keys._fields:
+            edits[name] = old.with_setting(f"keys.{field}", None if value == guessed.keys._asdict()[field] else value)
         else:
-            unit = (old.unit or read.unit).replace(**{field: getattr(read.unit, field) if value is None else value})
-            edits[name] = old.replace(unit=None if unit == read.unit else unit)
-    in_new_unit = {name for name, field in changes if field not in Keys._fields}
-    for name, each in edits.items():  # a total's own unit would hide its members' new one
-        if each.unit and name not in analysis.dataset and in_new_unit.intersection(analysis.members_of(name)):
-            edits[name] = each.replace(unit=None)
-    return analysis.replace(edits=[each for each in edits.values() if not each.is_empty])
+            unit = (old.unit or guessed.unit).replace(**{field: guessed.unit.at(field) if value is None else value})
+            edits[name] = old.replace(unit=None if unit == guessed.unit else unit)
+    return _following_renames(
+        analysis, analysis.replace(edits=[entry for entry in edits.values() if not entry.is_empty])
+    )
+
+
+def _following_renames(old: Analysis, new: Analysis) -> Analysis:
+    """A property, game or group that is renamed whole takes its total's events, budgets and records along."""
+
+    def renamed(subject: Subject) -> Subject:
+        if isinstance(subject, str) or new.market.has(subject) or not old.market.has(subject):
+            return subject
+        keys = [new.catalogue[name].keys._asdict() for name in old.market.names_in(subject) if new.market.has(name)]
+        asked = [field for field in _NAMES if subject.at(field) is not None]
+        answers = {tuple(own[field] for field in asked) for own in keys}
+        if len(answers) != 1:
+            return subject
+        return Total(measure=subject.measure, **dict(zip(asked, answers.pop(), strict=True)))
+
+    return with_subjects_replaced(new, renamed)

@@ -3,9 +3,10 @@
 from datetime import date
 from typing import Literal
 
-from forecasting.analysis.edits import Edits
 from forecasting.analysis.settings import Tuning
 from forecasting.core.frozen import Frozen
+from forecasting.market.edits import Edits
+from forecasting.market.totals import Subject
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
 
@@ -28,7 +29,7 @@ class Upload(Frozen):
 class Issued(Frozen):
     """A forecast as it stood when newer data came, with the last actual values of that time."""
 
-    series: str
+    series: Subject
     cutoff: str
     actuals: tuple[float | None, ...]
     forecast: tuple[float, ...]

@@ -3,6 +3,7 @@
 The library is imported on first use, so that --help answers at once.
 """
 
+import math
 import sys
 from collections.abc import Callable
 from functools import partial
@@ -14,8 +15,8 @@ from forecasting.core.batch import collect_seldom
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import LazyModule
 
-job, opening, outputs, running = (
-    LazyModule(f"forecasting.cli.{name}") for name in ("jobs", "opening", "outputs", "running")
+estimating, job, opening, outputs, running = (
+    LazyModule(f"forecasting.cli.{name}") for name in ("estimating", "jobs", "opening", "outputs", "running")
 )
 
 Command = Callable[..., None]
@@ -43,6 +44,14 @@ reads_files = _options(
     click.option(
         "--join-anyway", is_flag=True, help="Join a doubtful or older file to a saved analysis; its figures win."
     ),
+    click.option(
+        "--key",
+        "keys",
+        nargs=3,
+        multiple=True,
+        metavar="NAME KEY VALUE",
+        help="Correct a series' property, game, group, measure, role, counted or formerly; may be repeated.",
+    ),
     click.option("--country", metavar="CODE", help="Whose holidays apply, such as MO or US-NJ.  [default: US]"),
     click.option("--driver", "drivers", multiple=True, metavar="NAME", help="A regressor; may be repeated."),
     click.option("--confirm-last", is_flag=True, help="A doubted last value is real: the level has moved to it."),
@@ -59,28 +68,45 @@ with_method = click.option("--method", help="A method's name as compare prints i
 with_fiscal_start = click.option("--fiscal-start", type=click.IntRange(1, 12), metavar="MONTH", help="[default: 7]")
 
 
-def _with_given(analysis: Any, settings: dict[str, Any]) -> Any:
-    """Only those that the user gave, so that a saved analysis keeps the rest."""
-    for path, value in settings.items():
-        analysis = analysis.with_setting(path, value) if value else analysis
-    return analysis
-
-
-def _run(
-    title: str,
-    work: Callable[..., Any],
+def _opened(
     settings: dict[str, Any],
-    jobs: int | None,
-    scheduler: str | None,
     output: tuple[str, ...],
-    fiscal_start: int | None = None,
     has_report: bool = False,
+    others: tuple[str, ...] = (),
     **source: Any,
-) -> None:
-    destinations = outputs.checked(output, source["files"], has_report)
+) -> tuple[Any, list[str], Any]:
+    """The analysis, the series asked for and the checked outputs. A saved analysis keeps the settings not given."""
+    destinations = outputs.checked(output, [*source["files"], *others], has_report)
     analysis, names = opening.open_files(**source)
-    analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
-    sys.exit(running.run(work, analysis, names, jobs, scheduler, destinations, title))
+    for path, value in settings.items():
+        if value is not None and value is not False and value != ():
+            analysis = analysis.with_setting(path, value)
+    if settings.get("method") and names:  # it forecasts a total column whole only if that is all that is asked for
+        analysis = analysis.replace(chosen_on=names[0] if len(names) == 1 else None)
+    return analysis, names, destinations
+
+
+def _run(title: str, settings: dict[str, Any], jobs: int | None = 1, scheduler: str | None = None, **rest: Any) -> Any:
+    analysis, names, destinations = _opened(settings, **rest)
+    return running.Run(title, analysis, names or [analysis.subject], destinations, jobs, scheduler)
+
+
+def _years_for(run: Any, horizon: int | None, spare: int = 0) -> int:
+    """Enough for every series' horizon, and for some `spare` periods after it."""
+    analysis = run.analysis
+    needs = (
+        ((horizon or analysis.horizon_of(subject)) + spare) / analysis.market.lead(subject).frequency.per_year
+        for subject in run.subjects
+    )
+    return math.ceil(max(needs))
+
+
+def _of_market(settings: dict[str, Any], **rest: Any) -> tuple[Any, Any]:
+    """The analysis with any `--series` as the estimate's sources, each forecast by any `--method`, and the outputs."""
+    analysis, names, destinations = _opened(settings, **rest)
+    if rest["series"]:
+        analysis = analysis.with_setting("portfolio.series", names)
+    return analysis.replace(chosen_on=None) if settings["method"] else analysis, destinations
 
 
 @click.group()
@@ -94,11 +120,18 @@ def commands() -> None:
 
 @commands.command()
 @_options(reads_files, to_output)
-def read(output: tuple[str, ...], **source: Any) -> None:
+def read(**rest: Any) -> None:
     """Print the series found in the files."""
-    destinations = outputs.checked(output, source["files"])
-    analysis, names = opening.open_files(**source)
-    sys.exit(running.run(job.read, analysis, names or list(analysis.dataset), 1, None, destinations, "The data"))
+    analysis, names, destinations = _opened({}, **rest)
+    sys.exit(running.Run("The data", analysis, names or list(analysis.dataset), destinations).in_workers(job.read))
+
+
+@commands.command()
+@_options(reads_files, to_output)
+def sources(**rest: Any) -> None:
+    """Print every series with its keys, whether the total counts it, and why not."""
+    analysis, names, destinations = _opened({}, **rest)
+    estimating.run_sources(analysis, names if rest["series"] else [], destinations)
 
 
 @commands.command()
@@ -112,7 +145,7 @@ def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ..
     from forecasting.analysis.settings import STUDY
 
     given = {"tuning": study and STUDY, "tuning.holdout": holdout, "tuning.one_step": one_step, "rivals.added": add}
-    _run("Errors in the holdout, up to each horizon", job.compare, given, **rest)
+    sys.exit(_run("Errors in the holdout, up to each horizon", given, **rest).in_workers(job.compare))
 
 
 @commands.command()
@@ -120,7 +153,7 @@ def compare(holdout: int | None, study: bool, one_step: bool, add: tuple[str, ..
 @_options(reads_files, in_parallel, to_output)
 def backtest(horizon: int | None, **rest: Any) -> None:
     """Refit the methods at up to 12 cutoffs, and print their records."""
-    _run("Rolling backtest", job.backtest, {"backtest_horizon": horizon}, **rest)
+    sys.exit(_run("Rolling backtest", {"backtest_horizon": horizon}, **rest).in_workers(job.backtest))
 
 
 @commands.command()
@@ -128,7 +161,8 @@ def backtest(horizon: int | None, **rest: Any) -> None:
 @_options(with_method, reads_files, in_parallel, to_output_or_report)
 def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Fit on all the data and forecast ahead."""
-    _run("Forecast", job.forecast, {"horizon": horizon, "method": method}, has_report=True, **rest)
+    run = _run("Forecast", {"horizon": horizon, "method": method}, has_report=True, **rest)
+    sys.exit(run.projected(job.forecast, _years_for(run, horizon)))
 
 
 @commands.command()
@@ -136,15 +170,19 @@ def forecast(horizon: int | None, method: str | None, **rest: Any) -> None:
 @_options(with_method, reads_files, in_parallel, to_output)
 def months(horizon: int | None, method: str | None, **rest: Any) -> None:
     """Forecast days or weeks, and print each month's total."""
-    _run("Totals by month", job.months, {"horizon": horizon, "method": method}, **rest)
+    run = _run("Totals by month", {"horizon": horizon, "method": method}, **rest)
+    sys.exit(run.projected(job.months, _years_for(run, horizon, spare=31)))
 
 
 @commands.command()
 @click.option("--horizon", type=POSITIVE, help="Periods to forecast.  [default: two years]")
 @_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output)
-def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
+def outlook(horizon: int | None, method: str | None, fiscal_start: int | None, **rest: Any) -> None:
     """Print each complete fiscal year's actuals to date plus forecast."""
-    _run("Outlook by fiscal year", partial(job.outlook, horizon=horizon), {"method": method}, **rest)
+    run = _run(
+        "Outlook by fiscal year", {"method": method, "horizon": horizon, "plan.fiscal_start": fiscal_start}, **rest
+    )
+    sys.exit(run.projected(partial(job.fiscal_years, horizon=horizon), max(_years_for(run, horizon), 2)))
 
 
 @commands.command()
@@ -152,7 +190,7 @@ def outlook(horizon: int | None, method: str | None, **rest: Any) -> None:
 def pace(method: str | None, **rest: Any) -> None:
     """Print where the month in progress will finish, from daily figures."""
 
-    _run("The month in progress", job.pace, {"method": method}, **rest)
+    sys.exit(_run("The month in progress", {"method": method}, **rest).projected(job.pace, None))
 
 
 @commands.command()
@@ -166,14 +204,12 @@ def effect(
     last: str | None,
     control: tuple[str, ...],
     together: bool,
-    output: tuple[str, ...],
     **source: Any,
 ) -> None:
     """Measure what began on a date, or else what each --driver brings."""
     from forecasting.cli import measuring
 
-    destinations = outputs.checked(output, source["files"])
-    analysis, names = opening.open_files(**source)
+    analysis, names, destinations = _opened({}, **source)
     question = measuring.question_of(analysis, first, last, control)
     if question and not source["series"]:
         names = [name for name in names if name not in question.controls]
@@ -184,7 +220,7 @@ def effect(
 @_options(reads_files, in_parallel, to_output)
 def advise(**rest: Any) -> None:
     """Print the advisor's probability for each of its nine methods."""
-    _run("The advisor's probabilities", job.advise, {}, **rest)
+    sys.exit(_run("The advisor's probabilities", {}, **rest).in_workers(job.advise))
 
 
 @commands.command()
@@ -196,27 +232,16 @@ def advise(**rest: Any) -> None:
 def portfolio(
     groups: tuple[tuple[str, str], ...],
     horizon: int | None,
-    output: tuple[str, ...],
     fiscal_start: int | None,
     method: str | None,
     jobs: int | None,
     scheduler: str | None,
-    **source: Any,
+    **rest: Any,
 ) -> None:
     """Forecast every property, with totals that add up."""
-    destinations = outputs.checked(output, source["files"], has_report=True)
-    analysis, names = opening.open_files(**source)
-    analysis = opening.with_groups(analysis, groups)
-    settings = {
-        "horizon": horizon,
-        "method": method,
-        "portfolio.series": source["series"] and names,
-    }
-    sys.exit(
-        running.run_portfolio(
-            _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start}), jobs, scheduler, destinations
-        )
-    )
+    settings = {"horizon": horizon, "method": method, "plan.fiscal_start": fiscal_start}
+    analysis, destinations = _of_market(settings, has_report=True, **rest)
+    sys.exit(estimating.run_portfolio(opening.with_groups(analysis, groups), jobs, scheduler, destinations))
 
 
 @commands.command()
@@ -224,28 +249,40 @@ def portfolio(
 @click.option("--years", type=click.IntRange(1, 10), help="Fiscal years, from the one in progress.  [default: 3]")
 @click.option("--scenario", metavar="NAME", help="One of a saved analysis.  [default: its official one]")
 @click.option("--since", metavar="NAME", help="Print the change on this adopted estimate, by cause.")
+@click.option("--title", help="Of the report and the workbook.")
 @_options(with_fiscal_start, with_method, reads_files, in_parallel, to_output_or_report)
 def estimate(
     tax: str | None,
     years: int | None,
     scenario: str | None,
     since: str | None,
-    output: tuple[str, ...],
+    title: str | None,
     fiscal_start: int | None,
     method: str | None,
     jobs: int | None,
     scheduler: str | None,
-    **source: Any,
+    **rest: Any,
 ) -> None:
     """Print each source's win and tax by fiscal year, with their total."""
-    from forecasting.cli import estimating
+    settings = {
+        "method": method,
+        "plan.fiscal_start": fiscal_start,
+        "plan.layout.years": years,
+        "plan.layout.title": title,
+    }
+    analysis, destinations = _of_market(settings, has_report=True, others=(tax,) if tax else (), **rest)
+    sys.exit(
+        estimating.run_estimate(estimating.prepared(analysis, tax, scenario), since, jobs, scheduler, destinations)
+    )
 
-    destinations = outputs.checked(output, [*source["files"], *filter(None, [tax])], has_report=True)
-    analysis, names = opening.open_files(**source)
-    settings = {"method": method, "portfolio.series": source["series"] and names, "plan.layout.years": years}
-    analysis = _with_given(analysis, settings | {"plan.fiscal_start": fiscal_start})
-    analysis = estimating.prepared(analysis, tax, scenario)
-    sys.exit(estimating.run(analysis, since, jobs, scheduler, destinations))
+
+@commands.command()
+@click.option("--lead", type=click.IntRange(0, 24), metavar="MONTHS", help="Before each year began.  [default: 6]")
+@_options(with_fiscal_start, with_method, reads_files, to_output)
+def track(lead: int | None, fiscal_start: int | None, method: str | None, **rest: Any) -> None:
+    """Estimate each past fiscal year from the data known before it, and print the misses."""
+    settings = {"method": method, "plan.fiscal_start": fiscal_start, "plan.layout.lead": lead}
+    estimating.run_track(*_of_market(settings, **rest))
 
 
 def main() -> None:

@@ -1,22 +1,22 @@
-"""What each command does with one series."""
+"""What each command makes of one series or total."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import pandas as pd
 
-from forecasting.analysis import Analysis, pacing
-from forecasting.analysis.assumptions import assumptions
-from forecasting.analysis.whatif import baseline
+from forecasting.analysis import Analysis
+from forecasting.budget import pace as pacing
+from forecasting.budget.sentences import pace_finding
+from forecasting.budget.standing import monthly_budgets
+from forecasting.budget.tables import pace_row
 from forecasting.models.assumption import Assumption
-from forecasting.presenting import columns
+from forecasting.outlook import tables
+from forecasting.outlook.view import Outlook
+from forecasting.overview.tables import values
+from forecasting.presenting.columns import named
 from forecasting.presenting.csv import to_csv
-from forecasting.presenting.sentences import AS_ONE_SERIES
-from forecasting.reporting.sentences.budget import pace_finding
-from forecasting.reporting.tables import analysis as tables
-from forecasting.reporting.tables import months as by_month
-from forecasting.reporting.tables import planning
-from forecasting.reporting.tables.budget import pace_row
+from forecasting.series.periods import label
 from forecasting.study import results
 from forecasting.study import tables as study_tables
 from forecasting.study.recommendation import recommend
@@ -37,64 +37,68 @@ class Written(NamedTuple):
 
 def written(job: Callable[[Analysis], Result], with_table: bool, analysis: Analysis) -> Written:
     """Workers write their own rows, and send the table too only if it is needed: both are slow for one process."""
-    table, notes, other = job(analysis)
-    return Written(to_csv(table), (table if other is None else other) if with_table else None, notes)
+    return as_written(job(analysis), with_table)
+
+
+def as_written(result: Result, with_table: bool) -> Written:
+    table = result.table if result.for_workbook is None else result.for_workbook
+    return Written(to_csv(result.table), table if with_table else None, result.notes)
+
+
+def noted(assumption: Assumption) -> str:
+    return f"{assumption} If it is real, pass --confirm-last." if assumption.confirms else str(assumption)
+
+
+# These study a series on its own.
 
 
 def read(analysis: Analysis) -> Result:
-    return Result(tables.data(analysis))
+    return Result(values(analysis))
 
 
 def compare(analysis: Analysis) -> Result:
-    return Result(study_tables.metrics(analysis), [*caveats(results.comparison(analysis)), *_as_one(analysis)])
+    return Result(study_tables.metrics(analysis), caveats(results.comparison(analysis)))
 
 
 def backtest(analysis: Analysis) -> Result:
     result = results.backtest(analysis)
-    return Result(
-        study_tables.backtest_summary(analysis), [*caveats(result), recommend(analysis).sentence, *_as_one(analysis)]
-    )
-
-
-def forecast(analysis: Analysis) -> Result:
-    return Result(tables.forecast(analysis), _assumed(analysis))
-
-
-def months(analysis: Analysis) -> Result:
-    return Result(by_month.named(analysis), _assumed(analysis))
-
-
-def outlook(analysis: Analysis, horizon: int | None) -> Result:
-    table = planning.outlook(baseline(analysis, horizon), analysis.plan.fiscal_start).drop(columns="growth_percent")
-    notes = [
-        f"Fiscal year {year} is left out, as some of its periods are missing."
-        for year in table.fiscal_year[table.total.isna()]
-    ]
-    if table.empty:
-        notes.append("No fiscal year ends within the horizon. Lengthen it.")
-    return Result(columns.named(analysis.series, table.dropna(subset="total")), notes + _assumed(analysis))
-
-
-def pace(analysis: Analysis) -> Result:
-    found = pacing.pace(analysis)
-    notes = [
-        pace_finding(found, pacing.month_budget(analysis, found)),
-        *map(noted, pacing.pace_assumptions(analysis, found)),
-    ]
-    return Result(columns.named(analysis.series, pace_row(found)), notes)
+    return Result(study_tables.backtest_summary(analysis), [*caveats(result), recommend(analysis).sentence])
 
 
 def advise(analysis: Analysis) -> Result:
-    return Result(columns.named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
+    return Result(named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
 
 
-def noted(assumption: Assumption) -> str:
-    return str(assumption) + " If it is real, pass --confirm-last." * bool(assumption.confirms)
+# These read a slice of the projection.
 
 
-def _assumed(analysis: Analysis) -> list[str]:
-    return [noted(each) for each in assumptions(analysis.with_plan(measure="series"))]
+def _assumed(outlook: Outlook) -> list[str]:
+    return list(map(noted, outlook.assumptions()))
 
 
-def _as_one(analysis: Analysis) -> list[str]:
-    return [AS_ONE_SERIES] * (len(analysis.names) > 1)
+def forecast(outlook: Outlook) -> Result:
+    return Result(tables.by_period(outlook), _assumed(outlook))
+
+
+def months(outlook: Outlook) -> Result:
+    return Result(tables.by_month(outlook), _assumed(outlook))
+
+
+def fiscal_years(outlook: Outlook, horizon: int | None) -> Result:
+    """By default, this fiscal year and the next."""
+    ledger = outlook.ledger.head(horizon)
+    table = tables.fiscal(ledger, outlook.analysis.plan.fiscal_start).drop(columns="growth_percent")
+    table = table if horizon else table[:2]
+    unknown = table.fiscal_year[table.total.isna()]
+    notes = [f"Fiscal year {year} is left out, as some of its periods are missing." for year in unknown]
+    if table.empty:
+        notes.append("No fiscal year ends within the horizon. Lengthen it.")
+    return Result(named(ledger.history, table.dropna(subset="total")), notes + _assumed(outlook))
+
+
+def pace(outlook: Outlook) -> Result:
+    analysis, subject = outlook.analysis, outlook.subject
+    found = pacing.pace(analysis, subject)
+    budget = monthly_budgets(analysis, subject).get(label(found.month))
+    notes = [pace_finding(found, budget), *map(noted, pacing.pace_assumptions(analysis, subject, found))]
+    return Result(named(found.ledger.history, pace_row(found)), notes)

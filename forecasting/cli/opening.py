@@ -4,30 +4,45 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.events import last_values_confirmed
 from forecasting.analysis.keying import with_keys
-from forecasting.analysis.updating import proposed
 from forecasting.cli.running import say
 from forecasting.core.errors import InputError
+from forecasting.market.endings import Renaming
+from forecasting.market.totals import Subject
+from forecasting.overview.sources import joined
 from forecasting.reading import File, load, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.sources.progress import watched
-from forecasting.reporting.sentences.updating import update_finding
 from forecasting.saving import file
 from forecasting.series.dataset import Note
 from forecasting.series.holidays import place
+from forecasting.series.keys import Role
+from forecasting.series.units import Kind
+from forecasting.updates.sentences import update_finding
+from forecasting.updates.updating import proposed
 
 _MOST_ALIKE = 3  # lines of what was skipped for one reason
+# What --key can correct: each key's field, and its choices if it has any.
+_KEYS: dict[str, tuple[str, dict[str, object]]] = {
+    "property": ("property", {}),
+    "game": ("game", {}),
+    "group": ("group", {}),
+    "measure": ("kind", {kind: kind for kind in get_args(Kind)}),
+    "role": ("role", {role: role for role in get_args(Role)}),
+    "counted": ("counted", {"yes": True, "no": False}),
+}
 
 
 def open_files(
     files: Sequence[str],
     series: Sequence[str],
+    keys: Sequence[tuple[str, str, str]],
     country: str | None,
     drivers: Sequence[str],
     join_anyway: bool,
@@ -40,25 +55,48 @@ def open_files(
     with watched(_show_progress):
         analysis = _joined(saved, data, reading, join_anyway) if saved else _fresh(data, reading)
 
-    driving, names = ([each.name for each in analysis.dataset.select(given)] for given in (drivers, series))
+    analysis = _with_corrections(analysis, keys)
+    driving, names = _names(analysis, drivers), _names(analysis, series)
     if not names and not saved:
         names = [name for name in analysis.dataset if name not in driving]
     changes = {"country": country and place(country), "drivers": driving}
     if given := {setting: value for setting, value in changes.items() if value}:
-        for name in names or [analysis.name]:
-            analysis = analysis.with_edits(analysis.edits_of(name).replace(**given))
+        edits = {entry.name: entry for entry in analysis.edits}
+        subjects: Sequence[Subject] = names or [analysis.subject]
+        edits |= {subject: analysis.edits_of(subject).replace(**given) for subject in subjects}
+        analysis = analysis.replace(edits=list(edits.values()))
     if confirm_last:
         analysis = last_values_confirmed(analysis, names or analysis.dataset)
     return analysis, names
+
+
+def _names(analysis: Analysis, given: Sequence[str]) -> list[str]:
+    """As the data spells them."""
+    return [series.name for series in analysis.catalogue.dataset.select(given)]
+
+
+def _with_corrections(analysis: Analysis, corrections: Sequence[tuple[str, str, str]]) -> Analysis:
+    for given, key, value in corrections:
+        (name,), key = _names(analysis, [given]), key.casefold()
+        if key == "formerly":
+            analysis = joined(analysis, Renaming(_names(analysis, [value])[0], name))
+            continue
+        if key not in _KEYS:
+            raise InputError(f"“{key}” is not a key. Choose from: {', '.join(_KEYS)}, formerly.")
+        field, choices = _KEYS[key]
+        if choices and value.casefold() not in choices:
+            raise InputError(f"A series' {key} cannot be “{value}”. Choose from: {', '.join(choices)}.")
+        analysis = with_keys(analysis, {(name, field): choices[value.casefold()] if choices else value})
+    return analysis
 
 
 def with_groups(analysis: Analysis, groups: Sequence[tuple[str, str]]) -> Analysis:
     """They replace a saved analysis' own."""
     if not groups:
         return analysis
-    cleared = {(each.name, "group"): "" for each in analysis.catalogue.dataset.series if each.keys.group}
-    members = analysis.dataset.select([name for _, name in groups])
-    given = {(each.name, "group"): group for each, (group, _) in zip(members, groups, strict=True)}
+    cleared = {(series.name, "group"): "" for series in analysis.catalogue.dataset.series if series.keys.group}
+    members = _names(analysis, [name for _, name in groups])
+    given = {(name, "group"): group for name, (group, _) in zip(members, groups, strict=True)}
     return with_keys(analysis, cleared | given)
 
 
@@ -90,7 +128,7 @@ def _joined(saved: Analysis, data: list[File], options: ReadOptions, anyway: boo
     _report(update.join.notes)
     for name, period, typed, real in update.replaced:
         was = "a cleared value" if typed is None else f"the typed {typed:,.15g}"
-        say(f"revision: {name}, {period}: {was} gives way to the file's {real:,.15g}.")
+        say(f"revision: {saved.market.title_of(name)}, {period}: {was} gives way to the file's {real:,.15g}.")
     return update.after
 
 

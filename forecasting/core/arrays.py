@@ -27,6 +27,16 @@ def present(values: Floats) -> Floats:
     return values[~np.isnan(values)]
 
 
+def ratio(amounts: Floats, base: Floats) -> Floats:
+    """Divide, giving 0 where the base is 0."""
+    return amounts / np.where(base == 0, np.inf, base)
+
+
+def window(values: Floats, first: int, length: int, before: float = 0.0, after: float = np.nan) -> Floats:
+    """Take `length` values from position `first`, which may lie outside them at either end."""
+    return np.concatenate([[before], values, [after]])[(first + np.arange(length)).clip(-1, len(values)) + 1]
+
+
 def root_mean_square(values: Floats) -> float:
     """Gaps are left out; with nothing left the result is 0."""
     known = present(values)

@@ -21,8 +21,13 @@ class Frozen(BaseModel):
             own = first.get("ctx", {}).get("error")  # from one of our validators, which says it all
             raise InputError(str(own) if own else f"{type(self).__name__} {setting}: {first['msg']}.") from None
 
+    @property
+    def fields(self) -> dict[str, Any]:
+        """Its settings by name. Iterating over a model would give its cached properties too."""
+        return {name: getattr(self, name) for name in type(self).model_fields}
+
     def replace(self, **changes: Any) -> Self:
-        return type(self)(**{**{name: getattr(self, name) for name in type(self).model_fields}, **changes})
+        return type(self)(**(self.fields | changes))
 
     def at(self, path: str) -> Any:
         """A setting at any depth, such as "network.seed"."""

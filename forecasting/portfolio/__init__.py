@@ -1,1 +1,1 @@
-"""Many series at once: each forecast on its own, and added up over correlated paths."""
+"""Many series side by side, each with its forecast, record and flags."""

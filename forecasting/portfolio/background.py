@@ -1,13 +1,14 @@
-"""A portfolio's forecasts, made on a thread of their own so that a page can watch, stop and resume them."""
+"""A portfolio's forecasts and records, made on a thread of their own so that a page can watch, stop and resume them."""
 
 from contextlib import closing
-from functools import lru_cache
 from threading import Event, Thread
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.member import KNOWN, Outcome, forecast_member
-from forecasting.analysis.parallel import run_all
-from forecasting.portfolio.portfolio import Portfolio, RollUp
+from forecasting.core.errors import InputError
+from forecasting.market.forecasts import Job, SeriesForecast
+from forecasting.market.parallel import run_all
+from forecasting.portfolio.portfolio import Portfolio
+from forecasting.portfolio.record import Record, forecast_and_record
 
 _SPARE_RESULTS = 100  # kept for settings that the user may return to
 
@@ -15,17 +16,19 @@ _SPARE_RESULTS = 100  # kept for settings that the user may return to
 class Background:
     def __init__(self) -> None:
         self.paused = False
-        self._results: dict[Analysis, Outcome] = {}
-        self._queued: set[Analysis] = set()
+        self._results: dict[Job, tuple[SeriesForecast, Record] | InputError] = {}
+        self._queued: set[Job] = set()
         self._stop = Event()
-        self._latest: RollUp | None = None
+        self._jobs: tuple[Portfolio, list[Job]] | None = None
+        self._latest: tuple[int, Portfolio] | None = None
 
-    def roll_up(self, analysis: Analysis) -> RollUp:
-        """What is finished so far. Unless paused, whatever else the analysis needs is set going."""
-        portfolio = _portfolio(analysis)
-        self._results |= {job: known for job in portfolio.jobs.values() if (known := KNOWN.get(job)) is not None}
-        finished = {job: result for job in portfolio.jobs.values() if (result := self._results.get(job)) is not None}
-        waiting = [job for job in portfolio.jobs.values() if job not in finished]
+    def portfolio(self, analysis: Analysis) -> Portfolio:
+        """With what is finished so far. Unless paused, whatever else it needs is set going."""
+        if self._jobs is None or self._jobs[0].analysis != analysis:
+            self._jobs, self._latest = ((new := Portfolio.of(analysis)), list(new.jobs())), None
+        portfolio, jobs = self._jobs
+        finished = {job: result for job in jobs if (result := self._results.get(job)) is not None}
+        waiting = [job for job in jobs if job not in finished]
         if self.paused or not waiting or not self._queued.issuperset(waiting):
             self._stop.set()
             self._stop, self._queued = Event(), set() if self.paused else set(waiting)
@@ -33,20 +36,13 @@ class Background:
                 del self._results[old]
             if self._queued:
                 Thread(target=self._work, args=(waiting, self._stop), daemon=True).start()
-        if (
-            self._latest is None
-            or self._latest.portfolio is not portfolio
-            or len(self._latest.results) != len(finished)
-        ):
-            self._latest = RollUp(portfolio, finished)
-        return self._latest
+        if self._latest is None or self._latest[0] != len(finished):
+            self._latest = len(finished), portfolio.with_results(finished)
+        return self._latest[1]
 
-    def _work(self, jobs: list[Analysis], stop: Event) -> None:
-        with closing(run_all(forecast_member, jobs)) as results:
+    def _work(self, jobs: list[Job], stop: Event) -> None:
+        with closing(run_all(forecast_and_record, jobs)) as results:
             for job, result in zip(jobs, results, strict=False):
-                self._results[job] = KNOWN[job] = result
+                self._results[job] = result
                 if stop.is_set():
                     return
-
-
-_portfolio = lru_cache(maxsize=4)(Portfolio)

@@ -46,6 +46,11 @@ _TITLES = METRICS | {
     "budget_chance_percent": "Chance of meeting budget",
     "variance_from_volume": "From volume",
     "variance_from_hold": "From hold",
+    "change_in_volume": "Volume",
+    "change_in_win": "Win",
+    "change_in_tax": "Tax",
+    "error_percent": "Miss",
+    "last_year_error_percent": "Miss of “same as last year”",
     "variance_other": "Other",
     "seasonal_naive_percent": "Seasonal naive's error",
 }
@@ -82,7 +87,9 @@ def holds(name: str) -> Holds:
 
 
 def is_signed(name: str) -> bool:
-    return name.startswith(("growth", "miss", "bias", "assumed_percent", "seen_percent", *DIFFERENCES))
+    return name.startswith(
+        ("growth", "miss", "error_percent", "last_year_error", "bias", "assumed_percent", "seen_percent", *DIFFERENCES)
+    )
 
 
 def column_title(name: str, *units: Unit) -> str:

@@ -32,7 +32,6 @@ th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-r
 .note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
 figure {{ margin: 0; }} figure, p, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
 .wide table {{ font-size: 10px; }} .wide :is(th, td) {{ padding: 3px; min-width: 0; }} .strong {{ font-weight: 700; }}
-.wide td.number {{ white-space: normal; }}
 pre {{ background: #f1f4f8; padding: 0.6rem; font-size: 11px; white-space: pre-wrap; break-inside: avoid; }}
 h2 + p {{ break-after: avoid; }}
 @page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; print-color-adjust: exact; }} }}
@@ -57,9 +56,9 @@ def _html(part: Part) -> str:
     return f"<p>{escape(statement(part))}</p>" if part else ""
 
 
-def to_report(subject: str, measure: str, last: pd.Period, sections: Sections, kind: str = "forecast") -> bytes:
+def to_report(title: str, last: pd.Period, sections: Sections) -> bytes:
     """A section that cannot be finished ends with the reason; one with nothing in it is left out."""
-    title, body = f"{subject}: {kind} of {measure}", []
+    body = []
     for heading, parts in sections.items():
         content = ""
         try:

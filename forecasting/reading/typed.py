@@ -27,3 +27,15 @@ def typed_figure(text: str | None, scale: float) -> float | None:
 def spelt(value: float | None) -> str:
     """What `typed_amount` reads back as the same value."""
     return "" if value is None or isnan(value) else f"{value:,.15g}"
+
+
+def typed_hold(text: str) -> float | None:
+    """In percent. None for a blank."""
+    refusal = InputError("A hold is a percentage from 0 to 100, such as 8.5.")
+    try:
+        percent = typed_amount(text.rstrip("% "))
+    except InputError:
+        raise refusal from None
+    if percent is not None and not 0 <= percent <= 100:
+        raise refusal
+    return percent

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.scenario import Change
 from forecasting.core.frozen import Frozen
+from forecasting.market.totals import Total
 from forecasting.models import METHODS
-from forecasting.planning.scenario import Change
 
 # Where a field's own name would not do.
 _TITLES = {
     "dataset": "the data",
-    "selection": "the series",
+    "pairings": "where a hold comes from",
     "series": "the portfolio's series",
     "pinned": "the pinned models",
     "added": "the methods compared",
@@ -20,7 +21,13 @@ _TITLES = {
     "reopens": "the reopening",
     "country": "the holidays",
 }
-_NAMED_ITEMS = {"scenarios": "scenario", "effects": "effect", "openings": "new property", "adopted": "adopted estimate"}
+_NAMED_ITEMS = {
+    "scenarios": "scenario",
+    "effects": "effect",
+    "holds": "change",
+    "openings": "new property",
+    "adopted": "adopted estimate",
+}
 _MOST_NAMED = 3
 
 
@@ -62,13 +69,16 @@ def _of_value(title: str, value: Any) -> str:
 def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
     for name in _changed(old, new):
         before, after = getattr(old, name), getattr(new, name)
-        if _are_alike(before, after):
+        if _are_alike(before, after) and not isinstance(after, Total):
             yield from _phrases(before, after)
         elif name in _NAMED_ITEMS:
             yield from _of_items(_NAMED_ITEMS[name], before, after)
         elif name == "edits" and isinstance(old, Analysis) and isinstance(new, Analysis):
             for series in dict.fromkeys(each.name for each in (*before, *after)):
-                yield from (f"{each} of {series}" for each in _phrases(old.edits_of(series), new.edits_of(series)))
+                yield from (
+                    f"{each} of {new.market.title_of(series)}"
+                    for each in _phrases(old.edits_of(series), new.edits_of(series))
+                )
         elif isinstance(old, Change) and name in ("below", "above", "measured"):
             yield from ["changed the range"] * (name != "measured")
         elif name == "study":
@@ -77,8 +87,10 @@ def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
             yield "put the forecast on record"
         elif name == "method":
             yield f"chose {METHODS[after].title}"
-        elif name == "selection" and len(after) == 1:
-            yield f"chose {after[0]}"
+        elif name == "selection" and isinstance(new, Analysis):
+            yield f"chose {new.name}"
+        elif name == "chosen_on":
+            yield from ["forecast each source on its own"] if _changed(old, new) == [name] else []
         else:
             yield _of_value(_TITLES.get(name) or type(old).model_fields[name].title or name.replace("_", " "), after)
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any, Self, cast
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,12 +11,12 @@ import pandas as pd
 from pydantic import Field
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.estimate import Estimate
 from forecasting.analysis.records import Batch
 from forecasting.core.errors import InputError
 from forecasting.core.frozen import Frozen
-from forecasting.planning.estimate import Estimate
 from forecasting.reading import File
-from forecasting.saving.migration import VERSION, migrated, with_guessed_keys
+from forecasting.saving.migration import VERSION, restored
 from forecasting.series import Series
 from forecasting.series.corrections import Correction
 from forecasting.series.dataset import Dataset, Note, Origin
@@ -133,11 +133,10 @@ def loads(name: str, content: bytes) -> Analysis:
         saved = json.loads(content)
         if not isinstance(saved, dict) or saved.get("format") != FORMAT:
             raise ValueError("it is not a saved Floorcast analysis")
-        analysis = Analysis(**_settings(saved), dataset=_SavedData(**saved["data"]).restored())
-        if saved["version"] == 1:
-            analysis = with_guessed_keys(analysis)
-        for each in {*analysis.names, *analysis.present(analysis.portfolio.series), *analysis.dataset.default}:
-            analysis.member(each)  # fails now, rather than on a page, if the settings do not fit the data
+        version = _version(saved)
+        analysis = restored(saved["settings"], version, _SavedData(**saved["data"]).restored(), has_keys=version > 1)
+        for series in (*analysis.market.names_in(analysis.subject), *analysis.dataset.default):
+            analysis.market.edited(series)  # fails now, rather than on a page, if the settings do not fit the data
         return analysis
 
 
@@ -158,7 +157,7 @@ def parts(analysis: Analysis) -> dict[str, bytes]:
 
 
 def from_parts(parts: Mapping[str, bytes]) -> Analysis:
-    def restored(part: str) -> Large:
+    def large_part(part: str) -> Large:
         content = parts[part]
         for reference in _written.keyrefs():  # most versions share their data with one that is already open
             if (large := reference()) is not None and _written.get(large) == content:
@@ -170,17 +169,21 @@ def from_parts(parts: Mapping[str, bytes]) -> Analysis:
         return large
 
     with _opening("The saved work"):
-        settings = _settings(json.loads(parts["settings"]))
-        settings |= {kind: list(map(restored, settings.get(kind, ()))) for kind in _RECORDS}
+        saved = json.loads(parts["settings"])
+        settings, version = saved["settings"], _version(saved)
+        settings["issued"] = list(map(large_part, settings.get("issued", ())))
+        adopted = settings.get("adopted", ())  # those of an earlier format are migrated with the settings
+        settings["adopted"] = [large_part(part) if version == VERSION else json.loads(parts[part]) for part in adopted]
+        settings["base"] = large_part("base") if "base" in parts else None
         for upload in settings["uploads"]:
             upload["files"] = [(name, parts[part]) for name, part in upload["files"]]
-        return Analysis(dataset=restored("data"), base=restored("base") if "base" in parts else None, **settings)
+        return restored(settings, version, cast(Dataset, large_part("data")))
 
 
-def _settings(saved: dict[str, Any]) -> dict[str, Any]:
+def _version(saved: dict[str, Any]) -> int:
     if saved["version"] > VERSION:
         raise ValueError(f"a newer Floorcast saved it, in format {saved['version']}, so upgrade to open it")
-    return migrated(saved["settings"], saved["version"])
+    return saved["version"]
 
 
 @contextmanager

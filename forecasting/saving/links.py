@@ -7,18 +7,18 @@ from typing import Any
 from urllib.parse import urlencode
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.edits import Edits
 from forecasting.analysis.samples import open_sample, sample_of
 from forecasting.core.errors import InputError
+from forecasting.market.edits import Edits
 from forecasting.reading.samples import SAMPLES
-from forecasting.saving.migration import LINKED_1, VERSION, Settings, migrated
+from forecasting.saving.migration import LINKED_1, VERSION, Settings, restored
 
 _BUDGETS = ("budgets", "monthly_budgets", "typed_holds")
 _PRIVATE: Any = {
     "dataset": True,
     "uploads": True,
     "base": True,
-    "edits": {"__all__": set(Edits.model_fields) - {"name", "keys"}},
+    "edits": {"__all__": set(Edits.model_fields) - {"name", "keys", "counted", "formerly"}},
     "issued": True,
     "adopted": True,
     "plan": {**dict.fromkeys(_BUDGETS, True), "scenarios": {"__all__": {"overrides"}}},
@@ -27,7 +27,7 @@ _PRIVATE: Any = {
 
 def _shared(edits: Edits) -> Edits:
     """Keys, such as groups, hold no figures."""
-    return Edits(name=edits.name, keys=edits.keys)
+    return edits.of_keys.replace(unit=None)
 
 
 _LEFT_OUT: dict[str, tuple[str, Callable[[Analysis], object]]] = {
@@ -64,23 +64,23 @@ def scenario_in(query: Mapping[str, str]) -> int:
     return int(position) if re.fullmatch("[0-9]{1,4}", position) else 0
 
 
-def _settings_in(query: Mapping[str, str]) -> Settings:
-    """Format 1 gave each setting a parameter of its own."""
+def _settings_in(query: Mapping[str, str]) -> tuple[Settings, int]:
+    """The settings and their format. Format 1 gave each setting a parameter of its own."""
     if "settings" not in query:
-        return migrated({name: json.loads(query[name]) for name in LINKED_1 if name in query}, 1)
+        return {name: json.loads(query[name]) for name in LINKED_1 if name in query}, 1
     settings = json.loads(query["settings"])
     version = settings.pop("version")
-    return migrated({name: value for name, value in settings.items() if _PRIVATE.get(name) is not True}, version)
+    return {name: value for name, value in settings.items() if _PRIVATE.get(name) is not True}, version
 
 
 def from_query(query: Mapping[str, str]) -> Analysis:
     try:
         if not any(name in query for name in ("settings", *LINKED_1)):
             return open_sample(query["sample"])
-        analysis = Analysis(dataset=SAMPLES[query["sample"]](), **_settings_in(query))
+        analysis = restored(*_settings_in(query), SAMPLES[query["sample"]]())
         analysis = analysis.replace(edits=list(map(_shared, analysis.edits)))
-        for path in ("selection", "portfolio.series"):
-            analysis = analysis.with_setting(path, [each.name for each in analysis.dataset.select(analysis.at(path))])
+        if not all(map(analysis.market.has, filter(None, [analysis.selection, *analysis.portfolio.series]))):
+            raise KeyError("it names a series that the sample lacks")
         return analysis
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError("This link is damaged or out of date, so the first sample is shown instead.") from None

@@ -5,9 +5,12 @@ from typing import Any
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.settings import STUDY, Tuning
+from forecasting.market.totals import Subject
 from forecasting.reading.dating import FISCAL_QUARTERS
 from forecasting.reading.keys import with_keys_in_place
+from forecasting.saving import format_2
 from forecasting.series import Series
+from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
 
 Settings = dict[str, Any]
@@ -21,7 +24,7 @@ _EXAMPLE_BRACKETS_1 = [(0, 5), (1e6, 10), (3e6, 22)]  # likewise
 LINKED_1 = (*_SARIMA_1, *_TUNING_1, *_RIVALS_1, "selection", "horizon", "method", "plan", "portfolio", "groups")
 
 
-def _from_1(old: Settings) -> Settings:
+def _from_1(old: Settings, dataset: Dataset) -> Settings:
     rest = dict(old)
 
     def take(*names: str) -> Settings:
@@ -34,7 +37,7 @@ def _from_1(old: Settings) -> Settings:
         "portfolio": {"series": rest.pop("portfolio", ())},
         "plan": _plan_from_1(_law_from_1(rest.pop("plan", {}))),
     }
-    edits = {each["name"]: each for each in rest.pop("edits", ())}
+    edits = {entry["name"]: entry for entry in rest.pop("edits", ())}
     for name, group in rest.pop("groups", ()):
         edits[name] = edits.get(name, {"name": name}) | {"keys": {"group": " ".join(group.split())}}
     rest["edits"] = list(edits.values())
@@ -47,7 +50,7 @@ def _law_from_1(plan: Settings) -> Settings:
     """The user's own brackets become one schedule, for all and always. The example ones are dropped."""
     rest = dict(plan)
     brackets = rest.pop("brackets", None)
-    if brackets is None or [(each["above"], each["rate"]) for each in brackets] == _EXAMPLE_BRACKETS_1:
+    if brackets is None or [(bracket["above"], bracket["rate"]) for bracket in brackets] == _EXAMPLE_BRACKETS_1:
         return rest
     return rest | {"law": [{"brackets": brackets or [{"rate": 0}]}]}
 
@@ -61,11 +64,11 @@ def _plan_from_1(plan: Settings) -> Settings:
     return {name: value for name, value in plan.items() if name not in _EXAMPLE_HOLD_1}
 
 
-def with_guessed_keys(old: Analysis) -> Analysis:
+def _with_guessed_keys(old: Analysis) -> Analysis:
     """Format 1 had no keys. They are guessed as on reading, but what was added, paired or taxed still can be."""
     guessed = with_keys_in_place(old.dataset)
-    chosen = old.names if len(old.names) > 1 or old.plan.measure != "series" else ()
-    in_use = {*chosen, *old.portfolio.series, *(name for pair in old.plan.hold_sources for name in pair)}
+    chosen = old.market.names_in(old.subject) if old.is_total or old.plan.measure != "series" else ()
+    in_use = {*chosen, *old.portfolio.series, *(name for pair in old.pairings for name in pair)}
     is_fiscal = any(note.text == FISCAL_QUARTERS for note in old.dataset.notes)
 
     def dated(unit: Unit) -> Unit:
@@ -75,13 +78,15 @@ def with_guessed_keys(old: Analysis) -> Analysis:
         unit = old.dataset[series.name].unit if series.name in in_use and series.unit.kind == "other" else series.unit
         return replace(series, unit=dated(unit) if series.frequency.name == "quarterly" else unit)
 
-    def edited(name: str, unit: Unit) -> Unit:
-        is_hold = unit.kind == "rate" and name in guessed and guessed[name].unit.kind == "hold"
+    def edited(name: Subject, unit: Unit) -> Unit:
+        is_hold = (
+            unit.kind == "rate" and isinstance(name, str) and name in guessed and guessed[name].unit.kind == "hold"
+        )
         return dated(unit.replace(kind="hold") if is_hold else unit)
 
     new = old.replace(
         dataset=replace(guessed, series=tuple(map(kept, guessed.series))),
-        edits=[each.replace(unit=each.unit and edited(each.name, each.unit)) for each in old.edits],
+        edits=[edits.replace(unit=edits.unit and edited(edits.name, edits.unit)) for edits in old.edits],
     )
     return _with_typed_hold_in_force(new) if new.plan.hold else new
 
@@ -89,16 +94,20 @@ def with_guessed_keys(old: Analysis) -> Analysis:
 def _with_typed_hold_in_force(analysis: Analysis) -> Analysis:
     """It gave way only to a column of hold, and must not now give way to one of win."""
     catalogue = analysis.catalogue
-    paired = (each.name for each in catalogue.dataset.series if each.unit.kind == "volume")
+    paired = (series.name for series in catalogue.dataset.series if series.unit.kind == "volume")
     typed = {name: "" for name in paired if catalogue.partner(name, "win") and not catalogue.partner(name, "hold")}
-    return analysis.with_plan(hold_sources=list((typed | dict(analysis.plan.hold_sources)).items()))
+    return analysis.replace(pairings=list((typed | dict(analysis.pairings)).items()))
 
 
-_STEPS = (_from_1,)
+_STEPS = (_from_1, format_2.settings_from)
 VERSION = len(_STEPS) + 1
 
 
-def migrated(settings: Settings, version: int) -> Settings:
+def restored(settings: Settings, version: int, dataset: Dataset, has_keys: bool = True) -> Analysis:
+    """The analysis that settings of any format describe. Format 1 saved its data without keys."""
     for step in _STEPS[version - 1 :]:
-        settings = step(settings)
-    return settings
+        settings = step(settings, dataset)
+    analysis = Analysis(dataset=dataset, **settings)
+    if not has_keys:
+        analysis = _with_guessed_keys(analysis)
+    return format_2.with_totals(analysis) if version <= 2 else analysis

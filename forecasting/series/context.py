@@ -16,14 +16,15 @@ from forecasting.series.status import Status
 from forecasting.series.units import Kind, Unit
 
 Key = TypeVar("Key", bound=Hashable)
+Member = TypeVar("Member")
 MARKET_SIZE = 12  # series. More would add little, and each member needs an index of its own that leaves it out.
 _FURTHEST = 60  # of an index's logarithm from its start, so that absurd figures cannot overflow it
 
 
-def index_by(members: Iterable[Series], by: Callable[[Series], Key]) -> dict[Key, list[Series]]:
+def index_by(members: Iterable[Member], by: Callable[[Member], Key]) -> dict[Key, list[Member]]:
     index = defaultdict(list)
-    for each in members:
-        index[by(each)].append(each)
+    for member in members:
+        index[by(member)].append(member)
     return dict(index)
 
 

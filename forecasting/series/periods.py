@@ -31,6 +31,11 @@ class Frequency:
         """How far back the same period of last year lies. For days it is 364, so that weekdays match."""
         return self.per_year - self.per_year % self.season
 
+    @property
+    def longest_delay(self) -> int:
+        """How many periods behind the others a source can be and still be merely late: about two months."""
+        return max(self.per_year // 6, 1)
+
     def count(self, number: int) -> str:
         return f"{number:,} {self.noun}{'' if number == 1 else 's'}"
 

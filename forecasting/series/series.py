@@ -8,7 +8,7 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Ints, Mask, runs
+from forecasting.core.arrays import Floats, Ints, Mask, runs, window
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
 from forecasting.series import closures
@@ -200,6 +200,15 @@ class Series:
     def amounts(self) -> Floats:
         """What totals count: the real values of closed and partial periods, with a gap only for a missing one."""
         return np.where(self.status == Status.MISSING, np.nan, np.nan_to_num(self.values))
+
+    def in_currency(self, first: pd.Period, length: int, after: float = np.nan) -> Floats:
+        """Its amounts over other periods, whatever the file's scale: 0 before it opens, and `after` once it ends."""
+        return window(self.amounts * self.unit.scale, self.position(first), length, after=after)
+
+    @property
+    def last_year(self) -> float:
+        """What its last year came to, in currency."""
+        return float(np.nansum(self.values[-self.frequency.per_year :])) * self.unit.scale
 
     @cached_property
     def observed_count(self) -> int:

@@ -8,11 +8,11 @@ import pandas as pd
 
 from forecasting.arima.likelihood import BLOCKS
 from forecasting.core.errors import InputError
+from forecasting.effects.driver_effect import sarima_driver_effect
+from forecasting.effects.sentences import in_percent
 from forecasting.identification.correlogram import correlogram
 from forecasting.models.base import Model, fitted
 from forecasting.models.sarima.fit import SarimaFit
-from forecasting.planning.driver_effect import sarima_driver_effect
-from forecasting.presenting.effect_words import in_percent
 from forecasting.series import Series
 
 Cell = float | int | str

@@ -111,4 +111,4 @@ def report(analysis: Analysis) -> bytes:
         "To reproduce it": lambda: _reproduction(analysis),
     }
     series = analysis.series
-    return to_report(analysis.name, series.unit.measure, series.end, sections, kind="study")
+    return to_report(f"{analysis.name}: study of {series.unit.measure}", series.end, sections)

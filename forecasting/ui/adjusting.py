@@ -3,8 +3,8 @@
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.overview import charts as history
 from forecasting.reading.typed import spelt
-from forecasting.reporting.charts import history
 from forecasting.series.holidays import countries, subdivisions
 from forecasting.series.periods import labels
 from forecasting.structural.drivers import driver_values
@@ -56,16 +56,13 @@ def calendar() -> None:
 
 def driver_choice() -> None:
     analysis = state.current()
-    alike = [
-        other.name
-        for other in analysis.dataset.series
-        if other.start.freq == analysis.series.start.freq and other.name not in analysis.names
-    ]
+    own = analysis.market.names_in(analysis.subject)
+    alike = [name for name in analysis.dataset if name not in own and name != analysis.subject]
     if alike:
         state.bound(
             st.multiselect,
             "Drivers",
-            list(analysis.edits_of(analysis.name).drivers),
+            list(analysis.edits_of(analysis.subject).drivers),
             lambda names: edit(lambda old: old.replace(drivers=names)),
             options=alike,
             max_selections=8,
@@ -84,7 +81,7 @@ def future_drivers() -> None:
     ahead = [map(spelt, driver_values(driver, series.end + 1, analysis.horizon)) for driver in series.drivers]
 
     def write(old: Analysis, cells: Cells) -> Analysis:
-        edits = old.edits_of(series.name)
+        edits = old.edits_of(analysis.subject)
         for (period, driver), value in cells.items():
             edits = edits.with_driver_value(driver, period, value)
         return edited(old, edits)
@@ -96,7 +93,7 @@ def future_drivers() -> None:
             {row[0]: row for row in zip(periods, *ahead, strict=True)},
             write,
             (series.name, [driver.name for driver in series.drivers]),
-            [(period, driver) for driver, period, _ in analysis.edits_of(series.name).driver_values],
+            [(period, driver) for driver, period, _ in analysis.edits_of(analysis.subject).driver_values],
         )
         caption(
             "Where the file has none, a driver holds its last value or repeats its last season. Type over any of them."

@@ -15,12 +15,13 @@ from forecasting.ui.display import literal
 _MOST_UNFOLDED = 2
 _MOST_LINKED = 30  # the rest go in a table, which draws quickly however long it is
 _TOPICS_NAMED = 4
+_NEVER_FOLDED = ("left out", "renamed")
 
 
 def _confirm(assumption: Assumption, key: str) -> None:
     analysis, period = state.current(), assumption.confirms
     name = assumption.series or analysis.name
-    if period and name in analysis.dataset and is_label(period, analysis.catalogue[name].start):
+    if period and analysis.market.has(name) and is_label(period, analysis.catalogue[name].start):
         st.button(
             "It is real",
             key=f"{key} confirm",
@@ -44,28 +45,29 @@ def _line(assumption: Assumption, key: str, stands_out: bool = False) -> None:
             and not assumption.series
             and view in ("", state.last_views().get(state.view_key()))
         )
-        where = f"On {shell.PAGES[page].title}" + f", under “{view}”" * bool(view)
+        where = f"On {shell.PAGES[page].title}" + (f", under “{view}”" if view else "")
         verb = "Show" if page == "portfolio" or assumption.topic in (HOLD, BORROWED) else "Change"
         if not is_here and st.button(verb, key=key, type="tertiary", help=f"{where}.", icon=":material/arrow_forward:"):
             if assumption.series:
-                state.update(selection=(assumption.series,))
+                state.update(selection=assumption.series)
             st.switch_page(shell.page(page), query_params={f"{page}_view": view} if view else None)
 
 
 def show(assumed: Sequence[Assumption]) -> None:
-    """One folded line if there are many. The largest doubts, and the hold of a single win, are never folded away."""
-    doubts = [each for each in assumed if each.topic == DOUBTFUL][:_MOST_UNFOLDED]
-    holds = [each for each in assumed if each.topic == HOLD]
-    holds = holds if len(holds) == 1 else []
+    """One folded line if there are many. The largest doubts, a single win's hold and what is left out stay open."""
+    doubts = [assumption for assumption in assumed if assumption.topic == DOUBTFUL][:_MOST_UNFOLDED]
+    holds = [assumption for assumption in assumed if assumption.topic == HOLD]
+    leading = [*doubts, *(holds if len(holds) == 1 else ())]
+    leading += [assumption for assumption in assumed if assumption.topic in _NEVER_FOLDED]
     with st.container(gap="xsmall"):
-        for at, each in enumerate([*doubts, *holds]):
-            _line(each, f"leading assumption {at}", stands_out=each in doubts)
-        _rest([each for each in assumed if each not in (*doubts, *holds)], 1 if doubts or holds else _MOST_UNFOLDED)
+        for position, assumption in enumerate(leading):
+            _line(assumption, f"leading assumption {position}", stands_out=assumption in doubts)
+        _rest([assumption for assumption in assumed if assumption not in leading], 1 if leading else _MOST_UNFOLDED)
 
 
 def _rest(assumed: Sequence[Assumption], most_unfolded: int) -> None:
-    topics = list(dict.fromkeys(each.topic for each in assumed))
-    named = ", ".join(topics[:_TOPICS_NAMED]) + ", …" * (len(topics) > _TOPICS_NAMED)
+    topics = list(dict.fromkeys(assumption.topic for assumption in assumed))
+    named = ", ".join(topics[:_TOPICS_NAMED]) + (", …" if len(topics) > _TOPICS_NAMED else "")
     with st.container():
         box = st.container(gap=None)
         if len(assumed) > most_unfolded:
@@ -76,7 +78,7 @@ def _rest(assumed: Sequence[Assumption], most_unfolded: int) -> None:
                 return
             box = fold.container(gap=None)
         with box:
-            for at, each in enumerate(assumed[:_MOST_LINKED]):
-                _line(each, f"assumption {at}")
-            if rest := [str(each) for each in assumed[_MOST_LINKED:]]:
+            for position, assumption in enumerate(assumed[:_MOST_LINKED]):
+                _line(assumption, f"assumption {position}")
+            if rest := list(map(str, assumed[_MOST_LINKED:])):
                 st.dataframe(pd.DataFrame({"The smaller ones": rest}), hide_index=True, alt="The other assumptions")

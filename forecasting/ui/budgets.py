@@ -7,13 +7,14 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.budget_files import taken
+from forecasting.analysis.plan import Plan, whole_years
+from forecasting.budget.files import checked, other_owner, read_budget, taken
+from forecasting.budget.standing import account_of, monthly_budgets, yearly_budgets
 from forecasting.core.errors import InputError
-from forecasting.planning.budget import checked, other_owner, read_budget, whole_years
-from forecasting.planning.fiscal import Total, months_of
-from forecasting.planning.plan import Plan
+from forecasting.projection.fiscal import FiscalTotal
 from forecasting.reading.typed import spelt, typed_amount
 from forecasting.series import Series
+from forecasting.series.fiscal import months_of
 from forecasting.series.periods import label, labels
 from forecasting.ui import state
 from forecasting.ui.display import explained, literal
@@ -46,14 +47,14 @@ def _input(title: str, held: float | None, write: Callable[[Plan, str], Plan], *
     )
 
 
-def typed(total: Total) -> None:
+def typed(total: FiscalTotal) -> None:
     analysis, year = state.current(), total.fiscal_year
-    series, name, plan = analysis.series, analysis.name, analysis.plan
-    by_month = year in whole_years(plan.monthly_budgets_of(name), plan.fiscal_start)
+    series, account, plan = analysis.series, account_of(analysis, analysis.subject), analysis.plan
+    by_month = year in whole_years(plan.monthly_budgets_of(account), plan.fiscal_start)
     _input(
         total.label,
-        plan.budgets_of(name, series.unit.adds_up).get(year),
-        lambda old, text: old.with_budgets(name, {year: _amount(text, series, is_month=False)}),
+        yearly_budgets(analysis, analysis.subject).get(year),
+        lambda old, text: old.with_budgets(account, {year: _amount(text, series, is_month=False)}),
         disabled=by_month,
         help="From its twelve months. Change it under “Monthly”." if by_month else f"The year's whole amount, {_HOW}.",
     )
@@ -63,8 +64,10 @@ def typed_month(month: pd.Period) -> None:
     analysis = state.current()
     _input(
         month.strftime("%B"),
-        analysis.plan.monthly_budgets_of(analysis.name).get(label(month)),
-        lambda old, text: old.with_monthly_budgets(analysis.name, {label(month): _amount(text, analysis.series, True)}),
+        monthly_budgets(analysis, analysis.subject).get(label(month)),
+        lambda old, text: old.with_monthly_budgets(
+            account_of(analysis, analysis.subject), {label(month): _amount(text, analysis.series, True)}
+        ),
         width=200,
         help=f"The month's whole amount, {_HOW}.",
     )
@@ -72,7 +75,7 @@ def typed_month(month: pd.Period) -> None:
 
 def by_month(years: list[int]) -> None:
     analysis = state.current()
-    series, held = analysis.series, analysis.plan.monthly_budgets_of(analysis.name)
+    series, held = analysis.series, monthly_budgets(analysis, analysis.subject)
     fold = st.popover(
         "Monthly",
         icon=":material/calendar_month:",
@@ -85,7 +88,7 @@ def by_month(years: list[int]) -> None:
 
     def write(old: Analysis, cells: Cells) -> Analysis:
         amounts = {month: amount for (month, _), amount in cells.items()}
-        return old.replace(plan=old.plan.with_monthly_budgets(analysis.name, amounts))
+        return old.replace(plan=old.plan.with_monthly_budgets(account_of(old, analysis.subject), amounts))
 
     months = [month for year in years for month in labels(months_of(year, analysis.plan.fiscal_start))]
     columns = {"month": Column("Month"), "budget": Column("Budget", lambda text: _amount(text, series, True), "figure")}
@@ -121,5 +124,5 @@ def _take(budget: Series, file_id: str) -> None:
     if owner:
         st.warning(literal(f"This budget seems to be for {owner}, not for {analysis.name}."))
     if (is_new and not owner) or st.button("Use it here", help="Take it as this series' budget."):
-        state.update(plan=plan)
+        state.change(lambda old: old.replace(plan=taken(old, budget).plan))
         st.rerun()

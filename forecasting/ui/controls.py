@@ -4,19 +4,24 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.analysis.measures import measures
 from forecasting.analysis.samples import automatic_tuning
 from forecasting.analysis.settings import STUDY
 from forecasting.models import DEFAULT_METHOD, METHODS
 from forecasting.models.base import MAX_HORIZON
+from forecasting.outlook.view import Outlook
 from forecasting.ui import state
-from forecasting.ui.picker import picker
+from forecasting.ui.display import caption
+from forecasting.ui.picker import own_total, picker
 
 
-def method(**options: Any) -> None:
-    state.setting(
+def method(on_each_source: bool = False, **options: Any) -> None:
+    """One that is chosen with a total in view forecasts that total whole, unless it is to be `on_each_source`."""
+    where = {"chosen_on": None} if on_each_source else {}
+    state.bound(
         st.selectbox,
         "Method",
+        state.current().method,
+        lambda name: state.update(method=name, **where),
         "method",
         options=list(METHODS),
         format_func=lambda name: METHODS[name].title,
@@ -25,8 +30,24 @@ def method(**options: Any) -> None:
     )
 
 
+def shared_down() -> None:
+    """Says so if the method forecasts a total whole, with the way back."""
+    analysis = state.current()
+    if total := analysis.forecast_whole:
+        caption(f"It forecasts {analysis.market.title_of(total)} as one series, which is shared among its sources.")
+        st.button(
+            "Use it on each source",
+            type="tertiary",
+            icon=":material/call_split:",
+            on_click=state.put,
+            args=("chosen_on", None),
+            help="Each source is then forecast by this method, and totals are their sums.",
+        )
+
+
 def horizon() -> None:
-    noun = state.current().series.frequency.noun
+    analysis = state.current()
+    noun = analysis.market.lead(analysis.subject).frequency.noun
     state.setting(
         st.number_input,
         f"{noun.capitalize()}s ahead",
@@ -37,11 +58,10 @@ def horizon() -> None:
     )
 
 
-def measure() -> None:
-    analysis = state.current()
-    kind = analysis.catalogue[analysis.names[0]].unit.kind
-    titles = {each: (kind if each == "series" else each).capitalize() for each in measures(analysis)}
-    shown = analysis.plan.measure if analysis.plan.measure in titles else "series"
+def measure(outlook: Outlook) -> None:
+    own, *others = outlook.measures
+    titles = {"series": own.capitalize()} | {other: other.capitalize() for other in others}
+    shown = outlook.analysis.plan.measure if outlook.analysis.plan.measure in titles else "series"
     state.setting(
         st.segmented_control,
         "Measure",
@@ -59,6 +79,7 @@ def shared() -> None:
     picker()
     _study_toggle()
     with st.expander("Settings"):
+        own_total()
         _advanced_controls()
 
 

@@ -9,21 +9,30 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.planning.estimate import Estimate
-from forecasting.portfolio.portfolio import RollUp
+from forecasting.analysis.estimate import Estimate
+from forecasting.estimate.exports import comparison_report, comparison_workbook
+from forecasting.exports import portfolio as portfolio_files
+from forecasting.exports import series as analysis_files
+from forecasting.outlook import tables
+from forecasting.outlook.view import Outlook
+from forecasting.overview.tables import values
+from forecasting.portfolio.portfolio import Portfolio
 from forecasting.presenting import columns
 from forecasting.presenting.csv import to_download
-from forecasting.reporting.exports import analysis as analysis_files
-from forecasting.reporting.exports import portfolio as portfolio_files
-from forecasting.reporting.tables import analysis as tables
 from forecasting.study import tables as study_tables
+from forecasting.ui import state
+
+
+def with_assumptions(table: Callable[[Outlook], pd.DataFrame]) -> Callable[[Analysis], pd.DataFrame]:
+    return lambda analysis: tables.assuming(table, Outlook.of(analysis))
+
 
 _CSV_MENU = {
-    "Forecast": tables.assuming(tables.forecast),
-    "Fiscal outlook": tables.assuming(tables.outlook),
+    "Forecast": with_assumptions(tables.by_period),
+    "Fiscal outlook": with_assumptions(tables.by_year),
     "Metrics": study_tables.metrics,
     "Model table": study_tables.sarima_models,
-    "Data": tables.data,
+    "Data": values,
 }
 
 
@@ -75,25 +84,27 @@ def everything(analysis: Analysis) -> None:
             csv_button(name, table, analysis, type="tertiary", width="content", help=None)
 
 
-def portfolio(roll_up: RollUp) -> None:
-    _button(
-        "Report",
-        lambda: portfolio_files.report(roll_up),
-        "floorcast-portfolio.html",
-        "The whole portfolio, to read or print.",
-        width="content",
-    )
-    _button(
-        "Workbook",
-        lambda: portfolio_files.workbook(roll_up),
-        "floorcast-portfolio.xlsx",
-        "The estimate, and every forecast, outlook and scenario.",
-        width="content",
-    )
+def name_of_the_work() -> str:
+    """As it is listed under “Your work”, or else nothing."""
+    workspace = state.workspace()
+    summary = workspace.listing().get(workspace.id)
+    return summary.name if summary else ""
 
 
-def comparison(roll_up: RollUp, old: Estimate, new: Estimate) -> None:
+def portfolio(shown: Portfolio) -> None:
+    name = name_of_the_work()
+    report, workbook = partial(portfolio_files.report, shown, name), partial(portfolio_files.workbook, shown, name)
+    _button(
+        "Report", report, "floorcast-estimate.html", "The estimate and each series, to read or print.", width="content"
+    )
+    help = "The estimate, and every forecast, outlook and scenario."
+    _button("Workbook", workbook, "floorcast-estimate.xlsx", help, width="content")
+
+
+def comparison(analysis: Analysis, old: Estimate, new: Estimate) -> None:
+    title = portfolio_files.title_of(analysis, name_of_the_work())
+    forms = (("As a report", comparison_report, "html"), ("As a workbook", comparison_workbook, "xlsx"))
     with st.popover("Comparison", icon=":material/download:", help="Both estimates, and every year's change by cause."):
-        for label, ending in (("As a report", "html"), ("As a workbook", "xlsx")):
-            make = partial(portfolio_files.comparison, roll_up, old, new, ending)
+        for label, write, ending in forms:
+            make = partial(write, title, old, new, analysis)
             _button(label, make, f"floorcast-comparison.{ending}", "In win and tax.", type="tertiary", width="content")

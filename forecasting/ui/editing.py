@@ -7,40 +7,48 @@ import pandas as pd
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.edits import Edits
-from forecasting.analysis.issuing import remembering
 from forecasting.core.errors import InputError
+from forecasting.market.edits import Edits
+from forecasting.market.forecasts import to_currency
+from forecasting.market.totals import Subject
 from forecasting.reading.typed import spelt, typed_figure
 from forecasting.series import Series
 from forecasting.series.periods import label, labels, parse_period
 from forecasting.series.status import STATUS_NAMES, Status
 from forecasting.ui import state
 from forecasting.ui.grid import Cells, Column, choice, grid
+from forecasting.updates.issuing import remembering
 
 _PERIODS_AHEAD = 24  # empty rows to type into; a year's worth where that is more
 
 
 def edited(analysis: Analysis, edits: Edits) -> Analysis:
     changed = analysis.with_edits(edits)
-    changed.series  # noqa: B018 - refuses an edit that would leave no series to undo it on
+    changed.market.series(edits.name)  # refuses an edit that would leave no series to undo it on
     return changed
 
 
 def edit(how: Callable[[Edits], Edits]) -> None:
-    state.change(lambda old: edited(old, how(old.edits_of(old.name))))
+    state.change(lambda old: edited(old, how(old.edits_of(old.subject))))
 
 
 def figures(title: str, of: Series) -> Column:
-    return Column(title, partial(typed_figure, scale=of.unit.scale), "figure")
+    """A percent sign changes nothing where the series is in percent already."""
+
+    def read(text: str) -> float | None:
+        is_in_percent = of.unit.suffix or (of.unit.kind == "hold" and to_currency(of) < 1)
+        return typed_figure(text.rstrip("% ") if is_in_percent else text, of.unit.scale)
+
+    return Column(title, read, "figure")
 
 
-def _with_cells(name: str, analysis: Analysis, cells: Cells) -> Analysis:
-    old = analysis.edits_of(name)
+def _with_cells(subject: Subject, analysis: Analysis, cells: Cells) -> Analysis:
+    old = analysis.edits_of(subject)
     values, statuses = (
         {period: new for (period, column), new in cells.items() if column == wanted} for wanted in ("value", "status")
     )
     # Clearing a value hides the file's. Where the file has none, there is nothing to remember.
-    read = set(labels(analysis.as_read(name).periods))
+    read = set(labels(analysis.market.as_read(subject).periods))
     changed = edited(
         analysis,
         old.replace(
@@ -55,7 +63,7 @@ def _with_cells(name: str, analysis: Analysis, cells: Cells) -> Analysis:
 
 def values_and_statuses() -> None:
     analysis = state.current()
-    series, edits = analysis.series, analysis.edits_of(analysis.name)
+    series, edits = analysis.series, analysis.edits_of(analysis.subject)
     known = {period: (spelt(value), status) for period, value, status in series.to_frame().itertuples(index=False)}
     # A period keeps its row when its value is cleared, although the series then starts later or ends sooner.
     cleared = [parse_period(period, series.start) for period, _ in edits.values if period not in known]
@@ -70,7 +78,7 @@ def values_and_statuses() -> None:
         "Values and statuses",
         {"period": Column("Period"), "value": figures(series.unit.label(scaled=True), series), "status": status},
         {period: (period, *known.get(period, ("", ""))) for period in periods},
-        partial(_with_cells, series.name),
+        partial(_with_cells, analysis.subject),
         series.name,
         [
             *((period, "value") for period in analysis.typed_periods),
@@ -96,7 +104,7 @@ def reopening() -> None:
         state.bound(
             st.selectbox,
             "When does it reopen?",
-            analysis.edits_of(analysis.name).reopens,
+            analysis.edits_of(analysis.subject).reopens,
             lambda value: edit(lambda old: old.replace(reopens=value)),
             options=["never", *labels(analysis.series.future(60))],
             index=None,

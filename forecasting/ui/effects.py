@@ -1,4 +1,4 @@
-"""The controls of one effect, or one new property, of a scenario."""
+"""The controls of one effect, change of hold or new property of a scenario."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,20 +8,22 @@ from typing import Any
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.openings import newcomers, real_figures
-from forecasting.analysis.templates import FIRST_SHARE
+from forecasting.analysis.scenario import LONGEST_EFFECT, AnyChange, Effect, HoldChange, Opening
 from forecasting.core.errors import InputError
-from forecasting.planning.scenario import LONGEST_EFFECT, Effect, Opening
+from forecasting.market.tree import groups_of
+from forecasting.projection.new_properties import game_of, newcomers, real_figures
 from forecasting.reading.typed import spelt, typed_amount
+from forecasting.scenarios.templates import FIRST_SHARE, SPREAD
 from forecasting.ui import state
 from forecasting.ui.display import caption, literal
+from forecasting.ui.picker import subjects
 
 Swap = Callable[..., None]  # puts what it is given in the place of the one being edited
 
 
 @dataclass(frozen=True)
 class _Form:
-    change: Effect | Opening
+    change: AnyChange
     swap: Swap
 
     def control(
@@ -50,11 +52,37 @@ class _Form:
         st.button(label, icon=":material/delete:", on_click=self.swap, help="Take it out of this scenario.")
 
 
-def editor(analysis: Analysis, change: Effect | Opening, swap: Swap) -> None:
+def editor(analysis: Analysis, change: AnyChange, swap: Swap) -> None:
+    form = _Form(change, swap)
     if isinstance(change, Effect):
-        _effect(analysis, change, _Form(change, swap))
+        _effect(analysis, change, form)
+    elif isinstance(change, HoldChange):
+        _hold_change(analysis, change, form)
     else:
-        _opening(analysis, change, _Form(change, swap))
+        _opening(analysis, change, form)
+
+
+def _reach(analysis: Analysis, change: Effect | HoldChange, form: _Form) -> None:
+    options = subjects(analysis, *change.series)
+    form.control(
+        st.multiselect,
+        "Applies to",
+        "series",
+        [title for title, subject in options.items() if subject in change.series],
+        lambda titles: change.replace(series=[options[title] for title in titles]),
+        options=list(options),
+        placeholder="Every source",
+        help="It reaches these sources' volume and win, on every page. With none chosen, it reaches all.",
+    )
+
+
+def _hold_change(analysis: Analysis, change: HoldChange, form: _Form) -> None:
+    reach = max(3.0, abs(change.size))
+    help = "In percentage points of volume. It moves win, and leaves volume as it is."
+    form.field(st.slider, "Change in hold, points", "size", min_value=-reach, max_value=reach, step=0.05, help=help)
+    form.start("Starts")
+    _reach(analysis, change, form)
+    form.remove("Remove change")
 
 
 def _size(effect: Effect, form: _Form) -> None:
@@ -72,7 +100,9 @@ def _size(effect: Effect, form: _Form) -> None:
         "As a range",
         "is a range",
         low < high,
-        lambda is_range: own.replace(below=min(reach, own.size + 100) * is_range, above=reach * is_range),
+        lambda is_range: (
+            own.replace(below=min(reach, own.size + 100), above=reach) if is_range else own.replace(below=0, above=0)
+        ),
         help="Such as -5 to -15%. It widens the scenario's own range.",
     )
 
@@ -82,20 +112,24 @@ def _effect(analysis: Analysis, effect: Effect, form: _Form) -> None:
     if effect.measured:
         caption(f"As measured on {effect.measured}.")
     form.start("Starts")
-    with st.expander("Timing and scope"):
+    _reach(analysis, effect, form)
+    with st.expander("Exact size and timing"):
+        form.control(
+            st.number_input,
+            "Size, %",
+            "typed size",
+            effect.size,
+            lambda size: effect.replace(size=size, measured=""),
+            min_value=-100.0,
+            max_value=1000.0,
+            format="%g",
+            help="The change at full strength. A range moves with it.",
+        )
         form.length(f"Builds over, {effect.unit}", "ramp", "0 is at once.")
         form.length(
             f"Lasts, {effect.unit}", "duration", "Counted from its start.", 1, value=None, placeholder="For good"
         )
         form.length(f"Fades over, {effect.unit}", "recovery", "After it has lasted.")
-        form.field(
-            st.multiselect,
-            "Applies to",
-            "series",
-            options=list(dict.fromkeys([*effect.series, *analysis.dataset])),
-            placeholder="Every series",
-            help="It starts on the series in view. With none chosen, it applies to all.",
-        )
         form.remove("Remove effect")
 
 
@@ -107,7 +141,10 @@ def _amount(text: str) -> float:
 
 def _mature_year(opening: Opening, form: _Form, measure: str) -> None:
     def resized(text: str) -> Opening:
-        factor = (size := _amount(text)) / opening.size
+        size = _amount(text)
+        if not opening.size:
+            return opening.replace(size=size, below=SPREAD * size, above=SPREAD * size)
+        factor = size / opening.size
         return opening.replace(size=size, below=opening.below * factor, above=opening.above * factor)
 
     def bounded(side: str, sign: int) -> Callable[[str], Opening]:
@@ -118,9 +155,10 @@ def _mature_year(opening: Opening, form: _Form, measure: str) -> None:
 
         return made
 
-    form.control(
-        st.text_input, f"Mature yearly {measure}", "size", spelt(opening.size), resized, help="In full, or like 250M."
-    )
+    shown, options = spelt(opening.size or None), {"placeholder": "Such as 250M", "help": "In full, or like 250M."}
+    form.control(st.text_input, f"Mature yearly {measure}", "size", shown, resized, **options)
+    if not opening.size:
+        return
     low, high = (spelt(float(f"{end:.10g}")) for end in opening.range_80)
     help = "It should lie between the two four times in five."
     with st.container(horizontal=True, gap="xsmall", wrap=False):
@@ -163,15 +201,47 @@ def _takes(opening: Opening, form: _Form, neighbours: list[str]) -> None:
         )
 
 
+def _place(analysis: Analysis, opening: Opening, form: _Form) -> None:
+    """Its group and game, where the market has any, since they decide its totals and its tax."""
+    market = analysis.market
+    columns = (name for name in market.register.columns if market.measure_of(name) == "win")
+    regions = [name for name in columns if market.has_several_properties(market.sources_of(name))]
+    if groups := [*groups_of(market), *regions]:
+        form.field(
+            st.selectbox,
+            "Group",
+            "group",
+            options=list(dict.fromkeys(["", opening.group, *groups])),
+            format_func=lambda group: group or "None",
+            help="It is in this group's total, and in that of the whole market.",
+        )
+    games = dict.fromkeys(source.keys.game for source in market.register.counted.values())
+    if len(games) > 1 and market.has(opening.follows):
+        form.control(
+            st.selectbox,
+            "Game",
+            "game",
+            game_of(market, opening),
+            lambda game: opening.replace(game=game),
+            options=list(dict.fromkeys([game_of(market, opening), *games])),
+            format_func=lambda game: game or "All games",
+            help="It is in this game's totals, and is taxed as this game is.",
+        )
+
+
 def _opening(analysis: Analysis, opening: Opening, form: _Form) -> None:
-    catalogue, real = analysis.catalogue, real_figures(analysis, opening)
-    like = opening.follows if opening.follows in analysis.dataset else analysis.names[0]
-    alike = [each.name for each in catalogue.alike(like) if each.name != real]
+    market, catalogue = analysis.market, analysis.catalogue
+    real, like = (
+        real_figures(market, opening),
+        opening.follows if market.has(opening.follows) else market.lead(analysis.subject).name,
+    )
+    alike = [series.name for series in catalogue.alike(catalogue[like]) if series.name != real]
     if real:
         caption(f"Its real figures have taken over, from {real}.")
     else:
         _mature_year(opening, form, catalogue[like].unit.measure)
         form.start("Opens")
+        _place(analysis, opening, form)
     _takes(opening, form, alike)
     with st.expander("Name, ramp and seasons"):
         form.field(st.text_input, "Property's name", "name", help="A series that arrives under this name takes over.")
@@ -180,15 +250,13 @@ def _opening(analysis: Analysis, opening: Opening, form: _Form) -> None:
         form.field(
             st.number_input, "Opens at, %", "opens_at", min_value=0.0, max_value=100.0, step=5.0, format="%g", help=help
         )
-        help = "It also has that series' game, group and hold."
+        help = "It also has that series' hold."
         form.field(
             st.selectbox, "Seasons of", "follows", options=list(dict.fromkeys([opening.follows, *alike])), help=help
         )
-        help = (
-            "In those that hold the series whose seasons it follows, or in the data's only series if that is a market."
-        )
+        help = "Off for a rival outside this data, which only takes from it."
         form.field(st.toggle, "Count it in totals", "counted", help=help)
-        if arrived := [each.name for each in newcomers(analysis, opening)]:
+        if arrived := [series.name for series in newcomers(market, opening)]:
             form.field(
                 st.selectbox,
                 "Its real figures",

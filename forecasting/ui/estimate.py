@@ -1,4 +1,4 @@
-"""The Portfolio page's views of the estimate: its table, the tax law, and its revisions."""
+"""The views of the estimate: its table, the tax law, the economy, its track record and its revisions."""
 
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -7,22 +7,22 @@ import numpy as np
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.taxing import LAW
-from forecasting.planning.estimate import NOW, Estimate, Measure
-from forecasting.planning.plan import Layout
-from forecasting.planning.revision import Revision, shared_years
-from forecasting.planning.scenario import BASELINE, Scenario
-from forecasting.portfolio import estimating
-from forecasting.portfolio.portfolio import RollUp
-from forecasting.reporting.charts import estimate as charts
-from forecasting.reporting.exports import estimate as files
-from forecasting.reporting.sentences import estimate as sentences
-from forecasting.reporting.tables import estimate as results
+from forecasting.analysis.estimate import NOW, TOTAL, Estimate, Revenue
+from forecasting.analysis.plan import Layout
+from forecasting.analysis.scenario import BASELINE, Scenario
+from forecasting.estimate import charts, estimating, exports, sentences, track_record
+from forecasting.estimate import tables as results
+from forecasting.estimate.economy import ECONOMY, indicators
+from forecasting.estimate.revision import Revision, shared_years
+from forecasting.exports.portfolio import title_of
+from forecasting.portfolio.portfolio import Portfolio
+from forecasting.projection.tax_assumptions import LAW
 from forecasting.series.units import SCALES
-from forecasting.ui import assumed, controls, downloads, law, money, outlook, portfolio, shell, state, tables
+from forecasting.ui import assumed, controls, downloads, economy, law, members, money, outlook, shell, state, tables
+from forecasting.ui import portfolio as listing
 from forecasting.ui.display import caption, finding, literal, show
 
-View = Callable[[RollUp], None]
+View = Callable[[Portfolio], None]
 _MOST_TO_LEAD = 200  # series
 Option = TypeVar("Option")
 _CURRENT_LAW = "Current law"
@@ -38,12 +38,12 @@ def _show(table: results.Statement) -> None:
         tables.show_text(cells, table.title, cells.columns[1:], table.caption, table.strong)
 
 
-def _measure(estimate: Estimate) -> Measure:
+def _measure(estimate: Estimate) -> Revenue:
     if estimate.unit.kind == "tax":
         return "tax"
     analysis = state.current()
-    is_win = analysis.catalogue[analysis.names[0]].unit.kind == "win"
-    shown: Measure = "tax" if analysis.plan.measure == "tax" else "win"
+    is_win = analysis.market.measure_of(analysis.subject) == "win"
+    shown: Revenue = "tax" if analysis.plan.measure == "tax" else "win"
     state.bound(
         st.segmented_control,
         "Estimate of",
@@ -58,10 +58,20 @@ def _measure(estimate: Estimate) -> Measure:
 
 
 def _layout() -> None:
-    menu = st.popover("Layout", icon=":material/tune:", key="layout menu", on_change="rerun", help="Years and units.")
+    menu = st.popover(
+        "Layout", icon=":material/tune:", key="layout menu", on_change="rerun", help="The title, years and units."
+    )
     if not menu.open:
         return
     with menu:
+        state.setting(
+            st.text_input,
+            "Title",
+            "plan.layout.title",
+            max_chars=200,
+            placeholder=title_of(state.current(), downloads.name_of_the_work()),
+            help="Of the report and the workbook.",
+        )
         outlook.fiscal_start(state.current())
         for name, label, words in (
             ("years", "Fiscal years", "From the one in progress."),
@@ -120,80 +130,81 @@ def _ask_for_law(reason: str) -> None:
     )
 
 
-def table(roll_up: RollUp) -> None:
-    analysis, row = roll_up.portfolio.analysis, _row()
+def table(portfolio: Portfolio) -> None:
+    analysis, row = portfolio.analysis, _row()
     with row:  # before anything that can be refused
-        controls.method(width=170)
+        controls.method(width=170, on_each_source=True)
         measure_place = st.container(width="content")
         money.official()
-        portfolio.choice(roll_up)
+        listing.choice(portfolio)
         _layout()
-    estimate = estimating.estimate(roll_up)
+    estimate = estimating.estimate(analysis)
     with measure_place:
         measure = _measure(estimate)
     with row:
-        if everything := roll_up.portfolio.every_source:
+        if estimating.scope_of(analysis) != analysis.market.whole:
             st.button(
-                f"Use all {len(everything):,} sources",
+                "Use all sources",
                 on_click=state.put,
-                args=("portfolio.series", everything),
+                args=("portfolio.series", ()),
                 help="Every property and game whose win is in the data, each counted once.",
             )
         _adoption(estimate)
-    if measure not in estimate.measures:
+    if measure == "tax" and estimate.untaxed:
         _ask_for_law(estimate.untaxed)
-        measure = "win"
+    measure = measure if measure in estimate.measures else "win"
     drawn = results.statement(estimate, measure, analysis.plan.layout)
     finding(sentences.estimate_finding(estimate, drawn))
     assumed.show(sentences.assumed(estimate, measure))
     _show(drawn)
-    last = [f"Last adopted: “{each.name}”, on {each.adopted_on}." for each in analysis.adopted[-1:]]
+    last = [f"Last adopted: “{kept.name}”, on {kept.adopted_on}." for kept in analysis.adopted[-1:]]
     caption(sentences.basis(estimate), *last)
 
 
-def _whose_law(analysis: Analysis) -> Scenario:
-    scenarios = {BASELINE.name: BASELINE} | {each.name: each for each in analysis.plan.scenarios}
-
-    def add() -> None:
-        names = (f"A change of law {number}".removesuffix(" 1") for number in range(1, len(scenarios) + 2))
-        new = Scenario(name=next(name for name in names if name not in scenarios))
-        state.change(lambda old: old.with_plan(scenarios=(*old.plan.scenarios, new)))
-        st.session_state["law shown"] = new.name
-
-    shown = scenarios.get(st.session_state.get("law shown", ""), BASELINE)
+def _whose(analysis: Analysis, label: str, first: str, help: str) -> Scenario:
+    """The baseline under the title `first`, or a scenario."""
+    shown = analysis.plan.scenario_named(st.session_state.get("scenario shown", ""))
     if analysis.plan.scenarios:
         state.bound(
             st.selectbox,
-            "Schedules of",
+            label,
             shown.name,
-            lambda name: st.session_state.update({"law shown": name}),
-            options=list(scenarios),
-            format_func=lambda name: _CURRENT_LAW if name == BASELINE.name else name,
+            lambda name: st.session_state.update({"scenario shown": name}),
+            options=[scenario.name for scenario in (BASELINE, *analysis.plan.scenarios)],
+            format_func=lambda name: first if name == BASELINE.name else name,
             width=220,
-            help="A scenario's schedules overrule the current law, from their months on and wherever they apply.",
+            help=help,
         )
-    st.button(
-        "Try a change of law",
-        icon=":material/add:",
-        on_click=add,
-        help="Starts a scenario, to see what other rates would raise. It can be renamed on What-if.",
-    )
     return shown
 
 
-def tax_law(roll_up: RollUp) -> None:
-    analysis = roll_up.portfolio.analysis
+def _new_scenario_button(analysis: Analysis, label: str, name: str, help: str) -> None:
+    def add() -> None:
+        taken = [scenario.name for scenario in analysis.plan.scenarios]
+        names = (f"{name} {number}".removesuffix(" 1") for number in range(1, len(taken) + 2))
+        new = Scenario(name=next(free for free in names if free not in taken))
+        state.change(lambda old: old.with_plan(scenarios=(*old.plan.scenarios, new)))
+        st.session_state["scenario shown"] = new.name
+
+    st.button(label, icon=":material/add:", on_click=add, help=f"{help} It can be renamed on What-if.")
+
+
+def tax_law(portfolio: Portfolio) -> None:
+    analysis = portfolio.analysis
     with _row():
-        scenario = _whose_law(analysis)
+        help = "A scenario's schedules overrule the current law, from their months on and wherever they apply."
+        scenario = _whose(analysis, "Schedules of", _CURRENT_LAW, help)
+        help = "Starts a scenario, to see what other rates would raise."
+        _new_scenario_button(analysis, "Try a change of law", "A change of law", help)
         law.from_file(scenario)
         law.offer_of_effective_rates(scenario)
     law.table(scenario)
-    estimate = estimating.estimate(roll_up, scenario)
+    estimate = estimating.estimate(analysis, scenario)
     if "tax" not in estimate.measures:
         finding("Type the tax rates, or load a table of them.")
         st.info(literal(estimate.untaxed.partition(" Type ")[0]), icon=":material/info:")
         return
-    usual = estimating.estimate(roll_up, scenario.replace(law=())) if scenario.law else None
+    usual = estimating.estimate(analysis, scenario.replace(law=())) if scenario.law else None
     if usual and "tax" in usual.measures:
         drawn = results.raised(estimate, usual, analysis.plan.layout)
         finding(sentences.raised_finding(estimate, drawn))
@@ -205,10 +216,56 @@ def tax_law(roll_up: RollUp) -> None:
             if waits
             else sentences.estimate_finding(estimate, drawn)
         )
-    for each in estimate.assumptions:
-        if each.control == LAW:
-            caption(str(each))
+    if estimate.untaxed:
+        st.info(literal(estimate.untaxed.partition(" Type ")[0]), icon=":material/info:")
+    for assumption in estimate.assumptions:
+        if assumption.control == LAW:
+            caption(str(assumption))
     _show(drawn)
+
+
+def of_the_economy(portfolio: Portfolio) -> None:
+    analysis = portfolio.analysis
+    if not indicators(analysis):
+        finding("To say what the estimate assumes of prices or income, add a file of them.")
+        st.info("Drop it on Data, and choose “Add as separate series”. It may be by month, quarter or year.")
+        return
+    with _row():
+        economy.choices(analysis)
+        scenario = _whose(analysis, "Growth in", BASELINE.name, "A scenario's growth replaces the baseline's.")
+        _new_scenario_button(analysis, "Try other growth", "Another economy", "Starts a scenario with its own growth.")
+    economy.table(analysis, scenario)
+    estimate = estimating.estimate(analysis, scenario)
+    measure = exports.in_order(estimate.measures, analysis)[0]
+    drawn = results.statement(estimate, measure, analysis.plan.layout)
+    finding(sentences.estimate_finding(estimate, drawn))
+    caption(*(str(assumption) for assumption in estimate.assumptions if assumption.control == ECONOMY))
+    _show(drawn)
+    if estimate.prices:
+        _show(results.statement(estimate, measure, analysis.plan.layout, in_constant_prices=True))
+
+
+def record(portfolio: Portfolio) -> None:
+    analysis, row = portfolio.analysis, _row()
+    with row:
+        help = "How long before each fiscal year began its estimate is made."
+        state.setting(
+            st.number_input, "Months ahead", "plan.layout.lead", min_value=0, max_value=24, width=150, help=help
+        )
+    with members.progress_bar("years estimated again") as progress:
+        rows = track_record.as_table(analysis, track_record.past_years(analysis, progress))
+    names = [TOTAL, *(name for name in rows.series.unique() if name != TOTAL)]
+    with row:
+        name = (
+            st.selectbox("Record of", names, width=260, help="The total, or one source.") if len(names) > 2 else TOTAL
+        )
+    finding(sentences.track_finding(rows, name))
+    if not (own := rows[rows.series == name]).empty:
+        show(charts.track_record(own), "track record")
+        tables.show_readable(own.drop(columns="series"), "Past years, estimated again")
+        caption(exports.TRACK_METHOD)
+    adopted = exports.adopted_record(estimating.estimate(analysis), analysis)
+    tables.show_readable(adopted.rows, adopted.title)
 
 
 def _pick(label: str, options: Sequence[Option], usual: Option, words: str, width: int = 200) -> Option:
@@ -216,15 +273,16 @@ def _pick(label: str, options: Sequence[Option], usual: Option, words: str, widt
     return st.selectbox(label, options, options.index(usual), key=f"{label} {options}", help=words, width=width)
 
 
-def revisions(roll_up: RollUp) -> None:
-    analysis, now = roll_up.portfolio.analysis, estimating.estimate(roll_up)
+def revisions(portfolio: Portfolio) -> None:
+    analysis = portfolio.analysis
+    now = estimating.estimate(analysis)
     if not analysis.adopted:
         finding("No estimate has been adopted yet.")
         with _row():
             _adoption(now)
         st.info("Adopt this one to keep it. Later ones are then compared with it, by source and by cause.")
         return
-    estimates = {each.name: each for each in (*analysis.adopted, now)}
+    estimates = {estimate.name: estimate for estimate in (*analysis.adopted, now)}
     names, row = list(estimates), _row()
     with row:
         old = estimates[_pick("From", names[:-1], names[-2], "An adopted estimate.")]
@@ -238,16 +296,16 @@ def revisions(roll_up: RollUp) -> None:
             icon=":material/delete:",
             type="tertiary",
             on_click=state.change,
-            args=(lambda own: own.replace(adopted=[each for each in own.adopted if each.name != old.name]),),
+            args=(lambda own: own.replace(adopted=[kept for kept in own.adopted if kept.name != old.name]),),
             help="Deletes the estimate under “From”. Undo brings it back.",
         )
     years = shared_years(old, new)
     with year_place:
         year = _pick("Fiscal year", years, years[0], "The year whose change is split.", 110)
     with last_place:
-        downloads.comparison(roll_up, old, new)
+        downloads.comparison(analysis, old, new)
     if measure not in results.shared_measures(old, new):
-        lacking = next(each for each in (old, new) if measure not in each.measures)
+        lacking = next(side for side in (old, new) if measure not in side.measures)
         st.info(literal(f"“{lacking.name}” has no tax, so its win is compared."), icon=":material/info:")
         measure = "win"
     drawn = results.change(Revision(old, new, year), measure, analysis.plan.layout)
@@ -255,22 +313,24 @@ def revisions(roll_up: RollUp) -> None:
     if not np.isnan(drawn.rows[-1].amounts).any():
         show(charts.revision(drawn, new.calendar.first), "revision")
     _show(drawn)
-    caption(
-        sentences.CAUSES_EXPLAINED,
-        *["The law has changed too, which shows in tax."] * (measure == "win" and old.law[:2] != new.law[:2]),
-    )
-    record = files.track_record(now, analysis)
-    tables.show_readable(record.rows, record.title)
+    is_law_hidden = measure == "win" and old.law[:2] != new.law[:2]
+    caption(sentences.CAUSES_EXPLAINED, "The law has changed too, which shows in tax." if is_law_hidden else "")
     if st.toggle("Show it as adopted", key="as adopted", help="The table of the estimate under “From”."):
         _show(results.statement(old, measure, analysis.plan.layout))
         caption(sentences.basis(old), *map(str, sentences.assumed(old, measure)))
 
 
-VIEWS: dict[str, View] = {"Estimate": table, "Tax law": tax_law, "Revisions": revisions}
+VIEWS: dict[str, View] = {
+    "Estimate": table,
+    "Tax law": tax_law,
+    "Economy": of_the_economy,
+    "Track record": record,
+    "Revisions": revisions,
+}
 
 
-def among(others: dict[str, View], roll_up: RollUp) -> dict[str, View]:
+def among(others: dict[str, View], portfolio: Portfolio) -> dict[str, View]:
     """First, unless there are so many series that their estimate would hold up the page."""
-    if not estimating.has_estimate(roll_up.portfolio):
+    if not estimating.has_estimate(portfolio.analysis):
         return others
-    return VIEWS | others if len(roll_up.portfolio.names) <= _MOST_TO_LEAD else others | VIEWS
+    return VIEWS | others if len(portfolio.names) <= _MOST_TO_LEAD else others | VIEWS

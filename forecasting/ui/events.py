@@ -6,9 +6,9 @@ from typing import get_args
 import streamlit as st
 
 from forecasting.analysis import Analysis, events
-from forecasting.analysis.edits import EventRow
+from forecasting.market.edits import EventRow
+from forecasting.overview import charts as history
 from forecasting.presenting.sentences import unobserved_summary
-from forecasting.reporting.charts import history
 from forecasting.series.events import EventKind
 from forecasting.series.periods import labels
 from forecasting.structural.disruptions import find_disruptions
@@ -50,12 +50,12 @@ class _Rows:
 
 
 def _table(analysis: Analysis, found: list[EventRow]) -> None:
-    series, own = analysis.series, events.listed(analysis.edits_of(analysis.name))
+    series, own = analysis.series, events.listed(analysis.edits_of(analysis.subject))
     known: _Rows = st.session_state.setdefault("event_rows", {}).setdefault(series.name, _Rows())
     rows = known.of(sorted([*own, *found], key=lambda event: event[2]))
 
     def write(old: Analysis, cells: Cells) -> Analysis:
-        edits, changed = old.edits_of(series.name), {}
+        edits, changed = old.edits_of(analysis.subject), {}
         for row in dict.fromkeys(row for row, _ in cells):
             event = known.held[row][-1]
             if (row, "delete") not in cells:
@@ -106,7 +106,7 @@ def view() -> None:
     show(history.history(series, methods.holdout(analysis), find_disruptions(series).events, height=300), "events")
     with st.container():
         _table(analysis, found)
-    ordinary = ", ".join(events.left_behind(analysis.edits_of(analysis.name)))
+    ordinary = ", ".join(events.left_behind(analysis.edits_of(analysis.subject)))
     caption(
         f"{_KINDS} Naming a detected event changes no number. Deleting it marks its periods as ordinary.",
         f"Ordinary too, outside your events, since you changed what was detected there: {ordinary}." * bool(ordinary),

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from forecasting.analysis import Analysis, precedents
-from forecasting.analysis.templates import placed
-from forecasting.planning.event_effect import FEWEST_BEFORE, period_of
-from forecasting.planning.question import Question
-from forecasting.planning.reusing import as_effect
-from forecasting.planning.scenario import Effect
-from forecasting.reporting.charts import history
-from forecasting.reporting.charts import measured as charts
-from forecasting.reporting.sentences.measured import measured_finding, reused_terms
-from forecasting.reporting.tables import measured as table
+from forecasting.analysis import Analysis
+from forecasting.analysis.plan import Question
+from forecasting.analysis.scenario import Effect
+from forecasting.effects import charts, questions
+from forecasting.effects import tables as table
+from forecasting.effects.event_effect import FEWEST_BEFORE, period_of
+from forecasting.effects.reusing import as_effect
+from forecasting.effects.sentences import measured_finding, reused_terms
+from forecasting.overview import charts as history
+from forecasting.scenarios.templates import placed
 from forecasting.series.periods import label, labels
 from forecasting.ui import scenarios, state, tables
 from forecasting.ui.display import beside, caption, explained, finding, literal, show
@@ -21,7 +21,9 @@ _OWN_DATE = "Something else, on a date"
 
 
 def _ask(question: Question) -> None:
-    state.change(lambda old: old.with_plan(question=question), "Changed the effect to measure")
+    state.change(
+        lambda old: old.with_plan(question=question.replace(subject=old.subject)), "Changed the effect to measure"
+    )
 
 
 def _title(question: Question) -> str:
@@ -52,7 +54,7 @@ def _dates(analysis: Analysis, question: Question) -> None:
 
     def move(start: str | None) -> None:
         if start:
-            _ask(question.replace(name="", first=start, last=question.last * bool(last and last >= start)))
+            _ask(question.replace(name="", first=start, last=question.last if last and last >= start else ""))
 
     state.bound(
         st.selectbox,
@@ -78,7 +80,7 @@ def _dates(analysis: Analysis, question: Question) -> None:
 
 
 def _controls(analysis: Analysis, question: Question) -> None:
-    if possible := precedents.possible_controls(analysis, question):
+    if possible := questions.possible_controls(analysis, question):
         state.bound(
             st.multiselect,
             "Controls",
@@ -93,8 +95,8 @@ def _controls(analysis: Analysis, question: Question) -> None:
 
 
 def _question(analysis: Analysis) -> Question | None:
-    offered = precedents.offered(analysis)
-    question = precedents.asked(analysis) or next(iter(offered), None)
+    offered = questions.offered(analysis)
+    question = questions.asked(analysis) or next(iter(offered), None)
     _occasion(analysis, question, offered)
     if not (question and question.driver):
         _dates(analysis, question or Question())
@@ -111,29 +113,31 @@ def _question(analysis: Analysis) -> Question | None:
     return question
 
 
-def _use(effect: Effect, target: str | None) -> None:
+def _use(effect: Effect, target: str | None, question: Question | None = None) -> None:
     """It shows the scenario on the series that it went to. A click that arrives twice adds it once."""
     if st.session_state.get(state.view_key()) != VIEW:
         return
+    if question:  # so that the report has what was measured, wherever the effect is used
+        _ask(question)
     if target:
-        state.update(selection=(target,))
+        state.update(selection=target)
     scenarios.include(placed(effect, state.current()))
     st.session_state[state.view_key()] = "Over time"
 
 
-def _reuse(analysis: Analysis, effect: Effect) -> None:
-    alike = [each.name for each in analysis.catalogue.alike(analysis.names[0]) if (each.name,) != analysis.names]
+def _reuse(analysis: Analysis, effect: Effect, question: Question) -> None:
+    alike = analysis.catalogue.alike(analysis.market.lead(analysis.subject))
     target = None
-    if alike:
-        help = "You can add others in the scenario, under “Timing and scope”."
-        target = st.selectbox("Use it on", alike, index=None, placeholder="The series in view", help=help)
+    if names := [series.name for series in alike if series.name != analysis.subject]:
+        help = "You can add others in the scenario, under “Applies to”."
+        target = st.selectbox("Use it on", names, index=None, placeholder="The series in view", help=help)
     st.button(
         "Use in a scenario",
         type="primary",
         icon=":material/add:",
         width="stretch",
         on_click=_use,
-        args=(effect, target),
+        args=(effect, target, question),
         help="It starts with the next period. It joins the scenario in view, or starts the first.",
     )
     caption(f"As {reused_terms(effect)}.")
@@ -166,13 +170,13 @@ def view() -> None:
             finding("Choose when something happened, to see what it cost or brought.")
             show(history.history(analysis.series, 0), "history")
         else:
-            found = precedents.answer(analysis, question)
+            found = questions.answer(analysis, question)
             finding(measured_finding(found))
             show(charts.measured(found), "measured")
             tables.show_readable(table.measured([found]).drop(columns="cause"), table.TITLE)
             caption(*found.notes, "A range is meant to hold the true effect four times in five.")
             with side:
-                _reuse(analysis, effect := as_effect(found))
+                _reuse(analysis, effect := as_effect(found), question)
     with side:
         _from_other_data(analysis, effect)
 
@@ -180,6 +184,6 @@ def view() -> None:
 def drivers() -> None:
     """What each driver in use brings."""
     analysis = state.current()
-    for question in precedents.driver_questions(analysis):
+    for question in questions.driver_questions(analysis):
         with explained():
-            caption(measured_finding(precedents.answer(analysis, question)))
+            caption(measured_finding(questions.answer(analysis, question)))

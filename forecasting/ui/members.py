@@ -1,43 +1,33 @@
-"""A total's members: waiting for their forecasts, and saying where a page does without them."""
+"""A total's sources: waiting for their forecasts, and saying where a page does without them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
-from forecasting.analysis import Analysis
-from forecasting.analysis.summing import sum_of
-from forecasting.analysis.whatif import WhatIf
+from forecasting.market.forecasts import Progress
+from forecasting.outlook.view import Outlook
 from forecasting.presenting.sentences import AS_ONE_SERIES
+from forecasting.series.units import Kind
 from forecasting.ui import state
 from forecasting.ui.display import caption
 
-_SLOW_TO_REWIND = 30  # series
-
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], object]]:
+def progress_bar(what: str = "series forecast") -> Iterator[Progress]:
     bar = st.empty()
     try:
-        yield lambda done, count: bar.progress(done / count, f"{done:,} of {count:,} series forecast")
+        yield lambda done, count: count > 2 and bar.progress(done / count, f"{done:,} of {count:,} {what}")
     finally:
         bar.empty()
 
 
-def wait_for(analysis: Analysis) -> None:
+def wait_for(outlook: Outlook, measure: Kind | None = None) -> None:
     """Under a progress bar. Leaving the page keeps those that are done."""
     with progress_bar() as progress:
-        if len(analysis.names) > 1:
-            sum_of(analysis, progress)
-
-
-def wait_for_scenarios(planned: WhatIf) -> None:
-    """One that has begun needs each series forecast again, from before it."""
-    with progress_bar() as progress:
-        for scenario in planned.analysis.plan.scenarios if len(planned.parts) >= _SLOW_TO_REWIND else ():
-            planned.without(scenario, progress)
+        outlook.projection.prepare(outlook.subject, measure, progress)
 
 
 def say_if_one_series() -> None:
-    if len(state.current().names) > 1:
+    if state.current().is_total:
         caption(AS_ONE_SERIES)

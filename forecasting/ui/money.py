@@ -1,27 +1,32 @@
-"""The What-if page's controls for hold and tax."""
-
-from contextlib import suppress
+"""The controls for hold, tax and the official forecast."""
 
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.measures import fit_of_win, hold_of, without_hold
-from forecasting.core.errors import InputError
-from forecasting.planning.scenario import BASELINE, Scenario
-from forecasting.ui import scenarios, shell, state
-from forecasting.ui.display import caption
+from forecasting.analysis.scenario import BASELINE
+from forecasting.ui import shell, state
 
 
-def hold(asked: Analysis, scenario: Scenario) -> None:
+def _with_typed_hold(analysis: Analysis, volumes: list[str], percent: float | None) -> Analysis:
+    """The volumes in view join the market's total once they have a hold."""
+    pairings = dict(analysis.pairings) | dict.fromkeys(volumes, "")
+    return analysis.with_plan(hold=percent).replace(pairings=list(pairings.items()))
+
+
+def hold(analysis: Analysis) -> None:
     """Asks for the hold where the file has none."""
-    if asked.plan.measure not in ("win", "tax") or asked.series.unit.kind != "volume":
+    market = analysis.market
+    sources = market.sources_of(analysis.subject)
+    typed = [source.name for source in sources if source.measure == "volume" and not source.hold]
+    is_volume = market.measure_of(analysis.subject) == "volume"
+    if is_volume and analysis.plan.measure not in ("win", "tax"):
         return
-    typed = bool(without_hold(asked))
     if typed:
-        state.setting(
+        state.bound(
             st.number_input,
             "Hold, %",
-            "plan.hold",
+            analysis.plan.hold,
+            lambda percent: state.change(lambda old: _with_typed_hold(old, typed, percent)),
             value=None,
             min_value=0.01,
             max_value=100.0,
@@ -29,64 +34,45 @@ def hold(asked: Analysis, scenario: Scenario) -> None:
             placeholder="Type the hold",
             help="Win as a share of volume, wherever the file has none. Past win is estimated with it too.",
         )
-    with st.expander("Hold"):
-        _hold_source(asked)
-        if typed:
-            state.setting(
-                st.number_input,
-                "Variability, points",
-                "plan.hold_deviation",
-                min_value=0.0,
-                max_value=100.0,
-                step=0.1,
-                help="The typed hold's standard deviation from period to period. It widens the ranges.",
+        if analysis.plan.hold and analysis.plan.hold < 1:
+            st.warning(
+                f"Did you mean {100 * analysis.plan.hold:g}%? A hold is typed in percent.", icon=":material/help:"
             )
-    if typed and asked.plan.hold is None:
-        return
-    state.bound(
-        st.slider,
-        "Change in hold, points",
-        scenario.hold_change,
-        lambda points: scenarios.edit(lambda old: old.replace(hold_change=points)),
-        min_value=-3.0,
-        max_value=3.0,
-        step=0.05,
-        disabled=scenario == BASELINE,
-        help="For this scenario's future periods.",
-    )
-    if not typed and not asked.hold_source(asked.name):
-        caption("Each series has its own hold, from the file.")
-    elif not typed:
-        with suppress(InputError):  # the results say why
-            found = hold_of(asked)
-            caption(
-                f"Hold has been {found.mean:.2%} ± {100 * found.deviation:.2f} points, from the file.",
-                "Ahead, it is what the win's own forecast implies." * bool(fit_of_win(asked, asked.name)),
-            )
+    if typed or (is_volume and len(sources) == 1):
+        with st.expander("Hold"):
+            if len(sources) == 1:
+                _pairing(analysis, sources[0].series_of("volume"))
+            if typed:
+                state.setting(
+                    st.number_input,
+                    "Variability, points",
+                    "plan.hold_deviation",
+                    min_value=0.0,
+                    max_value=100.0,
+                    step=0.1,
+                    help="The typed hold's standard deviation from period to period. It widens the ranges.",
+                )
 
 
-def _hold_source(analysis: Analysis) -> None:
-    def choose(source: str | None) -> None:
-        def edit(old: Analysis) -> Analysis:
-            sources = dict(old.plan.hold_sources) | {old.name: source or ""}
-            return old.with_plan(hold_sources=list(sources.items()))
+def _pairing(analysis: Analysis, volume: str) -> None:
+    def choose(name: str | None) -> None:
+        state.change(lambda old: old.replace(pairings=list((dict(old.pairings) | {volume: name or ""}).items())))
 
-        state.change(edit)
-
-    source = analysis.hold_source(analysis.name)
+    market = analysis.market
+    paired, frequency = market.register.paired(volume), market.catalogue[volume].start.freq
     names = [
-        each.name
-        for each in analysis.catalogue.dataset.series
-        if each.name == source or (each.unit.kind in ("win", "hold") and each.start.freq == analysis.series.start.freq)
+        series.name
+        for series in market.catalogue.dataset.series
+        if series.unit.kind in ("win", "hold") and series.start.freq == frequency and not market.is_total(series.name)
     ]
     state.bound(
         st.selectbox,
         "From the file",
-        source or None,
+        paired if paired in names else None,
         choose,
         options=names,
         index=None,
-        placeholder="Each series' own" if len(analysis.names) > 1 else "None: typed",
+        placeholder="None: typed",
         help="A series of this volume's win or hold. One of the same property and game is found unasked.",
     )
 
@@ -101,7 +87,7 @@ def law() -> None:
     )
 
 
-def official() -> None:
+def official(width: int | str = 200) -> None:
     def choose(name: str) -> None:
         state.change(lambda old: old.replace(plan=old.plan.with_official(name)), f"Made “{name}” official")
 
@@ -112,7 +98,7 @@ def official() -> None:
             "Official forecast",
             plan.official.name,
             choose,
-            options=[each.name for each in (BASELINE, *plan.scenarios)],
-            width=200,
-            help="What the estimate and the budget sheet follow: the baseline, or a scenario.",
+            options=[scenario.name for scenario in (BASELINE, *plan.scenarios)],
+            width=width,
+            help="What the forecast, the estimate and the budget follow: the baseline, or a scenario.",
         )

@@ -2,26 +2,26 @@
 
 import streamlit as st
 
-from forecasting.analysis.whatif import baseline
-from forecasting.planning.months import months
+from forecasting.outlook.calendar import calendar
+from forecasting.outlook.sentences import months_finding, under_its_scenario
+from forecasting.outlook.tables import by_month
+from forecasting.outlook.view import Outlook
 from forecasting.presenting.colours import colour_of
-from forecasting.reporting.sentences.months import months_finding
-from forecasting.reporting.tables import analysis as exports
-from forecasting.reporting.tables import months as rows
-from forecasting.ui import downloads, state, tables
+from forecasting.projection.months import months
+from forecasting.ui import downloads, tables
 from forecasting.ui.display import caption, finding
 
 
-def view() -> None:
-    analysis = state.current()
-    series, ledger = analysis.series, baseline(analysis)
-    shown = list(months(ledger, analysis.horizon))
-    finding(months_finding(shown, series.unit))
-    tables.show_readable(rows.totals(analysis), "Totals by month")
+def view(outlook: Outlook) -> None:
+    analysis, series = outlook.analysis, outlook.history
+    shown = list(months(outlook.ledger, analysis.horizon))
+    finding(under_its_scenario(outlook, months_finding(shown, series.unit)))
+    tables.show_readable(by_month(outlook).drop(columns="series"), "Totals by month")
     if series.frequency.name == "daily":
-        st.html(rows.calendar(ledger, shown, series.country, colour_of(analysis.method)))
-        how = "Actuals are grey, a deeper colour is a larger amount, and ● is a holiday. Point at a day for its range."
+        st.html(calendar(outlook.ledger, shown, series.country, colour_of(analysis.method)))
+        caption(
+            "Actuals are grey, a deeper colour is a larger amount, and ● is a holiday. Point at a day for its range."
+        )
     else:
-        how = "A week is taken to end on its date, and is shared evenly among its days."
-    caption(how, f"A total is n/a where one of its past {series.frequency.noun}s is missing.")
-    downloads.csv_button("Months", exports.assuming(rows.named), analysis, width="content")
+        caption("A week is taken to end on its date, and is shared evenly among its days.")
+    downloads.csv_button("Months", downloads.with_assumptions(by_month), analysis, width="content")

@@ -2,25 +2,26 @@
 
 import streamlit as st
 
-from forecasting.analysis import days, pacing
-from forecasting.reporting.charts import pace as charts
-from forecasting.reporting.sentences.budget import pace_finding
-from forecasting.reporting.tables import budget as rows
-from forecasting.ui import assumed, budgets, members, state, tables
-from forecasting.ui.display import caption, finding, show
+from forecasting.budget import charts
+from forecasting.budget.pace import pace, pace_assumptions
+from forecasting.budget.sentences import pace_finding
+from forecasting.budget.standing import monthly_budgets
+from forecasting.budget.tables import days_left
+from forecasting.outlook.sentences import under_its_scenario
+from forecasting.outlook.view import Outlook
+from forecasting.series.periods import label
+from forecasting.ui import assumed, budgets, tables
+from forecasting.ui.display import finding, show
 
 
-def this_month() -> None:
-    analysis = state.current()
-    members.wait_for(days.in_days(analysis))
-    pace = pacing.pace(analysis)
-    budget = pacing.month_budget(analysis, pace)
-    finding(pace_finding(pace, budget))
-    assumed.show(pacing.pace_assumptions(analysis, pace))
+def this_month(outlook: Outlook) -> None:
+    analysis, subject = outlook.analysis, outlook.subject
+    found = pace(analysis, subject)
+    budget = monthly_budgets(analysis, subject).get(label(found.month))
+    finding(under_its_scenario(outlook, pace_finding(found, budget)))
+    assumed.show(pace_assumptions(analysis, subject, found))
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        budgets.typed_month(pace.month)
+        budgets.typed_month(found.month)
         budgets.from_file()
-    show(charts.month(pace, budget), "pace")
-    tables.show_readable(rows.days_left(pace, budget), "The days left")
-    if analysis.series.frequency.name != "daily" and not len(pace.actual):
-        caption("Until this month has a day's figure, the other views forecast it whole, and so can differ.")
+    show(charts.month(found, budget), "pace")
+    tables.show_readable(days_left(found, budget), "The days left")

@@ -1,15 +1,18 @@
-"""The sidebar's choice of what to work on."""
+"""The sidebar's choice of what to work on: any total, property or series of the market's tree."""
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
 import streamlit as st
 
-from forecasting.analysis import choosing
+from forecasting.analysis import Analysis
+from forecasting.market import tree
+from forecasting.market.totals import Subject, Total
 from forecasting.ui import state
 
 _FITS = 18  # characters, in the sidebar's width
-_EVERY = "\0"  # stands for all properties, and is no property's name
+_choices = lru_cache(maxsize=4)(tree.choices)
 
 
 def _shared_words(titles: list[str]) -> int:
@@ -19,55 +22,59 @@ def _shared_words(titles: list[str]) -> int:
     return first.rfind(" ", 0, alike)
 
 
-def told_apart(titles: Mapping[str, str]) -> dict[str, str]:
-    """Long titles that begin alike are cut to show where they differ. Any that still look alike are numbered."""
+def told_apart(titles: Mapping[Subject, str]) -> dict[str, Subject]:
+    """By title. Long ones that begin alike are cut to show where they differ, and any still alike are numbered."""
     starts: dict[str, list[str]] = {}
     for title in titles.values():
         starts.setdefault(title[:_FITS], []).append(title)
     shared = {start: _shared_words(alike) for start, alike in starts.items() if len(set(alike)) > 1}
     shown, uses = {}, Counter[str]()
-    for option, title in titles.items():
-        if (cut := shared.get(title[:_FITS], 0)) > _FITS // 3:
-            title = f"{title[: _FITS // 3].rstrip()}…{title[cut:]}"
+    for subject, title in titles.items():
+        if (cut := shared.get(title[:_FITS], 0)) > _FITS + 6:
+            title = f"{title[: _FITS // 2].rstrip()}…{title[cut:]}"
         uses[title] += 1
-        shown[option] = title if uses[title] == 1 else f"{title} ({uses[title]})"
+        shown[title if uses[title] == 1 else f"{title} ({uses[title]})"] = subject
     return shown
+
+
+def subjects(analysis: Analysis, *also: Subject) -> dict[str, Subject]:
+    """All that can be chosen, by title, with any others that are in use."""
+    market, titles = analysis.market, _choices(analysis.market)
+    return told_apart({**{subject: market.title_of(subject) for subject in also if subject not in titles}, **titles})
+
+
+def choose(subject: Subject) -> None:
+    state.change(lambda old: old.replace(selection=None if subject == old.market.default else subject))
 
 
 def picker() -> None:
     analysis = state.current()
-    catalogue, first = analysis.catalogue, analysis.names[0]
-    own, every = catalogue[first].keys.property, choosing.is_every_property(analysis)
-    if len(catalogue.by_property) > 1:
-        titles = {_EVERY: "All properties"} if choosing.across_properties(analysis, first) else {}
-        titles = told_apart(titles | {name: name or "No property" for name in catalogue.by_property})
+    options = subjects(analysis, analysis.subject)
+    if len(options) > 1:
         state.bound(
             st.selectbox,
-            "Property",
-            _EVERY if every else own,
-            lambda name: state.change(lambda old: choosing.with_property(old, None if name == _EVERY else name)),
-            options=list(titles),
-            format_func=titles.get,
-            help="Whose figures to work on. Properties are set on Data, under “Keys”.",
+            "Showing",
+            next(title for title, subject in options.items() if subject == analysis.subject),
+            lambda title: choose(options[title]),
+            options=list(options),
+            help="A total, a property or one of its series. Type to search. Correct the tree on Data, under “Sources”.",
         )
-    if len(measures := told_apart(choosing.measure_titles(catalogue.by_property[own]))) > 1:
-        state.bound(
-            st.selectbox,
-            "Measure and game",
-            first,
-            lambda name: state.change(lambda old: choosing.with_measure(old, name)),
-            options=list(measures),
-            format_func=measures.get,
-            help="Which of the property's series to work on.",
-        )
-    if not every and (others := [*analysis.names[1:], *choosing.addable(analysis)]):
+
+
+def own_total() -> None:
+    """Adds other series to the one in view."""
+    analysis = state.current()
+    subject = analysis.subject
+    if isinstance(subject, Total) and not subject.picked:
+        return
+    picked = [subject] if isinstance(subject, str) else list(filter(analysis.market.has, subject.picked))
+    options = [*picked, *tree.addable_to(analysis.market, subject)]
+    if len(options) > 1:
         state.bound(
             st.multiselect,
-            "Add to it",
-            list(analysis.names[1:]),
-            lambda names: state.change(lambda old: old.replace(selection=(old.names[0], *names))),
-            options=others,
-            format_func=told_apart({name: name for name in others}).get,
-            placeholder="Nothing",
-            help="Series of the same measure, to forecast their total.",
+            "A total of your own",
+            picked,
+            lambda names: state.update(selection=names),
+            options=options,
+            help="Pick more series of the same measure, to forecast their total.",
         )

@@ -1,24 +1,22 @@
-"""The Portfolio page's sections."""
+"""The portfolio's views: each series, and their totals."""
 
 from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
+from forecasting.budget.tables import against_budget
 from forecasting.core.errors import InputError
-from forecasting.planning.ledger import Begun
+from forecasting.outlook.sentences import fiscal_finding
+from forecasting.overview.tables import sparkline
+from forecasting.portfolio import charts
+from forecasting.portfolio import tables as results
 from forecasting.portfolio.background import Background
-from forecasting.portfolio.portfolio import TOTAL, RollUp
+from forecasting.portfolio.portfolio import Portfolio
 from forecasting.presenting import forecast_chart
 from forecasting.presenting.columns import column_title, units_of
-from forecasting.reporting.charts import planning as planning_charts
-from forecasting.reporting.charts import portfolio as charts
-from forecasting.reporting.sentences.planning import outlook_finding
-from forecasting.reporting.tables import planning
-from forecasting.reporting.tables import portfolio as results
-from forecasting.reporting.tables.overview import sparkline
 from forecasting.series.units import magnitude
-from forecasting.ui import shell, state, tables, whatif
+from forecasting.ui import shell, state, tables
 from forecasting.ui.display import caption, explained, show
 
 
@@ -26,8 +24,8 @@ def background() -> Background:
     return st.session_state.setdefault("background", Background())
 
 
-def choice(roll_up: RollUp) -> None:
-    analysis, names = state.current(), roll_up.portfolio.names
+def choice(portfolio: Portfolio) -> None:
+    analysis, names = state.current(), portfolio.names
     menu = st.popover(
         "Series and groups",
         icon=":material/checklist:",
@@ -42,22 +40,22 @@ def choice(roll_up: RollUp) -> None:
             st.multiselect,
             "Series to forecast",
             "portfolio.series",
-            list(analysis.present(analysis.portfolio.series)),
-            options=list(analysis.dataset),
+            list(filter(analysis.market.has, analysis.portfolio.series)),
+            options=list(analysis.catalogue.dataset),
             width=420,
-            placeholder=f"All {len(names):,} like the current one",
+            placeholder=f"All {len(names):,}",
             help="They are added up, so choose series of one measure.",
         )
         st.page_link(
             shell.page("data"),
-            label="Put series in groups, under “Keys” on Data",
+            label="Put series in groups, under “Sources” on Data",
             icon=":material/arrow_forward:",
-            query_params={"data_view": "Keys"},
+            query_params={"data_view": "Sources"},
         )
 
 
-def _progress(roll_up: RollUp) -> None:
-    done, count, paused = len(roll_up.outcomes), len(roll_up.portfolio.names), background().paused
+def _progress(portfolio: Portfolio) -> None:
+    done, count, paused = len(portfolio.records) + len(portfolio.failures), len(portfolio.names), background().paused
     with st.container(horizontal=True, vertical_alignment="center"):
         st.progress(done / count, f"{done:,} of {count:,} forecast")
         st.button(
@@ -67,7 +65,7 @@ def _progress(roll_up: RollUp) -> None:
             args=(background(), "paused", not paused),
             help="What is finished is kept.",
         )
-    table(roll_up)
+    table(portfolio)
 
 
 def unfinished() -> None:
@@ -76,24 +74,25 @@ def unfinished() -> None:
 
     @st.fragment(run_every=None if paused else 0.5)
     def watch() -> None:
-        roll_up = background().roll_up(state.current())
-        if roll_up.finished or background().paused != paused:
+        portfolio = background().portfolio(state.current())
+        if portfolio.is_finished or background().paused != paused:
             st.rerun()
         with explained():
-            _progress(roll_up)
+            _progress(portfolio)
 
     watch()
 
 
-def table(roll_up: RollUp) -> None:
-    summary = results.summary(roll_up).copy()
-    members = [roll_up.portfolio.alone[name].series for name in summary.series]
+def table(portfolio: Portfolio) -> None:
+    summary = results.summary(portfolio).copy()
+    market = portfolio.analysis.market
     units = units_of(summary)
     amounts = summary.next_year * [unit.scale for unit in summary.pop("unit")]
     size, suffix = magnitude(amounts.abs().median() / 10)
     summary["next_year"] = amounts / size
-    summary["shape"] = [sparkline(series) for series in members]  # last, so that a small screen still shows the flags
-    unit = " or ".join(dict.fromkeys(each.prefix + suffix + each.suffix for each in units))
+    # The shapes come last, so that a small screen still shows the flags.
+    summary["shape"] = [sparkline(market.catalogue[name]) if market.has(name) else [] for name in summary.series]
+    unit = " or ".join(dict.fromkeys(own.prefix + suffix + own.suffix for own in units))
     what = column_title("next_year", *units)
     columns: dict[str, Any] = {name: column_title(name) for name in summary} | {
         "shape": st.column_config.LineChartColumn("History", color="blue", width=80),
@@ -113,7 +112,7 @@ def table(roll_up: RollUp) -> None:
         column_config=columns,
         on_select="rerun",
         selection_mode="single-row",
-        key=f"members {roll_up.finished}",  # a grid keeps the column widths that it first had
+        key=f"members {portfolio.is_finished}",  # a grid keeps the column widths that it first had
         placeholder="",
         height="content" if len(summary) < 15 else 530,
         alt="Each series' forecast, record and flags",
@@ -123,38 +122,28 @@ def table(roll_up: RollUp) -> None:
         "Naive is seasonal naive's. Click a heading to sort, or tick a row to open that series."
     )
     with suppress(InputError):
-        if roll_up.finished:
-            tables.show_readable(results.sums(roll_up), "The next year's totals")
+        if portfolio.is_finished:
+            tables.show_readable(results.sums(portfolio), "The next year's totals")
     for row in picked.selection.rows:
-        state.update(selection=(summary.series[row],))
+        state.update(selection=summary.series[row])
         st.switch_page(shell.page("forecast"))
 
 
-def each_series(roll_up: RollUp) -> None:
-    table(roll_up)
-    if roll_up.members:
-        show(charts.small_multiples(roll_up), "multiples")
-    if len(roll_up.members) > charts.MOST_PANELS:
+def each_series(portfolio: Portfolio) -> None:
+    table(portfolio)
+    if portfolio.records:
+        show(charts.small_multiples(portfolio), "multiples")
+    if len(portfolio.records) > charts.MOST_PANELS:
         caption(f"The {charts.MOST_PANELS} largest series.")
 
 
-def totals(roll_up: RollUp) -> None:
-    analysis, total = roll_up.portfolio.analysis, roll_up.totals[TOTAL]
-    if analysis.plan.scenarios:
-        show(planning_charts.scenarios(roll_up.scenarios), "total")
-    else:
-        show(forecast_chart.outlook(total.history, analysis.method, total.forecast, height=330), "total")
-    if has_begun := isinstance(next(iter(roll_up.scenarios.values())), Begun):
-        caption("A scenario has begun, so the baseline is what would have happened without it.")
-    else:
-        caption(f"{outlook_finding(total, roll_up.plan)} Its range allows for how the properties move together.")
+def totals(portfolio: Portfolio) -> None:
+    outlook, total, start = portfolio.outlook, portfolio.sums[0], portfolio.analysis.plan.fiscal_start
+    show(forecast_chart.outlook(total.history, portfolio.analysis.method, total.forecast, height=330), "total")
+    budgets = outlook.budgets if total.history.unit.kind == outlook.measures[0] else {}
+    caption(fiscal_finding(total, start, budgets), "Its range allows for how the properties move together.")
     if total.history.unit.kind not in ("win", "tax"):  # the estimate has those
-        tables.show_readable(results.outlook(roll_up, members=False), "Fiscal totals of the portfolio and its groups")
-    if not has_begun:
-        tables.show_readable(planning.budgets(total, roll_up.plan), "The total against its budget")
-    if analysis.plan.scenarios:
-        tables.show_readable(results.scenarios(roll_up), "Each scenario's totals for the portfolio")
-    for scenario in analysis.plan.scenarios:
-        whatif.new_properties_table(roll_up.what_ifs[TOTAL], scenario)
-    if len(roll_up.counted) > 1:
-        show(charts.shares(roll_up), "shares")
+        tables.show_readable(results.outlook(portfolio, with_series=False), "Fiscal totals of the whole and its groups")
+    tables.show_readable(against_budget(total, budgets, start), "The total against its budget")
+    if len(portfolio.names) > 1:
+        show(charts.shares(portfolio), "shares")

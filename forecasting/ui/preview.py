@@ -1,22 +1,22 @@
 """Shows what new files would do to the data at hand, and applies them only when told to."""
 
-from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 
 import streamlit as st
 
-from forecasting.analysis import Analysis, issuing
-from forecasting.analysis.parallel import run_all
+from forecasting.analysis import Analysis
 from forecasting.analysis.records import Issued, Role
-from forecasting.analysis.updating import Update
 from forecasting.core.errors import InputError
+from forecasting.outlook.view import Outlook
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
-from forecasting.reporting.sentences.updating import update_finding
-from forecasting.reporting.tables import updating as changes
-from forecasting.ui import members, state, tables
+from forecasting.ui import state, tables
 from forecasting.ui.display import caption, finding, literal
+from forecasting.updates import issuing
+from forecasting.updates import tables as changes
+from forecasting.updates.sentences import update_finding
+from forecasting.updates.updating import Update
 
 _TALLEST, _ROWS_THAT_FIT = 300, 7  # pixels, and what they hold
 
@@ -76,27 +76,30 @@ def finish_accepted() -> None:
         return
     finding("Putting the forecasts on record, so that the new figures can check them.")
     bar = st.progress(0.0, "Starting…")
-    jobs = list(issuing.due(arrival.update))
+    due = issuing.due(arrival.update)
 
-    def record(count: int) -> None:
-        if left := jobs[len(arrival.forecasts) : count]:
-            with closing(run_all(issuing.issue, left)) as results:
-                for result in results:
-                    arrival.forecasts.append(result)
-                    done = len(arrival.forecasts)
-                    bar.progress(done / len(jobs), f"{done:,} of {len(jobs):,} series")
+    def record(outlooks: list[Outlook]) -> None:
+        stage = due[0].projection.own
+        sources = [source for outlook in outlooks for source in stage.market.sources_of(outlook.subject)]
+        stage.forecasts.prepare(
+            stage.series_behind(sources, "volume" if len(outlooks) > 1 else stage.market.measure_of(due[0].subject)),
+            lambda done, count: bar.progress(done / count, f"{done:,} of {count:,} series"),
+        )
+        for outlook in outlooks[len(arrival.forecasts) :]:
+            try:
+                arrival.forecasts.append(issuing.issue(outlook))
+            except InputError as error:
+                arrival.forecasts.append(error)
 
-    if jobs:
-        with suppress(InputError):
-            members.wait_for(jobs[0])
-    record(1)  # the selected one is never skipped
-    if len(jobs) > 1:
+    if due:
+        record(due[:1])  # the one in view is never skipped
+    if len(due) > 1:
         st.button(
             "Skip the rest",
             on_click=_apply,
-            help="Add the file now. Series that have not been reached will have no earlier forecast for this update.",
+            help="Add the file now. The other series will have no earlier forecast for this update.",
         )
-    record(len(jobs))
+        record(due)
     _apply()
     st.rerun()
 

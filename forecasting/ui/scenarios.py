@@ -7,12 +7,12 @@ from typing import Any
 
 import streamlit as st
 
-from forecasting.analysis import Analysis, results
-from forecasting.analysis.templates import next_day, offered, started
-from forecasting.analysis.whatif import WhatIf
+from forecasting.analysis import Analysis
+from forecasting.analysis.scenario import BASELINE, AnyChange, Scenario
 from forecasting.core.errors import InputError
-from forecasting.planning.scenario import BASELINE, Effect, Opening, Scenario
+from forecasting.outlook.view import Outlook
 from forecasting.reading.typed import spelt
+from forecasting.scenarios.templates import offered, started
 from forecasting.series.periods import labels
 from forecasting.ui import effects, state
 from forecasting.ui.editing import figures
@@ -23,51 +23,51 @@ def _position(key: str, items: Sequence[Any]) -> int:
     return min(st.session_state.get(key, 0), len(items) - 1)
 
 
-def _edited(analysis: Analysis, at: int, how: Callable[[Scenario], Scenario]) -> Analysis:
+def in_view(analysis: Analysis) -> Scenario:
+    """The scenario that is being edited, or the baseline while there is none."""
     every = analysis.plan.scenarios
-    return analysis.with_plan(scenarios=[how(each) if number == at else each for number, each in enumerate(every)])
+    return every[_position("scenario_at", every)] if every else BASELINE
+
+
+def _edited(analysis: Analysis, name: str, how: Callable[[Scenario], Scenario]) -> Analysis:
+    plan = analysis.plan
+    return analysis.replace(plan=plan.with_scenario(name, how(plan.scenario_named(name))))
 
 
 def edit(how: Callable[[Scenario], Scenario]) -> None:
-    """Of the scenario in view. A change in hold starts with the period that is next when it is made."""
-
-    def dated(old: Scenario) -> Scenario:
-        new = how(old)
-        if new.hold_change == old.hold_change:
-            return new
-        return new.replace(hold_start=(new.hold_start or next_day(state.current().series)) if new.hold_change else None)
-
-    state.change(lambda old: _edited(old, _position("scenario_at", old.plan.scenarios), dated))
+    """Of the scenario in view."""
+    name = in_view(state.current()).name
+    state.change(lambda old: _edited(old, name, how))
 
 
 # A button names the scenario that it adds or deletes, so a click that arrives twice acts once.
 def _add(scenario: Scenario) -> None:
-    if scenario.name not in [each.name for each in state.current().plan.scenarios]:
+    if scenario.name not in [other.name for other in state.current().plan.scenarios]:
         state.change(lambda old: old.with_plan(scenarios=[*old.plan.scenarios, scenario]))
         st.session_state.scenario_at = len(state.current().plan.scenarios) - 1
 
 
 def _delete(name: str) -> None:
-    state.change(lambda old: old.with_plan(scenarios=[each for each in old.plan.scenarios if each.name != name]))
+    state.change(lambda old: old.with_plan(scenarios=[other for other in old.plan.scenarios if other.name != name]))
     st.session_state.scenario_at = max(0, _position("scenario_at", state.current().plan.scenarios))
 
 
-def include(change: Effect | Opening) -> None:
+def include(change: AnyChange) -> None:
     """For callbacks: adds it to the scenario in view or, while there is none, starts one with it."""
-    if every := state.current().plan.scenarios:
+    if state.current().plan.scenarios:
         edit(lambda old: old.with_effect(change))
-        is_last = isinstance(change, Opening)
-        st.session_state.effect_at = 10**6 if is_last else len(every[_position("scenario_at", every)].effects)
+        changes = in_view(state.current()).changes
+        st.session_state.effect_at = max((at for at, other in enumerate(changes) if other == change), default=0)
     else:
         _start(change)
 
 
-def _start(change: Effect | Opening) -> None:
+def _start(change: AnyChange) -> None:
     _add(Scenario(name=change.name).with_effect(change))
 
 
 def _new_button(analysis: Analysis, **options: Any) -> None:
-    names = [each.name for each in analysis.plan.scenarios]
+    names = [scenario.name for scenario in analysis.plan.scenarios]
     new = Scenario(name=next(name for number in count(1) if (name := f"Scenario {number}") not in names))
     st.button(
         "New scenario", icon=":material/add:", on_click=_add, args=(new,), help="Start one with no effects.", **options
@@ -88,7 +88,7 @@ def _templates(analysis: Analysis) -> None:
         _new_button(analysis, width="stretch", type="tertiary")
 
 
-def _pick(label: str, key: str, items: Sequence[Scenario | Effect | Opening], help: str) -> int:
+def _pick(label: str, key: str, items: Sequence[Scenario | AnyChange], help: str) -> int:
     names = [item.name for item in items]
     names = names if len(set(names)) == len(names) else [f"{number}. {name}" for number, name in enumerate(names, 1)]
     at = _position(key, items)
@@ -146,27 +146,29 @@ def editor(analysis: Analysis) -> Scenario:
     return scenario
 
 
-def overrides(planned: WhatIf, scenario: Scenario) -> None:
-    series, point = results.history(planned.analysis), planned.without(scenario).base.point
-    kind, at = series.unit.kind, planned.analysis.plan.scenarios.index(scenario)
+def overrides(outlook: Outlook) -> None:
+    scenario, subject, series = outlook.projection.scenario, outlook.subject, outlook.history
+    kind, point = series.unit.kind, outlook.projection.without.ledger(subject).point
     # A column's id is its driver's name, as an override has it: empty for the series itself.
-    targets = {"": figures(f"Your {kind}", series)} | {each.name: figures(each.name, each) for each in series.drivers}
-    typed = {(each.period, each.driver): each.value for each in scenario.overrides if each.series == series.name}
+    targets = {"": figures(f"Your {kind}", series)} | {
+        driver.name: figures(driver.name, driver) for driver in series.drivers
+    }
+    typed = {(own.period, own.driver): own.value for own in scenario.overrides if own.series == subject}
 
     def overridden(cells: Cells, old: Scenario) -> Scenario:
         for (period, driver), value in cells.items():
             if value and value < 0 and not driver and series.is_positive:
                 raise InputError(f"{series.name} is never negative. Type the period's whole {kind}, not its change.")
-            old = old.with_override(series.name, period, value, driver)
+            old = old.with_override(subject, period, value, driver)
         return old
 
     baseline = zip(labels(series.future(len(point))), point.round(2 if point.max() < 1e4 else 0), strict=True)
     st.caption(
         f"Type a period's {kind}, or a driver's value, to use it in this scenario. "
         + (
-            "One that is typed on a total changes none of its members."
-            if len(planned.analysis.names) > 1
-            else "It also moves this scenario for every total that holds this series, and for the portfolio."
+            "One that is typed on a total is shared among its sources, in proportion."
+            if outlook.analysis.is_total
+            else "It also moves every total that holds this series."
         )
     )
     grid(
@@ -176,7 +178,7 @@ def overrides(planned: WhatIf, scenario: Scenario) -> None:
             period: (period, spelt(usual), *(spelt(typed.get((period, driver))) for driver in targets))
             for period, usual in baseline
         },
-        lambda old, cells: _edited(old, at, partial(overridden, cells)),
+        lambda old, cells: _edited(old, scenario.name, partial(overridden, cells)),
         (series.name, scenario.name, list(targets)),
         typed,
         height=8,

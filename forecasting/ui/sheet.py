@@ -1,14 +1,17 @@
 """The Forecast page's budget sheet, on which hold is typed."""
 
+from dataclasses import replace
+
 import numpy as np
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.budgeting import Budgeting, with_typed_hold
-from forecasting.planning.hold import typed_hold
-from forecasting.planning.sheet import Sheet
-from forecasting.reporting.sentences.budget import sheet_finding, sheet_notes
-from forecasting.reporting.tables import budget as rows
+from forecasting.budget import tables as rows
+from forecasting.budget.drafting import Draft, with_typed_hold
+from forecasting.budget.sentences import sheet_finding, sheet_notes
+from forecasting.budget.sheet import Sheet
+from forecasting.outlook.view import Outlook
+from forecasting.reading.typed import typed_hold
 from forecasting.series.periods import labels
 from forecasting.ui import assumed, downloads, members, money, state, tables
 from forecasting.ui.display import caption, finding
@@ -26,19 +29,22 @@ def _grid(sheet: Sheet) -> None:
         for month, title in zip(months, titles, strict=False)
     }
     columns |= {title: Column(title, kind="figure", width=_YEAR_WIDTH) for title in titles[len(months) :]}
-    shown = {f"{row.kind} {row.line.key if row.line else ''}": row for row in rows.rows(sheet)}
+    shown = {f"{row.kind} {row.line.source if row.line else ''}": row for row in rows.rows(sheet)}
     holds = {name: row.line for name, row in shown.items() if row.kind == "hold" and row.line}
     unlocked = {(name, month) for name, line in holds.items() for month in np.array(months)[~line.is_actual].tolist()}
 
     def write(old: Analysis, cells: Cells) -> Analysis:
         for name, month in unlocked & cells.keys():
-            old = with_typed_hold(old, holds[name].key, month, cells[name, month])
+            old = with_typed_hold(old, holds[name].source, month, cells[name, month])
         return old
 
     grid(
         "Budget sheet",
         columns,
-        {name: [row.title + ", %" * (name in holds), *rows.written(sheet, row)] for name, row in shown.items()},
+        {
+            name: [f"{row.title}, %" if name in holds else row.title, *rows.written(sheet, row)]
+            for name, row in shown.items()
+        },
         write,
         scope=(*shown, sheet.months[0]),
         typed=[(name, months[at]) for name, line in holds.items() for at in np.flatnonzero(np.isfinite(line.typed))],
@@ -49,15 +55,15 @@ def _grid(sheet: Sheet) -> None:
     )
 
 
-def _controls(budgeting: Budgeting) -> None:
-    analysis, sheet, is_adopted = budgeting.analysis, budgeting.sheet, budgeting.is_adopted
+def _controls(draft: Draft) -> None:
+    analysis, sheet, is_adopted = draft.analysis, draft.sheet, draft.is_adopted
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         state.setting(
             st.selectbox,
             "Fiscal year",
             "plan.budget_year",
             sheet.fiscal_year,
-            options=budgeting.years,
+            options=draft.years,
             format_func="FY{}".format,
             width=130,
             help="The month that it starts in is set under “Fiscal outlook”.",
@@ -69,29 +75,24 @@ def _controls(budgeting: Budgeting) -> None:
             icon=":material/check:",
             disabled=bool(sheet.without_hold) or is_adopted,
             on_click=state.change,
-            args=(lambda old: Budgeting(old).adopted(), f"Adopted the {sheet.label} budget"),
+            args=(lambda old: Draft(old).adopted(), f"Adopted the {sheet.label} budget"),
             help="Keeps each row as it stands, to set later actuals against. A month that is over keeps its budget.",
         )
-        if budgeting.forecasts.can_reconcile:
-            state.setting(
-                st.toggle,
-                "Reconcile",
-                "plan.reconcile_sheet",
-                help="On, the total is the total's own forecast, as on the other pages. Off, it is the rows' sum.",
-            )
         st.space("stretch")
         downloads.report(analysis, width="content")
         downloads.workbook(analysis, width="content")
 
 
-def view() -> None:
-    with members.progress_bar() as progress:
-        budgeting = Budgeting(state.current(), progress)
-        sheet = budgeting.sheet
+def view(outlook: Outlook) -> None:
+    draft = Draft(outlook.analysis)
+    members.wait_for(replace(outlook, subject=draft.subject), "volume")
+    sheet = draft.sheet
     finding(sheet_finding(sheet))
-    _controls(budgeting)
+    _controls(draft)
     _grid(sheet)
-    caption(*sheet_notes(sheet), "Type over a hold to change it." * any(line.has_volume for line in sheet.lines))
-    assumed.show(budgeting.assumptions)
+    caption(
+        *sheet_notes(sheet), "Type over a hold to change it." if any(line.has_volume for line in sheet.lines) else ""
+    )
+    assumed.show(draft.assumptions)
     tables.show_readable(rows.variance(sheet, ["game"]), "Variance to date, by game", totals=1)
     tables.show_readable(rows.variance(sheet, ["month"]), "Variance by month", totals=1)

@@ -8,16 +8,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from forecasting.analysis import updating
 from forecasting.analysis.records import Role
 from forecasting.core.errors import InputError
+from forecasting.overview.tables import overview
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.sources.progress import watched
-from forecasting.reporting.tables.overview import overview
 from forecasting.saving import file
 from forecasting.ui import analyses, cells, preview, state
 from forecasting.ui.display import literal
+from forecasting.updates import updating
 
 _ORDERS = {None: "Automatic", True: "Day first", False: "Month first"}
 _MARKS = {None: "Automatic", ".": "Point: 1,234.5", ",": "Comma: 1.234,5"}
@@ -230,7 +230,7 @@ def what_was_read() -> None:
 
     def choose() -> None:
         if rows := st.session_state[key].selection.rows:
-            state.update(selection=(found.Series.iloc[rows[0]],))
+            state.update(selection=found.Series.iloc[rows[0]])
 
     st.dataframe(
         found,

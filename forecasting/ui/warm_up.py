@@ -1,7 +1,8 @@
 """Imports the heavy libraries and compiles both kernels, which Numba then keeps on disk."""
 
-from forecasting.analysis import Analysis, results
+from forecasting.analysis import Analysis
 from forecasting.identification.suggest import suggest
+from forecasting.outlook.view import Outlook
 from forecasting.reading.samples import SAMPLES
 from forecasting.study import results as study_results
 
@@ -9,7 +10,7 @@ from forecasting.study import results as study_results
 def warm_up() -> None:
     """By doing the work that the first sample's pages need, which is then remembered too."""
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
-    results.forecast(analysis).assumptions  # noqa: B018
+    Outlook.of(analysis).assumptions()
     suggest(analysis.series)
     study_results.comparison(analysis).table_of(analysis.method)
 

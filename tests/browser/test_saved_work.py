@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from forecasting.analysis.samples import open_sample
-from forecasting.planning.scenario import Scenario
+from forecasting.analysis.scenario import Scenario
 from forecasting.saving import file
 from forecasting.saving.access import new_token
 from forecasting.saving.shelf import Shelf

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from forecasting import read
-from forecasting.analysis.updating import opened, proposed
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file
+from forecasting.updates.updating import opened, proposed
 from tests.made_up import seasonal_values
 from tests.reading.files import load, text_file
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from forecasting import read
-from forecasting.analysis.updating import opened, proposed
 from forecasting.reading.options import ReadOptions
+from forecasting.updates.updating import opened, proposed
 from tests.reading.files import load, text_file, values
 from tests.reading.test_reports import spans
 

@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from forecasting import InputError, reading
-from forecasting.analysis.updating import opened, proposed
 from forecasting.reading.options import ReadOptions
+from forecasting.updates.updating import opened, proposed
 from tests.reading.files import load, notes, text_file, values, xlsx
 from tests.reading.test_names import REPORTS, report
 

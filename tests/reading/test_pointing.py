@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from forecasting import InputError
-from forecasting.analysis.updating import opened, proposed, reread
 from forecasting.reading import examine
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pointing import pointed, pointed_date
 from forecasting.saving import file
+from forecasting.updates.updating import opened, proposed, reread
 from tests.command import floorcast
 from tests.reading.files import load, notes, pdf, text_file, values, xlsx
 

@@ -17,8 +17,8 @@ from forecasting import InputError
 from forecasting.analysis import Analysis
 from forecasting.analysis.records import Upload
 from forecasting.analysis.samples import open_sample
+from forecasting.analysis.scenario import Scenario
 from forecasting.analysis.settings import STUDY
-from forecasting.planning.scenario import Scenario
 from forecasting.saving import file, history
 from forecasting.saving.changes import described
 from forecasting.saving.shelf import Shelf

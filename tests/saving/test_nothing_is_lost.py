@@ -12,14 +12,14 @@ from hypothesis import strategies as some
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from forecasting import InputError
-from forecasting.analysis import issuing, updating
 from forecasting.analysis.records import Role
 from forecasting.analysis.samples import open_sample
+from forecasting.analysis.scenario import Scenario
 from forecasting.analysis.settings import STUDY
-from forecasting.planning.scenario import Scenario
 from forecasting.reading.options import ReadOptions
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
+from forecasting.updates import issuing, updating
 
 PLACES = some.integers(0, 50)  # in a list of any length
 

@@ -1,0 +1,1 @@
+"""Budgets: entering them, the sheet by game, its variance, and the month in progress."""

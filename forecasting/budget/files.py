@@ -1,0 +1,112 @@
+"""Budgets from a file, and what they would do to the plan. Amounts are in their series' scale."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.plan import Plan
+from forecasting.budget.standing import account_of
+from forecasting.core.errors import InputError
+from forecasting.reading import File, read_files
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.rollup import to_months
+from forecasting.series import Series
+from forecasting.series.dataset import Dataset
+from forecasting.series.fiscal import fiscal_quarters, fiscal_year_of, year_start
+from forecasting.series.keys import folded
+from forecasting.series.periods import labels
+
+
+def checked(amount: float, series: Series, may_be_shut: bool = False) -> float:
+    if (amount < 0 if may_be_shut else amount <= 0) and not (series.values < 0).any():
+        least = "0 or more" if may_be_shut else "more than 0"
+        raise InputError(f"A budget for {series.name} must be {least}, not {series.unit.format(amount)}.")
+    return amount
+
+
+def budget_series(file: Dataset, series: Series) -> Series:
+    """The file's only one, or else the one that shares the most with the series, or else the one that is a budget."""
+    candidates = list(file.series)
+    for fits in (
+        lambda other: folded(other.name) == folded(series.name),
+        lambda other: folded(other.keys.property) == folded(series.keys.property),
+        lambda other: other.keys.role == "derived",
+        lambda other: (other.keys.game, other.unit.kind) == (series.keys.game, series.unit.kind),
+    ):
+        candidates = list(filter(fits, candidates)) or candidates
+    if len(candidates) > 1:
+        raise InputError(f"The file has several series. Name the budget's column “Budget” or “{series.name}”.")
+    return candidates[0]
+
+
+def read_budget(file: File, series: Series) -> Series:
+    """A lone date does not show whether its amount is a month's or a year's, so the size does."""
+    budget = budget_series(read_files([file], ReadOptions(), "M"), series)
+    if len(budget) > 1:
+        return budget
+    usual_year = np.nanmean(np.abs(series.values[-series.frequency.per_year :])) * series.frequency.per_year
+    if series.unit.adds_up and abs(_in_scale(budget, series)[0]) < usual_year / np.sqrt(12):
+        return budget
+    return budget_series(read_files([file], ReadOptions(), "Y"), series)
+
+
+def other_owner(budget: Series, series: Series, known: Collection[str]) -> str:
+    """The property that a budget names, if that is not the series' own. A file about one property may not name it."""
+    owner, own = budget.keys.property, series.keys.property
+    is_own = folded(owner) in (folded(own), folded(series.name))
+    return "" if is_own or not any(known) else owner
+
+
+def _in_scale(budget: Series, series: Series) -> np.ndarray:
+    if budget.unit.kind in ("hold", "rate") and series.unit.kind not in ("hold", "rate"):
+        raise InputError(f"“{budget.name}” holds percentages. A budget is a whole amount.")
+    return budget.values * (1 if budget.unit.scale == 1 else budget.unit.scale / series.unit.scale)
+
+
+def budgets_in(budget: Series, series: Series, fiscal_start: int) -> dict[int, float]:
+    """By fiscal year, from yearly amounts or from whole fiscal years of shorter periods."""
+    years = fiscal_quarters(budget.start - 1, len(budget) + 2, year_start(budget, fiscal_start)) // 4
+    values = _in_scale(budget, series)
+    amounts = {year: series.unit.combined(values[years[1:-1] == year]) for year in range(years[0] + 1, years[-1])}
+    if found := {year: checked(float(amount), series) for year, amount in amounts.items() if not np.isnan(amount)}:
+        return found
+    raise InputError("The budget covers no whole fiscal year. Check its months, and the month that the year starts in.")
+
+
+def monthly_budgets_in(budget: Series, series: Series) -> dict[str, float]:
+    """From months, or from whole months of days or weeks."""
+    months = Series(budget.name, budget.start, _in_scale(budget, series), series.unit)
+    months = months if months.frequency.name == "monthly" else to_months(months)
+    whole = months.to_pandas().drop(list(months.incomplete), errors="ignore").dropna()
+    if whole.empty:
+        raise InputError("The budget covers no whole month. Check its dates.")
+    return {month: checked(amount, series, True) for month, amount in zip(labels(whole.index), whole, strict=True)}
+
+
+class Taken(NamedTuple):
+    plan: Plan
+    read: str  # the years or months that are used, in words
+    past: str  # the years that are not, as they are over
+
+
+def _years(years: Collection[int]) -> str:
+    return ", ".join(f"FY{year}" for year in sorted(years))
+
+
+def taken(analysis: Analysis, budget: Series) -> Taken:
+    """By month if the file has months, weeks or days, and else by year."""
+    series, plan, account = analysis.series, analysis.plan, account_of(analysis, analysis.subject)
+    this_year = fiscal_year_of(series.completed.end + 1, year_start(series, plan.fiscal_start))
+    if budget.frequency.per_year < 12:
+        given = budgets_in(budget, series, plan.fiscal_start)
+        years = {year: amount for year, amount in given.items() if year >= this_year}
+        return Taken(plan.with_budgets(account, years), _years(years), _years(given.keys() - years))
+    found = monthly_budgets_in(budget, series)
+    year_of = {month: fiscal_year_of(pd.Period(month, "M"), plan.fiscal_start) for month in found}
+    months = {month: amount for month, amount in found.items() if year_of[month] >= this_year}
+    read = " to ".join(dict.fromkeys([min(months), max(months)])) if months else ""
+    past = _years({year for year in year_of.values() if year < this_year})
+    return Taken(plan.with_monthly_budgets(account, months), read, past)

@@ -1,0 +1,118 @@
+"""The month in progress of a ledger of days: where it will finish, and what the days left must bring."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis import Analysis
+from forecasting.core.arrays import Floats, ratio
+from forecasting.core.caching import cached_property
+from forecasting.core.errors import InputError
+from forecasting.market.ledger import Ledger
+from forecasting.market.totals import Subject
+from forecasting.models.assuming import VALUES
+from forecasting.models.assumption import Assumption
+from forecasting.models.forecast import range_80
+from forecasting.projection import project
+from forecasting.projection.assumptions import assumptions
+from forecasting.series.periods import label
+
+
+@dataclass(frozen=True, eq=False)
+class Pace:
+    """Once a month is over, it is the next one. A count or a rate is averaged instead of added."""
+
+    ledger: Ledger  # with at least a month of forecast
+    month_paths: Floats | None = None  # where the days are rolled up: the finish on each path of the monthly forecast
+
+    @property
+    def month(self) -> pd.Period:
+        return (self.ledger.history.end + 1).asfreq("M")
+
+    @cached_property
+    def days(self) -> pd.PeriodIndex:
+        """The month's, from the series' first on."""
+        first = max(self.month.asfreq("D", how="start"), self.ledger.history.start)
+        return pd.period_range(first, self.month.asfreq("D", how="end"))
+
+    @cached_property
+    def actual(self) -> Floats:
+        """Of each day so far. A missing one has the estimate that every total counts."""
+        return np.nan_to_num(self.ledger.history.values[self.ledger.history.position(self.days[0]) :])
+
+    @property
+    def days_left(self) -> int:
+        return len(self.days) - len(self.actual)
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.append(self.actual, self.ledger.point[: self.days_left])
+
+    @cached_property
+    def paths(self) -> Floats:
+        """Of every day, one possible month a row."""
+        return np.nan_to_num(self.ledger.paths_over(self.days[0], len(self.days))).astype(float)
+
+    def _combined(self, values: Floats) -> Floats:
+        return self.ledger.history.unit.combined(values)
+
+    @property
+    def to_date(self) -> float:
+        return float(self._combined(self.actual)) if len(self.actual) else 0.0
+
+    @property
+    def total(self) -> float:
+        return float(self._combined(self.values))
+
+    @cached_property
+    def finishes(self) -> Floats:
+        return self._combined(self.paths) if self.month_paths is None else self.month_paths
+
+    @cached_property
+    def range_80(self) -> tuple[float, float]:
+        return range_80(self.finishes, self.total)
+
+    def chance(self, budget: float) -> float:
+        return float(np.mean(self.finishes >= budget))
+
+    def shortfall(self, budget: float) -> float:
+        """What the days left must add up to."""
+        return budget * (1 if self.ledger.history.unit.adds_up else len(self.days)) - float(self.actual.sum())
+
+    def needed(self, budget: float) -> Floats:
+        """The shortfall, shared among the days left as their forecasts are. NaN if all of them are shut."""
+        weights = np.maximum(self.values[-self.days_left :], 0)
+        return max(self.shortfall(budget), 0) * weights / (weights.sum() or np.nan)
+
+    def finishing_as(self, months: Ledger) -> "Pace":
+        """With the days left scaled to the finish that the monthly forecast has for this month."""
+        finish = float(months.over(self.month, 1)[0])
+        factor = ratio(np.array(self.shortfall(finish)), self.values[-self.days_left :].sum())
+        days = Ledger(self.ledger.history, self.ledger.point * factor, self.ledger.paths * factor)
+        return Pace(days, months.paths_over(self.month, 1)[:, 0].astype(float))
+
+
+def has_days(analysis: Analysis, subject: Subject) -> bool:
+    names, catalogue = analysis.market.names_in(subject), analysis.catalogue
+    in_file = (name for name in names if name not in analysis.market.register.rests)
+    return all(name in analysis.days or catalogue[name].frequency.name == "daily" for name in in_file)
+
+
+def pace(analysis: Analysis, subject: Subject) -> Pace:
+    frequency = analysis.market.lead(subject).frequency.name
+    if not has_days(analysis, subject):
+        raise InputError(f"Pacing needs daily figures, and these are {frequency}. Load the days.")
+    if frequency == "daily":
+        return Pace(project(analysis).ledger(subject))
+    days = Pace(project(analysis.in_days(), years=1).ledger(subject))
+    return days.finishing_as(project(analysis).ledger(subject))
+
+
+def pace_assumptions(analysis: Analysis, subject: Subject, found: Pace) -> list[Assumption]:
+    in_days = analysis.in_days()
+    assumed = assumptions(in_days, project(in_days, years=None if in_days is analysis else 1), subject)
+    if found.days[0].day == 1:
+        return assumed
+    words = f"The month is counted from {label(found.days[0])}, when the data begins."
+    return [Assumption("part month", words, VALUES), *assumed]

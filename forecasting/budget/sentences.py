@@ -1,0 +1,86 @@
+"""What a budget sheet, its variance and the month in progress come to, in sentences."""
+
+import numpy as np
+
+from forecasting.analysis.scenario import BASELINE
+from forecasting.budget.pace import Pace
+from forecasting.budget.sheet import Sheet
+from forecasting.presenting.sentences import growth_words
+from forecasting.series.periods import FREQUENCIES, span_label
+from forecasting.series.units import digits_to_show
+
+_MONTHS, _DAYS = FREQUENCIES["M"].count, FREQUENCIES["D"].count
+_ROUNDING = 1e-9  # of the budget
+
+
+def sheet_finding(sheet: Sheet) -> str:
+    """The variance comes first, once there is any."""
+    money, win, before = sheet.unit.format, float(sheet.win.sum()), float(sheet.last_year.sum())
+    if sheet.without_hold:
+        return f"There is no win yet, as the file gives no hold for {sheet.without_hold[0].title}. Type it by month."
+    if np.isnan(win):
+        return f"{sheet.label} cannot be totalled, as some of its months are missing. Fill them in on the Data page."
+    verb = "came to" if sheet.is_actual.all() else "comes to"
+    growth = growth_words(win / before - 1 if before > 0 else np.nan)
+    budget = float(sheet.budget.sum())
+    digits = max(digits_to_show(win, win - other) for other in (budget, sheet.official))
+    sentence = f"{sheet.title}: {sheet.label} win {verb} {money(win, digits)}"
+    if sheet.has_typed_hold:
+        sentence += " at the hold typed here"
+    elif sheet.scenario != BASELINE.name and not sheet.is_actual.all():
+        sentence += f" under “{sheet.scenario}”"
+    sentences = [_variance(sheet), f"{sentence}{growth}."]
+    if sheet.has_typed_hold and not np.isnan(sheet.official):
+        sentences.append(f"The forecast is {money(sheet.official, digits)}.")
+    if not np.isnan(budget):
+        sentences.append(f"The budget is {money(budget, digits)}.")
+    return " ".join(filter(None, sentences))
+
+
+def _variance(sheet: Sheet) -> str:
+    if not (variances := [variance for _, variance in sheet.variances()]):
+        return ""
+    budget, actual, *parts = np.nansum(variances, axis=(0, 2))
+    months, money = int(np.isfinite([variance.actual for variance in variances]).any(axis=0).sum()), sheet.unit.format
+    matter = [
+        f"{'+' if amount > 0 else ''}{money(amount)} {words}"
+        for amount, words in zip(parts, ("from volume", "from hold", "other"), strict=True)
+        if abs(amount) > _ROUNDING * abs(budget)
+    ]
+    if not matter:
+        return ""
+    causes = f": {', '.join(matter)}" if any(parts[:2]) else ""
+    side = "ahead of" if actual > budget else "behind"
+    return f"After {_MONTHS(months)}, win is {money(abs(actual - budget))} {side} budget{causes}."
+
+
+def sheet_notes(sheet: Sheet) -> list[str]:
+    actual, notes = sheet.months[sheet.is_actual], []
+    if len(actual):
+        notes.append(f"Actuals: {span_label(actual[0], actual[-1])}.")
+    if sheet.last_year_left:
+        notes.append(f"Last year includes {_MONTHS(sheet.last_year_left)} of forecast.")
+    if any(line.has_volume for line in sheet.lines) and not sheet.is_actual.all():
+        whose = "baseline" if sheet.scenario == BASELINE.name else "official"
+        notes.append(f"Where no hold is typed, win is the {whose} forecast.")
+    return notes
+
+
+def pace_finding(pace: Pace, budget: float | None) -> str:
+    unit, (low, high) = pace.ledger.history.unit, pace.range_80
+    digits, money, month = digits_to_show(pace.total, high - low), unit.format, pace.month.strftime("%B")
+    reported = len(pace.actual)
+    so_far = f"{'has' if unit.adds_up else 'averages'} {money(pace.to_date)} after {_DAYS(reported)}"
+    sentence = (
+        f"{month} {so_far if reported else 'has no figures yet'}, and should finish at {money(pace.total, digits)} "
+        f"(80% range {money(low, digits)} to {money(high, digits)})."
+    )
+    if budget is None:
+        return sentence
+    if (shortfall := pace.shortfall(budget)) <= 0:
+        return f"{sentence} It has already met the budget of {money(budget)}."
+    need = f"bring {money(shortfall)}" if unit.adds_up else f"average {money(shortfall / pace.days_left)}"
+    return (
+        f"{sentence} The chance of meeting the budget of {money(budget)} is {pace.chance(budget):.0%}: "
+        f"the remaining {_DAYS(pace.days_left)} must {need}."
+    )

@@ -1,0 +1,60 @@
+"""Which budget a series or a total has, and how its outlook stands against that. Amounts are in the file's scale."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from forecasting.analysis import Analysis
+from forecasting.market.totals import Subject
+from forecasting.projection.fiscal import FiscalTotal
+
+When = TypeVar("When", int, str)
+
+
+def account_of(analysis: Analysis, subject: Subject) -> Subject:
+    """Where its budget is kept: under the subject, unless the same figures have one by another name."""
+    market, budgeted = analysis.market, analysis.plan.budgeted
+    if subject in budgeted or not market.has(subject):
+        return subject
+    scale = market.unit_of(subject).scale
+    return next((other for other in market.aliases(subject, budgeted) if market.unit_of(other).scale == scale), subject)
+
+
+def _own_or_added(
+    analysis: Analysis, subject: Subject, of: Callable[[Subject], Mapping[When, float]]
+) -> dict[When, float]:
+    """A total that has no budget of its own has its parts', wherever all of them have one."""
+    market, own = analysis.market, dict(of(account_of(analysis, subject)))
+    if not market.has(subject) or not market.is_total(subject):
+        return own
+    names = [name for name in market.names_in(subject) if name not in market.ended]
+    if not names or not set(analysis.plan.budgeted).issuperset(names):
+        return own
+    parts, scale = {name: of(name) for name in names}, market.unit_of(subject).scale
+    shared = set.intersection(*map(set, parts.values()))
+    added = {when: sum(parts[name][when] * market.unit_of(name).scale for name in names) / scale for when in shared}
+    return added | own
+
+
+def yearly_budgets(analysis: Analysis, subject: Subject) -> dict[int, float]:
+    adds_up = analysis.market.unit_of(subject).adds_up
+    return _own_or_added(analysis, subject, lambda account: analysis.plan.budgets_of(account, adds_up))
+
+
+def monthly_budgets(analysis: Analysis, subject: Subject) -> dict[str, float]:
+    return _own_or_added(analysis, subject, analysis.plan.monthly_budgets_of)
+
+
+class Standing(NamedTuple):
+    budget: float
+    variance: float
+    chance: float
+    needed: float  # what each remaining period must average; 0 once the budget is met
+
+
+def standing(total: FiscalTotal, budget: float, adds_up: bool = True) -> Standing:
+    needed = (budget - total.actual_to_date) * (1 if adds_up else total.periods) / total.periods_left
+    variance = 0.0 if np.isclose(total.total, budget, rtol=1e-9, atol=0) else total.total - budget
+    chance = np.nan if np.isnan(total.total) else float(np.mean(total.paths >= budget))
+    return Standing(budget, variance, chance, max(needed, 0) if total.actual_to_date > 0 else needed)

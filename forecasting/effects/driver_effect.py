@@ -1,0 +1,90 @@
+"""Turns a driver's coefficient into what it brings, in percent and money."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from forecasting.core.arrays import Floats, runs
+from forecasting.core.errors import InputError
+from forecasting.core.lazy import special
+from forecasting.effects.measured import Measured
+from forecasting.models.base import as_series
+from forecasting.models.sarima.fit import SarimaFit
+from forecasting.series import Series
+from forecasting.structural.drivers import driver_values, is_itself
+from forecasting.structural.model.fit import structure_of
+from forecasting.structural.model.terms import driver_name, driver_terms
+
+_RISE = 10.0  # percent, by which a driver that is never 0 is moved
+_DRAWS = 205  # evenly spaced, so that one falls on each end of the 80% range
+
+
+def _values(series: Series, driver: Series) -> Floats:
+    return driver_values(driver, series.start, len(series))
+
+
+def _is_proportional(series: Series, driver: Series) -> bool:
+    return bool((_values(series, driver)[series.status == 0] > 0).all())
+
+
+def _no_effect(series: Series, driver: Series) -> InputError:
+    return InputError(f"{driver.name} does not vary where {series.name} has figures, so it has no effect to measure.")
+
+
+def _usual_spell(values: Floats) -> int | None:
+    """In periods. None for a driver that came on once, and stayed."""
+    spells = [stop - start for start, stop in runs(values != 0)]
+    return None if len(spells) == 1 and values[-1] else int(np.median(spells))
+
+
+def _measured(
+    series: Series, driver: Series, mean: float, deviation: float, undone: Callable[[Floats], Floats]
+) -> Measured:
+    """`undone` takes a column of coefficients, and gives the whole series without the driver under each."""
+    values = _values(series, driver)
+    seen = series.status == 0
+    if not np.ptp(values[seen]):
+        raise _no_effect(series, driver)
+    counted, rise = np.flatnonzero(seen & (values != 0)), _RISE * _is_proportional(series, driver)
+    draws = special.ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)
+    paths = undone(mean + deviation * draws[:, None])[:, counted]
+    notes = [
+        "It allows for the seasons and the calendar, but includes whatever else goes with the driver.",
+        *[f"It is never 0, so the actuals are set against each value being divided by {1 + rise / 100:g}."]
+        * bool(rise),
+    ]
+    point, lasts = paths[_DRAWS // 2], None if rise else _usual_spell(values)
+    return Measured(driver.name, series, counted, point, paths, lasts, driver.name, rise, notes=tuple(notes))
+
+
+def driver_effect(data: Series | pd.Series, driver: Series | pd.Series) -> Measured:
+    """Over the periods in which the driver is not 0, beside any other drivers that the series has."""
+    series, driver = as_series(data).completed, as_series(driver)
+    if is_itself(driver, series) or driver.name == series.name != "series":
+        raise InputError(f"{series.name} cannot be its own driver. Choose another.")
+    if driver not in series.drivers:
+        series = replace(series, drivers=(*(each for each in series.drivers if each.name != driver.name), driver))
+    structure = structure_of(series)
+    means, covariance = structure.coefficients(driver_name(driver))
+    if not len(means):
+        raise _no_effect(series, driver)
+    (term,) = driver_terms(replace(series, drivers=(driver,)), len(series))
+    part = np.full(len(series), np.log1p(_RISE / 100)) if _is_proportional(series, driver) else term.columns[0]
+    scale, scaled = structure.scale, structure.scale.apply(series.observed)
+    deviation = np.sqrt(max(covariance[0, 0], 0))
+    return _measured(series, driver, means[0], deviation, lambda slopes: scale.invert(scaled - slopes * part))
+
+
+def sarima_driver_effect(fit: SarimaFit, driver: Series) -> Measured:
+    """By the model's own coefficient, unless the driver was taken out before it was fitted."""
+    if fit.cleaning:
+        return driver_effect(fit.source, driver)
+    series, transform, term = fit.series, fit.setup.transform, f"driver {driver.name}"
+    if term not in fit.coefficients.index:
+        raise _no_effect(series, driver)
+    mean, deviation = fit.coefficients.loc[term, ["estimate", "standard_error"]] / transform.stretch
+    values, scaled = _values(series, driver), transform.apply(series.observed)
+    part = values * (_RISE / (100 + _RISE) if _is_proportional(series, driver) else 1)
+    return _measured(series, driver, mean, deviation, lambda slopes: transform.invert(scaled - slopes * part))

@@ -1,0 +1,52 @@
+"""The measured effects in the workbook and the report."""
+
+from collections.abc import Iterator
+
+from forecasting.analysis import Analysis
+from forecasting.core.errors import InputError
+from forecasting.effects import charts, questions, tables
+from forecasting.effects.measured import Measured
+from forecasting.effects.sentences import measured_finding
+from forecasting.presenting.parts import Table, statement
+from forecasting.presenting.report import Part, Sections
+from forecasting.presenting.workbook import Sheets
+
+_TITLE = "Measured effects"
+
+
+def _answers(analysis: Analysis) -> tuple[list[Measured], list[str]]:
+    """And why any question has none. It fails only if all do."""
+    found, reasons = [], []
+    for question in questions.on_record(analysis):
+        try:
+            found.append(questions.answer(analysis, question))
+        except InputError as error:
+            reasons.append(statement(error))
+    if not found:
+        raise InputError(" ".join(reasons))
+    return found, reasons
+
+
+def sheets(analysis: Analysis) -> Sheets:
+    def table() -> Table:
+        found, reasons = _answers(analysis)
+        notes = (
+            note for effect in found for note in (f"{effect.series.name}. {measured_finding(effect)}", *effect.notes)
+        )
+        return Table(tables.TITLE, tables.measured(found), [*notes, *reasons])
+
+    return {_TITLE: table} if questions.on_record(analysis) else {}
+
+
+def sections(analysis: Analysis) -> Sections:
+    def parts() -> Iterator[Part]:
+        found, reasons = _answers(analysis)
+        for effect in found:
+            yield from (
+                f"{effect.series.name}. {measured_finding(effect)}",
+                charts.measured(effect),
+                list(effect.notes),
+            )
+        yield Table(tables.TITLE, tables.measured(found), reasons)
+
+    return {_TITLE: parts} if questions.on_record(analysis) else {}

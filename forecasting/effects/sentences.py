@@ -1,0 +1,59 @@
+"""A measured effect in words. An event's and a driver's read alike."""
+
+from forecasting.analysis.scenario import Effect
+from forecasting.effects.measured import Measured
+from forecasting.series.periods import span_label
+
+_NARROW = 4  # points: a narrower range is given to a tenth of one
+
+
+def _places(found: Measured) -> int:
+    low, high = found.range_80
+    return int(high - low < _NARROW or min(abs(low), abs(high)) < 1)
+
+
+def in_percent(found: Measured) -> str:
+    """As in "12% more (9 to 15%)"."""
+    (low, high), places = found.range_80, _places(found)
+    if not found.is_clear:
+        return f"no clear effect ({low:+z.{places}f} to {high:+z.{places}f}%)"
+    near, far = (f"{end:,.{places}f}" for end in sorted([abs(low), abs(high)]))
+    spread = f" ({near} to {far}%)" * (near != far)
+    return f"{abs(found.percent):,.{places}f}% {'more' if found.percent > 0 else 'less'}{spread}"
+
+
+def _in_money(found: Measured) -> str:
+    unit = found.series.unit
+    if not unit.adds_up:
+        return f"an average of {unit.format(found.actual)} against {unit.format(found.expected)}"
+    near, far = (unit.format(end) for end in sorted(map(abs, found.amount_range_80)))
+    return f"{unit.format(abs(found.amount))} in all" + f" ({near} to {far})" * (near != far)
+
+
+def measured_finding(found: Measured) -> str:
+    series, percent = found.series, in_percent(found)
+    if found.rise:
+        return f"{found.rise:g}% more “{found.name}” {'brings' if found.is_clear else 'has'} {percent}."
+    if found.driver:
+        count = series.frequency.count(len(found.counted))
+        if not found.is_clear:
+            return f"“{found.name}” has {percent} over its {count}."
+        return f"“{found.name}” brings {percent}. Over its {count}, that is {_in_money(found)}."
+    when = f"{'from' if len(found.counted) > 1 else 'in'} {span_label(*found.periods[[0, -1]])}"
+    if not found.is_clear:
+        return f"{found.name}: {percent}{f' on {found.whose}' * bool(found.whose)} {when}."
+    what = series.unit.measure + f" of {found.whose}" * bool(found.whose)
+    return f"{found.name}: {what} was {percent} than without it, {when}. That is {_in_money(found)}."
+
+
+def reused_terms(effect: Effect) -> str:
+    """As in "-12.5% (-16.0 to -9.1%), building over 3 months, for good"."""
+
+    def length(count: int) -> str:
+        return f"{count:,} {effect.unit.removesuffix('s' * (count == 1))}"
+
+    low, high = effect.range_80
+    words = [f"{effect.size:+z.1f}% ({low:+z.1f} to {high:+z.1f}%)"]
+    words += [f"building over {length(effect.ramp)}"] * bool(effect.ramp)
+    words += [f"for {length(effect.duration)}" if effect.duration else "for good"]
+    return ", ".join(words + [f"fading over {length(effect.recovery)}"] * bool(effect.recovery))

@@ -1,0 +1,195 @@
+"""The sheets and the report's parts for an estimate, its track record, and the change between two estimates."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.estimate import TOTAL, Estimate, Revenue
+from forecasting.core.errors import InputError
+from forecasting.estimate import charts, sentences, tables, track_record
+from forecasting.estimate.economy import ECONOMY
+from forecasting.estimate.estimating import LEFT_OUT
+from forecasting.estimate.estimating import estimate as estimate_of
+from forecasting.estimate.revision import Revision, shared_years
+from forecasting.estimate.tables import Statement
+from forecasting.estimate.workbook import write_statement
+from forecasting.presenting.assumptions import in_brief, in_full
+from forecasting.presenting.parts import Table, Wide
+from forecasting.presenting.report import Part, Sections, to_report
+from forecasting.presenting.workbook import Sheets, Writer, to_workbook
+
+TRACK_METHOD = (
+    "Each year is estimated again from the data known at the time, by the method in force and with no scenario. "
+    "A positive error is an estimate that was too high. “Same as last year” is the twelve months before the estimate."
+)
+_YEARS_ACROSS = 3  # that fit a printed page with their ranges
+_MOST_TRACKED = 100  # sources; the record of more is left to `floorcast track`
+_LAYERS = ("The scenario", "Current law", "The file's effective rates")
+
+
+def _sheet(table: Statement, *notes: str) -> Callable[[], Writer]:
+    return lambda: partial(write_statement, table, notes)
+
+
+def _wide(table: Statement, *notes: str) -> Wide:
+    return Wide(table.caption, table.cells(), table.strong, notes)
+
+
+def in_order(measures: Sequence[Revenue], analysis: Analysis) -> list[Revenue]:
+    """The plan's own first."""
+    return sorted(measures, key=lambda measure: measure != analysis.plan.measure)
+
+
+def _law(estimate: Estimate) -> Table:
+    rows = [
+        (layer, schedule.applies_to or "all", schedule.terms)
+        for layer, schedules in zip(_LAYERS, estimate.law, strict=False)
+        for schedule in schedules
+    ]
+    notes = ["The most specific schedule that has begun applies. A scenario's come first, and the file's rates last."]
+    return Table("Tax schedules", pd.DataFrame(rows, columns=["part_of", "applies_to", "terms"]), notes)
+
+
+def _on_the_first_page(estimate: Estimate) -> list[str]:
+    """What is left out or untaxed and what is assumed of the economy, in full, and then the largest of the rest."""
+    leading = [line for line in estimate.assumptions if line.topic == LEFT_OUT or line.control == ECONOMY]
+    rest = [line for line in estimate.assumptions if line not in leading]
+    untaxed = [estimate.untaxed] if estimate.law and estimate.untaxed else []
+    return [*map(str, leading), *untaxed, *in_brief(rest)]
+
+
+def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
+    found: dict[str, Callable[[], Table | Writer]] = {}
+    measures, layout = in_order(estimate.measures, analysis), analysis.plan.layout
+    for measure in measures:
+        table = tables.statement(estimate, measure, layout)
+        notes = [sentences.estimate_finding(estimate, table), sentences.basis(estimate), *_on_the_first_page(estimate)]
+        if not estimate.law:
+            notes.append(estimate.untaxed)
+        found[f"Estimate of {measure}" if found else "Estimate"] = _sheet(table, *notes)
+    if estimate.prices:
+        found["Constant prices"] = _sheet(tables.statement(estimate, measures[0], layout, in_constant_prices=True))
+    return found | {"Tax schedules": lambda: _law(estimate)}
+
+
+def _across_pages(table: Statement, *notes: str) -> Iterator[Wide]:
+    for first in range(1, len(table.columns), 4 * _YEARS_ACROSS):
+        kept = list(range(first if first > 1 else 0, min(first + 4 * _YEARS_ACROSS, len(table.columns))))
+        rows = [row._replace(amounts=row.amounts[kept]) for row in table.rows]
+        yield _wide(table._replace(rows=rows, columns=[table.columns[column] for column in kept]), *notes)
+
+
+def parts(estimate: Estimate, analysis: Analysis) -> Iterator[Part]:
+    (first, *others), layout = in_order(estimate.measures, analysis), analysis.plan.layout
+    table = tables.statement(estimate, first, layout)
+    yield sentences.estimate_finding(estimate, table)
+    yield from _across_pages(table, sentences.basis(estimate))
+    yield _on_the_first_page(estimate)
+    for measure in others:
+        yield sentences.estimate_finding(estimate, table := tables.statement(estimate, measure, layout))
+        yield from _across_pages(table)
+    if estimate.prices:
+        yield from _across_pages(tables.statement(estimate, first, layout, in_constant_prices=True))
+    yield _law(estimate)
+
+
+def _changes(old: Estimate, new: Estimate, analysis: Analysis) -> Iterator[tuple[int, Statement]]:
+    for measure in in_order(tables.shared_measures(old, new), analysis):
+        for year in shared_years(old, new):
+            yield year, tables.change(Revision(old, new, year), measure, analysis.plan.layout)
+
+
+def change_sheets(old: Estimate, new: Estimate, analysis: Analysis, most: int | None = None) -> Sheets:
+    return {
+        f"Change in FY{year} {table.unit.measure}": _sheet(
+            table, sentences.change_finding(table, year), sentences.CAUSES_EXPLAINED
+        )
+        for year, table in islice(_changes(old, new, analysis), most)
+    }
+
+
+def change_parts(old: Estimate, new: Estimate, analysis: Analysis, most: int | None = None) -> Iterator[Part]:
+    for count, (year, table) in enumerate(islice(_changes(old, new, analysis), most)):
+        yield sentences.change_finding(table, year)
+        if not np.isnan(table.rows[-1].amounts).any():
+            yield charts.revision(table, new.calendar.first)
+        yield _wide(table) if count else _wide(table, sentences.CAUSES_EXPLAINED)
+
+
+def _raised(analysis: Analysis) -> Iterator[tuple[Statement, str]]:
+    """For each scenario that changes the law."""
+    for scenario in (scenario for scenario in analysis.plan.scenarios if scenario.law):
+        changed, usual = estimate_of(analysis, scenario), estimate_of(analysis, scenario.replace(law=()))
+        if changed.law and usual.law:
+            table = tables.raised(changed, usual, analysis.plan.layout)
+            yield table, sentences.raised_finding(changed, table)
+
+
+def adopted_record(now: Estimate, analysis: Analysis) -> Table:
+    rows = tables.adopted_record(analysis.adopted, now, in_order(now.measures, analysis)[0])
+    return Table(
+        "How each adopted estimate has done", rows, ["A positive difference is an estimate that was too high."]
+    )
+
+
+def _track_record(now: Estimate, analysis: Analysis) -> Table:
+    if len(now.sources) > _MOST_TRACKED:
+        raise InputError(f"The record of over {_MOST_TRACKED} sources is printed by `floorcast track`.")
+    rows = track_record.as_table(analysis, track_record.past_years(analysis))
+    return Table("Past years, estimated again", rows, [sentences.track_finding(rows), TRACK_METHOD])
+
+
+def _track_parts(now: Estimate, analysis: Analysis) -> Iterator[Part]:
+    table = _track_record(now, analysis)
+    yield table.notes[0]
+    if not (rows := table.rows[table.rows.series == TOTAL]).empty:
+        yield charts.track_record(rows)
+        yield Table(table.title, rows.drop(columns=["series", "as_of", "closure"]), [TRACK_METHOD])
+    yield adopted_record(now, analysis)
+
+
+def first_sheets(analysis: Analysis) -> Sheets:
+    """The change is on the last adopted estimate, if the two compare."""
+    now = estimate_of(analysis)
+    found = dict(sheets(now, analysis))
+    found |= {f"Change of law {number}": _sheet(*raised) for number, raised in enumerate(_raised(analysis), 1)}
+    with suppress(InputError):
+        found |= change_sheets(analysis.adopted[-1], now, analysis, most=1) if analysis.adopted else {}
+    found["Track record"] = partial(_track_record, now, analysis)
+    found["Adopted estimates"] = partial(adopted_record, now, analysis)
+    return found
+
+
+def first_sections(analysis: Analysis) -> Sections:
+    now = estimate_of(analysis)
+    return {
+        "The estimate": partial(parts, now, analysis),
+        "How accurate it has been": partial(_track_parts, now, analysis),
+        "Since the last adopted estimate": lambda: (
+            part for old in analysis.adopted[-1:] for part in change_parts(old, now, analysis, most=1)
+        ),
+        "Changes of law": lambda: (part for table, words in _raised(analysis) for part in (words, _wide(table))),
+    }
+
+
+def comparison_workbook(title: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
+    found = dict(change_sheets(old, new, analysis))
+    for side, estimate in (("Earlier", old), ("Later", new)):
+        own: Sheets = {**sheets(estimate, analysis), "Assumptions": partial(in_full, estimate.assumptions)}
+        found |= {f"{side} {name.lower()}": sheet for name, sheet in own.items()}
+    return to_workbook(title, found)
+
+
+def comparison_report(title: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
+    both: Sections = {
+        "What has changed": partial(change_parts, old, new, analysis),
+        f"Earlier: {old.name}": partial(parts, old, analysis),
+        f"Later: {new.name}": partial(parts, new, analysis),
+        "Assumptions": lambda: [in_full(estimate.assumptions)._replace(title=estimate.name) for estimate in (old, new)],
+    }
+    return to_report(title, pd.Period(new.last_actual, new.frequency), both)

@@ -1,0 +1,94 @@
+"""What an estimate, a change of law, a revision and the track record come to, in a sentence."""
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis.estimate import TOTAL, Estimate, Revenue
+from forecasting.analysis.scenario import BASELINE
+from forecasting.estimate.tables import Statement
+from forecasting.models.assumption import Assumption
+from forecasting.presenting.sentences import growth_words
+from forecasting.projection.tax_assumptions import LAW
+from forecasting.series.units import SCALES, magnitude
+
+CAUSES_EXPLAINED = (
+    "New actuals are what has come in, or been revised, against what the earlier estimate had for it. Re-forecast is "
+    "the move in the baseline for the rest of the year. Assumptions are the scenario, a typed hold and the choice of "
+    "sources. The causes add up to the change before rounding."
+)
+
+
+def _money(value: float, table: Statement) -> str:
+    """With the table's figures, as in $2,894.1M."""
+    letter = magnitude(table.unit.scale)[1] if table.unit.scale in SCALES else f" × {table.unit.scale:,g}"
+    return f"{'-' if value < 0 else ''}{table.unit.prefix}{abs(value):,.{table.decimals}f}{letter}"
+
+
+def estimate_finding(estimate: Estimate, table: Statement) -> str:
+    years = table.rows[-1].amounts[1:].reshape(-1, 4)
+    known = [(year, *figures) for year, figures in enumerate(years, estimate.year) if not np.isnan(figures[0])]
+    if not known and estimate.untaxed and table.unit.kind == "tax":
+        taxed = [row.amounts[1] for row in table.rows if row.kind == "source" and not np.isnan(row.amounts[1])]
+        known_tax = f"FY{estimate.year} tax is {_money(sum(taxed), table)}"
+        return f"{known_tax} from the {len(taxed):,} sources that have rates. The others still need theirs."
+    if not known:
+        return "No fiscal year can be totalled, as some of its periods are missing."
+    (year, total, growth, low, high), *later = known
+    under = "" if estimate.scenario == BASELINE else f"Under “{estimate.scenario.name}”, "
+    sentence = (
+        f"{under}FY{year} {table.unit.measure} is estimated at {_money(total, table)}{growth_words(growth / 100)} "
+        f"(80% range {_money(low, table)} to {_money(high, table)})"
+    )
+    return sentence + "".join(f", and FY{year} at {_money(total, table)}" for year, total, *_ in later[:1]) + "."
+
+
+def basis(estimate: Estimate) -> str:
+    adopted = f"Adopted on {estimate.adopted_on}, and never recomputed. " if estimate.adopted_on else ""
+    return f"{adopted}Actuals run to {estimate.last_actual}. A sum's range is not the sum of its parts'."
+
+
+def assumed(estimate: Estimate, measure: Revenue) -> list[Assumption]:
+    return [assumption for assumption in estimate.assumptions if measure == "tax" or assumption.control != LAW]
+
+
+def raised_finding(estimate: Estimate, table: Statement) -> str:
+    changes = enumerate(table.rows[-1].amounts[1::2], estimate.year)
+    moved = [(year, amount) for year, amount in changes if abs(round(amount, table.decimals)) > 0][:2]
+    phrases = [f"{_money(abs(amount), table)} {'more' if amount > 0 else 'less'} in FY{year}" for year, amount in moved]
+    what = " and ".join(phrases) or "the same as the current law"
+    return f"The law of “{estimate.scenario.name}” raises {what}."
+
+
+def change_finding(table: Statement, year: int) -> str:
+    (old, _), *causes, _, _ = table.columns
+    _, *steps, change, after = table.rows[-1].amounts
+    subject = f"FY{year} {table.unit.measure}"
+    if np.isnan(change):
+        return f"{subject} cannot be compared, as one of the estimates has no total for it."
+    moved = [
+        (name, step) for (name, _), step in zip(causes, steps, strict=True) if abs(round(step, table.decimals)) > 0
+    ]
+    if not moved:
+        return f"{subject} is as in “{old}”, at {_money(after, table)}."
+    why = ", ".join(f"{name.lower()} {'+' if step > 0 else ''}{_money(step, table)}" for name, step in moved)
+    direction = "up" if change > 0 else "down"
+    return f"{subject} is {direction} {_money(abs(change), table)} on “{old}”, at {_money(after, table)}: {why}."
+
+
+def track_finding(table: pd.DataFrame, name: str = TOTAL) -> str:
+    """From `track_record.as_table`. Years of closure are kept out of the average."""
+    own = table[table.series == name]
+    usual = own[(own.closure == "no") & own.error_percent.notna()]
+    if usual.empty:
+        return "There is no past year to check yet: that takes a year of data before the estimate, and the year itself."
+    month, count = pd.Period(usual.as_of.iloc[0]).strftime("%B"), len(usual)
+    sentence = (
+        f"Made each {month}, the estimate{'' if name == TOTAL else f' of {name}'} has missed by "
+        f"{usual.error_percent.abs().mean():.1f}% on average over {count} year{'' if count == 1 else 's'}"
+    )
+    if usual.last_year_error_percent.notna().all():
+        sentence += f", against {usual.last_year_error_percent.abs().mean():.1f}% for “same as last year”"
+    sentence += f". Its 80% range held in {(usual.inside_its_range == 'yes').sum()} of {count}."
+    if closed := [f"FY{year}" for year in own.fiscal_year[own.closure == "yes"]]:
+        sentence += f" That leaves out {' and '.join(closed)}, for closure."
+    return sentence

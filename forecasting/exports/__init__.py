@@ -1,0 +1,1 @@
+"""The reports and workbooks, put together from each feature's parts."""

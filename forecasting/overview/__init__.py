@@ -1,0 +1,1 @@
+"""The data at a glance: its history, its seasons and its sources."""

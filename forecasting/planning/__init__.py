@@ -1,1 +1,0 @@
-"""Fiscal totals, budgets, scenarios, hold and tax, all worked on sample paths."""

@@ -1,1 +1,0 @@
-"""Results for people: sentences, tables, charts and the files that hold them."""

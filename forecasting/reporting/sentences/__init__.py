@@ -1,1 +1,0 @@
-"""Findings in words, each computed from the figures that it describes."""

@@ -1,0 +1,106 @@
+"""The scenarios of a series or a total, as parts of a workbook and a report."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from forecasting.outlook.view import Outlook
+from forecasting.presenting.parts import Table
+from forecasting.presenting.report import Part
+from forecasting.presenting.waterfall import waterfall
+from forecasting.presenting.workbook import Sheets
+from forecasting.projection import project
+from forecasting.scenarios import charts, comparing, tables, tracking
+from forecasting.scenarios.sentences import cost_finding, opening_finding, so_far_finding
+from forecasting.series.units import Kind
+
+Found = tuple[pd.DataFrame, list[str]]  # a scenario's rows, and its findings
+
+
+def _under_each(outlook: Outlook) -> list[Outlook]:
+    analysis = outlook.analysis
+    return [replace(outlook, projection=project(analysis, scenario)) for scenario in analysis.plan.scenarios]
+
+
+def _of_each(title: str, outlook: Outlook, make: Callable[[Outlook], Found]) -> Table:
+    """Each scenario's rows and findings, in one table."""
+    found = {own.projection.scenario.name: make(own) for own in _under_each(outlook)}
+    rows = pd.concat([rows.assign(scenario=name)[["scenario", *rows]] for name, (rows, _) in found.items()])
+    return Table(title, rows, [f"“{name}”: {words}" for name, (_, findings) in found.items() for words in findings])
+
+
+def _costs(outlook: Outlook) -> Found:
+    return tables.costs(comparing.costs(outlook), outlook), []
+
+
+def _so_far(outlook: Outlook) -> Found:
+    seen = tracking.seen(outlook)
+    return tables.so_far(seen, outlook.ledger.history.unit), [so_far_finding(seen)] if seen else []
+
+
+def _new_properties(outlook: Outlook) -> Found:
+    every, start = list(tracking.opened(outlook)), outlook.analysis.plan.fiscal_start
+    findings = [opening_finding(opened, start) for opened in every]
+    return tables.new_properties(every, start, outlook.ledger.history.unit), findings
+
+
+def _findings(outlook: Outlook, measure: Kind) -> list[str]:
+    return [cost_finding(own, comparing.costs(own), measure) for own in _under_each(outlook)]
+
+
+def _totals(outlook: Outlook, measure: Kind) -> Table:
+    rows = tables.by_year(comparing.courses(outlook, measure), outlook.budgets, outlook.analysis.plan.fiscal_start)
+    return Table("Scenarios by fiscal year", rows)
+
+
+def _steps(outlook: Outlook, measure: Kind) -> Table:
+    rows = [
+        tables.steps_by_year(
+            own.projection.scenario.name,
+            list(comparing.steps(own.projection, own.subject, measure)),
+            own.analysis.plan.fiscal_start,
+        )
+        for own in _under_each(outlook)
+    ]
+    return Table("From the baseline to each scenario, one change at a time", pd.concat(rows))
+
+
+def _assumed(outlook: Outlook) -> Table:
+    return Table("What each scenario assumes", tables.assumed(outlook.analysis))
+
+
+def sheets(outlook: Outlook, measure: Kind) -> Sheets:
+    if not outlook.analysis.plan.scenarios:
+        return {}
+    return {
+        "Scenarios": lambda: _totals(outlook, measure)._replace(notes=_findings(outlook, measure)),
+        "Scenario costs": lambda: _of_each(tables.COSTS, outlook, _costs),
+        "Waterfall": lambda: _steps(outlook, measure),
+        "Scenarios so far": lambda: _of_each(tables.SO_FAR, outlook, _so_far),
+        "New properties": lambda: _of_each(tables.NEW_PROPERTIES, outlook, _new_properties),
+        "Scenarios by period": lambda: Table(
+            "Scenarios by period", tables.by_period(comparing.courses(outlook, measure))
+        ),
+        "Scenario assumptions": lambda: _assumed(outlook),
+    }
+
+
+def parts(outlook: Outlook, measure: Kind) -> Iterator[Part]:
+    """Each scenario's waterfall is of the year that it changes most."""
+    if not outlook.analysis.plan.scenarios:
+        return
+    yield from _findings(outlook, measure)
+    yield charts.scenarios(comparing.courses(outlook, measure))
+    yield _totals(outlook, measure)
+    if len(outlook.measures) > 1:
+        yield _of_each(tables.COSTS, outlook, _costs)
+    yield _of_each(tables.SO_FAR, outlook, _so_far)
+    yield _of_each(tables.NEW_PROPERTIES, outlook, _new_properties)
+    for own in _under_each(outlook):
+        steps = list(comparing.steps(own.projection, own.subject, measure))
+        levels = tables.waterfall(steps, own.analysis.plan.fiscal_start)
+        if len(steps) > 1 and len(levels.columns):
+            year = (levels.iloc[-1] - levels.iloc[0]).abs().idxmax()
+            yield waterfall(levels[year], steps[0][1].history, f"{own.projection.scenario.name}, FY{year}")
+    yield _assumed(outlook)

@@ -1,0 +1,68 @@
+"""Changes to start a scenario from."""
+
+from itertools import count
+from typing import Any
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.scenario import AnyChange, Effect, HoldChange, Opening, Scenario
+from forecasting.market.totals import Subject
+from forecasting.projection.projection import next_day
+
+# Starting points to edit, not estimates.
+TEMPLATES: dict[str, dict[str, Any]] = {
+    "A competitor opens": {"size": -10, "ramp": 6},
+    "An expansion": {"size": 12, "ramp": 12},
+    "A smoking ban": {"size": -15, "duration": 12, "recovery": 24},
+    "Closed for some days": {"size": -100, "duration": 7, "unit": "days"},
+    "A one-off event": {"size": 8, "duration": 1},
+    "A recession": {"size": -8, "ramp": 6, "duration": 12, "recovery": 18},
+}
+NEW_HOLD, NEW_PROPERTY = "A change of hold", "A new property"
+FIRST_SHARE = 10.0  # percent, from a neighbour that has just been named
+SPREAD = 0.2  # of a new property's size, each way
+_RAMP = 12  # months
+
+
+def placed(effect: Effect, analysis: Analysis, subject: Subject | None = None) -> Effect:
+    """An effect, perhaps one measured elsewhere, on a subject or else on what is in view, from its next period."""
+    subject = subject or analysis.subject
+    return effect.replace(start=next_day(analysis, subject), series=subject)
+
+
+def offered(analysis: Analysis) -> list[str]:
+    """A hold needs a volume, and a new property a win or a volume to be modelled on."""
+    sources, names = analysis.market.sources_of(analysis.subject), list(TEMPLATES)
+    if any(source.has_volume for source in sources):
+        names.append(NEW_HOLD)
+    if sources[0].measure in ("win", "volume"):
+        names.append(NEW_PROPERTY)
+    return names
+
+
+def _new_property(analysis: Analysis, scenario: Scenario | None) -> Opening:
+    """It has no size yet. It is like the middle one in view, and takes from a source that is in view on its own."""
+    market, subject = analysis.market, analysis.subject
+    sources = market.sources_of(subject)
+    trading = [source for source in sources if source.name not in market.ended] or list(sources)
+    like = sorted(trading, key=lambda source: market.catalogue[source.name].last_year)[len(trading) // 2]
+    follows = like.series_of("volume") if market.measure_of(subject) == "volume" else like.name
+    taken = [opening.name for opening in scenario.openings] if scenario else []
+    names = (NEW_PROPERTY if number == 1 else f"New property {number}" for number in count(1))
+    return Opening(
+        name=next(name for name in names if name not in taken),
+        start=next_day(analysis, subject),
+        ramp=_RAMP,
+        follows=follows,
+        takes=[(follows, FIRST_SHARE)] if len(sources) == 1 else [],
+        counted=len(market.register.counted) > 1,
+    )
+
+
+def started(name: str, analysis: Analysis, scenario: Scenario | None = None) -> AnyChange:
+    """One of those `offered`, reaching the sources in view."""
+    if name == NEW_PROPERTY:
+        return _new_property(analysis, scenario)
+    start = next_day(analysis, analysis.subject)
+    if name == NEW_HOLD:
+        return HoldChange(name=name, start=start, size=-0.5, series=analysis.subject)
+    return Effect(name=name, start=start, series=analysis.subject, **TEMPLATES[name])

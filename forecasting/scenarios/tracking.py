@@ -1,0 +1,137 @@
+"""A scenario in its parts: what has been seen of it so far, and what its new properties bring and take."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from forecasting.analysis.scenario import Scenario
+from forecasting.core.arrays import Floats, ratio
+from forecasting.market.ledger import Ledger, regrouped
+from forecasting.market.sources import Source
+from forecasting.models.forecast import range_80
+from forecasting.outlook.view import Outlook
+from forecasting.projection.new_properties import NewProperty
+from forecasting.series.units import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """A source in the periods that a scenario has touched."""
+
+    name: str
+    amounts: pd.DataFrame  # by period: `expected` without the scenario, as `assumed` with it, and `actual`
+    expected_paths: Floats  # of the sum
+    is_new: bool = False  # a new property, of which nothing was expected but what was assumed
+
+    def _percent(self, amount: float, base: Floats) -> Floats:
+        return 100 * ratio(amount - base, base)
+
+    @property
+    def assumed_percent(self) -> float:
+        return float(self._percent(self.amounts.assumed.sum(), self.amounts.expected.sum()))
+
+    @property
+    def percent(self) -> float:
+        return float(self._percent(self.amounts.actual.sum(), self.amounts.expected.sum()))
+
+    @property
+    def range_80(self) -> tuple[float, float]:
+        return range_80(self._percent(self.amounts.actual.sum(), self.expected_paths), self.percent)
+
+
+def _of_source(outlook: Outlook, source: Source) -> Iterator[Seen]:
+    projection, market = outlook.projection, outlook.analysis.market
+    measure = market.measure_of(outlook.subject)
+    measure = measure if source.series_of(measure) and measure != "hold" else source.measure
+    name = source.series_of(measure)
+    if not (before := projection.begun.counterfactual(source, name)):
+        return
+    real, watched = market.series(name).completed, before.watched
+    without, assumed = (stage.figures(source, measure).history for stage in (projection.without, projection.assumed))
+    factors = ratio(assumed.values, without.values)[watched]
+    columns = {"expected": before.expected, "assumed": before.expected * factors, "actual": real.amounts[watched]}
+    scale = real.unit.scale / market.unit_of(outlook.subject).scale
+    amounts = pd.DataFrame(columns, real.periods[watched]) * scale
+    if (known := amounts.actual.notna().to_numpy()).any():
+        yield Seen(name, amounts[known], before.expected_paths[:, known].sum(axis=1) * scale)
+
+
+def _of_new_property(outlook: Outlook, new: NewProperty) -> Iterator[Seen]:
+    """Without its first period, for any part of which it may have been open."""
+    real, ledger = outlook.analysis.market.edited(new.real).completed, new.as_assumed
+    scale = outlook.analysis.market.unit_of(outlook.subject).scale
+    assumed = ledger.with_values(ledger.values * new.own_effects, ledger.paths).over(real.start, len(real))
+    columns = {"expected": assumed, "assumed": assumed, "actual": real.in_currency(real.start, len(real))}
+    amounts = (pd.DataFrame(columns, real.periods) / scale).dropna()[1 : 2 * real.frequency.per_year]
+    if len(amounts):
+        sizes = ledger.paths[:, -1] / (ledger.point[-1] or 1)
+        yield Seen(new.assumed.name, amounts, sizes * amounts.assumed.sum(), is_new=True)
+
+
+def seen(outlook: Outlook) -> list[Seen]:
+    """For each source in view with a change that began in the last two years or so, in the scale of the whole."""
+    projection, sources = outlook.projection, outlook.analysis.market.sources_of(outlook.subject)
+    begun, found = projection.begun, list[Seen]()
+    for source in sources:
+        if source in begun.sources - begun.opened and not projection.own.failure_of(source):
+            found += _of_source(outlook, source)
+    for new in projection.new_properties:
+        if new.real and new.source in sources:
+            found += _of_new_property(outlook, new)
+    return found
+
+
+def together(every: Sequence[Seen]) -> Seen:
+    """The sources that were there before or, if there are none, the new properties."""
+    every = [one for one in every if not one.is_new] or every
+    amounts = pd.concat([one.amounts for one in every]).groupby(level=0).sum()
+    paths = np.sum([one.expected_paths for one in every], axis=0)
+    return Seen(every[0].name if len(every) == 1 else "Together", amounts, paths, every[0].is_new)
+
+
+def as_seen(outlook: Outlook) -> Scenario | None:
+    """With the size and range that the actuals show. None unless they tell of one effect alone."""
+    scenario, begun = outlook.projection.scenario, outlook.projection.begun
+    sources = set(outlook.analysis.market.sources_of(outlook.subject))
+    effects = [effect for effect, touched in begun.effects.items() if touched & sources]
+    others = begun.opened.union(*begun.takings.values(), *begun.holds.values())
+    if len(effects) != 1 or others & sources or not (every := seen(outlook)) or not together(every).assumed_percent:
+        return None
+    found, position = together(every), begun.scenario.effects.index(effects[0])
+    sizes = np.array([*found.range_80, found.percent]) * effects[0].size / found.assumed_percent
+    revised = scenario.effects[position].with_range(*sizes.clip(-100, 1000).round(1).tolist()).replace(measured="")
+    return scenario.with_swapped(position, revised)
+
+
+class Opened(NamedTuple):
+    """A new property before the scenario's effects, in the measure and scale of what is in view."""
+
+    name: str
+    gross: Ledger
+    taken: Ledger  # from the sources in view
+    net: Ledger | None  # only where it is itself among those
+
+
+def opened(outlook: Outlook) -> Iterator[Opened]:
+    """Each new property that the sources in view include, or lose to."""
+    projection, subject = outlook.projection, outlook.subject
+    unit = outlook.analysis.market.unit_of(subject)
+    for new in projection.new_properties:
+        with_it = new.opened(projection.without)
+        sources = set(with_it.sources_of(subject))
+        if not sources & {new.source, *new.shares_taken}:
+            continue
+        measure: Kind = unit.kind if unit.kind in ("volume", "win") else "win"
+        before, after = with_it.total(subject, measure), new.taking(with_it).total(subject, measure)
+        own = regrouped(new.gross(measure), before.history.start.freqstr, with_it.fiscal_start)
+        gross = before.with_values(own.over(*before.span), own.paths_over(*before.ahead))
+        taken = before.with_values(np.nan_to_num(before.values - after.values), before.paths - after.paths)
+        net = before.with_values(gross.values - taken.values, np.resize(gross.paths, taken.paths.shape) - taken.paths)
+        gross, taken, net = (
+            ledger.converted(new.assumed.name, unit.replace(kind=measure), 1 / unit.scale)
+            for ledger in (gross, taken, net)
+        )
+        yield Opened(new.assumed.name, gross, taken, net if new.source in sources else None)

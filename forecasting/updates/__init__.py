@@ -1,0 +1,1 @@
+"""Joining next month's file, and checking the earlier forecasts against it."""
