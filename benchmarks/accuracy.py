@@ -31,14 +31,14 @@ def error(model, measure, series, actual):
 def accuracy():
     rows = []
     for name, tasks in (
-        MONTHLY | {f"M3 {each}": few(competition("M3", each)) for each in ("quarterly", "yearly")}
+        MONTHLY | {f"M3 {frequency}": few(competition("M3", frequency)) for frequency in ("quarterly", "yearly")}
     ).items():
         errors = [
             over(tasks, partial(error, model, mase)) for model in (Combination(), NeuralNetwork(), SeasonalNaive())
         ]
         cells = [
-            f"{np.nanmean(each):.3f}" + (f" ({np.isnan(each).sum()} too short)" if np.isnan(each).any() else "")
-            for each in errors
+            f"{np.nanmean(found):.3f}" + (f" ({np.isnan(found).sum()} too short)" if np.isnan(found).any() else "")
+            for found in errors
         ]
         rows.append((name, len(tasks), *cells))
     report(["Set", "Series", "Combination MASE", "Neural network", "Seasonal naive"], rows)
@@ -50,7 +50,9 @@ def coverage(series, actual):
 
 
 def ranges():
-    rows = [(name, *(f"{each:.0%}" for each in over(tasks, coverage).mean(axis=0))) for name, tasks in MONTHLY.items()]
+    rows = [
+        (name, *(f"{share:.0%}" for share in over(tasks, coverage).mean(axis=0))) for name, tasks in MONTHLY.items()
+    ]
     report(["Set", "80% coverage", "95% coverage"], rows)
     for name, tasks in GAMING.items():
         print(f"{name}: {over(tasks, total_is_inside).mean():.0%} of 12-month totals fall inside their 80% range\n")

@@ -23,7 +23,7 @@ GROUPS = {
     "Days": ("casino-8-weeks", "casino-year", "lottery-8-weeks", "lottery-year"),
 }
 _terms, _log_odds = design._terms, shocks._log_odds
-_NEVER = 1e9  # log odds
+_NEVER = 500.0  # log odds
 
 
 def without_terms(unwanted, **others):
@@ -60,7 +60,7 @@ LEFT_OUT = {
 def error(ingredient, is_market, series, actual):
     fit._fitted.cache_clear()
     base._remembered_fit.cache_clear()
-    model = Combination(members=[each for each in Combination().members if each.title != ingredient])
+    model = Combination(members=[member for member in Combination().members if member.title != ingredient])
     with LEFT_OUT.get(ingredient, nullcontext)():
         if is_market:
             return model_score(model, series, actual, ranges=False).error
@@ -68,17 +68,17 @@ def error(ingredient, is_market, series, actual):
 
 
 def main():
-    sets = {name: few(each, 1) for name, each in tasks(DESIGN).items()}
+    sets = {name: few(own, 1) for name, own in tasks(DESIGN).items()}
     groups = GROUPS | {"M1, M3 and Tourism": ("M1", "M3", "Tourism")}
     sets |= {name: few(competition(name)[::12], 1) for name in ("M1", "M3", "Tourism")}
 
     def errors(ingredient):
-        by_set = {name: over(each, partial(error, ingredient, name in tasks())).mean() for name, each in sets.items()}
+        by_set = {name: over(own, partial(error, ingredient, name in tasks())).mean() for name, own in sets.items()}
         return np.array([geometric_mean(by_set[name] for name in names) for names in groups.values()])
 
-    whole, ingredients = errors(None), few([*LEFT_OUT, *(each.title for each in Combination().members)])
+    whole, ingredients = errors(None), few([*LEFT_OUT, *(member.title for member in Combination().members)])
     report(
-        ["Left out", *groups], [(each, *(f"{one:+.1%}" for one in errors(each) / whole - 1)) for each in ingredients]
+        ["Left out", *groups], [(name, *(f"{one:+.1%}" for one in errors(name) / whole - 1)) for name in ingredients]
     )
 
 

@@ -27,7 +27,7 @@ _MISS_WEIGHT = 10  # Winkler's, at 80%
 def tasks(half=None):
     """By set: (the series with its context up to the cutoff, the actuals after it with NaN where there is none)."""
     if half:
-        return {name: in_half(each, half) for name, each in tasks().items()}
+        return {name: in_half(own, half) for name, own in tasks().items()}
     table, found = pd.read_csv(markets_folder() / "tasks.csv", dtype={"last": str}), {}
     files = {name: read(markets_folder() / name) for name in table.file.unique()}
     for row in table.itertuples():
@@ -73,7 +73,7 @@ def score(actual, point, bounds=None):
         for level in (80, 95)
     }
     interval = np.mean((bounds["upper_80"] - bounds["lower_80"])[known] + _MISS_WEIGHT * outside[80]) / size
-    return Score(error, interval, *(100 * np.mean(each == 0) for each in outside.values()), known.sum())
+    return Score(error, interval, *(100 * np.mean(misses == 0) for misses in outside.values()), known.sum())
 
 
 def pooled(scores):
@@ -136,7 +136,7 @@ def geometric_mean(ratios):
 
 def overall(scores):
     """From each whole set's `Score`: the error and the interval score against the best peer's."""
-    return geometric_mean(np.array(each[:2]) / best_peer(name) for name, each in scores.items())
+    return geometric_mean(np.array(own[:2]) / best_peer(name) for name, own in scores.items())
 
 
 def best_simple(errors, among):
@@ -146,16 +146,16 @@ def best_simple(errors, among):
 
 
 def report_whole(ours, simple):
-    scores, rows, leads = {name: pooled(each) for name, each in ours.items()}, [], []
+    scores, rows, leads = {name: pooled(own) for name, own in ours.items()}, [], []
     for name, own in scores.items():
         (error, interval), (method, its_error) = best_peer(name), best_simple(simple[name], slice(None))
         leads.append(own.error / its_error)
         errors = f"{own.error:.2f}", f"{error:.2f}", f"{own.error / error:.2f}"
-        ranges = f"{own.interval:.1f}", f"{own.interval / interval:.2f}", *(f"{each:.0f}%" for each in own[2:4])
+        ranges = f"{own.interval:.1f}", f"{own.interval / interval:.2f}", *(f"{share:.0f}%" for share in own[2:4])
         rows.append((name, len(ours[name]), *errors, f"{its_error:.2f} ({method})", f"{leads[-1]:.2f}", *ranges))
     every = np.concatenate(list(ours.values()))
     error, interval, lead = (f"{ratio:.3f}" for ratio in (*overall(scores), geometric_mean(leads)))
-    coverage = (f"{each:.1f}%" for each in pooled(every)[2:4])
+    coverage = (f"{share:.1f}%" for share in pooled(every)[2:4])
     rows.append(("Overall", len(every), "", "", error, "", lead, "", interval, *coverage))
     header = ["Set", "Tasks", "Error", "Best peer", "Ratio", "Our best simple method", "Ratio", "Interval score"]
     report([*header, "Ratio to the best peer's", "80% coverage", "95% coverage"], rows)
@@ -175,9 +175,12 @@ def report_totals(model, sets):
 def report_half(half, sets, ours, simple):
     """The peers' figures are of whole sets, so the yardsticks here are last year and our best simple method."""
     rows, ratios = [], []
-    for name, each in sets.items():
-        if (among := is_design(each) == (half == DESIGN)).any():
-            own, last_year = pooled(ours[name][among]), pooled([last_year_score(*task) for task in in_half(each, half)])
+    for name, of_set in sets.items():
+        if (among := is_design(of_set) == (half == DESIGN)).any():
+            own, last_year = (
+                pooled(ours[name][among]),
+                pooled([last_year_score(*task) for task in in_half(of_set, half)]),
+            )
             ratios.append((own.error / last_year.error, own.error / best_simple(simple[name], among)[1]))
             figures = (own.error, last_year.error, *ratios[-1], own.interval)
             rows.append((name, among.sum(), *(f"{one:.2f}" for one in figures), f"{own.coverage_80:.0f}%"))
@@ -188,11 +191,11 @@ def report_half(half, sets, ours, simple):
 
 
 def main(model):
-    sets = {name: few(each) for name, each in few(list(tasks().items()))}
-    ours = {name: over(each, partial(model_score, model)) for name, each in sets.items()}
+    sets = {name: few(of_set) for name, of_set in few(list(tasks().items()))}
+    ours = {name: over(of_set, partial(model_score, model)) for name, of_set in sets.items()}
     simple = {
-        name: {method: over(each, partial(simple_error, method)) for method in few(SIMPLE)}
-        for name, each in sets.items()
+        name: {method: over(of_set, partial(simple_error, method)) for method in few(SIMPLE)}
+        for name, of_set in sets.items()
     }
     report_whole(ours, simple)
     report_totals(model, sets)

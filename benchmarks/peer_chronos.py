@@ -23,4 +23,4 @@ def seconds_each(series, horizon):
 
 sets = json.load(sys.stdin)
 seconds_each(sets[0]["series"][:2], sets[0]["horizon"])  # to warm it up
-print(json.dumps([seconds_each(**each) for each in sets]))
+print(json.dumps([seconds_each(**work) for work in sets]))

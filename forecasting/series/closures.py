@@ -188,7 +188,8 @@ def _weekdays(past: _History) -> tuple[Mask, list[str]]:
         else:
             span = slice(at[first] if first else 0, None if in_force else at[stop - 1] + 1)
             shut[span] |= weekday[span] == day
-            all_year += [day] * bool(in_force)
+            if in_force:
+                all_year.append(day)
     shut[:known] &= past.idle
     named = ((all_year, ""), (part_year, " for part of the year"))
     return shut, [f"on {joined([f'{day_name[day]}s' for day in days])}{more}" for days, more in named if days]
@@ -280,7 +281,7 @@ def _words(past: _History, block: Ints) -> str:
 
     if len(block) == 1:
         return f"{'on' if past.days == 1 else 'in' if past.per_year <= 12 else 'around'} {name(block[0])}"
-    return f"from {'about ' * (past.days == 7)}{name(block[0])} to {name(block[-1])}"
+    return f"from {'about ' if past.days == 7 else ''}{name(block[0])} to {name(block[-1])}"
 
 
 def _with_edges(past: _History, candidate: _Candidate) -> Mask:

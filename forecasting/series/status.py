@@ -36,10 +36,9 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
     status[recurring] = Status.CLOSED
     if not (positive := np.count_nonzero(values > 0)):
         return status
-    if positive == len(values) and not np.count_nonzero(
-        recurring
-    ):  # the usual case, in which only the opening can be in doubt
-        status[0] = Status.PARTIAL * _far_too_low(values, 0, values[1:][:_NEIGHBOURS], frequency.season)
+    if positive == len(values) and not recurring.any():  # the usual case, in which only the opening can be in doubt
+        if _far_too_low(values, 0, values[1:][:_NEIGHBOURS], frequency.season):
+            status[0] = Status.PARTIAL
         return status
     values = _without_strays(values)
     zeros = runs((values == 0) & ~recurring)
@@ -92,7 +91,7 @@ def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bo
             local = min(local, neighbours[0] ** 2 / neighbours[1])  # steady growth is not a part period
         if value > _OF_NEIGHBOURS * local:
             return False
-    earlier, later = (each[each > 0] for each in (values[at % season : at : season], values[at + season :: season]))
+    earlier, later = (years[years > 0] for years in (values[at % season : at : season], values[at + season :: season]))
     same_season = earlier[-1:] if len(earlier) else later[:1]
     seasonal = season > 1 and len(same_season) > 0
     expected = same_season[0] if seasonal else local

@@ -9,7 +9,7 @@ from forecasting.core.arrays import TINY, Floats, Mask, bent, median
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
 from forecasting.structural.model.dated import WAVES, dated_terms
-from forecasting.structural.model.design import window_of
+from forecasting.structural.model.design import is_constant, window_of
 from forecasting.structural.model.learning import Learnt, learn
 from forecasting.structural.model.marks import Marks
 from forecasting.structural.model.scale import Scale, first_guesses
@@ -68,7 +68,7 @@ class Hold:
     @classmethod
     def of(cls, win: Series) -> Self | None:
         """None unless the volume is known for most of the win's periods, and for its latest."""
-        if win.volume is None or not win.observed_count:
+        if win.volume is None or is_constant(win):
             return None
         window, per_year = window_of(win), win.frequency.per_year
         volumes = _volumes_beside(win, win.volume)

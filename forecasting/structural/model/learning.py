@@ -95,7 +95,10 @@ def learn(
     variances: Floats | None = None,
     unsettled: int = 0,
 ) -> Learnt:
-    """Given `variances`, it looks only for shocks."""
+    """Fit the system. Given `variances`, look only for shocks; given no `status`, look for no depressed stretch.
+
+    No shift may begin in the last `unsettled` periods.
+    """
     prior, learning = system.layout.prior(noise), variances is None
     variances = prior if variances is None else variances
     seen = np.where(marks.left_out, np.nan, values)

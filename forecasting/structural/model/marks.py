@@ -34,7 +34,7 @@ class Marks(NamedTuple):
         return cls(left_out & leaves_something, shifts, ordinary | plain, ordinary | plain | sparse)
 
     def over(self, periods: slice) -> "Marks":
-        return Marks(*(each[periods] for each in self))
+        return Marks(*(mask[periods] for mask in self))
 
     def only_ordinary(self) -> "Marks":
         return self._replace(left_out=np.zeros_like(self.left_out), shifts=np.zeros_like(self.shifts))
