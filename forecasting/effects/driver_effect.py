@@ -18,6 +18,8 @@ from forecasting.structural.model.fit import structure_of
 from forecasting.structural.model.terms import driver_name, driver_terms
 
 _RISE = 10.0  # percent, by which a driver that is never 0 is moved
+_STEADY = 0.9  # the R² on time from which a driver is little but a trend
+_VAGUE = 4  # points, between the ends of a range that leaves its effect open
 _DRAWS = 205  # evenly spaced, so that one falls on each end of the 80% range
 
 
@@ -47,25 +49,27 @@ def _measured(
     seen = series.status == 0
     if not np.ptp(values[seen]):
         raise _no_effect(series, driver)
-    counted, rise = np.flatnonzero(seen & (values != 0)), _RISE * _is_proportional(series, driver)
+    counted, rise = np.flatnonzero(seen & (values != 0)), _RISE if _is_proportional(series, driver) else 0.0
     draws = special.ndtri((np.arange(_DRAWS) + 0.5) / _DRAWS)
     paths = undone(mean + deviation * draws[:, None])[:, counted]
-    notes = [
-        "It allows for the seasons and the calendar, but includes whatever else goes with the driver.",
-        *[f"It is never 0, so the actuals are set against each value being divided by {1 + rise / 100:g}."]
-        * bool(rise),
-    ]
+    notes = ["It allows for the seasons and the calendar, but includes whatever else goes with the driver."]
+    if rise:
+        notes.append(f"It is never 0, so the actuals are set against each value being divided by {1 + rise / 100:g}.")
     point, lasts = paths[_DRAWS // 2], None if rise else _usual_spell(values)
-    return Measured(driver.name, series, counted, point, paths, lasts, driver.name, rise, notes=tuple(notes))
+    found = Measured(driver.name, series, counted, point, paths, lasts, driver.name, rise, notes=tuple(notes))
+    if rise and np.ptp(found.range_80) > _VAGUE and np.corrcoef(counted, np.log(values[counted]))[0, 1] ** 2 > _STEADY:
+        return replace(found, is_trend=True)
+    return found
 
 
 def driver_effect(data: Series | pd.Series, driver: Series | pd.Series) -> Measured:
     """Over the periods in which the driver is not 0, beside any other drivers that the series has."""
-    series, driver = as_series(data).completed, as_series(driver)
+    series = as_series(data).completed
+    driver = as_series(driver).at_frequency_of(series.start)
     if is_itself(driver, series) or driver.name == series.name != "series":
         raise InputError(f"{series.name} cannot be its own driver. Choose another.")
     if driver not in series.drivers:
-        series = replace(series, drivers=(*(each for each in series.drivers if each.name != driver.name), driver))
+        series = replace(series, drivers=(*(other for other in series.drivers if other.name != driver.name), driver))
     structure = structure_of(series)
     means, covariance = structure.coefficients(driver_name(driver))
     if not len(means):

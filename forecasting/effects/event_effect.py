@@ -76,7 +76,7 @@ def _index(controls: Sequence[Series], series: Series, first: pd.Period) -> Floa
     for control in controls:
         if reason := why_no_control(control, series, first):
             raise InputError(f"{control.name} {reason}, so it cannot be a control. Choose another.")
-    index = market_index([each.completed for each in controls], series.country)
+    index = market_index([control.completed for control in controls], series.country)
     return np.full(len(series), np.nan) if index is None else index.to_pandas().reindex(series.periods).to_numpy()
 
 
@@ -97,7 +97,7 @@ def _forecast_against(series: Series, index: Floats, start: int, stop: int) -> t
 
 
 def _of_controls(plain: Measured, controls: Sequence[Series]) -> Iterator[str]:
-    series, first, names = plain.series, plain.periods[0], [each.name for each in controls]
+    series, first, names = plain.series, plain.periods[0], [control.name for control in controls]
     yield (
         f"It is measured against {in_a_list(names)}, which it takes to have been untouched. "
         f"With no control it would be {plain.percent:+z.1f}%."
@@ -113,16 +113,18 @@ def _of_controls(plain: Measured, controls: Sequence[Series]) -> Iterator[str]:
 def _of_other_events(series: Series, counted: Ints) -> Iterator[str]:
     """Those of a month or more. One that begins with the effect is taken for the effect itself."""
     (first, last), month = series.periods[counted[[0, -1]]], _month(series)
-    events = [each for each in find_disruptions(series).events if each.kind in ("disruption", "spike", "shift")]
+    events = [event for event in find_disruptions(series).events if event.kind in ("disruption", "spike", "shift")]
     closures = [Event("Closed", "disruption", start, end) for start, end, why in series.spans() if why == Status.CLOSED]
     long = {
-        f"“{each.name}” ({span_label(each.first, each.last)})": each
-        for each in (*events, *closures)
-        if each.kind == "shift" or each.last >= each.first + (month - 1)
+        f"“{event.name}” ({span_label(event.first, event.last)})": event
+        for event in (*events, *closures)
+        if event.kind == "shift" or event.last >= event.first + (month - 1)
     }
-    if later := [words for words, each in long.items() if first + month < each.first <= last]:
+    if later := [words for words, event in long.items() if first + month < event.first <= last]:
         yield f"These periods also hold {in_a_list(later)}."
-    if earlier := [w for w, each in long.items() if each.kind == "disruption" and each.first < first <= each.last + 1]:
+    if earlier := [
+        words for words, event in long.items() if event.kind == "disruption" and event.first < first <= event.last + 1
+    ]:
         yield f"It begins in the wake of {earlier[0]}, so any recovery counts as its effect."
 
 
@@ -140,7 +142,7 @@ def _notes(series: Series, counted: Ints, skipped: int) -> Iterator[str]:
         if why == Status.MISSING and is_long and 0 < since <= 3 * _month(series):
             yield f"There are no figures for {span_label(first, last)}, so it includes whatever changed in that gap."
     if series.drivers:
-        yield f"Whatever came through {in_a_list([each.name for each in series.drivers])} is not counted as its effect."
+        yield f"Whatever came through {in_a_list([driver.name for driver in series.drivers])} is not counted as its effect."
     yield from _of_other_events(series, counted)
 
 

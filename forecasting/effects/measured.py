@@ -28,6 +28,7 @@ class Measured:
     rise: float = 0.0  # of a driver that is never 0: it is the effect of this many percent more
     whose: str = ""  # where that is only part of a total, such as "the other 7"
     notes: tuple[str, ...] = ()  # what the figure includes and presumes
+    is_trend: bool = False  # a driver that has moved so steadily that its effect and the trend cannot be told apart
 
     @property
     def cause(self) -> str:

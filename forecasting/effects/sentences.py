@@ -15,6 +15,8 @@ def _places(found: Measured) -> int:
 def in_percent(found: Measured) -> str:
     """As in "12% more (9 to 15%)"."""
     (low, high), places = found.range_80, _places(found)
+    if found.is_trend:
+        return f"an effect that cannot be told from the trend ({low:+z.{places}f} to {high:+z.{places}f}%)"
     if not found.is_clear:
         return f"no clear effect ({low:+z.{places}f} to {high:+z.{places}f}%)"
     near, far = (f"{end:,.{places}f}" for end in sorted([abs(low), abs(high)]))
@@ -33,7 +35,8 @@ def _in_money(found: Measured) -> str:
 def measured_finding(found: Measured) -> str:
     series, percent = found.series, in_percent(found)
     if found.rise:
-        return f"{found.rise:g}% more “{found.name}” {'brings' if found.is_clear else 'has'} {percent}."
+        verb = "brings" if found.is_clear and not found.is_trend else "has"
+        return f"{found.rise:g}% more “{found.name}” {verb} {percent}."
     if found.driver:
         count = series.frequency.count(len(found.counted))
         if not found.is_clear:

@@ -6,7 +6,7 @@ import pandas as pd
 from forecasting.presenting.sentences import amount_words, growth_words, year_before
 from forecasting.series import Series
 from forecasting.series.periods import label
-from forecasting.structural.effects import CLOSURES
+from forecasting.structural.effects import CLOSURES, LUCK
 from forecasting.structural.model.terms import Part
 
 _CAUSES: dict[str, str] = {
@@ -15,6 +15,7 @@ _CAUSES: dict[str, str] = {
     Part.WEEK: "weekdays",
     Part.CALENDAR: "the calendar",
     Part.DRIVERS: "drivers",
+    LUCK: "the luck of the year before",
     CLOSURES: "closures",
 }
 _PASSING = "one-offs and the rest"

@@ -1,12 +1,14 @@
 """Drivers: their frequency, their future and their typed elasticities."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting import Combination, InputError
+from forecasting import Combination, InputError, driver_effect, read
+from forecasting.effects.sentences import measured_finding
 from forecasting.models.assuming import DOUBTFUL_DRIVER
 from forecasting.structural.drivers import driver_values, trend_growth, with_growth
 from tests.made_up import seasonal, seasonal_values, series
@@ -64,3 +66,17 @@ def test_a_future_ten_times_too_large_is_questioned():
 
     assert DOUBTFUL_DRIVER in topics(900)
     assert DOUBTFUL_DRIVER not in topics(9)
+
+
+def test_a_driver_that_only_grows_cannot_be_told_from_the_trend():
+    file = read(Path(__file__).parent.parent / "data" / "forecasts" / "win-in-step-with-prices.csv")
+    found = driver_effect(file["Slot win"], file["CPI"])
+    assert "cannot be told from the trend" in measured_finding(found)
+    assert found.range_80[1] > 10
+
+
+def test_a_driver_that_rises_and_falls_is_measured_though_it_is_quarterly():
+    income = series(np.exp(0.1 * np.sin(np.arange(32) / 2.5)), "Q", name="income")
+    win = series(seasonal_values(noise=0.01) * income.at_frequency_of(PRICES.start).values)
+    found = driver_effect(win, income)
+    assert (found.percent, found.is_trend) == (pytest.approx(10, abs=0.6), False)

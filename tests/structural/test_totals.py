@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting import Combination, Ets, NeuralNetwork, Series, Unit, read
+from forecasting import Combination, Ets, NeuralNetwork, Series, Unit, event_effect, read
 from forecasting.market.correlation import correlated_shocks
 from forecasting.models.assuming import ALLOWANCE, DOUBTFUL, HOLD
 from forecasting.models.forecast import range_80
@@ -61,7 +61,9 @@ def test_what_has_not_been_seen_to_recur_gets_no_allowance(factors):
 
 
 def test_days_follow_a_steady_trend():
-    assert year(given("daily-steady-growth-20pct")).point.sum() == pytest.approx(399e6, rel=0.02)
+    win = given("daily-steady-growth-20pct")
+    assert year(win).point.sum() == pytest.approx(399e6, rel=0.02)
+    assert not event_effect(win, "2025-01-01").is_clear
 
 
 @pytest.mark.parametrize(("growth", "years"), [(0.2, 3), (0.05, 3), (-0.1, 4), (0.1, 2), (0, 3)])
