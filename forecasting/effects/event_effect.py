@@ -141,8 +141,8 @@ def _notes(series: Series, counted: Ints, skipped: int) -> Iterator[str]:
         is_long, since = last >= first + 2 * _month(series), counted[0] - series.position(last)
         if why == Status.MISSING and is_long and 0 < since <= 3 * _month(series):
             yield f"There are no figures for {span_label(first, last)}, so it includes whatever changed in that gap."
-    if series.drivers:
-        yield f"Whatever came through {in_a_list([driver.name for driver in series.drivers])} is not counted as its effect."
+    if drivers := [driver.name for driver in series.drivers]:
+        yield f"Whatever came through {in_a_list(drivers)} is not counted as its effect."
     yield from _of_other_events(series, counted)
 
 

@@ -28,7 +28,7 @@ _MOST_SHOWN = 14
 _FEWEST_FOR_SLOPE = 6  # periods ahead
 _CLEAR = 1.96  # deviations: a holiday is listed if its 95% range leaves out 0
 _PATTERNS = (Part.YEAR, Part.WEEK, Part.CALENDAR, Part.DRIVERS, Part.SWINGS)
-LUCK, ALLOWANCE = "Luck of the hold", "Allowance for shocks that recur"
+LUCK, ALLOWANCE = "Luck of the hold", "Allowance"
 REST, CLOSURES = "One-offs and the rest", "Closures"
 
 
