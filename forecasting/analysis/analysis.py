@@ -12,6 +12,7 @@ from forecasting.analysis.records import Batch, Upload
 from forecasting.analysis.settings import Horizon, PortfolioSettings, Rivals
 from forecasting.core.caching import cached_property
 from forecasting.market.totals import Subject, subject_of
+from forecasting.models import DEFAULT_METHOD
 from forecasting.models.rolling import usual_horizon
 from forecasting.series import Series
 from forecasting.series.context import Context
@@ -51,7 +52,7 @@ class Analysis(Inputs):
         new = super().replace(**changes)
         if "chosen_on" in changes or model_of(new.tuning, new.method) == model_of(self.tuning, self.method):
             return new
-        return new.replace(chosen_on=new.subject if new.is_total else None)
+        return new.replace(chosen_on=new.subject if new.is_total and new.method != DEFAULT_METHOD else None)
 
     def with_plan(self, **changes: Any) -> Self:
         return self.replace(plan=self.plan.replace(**changes))

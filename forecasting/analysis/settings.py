@@ -40,7 +40,7 @@ class SarimaSettings(Frozen):
     d: Differences | None = Field(None, title="d")
     seasonal_d: SeasonalDifferences | None = Field(None, title="D")
     orders: tuple[Order, Order, SeasonalOrder, SeasonalOrder] | None = Field(None, title="SARIMA orders")  # p, q, P, Q
-    adjust: bool | None = Field(None, title="SARIMA's values")  # None follows the setting of all the methods
+    adjust: bool | None = Field(None, title="SARIMA's adjustment")  # None follows the setting of all the methods
     # These two are the search's to choose, and so apply only with orders by hand.
     drift: bool = False
     window: int | None = Field(None, ge=SHORTEST_WINDOW)

@@ -1,5 +1,7 @@
 """A forecast drawn after the recent actuals, with its ranges."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from forecasting.models.forecast import Forecast
@@ -24,9 +26,17 @@ def draw_ranges(panel: Panel, series: Series, colour: str, table: pd.DataFrame) 
         panel.band(x, lower, upper, colour, opacity, f"{level}% range")
 
 
-def outlook(series: Series, method: str, forecast: Forecast, height: int = 400) -> Chart:
+def outlook(
+    series: Series, method: str, forecast: Forecast, height: int = 400, beside: Mapping[str, Forecast] | None = None
+) -> Chart:
+    """`beside` has other methods' forecasts, which are drawn dashed and without ranges."""
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
     chart, panel = over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
     panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour_of(method), title_of(method), 2.8)
     draw_ranges(panel, series, colour_of(method), forecast.to_frame().reset_index())
+    for other, rival in (beside or {}).items():
+        if other != method:
+            panel.line(
+                dates(rival.periods), rival.point * series.unit.scale, colour_of(other), title_of(other), 2, "dash"
+            )
     return chart

@@ -1,12 +1,16 @@
 """Changes to start a scenario from."""
 
+from functools import cache
 from itertools import count
 from typing import Any
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import AnyChange, Effect, HoldChange, Opening, Scenario
+from forecasting.effects.event_effect import event_effect
+from forecasting.effects.reusing import as_effect
 from forecasting.market.totals import Subject
 from forecasting.projection.projection import next_day
+from forecasting.reading.samples import CHILE, SAMPLES
 
 # Starting points to edit, not estimates.
 TEMPLATES: dict[str, dict[str, Any]] = {
@@ -17,6 +21,7 @@ TEMPLATES: dict[str, dict[str, Any]] = {
     "A one-off event": {"size": 8, "duration": 1},
     "A recession": {"size": -8, "ramp": 6, "duration": 12, "recovery": 18},
 }
+CHILES_BAN = "A smoking ban, as measured in Chile"
 NEW_HOLD, NEW_PROPERTY = "A change of hold", "A new property"
 FIRST_SHARE = 10.0  # percent, from a neighbour that has just been named
 SPREAD = 0.2  # of a new property's size, each way
@@ -32,11 +37,20 @@ def placed(effect: Effect, analysis: Analysis, subject: Subject | None = None) -
 def offered(analysis: Analysis) -> list[str]:
     """A hold needs a volume, and a new property a win or a volume to be modelled on."""
     sources, names = analysis.market.sources_of(analysis.subject), list(TEMPLATES)
+    names.insert(names.index("A smoking ban") + 1, CHILES_BAN)
     if any(source.has_volume for source in sources):
         names.append(NEW_HOLD)
     if sources[0].measure in ("win", "volume"):
         names.append(NEW_PROPERTY)
     return names
+
+
+@cache
+def _chiles_ban() -> Effect:
+    """What the indoor ban cost slot coin-in in its first year. The fade after that year is the template's."""
+    found = event_effect(SAMPLES[CHILE]().series[0], "2013-03")
+    fade = TEMPLATES["A smoking ban"]
+    return as_effect(found).replace(name=CHILES_BAN, duration=fade["duration"], recovery=fade["recovery"])
 
 
 def _new_property(analysis: Analysis, scenario: Scenario | None) -> Opening:
@@ -60,6 +74,8 @@ def _new_property(analysis: Analysis, scenario: Scenario | None) -> Opening:
 
 def started(name: str, analysis: Analysis, scenario: Scenario | None = None) -> AnyChange:
     """One of those `offered`, reaching the sources in view."""
+    if name == CHILES_BAN:
+        return placed(_chiles_ban(), analysis)
     if name == NEW_PROPERTY:
         return _new_property(analysis, scenario)
     start = next_day(analysis, analysis.subject)

@@ -1,12 +1,16 @@
 """Buttons that make a method the one that forecasts."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from forecasting.models import DEFAULT_METHOD
+from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
 from forecasting.study import methods
-from forecasting.ui import shell, state
+from forecasting.study.alternatives import side_by_side
+from forecasting.ui import shell, state, tables
 
 
 def forecast_with(key: str, label: str = "Forecast with this", **options: Any) -> None:
@@ -15,3 +19,19 @@ def forecast_with(key: str, label: str = "Forecast with this", **options: Any) -
     if st.button(label, key=f"forecast with {key}", help=help, **options):
         state.change(lambda old: methods.forecasting_with(old, key))
         st.switch_page(shell.page("forecast"))
+
+
+def among(tuned: dict[str, Forecast]) -> None:
+    """Set the tuned methods beside the default, with a button for each that is not the forecast."""
+    analysis = state.current()
+    count = analysis.series.frequency.count(analysis.horizon)
+    tables.show_readable(side_by_side(analysis, tuned), f"The next {count} by the default and by what you tuned")
+    with st.container(horizontal=True, gap="xsmall"):
+        for method in tuned:
+            if method != analysis.method:
+                st.button(
+                    "Back to the default" if method == DEFAULT_METHOD else f"Make {title_of(method)} the forecast",
+                    on_click=state.change,
+                    args=(partial(methods.forecasting_with, key=method),),
+                    help="Every page, total and export then uses it.",
+                )

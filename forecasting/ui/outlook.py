@@ -6,7 +6,6 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.budget.tables import against_budget
-from forecasting.models import DEFAULT_METHOD
 from forecasting.outlook import charts, why_charts
 from forecasting.outlook import tables as results
 from forecasting.outlook.sentences import period_finding, under_its_scenario, year_finding
@@ -15,8 +14,9 @@ from forecasting.outlook.why import parts_finding
 from forecasting.presenting import forecast_chart
 from forecasting.projection.fiscal import totals
 from forecasting.series.fiscal import fiscal_starts
-from forecasting.ui import adjusting, budgets, state, tables
-from forecasting.ui.display import caption, finding, show
+from forecasting.study import alternatives
+from forecasting.ui import adjusting, budgets, choosing, state, tables
+from forecasting.ui.display import caption, explained, finding, show
 from forecasting.updates import earlier_forecasts
 from forecasting.updates.sentences import provenance
 
@@ -24,9 +24,12 @@ from forecasting.updates.sentences import provenance
 def by_period(outlook: Outlook) -> None:
     analysis = outlook.analysis
     finding(period_finding(outlook))
-    show(forecast_chart.outlook(outlook.history, analysis.method, outlook.forecast), "outlook")
-    why = "It stays the default whichever method won the holdout, as one holdout can flatter a method."
-    caption(f"{outlook.description}. Fitted on all the data.", why if analysis.method == DEFAULT_METHOD else "")
+    tuned = alternatives.forecasts(analysis)
+    show(forecast_chart.outlook(outlook.history, analysis.method, outlook.forecast, beside=tuned), "outlook")
+    caption(f"{outlook.description}. Fitted on all the data.")
+    if tuned:
+        with explained():
+            choosing.among(tuned)
     if outlook.history.drivers and ((model := analysis.model_for(outlook.subject)).uses_drivers or model.adjust):
         adjusting.future_drivers()
     tables.show_readable(results.by_period(outlook).drop(columns="series"), "The forecast and its ranges by period")

@@ -105,9 +105,9 @@ def downloaded(monkeypatch):
 def test_each_figure_is_pythons_for_the_settings_shown_and_each_download_is_its_table(seed, downloaded):
     random, analysis = Random(seed), open_sample(list(SAMPLES)[seed])
     scale = random.choice([1.0, 1e3, 1e6])
-    analysis = analysis.with_edits(
-        analysis.edits_of(analysis.name).replace(unit=analysis.series.unit.replace(scale=scale))
-    )
+    for name in analysis.market.names_in(analysis.subject):
+        unit = analysis.market.series(name).unit.replace(scale=scale)
+        analysis = analysis.with_edits(analysis.edits_of(name).replace(unit=unit))
     gamma, d, seasonal_d = random.choice([0, 0.33, 1]), random.choice([0, 1]), 1
     adjust, one_step, holdout, n = seed % 2 == 0, seed in (1, 2), random.choice([12, 24]), random.randint(2, 8)
     analysis = analysis.with_setting("tuning.sarima.gamma", gamma).with_setting("tuning.average.n", n)

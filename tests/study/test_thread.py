@@ -18,15 +18,16 @@ from forecasting.identification.suggest import Choice, kpss_statistic, suggest
 from forecasting.identification.view import View
 from forecasting.models.lineup import title_of
 from forecasting.presenting.readable import readable
+from forecasting.scenarios.templates import CHILES_BAN, offered, started
 from forecasting.series.dataset import Dataset
-from forecasting.study import identifying, methods, results, tables
+from forecasting.study import alternatives, identifying, methods, results, tables
 from forecasting.study.candidates import candidate_table
 from forecasting.study.charts.diagnostics import residuals
 from forecasting.study.recommendation import recommend, weighed
 from forecasting.study.sentences.accuracy import record
 from forecasting.study.sentences.identification import disagreement, read_correlations
 from tests.made_up import seasonal, series
-from tests.study.test_pages import cells, component, number, opened, sentence
+from tests.study.test_pages import cells, component, number, opened, press, sentence, traces
 from tests.study.test_pages import tables as drawn_tables
 from tests.test_pages import checked, main_module_restored, visit  # noqa: F401
 
@@ -190,3 +191,30 @@ def test_kpss_is_statsmodels_and_d_is_pmdarimas(seed):
     lags = int(4 * (len(values) / 100) ** 0.25)
     assert kpss_statistic(values) == pytest.approx(kpss(values, nlags=lags, result_object=True).statistic)
     assert suggest(series(values, "Y"), gamma=1).d == ndiffs(values, alpha=0.1)
+
+
+@pytest.mark.parametrize("sample", ["chile", "atlantic-city"])
+def test_a_tuned_method_is_drawn_beside_the_default_and_one_click_makes_it_the_forecast(sample):
+    untuned = open_sample(sample)
+    assert not alternatives.forecasts(untuned)
+    app = opened(untuned.with_setting("tuning.sarima.gamma", 0.5), "forecast")
+    analysis, drawn, shown = app.session_state.analysis, traces(app), cells(drawn_tables(app)[0])
+    series, model = analysis.series, model_of(analysis.tuning, "sarima")
+    np.testing.assert_allclose(drawn["SARIMA"], model.fit(series).forecast(12).point * series.unit.scale, rtol=1e-6)
+    assert shown.Total.map(number).tolist() == pytest.approx([sum(drawn[title]) for title in shown.index], rel=5e-3)
+
+    np.testing.assert_allclose(traces(press(app, "Make SARIMA the forecast"))["SARIMA"], drawn["SARIMA"])
+    assert app.session_state.analysis.method == "sarima"
+    assert cells(drawn_tables(app)[0]).equals(shown)
+    assert press(app, "Back to the default").session_state.analysis == analysis
+    on_compare = cells(drawn_tables(visit(app, "compare"))[0]).Backtest
+    assert shown.Backtest.to_dict() == on_compare[["Combination", "SARIMA"]].to_dict()
+
+
+def test_chiles_smoking_ban_is_offered_as_measured():
+    ban, coin_in = started(CHILES_BAN, CITY), open_sample("chile").series.to_pandas()
+    plain_change = 100 * (coin_in["2013-03":"2014-02"].sum() / coin_in["2012-03":"2013-02"].sum() - 1)
+    assert CHILES_BAN in offered(CITY)
+    assert 2 * plain_change < ban.size < plain_change < 0  # the market had been growing
+    assert ban.measured == "Chile / slot coin-in, 2013-03 to 2014-02"
+    assert ban.start == started("A smoking ban", CITY).start

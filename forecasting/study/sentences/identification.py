@@ -122,7 +122,8 @@ def read_correlations(view: View) -> str:
         words = f"The ACF cuts off after lag {q}, which points to MA({q})"
     else:
         words = f"The PACF cuts off after lag {p}, which points to AR({p})"
-    # A short memory alone carries the ACF to the seasonal lag, so the PACF must show it too.
-    if has_season and in_acf[season - 1] and in_pacf[season - 1] and abs(found.pacf[season - 1]) > _FAINT:
+    # A short memory alone carries the ACF to the seasonal lag, so the PACF must show it too, unless gaps hide it.
+    faint_in_pacf = np.abs(found.pacf) <= np.maximum(found.pacf_band, _FAINT)
+    if has_season and in_acf[season - 1] and not faint_in_pacf[season - 1]:
         words += f"; lag {season} points to a seasonal {'MA' if acf[season - 1] < 0 else 'AR'} term"
     return f"{words}."
