@@ -20,7 +20,7 @@ from benchmarks.command import chosen, few, parser, sized
 from benchmarks.common import ROOT, report
 from benchmarks.controls import MAIN, SIDEBAR, finish, median, time_control, time_controls, time_page, timed
 from forecasting.reading.samples import SAMPLES
-from forecasting.ui.shell import PAGES
+from forecasting.ui.places import PAGES
 from tests.browser.driver import CHROMIUM, COMMAND, PATIENCE, Visitor, serve
 from tests.made_up import seasonal
 from tests.reading.files import text_file

@@ -8,8 +8,7 @@ from forecasting.ui.display import beside, caption, explained, finding, show
 
 shell.enter()
 analysis = state.current()
-cycles = "Week over week" if analysis.market.lead(analysis.subject).season == 7 else "Year over year"
-views = ["History", cycles, "Events", "Calendar", "Edit values", "Sources", "What was read"]
+views = ["History", "Events", "Calendar", "Edit values", "Sources", "What was read"]
 arrival = preview.waiting()
 update = arrival and arrival.update
 view = None if update else state.choice_of_view(views)
@@ -41,8 +40,8 @@ elif view != "Sources":
             match view:
                 case "History":
                     events.over_history()
-                case "Year over year" | "Week over week":
-                    show(history.year_over_year(series), "seasons")
+                    if series.season > 1:
+                        show(history.year_over_year(series), "seasons")
                 case "Events":
                     events.view()
                 case "Calendar":

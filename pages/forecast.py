@@ -1,26 +1,17 @@
-from forecasting.budget.pace import has_days
 from forecasting.outlook.view import Outlook
-from forecasting.projection.months import is_finer_than_months
-from forecasting.ui import assumed, controls, downloads, editing, members, money, months, pacing, sheet, shell, state
+from forecasting.ui import assumed, controls, downloads, editing, members, money, portfolio, shell, state
 from forecasting.ui import outlook as forecast
 from forecasting.ui.display import beside, explained
 from forecasting.updates.earlier_forecasts import on_record
 
 shell.enter()
 analysis = state.current()
-outlook, lead = Outlook.of(analysis), analysis.market.lead(analysis.subject)
-views = {
-    "By period": forecast.by_period,
-    "Why": forecast.why,
-    **({"This month": pacing.this_month} if has_days(analysis, analysis.subject) else {}),
-    **({"By month": months.view} if is_finer_than_months(lead) else {}),
-    "Fiscal outlook": forecast.fiscal,
-    **({"Budget": sheet.view} if lead.frequency.per_year >= 12 else {}),
-    **({"Against the earlier forecast": forecast.against_earlier} if on_record(analysis) else {}),
-}
-view = state.choice_of_view(views)
-if view == "Budget":  # twelve months need the whole width
-    views[view](outlook)
+views = {"By period": forecast.by_period, "Why": forecast.why, "Fiscal outlook": forecast.fiscal}
+if on_record(analysis):
+    views["Against the earlier forecast"] = forecast.against_earlier
+view = state.choice_of_view([*views, portfolio.VIEW] if len(analysis.dataset.series) > 1 else views)
+if view == portfolio.VIEW:
+    portfolio.each_series()
 else:
     side, main = beside()
     with side:
@@ -32,7 +23,7 @@ else:
             editing.reopening()
         downloads.everything(analysis)
     with main, explained():
+        outlook = Outlook.of(analysis)
         members.wait_for(outlook)
-        if view != "This month":  # which rests on the days, and shows what those assume
-            assumed.show(outlook.assumptions())
+        assumed.show(outlook.assumptions())
         views[view](outlook)

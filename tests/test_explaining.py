@@ -174,4 +174,4 @@ def test_many_one_offs_are_counted_and_crowd_out_nothing():
     values = eventful().values.copy()
     values[[66, 73, 81, 100, 107]] *= 3
     words = assumed(of(series(values)))["events left out"].words
-    assert "Depressed stretch (2014-03 to 2014-08), 7 one-offs (the latest: 2018-12)" in words
+    assert "Slump (2014-03 to 2014-08), 7 one-offs (the latest: 2018-12)" in words

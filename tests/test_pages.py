@@ -20,7 +20,7 @@ from forecasting.presenting.chart import Chart
 from forecasting.reading.samples import MADE_UP, SAMPLES
 from forecasting.series.dataset import Dataset
 from forecasting.study import methods
-from forecasting.ui.shell import PAGES
+from forecasting.ui.places import PAGES
 from tests.made_up import changed, seasonal, series
 
 CONTROL_KINDS = ["button", "toggle", "checkbox", "text_input", "date_input", "slider", "number_input"]
@@ -106,7 +106,12 @@ def charts_without_units(app):
 
 
 def visit(app, page):
-    for folded in ("scenario menu", "portfolio menu", "more results"):  # these are drawn only while open
+    for folded in (
+        "scenario menu",
+        "portfolio menu",
+        "more results",
+        "typed values",
+    ):  # these are drawn only while open
         app.session_state[folded] = True
     return checked(app.switch_page(str(APP_FOLDER / "pages" / f"{page}.py")).run())
 
@@ -158,8 +163,8 @@ def test_pinned_models_join_the_table():
 
 @pytest.mark.parametrize("typed", ["250B", "MOP 250,000,000,000", "250000m", "250,0 bn"])
 def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
-    app = visit(start(DATASETS["macau"]), "forecast")
-    app.segmented_control(key="forecast_view").set_value("Fiscal outlook").run()
+    app = visit(start(DATASETS["macau"]), "budget")
+    app.segmented_control(key="budget_view").set_value("Against the outlook").run()
     app.main.text_input[0].set_value(typed).run()
     assert [budget.amount for budget in app.session_state.analysis.plan.budgets] == [250_000]  # the file is in millions
     app.main.text_input[0].set_value("plenty").run()

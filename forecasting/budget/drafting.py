@@ -26,7 +26,7 @@ from forecasting.series.periods import labels
 from forecasting.series.units import Kind, Unit
 
 MOST_LINES = 30
-_HERE = Control("forecast")
+_HERE = Control("budget", "Sheet")
 _UNKNOWN = np.full(12, np.nan)
 
 

@@ -17,7 +17,7 @@ from forecasting.series import Series
 from forecasting.series.fiscal import Calendar
 from forecasting.structural.drivers import driver_values
 
-ECONOMY = Control("portfolio", "Economy")
+ECONOMY = Control("estimate", "Economy")
 
 
 def indicators(analysis: Analysis) -> list[str]:

@@ -187,7 +187,7 @@ class _Estimator:
             yield Assumption(LEFT_OUT, f"Left out: {'; '.join(named)}{more}.", SOURCES)
         if (years := self.calendar.years[-1] - self.year + 1) < self.analysis.plan.layout.years:
             words = f"A forecast reaches at most {MAX_HORIZON:,} periods ahead, which covers {years} fiscal years."
-            yield Assumption("years", words, Control("portfolio"))
+            yield Assumption("years", words, Control("estimate"))
 
     def _renamings(self) -> Iterator[Assumption]:
         if found := [f"{old} as {new}" for old, new in self.analysis.market.renamings]:

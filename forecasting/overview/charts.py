@@ -6,7 +6,6 @@ from textwrap import wrap
 import numpy as np
 import pandas as pd
 
-from forecasting.core.errors import InputError
 from forecasting.presenting.chart import Chart, Panel, amount_axis, dates, season_names, time_axis
 from forecasting.presenting.colours import BLUE, GREY, ORANGE, VIOLET, tint
 from forecasting.series import Series
@@ -53,12 +52,10 @@ def history(series: Series, holdout: int, events: Sequence[Event] = (), height: 
 
 def year_over_year(series: Series) -> Chart:
     """A line a year; for days, a line a week."""
-    if series.season == 1:
-        raise InputError("A yearly series has no seasons to compare.")
     cycles = series.periods.asfreq("W") if series.season == 7 else series.periods.asfreq("Y")
     names = np.array(season_names(series, series.periods))
     year = pd.period_range("2024-01-01", periods=series.season + 1, freq=series.start.freq)
-    chart = Chart("The same series with one line for each cycle, the latest strongest", 470, legend="above")
+    chart = Chart("The same series with one line for each cycle, the latest strongest", 360, legend="above")
     order = {
         "type": "category",
         "categoryorder": "array",

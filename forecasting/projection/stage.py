@@ -25,7 +25,7 @@ from forecasting.series.fiscal import Calendar
 from forecasting.series.units import PERCENT, Kind, Unit
 
 Figures = Callable[[Source, Kind], Ledger]  # a source's volume or win, or else its only measure; in currency
-ASK_FOR_RATES = "Type the rates on Portfolio, under “Tax law”, or give a table of them."
+ASK_FOR_RATES = "Type the rates on Estimate, under “Tax law”, or give a table of them."
 _RECENT = 64  # ledgers that a stage keeps, as thousands would not fit in memory
 
 

@@ -12,7 +12,7 @@ from forecasting.models.assumption import Assumption, Control
 from forecasting.projection.stage import Stage
 from forecasting.series.periods import label
 
-LAW = Control("portfolio", "Tax law")
+LAW = Control("estimate", "Tax law")
 _WRITTEN_OUT = 1e5  # nobody means a larger figure as millions
 _TINY_BRACKET = 1e-5  # of a year's win: such a bracket is passed within minutes
 _MOST_RATES_LISTED = 5

@@ -34,7 +34,7 @@ def _unnamed(structure: Structure) -> Iterator[Event]:
     series, marks = structure.series, structure.marks
     seen = series.status == 0
     found: tuple[tuple[str, EventKind, Mask], ...] = (
-        ("Depressed stretch", "disruption", structure.depressed),
+        ("Slump", "disruption", structure.depressed),
         ("Opening ramp", "ramp", structure.ramp),
         (ONE_OFF, "spike", structure.one_offs & ~structure.ramp),
     )

@@ -9,7 +9,7 @@ from forecasting.analysis import events
 from forecasting.models.assuming import BORROWED, DOUBTFUL, HOLD
 from forecasting.models.assumption import Assumption
 from forecasting.series.periods import is_label
-from forecasting.ui import shell, state
+from forecasting.ui import places, state
 from forecasting.ui.display import literal
 
 _MOST_UNFOLDED = 2
@@ -45,12 +45,10 @@ def _line(assumption: Assumption, key: str, stands_out: bool = False) -> None:
             and not assumption.series
             and view in ("", state.last_views().get(state.view_key()))
         )
-        where = f"On {shell.PAGES[page].title}" + (f", under “{view}”" if view else "")
-        verb = "Show" if page == "portfolio" or assumption.topic in (HOLD, BORROWED) else "Change"
-        if not is_here and st.button(verb, key=key, type="tertiary", help=f"{where}.", icon=":material/arrow_forward:"):
-            if assumption.series:
-                state.update(selection=assumption.series)
-            st.switch_page(shell.page(page), query_params={f"{page}_view": view} if view else None)
+        where = f"On {places.PAGES[page].title}" + (f", under “{view}”" if view else "")
+        verb = "Show" if assumption.topic in (HOLD, BORROWED) else "Change"
+        if not is_here:
+            places.button(verb, assumption.control, assumption.series, key=key, help=f"{where}.")
 
 
 def show(assumed: Sequence[Assumption]) -> None:

@@ -1,4 +1,4 @@
-"""The controls for budgets by year and by month: typed, or from a file."""
+"""Budgets by year and by month, typed or from a file, and the outlook against them."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,14 +10,17 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Plan, whole_years
 from forecasting.budget.files import checked, other_owner, read_budget, taken
 from forecasting.budget.standing import account_of, monthly_budgets, yearly_budgets
+from forecasting.budget.tables import against_budget
 from forecasting.core.errors import InputError
-from forecasting.projection.fiscal import FiscalTotal
+from forecasting.outlook.sentences import year_finding
+from forecasting.outlook.view import Outlook
+from forecasting.projection.fiscal import FiscalTotal, totals
 from forecasting.reading.typed import spelt, typed_amount
 from forecasting.series import Series
 from forecasting.series.fiscal import months_of
 from forecasting.series.periods import label, labels
-from forecasting.ui import state
-from forecasting.ui.display import explained, literal
+from forecasting.ui import assumed, members, state, tables
+from forecasting.ui.display import explained, finding, literal
 from forecasting.ui.grid import Cells, Column, grid
 
 _HOW = "written in full or like 2.95B or 40M"
@@ -47,7 +50,7 @@ def _input(title: str, held: float | None, write: Callable[[Plan, str], Plan], *
     )
 
 
-def typed(total: FiscalTotal) -> None:
+def _typed_year(total: FiscalTotal) -> None:
     analysis, year = state.current(), total.fiscal_year
     series, account, plan = analysis.series, account_of(analysis, analysis.subject), analysis.plan
     by_month = year in whole_years(plan.monthly_budgets_of(account), plan.fiscal_start)
@@ -73,7 +76,7 @@ def typed_month(month: pd.Period) -> None:
     )
 
 
-def by_month(years: list[int]) -> None:
+def _by_month(years: list[int]) -> None:
     analysis = state.current()
     series, held = analysis.series, monthly_budgets(analysis, analysis.subject)
     fold = st.popover(
@@ -126,3 +129,21 @@ def _take(budget: Series, file_id: str) -> None:
     if (is_new and not owner) or st.button("Use it here", help="Take it as this series' budget."):
         state.change(lambda old: old.replace(plan=taken(old, budget).plan))
         st.rerun()
+
+
+def against_the_outlook(outlook: Outlook) -> None:
+    members.wait_for(outlook)
+    ledger, start = outlook.ledger, outlook.analysis.plan.fiscal_start
+    finding(year_finding(outlook))
+    assumed.show(outlook.assumptions())
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        years = list(totals(ledger, start))[:2]
+        for total in years:
+            _typed_year(total)
+        if ledger.history.frequency.per_year >= 12:
+            _by_month([total.fiscal_year for total in years])
+        from_file()
+    if outlook.budgets:
+        tables.show_readable(against_budget(ledger, outlook.budgets, start), "The outlook against the budget")
+    else:
+        st.info("Type a budget or load one, to see the gap and the chance of making it.")

@@ -5,7 +5,7 @@ import streamlit as st
 from forecasting.analysis.settings import STUDY_CANDIDATES
 from forecasting.models import Sarima
 from forecasting.study import methods
-from forecasting.ui import shell, state
+from forecasting.ui import places, state
 
 
 def pin_buttons() -> None:
@@ -58,7 +58,7 @@ def picker() -> Sarima | None:
     with st.container(horizontal=True, gap="xsmall"):
         if st.session_state.page != "models" and st.button("Residuals", help="Open it on the Models page."):
             st.session_state.models_view = Sarima.title
-            st.switch_page(shell.page("models"))
+            st.switch_page(places.page("models"))
         st.button("Make current", on_click=_make_current, args=(model,), help="Set every SARIMA setting to its own.")
         st.button("Remove", on_click=_remove, args=(model,), help="Unpin it.")
     return model

@@ -10,7 +10,7 @@ from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import title_of
 from forecasting.study import methods
 from forecasting.study.alternatives import side_by_side
-from forecasting.ui import shell, state, tables
+from forecasting.ui import places, state, tables
 
 
 def forecast_with(key: str, label: str = "Forecast with this", **options: Any) -> None:
@@ -18,7 +18,7 @@ def forecast_with(key: str, label: str = "Forecast with this", **options: Any) -
     help = f"Refit {title_of(key)} on all the data, as it is set here, and open its forecast."
     if st.button(label, key=f"forecast with {key}", help=help, **options):
         state.change(lambda old: methods.forecasting_with(old, key))
-        st.switch_page(shell.page("forecast"))
+        st.switch_page(places.page("forecast"))
 
 
 def among(tuned: dict[str, Forecast]) -> None:

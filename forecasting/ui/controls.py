@@ -70,7 +70,7 @@ def measure(outlook: Outlook) -> None:
         options=list(titles),
         format_func=titles.get,
         required=True,
-        help="Volume × hold is win, and win is taxed by the schedules on Portfolio.",
+        help="Volume × hold is win, and win is taxed by the schedules on Estimate.",
     )
 
 

@@ -18,12 +18,11 @@ from forecasting.exports.portfolio import title_of
 from forecasting.portfolio.portfolio import Portfolio
 from forecasting.projection.tax_assumptions import LAW
 from forecasting.series.units import SCALES
-from forecasting.ui import assumed, controls, downloads, economy, law, members, money, outlook, shell, state, tables
+from forecasting.ui import assumed, controls, downloads, economy, law, members, money, outlook, places, state, tables
 from forecasting.ui import portfolio as listing
 from forecasting.ui.display import caption, finding, literal, show
 
 View = Callable[[Portfolio], None]
-_MOST_TO_LEAD = 200  # series
 Option = TypeVar("Option")
 _CURRENT_LAW = "Current law"
 
@@ -122,12 +121,7 @@ def _adoption(estimate: Estimate) -> None:
 
 def _ask_for_law(reason: str) -> None:
     st.info(literal(reason), icon=":material/info:")
-    st.page_link(
-        shell.page("portfolio"),
-        label="Tax law",
-        icon=":material/arrow_forward:",
-        query_params={state.view_key(): "Tax law"},
-    )
+    places.button("Tax law", LAW, help="Type the rates, or load a table of them.")
 
 
 def table(portfolio: Portfolio) -> None:
@@ -327,10 +321,3 @@ VIEWS: dict[str, View] = {
     "Track record": record,
     "Revisions": revisions,
 }
-
-
-def among(others: dict[str, View], portfolio: Portfolio) -> dict[str, View]:
-    """First, unless there are so many series that their estimate would hold up the page."""
-    if not estimating.has_estimate(portfolio.analysis):
-        return others
-    return VIEWS | others if len(portfolio.names) <= _MOST_TO_LEAD else others | VIEWS

@@ -4,7 +4,8 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import BASELINE
-from forecasting.ui import shell, state
+from forecasting.projection.tax_assumptions import LAW
+from forecasting.ui import places, state
 
 
 def _with_typed_hold(analysis: Analysis, volumes: list[str], percent: float | None) -> Analysis:
@@ -78,13 +79,7 @@ def _pairing(analysis: Analysis, volume: str) -> None:
 
 
 def law() -> None:
-    st.page_link(
-        shell.page("portfolio"),
-        label="Tax law, on Portfolio",
-        icon=":material/arrow_forward:",
-        query_params={"portfolio_view": "Tax law"},
-        help="The current law's schedules, and those that a scenario changes.",
-    )
+    places.button("Tax law, on Estimate", LAW, help="The current law's schedules, and those that a scenario changes.")
 
 
 def official(width: int | str = 200) -> None:

@@ -1,22 +1,22 @@
-"""The Forecast page's view of days or weeks by month."""
+"""A forecast of days or weeks, by month."""
 
 import streamlit as st
 
+from forecasting.outlook import tables as results
 from forecasting.outlook.calendar import calendar
-from forecasting.outlook.sentences import months_finding, under_its_scenario
-from forecasting.outlook.tables import by_month
+from forecasting.outlook.sentences import months_finding
 from forecasting.outlook.view import Outlook
 from forecasting.presenting.colours import colour_of
 from forecasting.projection.months import months
 from forecasting.ui import downloads, tables
-from forecasting.ui.display import caption, finding
+from forecasting.ui.display import caption, literal
 
 
-def view(outlook: Outlook) -> None:
+def by_month(outlook: Outlook) -> None:
     analysis, series = outlook.analysis, outlook.history
     shown = list(months(outlook.ledger, analysis.horizon))
-    finding(under_its_scenario(outlook, months_finding(shown, series.unit)))
-    tables.show_readable(by_month(outlook).drop(columns="series"), "Totals by month")
+    st.markdown(literal(months_finding(shown, series.unit)))
+    tables.show_readable(results.by_month(outlook).drop(columns="series"), "Totals by month")
     if series.frequency.name == "daily":
         st.html(calendar(outlook.ledger, shown, series.country, colour_of(analysis.method)))
         caption(
@@ -24,4 +24,4 @@ def view(outlook: Outlook) -> None:
         )
     else:
         caption("A week is taken to end on its date, and is shared evenly among its days.")
-    downloads.csv_button("Months", downloads.with_assumptions(by_month), analysis, width="content")
+    downloads.csv_button("Months", downloads.with_assumptions(results.by_month), analysis, width="content")

@@ -5,17 +5,16 @@ from calendar import month_name
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.budget.tables import against_budget
 from forecasting.outlook import charts, why_charts
 from forecasting.outlook import tables as results
 from forecasting.outlook.sentences import period_finding, under_its_scenario, year_finding
 from forecasting.outlook.view import Outlook
 from forecasting.outlook.why import parts_finding
 from forecasting.presenting import forecast_chart
-from forecasting.projection.fiscal import totals
+from forecasting.projection.months import is_finer_than_months
 from forecasting.series.fiscal import fiscal_starts
 from forecasting.study import alternatives
-from forecasting.ui import adjusting, budgets, choosing, state, tables
+from forecasting.ui import adjusting, choosing, months, state, tables
 from forecasting.ui.display import caption, explained, finding, show
 from forecasting.updates import earlier_forecasts
 from forecasting.updates.sentences import provenance
@@ -32,6 +31,8 @@ def by_period(outlook: Outlook) -> None:
             choosing.among(tuned)
     if outlook.history.drivers and ((model := analysis.model_for(outlook.subject)).uses_drivers or model.adjust):
         adjusting.future_drivers()
+    if is_finer_than_months(outlook.history):
+        months.by_month(outlook)
     tables.show_readable(results.by_period(outlook).drop(columns="series"), "The forecast and its ranges by period")
 
 
@@ -66,22 +67,12 @@ def fiscal_start(analysis: Analysis) -> None:
 
 
 def fiscal(outlook: Outlook) -> None:
-    start = outlook.analysis.plan.fiscal_start
-    controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
-    with controls:
+    with st.container(width=220):
         fiscal_start(outlook.analysis)  # before anything that can refuse the month
-    ledger = outlook.ledger
+    ledger, start = outlook.ledger, outlook.analysis.plan.fiscal_start
     finding(year_finding(outlook))
-    with controls:
-        years = list(totals(ledger, start))[:2]
-        for total in years:
-            budgets.typed(total)
-        if ledger.history.frequency.per_year >= 12:
-            budgets.by_month([total.fiscal_year for total in years])
-        budgets.from_file()
     show(charts.quarters(ledger, start), "quarters")
     tables.show_readable(results.fiscal(ledger, start), "Totals by fiscal year")
-    tables.show_readable(against_budget(ledger, outlook.budgets, start), "The outlook against the budget")
     if ledger.history.season > 1:
         tables.show_readable(results.fiscal(ledger, start, by_quarter=True), "Totals by fiscal quarter")
     caption("Ranges come from summed sample paths. A total is n/a where over three months of it are missing.")

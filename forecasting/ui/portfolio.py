@@ -1,23 +1,23 @@
-"""The portfolio's views: each series, and their totals."""
+"""The view of every series at once, and the wait while they are forecast."""
 
 from contextlib import suppress
 from typing import Any
 
 import streamlit as st
 
-from forecasting.budget.tables import against_budget
 from forecasting.core.errors import InputError
-from forecasting.outlook.sentences import fiscal_finding
 from forecasting.overview.tables import sparkline
 from forecasting.portfolio import charts
 from forecasting.portfolio import tables as results
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import Portfolio
-from forecasting.presenting import forecast_chart
 from forecasting.presenting.columns import column_title, units_of
+from forecasting.projection.assumptions import SOURCES
 from forecasting.series.units import magnitude
-from forecasting.ui import shell, state, tables
-from forecasting.ui.display import caption, explained, show
+from forecasting.ui import assumed, controls, places, state, tables
+from forecasting.ui.display import caption, explained, finding, literal, show
+
+VIEW = "Each series"
 
 
 def background() -> Background:
@@ -46,12 +46,7 @@ def choice(portfolio: Portfolio) -> None:
             placeholder=f"All {len(names):,}",
             help="They are added up, so choose series of one measure.",
         )
-        st.page_link(
-            shell.page("data"),
-            label="Put series in groups, under “Sources” on Data",
-            icon=":material/arrow_forward:",
-            query_params={"data_view": "Sources"},
-        )
+        places.button("Put series in groups", SOURCES, help="Under “Sources”, on Data.")
 
 
 def _progress(portfolio: Portfolio) -> None:
@@ -70,7 +65,8 @@ def _progress(portfolio: Portfolio) -> None:
 
 def unfinished() -> None:
     """The series done so far, redrawn twice a second until the work ends or is stopped."""
-    paused = background().paused
+    paused, count = background().paused, len(background().portfolio(state.current()).names)
+    finding("Stopped. Resume to get the totals." if paused else f"Forecasting {count:,} series.")
 
     @st.fragment(run_every=None if paused else 0.5)
     def watch() -> None:
@@ -126,24 +122,26 @@ def table(portfolio: Portfolio) -> None:
             tables.show_readable(results.sums(portfolio), "The next year's totals")
     for row in picked.selection.rows:
         state.update(selection=summary.series[row])
-        st.switch_page(shell.page("forecast"))
+        state.last_views()["forecast_view"] = None
+        st.switch_page(places.page("forecast"))
 
 
-def each_series(portfolio: Portfolio) -> None:
+def each_series() -> None:
+    portfolio = background().portfolio(state.current())
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        controls.method(width=170, on_each_source=True)
+        controls.measure(portfolio.outlook)
+        choice(portfolio)
+    if not portfolio.is_finished:
+        unfinished()
+        return
+    if note := portfolio.outlook.planned_measure()[1]:
+        st.info(literal(note), icon=":material/info:")
+    with explained():
+        finding(results.finding(portfolio))
+    assumed.show(portfolio.outlook.assumptions(portfolio.measure))
     table(portfolio)
     if portfolio.records:
         show(charts.small_multiples(portfolio), "multiples")
     if len(portfolio.records) > charts.MOST_PANELS:
         caption(f"The {charts.MOST_PANELS} largest series.")
-
-
-def totals(portfolio: Portfolio) -> None:
-    outlook, total, start = portfolio.outlook, portfolio.sums[0], portfolio.analysis.plan.fiscal_start
-    show(forecast_chart.outlook(total.history, portfolio.analysis.method, total.forecast, height=330), "total")
-    budgets = outlook.budgets if total.history.unit.kind == outlook.measures[0] else {}
-    caption(fiscal_finding(total, start, budgets), "Its range allows for how the properties move together.")
-    if total.history.unit.kind not in ("win", "tax"):  # the estimate has those
-        tables.show_readable(results.outlook(portfolio, with_series=False), "Fiscal totals of the whole and its groups")
-    tables.show_readable(against_budget(total, budgets, start), "The total against its budget")
-    if len(portfolio.names) > 1:
-        show(charts.shares(portfolio), "shares")

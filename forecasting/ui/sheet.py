@@ -1,4 +1,4 @@
-"""The Forecast page's budget sheet, on which hold is typed."""
+"""The budget sheet, on which hold is typed."""
 
 from dataclasses import replace
 
@@ -66,7 +66,7 @@ def _controls(draft: Draft) -> None:
             options=draft.years,
             format_func="FY{}".format,
             width=130,
-            help="The month that it starts in is set under “Fiscal outlook”.",
+            help="The month that it starts in is set on Forecast, under “Fiscal outlook”.",
         )
         money.official()
         st.button(

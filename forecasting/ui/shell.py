@@ -1,35 +1,15 @@
 """What surrounds every page: navigation, the sidebar, the heading and progress."""
 
-from itertools import pairwise
 from pathlib import Path
 from threading import local
-from typing import NamedTuple
 
 import streamlit as st
 
-from forecasting.core.home import APP_FOLDER
-from forecasting.ui import analyses, browser, controls, keeping, preview, startup, state, tuning, versions
+from forecasting.ui import analyses, browser, controls, keeping, places, preview, startup, state, tuning, versions
 from forecasting.ui.display import explained, literal, make_room_for_finding, offer_saving_and_copying
+from forecasting.ui.places import NEXT, PAGES, page
 from forecasting.ui.warm_up import warm_up
 
-
-class _Page(NamedTuple):
-    title: str
-    icon: str
-    progress: str  # shown once it has been at work for half a second
-
-
-PAGES = {
-    "data": _Page("1. Data", "table_chart", "Reading the data…"),
-    "identify": _Page("2. Identify", "tune", "Searching the orders…"),
-    "compare": _Page("3. Compare", "leaderboard", "Fitting the methods…"),
-    "forecast": _Page("4. Forecast and export", "trending_up", "Forecasting…"),
-    "whatif": _Page("What-if", "fork_right", "Forecasting…"),
-    "portfolio": _Page("Portfolio", "grid_view", "Adding up…"),
-    "models": _Page("Models", "neurology", "Fitting…"),
-    "advisor": _Page("Advisor", "lightbulb", "Fitting the nine methods…"),
-}
-_MAIN_PATH = 4  # the first pages, from loading to export
 _SIDEBAR_PIXELS = 230  # narrower than Streamlit's own, to leave the charts more room
 _LONGEST_HEADING = 120  # characters; a file can name a series with a whole paragraph
 _MARK = (
@@ -48,17 +28,11 @@ def _svg(width: int, content: str) -> str:
     )
 
 
-def page(name: str) -> st.Page:
-    title, icon, _ = PAGES[name]
-    return st.Page(APP_FOLDER / "pages" / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "data")
-
-
 def _navigation() -> st.Page:
     # The icon is our own, since Streamlit fetches its built-in ones from another host.
     st.set_page_config("Floorcast", _svg(32, _MARK), layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
     st.logo(_svg(150, _MARK + _WORD), size="large")
-    pages = [page(name) for name in PAGES]
-    return st.navigation({"": pages[:_MAIN_PATH], "Go further": pages[_MAIN_PATH:]}, expanded=True)
+    return places.navigation()
 
 
 def run() -> None:
@@ -69,6 +43,7 @@ def run() -> None:
     offer_saving_and_copying()
     name = st.session_state.page = chosen.url_path or "data"
     keeping.restore()
+    places.follow_a_move()
     browser.listen(on_gamma=lambda gamma: tuning.move(gamma=gamma))
     with st.sidebar:
         controls.shared()
@@ -89,12 +64,12 @@ def run() -> None:
 
 def _heading(name: str) -> None:
     analysis = state.current()
-    text = analysis.dataset.title if name == "portfolio" else analysis.name
+    text = analysis.dataset.title if name == "estimate" else analysis.name
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(literal(text if len(text) <= _LONGEST_HEADING else f"{text[:_LONGEST_HEADING]}…"), anchor=False)
         versions.controls()
-        if following := dict(pairwise(list(PAGES)[:_MAIN_PATH])).get(name):
-            label = "Next" if browser.is_narrow() else f"Next: {PAGES[following].title.partition('. ')[2]}"
+        if following := NEXT.get(name):
+            label = "Next" if browser.is_narrow() else f"Next: {PAGES[following].title}"
             st.page_link(page(following), label=label, icon=":material/arrow_forward:", icon_position="right")
 
 

@@ -26,7 +26,6 @@ def views(analysis: Analysis) -> dict[str, View]:
         found["Waterfall"] = _waterfall
         if any(project(analysis, scenario).begun.sources for scenario in every):
             found["So far"] = _so_far
-        found["Typed values"] = _typed_values
     return found
 
 
@@ -53,6 +52,11 @@ def _over_time(outlook: Outlook, measure: Kind) -> None:
     tables.show_readable(totals, "Each scenario's fiscal totals and their differences from the baseline")
     if len(costs.keys() - {"hold"}) > 1:
         tables.show_readable(results.costs(costs, outlook), f"What “{outlook.projection.scenario.name}” adds or costs")
+    if outlook.projection.scenario != BASELINE:
+        fold = st.expander("Typed values", key="typed values", on_change="rerun")
+        if fold.open:
+            with fold:
+                scenarios.overrides(outlook)
 
 
 def _waterfall(outlook: Outlook, measure: Kind) -> None:
@@ -93,9 +97,3 @@ def _so_far(outlook: Outlook, measure: Kind) -> None:
             args=(lambda old: old.replace(effects=revised.effects),),
             help="Sets the effect's size and range to what the actuals show, and keeps its timing.",
         )
-
-
-def _typed_values(outlook: Outlook, measure: Kind) -> None:
-    _say_its_cost(outlook, measure)
-    show(charts.scenarios(comparing.courses(outlook, measure), outlook.projection.scenario.name), "scenarios")
-    scenarios.overrides(outlook)

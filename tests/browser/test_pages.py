@@ -3,7 +3,7 @@ import sys
 from playwright.sync_api import expect
 
 from forecasting.reading.samples import SAMPLES
-from forecasting.ui.shell import PAGES
+from forecasting.ui.places import PAGES
 from tests.browser.driver import Visitor, serve
 
 BARS = "svg[aria-label^='ACF'] rect"
