@@ -9,7 +9,6 @@ from functools import cache
 from itertools import chain
 
 import numpy as np
-import pandas as pd
 
 from benchmarks import markets
 from benchmarks.command import TINY, few, markets_folder, parser
@@ -40,7 +39,7 @@ def members(name, half):
     """The series of that half of the markets benchmark, under their country's holidays."""
     tasks = markets.tasks(half)[name.replace("-daily", "-8-weeks")]
     countries = {series.name: series.country for series, _ in tasks}
-    return [replace(dataset(name)[each], country=country) for each, country in sorted(countries.items())]
+    return [replace(dataset(name)[title], country=country) for title, country in sorted(countries.items())]
 
 
 def _after_a_year(series):
@@ -65,18 +64,22 @@ def occasions(name, half):
 def planted(series, start, percent, ramp=1):
     """In its volume too, and for good."""
 
-    def changed(each):
-        built = np.clip((np.arange(len(each)) - each.position(series.start + start) + 1) / ramp, 0, 1)
-        return replace(each, values=each.values * (1 + percent / 100 * built))
+    def changed(usual):
+        built = np.clip((np.arange(len(usual)) - usual.position(series.start + start) + 1) / ramp, 0, 1)
+        return replace(usual, values=usual.values * (1 + percent / 100 * built))
 
     return replace(changed(series), volume=series.volume and changed(series.volume))
 
 
 def controls_of(name, series, first):
     """Every other property with the same game, that can be one."""
-    alike = (each for each in dataset(name).series if (each.keys.game, each.keys.role) == (series.keys.game, "plain"))
-    others = (each for each in alike if each.keys.property != series.keys.property)
-    return [each for each in others if not why_no_control(each, series, first)]
+    return [
+        other
+        for other in dataset(name).series
+        if (other.keys.game, other.keys.role) == (series.keys.game, "plain")
+        and other.keys.property != series.keys.property
+        and not why_no_control(other, series, first)
+    ]
 
 
 def score(found, truth):
@@ -86,7 +89,7 @@ def score(found, truth):
 
 def event_scores(name, half, is_planted, controlled):
     for series, start, length, percent in occasions(name, half):
-        first, truth = series.start + start, percent * is_planted
+        first, truth = series.start + start, percent if is_planted else 0
         controls = controls_of(name, series, first) if controlled else []
         if controls or not controlled:
             yield score(event_effect(planted(series, start, truth), first, first + (length - 1), controls), truth)
@@ -115,9 +118,9 @@ def ramp_row(half, ramp):
         for series, start, length, _ in occasions(name, half)
         if length == 12
     ]
-    found = pd.DataFrame([(max(each.ramp, 1), each.size, *each.range_80) for each in effects], columns=list("rslh"))
-    shares = (f"{each.mean():.0%}" for each in (found.r > 1, (found.l <= -20) & (found.h >= -20)))
-    return half, ramp, len(found), f"{found.r.median():g}", f"{found.s.median():.1f}%", *shares
+    ramps, sizes, lows, highs = np.array([(max(effect.ramp, 1), effect.size, *effect.range_80) for effect in effects]).T
+    shares = f"{np.mean(ramps > 1):.0%}", f"{np.mean((lows <= -20) & (highs >= -20)):.0%}"
+    return half, ramp, len(effects), f"{np.median(ramps):g}", f"{np.median(sizes):.1f}%", *shares
 
 
 def slowest(name, controlled):
@@ -140,7 +143,8 @@ def main(halves):
             scores = {name: list(event_scores(name, half, is_planted, controlled)) for name in few(MONTHLY, 1)}
             titles = half, "5 to 25%" if is_planted else "nothing", "all" if controlled else "none"
             rows.append(row(chain(*scores.values()), "Monthly casinos", *titles))
-            rows += [row(each, name, *titles) for name, each in scores.items() if is_planted and not controlled]
+            if is_planted and not controlled:
+                rows += [row(own, name, *titles) for name, own in scores.items()]
         rows += [
             row(event_scores(name, half, True, False), name, half, "5 to 25%", "none") for name in few(list(OTHERS), 1)
         ]
@@ -151,11 +155,11 @@ def main(halves):
         ramps = [ramp_row(half, ramp) for half in halves for ramp in (1, 6)]
         report(["Half", "Ramp", "Cases", "Median ramp", "Median size", "Given a ramp", "Range holds the truth"], ramps)
     timed = [("new-york", False), ("new-york", True), ("casino-daily", False)]
-    report(["Set", "Controls", "Slowest"], [slowest(*each) for each in few(timed, 1)])
+    report(["Set", "Controls", "Slowest"], [slowest(*case) for case in few(timed, 1)])
 
 
 if __name__ == "__main__":
     command = parser(__doc__)
     command.add_argument("--design", action="store_true", help="only the half that may be tuned on")
     design_only = command.parse_args().design
-    main(few([markets.DESIGN] + [markets.HELD_BACK] * (not design_only), 1))
+    main(few([markets.DESIGN] if design_only else [markets.DESIGN, markets.HELD_BACK], 1))

@@ -5,40 +5,47 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from forecasting.analysis.whatif import what_if
-from forecasting.reporting.tables import planning as tables
 
 from benchmarks.command import chosen, few, parser, sized
 from benchmarks.common import report
 from forecasting.analysis import Analysis
 from forecasting.analysis.law import Bracket, Schedule
 from forecasting.analysis.scenario import Scenario
+from forecasting.outlook.view import Outlook
+from forecasting.projection import project
 from forecasting.reading.samples import SAMPLES
+from forecasting.scenarios import comparing, tables
 from forecasting.scenarios.templates import NEW_PROPERTY, TEMPLATES, started
 
 LAW = [Schedule(brackets=[Bracket(rate=5), Bracket(above=1e6, rate=10), Bracket(above=3e6, rate=22)])]
 
 
-def planning(analysis, change, *others):
-    return analysis.with_plan(scenarios=[Scenario(name="Scenario", effects=others).with_effect(change)])
+def planning(analysis, *changes, **settings):
+    return analysis.with_plan(scenarios=[Scenario(name="S", **settings).with_changes(changes)])
+
+
+def first_scenario(analysis):
+    return Outlook(analysis, project(analysis, analysis.plan.scenarios[0]), analysis.subject)
 
 
 def totals(analysis):
-    return tables.scenarios(what_if(analysis).scenarios(), analysis.plan).set_index(["fiscal_year", "scenario"])
+    """What-if's table of fiscal totals, in the plan's measure."""
+    outlook = first_scenario(analysis)
+    courses = comparing.courses(outlook, outlook.planned_measure()[0])
+    return tables.by_year(courses, outlook.budgets, analysis.plan.fiscal_start).set_index(["fiscal_year", "scenario"])
 
 
 def extended(analysis, values):
     """With more actuals, by series."""
     old = analysis.dataset
-    longer = (replace(each, values=np.append(each.values, values.get(each.name, []))) for each in old.series)
+    longer = (replace(series, values=np.append(series.values, values.get(series.name, []))) for series in old.series)
     return analysis.replace(dataset=replace(old, series=tuple(longer)))
 
 
 def as_predicted(analysis, periods=1):
     """With the next periods as the first scenario has them."""
-    scenario, own = analysis.plan.scenarios[0], analysis.with_plan(measure="series")
-    found = {name: what_if(own.replace(selection=[name])).ledger(scenario).point[:periods] for name in analysis.names}
-    return extended(analysis, found)
+    projection, names = first_scenario(analysis).projection, analysis.market.names_in(analysis.subject)
+    return extended(analysis, {name: projection.ledger(name).point[:periods] for name in names})
 
 
 def drift(analysis, steps, periods=1):
@@ -63,15 +70,14 @@ def steadiness():
 
 
 def slider_time(analysis, change, *others):
-    """The median, from a new size to the table of totals. The first move also makes the forecasts."""
+    """The median processor time from a new size to What-if's totals and costs. The first move also forecasts."""
     times = []
     for step in range(sized(9, 2)):
-        moved, began = (
-            planning(analysis, change.replace(size=change.size * (1 + step / 50)), *others),
-            time.perf_counter(),
-        )
+        moved = planning(analysis, *others, change.replace(size=change.size * (1 + step / 50)))
+        began = time.process_time()
         totals(moved)
-        times.append(time.perf_counter() - began)
+        comparing.costs(first_scenario(moved))
+        times.append(time.process_time() - began)
     return f"{1000 * np.median(times[1:]):.0f} ms"
 
 
@@ -89,8 +95,9 @@ def slider():
     for name, analysis in sized(cases, {"One casino": one}).items():
         effect = started("A recession", analysis).with_range(-4, -12)
         earlier = [effect.replace(start=(effect.start - pd.DateOffset(months=months)).date()) for months in (3, 18, 40)]
-        changes = [[effect], [started(NEW_PROPERTY, analysis)], earlier[:1], earlier[1:2], earlier[1:]]
-        rows.append((name, *(slider_time(analysis, *each) for each in changes)))
+        opening = started(NEW_PROPERTY, analysis).replace(size=3e8).with_range(2.4e8, 3.6e8)
+        changes = [[effect], [opening], earlier[:1], earlier[1:2], earlier[1:]]
+        rows.append((name, *(slider_time(analysis, *case) for case in changes)))
     report(["Slider", "To come", "A new property", "Begun 3 months ago", "18 months ago", "18 and 40 months ago"], rows)
 
 

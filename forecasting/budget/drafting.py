@@ -51,8 +51,9 @@ class Draft:
             return analysis.subject
         if len(sources) > 1:
             return Total(picked=[source.name for source in sources])
-        games = WHOLE_MARKET.replace(property=sources[0].keys.property)
-        return games if {sources[0]} < set(market.sources_of(games)) else sources[0].name
+        whole = WHOLE_MARKET.replace(property=sources[0].keys.property)
+        games = market.sources_of(whole)
+        return whole if {sources[0]} < set(games) and not market.has_several_properties(games) else sources[0].name
 
     @cached_property
     def projection(self) -> Projection:

@@ -64,12 +64,13 @@ class Market:
                 yield source.name if is_revenue else source.series_of(question.measure)
 
     def names_in(self, subject: Subject) -> tuple[str, ...]:
-        """The series that a subject adds up, at the finest level and each once."""
+        """The series that a subject adds up, at the finest level, each once and in the data's order."""
         if isinstance(subject, str):
             return self.register.columns.get(subject, (subject,)) if self.has(subject) else ()
         if subject not in self._names:
-            picked = (name for picked in subject.picked for name in self.names_in(picked))
-            found = picked if subject.picked else filter(None, self._answering(subject))
+            picked = {name for picked in subject.picked for name in self.names_in(picked)}
+            in_order = filter(picked.__contains__, self.catalogue.dataset)
+            found = in_order if subject.picked else filter(None, self._answering(subject))
             self._names[subject] = tuple(dict.fromkeys(found))
         return self._names[subject]
 

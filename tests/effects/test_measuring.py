@@ -6,18 +6,17 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from forecasting.analysis.whatif import what_if
-from forecasting.planning.question import Question
 
 from forecasting import Combination, InputError, Sarima, Series, Unit, driver_effect, event_effect, read
 from forecasting.analysis import Analysis
+from forecasting.analysis.plan import Question
 from forecasting.analysis.scenario import Scenario
 from forecasting.core.home import APP_FOLDER
-from forecasting.effects import charts, exports
-from forecasting.effects import questions as precedents
+from forecasting.effects import charts, exports, questions
 from forecasting.effects.reusing import as_effect
 from forecasting.effects.sentences import in_percent, measured_finding
 from forecasting.presenting.report import to_report
+from forecasting.projection import project
 from forecasting.projection.timing import multipliers
 from forecasting.reading.made_up import PROMOTION, PROMOTION_LIFT
 from forecasting.reading.samples import FIRST, MADE_UP, SAMPLES
@@ -140,8 +139,8 @@ def test_every_frequency(frequency):
 def test_a_promotion_that_favours_weekends():
     dataset = SAMPLES[MADE_UP]()
     analysis = Analysis(dataset=dataset)
-    assert precedents.offered(analysis)[0] == Question(driver=PROMOTION)
-    found = precedents.answer(analysis, Question(driver=PROMOTION))
+    assert questions.offered(analysis)[0] == Question(driver=PROMOTION)
+    found = questions.answer(analysis, Question(driver=PROMOTION))
     assert found.percent == pytest.approx(100 * PROMOTION_LIFT, abs=1)
     days = dataset[PROMOTION].values[: len(found.series)] == 1
     assert found.actual == found.series.values[days].sum()
@@ -183,19 +182,19 @@ def test_the_table_of_sarima_models_gives_a_driver_in_percent():
     assert lifts["log"].startswith(
         f"{100 * np.expm1(model.fit(series).coefficients.estimate['driver Promotion']):.1f}%"
     )
-    assert [float(each.partition("%")[0]) for each in lifts] == pytest.approx([12] * 3, abs=1)
+    assert [float(lift.partition("%")[0]) for lift in lifts] == pytest.approx([12] * 3, abs=1)
     assert lifts["adjusted"] == in_percent(driver_effect(series, promotion))
 
 
 def test_two_openings_are_measured_on_the_other_casinos_and_end_as_a_scenario():
     analysis = Analysis(dataset=SAMPLES[FIRST]())
-    question = precedents.offered(analysis)[0]
+    question = questions.offered(analysis)[0]
     assert (question.name, question.first) == ("Opening of Hard Rock and Ocean Casino", "2018-06")
-    found = precedents.answer(analysis, question)
+    found = questions.answer(analysis, question)
     assert "the other 7" in measured_finding(found)
     assert -12 < found.percent < -2
 
-    others = [name for name in analysis.names if name not in ("Hard Rock", "Ocean Casino")]
+    others = [name for name in analysis.market.names_in(analysis.subject) if name not in ("Hard Rock", "Ocean Casino")]
     named = [word for name in others for word in ("--series", name)]
     assert floorcast("effect", ATLANTIC_CITY, *named, "--together", "--from", "2018-06").table.percent[
         0
@@ -203,8 +202,8 @@ def test_two_openings_are_measured_on_the_other_casinos_and_end_as_a_scenario():
 
     borgata, effect = analysis.replace(selection=["Borgata"]), as_effect(found)
     scenario = Scenario(name="Again", effects=[placed(effect, borgata)])
-    planned = what_if(borgata)
-    assert planned.ledger(scenario).point[-1] / planned.ledger().point[-1] == pytest.approx(1 + effect.size / 100)
+    changed, usual = (project(borgata, assumed).ledger("Borgata") for assumed in (scenario, None))
+    assert changed.point[-1] / usual.point[-1] == pytest.approx(1 + effect.size / 100)
     assert scenario.effects[0].range_80 == effect.range_80
 
 
@@ -212,10 +211,10 @@ def test_a_question_follows_the_series_in_view_and_reaches_the_report():
     dataset = Dataset((casino("<b>A", 0, [0.8]), casino("B", 1), casino("C", 2)))
     question = Question(name="<i>Rival", first=BEGINS, controls=["B", "C"])
     analysis = Analysis(dataset=dataset).with_plan(question=question)
-    assert precedents.asked(analysis.replace(selection=["B"])).controls == ("C",)
+    assert questions.asked(analysis.replace(selection=["B"])).controls == ("C",)
     with pytest.raises(InputError, match="B is among the series measured"):
-        precedents.answer(analysis.replace(selection=["<b>A", "B"]), question)
-    text = to_report("A", "win", START, exports.sections(analysis)).decode().rpartition("</head>")[2]
+        questions.answer(analysis.replace(selection=["<b>A", "B"]), question)
+    text = to_report("A", START, exports.sections(analysis)).decode().rpartition("</head>")[2]
     assert "&lt;i&gt;Rival: win was" in text
     assert "measured against B and C" in text
     assert not exports.sheets(Analysis(dataset=dataset))
@@ -225,7 +224,7 @@ def test_the_command(tmp_path):
     series, promotion = promoted()
     columns = {"North": casino("", 0, [0.8]), "South": casino("", 1), "East": series, "Promotion": promotion}
     path = tmp_path / "win.csv"
-    pd.DataFrame({name: each.to_pandas() for name, each in columns.items()}).rename_axis("Month").to_csv(path)
+    pd.DataFrame({name: column.to_pandas() for name, column in columns.items()}).rename_axis("Month").to_csv(path)
     run = floorcast("effect", path, "--series", "North", "--from", BEGINS, "--to", "2017-06", "--control", "south")
     assert run.output.startswith("series,from,to,actual,expected,effect,percent,lower_80,upper_80")
     found = event_effect(read(path)["North"], BEGINS, "2017-06", [read(path)["South"]])
