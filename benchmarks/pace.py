@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from forecasting.analysis.pacing import pace
 
 from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import read
 from forecasting.analysis import Analysis
+from forecasting.budget.pace import pace
 from forecasting.series.dataset import Dataset
 
 DAYS = (10, 20)
@@ -30,7 +30,7 @@ def scored(dataset, name, month, actual, day):
     """The two misses in percent, and whether the 80% range held. No series of the file is seen past that day."""
     last = pd.Period(year=month.year, month=month.month, day=day, freq="D")
     known = tuple(replace(each.head(each.position(last) + 1), country="KR") for each in dataset.series)
-    found = pace(Analysis(dataset=Dataset(known), selection=[name]))
+    found = pace(Analysis(dataset=Dataset(known)), name)
     run_rate, (low, high) = found.to_date / day * month.days_in_month, found.range_80
     return 100 * abs(found.total / actual - 1), 100 * abs(run_rate / actual - 1), low <= actual <= high
 

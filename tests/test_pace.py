@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
-from forecasting.analysis.days import in_days
 
-from forecasting.analysis import Analysis, pacing, results
-from forecasting.budget.pace import Pace
+from forecasting.analysis import Analysis
+from forecasting.budget import pace as pacing
+from forecasting.budget.pace import Pace, pace_assumptions
 from forecasting.budget.sentences import pace_finding
 from forecasting.market.ledger import Ledger
+from forecasting.outlook.view import Outlook
 from forecasting.reading.options import ReadOptions
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
@@ -27,8 +28,12 @@ def analysis_of(values=WIN, **details):
     return Analysis(dataset=Dataset((days,)), method="seasonal_naive")
 
 
+def pace_of(analysis):
+    return pacing.pace(analysis, analysis.subject)
+
+
 def test_the_month_by_hand():
-    pace = pacing.pace(analysis_of())
+    pace = pace_of(analysis_of())
     assert (str(pace.month), pace.to_date, pace.total, pace.days_left) == ("2024-06", 180, 500, 20)
     # 400 are still to come, and a weekend day brings three times what a weekday does.
     assert pace.needed(580)[:6].tolist() == [12.5, 12.5, 12.5, 12.5, 37.5, 37.5]
@@ -45,26 +50,27 @@ def test_the_range_and_the_chance_come_from_summed_paths():
 
 def test_a_missing_day_is_estimated_and_said():
     analysis = analysis_of(WIN.mask(DAYS == "2024-06-01"))
-    pace = pacing.pace(analysis)
-    assert (pace.to_date, pace.total) == (150, 500)
-    assert "no figure for 2024-06-01. The finish counts 30" in pacing.pace_assumptions(analysis, pace)[0].words
+    pace = pace_of(analysis)
+    assert (pace.to_date, pace.total) == pytest.approx((180, 500))
+    assert pace.to_date + pace.needed(580).sum() == pytest.approx(580)
+    assert "no figure for 2024-06-01, so totals count an estimate" in str(pace_assumptions(analysis, "Win", pace))
 
 
 def test_a_count_is_averaged():
-    pace = pacing.pace(analysis_of(unit=Unit(kind="count")))
+    pace = pace_of(analysis_of(unit=Unit(kind="count")))
     assert (pace.to_date, pace.total, pace.needed(20).sum()) == pytest.approx((18, 500 / 30, 420))
 
 
 def test_once_a_month_is_over_it_is_the_next():
-    pace = pacing.pace(analysis_of(WIN[:"2024-05-31"]))
+    pace = pace_of(analysis_of(WIN[:"2024-05-31"]))
     assert (str(pace.month), pace.to_date, pace.total) == ("2024-06", 0, 500)
 
 
 def test_days_that_are_rolled_up_pace_alike_and_an_event_keeps_its_months():
     rolled = opened([("days.csv", CSV.encode())], ReadOptions(monthly=True)).replace(method="seasonal_naive")
     rolled = rolled.with_edits(rolled.edits_of("Win").with_event("Works", "disruption", "2024-02", "2024-03"))
-    assert (rolled.series.frequency.name, pacing.pace(rolled).total) == ("monthly", 500)
-    assert str(in_days(rolled).series.events[0].last) == "2024-03-31"
+    assert (rolled.series.frequency.name, pace_of(rolled).total) == ("monthly", 500)
+    assert str(rolled.in_days().series.events[0].last) == "2024-03-31"
 
 
 @pytest.mark.parametrize("selection", [["A win"], ["A win", "B win"]])
@@ -75,9 +81,9 @@ def test_the_monthly_forecast_of_a_month_in_progress_is_what_its_days_give(selec
         opened([("days.csv", days.rename_axis("Day").to_csv().encode())], ReadOptions(monthly=monthly))
         for monthly in (False, True)
     )
-    assert pacing.pace(rolled).total == pytest.approx(pacing.pace(daily).total)
+    assert pace_of(rolled).total == pytest.approx(pace_of(daily).total)
     rolled = rolled.replace(selection=selection)
-    june, pace = results.forecast(rolled).to_frame().loc["2024-06"], pacing.pace(rolled)
+    june, pace = Outlook.of(rolled).forecast.to_frame().loc["2024-06"], pace_of(rolled)
     assert june.forecast == pytest.approx(pace.total)
     assert (june.lower_80, june.upper_80) == pytest.approx(pace.range_80, rel=0.01)
 
@@ -100,7 +106,7 @@ def test_a_months_budget_is_typed_on_the_page():
     app = start()
     app.session_state.workspace.start(analysis_of())
     app.session_state.analysis = analysis_of()
-    checked(visit(app, "forecast").segmented_control(key="forecast_view").set_value("This month").run())
+    checked(visit(app, "budget").segmented_control(key="budget_view").set_value("This month").run())
     checked(app.main.text_input[0].set_value("580").run())
     assert app.session_state.analysis.plan.monthly_budgets_of("Win") == {"2024-06": 580}
     assert any("must bring 400" in each.value for each in app.markdown)

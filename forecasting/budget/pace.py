@@ -1,5 +1,6 @@
 """The month in progress of a ledger of days: where it will finish, and what the days left must bring."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -106,7 +107,9 @@ def pace(analysis: Analysis, subject: Subject) -> Pace:
     if frequency == "daily":
         return Pace(project(analysis).ledger(subject))
     days = Pace(project(analysis.in_days(), years=1).ledger(subject))
-    return days.finishing_as(project(analysis).ledger(subject))
+    with suppress(InputError):  # too few months for the method, and then the days stand alone
+        return days.finishing_as(project(analysis).ledger(subject))
+    return days
 
 
 def pace_assumptions(analysis: Analysis, subject: Subject, found: Pace) -> list[Assumption]:
