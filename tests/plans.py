@@ -7,6 +7,8 @@ import numpy as np
 from forecasting import Unit
 from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import Scenario
+from forecasting.estimate.estimating import estimate
+from forecasting.estimate.tables import by_year
 from forecasting.projection import project
 from forecasting.projection.fiscal import totals
 from forecasting.scenarios import comparing, tables
@@ -80,3 +82,8 @@ def waterfall(outlook, year):
     """The year's total after each step."""
     steps = list(comparing.steps(outlook.projection, outlook.subject, outlook.measures[0]))
     return tables.waterfall(steps, outlook.analysis.plan.fiscal_start)[year].to_dict()
+
+
+def estimated(analysis, year, measure="win"):
+    """The estimate's rows for a year, by name."""
+    return by_year(estimate(analysis)).set_index(["fiscal_year", "series"]).loc[year][measure].to_dict()

@@ -86,12 +86,12 @@ class Outlook:
         """Those that it can be put in, its own first. Win may first need a hold, and tax a law."""
         market = self.analysis.market
         own, sources = market.measure_of(self.subject), market.sources_of(self.subject)
-        if any(source.measure not in ("volume", "win") or source.name in market.ended for source in sources[:1]):
+        if sources[0].measure not in ("volume", "win") or all(source.name in market.ended for source in sources):
             return [own]
-        others: list[Kind] = (
-            ["volume", "win", "tax"] if all(source.has_volume for source in sources) else ["win", "tax"]
-        )
-        return list(dict.fromkeys([own, *others]))
+        measures: list[Kind] = [own, "volume", "win", "tax"]
+        if not all(source.has_volume for source in sources):
+            del measures[1]
+        return list(dict.fromkeys(measures))
 
     def planned_measure(self) -> tuple[Kind, str]:
         """The plan's measure or else its own, with a note of why."""

@@ -27,6 +27,7 @@ from forecasting.series.units import PERCENT, Kind, Unit
 Figures = Callable[[Source, Kind], Ledger]  # a source's volume or win, or else its only measure; in currency
 ASK_FOR_RATES = "Type the rates on Estimate, under “Tax law”, or give a table of them."
 _RECENT = 64  # ledgers that a stage keeps, as thousands would not fit in memory
+_RECENT_STEPS = 16  # of one step, since a slider makes new steps with every move
 
 
 class NewSource(NamedTuple):
@@ -60,7 +61,7 @@ class Stage:
 
     def then(self, name: str, figures: Figures | None = None, **changes: Any) -> "Stage":
         """The next stage, whose `figures` draw on this one's."""
-        return replace(self, name=name, figures=lru_cache(8)(figures) if figures else self.figures, **changes)
+        return replace(self, name=name, figures=lru_cache(_RECENT_STEPS)(figures) if figures else self.figures, **changes)
 
     # Who is in a subject
 
@@ -82,10 +83,10 @@ class Stage:
         """The series that must be forecast to give those sources in a measure."""
         names = []
         for source in sources:
-            names += [source.name] if self.market.has(source.name) else []
-            if measure in ("volume", "hold") or (source.measure == "volume" and measure != "volume"):
-                names += [source.volume or source.hold] if source.volume or source.hold else []
-        return names
+            names.append(source.name)
+            if measure in ("volume", "hold") or source.measure == "volume":
+                names.append(source.volume or source.hold)
+        return list(filter(self.market.has, names))  # a new property has none yet
 
     def failure_of(self, source: Source) -> str:
         """Why a source cannot be forecast, so that totals leave it out. Empty if it can."""

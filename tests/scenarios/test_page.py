@@ -22,7 +22,8 @@ def test_a_value_typed_for_one_casino_moves_the_market_as_its_caption_says():
     app = start(Dataset((flat("A", 100), flat("B", 50))))
     typed = app.session_state.analysis.with_plan(scenarios=[Scenario(name="S").with_override("A", "2014-01", 70)])
     app.session_state.workspace.record(typed.replace(method="naive"))
-    assert "moves every total" in "".join(caption.value for caption in view(app, "Typed values").caption)
+    app.session_state["typed values"] = True
+    assert "moves every total" in "".join(caption.value for caption in visit(app, "whatif").caption)
     assert first_scenario(app.session_state.analysis).projection.ledger(WHOLE_MARKET).point[0] == pytest.approx(120)
 
 
