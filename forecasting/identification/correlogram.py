@@ -80,7 +80,7 @@ def _band_across_gaps(gaps: bytes, memory: float, lags: int) -> Floats:
     hidden = np.frombuffer(gaps, bool)
     noise = np.random.default_rng(0).standard_normal((_SIMULATIONS, len(hidden)))
     made_up = np.where(hidden, np.nan, signal.lfilter([1], [1, -memory], noise))
-    partials = np.array([partial_autocorrelations(autocorrelations(each, lags)) for each in made_up])
+    partials = np.array([partial_autocorrelations(autocorrelations(row, lags)) for row in made_up])
     misses = np.nan_to_num(partials - memory * np.eye(1, lags), nan=1)
     return np.quantile(np.abs(misses), 1 - SIGNIFICANT, axis=0)
 

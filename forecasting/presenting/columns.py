@@ -97,7 +97,7 @@ def column_title(name: str, *units: Unit) -> str:
     if name in _WITH_MEASURE and len({unit.kind for unit in units}) == 1:
         return _WITH_MEASURE[name].format(units[0].measure).capitalize()
     words = name[:1].upper() + name[1:].removesuffix("_percent").replace("_", " ")
-    return _TITLES.get(name, words + "%" * name.endswith(("_80", "_95")))
+    return _TITLES.get(name, f"{words}%" if name.endswith(("_80", "_95")) else words)
 
 
 def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:

@@ -21,11 +21,11 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
         case "percent":
             places = 2 if "mape" in name else 0 if "chance" in name or "coverage" in name else 1
             places += is_signed(name) and 0 < abs(value) < 0.1
-            return f"{value:{'+' * bool(value and is_signed(name))}z.{places}f}%"
+            return f"{value:{'+' if value and is_signed(name) else ''}z.{places}f}%"
     if unit.suffix:
         return f"{value:z.2f}{unit.suffix}"
     if name.startswith(DIFFERENCES):
-        return "+" * bool(value > 0) + unit.format(value)
+        return f"+{unit.format(value)}" if value > 0 else unit.format(value)
     return unit.format(value, digits)
 
 

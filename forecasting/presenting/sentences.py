@@ -50,7 +50,9 @@ def _year_before(series: Series, first: int, length: int) -> Floats:
 
 def history_finding(given: Series) -> str:
     series = given.completed
-    so_far = f" {label(given.end)} has {given.unit.format(given.values[-1])} so far." * (len(given) > len(series))
+    so_far = (
+        f" {label(given.end)} has {given.unit.format(given.values[-1])} so far." if len(given) > len(series) else ""
+    )
     opens_in_part = len(series) > 1 and series.status[0] == Status.PARTIAL
     length = min(series.frequency.per_year, len(series) - opens_in_part)
     latest = np.where(series.recurring.shut, series.amounts, series.values)[-length:]

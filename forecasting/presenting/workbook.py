@@ -46,7 +46,7 @@ def _number_format(name: str, unit: Unit, places: int) -> tuple[str, float]:
         f'"{text}"' if text else "" for text in (unit.prefix.replace('"', ""), letter * (size == unit.scale))
     )
     code, divisor = {
-        "amount": ("0.00%", 100) if unit.suffix else (f"{before}#,##0{'.' * bool(places)}{'0' * places}{after}", 1),
+        "amount": ("0.00%", 100) if unit.suffix else (f"{before}#,##0{'.' if places else ''}{'0' * places}{after}", 1),
         "squared": ("#,##0" if places == 0 else "0." + "0" * places, 1),
         "percent": ("0.00%" if "mape" in name else "0%" if "chance" in name else "0.0%", 100),
         "share": ("0%", 1),
@@ -116,8 +116,8 @@ class _Sheet:
     def _figures(self, name: str) -> Iterator[tuple[float, str]]:
         """Each value of a column of floats as Excel holds it, with its format. Amounts share their decimals."""
         rows = self.table.rows
-        alike = [each for each in rows.select_dtypes(float) if holds(each) == holds(name)]
-        places = max(_places(rows[each]) for each in alike if each == name or not is_signed(each))
+        alike = [other for other in rows.select_dtypes(float) if holds(other) == holds(name)]
+        places = max(_places(rows[other]) for other in alike if other == name or not is_signed(other))
         formats = {unit: _number_format(name, unit, places) for unit in self.units}
         for value, unit in zip(rows[name], rows.get("unit", [Unit()] * len(rows)), strict=True):
             code, divisor = formats.get(unit) or _number_format(name, unit, places)
@@ -194,7 +194,7 @@ def _pieces(name: str, make: Callable[[], Table | Writer]) -> Iterator[tuple[str
     for number, first in enumerate(range(0, len(table.rows), MOST_ROWS), 1):
         rows = table.rows.iloc[first : first + MOST_ROWS]
         where = f"Rows {first + 1:,} to {first + len(rows):,} of {len(table.rows):,}."
-        yield name + f" ({number})" * (number > 1), Table(table.title, rows, [*table.notes, where])
+        yield f"{name} ({number})" if number > 1 else name, Table(table.title, rows, [*table.notes, where])
 
 
 def to_workbook(subject: str, sheets: Sheets) -> bytes:

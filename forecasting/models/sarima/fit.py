@@ -40,11 +40,9 @@ class Setup:
     @property
     def terms(self) -> list[str]:
         """Drift is last, so that estimates with it and without can share one table of regressors."""
-        return (
-            ["intercept"] * (self.differencing.lost == 0)
-            + [f"driver {name}" for name in self.drivers]
-            + ["drift"] * self.drift
-        )
+        terms = [] if self.differencing.lost else ["intercept"]
+        terms += [f"driver {name}" for name in self.drivers]
+        return [*terms, "drift"] if self.drift else terms
 
     def inputs(self, series: Series, horizon: int = 0) -> tuple[Floats, Floats]:
         """The transformed values from the first observed one on, and the regressors through the horizon."""
@@ -52,9 +50,11 @@ class Setup:
         first = int(np.flatnonzero(~np.isnan(values))[-(self.window or 0) :][0])
         time = np.arange(first + 1.0, len(values) + horizon + 1)
         drivers = {driver.name: driver for driver in series.drivers}
-        regressors = [np.ones(len(time))] * (self.differencing.lost == 0)
+        regressors = [] if self.differencing.lost else [np.ones(len(time))]
         regressors += [driver_values(drivers[name], series.start + first, len(time)) for name in self.drivers]
-        return values[first:], np.array(regressors + [time] * self.drift).reshape(-1, len(time))
+        if self.drift:
+            regressors.append(time)
+        return values[first:], np.array(regressors).reshape(-1, len(time))
 
     def likelihood(self, series: Series) -> Likelihood:
         return Likelihood(*self.inputs(series), self.differencing)

@@ -64,9 +64,14 @@ class Sarima(_Identified):
 
     @property
     def label(self) -> str:
-        shift = [] if self.shift is None or self.gamma == 1 else [f"shift {self.shift:g}"]
-        window = [f"latest {self.window} values"] if self.window else []
-        return ", ".join([self.description, *shift, *window, *["adjusted"] * self.adjust])
+        parts = [self.description]
+        if self.shift is not None and self.gamma != 1:
+            parts.append(f"shift {self.shift:g}")
+        if self.window:
+            parts.append(f"latest {self.window} values")
+        if self.adjust:
+            parts.append("adjusted")
+        return ", ".join(parts)
 
     def minimum_length(self, season: int) -> int:
         (p, d, q), (seasonal_p, seasonal_d, seasonal_q) = self.order, self.seasonal_order
