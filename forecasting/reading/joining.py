@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -113,6 +114,22 @@ def _edition(run: Run, scale: float) -> Edition:
     return Edition(run.ordinals, run.values * (run.piece.unit.scale / scale), run.unfilled, run.incomplete)
 
 
+def _merged(runs: list[Run], span: range) -> Merged:
+    editions = [_edition(run, runs[-1].piece.unit.scale) for run in runs]
+    if any(old.ordinals[-1] >= new.ordinals[0] for old, new in pairwise(runs)):
+        return merge(editions, runs[-1].frequency)
+    values = np.full(len(span), np.nan)  # runs that only follow one another, as most do, need no comparing
+    for edition in editions:
+        values[edition.ordinals - span.start] = edition.values
+    incomplete = tuple(period for run in runs for period in run.incomplete if period.ordinal in run.ordinals)
+    return Merged(_periods(span, runs[-1].frequency), values, np.zeros(0, int), incomplete, [])
+
+
+@lru_cache(maxsize=64)
+def _periods(span: range, frequency: str) -> pd.PeriodIndex:
+    return pd.PeriodIndex.from_ordinals(np.arange(span.start, span.stop), freq=frequency)
+
+
 def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
     """A week in which one report ends and the next begins is in both, a part in each."""
     runs = list(runs)
@@ -129,7 +146,7 @@ def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
 def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Series:
     runs = _with_whole_weeks(runs, notes)
     latest, span = runs[-1], _span(runs)
-    merged = merge([_edition(run, latest.piece.unit.scale) for run in runs], latest.frequency)
+    merged = _merged(runs, span)
     values = merged.values
     misread = _note_differences(name, runs, merged, notes)
     values[np.array(misread, int) - span.start] = np.nan

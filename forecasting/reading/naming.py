@@ -100,12 +100,15 @@ def _by_report(pieces: list[Piece]) -> list[Piece]:
     """Tables for one period each, named by the fewest of their titles that leave no two figures for one series."""
     if not (count := _clashes(pieces)):
         return pieces
-    best = min((_prefixed(pieces, text) for text in (_outer_title, _title, _corner)), key=_clashes)
-    return _by_report(best) if _clashes(best) < count else pieces
+    left = {text: _clashes(pieces, text) for text in (_outer_title, _title, _corner)}
+    best = min(left, key=left.__getitem__)
+    named = _prefixed(pieces, best) if left[best] < count else pieces
+    return _by_report(named) if 0 < left[best] < count and _clashes(named) < count else named
 
 
-def _clashes(pieces: list[Piece]) -> int:
-    figures = {(series_key(piece), piece.dates[0], piece.values[0]) for piece in pieces}
+def _clashes(pieces: list[Piece], text: Text = lambda piece: "") -> int:
+    """How many figures would be a second one for their series and period, were the text part of each name."""
+    figures = {((text(piece), *series_key(piece)), piece.dates.item(0), piece.values.item(0)) for piece in pieces}
     return len(figures) - len({figure[:2] for figure in figures})
 
 

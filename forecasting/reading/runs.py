@@ -62,7 +62,9 @@ def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
         parts.append(keep[-1])
     incomplete = [periods[at] for at in parts]
     ordinals = periods.asi8[keep]
-    used = np.isin(periods.asi8, ordinals) & ~np.isnan(piece.values)
+    used = ~np.isnan(piece.values)
+    if len(keep) < used.sum():
+        used &= np.isin(periods.asi8, ordinals)
     return Run(
         piece,
         frequency,
@@ -84,7 +86,7 @@ def _in_progress(piece: Piece, periods: pd.PeriodIndex, last: int) -> str:
     """Why the last figure cannot be a whole period's, if the dates show that."""
     if not piece.values[last] or piece.unit.fiscal_quarters or not piece.unit.adds_up:
         return ""
-    if periods[last] == pd.Period(date.today(), periods.freq):
+    if periods.asi8[last] == _ordinal(date.today(), periods.freqstr):
         return "has not ended yet"
     if frequency_of(periods).per_year > 12:
         return ""
@@ -123,6 +125,8 @@ def _one_a_period(piece: Piece, periods: pd.PeriodIndex, notes: list[Note]) -> I
     known = known[np.argsort(periods.asi8[known], kind="stable")]
     ordinals, values = periods.asi8[known], piece.values[known]
     repeated, differing = np.diff(ordinals) == 0, np.diff(values) != 0
+    if not repeated.any():
+        return known
     clashes = np.flatnonzero(repeated & differing)
     for at in clashes[:MOST_NOTES]:
         other = piece.grid.address(piece.rows[known[at]], piece.column)

@@ -10,14 +10,14 @@ import sys
 import time
 from threading import Thread
 
+import psutil
+
 OUT_OF_MEMORY, OUT_OF_TIME = 71, 72  # exit statuses
 _WATCH_SECONDS = 0.02
 
 
 def _watch(most_bytes: int, most_seconds: float) -> None:
     """The parsers' libraries let other threads run while they work."""
-    import psutil
-
     process, deadline = psutil.Process(), time.monotonic() + most_seconds
     while process.memory_info().rss <= most_bytes:
         if time.monotonic() > deadline:
