@@ -14,7 +14,7 @@ from forecasting.market.parallel import run_all
 from forecasting.portfolio import tables
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import TOTAL, Portfolio
-from forecasting.reading.keys import with_keys
+from forecasting.reading.meaning.keys import with_keys
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
 from tests.command import floorcast

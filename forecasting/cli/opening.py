@@ -17,8 +17,8 @@ from forecasting.market.endings import Renaming
 from forecasting.market.totals import Subject
 from forecasting.overview.sources import joined
 from forecasting.reading import File, load, read_files
+from forecasting.reading.formats.progress import watched
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.sources.progress import watched
 from forecasting.saving import file
 from forecasting.series.dataset import Note
 from forecasting.series.holidays import place

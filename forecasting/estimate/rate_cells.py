@@ -13,9 +13,9 @@ from forecasting.core.errors import InputError
 from forecasting.market.sources import Source
 from forecasting.projection.new_properties import game_of
 from forecasting.projection.tax_assumptions import known_targets
-from forecasting.reading.dates import Grain, parse_date
+from forecasting.reading.dates.spellings import Grain, parse_date
+from forecasting.reading.meaning.vocabulary import read_heading
 from forecasting.reading.typed import typed_amount
-from forecasting.reading.vocabulary import read_heading
 from forecasting.series.fiscal import months_of
 from forecasting.series.keys import Keys, folded
 from forecasting.series.periods import label

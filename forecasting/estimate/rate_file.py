@@ -10,9 +10,9 @@ from forecasting.analysis.law import Bracket, Schedule, matching
 from forecasting.core.errors import InputError
 from forecasting.estimate.rate_cells import BLANKS, EVERYTHING, CellReader
 from forecasting.reading import File
+from forecasting.reading.formats import load_grids
 from forecasting.reading.grid import Grid
-from forecasting.reading.headings import guess_unit
-from forecasting.reading.sources import load_grids
+from forecasting.reading.meaning.headings import guess_unit
 from forecasting.series.context import index_by
 
 COLUMNS = ("applies_to", "from", "above", "rate", "games", "deduction")

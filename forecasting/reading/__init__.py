@@ -18,22 +18,22 @@ import numpy as np
 from forecasting.core.errors import InputError
 from forecasting.reading import limits
 from forecasting.reading.accounting import Sheet
-from forecasting.reading.axes import Axis, find_axes
-from forecasting.reading.blocks import find_blocks
 from forecasting.reading.checking import check_totals
-from forecasting.reading.dating import fiscal_start, is_day_first
-from forecasting.reading.embedded import split_headings, title_axes
-from forecasting.reading.fields import with_fields_joined
+from forecasting.reading.dates.axes import Axis, find_axes
+from forecasting.reading.dates.dating import fiscal_start, is_day_first
+from forecasting.reading.dates.embedded import split_headings, title_axes
+from forecasting.reading.dates.fields import with_fields_joined
+from forecasting.reading.formats import load_grids
+from forecasting.reading.formats.archive import unpacked
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Use
-from forecasting.reading.headings import LEVELS
 from forecasting.reading.joining import join
-from forecasting.reading.naming import qualify, shortened, without_running_totals
+from forecasting.reading.layout.blocks import find_blocks
+from forecasting.reading.layout.naming import qualify, shortened, without_running_totals
+from forecasting.reading.layout.pieces import Piece, block_pieces
+from forecasting.reading.meaning.headings import LEVELS
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.pieces import Piece, block_pieces
 from forecasting.reading.pointing import Corrected, corrected
 from forecasting.reading.runs import Run
-from forecasting.reading.sources import load_grids
-from forecasting.reading.sources.archive import unpacked
 from forecasting.series.corrections import Correction
 from forecasting.series.dataset import Dataset, Note
 

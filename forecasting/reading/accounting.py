@@ -11,7 +11,7 @@ from xlsxwriter.utility import xl_col_to_name
 from forecasting.core.arrays import Mask
 from forecasting.core.caching import cached_property
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Use
-from forecasting.reading.naming import grouped
+from forecasting.reading.layout.naming import grouped
 from forecasting.reading.runs import Run
 from forecasting.series.dataset import Note
 from forecasting.series.periods import label

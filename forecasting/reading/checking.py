@@ -14,12 +14,12 @@ import pandas as pd
 
 from forecasting.core.arrays import Floats
 from forecasting.reading.accounting import unused_notes
-from forecasting.reading.dates import find_year
+from forecasting.reading.dates.spellings import find_year
 from forecasting.reading.grid import Grid, Use
-from forecasting.reading.headings import LEVELS, TOTAL, identity
+from forecasting.reading.layout.naming import grouped
+from forecasting.reading.layout.pieces import Piece
 from forecasting.reading.limits import MOST_NOTES
-from forecasting.reading.naming import grouped
-from forecasting.reading.pieces import Piece
+from forecasting.reading.meaning.headings import LEVELS, TOTAL, identity
 from forecasting.series.dataset import Note
 
 _SUM = re.compile(r"\b((grand |sub-?)?totals?|combined|statewide|all)\b:?", re.I)

@@ -6,12 +6,12 @@ from itertools import islice
 
 import numpy as np
 
-from forecasting.reading.headings import LEVELS
+from forecasting.reading.layout.naming import grouped, series_key
+from forecasting.reading.layout.pieces import Piece
+from forecasting.reading.meaning.headings import LEVELS
 from forecasting.reading.meaning.subjects import name_different_things, subject_of, title_among
-from forecasting.reading.naming import grouped, series_key
-from forecasting.reading.pieces import Piece
+from forecasting.reading.meaning.vocabulary import read_heading
 from forecasting.reading.runs import Run
-from forecasting.reading.vocabulary import read_heading
 from forecasting.series.dataset import Origin
 from forecasting.series.revisions import LARGEST_REVISION
 

@@ -22,7 +22,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from forecasting.core.arrays import Floats, Index, Ints, Mask
 from forecasting.core.caching import cached_property
-from forecasting.reading.dates import Grain, Stamp, parse_date
+from forecasting.reading.dates.spellings import Grain, Stamp, parse_date
 from forecasting.reading.numbers import NO_VALUE, parse_number
 
 BLANK, NUMBER, DATE, TEXT = range(4)

@@ -14,12 +14,12 @@ import pandas as pd
 from forecasting.core.errors import InputError
 from forecasting.reading.editions import linked, origin_of, reports
 from forecasting.reading.grid import Use
-from forecasting.reading.headings import LEVELS, identity, undated
-from forecasting.reading.keys import Subject, keyed
+from forecasting.reading.layout.naming import grouped, series_key, with_measures
+from forecasting.reading.layout.pieces import Piece
 from forecasting.reading.limits import MAX_PERIODS, MOST_NOTES
 from forecasting.reading.meaning.guess import Setting
-from forecasting.reading.naming import grouped, series_key, with_measures
-from forecasting.reading.pieces import Piece
+from forecasting.reading.meaning.headings import LEVELS, identity, undated
+from forecasting.reading.meaning.keys import Subject, keyed
 from forecasting.reading.rollup import by_last_day, to_months
 from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series

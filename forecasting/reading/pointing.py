@@ -9,13 +9,13 @@ import numpy as np
 
 from forecasting.core.arrays import Ints
 from forecasting.core.errors import InputError
-from forecasting.reading.axes import Axis
-from forecasting.reading.dates import MONTHS, find_period, full_year, parse_date
+from forecasting.reading.dates.axes import Axis
+from forecasting.reading.dates.spellings import MONTHS, find_period, full_year, parse_date
+from forecasting.reading.dates.stamps import column_stamps
 from forecasting.reading.grid import DATE, NUMBER, Grid, Label, Use
-from forecasting.reading.naming import grouped
-from forecasting.reading.pieces import Piece
-from forecasting.reading.stamps import column_stamps
-from forecasting.reading.tables import Region, regions, timeless
+from forecasting.reading.layout.naming import grouped
+from forecasting.reading.layout.pieces import Piece
+from forecasting.reading.layout.regions import Region, regions, timeless
 from forecasting.series.corrections import Action, Correction
 
 _YEAR_AND_MONTH = re.compile(r"(?P<year>(?:19|20)\d\d|\d\d(?=\d\d$)) ?(?P<month>\d\d?)")

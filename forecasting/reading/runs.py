@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, Ints, Mask
+from forecasting.reading.layout.pieces import Piece
 from forecasting.reading.limits import MOST_NOTES
-from forecasting.reading.pieces import Piece
 from forecasting.series.dataset import Note
 from forecasting.series.periods import frequency_of, label
 

@@ -6,8 +6,8 @@ from functools import cache
 
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading import read
-from forecasting.reading.keys import with_keys_in_place
 from forecasting.reading.made_up import daily_casino
+from forecasting.reading.meaning.keys import with_keys_in_place
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit

@@ -6,8 +6,8 @@ from typing import Any
 from forecasting.analysis import Analysis
 from forecasting.analysis.settings import STUDY, Tuning
 from forecasting.market.totals import Subject
-from forecasting.reading.dating import FISCAL_QUARTERS
-from forecasting.reading.keys import with_keys_in_place
+from forecasting.reading.dates.dating import FISCAL_QUARTERS
+from forecasting.reading.meaning.keys import with_keys_in_place
 from forecasting.saving import format_2
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset

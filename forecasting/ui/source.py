@@ -12,8 +12,8 @@ from forecasting.analysis.records import Role
 from forecasting.core.errors import InputError
 from forecasting.overview.tables import overview
 from forecasting.reading import File
+from forecasting.reading.formats.progress import watched
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.sources.progress import watched
 from forecasting.saving import file
 from forecasting.ui import analyses, cells, preview, state
 from forecasting.ui.display import literal

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from forecasting import InputError
-from forecasting.reading.sources.progress import watched
+from forecasting.reading.formats.progress import watched
 from tests.command import floorcast
 from tests.reading.files import drawn_pdf, load, notes, pdf, placed, spaced, spaced_lines, values
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from forecasting.reading.headings import LEVELS, identity
-from forecasting.reading.vocabulary import FOOTFALL, Said, read_heading
+from forecasting.reading.meaning.headings import LEVELS, identity
+from forecasting.reading.meaning.vocabulary import FOOTFALL, Said, read_heading
 from forecasting.series import Series
 from forecasting.series.keys import Role
 from forecasting.series.units import Kind

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from forecasting.reading.layout.naming import grouped
 from forecasting.reading.meaning.guess import Guess
-from forecasting.reading.naming import grouped
-from forecasting.reading.vocabulary import measure_in
+from forecasting.reading.meaning.vocabulary import measure_in
 from forecasting.series.units import PERCENT, Kind, Unit
 
 _GROSS = re.compile(r"\b(gross|ggr)\b", re.I)

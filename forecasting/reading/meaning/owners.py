@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from forecasting.reading.headings import LEVELS, identity
+from forecasting.reading.layout.naming import grouped
 from forecasting.reading.meaning.guess import Guess, texts_by_level
-from forecasting.reading.naming import grouped
-from forecasting.reading.vocabulary import CHANNELS, FOOTFALL, Said, read_heading
+from forecasting.reading.meaning.headings import LEVELS, identity
+from forecasting.reading.meaning.vocabulary import CHANNELS, FOOTFALL, Said, read_heading
 
 PAIRED = ("volume", "win", "hold")
 _SPORTS = re.compile(r"\bsports (betting|wagering)", re.I)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from forecasting.reading.layout.naming import grouped
 from forecasting.reading.meaning import arithmetic
 from forecasting.reading.meaning.guess import Guess
 from forecasting.reading.meaning.owners import PAIRED, is_off_the_floor
-from forecasting.reading.naming import grouped
-from forecasting.reading.vocabulary import FOOTFALL, read_heading
+from forecasting.reading.meaning.vocabulary import FOOTFALL, read_heading
 from forecasting.series.keys import is_within
 
 Parts = dict[str, tuple[str, ...]]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from forecasting.reading.headings import ASIDE, undated
-from forecasting.reading.vocabulary import is_known, name_in
+from forecasting.reading.meaning.headings import ASIDE, undated
+from forecasting.reading.meaning.vocabulary import is_known, name_in
 from forecasting.series import Series
 from forecasting.series.dataset import Origin
 

@@ -1,0 +1,1 @@
+"""Cuts a grid into tables, and each table into named columns of figures."""
