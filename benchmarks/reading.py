@@ -13,15 +13,15 @@ from benchmarks.common import report
 from tests.reading.files import drawn_pdf, placed, spaced_lines
 
 MEASURE = """
-import sys, time
+import os, sys
 from forecasting import InputError, read
-start = time.process_time()
+start = sum(os.times()[:4])  # with the process that parses a PDF
 try:
     outcome = f"{len(read(sys.argv[1])):,} series"
 except InputError:
     outcome = "refused"
 peak = next(line for line in open("/proc/self/status") if line.startswith("VmHWM")).split()[1]
-print(f"{outcome};{time.process_time() - start:.2f} s;{int(peak) >> 10} MB")
+print(f"{outcome};{sum(os.times()[:4]) - start:.2f} s;{int(peak) >> 10} MB")
 """
 
 

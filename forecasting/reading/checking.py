@@ -91,14 +91,14 @@ def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
     """A total matches if it is the sum of one series, or of some run of rows that ends or begins beside it."""
     parts = [(piece.rows, piece.values, np.full(len(piece.rows), at)) for at, piece in enumerate(pieces)]
     rows, values, owners = map(np.concatenate, zip(*parts, strict=True))
-    rows, values, owners = (each[np.argsort(rows)] for each in (rows, np.nan_to_num(values), owners))
+    rows, values, owners = (column[np.argsort(rows)] for column in (rows, np.nan_to_num(values), owners))
     grid, totals = pieces[0].grid, list(pieces[0].block.totals)
     running, rounding = np.r_[0, values.cumsum()], _rounding(values)
     edges = np.unique([0, *np.searchsorted(rows, totals), len(rows)])
     settled = set()
     for row, at in zip(totals, np.searchsorted(rows, totals), strict=True):
         cell = grid.numbers[grid.codes[row, pieces[0].column]]
-        readings = np.array([each for each in (cell["point"], cell["comma"]) if not np.isnan(each)])
+        readings = np.array([value for value in (cell["point"], cell["comma"]) if not np.isnan(value)])
         if not len(readings):
             continue
         ends = np.r_[edges, (at + _NEAR).clip(0, len(rows))]

@@ -68,7 +68,7 @@ class Join:
     def pairs(self) -> dict[str, Pair]:
         if self.clash:
             raise InputError(self.clash)
-        olds, news = ({each.name: each for each in dataset.unrolled} for dataset in (self.old, self.new))
+        olds, news = ({series.name: series for series in dataset.unrolled} for dataset in (self.old, self.new))
         return {
             name: self._pair(self.old.bare(name), self.new.bare(theirs), olds.get(name), news.get(theirs))
             for name, theirs in self.matches.items()
@@ -115,7 +115,11 @@ class Join:
         latest = max(series.end.end_time for series in self.old.series)
         if not any(self.new.bare(name).end.end_time > latest for name in self.matches.values()):
             return []
-        return [each.name for each in self.old.series if each.name not in self.matches and each.end.end_time == latest]
+        return [
+            series.name
+            for series in self.old.series
+            if series.name not in self.matches and series.end.end_time == latest
+        ]
 
     @cached_property
     def differences(self) -> list[Difference]:
@@ -147,8 +151,8 @@ class Join:
 
     @cached_property
     def notes(self) -> list[Note]:
-        revised = islice((each for each in self.differences if each.taken), _MOST_NOTES)
-        revisions = [revision_note(each.series, each.period, each.old, each.new) for each in revised]
+        revised = islice((change for change in self.differences if change.taken), _MOST_NOTES)
+        revisions = [revision_note(change.series, change.period, change.old, change.new) for change in revised]
         return [*self.new.notes, *self.cautions, *self.conversions, *revisions]
 
     @cached_property

@@ -15,15 +15,15 @@ _MISSPELLING = 0.9  # difflib's likeness: about one letter in ten
 
 
 def _nearest(name: str, close: list[str]) -> list[str]:
-    likeness = {each: SequenceMatcher(None, each, name).ratio() for each in close}
-    return [each for each in close if likeness[each] == max(likeness.values())]
+    likeness = {other: SequenceMatcher(None, other, name).ratio() for other in close}
+    return [other for other in close if likeness[other] == max(likeness.values())]
 
 
 def _renamed_from(name: str, candidates: list[str]) -> str | None:
     """The one candidate that the name extends, or most nearly spells. Pit 1 is never Pit 2."""
     folded, numbers = name.casefold(), _NUMBER.findall(name)
-    by_folded = {each.casefold(): each for each in candidates}
-    extended = [each for each in by_folded if folded.startswith(f"{each} ")]
+    by_folded = {other.casefold(): other for other in candidates}
+    extended = [other for other in by_folded if folded.startswith(f"{other} ")]
     alike = extended or _nearest(folded, get_close_matches(folded, by_folded, cutoff=_MISSPELLING))
     return by_folded[alike[0]] if len(alike) == 1 and _NUMBER.findall(alike[0]) == numbers else None
 
@@ -45,14 +45,14 @@ def _by_figures(old: list[Series], new: list[Series]) -> dict[str, str]:
     found: dict[str, str] = {}  # by the new name, so that none is matched twice
     for end in dict.fromkeys(series.end for series in old):
         holders: dict[tuple[float, ...], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-        for side, candidates in enumerate(([each for each in old if each.end == end], new)):
+        for side, candidates in enumerate(([series for series in old if series.end == end], new)):
             for series in candidates:
                 holders[_latest_figures(series, end)][side].append(series.name)
         for figures, (ours, theirs) in holders.items():
             if len(set(figures)) < _SAME_FIGURES:
                 continue
             for name in theirs:
-                alike = [each for each in ours if len(ours) == len(theirs) == 1 or _is_within(each, name)]
+                alike = [other for other in ours if len(ours) == len(theirs) == 1 or _is_within(other, name)]
                 if len(alike) == 1:
                     found.setdefault(name, alike[0])
     return {ours: theirs for theirs, ours in found.items()}
@@ -65,12 +65,12 @@ def matches(old: Dataset, new: Dataset) -> dict[str, str]:
     unmatched = {name.casefold(): name for name in new}
     found = {name: unmatched.pop(name.casefold()) for name in old if name.casefold() in unmatched}
     found |= _by_figures(
-        [each for each in old.series if each.name not in found], list(map(new.bare, unmatched.values()))
+        [series for series in old.series if series.name not in found], list(map(new.bare, unmatched.values()))
     )
     claimed = set(found.values())
     for name in unmatched.values():
         if name in claimed:
             continue
-        if before := _renamed_from(name, [each for each in old if each not in found]):
+        if before := _renamed_from(name, [other for other in old if other not in found]):
             found[before] = name
     return found

@@ -89,10 +89,10 @@ class Update:
     def after(self) -> Analysis:
         if not self.changes_data:
             return self.before
-        gone = {(each.series, each.period) for each in self.replaced}
+        gone = {(value.series, value.period) for value in self.replaced}
         edits = [
-            each.replace(values=[row for row in each.values if (each.name, row[0]) not in gone])
-            for each in self.before.edits
+            typed.replace(values=[row for row in typed.values if (typed.name, row[0]) not in gone])
+            for typed in self.before.edits
         ]
         return self._joined.replace(edits=edits)
 
@@ -129,7 +129,7 @@ def reread(analysis: Analysis, at: int, options: ReadOptions) -> Analysis:
     """With other options for one upload. Edits and choices that no longer fit wait, unused, until they do again."""
     uploads = list(analysis.uploads)
     if options.monthly != uploads[at].options.monthly:  # days and months cannot be joined, so it holds for all
-        uploads = [each.with_setting("options.monthly", options.monthly) for each in uploads]
+        uploads = [upload.with_setting("options.monthly", options.monthly) for upload in uploads]
     uploads[at] = uploads[at].replace(options=options)
     return analysis.replace(dataset=_joined_in_turn(analysis.base, uploads, _scales(analysis)), uploads=uploads)
 

@@ -70,7 +70,7 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
     grid, axis, rows = block.grid, block.axis, block.rows
     upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
     nearby = range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop))
-    named = [at for at, each in block.headings.items() if CALENDAR["year"].fullmatch(each.own.lower())]
+    named = [at for at, heading in block.headings.items() if CALENDAR["year"].fullmatch(heading.own.lower())]
     for column in sorted(sorted({*nearby, *named}), key=lambda at: abs(at - axis.column)):
         stamps = grid.stamps[grid.codes[upto, column]]
         years = np.where((stamps["grain"] == Grain.YEAR) | (column == axis.column), stamps["year"], 0)

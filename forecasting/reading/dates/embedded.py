@@ -27,7 +27,7 @@ def split_headings(grid: Grid) -> Grid | None:
     for row in np.flatnonzero(over_figures.sum(axis=1) > 1)[:HEADING_ROWS].tolist():
         texts = [grid.text(row, column) if over else "" for column, over in enumerate(over_figures[row])]
         found = [("", "") if COMPARISON.search(text) else find_period(text) for text in texts]
-        if len({each for each in found if each[0]}) > 1:  # a merged title is one
+        if len({pair for pair in found if pair[0]}) > 1:  # a merged title is one
             at = row + turned.codes.shape[1] - len(grid.codes)
             turned = turned.with_column(at, [period for period, _ in found])
             turned = turned.with_column(at + 1, [rest if period else "" for period, rest in found], insert=True)

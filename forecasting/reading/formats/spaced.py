@@ -53,7 +53,7 @@ def _counted(name: str, texts: list[str], notes: list[Note]) -> Rows:
     rows = [_label_and_figures(text) for text in texts]
     is_data = [has_figures([Box(cell, 0, 0, 0, 0) for cell in row[1:]]) for row in rows]
     widths = Counter(len(row) for row, data in zip(rows, is_data, strict=True) if data)
-    width = max(widths, key=lambda each: (widths[each], each), default=0)
+    width = max(widths, key=lambda cells: (widths[cells], cells), default=0)
     uneven = []
     for at, text in enumerate(texts):
         if is_data[at] and len(rows[at]) != width:

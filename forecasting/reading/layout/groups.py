@@ -116,7 +116,7 @@ def _separating_columns(block: Block, days: Ints, candidates: dict[int, _Labels]
     chosen: dict[int, _Labels] = {}
     slots = days  # rows share a slot if they have the same date and the same labels so far
     while _repeats(slots) and len(chosen) < len(candidates):
-        trials = {column: _split(slots, each.codes) for column, each in candidates.items() if column not in chosen}
+        trials = {column: _split(slots, labels.codes) for column, labels in candidates.items() if column not in chosen}
         # A tie goes to words over ids, then to a heading such as "Casino", then to the leftmost.
         left, _, _, best = min(
             (_repeats(trial), not candidates[column].textual, not _has_group_heading(block, column), column)

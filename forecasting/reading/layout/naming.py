@@ -90,7 +90,7 @@ def _by_block(pieces: list[Piece]) -> list[Piece]:
     levels = [text for text in (_title, _outer_title, _corner) if all(map(text, pieces))]
     are_tables = pieces[0].grid.transposed or all(piece.block.own_header for piece in pieces)
     # One table with a remark in it is not told apart by place: its repeated dates are reported as such.
-    for text in dict.fromkeys([*levels, _title, *[_place] * are_tables]):
+    for text in dict.fromkeys([*levels, _title, *([_place] if are_tables else [])]):
         if _distinct(pieces, text) and _side_by_side(pieces):
             pieces = _prefixed(pieces, text)
     return pieces
