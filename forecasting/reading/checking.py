@@ -21,6 +21,7 @@ from forecasting.reading.layout.pieces import Piece
 from forecasting.reading.limits import MOST_NOTES
 from forecasting.reading.meaning.headings import LEVELS, TOTAL, identity
 from forecasting.series.dataset import Note
+from forecasting.series.series import LARGEST_VALUE
 
 _SUM = re.compile(r"\b((grand |sub-?)?totals?|combined|statewide|all)\b:?", re.I)
 _SLACK = 1e-4  # as a share: reports carry small resettlements in a total and not in its parts
@@ -98,7 +99,7 @@ def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
     settled = set()
     for row, at in zip(totals, np.searchsorted(rows, totals), strict=True):
         cell = grid.numbers[grid.codes[row, pieces[0].column]]
-        readings = np.array([value for value in (cell["point"], cell["comma"]) if not np.isnan(value)])
+        readings = np.array([value for value in (cell["point"], cell["comma"]) if abs(value) <= LARGEST_VALUE])
         if not len(readings):
             continue
         ends = np.r_[edges, (at + _NEAR).clip(0, len(rows))]
