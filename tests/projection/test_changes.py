@@ -5,7 +5,6 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
-from forecasting.reading.keys import with_keys
 
 from benchmarks.scenarios import first_scenario, planning
 from benchmarks.scenarios import totals as table
@@ -15,6 +14,7 @@ from forecasting.market.edits import Edits
 from forecasting.market.totals import WHOLE_MARKET, Total
 from forecasting.projection import project
 from forecasting.projection.timing import multipliers, sizes
+from forecasting.reading.meaning.keys import with_keys
 from forecasting.reading.samples import SAMPLES
 from forecasting.scenarios.templates import TEMPLATES, started
 from forecasting.series.dataset import Dataset
