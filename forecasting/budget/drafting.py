@@ -1,7 +1,7 @@
 """The budget sheet of what is in view, the hold that is typed on it, and adopting it as the budget."""
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -70,24 +70,24 @@ class Draft:
 
     @cached_property
     def _ledgers(self) -> dict[tuple[Source, Kind], Ledger]:
-        """By month. A win is worth showing without its volume, and a volume while it waits for a hold."""
+        """Each volume and win by month. A win is worth showing without its volume, and a volume without its hold."""
         found: dict[tuple[Source, Kind], Ledger] = {}
         measures: tuple[Kind, ...] = ("volume", "win")
         for source in self.sources:
             for measure in measures:
-                with suppress(InputError):
+                with nullcontext() if measure == source.measure else suppress(InputError):
                     ledger = self.projection.expected.of(source, measure)
                     found[source, measure] = regrouped(ledger, "M", self.analysis.plan.fiscal_start)
         return found
 
     @cached_property
     def _next_month(self) -> pd.Period:
-        """The first that is not all actuals."""
+        """The first month that is not all actuals."""
         return min(self._ledgers[source, source.measure].ahead[0] for source in self.sources)
 
     @cached_property
     def _first_month(self) -> pd.Period:
-        """The first whole one. A game that opens later won nothing until then, but before this nothing is known."""
+        """The first whole month of data. A game that opens later won nothing until then."""
         market = self.analysis.market
         starts = (market.edited(source.name).start for source in market.sources_of(self.subject))
         return min((start - 1).asfreq("M", how="end") for start in starts) + 1
@@ -123,13 +123,13 @@ class Draft:
 
     @property
     def years(self) -> list[int]:
-        """The past ones that have a budget, this one and the next."""
+        """The years on offer: past ones that have a budget, this one and the next."""
         past = sorted(year for year in self._budgeted_years if year < self._this_year)
         return [*past, self._this_year, self._this_year + 1]
 
     @property
     def year(self) -> int:
-        """As chosen, or else this year if it has a budget, or else the first with no actuals."""
+        """The year that was chosen, or else this one if it has a budget, or else the first with no actuals."""
         if (chosen := self.analysis.plan.budget_year) in self.years:
             return chosen
         has_begun = self._next_month.month != self.analysis.plan.fiscal_start
@@ -181,7 +181,7 @@ class Draft:
 
     @property
     def assumptions(self) -> list[Assumption]:
-        """The sheet's own, and then those of each forecast on it."""
+        """The sheet's own assumptions, and then those of each forecast on it."""
         sheet, found = self.sheet, []
         for source, line in zip(self.sources, sheet.lines, strict=True):
             if (typed := np.isfinite(line.typed)).any():
@@ -204,7 +204,7 @@ class Draft:
         return not self.sheet.without_hold and self.adopted().plan == self.analysis.plan
 
     def adopted(self) -> Analysis:
-        """With the sheet as the monthly budget of every row. A month that is over keeps the budget that it had."""
+        """Make the sheet the monthly budget of every row. A month that is over keeps the budget that it had."""
         sheet, plan = self.sheet, self.analysis.plan
         if sheet.without_hold:
             raise InputError(f"{sheet.without_hold[0].title} has no hold, and so no win to adopt. Type its hold.")

@@ -33,7 +33,7 @@ def leading(analysis: Analysis) -> Draft | None:
 
 
 def _in_brief(draft: Draft) -> list[str]:
-    """The sheet's own, and those with an amount at stake."""
+    """List the sheet's own assumptions, and the others that have an amount at stake."""
     return in_brief([assumption for assumption in draft.assumptions if assumption.size or not assumption.series])
 
 

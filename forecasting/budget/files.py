@@ -28,7 +28,7 @@ def checked(amount: float, series: Series, may_be_shut: bool = False) -> float:
 
 
 def budget_series(file: Dataset, series: Series) -> Series:
-    """The file's only one, or else the one that shares the most with the series, or else the one that is a budget."""
+    """Find the budget among a file's series, by its name, property, role, game and measure in turn."""
     candidates = list(file.series)
     for fits in (
         lambda other: folded(other.name) == folded(series.name),
@@ -43,7 +43,7 @@ def budget_series(file: Dataset, series: Series) -> Series:
 
 
 def read_budget(file: File, series: Series) -> Series:
-    """A lone date does not show whether its amount is a month's or a year's, so the size does."""
+    """Read a budget file. A lone date does not show whether it is a month or a year, so the amount's size does."""
     budget = budget_series(read_files([file], ReadOptions(), "M"), series)
     if len(budget) > 1:
         return budget
@@ -67,7 +67,7 @@ def _in_scale(budget: Series, series: Series) -> np.ndarray:
 
 
 def budgets_in(budget: Series, series: Series, fiscal_start: int) -> dict[int, float]:
-    """By fiscal year, from yearly amounts or from whole fiscal years of shorter periods."""
+    """Give the budget of each fiscal year, from yearly amounts or from whole years of shorter periods."""
     years = fiscal_quarters(budget.start - 1, len(budget) + 2, year_start(budget, fiscal_start)) // 4
     values = _in_scale(budget, series)
     amounts = {year: series.unit.combined(values[years[1:-1] == year]) for year in range(years[0] + 1, years[-1])}
@@ -77,7 +77,7 @@ def budgets_in(budget: Series, series: Series, fiscal_start: int) -> dict[int, f
 
 
 def monthly_budgets_in(budget: Series, series: Series) -> dict[str, float]:
-    """From months, or from whole months of days or weeks."""
+    """Give the budget of each month, from months or from whole months of days or weeks."""
     months = Series(budget.name, budget.start, _in_scale(budget, series), series.unit)
     months = months if months.frequency.name == "monthly" else to_months(months)
     whole = months.to_pandas().drop(list(months.incomplete), errors="ignore").dropna()
@@ -97,7 +97,7 @@ def _years(years: Collection[int]) -> str:
 
 
 def taken(analysis: Analysis, budget: Series) -> Taken:
-    """By month if the file has months, weeks or days, and else by year."""
+    """Put a budget into the plan: by month if the file has months, weeks or days, and else by year."""
     series, plan, account = analysis.series, analysis.plan, account_of(analysis, analysis.subject)
     this_year = fiscal_year_of(series.completed.end + 1, year_start(series, plan.fiscal_start))
     if budget.frequency.per_year < 12:

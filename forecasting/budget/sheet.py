@@ -28,7 +28,7 @@ def difference(amounts: Floats, base: Floats) -> Floats:
 
 
 class Takings(NamedTuple):
-    """Of twelve months."""
+    """The volume and win of twelve months."""
 
     volume: Floats
     win: Floats
@@ -39,7 +39,7 @@ class Takings(NamedTuple):
 
 
 class Variance(NamedTuple):
-    """Of each month: the three parts add up to actual less budget. NaN in a month that lacks either."""
+    """Each month's actual less budget, in three parts. It is NaN in a month that lacks either."""
 
     budget: Floats
     actual: Floats
@@ -77,7 +77,7 @@ class SheetLine:
         return np.where(np.isnan(self.typed), self.now.hold, self.typed)
 
     def with_hold(self, typed: Floats) -> Self:
-        """An actual month keeps its own."""
+        """Put a typed hold in place of the forecast's. An actual month keeps its own."""
         typed = np.where(self.is_actual | (not self.has_volume), np.nan, typed)
         win = np.where(np.isnan(typed), self.now.win, self.now.volume * typed)
         return replace(self, now=Takings(self.now.volume, win), typed=typed)
@@ -132,7 +132,7 @@ class Sheet:
         return Variance.of(Takings(unknown, unbudgeted), Takings(unknown, rest), self.is_actual & matters)
 
     def variances(self) -> Iterator[tuple[str, Variance]]:
-        """By the title of each line that has an actual to set against a budget."""
+        """Give the title and variance of each line that has an actual to set against a budget."""
         found = [(line.title, Variance.of(line.now, line.budget, line.is_actual)) for line in self.lines]
         found.append((NOT_BY_GAME, self._not_by_game()))
         return ((title, variance) for title, variance in found if np.isfinite(variance.actual).any())

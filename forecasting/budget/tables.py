@@ -62,7 +62,7 @@ def rows(sheet: Sheet) -> Iterator[SheetRow]:
 
 
 def strong_rows(sheet: Sheet) -> list[int]:
-    """Each total, and each win that volume and hold come to."""
+    """The positions of the bold rows: each total, and each win that volume and hold come to."""
     return [
         at
         for at, row in enumerate(rows(sheet))
@@ -89,7 +89,7 @@ def headings(sheet: Sheet) -> list[str]:
 
 
 def written(sheet: Sheet, row: SheetRow) -> list[str]:
-    """Under the `headings`. A usual month has four figures, and every row of win the total's decimals."""
+    """Format a row under the `headings`. A usual month has four figures, and every win the total's decimals."""
     size = size_of(sheet)
     usual = _usual(row.months if row.kind == "volume" else sheet.win) / size
     places = min(max(3 - math.floor(math.log10(usual)), 0), 2 + (usual < 1)) if usual else 0
@@ -125,7 +125,7 @@ def _variances(sheet: Sheet) -> pd.DataFrame:
 
 
 def variance(sheet: Sheet, by: list[str]) -> pd.DataFrame:
-    """By "month", "game" or both, over the months that have an actual and a budget, with a total last."""
+    """Sum the variance by "month", "game" or both, with a total last."""
     if (table := _variances(sheet)).empty:
         return table
     summed = table.groupby(by, sort=False).sum(numeric_only=True).reset_index()

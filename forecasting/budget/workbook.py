@@ -18,7 +18,7 @@ _LEGEND = "Blue figures are inputs: change a volume or a hold, and win and the t
 
 
 class _Formulas:
-    """One that rests on a figure not yet known shows n/a until that is typed, where a plain one would count it as 0."""
+    """Writes the formulas. One that rests on an unknown figure shows n/a, where a plain one would count it as 0."""
 
     def __init__(self, table: Sequence[SheetRow]) -> None:
         self.table = table
@@ -30,7 +30,7 @@ class _Formulas:
         return xl_rowcol_to_cell(HEADINGS + 1 + at, column)
 
     def of(self, at: int, column: int, is_known: bool) -> str:
-        """Empty for a cell that holds a figure of its own."""
+        """The formula of a cell, which is empty if the cell holds a figure of its own."""
         formula, inputs, count = self._plain(at, column)
         guarded = f'IF(COUNT({inputs})={count},{formula},"{_UNKNOWN}")'
         return formula and f"={formula if is_known else guarded}"

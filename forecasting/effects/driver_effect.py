@@ -36,7 +36,7 @@ def _no_effect(series: Series, driver: Series) -> InputError:
 
 
 def _usual_spell(values: Floats) -> int | None:
-    """In periods. None for a driver that came on once, and stayed."""
+    """How many periods a driver usually stays on, or None if it came on once and stayed."""
     spells = [stop - start for start, stop in runs(values != 0)]
     return None if len(spells) == 1 and values[-1] else int(np.median(spells))
 
@@ -63,7 +63,7 @@ def _measured(
 
 
 def driver_effect(data: Series | pd.Series, driver: Series | pd.Series) -> Measured:
-    """Over the periods in which the driver is not 0, beside any other drivers that the series has."""
+    """Measure a driver over the periods in which it is not 0, allowing for the series' other drivers."""
     series = as_series(data).completed
     driver = as_series(driver).at_frequency_of(series.start)
     if is_itself(driver, series) or driver.name == series.name != "series":
@@ -82,7 +82,7 @@ def driver_effect(data: Series | pd.Series, driver: Series | pd.Series) -> Measu
 
 
 def sarima_driver_effect(fit: SarimaFit, driver: Series) -> Measured:
-    """By the model's own coefficient, unless the driver was taken out before it was fitted."""
+    """Measure a driver by the model's own coefficient, unless it was taken out before the model was fitted."""
     if fit.cleaning:
         return driver_effect(fit.source, driver)
     series, transform, term = fit.series, fit.setup.transform, f"driver {driver.name}"

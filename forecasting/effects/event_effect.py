@@ -24,7 +24,7 @@ FEWEST_BEFORE = 4  # observed periods
 
 
 def period_of(given: str | pd.Period, series: Series, is_end: bool = False) -> pd.Period:
-    """A longer period than the series' own, such as a month of days, stands for its first or its last."""
+    """Read a period. A longer one than the series' own, such as a month of days, stands for its first or last."""
     text = label(given) if isinstance(given, pd.Period) else str(given).strip()
     period = parse_period(text, series.start)
     return pd.Period(text).asfreq(period.freq, "end") if is_end and not is_label(text, series.start) else period
@@ -35,7 +35,7 @@ def _month(series: Series) -> int:
 
 
 def _usual_stop(series: Series, start: int) -> int:
-    """A year on, so that every season counts once, or where a later closure begins."""
+    """Stop after a year, so that every season counts once, or where a later closure begins."""
     stop = min(start + series.frequency.per_year, len(series))
     shut = np.isin(series.status, (Status.CLOSED, Status.PARTIAL)) & ~series.recurring.shut
     return min([stop, *(int(at) for at, end in runs(shut) if at > start and end - at >= _month(series))])
@@ -59,7 +59,7 @@ def _span(series: Series, first: pd.Period, last: pd.Period | None) -> tuple[int
 
 
 def why_no_control(control: Series, series: Series, first: pd.Period) -> str:
-    """Empty if it can be one. A property in its first year grows as no other does."""
+    """Say why a series cannot be a control, if it cannot. A property in its first year grows as no other does."""
     if control.start.freq != series.start.freq:
         return f"is not {series.frequency.name}"
     if control.name == series.name:
@@ -81,14 +81,14 @@ def _index(controls: Sequence[Series], series: Series, first: pd.Period) -> Floa
 
 
 def _forecast(series: Series, start: int, stop: int) -> tuple[Floats, Floats]:
-    """From before `start`, but with the drivers' later values. The market and the volume are cut with the series."""
+    """Forecast from before `start`, with the drivers' later values. The market and the volume are cut too."""
     fit = fitted(Combination(), replace(series, values=series.values[:start], reopens=None))
     forecast = fit.forecast(stop - len(fit.source))
     return forecast.point[start - stop :], forecast.paths[:, start - stop :]
 
 
 def _forecast_against(series: Series, index: Floats, start: int, stop: int) -> tuple[Floats, Floats]:
-    """It is the ratio to the controls that is forecast, so whatever moved both alike is no part of the effect."""
+    """Forecast the ratio to the controls, so that whatever moved both alike is no part of the effect."""
     ratios = replace(series, values=series.amounts / index, unit=Unit(kind="rate"), market=None, volume=None)
     if np.count_nonzero(ratios.status[:start] == 0) < FEWEST_BEFORE:
         raise InputError(f"The controls share too few periods with {series.name} before it began. Choose others.")
@@ -111,7 +111,7 @@ def _of_controls(plain: Measured, controls: Sequence[Series]) -> Iterator[str]:
 
 
 def _of_other_events(series: Series, counted: Ints) -> Iterator[str]:
-    """Those of a month or more. One that begins with the effect is taken for the effect itself."""
+    """Name other events of a month or more. One that begins with the effect is taken for the effect itself."""
     (first, last), month = series.periods[counted[[0, -1]]], _month(series)
     events = [event for event in find_disruptions(series).events if event.kind in ("disruption", "spike", "shift")]
     closures = [Event("Closed", "disruption", start, end) for start, end, why in series.spans() if why == Status.CLOSED]
@@ -153,7 +153,7 @@ def event_effect(
     controls: Sequence[Series | pd.Series] = (),
     name: str = "",
 ) -> Measured:
-    """With no `last` it is taken to go on, and is measured over its first year."""
+    """Measure what began in `first`. With no `last` it is taken to go on, and is measured over its first year."""
     series, others = as_series(data).completed, list(map(as_series, controls))
     begins, ends = period_of(first, series), period_of(last, series, is_end=True) if last else None
     start, stop = _span(series, begins, ends)

@@ -15,7 +15,7 @@ _TITLE = "Measured effects"
 
 
 def _answers(analysis: Analysis) -> tuple[list[Measured], list[str]]:
-    """And why any question has none. It fails only if all do."""
+    """Answer the questions on record, and say why any has no answer. It fails only if all do."""
     found, reasons = [], []
     for question in questions.on_record(analysis):
         try:

@@ -16,7 +16,7 @@ _TINY = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Measured:
-    """Amounts are in the series' own scale."""
+    """The actuals against what would have happened, in the series' own scale."""
 
     name: str
     series: Series
@@ -67,7 +67,7 @@ class Measured:
 
     @cached_property
     def range_80(self) -> tuple[float, float]:
-        """In percent."""
+        """The effect's 80% range, in percent."""
         return range_80(self._percent(self._expected_paths), self.percent)
 
     @property
@@ -76,12 +76,12 @@ class Measured:
 
     @property
     def is_clear(self) -> bool:
-        """Its range leaves out 0, by more than rounding could."""
+        """Whether the range leaves out 0, by more than rounding could."""
         low, high = np.round(self.range_80, 6)
         return bool(low > 0 or high < 0)
 
     def to_frame(self) -> pd.DataFrame:
-        """One row, whose bounds are in percent."""
+        """The result as one row, whose bounds are in percent."""
         first, last = labels(self.periods[[0, -1]])
         amounts = {"actual": self.actual, "expected": self.expected, "effect": self.amount, "percent": self.percent}
         low, high = self.range_80

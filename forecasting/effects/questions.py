@@ -28,7 +28,7 @@ _of_event, _of_driver = lru_cache(maxsize=8)(event_effect), lru_cache(maxsize=16
 
 
 def _drivers(analysis: Analysis) -> Iterator[Question]:
-    """Those in use, and the file's other columns that are 1 or else 0."""
+    """Offer the drivers in use, and the file's other columns of ones and zeros."""
     series, own = analysis.series, analysis.market.names_in(analysis.subject)
     switches = (
         other.name
@@ -57,7 +57,7 @@ def _prominence(event: Event) -> tuple[bool, bool, pd.Period]:
 
 
 def _events(series: Series) -> Iterator[Question]:
-    """Shifts first and one-offs last, each from the latest, and then any closure that is not within one."""
+    """Offer shifts first and one-offs last, the latest first, and then any closure that is not within one."""
     events = [event for event in find_disruptions(series).events if event.kind not in ("ramp", "ordinary")]
     for name, kind, first, last in sorted(events, key=_prominence, reverse=True):
         yield Question(name=name, first=label(first), last="" if kind == "shift" else label(last))
@@ -67,7 +67,7 @@ def _events(series: Series) -> Iterator[Question]:
 
 
 def offered(analysis: Analysis) -> list[Question]:
-    """Drivers, the user's events, other properties' openings, and then what was detected."""
+    """List what can be measured: drivers, the user's events, openings, and then what was detected."""
     series = analysis.series.completed
     own, events = {event.name for event in series.events}, list(_events(series))
     dated = [*(question for question in events if question.name in own), *_openings(analysis), *events]
@@ -85,12 +85,12 @@ def _overlap(market: Market, subject: Subject, control: str) -> str:
 
 
 def _is_kin(control: Series, series: Series) -> bool:
-    """Such as a win's own coin-in, which whatever moved the win has moved too."""
+    """Whether it is another measure of the same property, such as coin-in, which the same event moves."""
     return control.keys.property == series.keys.property and control.unit.kind != series.unit.kind
 
 
 def possible_controls(analysis: Analysis, question: Question) -> list[str]:
-    """Those of the same measure first."""
+    """List the series that can be controls, with those of the same measure first."""
     series = analysis.series
     first = period_of(question.first, series)
     usable = [
@@ -130,7 +130,7 @@ def _like_for_like(market: Market, subject: Subject, first: pd.Period) -> tuple[
 
 
 def answer(analysis: Analysis, question: Question) -> Measured:
-    """Of the subject that it was asked of, or else of the one in view."""
+    """Measure a question on the subject that it was asked of, or else on the one in view."""
     market, subject = analysis.market, question.subject or analysis.subject
     if question.driver:
         series = market.series(subject)

@@ -17,7 +17,7 @@ _LOOSENESS = 0.1  # of the effect's size: no real effect keeps exactly to a stra
 
 
 def _length(found: Measured, periods: int) -> int:
-    """In months or, for days and weeks, in days."""
+    """Convert a number of periods to months or, for days and weeks, to days."""
     if (per_year := found.series.frequency.per_year) <= 12:
         return periods * 12 // per_year
     return int(np.ptp(day_edges(found.periods[0], periods)))
@@ -38,7 +38,7 @@ def _timings(found: Measured, sudden: Effect) -> Iterator[Effect]:
 
 
 def _best_timing(found: Measured, sudden: Effect) -> Effect:
-    """By generalised least squares, under the errors that the paths show."""
+    """Choose a ramp or a fade by generalised least squares, under the errors that the paths show."""
     edges = np.unique(np.linspace(0, len(found.counted), _MOST_BLOCKS, endpoint=False).astype(int))
     size = np.abs(found.without).sum() / len(edges)
 
@@ -53,16 +53,16 @@ def _best_timing(found: Measured, sudden: Effect) -> Effect:
     def misfit(effect: Effect) -> float:
         shape = blocks(found.without * _strengths(found, effect))
         explained = (shape @ weights @ seen) ** 2 / (shape @ weights @ shape) if shape.any() else 0.0
-        return float(_PLAINLY_BETTER * (effect != sudden) - explained)
+        return float(-explained if effect == sudden else _PLAINLY_BETTER - explained)
 
     return min([sudden, *_timings(found, sudden)], key=misfit)
 
 
 def as_effect(found: Measured) -> Effect:
-    """Still at its own date. `templates.placed` moves it."""
+    """Turn a measured effect into a scenario's. It keeps its own date until `templates.placed` moves it."""
     first, last = found.periods[[0, -1]]
     effect = Effect(
-        name=found.cause + ", again" * (not found.driver),
+        name=found.cause if found.driver else f"{found.cause}, again",
         start=first.start_time.date(),
         size=0,
         duration=found.lasts and _length(found, found.lasts),

@@ -9,18 +9,18 @@ _NARROW = 4  # points: a narrower range is given to a tenth of one
 
 def _places(found: Measured) -> int:
     low, high = found.range_80
-    return int(high - low < _NARROW or min(abs(low), abs(high)) < 1)
+    return 1 if high - low < _NARROW or min(abs(low), abs(high)) < 1 else 0
 
 
 def in_percent(found: Measured) -> str:
-    """As in "12% more (9 to 15%)"."""
+    """Put the effect and its range in words, such as "12% more (9 to 15%)"."""
     (low, high), places = found.range_80, _places(found)
     if found.is_trend:
         return f"an effect that cannot be told from the trend ({low:+z.{places}f} to {high:+z.{places}f}%)"
     if not found.is_clear:
         return f"no clear effect ({low:+z.{places}f} to {high:+z.{places}f}%)"
     near, far = (f"{end:,.{places}f}" for end in sorted([abs(low), abs(high)]))
-    spread = f" ({near} to {far}%)" * (near != far)
+    spread = f" ({near} to {far}%)" if near != far else ""
     return f"{abs(found.percent):,.{places}f}% {'more' if found.percent > 0 else 'less'}{spread}"
 
 
@@ -29,7 +29,8 @@ def _in_money(found: Measured) -> str:
     if not unit.adds_up:
         return f"an average of {unit.format(found.actual)} against {unit.format(found.expected)}"
     near, far = (unit.format(end) for end in sorted(map(abs, found.amount_range_80)))
-    return f"{unit.format(abs(found.amount))} in all" + f" ({near} to {far})" * (near != far)
+    spread = f" ({near} to {far})" if near != far else ""
+    return f"{unit.format(abs(found.amount))} in all{spread}"
 
 
 def measured_finding(found: Measured) -> str:
@@ -44,19 +45,24 @@ def measured_finding(found: Measured) -> str:
         return f"“{found.name}” brings {percent}. Over its {count}, that is {_in_money(found)}."
     when = f"{'from' if len(found.counted) > 1 else 'in'} {span_label(*found.periods[[0, -1]])}"
     if not found.is_clear:
-        return f"{found.name}: {percent}{f' on {found.whose}' * bool(found.whose)} {when}."
-    what = series.unit.measure + f" of {found.whose}" * bool(found.whose)
+        return (
+            f"{found.name}: {percent} on {found.whose} {when}." if found.whose else f"{found.name}: {percent} {when}."
+        )
+    what = f"{series.unit.measure} of {found.whose}" if found.whose else series.unit.measure
     return f"{found.name}: {what} was {percent} than without it, {when}. That is {_in_money(found)}."
 
 
 def reused_terms(effect: Effect) -> str:
-    """As in "-12.5% (-16.0 to -9.1%), building over 3 months, for good"."""
+    """Put an effect in words, such as "-12.5% (-16.0 to -9.1%), building over 3 months, for good"."""
 
     def length(count: int) -> str:
-        return f"{count:,} {effect.unit.removesuffix('s' * (count == 1))}"
+        return f"{count:,} {effect.unit.removesuffix('s') if count == 1 else effect.unit}"
 
     low, high = effect.range_80
     words = [f"{effect.size:+z.1f}% ({low:+z.1f} to {high:+z.1f}%)"]
-    words += [f"building over {length(effect.ramp)}"] * bool(effect.ramp)
-    words += [f"for {length(effect.duration)}" if effect.duration else "for good"]
-    return ", ".join(words + [f"fading over {length(effect.recovery)}"] * bool(effect.recovery))
+    if effect.ramp:
+        words.append(f"building over {length(effect.ramp)}")
+    words.append(f"for {length(effect.duration)}" if effect.duration else "for good")
+    if effect.recovery:
+        words.append(f"fading over {length(effect.recovery)}")
+    return ", ".join(words)

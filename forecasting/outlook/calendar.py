@@ -25,7 +25,7 @@ def _holiday_names(days: pd.PeriodIndex, country: str) -> dict[int, list[str]]:
 
 
 def calendar(ledger: Ledger, shown: list[Month], country: str, colour: str) -> str:
-    """As HTML, a table a month. A deeper colour is a larger amount; actuals are grey."""
+    """Write an HTML table for each month. A deeper colour is a larger amount, and actuals are grey."""
     history, money = ledger.history, ledger.history.unit.format
     days = pd.period_range(shown[0].month.asfreq("D", how="start"), shown[-1].month.asfreq("D", how="end"))
     at = days.asi8 - history.start.ordinal

@@ -51,7 +51,7 @@ def year_finding(outlook: Outlook) -> str:
 
 
 def months_finding(months: Sequence[Month], unit: Unit) -> str:
-    """Of the first month that is all forecast, or else of the one in progress."""
+    """Sum up the first month that is all forecast, or else the one in progress."""
     known = [month for month in months if not np.isnan(month.total)]
     if not known:
         return "No month within the horizon is whole. Look further ahead."

@@ -38,13 +38,13 @@ def by_year(outlook: Outlook) -> pd.DataFrame:
 
 
 def by_month(outlook: Outlook) -> pd.DataFrame:
-    """Of days or weeks."""
+    """Total a forecast of days or weeks by month."""
     rows = [(label(month.month), *_figures(month)) for month in months(outlook.ledger, len(outlook.forecast.point))]
     return named(outlook.ledger.history, pd.DataFrame(rows, columns=["month", *_OUTTURN]))
 
 
 def assuming(table: Callable[[Outlook], pd.DataFrame], outlook: Outlook) -> pd.DataFrame:
-    """With a last column for what the forecast assumes, if anything, since a CSV file has nowhere else for it."""
+    """Add a last column for what the forecast assumes, since a CSV file has nowhere else for it."""
     assumed = " ".join(map(str, outlook.assumptions()))
     return table(outlook).assign(assumptions=assumed) if assumed else table(outlook)
 

@@ -51,7 +51,7 @@ class Outlook:
 
     @cached_property
     def forecast(self) -> Forecast:
-        """Over the analysis' horizon."""
+        """The forecast over the analysis' horizon."""
         return self.ledger.head(self.analysis.horizon_of(self.subject)).forecast
 
     @cached_property
@@ -83,7 +83,7 @@ class Outlook:
 
     @property
     def measures(self) -> list[Kind]:
-        """Those that it can be put in, its own first. Win may first need a hold, and tax a law."""
+        """The measures that it can be shown in, its own first. Win may first need a hold, and tax a law."""
         market = self.analysis.market
         own, sources = market.measure_of(self.subject), market.sources_of(self.subject)
         if sources[0].measure not in ("volume", "win") or all(source.name in market.ended for source in sources):
@@ -94,7 +94,7 @@ class Outlook:
         return list(dict.fromkeys(measures))
 
     def planned_measure(self) -> tuple[Kind, str]:
-        """The plan's measure or else its own, with a note of why."""
+        """The plan's measure or, if that cannot be worked out, the subject's own and the reason."""
         wanted, own = self.analysis.plan.measure, self.measures[0]
         if wanted in ("series", own):
             return own, ""

@@ -23,7 +23,7 @@ _WORTH_NAMING = 0.25  # points; a smaller cause goes with the rest
 
 
 def growth_by_cause(series: Series, table: pd.DataFrame) -> pd.Series:
-    """In points, which add up to the forecast's growth on a year earlier. Empty if that is not known."""
+    """Split the forecast's growth on a year earlier into points by cause. It is empty if the growth is unknown."""
     horizon = len(table) - len(series)
     span = year_before(series, len(series), horizon)
     earlier, ahead = table.iloc[: len(series)].iloc[span], table.iloc[len(series) :]
@@ -41,9 +41,11 @@ def growth_by_cause(series: Series, table: pd.DataFrame) -> pd.Series:
 
 def _level(series: Series, table: pd.DataFrame) -> str:
     now, then = (series.unit.format(table[Part.LEVEL].iloc[at]) for at in (len(series) - 1, -1))
-    each = f" {'an open' if series.recurring.when else 'a'} {series.frequency.noun}" * series.unit.adds_up
+    per_period = (
+        f" {'an open' if series.recurring.when else 'a'} {series.frequency.noun}" if series.unit.adds_up else ""
+    )
     course = "stays there to" if now == then else f"goes to {then} by"
-    return f"The level is {now}{each} now, and {course} {label(table.index[-1])}."
+    return f"The level is {now}{per_period} now, and {course} {label(table.index[-1])}."
 
 
 def parts_finding(series: Series, table: pd.DataFrame) -> str:
@@ -53,8 +55,8 @@ def parts_finding(series: Series, table: pd.DataFrame) -> str:
     if len(points):
         largest = points.round(1).sort_values(key=np.abs, ascending=False)
         causes = [
-            f"{size:+.1f}{' points' * (not at)} from {cause}"
-            for at, (cause, size) in enumerate(largest[largest != 0].items())
+            f"{size:+.1f}{'' if rank else ' points'} from {cause}"
+            for rank, (cause, size) in enumerate(largest[largest != 0].items())
         ]
         words += growth_words(points.sum() / 100) + (f": {', '.join(causes)}" if causes else "")
     return f"{words}. {_level(series, table)}"

@@ -49,7 +49,7 @@ def _when(period: pd.Period, series: Series) -> str:
 
 
 def _title(name: str, ahead: pd.Series, series: Series) -> str:
-    """With its extremes in the forecast."""
+    """Head a part with its extremes in the forecast."""
     if name == REST or not np.ptp(ahead.dropna().to_numpy() if ahead.count() else 0) >= 1:
         return name
     low, high = (f"{ahead[at]:+z.0f}% {_when(at, series)}" for at in (ahead.idxmin(), ahead.idxmax()))
@@ -66,7 +66,7 @@ def _over_time(panel: Panel, past: pd.Series, ahead: pd.Series, colour: str) -> 
 
 
 def shares(series: Series, table: pd.DataFrame, method: str) -> Chart | None:
-    """None for a series whose level is not above 0, of which a percentage means nothing."""
+    """Draw what each part adds, in percent. There is no chart unless the level is above 0."""
     percent, colour, count = in_percent(table), colour_of(method), len(series)
     if not (table[Part.LEVEL].iloc[_since(series, table) :] > 0).all():
         return None
@@ -89,7 +89,7 @@ def shares(series: Series, table: pd.DataFrame, method: str) -> Chart | None:
             panel = chart.panel(f"{name}: {low} to {high}", {"type": "category"}, axis)
             panel.bars([day_abbr[day] for day in week.index], week.to_numpy(), colour)
             continue
-        since = _since(series, table, _RECENT_DAYS * (series.season == 7 and name != Part.YEAR))
+        since = _since(series, table, _RECENT_DAYS if series.season == 7 and name != Part.YEAR else 0)
         panel = chart.panel(_title(str(name), ahead, series), time_axis(series), axis)
         _over_time(panel, values.iloc[since:count], ahead, colour)
     if len(percent.columns) % columns:  # the last has its row to itself

@@ -83,7 +83,7 @@ class Begun:
 
     @cached_property
     def counterfactual(self) -> Callable[[Source, str], Counterfactual | None]:
-        """For a source and one of its series: that series without the changes, in its file's scale."""
+        """Gives one of a source's series without the changes, in its file's scale."""
 
         def of(source: Source, name: str) -> Counterfactual | None:
             job = self.own.forecasts.job_of(name)
@@ -112,7 +112,7 @@ class Begun:
         return Ledger(replace(own.history, values=past), rewound.point * shared, rewound.paths * shared)
 
     def _at_earlier_hold(self, source: Source, win: Ledger, start: date) -> Ledger:
-        """From the start of a change on, the volume at the hold of the year before it."""
+        """From a change's start on, work out win at the hold of the year before it."""
         volume = self._without_changes_of_volume(source, "volume")
         volumes, since = volume.over(*win.span), max(win.history.position(pd.Period(start, win.history.start.freq)), 0)
         before = np.flatnonzero(np.nan_to_num(volumes * win.values)[:since])[-win.history.frequency.per_year :]

@@ -37,7 +37,7 @@ def with_effect(before: Stage, effect: Effect) -> Stage:
 
 
 def sources_with_hold(stage: Stage, change: HoldChange) -> set[Source]:
-    """Those that a change of hold reaches. A win with no volume has no hold to change."""
+    """The sources that a change of hold reaches. A win with no volume has no hold to change."""
     return {source for source in stage.reached_by(change.series) if source.has_volume}
 
 

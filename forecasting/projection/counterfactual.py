@@ -41,7 +41,7 @@ class Counterfactual:
 
 
 def _cut(series: Series, length: int) -> Series:
-    """Unlike `head`, it keeps the drivers' later values, which are known."""
+    """Shorten a series but, unlike `head`, keep its drivers' later values, which are known."""
     return series if length == len(series) else replace(series, values=series.values[:length], reopens=None)
 
 
@@ -81,7 +81,7 @@ _of_part, _of_series = lru_cache(maxsize=256)(_forecast_across), lru_cache(maxsi
 
 
 def _undone(values: Floats, traces: Sequence[Trace], share: float = 1.0) -> Floats:
-    """With that share of the changes taken out. They are rounded, so that equal changes give equal values."""
+    """Take a share of the changes out of the values. Rounding makes equal changes give equal values."""
     for trace in reversed(traces):
         factors = np.asarray(1 + share * (trace.factors - 1), np.float32)
         taken = np.asarray(share * trace.taken, np.float32)
@@ -91,7 +91,7 @@ def _undone(values: Floats, traces: Sequence[Trace], share: float = 1.0) -> Floa
 
 
 def _scaled(found: Counterfactual, factors: Floats) -> Counterfactual:
-    """By a factor for each past period. The last one holds for the forecast."""
+    """Multiply by a factor for each past period. The last factor holds for the forecast."""
     ledger, watched = found.ledger, factors[found.watched]
     values = ledger.values * np.pad(factors, (0, ledger.horizon), "edge")
     scaled = ledger.with_values(values, ledger.paths * float(factors[-1]))
@@ -149,7 +149,7 @@ class Rewinder:
         return _scaled(found, factors.ffill().fillna(1).to_numpy())
 
     def _share_seen(self, series: Series, trace: Trace, hidden: Mask) -> float:
-        """Of what was assumed, in its first year, by least squares."""
+        """Estimate by least squares what share of the assumed change was seen in its first year."""
         if not self._has_a_before(trace):
             return 1.0
         start = int(trace.touched.argmax())

@@ -39,7 +39,7 @@ def _seasons(series: Series, first: pd.Period, length: int) -> Floats:
 
 
 def assumed_amounts(opening: Opening, followed: Series, first: pd.Period, length: int) -> Floats:
-    """It opens at a share of its mature level, and climbs evenly to all of it when its ramp is over."""
+    """Give a new property's amounts, which climb evenly from a share of its mature level to all of it."""
     is_open, built = (built_up(opening.start, first, length, ramp, None, 0, "months") for ramp in (0, opening.ramp + 1))
     climbed = (built * (opening.ramp + 1) - is_open) / opening.ramp if opening.ramp else is_open
     level = opening.opens_at / 100 * is_open + (1 - opening.opens_at / 100) * climbed
@@ -66,7 +66,7 @@ def game_of(market: Market, opening: Opening) -> str:
 
 
 def real_figures(market: Market, opening: Opening) -> str:
-    """The series that was chosen, or else that has its name, or its name as property. Empty while there is none."""
+    """Name the series that was chosen as its real figures, or else has its name. It is empty until one has."""
     for series in newcomers(market, opening):
         is_its_game = (folded(series.keys.property), series.keys.game) == (
             folded(opening.name),
@@ -101,7 +101,7 @@ class NewProperty:
 
     @cached_property
     def opening(self) -> Opening:
-        """On the date that its real figures show, if that is in another period."""
+        """The opening, moved to the date that its real figures show if that is in another period."""
         first = self.market.edited(self.real).start if self.real else None
         if first is None or pd.Period(self.assumed.start, first.freq) == first:
             return self.assumed
@@ -139,7 +139,7 @@ class NewProperty:
 
     @cached_property
     def as_assumed(self) -> Ledger:
-        """Over the periods of the series that it follows."""
+        """Its assumed amounts, over the periods of the series that it follows."""
         opening, like = self.opening, self.baseline.total(self.assumed.follows, self.measure)
         values = assumed_amounts(opening, self.market.edited(opening.follows).completed, *like.span)
         past, point = np.split(values, [len(like.history)])
@@ -188,7 +188,7 @@ class NewProperty:
 
     @cached_property
     def shares_taken(self) -> dict[Source, float]:
-        """Of its own amount, from each neighbour. What it takes from a total is shared by its sources' last year."""
+        """The share of its amount that each source loses. A total's loss is split by its sources' last year."""
         market, found = self.market, dict[Source, float]()
         for neighbour, percent in self.assumed.takes:
             if (
@@ -221,7 +221,7 @@ class NewProperty:
         return before.then(self.assumed.name, figures, new_sources=new, law=self._law_with_its_rates(before.law))
 
     def taking(self, before: Stage) -> Stage:
-        """No neighbour loses more than it has."""
+        """Take its share from each neighbour. None loses more than it has."""
 
         def after_loss(source: Source) -> Ledger:
             own, share = before.figures(source, self.measure), self.shares_taken[source]

@@ -31,7 +31,7 @@ def built_up(
 
 
 def strength(change: Change, first: pd.Period, length: int) -> Floats:
-    """From 0 to 1, for the periods from `first` on, each averaged over its days. Only an effect ever ends."""
+    """Give a change's strength from 0 to 1 in each period, averaged over its days. Only an effect ever ends."""
     ending = (change.duration, change.recovery, change.unit) if isinstance(change, Effect) else (None, 0, "months")
     return built_up(change.start, first, length, change.ramp, *ending)
 
@@ -48,7 +48,7 @@ def _draws(name: str, start: date, count: int) -> Floats:
 
 
 def sizes(change: Change, count: int) -> Floats:
-    """One for each path, the same for every series. A range on one side of 0 keeps all of them there."""
+    """Draw a size for each path, the same for every series. A range on one side of 0 keeps all draws there."""
     draws, (low, high) = _draws(change.name, change.start, count), change.range_80
     drawn = change.size + draws * np.where(draws < 0, change.below, change.above)
     return drawn.clip(0 if low >= 0 or isinstance(change, Opening) else -100, 0 if high <= 0 else None)

@@ -22,7 +22,7 @@ def _is_what_would_have_been(course: Course) -> bool:
 
 
 def scenarios(courses: Sequence[Course], chosen: str = "") -> Chart:
-    """The range is the `chosen` one's, or else the first baseline's."""
+    """Draw every course, with the range of the `chosen` one or else of the first baseline."""
     base = next(course.ledger for course in courses if not _is_what_would_have_been(course))
     ranged = next((course for course in courses if course.name == chosen), courses[0])
     series, scale, bounds = base.history, base.history.unit.scale, ranged.ledger.forecast.bounds
@@ -69,7 +69,7 @@ def so_far(seen: Seen, series: Series) -> Chart:
 
 
 def new_properties(opened: Sequence[Opened]) -> Chart:
-    """Together, from the first one's opening or else the first forecast."""
+    """Draw the new properties together, from the first opening or else the first forecast."""
     like = opened[0].gross
     series, periods = like.history, like.history.periods.append(like.forecast.periods)
     gross, taken = np.sum([(new.gross.values, new.taken.values) for new in opened], axis=0) * series.unit.scale

@@ -35,7 +35,7 @@ def _are_alike(one: Ledger, other: Ledger) -> bool:
 
 
 def courses(outlook: Outlook, measure: Kind) -> list[Course]:
-    """The baseline first. Scenarios that have begun have other baselines, each listed before its first."""
+    """List the baseline and the scenarios. One that has begun has its own baseline, which comes before it."""
     analysis, subject = outlook.analysis, outlook.subject
     projections = [project(analysis, scenario) for scenario in analysis.plan.scenarios or [BASELINE]]
     found, baselines = list[Course](), list[Ledger]()
@@ -75,7 +75,7 @@ def costs(outlook: Outlook) -> dict[Kind, dict[int, float]]:
 
 
 def steps(projection: Projection, subject: Subject, measure: Kind) -> Iterator[tuple[str, Ledger]]:
-    """From the baseline to the scenario, with only the steps that move this subject."""
+    """Go from the baseline to the scenario, with only the steps that move this subject."""
     stages, last = list(dict.fromkeys([*projection.steps, projection.expected])), None
     for stage, following in zip(stages, [*stages[1:], None], strict=True):
         is_continued = following is not None and following.name == stage.name and last is not None

@@ -50,7 +50,7 @@ def terms(change: AnyChange) -> str:
 
 
 def cost_finding(outlook: Outlook, costs: Mapping[Kind, Mapping[int, float]], measure: Kind) -> str:
-    """In the measure asked for or, if that does not move, in the first that does."""
+    """Say what a scenario costs, in the measure asked for or, if that does not move, in the first that does."""
     projection, market = outlook.projection, outlook.analysis.market
     name = projection.scenario.name
     if unsized := [opening.name for opening in projection.scenario.openings if not opening.size]:
@@ -102,7 +102,7 @@ def so_far_finding(every: Sequence[Seen]) -> str:
 
 
 def opening_finding(opened: Opened, fiscal_start: int) -> str:
-    """Of its last fiscal year, as the nearest to a mature one."""
+    """Sum up a new property's last fiscal year, which is the nearest to a mature one."""
     years = zip(totals(opened.gross, fiscal_start), totals(opened.taken, fiscal_start), strict=True)
     if not (open_years := [(gross, taken) for gross, taken in years if gross.total > 0]):
         return f"{opened.name} opens after the last fiscal year that is forecast."

@@ -25,7 +25,7 @@ COSTS = "What it adds or costs"
 
 
 def by_year(courses: Sequence[Course], budgets: Mapping[int, float], fiscal_start: int) -> pd.DataFrame:
-    """A total is its baseline's, plus the difference, plus any surprise so far."""
+    """Tabulate the fiscal totals. Each is its baseline's, plus the difference, plus any surprise so far."""
     years = cache(lambda ledger: {total.fiscal_year: total for total in totals(ledger, fiscal_start)})
     rows = []
     for year in years(courses[0].ledger):
@@ -47,7 +47,7 @@ def by_year(courses: Sequence[Course], budgets: Mapping[int, float], fiscal_star
 
 
 def costs(by_measure: Mapping[Kind, Mapping[int, float]], outlook: Outlook) -> pd.DataFrame:
-    """A row a fiscal year, and a column a measure."""
+    """Tabulate a scenario's cost, with a row for each fiscal year and a column for each measure."""
     unit = outlook.projection.without.ledger(outlook.subject, list(by_measure)[-1]).history.unit
     columns = {f"change_in_{measure}": years for measure, years in by_measure.items() if measure != "hold"}
     return in_unit(pd.DataFrame(columns).rename_axis("fiscal_year").reset_index(), unit.replace(kind="other"))
@@ -69,7 +69,7 @@ def waterfall(steps: Sequence[tuple[str, Ledger]], fiscal_start: int) -> pd.Data
 
 
 def steps_by_year(scenario: str, steps: Sequence[tuple[str, Ledger]], fiscal_start: int) -> pd.DataFrame:
-    """A row a year and step, with its change and the total after it."""
+    """Tabulate each step's change in each year, and the total after it."""
     rows = [
         (scenario, year, *step)
         for year, after in waterfall(steps, fiscal_start).items()
@@ -80,7 +80,6 @@ def steps_by_year(scenario: str, steps: Sequence[tuple[str, Ledger]], fiscal_sta
 
 
 def assumed(analysis: Analysis) -> pd.DataFrame:
-    """A row for each thing that a scenario assumes."""
     market, rows = analysis.market, []
     for scenario in analysis.plan.scenarios:
         own = [
@@ -104,7 +103,7 @@ def assumed(analysis: Analysis) -> pd.DataFrame:
 
 
 def so_far(every: Sequence[Seen], unit: Unit) -> pd.DataFrame:
-    """A row a source, and one for all that were there before. A new property is set against its own assumption."""
+    """Tabulate assumed against seen, by source and for all of them but the new properties."""
     if sum(not seen.is_new for seen in every) > 1:
         every = [*every, together(every)]
     rows = [
@@ -125,7 +124,7 @@ def so_far(every: Sequence[Seen], unit: Unit) -> pd.DataFrame:
 
 
 def new_properties(every: Iterable[Opened], fiscal_start: int, unit: Unit) -> pd.DataFrame:
-    """By fiscal year. The range is the net's or, where the property is not itself counted, that of what it takes."""
+    """Tabulate gross, taken and net by year. The range is the net's or, for a rival, that of what it takes."""
     rows = []
     for opened in every:
         unit = opened.gross.history.unit

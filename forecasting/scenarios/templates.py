@@ -29,13 +29,13 @@ _RAMP = 12  # months
 
 
 def placed(effect: Effect, analysis: Analysis, subject: Subject | None = None) -> Effect:
-    """An effect, perhaps one measured elsewhere, on a subject or else on what is in view, from its next period."""
+    """Move an effect to a subject, or else to what is in view, starting in its next period."""
     subject = subject or analysis.subject
     return effect.replace(start=next_day(analysis, subject), series=subject)
 
 
 def offered(analysis: Analysis) -> list[str]:
-    """A hold needs a volume, and a new property a win or a volume to be modelled on."""
+    """List the templates that apply. A hold needs a volume, and a new property a win or a volume to follow."""
     sources, names = analysis.market.sources_of(analysis.subject), list(TEMPLATES)
     names.insert(names.index("A smoking ban") + 1, CHILES_BAN)
     if any(source.has_volume for source in sources):
@@ -54,7 +54,7 @@ def _chiles_ban() -> Effect:
 
 
 def _new_property(analysis: Analysis, scenario: Scenario | None) -> Opening:
-    """It has no size yet. It is like the middle one in view, and takes from a source that is in view on its own."""
+    """Start one with no size, like the middle source in view. It takes from a source that is in view alone."""
     market, subject = analysis.market, analysis.subject
     sources = market.sources_of(subject)
     trading = [source for source in sources if source.name not in market.ended] or list(sources)
@@ -73,7 +73,7 @@ def _new_property(analysis: Analysis, scenario: Scenario | None) -> Opening:
 
 
 def started(name: str, analysis: Analysis, scenario: Scenario | None = None) -> AnyChange:
-    """One of those `offered`, reaching the sources in view."""
+    """Make the change that a template stands for, reaching the sources in view."""
     if name == CHILES_BAN:
         return placed(_chiles_ban(), analysis)
     if name == NEW_PROPERTY:

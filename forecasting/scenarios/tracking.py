@@ -60,7 +60,7 @@ def _of_source(outlook: Outlook, source: Source) -> Iterator[Seen]:
 
 
 def _of_new_property(outlook: Outlook, new: NewProperty) -> Iterator[Seen]:
-    """Without its first period, for any part of which it may have been open."""
+    """Compare its actuals with its assumption, from its second period, since the first may be partial."""
     real, ledger = outlook.analysis.market.edited(new.real).completed, new.as_assumed
     scale = outlook.analysis.market.unit_of(outlook.subject).scale
     assumed = ledger.with_values(ledger.values * new.own_effects, ledger.paths).over(real.start, len(real))
@@ -72,7 +72,7 @@ def _of_new_property(outlook: Outlook, new: NewProperty) -> Iterator[Seen]:
 
 
 def seen(outlook: Outlook) -> list[Seen]:
-    """For each source in view with a change that began in the last two years or so, in the scale of the whole."""
+    """Compare assumed with seen, for each source in view whose change began in the last two years or so."""
     projection, sources = outlook.projection, outlook.analysis.market.sources_of(outlook.subject)
     begun, found = projection.begun, list[Seen]()
     for source in sources:
@@ -85,7 +85,7 @@ def seen(outlook: Outlook) -> list[Seen]:
 
 
 def together(every: Sequence[Seen]) -> Seen:
-    """The sources that were there before or, if there are none, the new properties."""
+    """Add up the sources that were there before or, if there are none, the new properties."""
     every = [one for one in every if not one.is_new] or every
     amounts = pd.concat([one.amounts for one in every]).groupby(level=0).sum()
     paths = np.sum([one.expected_paths for one in every], axis=0)
@@ -93,7 +93,7 @@ def together(every: Sequence[Seen]) -> Seen:
 
 
 def as_seen(outlook: Outlook) -> Scenario | None:
-    """With the size and range that the actuals show. None unless they tell of one effect alone."""
+    """Give the scenario the size and range that the actuals show, if they tell of one effect alone."""
     scenario, begun = outlook.projection.scenario, outlook.projection.begun
     sources = set(outlook.analysis.market.sources_of(outlook.subject))
     effects = [effect for effect, touched in begun.effects.items() if touched & sources]

@@ -31,7 +31,7 @@ def _title(question: Question) -> str:
 
 
 def _occasion(analysis: Analysis, question: Question | None, offered: list[Question]) -> None:
-    titles = {_title(each): each for each in offered}
+    titles = {_title(option): option for option in offered}
     chosen = _title(question) if question and _title(question) in titles else _OWN_DATE
     held = question or Question()
 
@@ -72,7 +72,7 @@ def _dates(analysis: Analysis, question: Question) -> None:
             "Until",
             last,
             lambda end: _ask(question.replace(last=end or "")),
-            options=list(dict.fromkeys(filter(None, [*(each for each in periods[::-1] if each >= first), last]))),
+            options=list(dict.fromkeys(filter(None, [*(period for period in periods[::-1] if period >= first), last]))),
             index=None,
             placeholder="It goes on",
             help="Its last period, if it ended. One that goes on is measured over its first year.",
@@ -148,15 +148,15 @@ def _from_other_data(analysis: Analysis, effect: Effect | None) -> None:
     kept: dict[int, Effect] = st.session_state.setdefault("measured effects", {})
     if effect:
         kept[hash(analysis.dataset)] = effect
-    if others := {key: each for key, each in kept.items() if key != hash(analysis.dataset)}:
+    if others := {key: other for key, other in kept.items() if key != hash(analysis.dataset)}:
         with st.expander("Measured in other data"):
-            for key, each in others.items():
-                caption(f"{each.measured}: {reused_terms(each)}.")
+            for key, other in others.items():
+                caption(f"{other.measured}: {reused_terms(other)}.")
                 st.button(
-                    literal(f"Use “{each.name}”"),
+                    literal(f"Use “{other.name}”"),
                     key=f"reuse {key}",
                     on_click=_use,
-                    args=(each, None),
+                    args=(other, None),
                     help="Adds it to a scenario, on the series in view.",
                 )
 

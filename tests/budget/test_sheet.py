@@ -20,7 +20,7 @@ from forecasting.reading.typed import typed_hold
 from forecasting.series.fiscal import months_of
 from forecasting.series.keys import Keys
 from forecasting.series.periods import labels
-from tests.plans import analysis_of, casino, noisy, official, row, year_total
+from tests.plans import JANUARY, analysis_of, casino, flat, market_of, noisy, official, row, year_total
 
 FY2013 = labels(months_of(2013, 7))
 
@@ -186,3 +186,10 @@ def test_weeks_are_shared_among_months_but_not_among_fiscal_years():
     # The year runs from the week that ends on 1 July 2012 to the one that ends on 30 June 2013.
     assert sheet.win.tolist() == [37, *sheet.months.days_in_month[1:]]
     assert sheet.win.sum() == year_total(analysis, 2013, "Win")
+
+
+def test_a_new_property_that_follows_a_failed_source_gives_the_cause():
+    new = Opening(name="C", start=JANUARY, size=600, follows="Young")
+    analysis = market_of(flat("A", 100), flat("Young", 50, 6, "2013-07"), method="seasonal_naive")
+    with pytest.raises(InputError, match="at least 12 months"):
+        _ = Draft(official(analysis.with_setting("tuning.adjust", False), new)).sheet
