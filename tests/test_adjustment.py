@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from forecasting import AutoSarima, Combination, InputError, Sarima
-from forecasting.analysis import Analysis, results
+from forecasting.analysis import Analysis
 from forecasting.market.edits import Edits
+from forecasting.outlook.view import Outlook
 from forecasting.series.dataset import Dataset
 from forecasting.structural.cleaning import clean
 from forecasting.structural.days import weekday_shares
@@ -128,7 +129,7 @@ def test_a_drivers_future_values_move_the_forecast(method):
     edits = Edits(name="win", drivers=("machines",))
     more = edits.with_driver_value("machines", "2018-02", driven()["machines"].values[-1] + 100)
     before, after = (
-        results.forecast(Analysis(dataset=driven(), edits=(each,), method=method, horizon=3)).point
+        Outlook.of(Analysis(dataset=driven(), edits=(each,), method=method, horizon=3)).forecast.point
         for each in (edits, more)
     )
     assert after - before == pytest.approx([0, 200, 0], abs=25)

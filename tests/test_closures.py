@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 
 from forecasting import Series, Status, Unit, read, total
+from forecasting.analysis import Analysis
 from forecasting.market.edits import Edits
-from forecasting.market.ledger import Ledger
-from forecasting.models import METHODS, Naive
+from forecasting.models import METHODS
+from forecasting.outlook.view import Outlook
 from forecasting.projection.fiscal import totals
 from forecasting.reading.rollup import to_months
+from forecasting.series.dataset import Dataset
 from forecasting.series.periods import labels
 from tests.made_up import changed, seasonal, series
 
@@ -150,8 +152,7 @@ def test_a_seasonal_house_that_misses_a_whole_season_stays_closed():
 def test_totals_count_a_closure_as_nothing():
     track, casino = shut_when(winter, "2015-01", "2019-10", "M", NAN), series([10] * 60, start="2015-01")
     assert total([track, casino]).values[-14:].tolist() == [10, 10, 10, 10, *(track.values[-8:] + 10), 10, 10]
-    forecast = Naive().fit(track).forecast(14)
-    year = next(iter(totals(Ledger.of(track, forecast.point, forecast.paths), 1)))
+    year = next(totals(Outlook.of(Analysis(dataset=Dataset((track,)), method="naive")).ledger, 1))
     assert year.total == pytest.approx(track.values[-8:].sum())
 
 

@@ -24,7 +24,7 @@ EXAMPLE = open_sample(MADE_UP)
 def test_the_example_says_that_it_is_made_up_wherever_it_is_named():
     data = EXAMPLE.dataset
     assert all("made up" in text.lower().replace("-", " ") for text in (data.title, data.credit, *data))
-    assert (EXAMPLE.name, EXAMPLE.hold_source(COIN_IN)) == (WIN, WIN)
+    assert (EXAMPLE.name, EXAMPLE.market.register.paired(COIN_IN)) == (WIN, WIN)
 
 
 def test_the_examples_promotions_add_12_percent_though_their_days_average_far_more():

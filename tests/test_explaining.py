@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from forecasting.analysis.whatif import baseline, what_if
 
-from forecasting.analysis import Analysis, events, results
+from forecasting.analysis import Analysis, events
 from forecasting.cli.commands import commands
 from forecasting.models.assuming import BORROWED, DOUBTFUL, HOLD
+from forecasting.outlook.view import Outlook
 from forecasting.outlook.why import growth_by_cause, parts_finding
-from forecasting.projection.assumptions import assumptions
+from forecasting.projection import project
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit
@@ -38,8 +38,8 @@ def casino(wins=WINS, volumes=VOLUMES):
     )
 
 
-def assumed(analysis):
-    return {each.topic: each for each in assumptions(analysis)}
+def assumed(analysis, measure=None):
+    return {assumption.topic: assumption for assumption in Outlook.of(analysis).assumptions(measure)}
 
 
 def winters_shut():
@@ -58,7 +58,7 @@ def winters_shut():
     ],
 )
 def test_the_parts_add_up_to_the_actuals_the_forecast_and_its_growth(analysis):
-    past, ahead, table = results.history(analysis), results.forecast(analysis).point, results.parts(analysis)
+    past, ahead, table = Outlook.of(analysis).history, Outlook.of(analysis).forecast.point, Outlook.of(analysis).parts()
     np.testing.assert_allclose(table.sum(axis=1), np.append(past.values, ahead), atol=1e-6)
     earlier = past.values[-past.frequency.year_lag :][: len(ahead)]
     assert growth_by_cause(past, table).sum() == pytest.approx(100 * (ahead.sum() / earlier.sum() - 1))
@@ -66,7 +66,7 @@ def test_the_parts_add_up_to_the_actuals_the_forecast_and_its_growth(analysis):
 
 def test_the_parts_are_those_that_were_put_in():
     time = np.arange(108)
-    table = results.parts(of(seasonal(growth=0.005, noise=0.005)))
+    table = Outlook.of(of(seasonal(growth=0.005, noise=0.005))).parts()
     np.testing.assert_allclose(table[Part.LEVEL], 1005.6 * np.exp(0.005 * time), rtol=0.02)
     wave = 100 * (np.exp(0.15 * np.sin(2 * np.pi * time / 12)) / 1.0056 - 1)
     np.testing.assert_allclose(in_percent(table)[Part.YEAR], wave, atol=1.5)
@@ -75,16 +75,16 @@ def test_the_parts_are_those_that_were_put_in():
 
 def test_a_one_off_is_named_as_why_next_year_is_lower():
     analysis = of(changed(seasonal(growth=0), -5, 5000))
-    assert "points from one-offs" in parts_finding(analysis.series, results.parts(analysis))
+    assert "points from one-offs" in parts_finding(analysis.series, Outlook.of(analysis).parts())
 
 
 def test_one_click_confirms_a_members_doubted_value():
     app = visit(start(Dataset((SPIKED, OTHER), default=("A", "B"))), "forecast")
-    before = results.forecast(app.session_state.analysis).point.mean()
+    before = Outlook.of(app.session_state.analysis).forecast.point.mean()
     checked(next(button for button in app.button if button.label == "It is real").click().run())
     after = app.session_state.analysis
     assert after.edits_of("A").events == (("Confirmed", "shift", "2014-12", "2014-12"),)
-    assert (before, results.forecast(after).point.mean()) == pytest.approx((2300, 6700), rel=0.15)
+    assert (before, Outlook.of(after).forecast.point.mean()) == pytest.approx((2300, 6700), rel=0.15)
     assert "It is real" not in [button.label for button in app.button]
 
 
@@ -99,15 +99,15 @@ def test_the_command_says_how_to_confirm_and_does(tmp_path):
 def test_a_confirmed_win_is_not_pulled_back_by_its_volume():
     analysis = casino(np.append(WINS[:-1], 3 * WINS[-1]))
     sure = events.confirmed(analysis, "Win", assumed(analysis)[DOUBTFUL].confirms)
-    assert baseline(sure).point.sum() / baseline(analysis).point.sum() == pytest.approx(3, rel=0.15)
+    assert Outlook.of(sure).ledger.point.sum() / Outlook.of(analysis).ledger.point.sum() == pytest.approx(3, rel=0.15)
 
 
 def test_the_implied_hold_is_that_of_the_two_forecasts():
     win, volume = casino(), casino().replace(selection=["Coin-in"])
-    ahead = 1e3 * results.forecast(win).point.sum() / results.forecast(volume).point.sum()
+    ahead = 1e3 * Outlook.of(win).forecast.point.sum() / Outlook.of(volume).forecast.point.sum()
     words = assumed(win)[HOLD].words
     assert f"{ahead:.2%} on Coin-in in the next year, against {WINS[-12:].sum() / VOLUMES[-12:].sum():.2%}" in words
-    assert assumed(volume.with_plan(measure="win"))[HOLD].words == words
+    assert assumed(volume, "win")[HOLD].words == words
 
 
 @pytest.mark.parametrize("method", ["combination", "sma"])
@@ -115,8 +115,8 @@ def test_the_implied_hold_is_that_of_the_two_forecasts():
 def test_win_through_volume_is_the_wins_own_forecast(method, wins, volumes):
     analysis = casino(WINS[:wins], VOLUMES[:volumes]).replace(method=method)
     own, through = (
-        baseline(analysis),
-        what_if(analysis.replace(selection=["Coin-in"]).with_plan(measure="win")).ledger(),
+        Outlook.of(analysis).ledger,
+        project(analysis).ledger("Coin-in", "win"),
     )
     np.testing.assert_allclose(through.values[volumes:80], 1e3 * own.values[volumes:80])
     if wins == volumes:
@@ -146,7 +146,7 @@ def test_accepting_all_changes_no_number_even_of_a_total():
         [],
     )
     for selection in (["A"], ["A", "B"]):
-        before, after = (baseline(each.replace(selection=selection)) for each in (analysis, accepted))
+        before, after = (Outlook.of(each.replace(selection=selection)).ledger for each in (analysis, accepted))
         np.testing.assert_array_equal(before.point, after.point)
 
 

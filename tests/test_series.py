@@ -91,9 +91,9 @@ def test_what_cannot_be_added(other, message):
         total([series([1, 2], unit=Unit(currency="$")), series([1, 2], **other)])
 
 
-def test_nested_series_are_not_added():
-    with pytest.raises(InputError, match="Statewide already includes Laughlin"):
-        _ = Analysis(dataset=SAMPLES["nevada"](), selection=("Statewide", "Laughlin")).series
+def test_a_series_that_a_total_already_holds_is_not_added_again():
+    nevada = Analysis(dataset=SAMPLES["nevada"](), selection=("Statewide", "Laughlin"))
+    assert nevada.series.values[-24:] == pytest.approx(nevada.dataset["Statewide"].values[-24:])
 
 
 @pytest.mark.parametrize(

@@ -95,7 +95,7 @@ def test_no_scenario_is_invented_and_effects_stack():
     (scenario,) = app.session_state.analysis.plan.scenarios
     assert [effect.name for effect in scenario.effects] == ["A recession", "A smoking ban"]
 
-    view(app, "whatif", "Typed values")
+    visit(app, "whatif")
     enter(app, ("1961-01", "", "500"), ("1961-02", "", "-5"), ("1961-03", "", "1M"))
     assert [each.value for each in app.session_state.analysis.plan.scenarios[0].overrides] == [500, 1000]
 

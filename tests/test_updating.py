@@ -40,7 +40,7 @@ def applied(analysis, *files):
 
 def typed(analysis, period, value):
     return issuing.remembering(
-        analysis.with_edits(analysis.edits_of(analysis.name).with_value(period, value)), analysis
+        analysis.with_edits(analysis.edits_of(analysis.subject).with_value(period, value)), analysis
     )
 
 
@@ -176,7 +176,7 @@ def test_a_real_figure_replaces_a_typed_estimate(selection, selected_later):
 
 def test_an_estimate_is_no_part_of_the_forecast_that_its_period_checks():
     old = at_hand().with_edits(Edits(name="Win").with_value("2022-01", 99))
-    (issued,) = review.earlier_forecasts(applied(old, table(Win=WIN[:25])))
+    (issued,) = review.on_record(applied(old, table(Win=WIN[:25])))
     assert (issued.cutoff, issued.forecast[0]) == ("2021-12", 1230)
 
 
@@ -221,18 +221,18 @@ def test_every_series_forecast_is_kept_and_never_recomputed():
     old = at_hand(table(A=WIN[:18], B=2 * WIN[:18])).replace(selection=("A", "B")).with_plan(fiscal_start=1)
     new = applied(old, table("2021-07", A=[1200], B=[2400])).replace(method="ets")
     for selection, then in ((("A",), 1170), (("B",), 2340), (("A", "B"), 3510)):
-        (issued,) = review.earlier_forecasts(new.replace(selection=selection))
+        (issued,) = review.on_record(new.replace(selection=selection))
         assert (issued.forecast[0], issued.method) == (then, "naive")
         assert (date.today() - issued.kept_on).days <= 1
     alone = new.replace(selection=("A",), method="naive")
-    (issued,) = review.earlier_forecasts(alone)
+    (issued,) = review.on_record(alone)
     assert review.against_actuals(issued, alone.series).loc[0, ["period", "actual"]].tolist() == ["2021-07", 1200]
     assert review.outlook_move(issued, alone).change[0] == 6 * 30
     assert issuing.with_records(new, [issued.replace(method="ets")]) == new
 
 
 def test_format_1s_forecasts_open_with_what_they_lack_unknown():
-    (issued,) = review.earlier_forecasts(file.loads(*load(Path(__file__).parent / "data" / "analysis-v1.json")))
+    (issued,) = review.on_record(file.loads(*load(Path(__file__).parent / "data" / "analysis-v1.json")))
     assert (issued.cutoff, issued.kept_on, issued.method, issued.tuning) == ("2014-12", None, None, None)
     assert "unknown" in provenance(issued)
 

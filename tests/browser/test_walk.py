@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from forecasting.analysis import Analysis, results
+from forecasting.analysis import Analysis
+from forecasting.outlook.view import Outlook
 from forecasting.analysis.settings import SarimaSettings, Tuning
 from forecasting.identification.view import View
 from forecasting.study import methods
@@ -49,7 +50,7 @@ def test_upload_tune_compare_download(visitor):
 
     visitor.go("Forecast")
     forecast = pd.read_excel(BytesIO(visitor.download("Excel workbook")), "Forecast", header=4, engine="openpyxl")
-    assert forecast["Forecast volume"].tolist()[:-1] == pytest.approx(results.forecast(expected).point.tolist())
+    assert forecast["Forecast volume"].tolist()[:-1] == pytest.approx(Outlook.of(expected).forecast.point.tolist())
 
 
 def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor):
@@ -59,7 +60,7 @@ def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor
         each.upload("win.csv", upload_of("Win", seed))
     for seed, each in enumerate((visitor, other)):
         each.go("Forecast")
-        expected = results.forecast(Analysis(dataset=load(upload_of("Win", seed)))).point
+        expected = Outlook.of(Analysis(dataset=load(upload_of("Win", seed)))).forecast.point
         each.click("CSV")
         assert pd.read_csv(BytesIO(each.download("Forecast (CSV)"))).forecast.tolist() == pytest.approx(
             expected.tolist()

@@ -7,13 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from forecasting.analysis.summing import sum_of
 
-from forecasting import Naive, Status, read, total
+from forecasting import Combination, Naive, Status, read, total
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
-from forecasting.cli import running
-from forecasting.portfolio.portfolio import Portfolio
+from forecasting.projection import project
 from forecasting.saving import file
 from forecasting.series.context import Neighbours, market_index
 from forecasting.series.dataset import Dataset
@@ -96,7 +94,7 @@ def test_a_period_in_progress_is_cut_from_the_others_too():
     assert whole.end == series.end - 1 == whole.market.end == whole.volume.market.end
 
 
-def test_every_road_gives_the_same_series(tmp_path, monkeypatch):
+def test_every_road_gives_the_same_series(tmp_path):
     frame = pd.concat([each.to_pandas() for each in ragged(count=5).series], axis=1)
     frame.to_csv(path := tmp_path / "casinos.csv", index_label="month")
     analysis = Analysis(dataset=read(path), selection=(WIN,), method="naive")
@@ -105,22 +103,17 @@ def test_every_road_gives_the_same_series(tmp_path, monkeypatch):
 
     assert Naive().fit(series).source == series == analysis.series
     assert pickle.loads(pickle.dumps(analysis.alone(WIN))).alone(WIN).series == series
-    assert Portfolio(analysis).jobs[WIN].series == series
+    assert project(analysis).own.forecasts.job_of(WIN).series == series
     saved = file.dumps(analysis)
     assert b"Market" not in saved and file.saved_and_data([("saved.json", saved)])[0].series == series
 
-    seen = []
-    monkeypatch.setattr(
-        running, "run_all", lambda job, analyses, *_: seen.extend(analyses) or (job(a) for a in analyses)
-    )
-    floorcast("forecast", path, "--method", "naive")
-    floorcast("forecast", path, "--method", "naive", "--series", WIN)
-    assert [each.series for each in seen if each.name == WIN] == [series, series]
+    printed = floorcast("forecast", path, "--series", WIN).table.forecast
+    assert printed.tolist() == pytest.approx(Combination().fit(series).forecast(12).point)
 
 
 def test_reading_works_out_no_market(monkeypatch):
     monkeypatch.delattr(Neighbours, "market")
-    assert len(read(Path(__file__).parents[1] / "data" / "atlantic_city_win.csv")) > 1
+    assert len(read(Path(__file__).parents[2] / "data" / "atlantic_city_win.csv")) > 1
 
 
 def test_edits_of_any_series_count_alone_as_in_the_whole():
@@ -150,8 +143,8 @@ def test_a_typed_period_sees_the_market_as_far():
 
 def test_the_users_pairing_gives_the_volume_in_a_total_too():
     start = Analysis(dataset=ragged(count=2), selection=(WIN, "Casino 0 / win"), method="naive")
-    paired = start.with_plan(hold_sources=[("Casino 0 / handle", WIN)])
-    members = sum_of(paired).members
+    paired = start.replace(pairings=[("Casino 0 / handle", WIN)])
+    members = project(paired).own.forecasts
     assert members[WIN].fit.source.volume.name == "Casino 0 / handle"
     assert members["Casino 0 / win"].fit.source.volume is None
-    assert start.with_plan(hold_sources=[(VOLUME, "")]).alone(WIN).series.volume is None
+    assert start.replace(pairings=[(VOLUME, "")]).alone(WIN).series.volume is None

@@ -5,10 +5,11 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from forecasting.analysis import Analysis, results
+from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import Scenario
 from forecasting.exports.series import report, workbook
 from forecasting.outlook import tables
+from forecasting.outlook.view import Outlook
 from forecasting.presenting.csv import to_csv
 from forecasting.series.dataset import Dataset
 from tests.made_up import seasonal_values, series
@@ -24,7 +25,7 @@ def test_workbook_holds_real_numbers_and_names_as_text(name):
     book = openpyxl.load_workbook(BytesIO(workbook(analysis)))
     assert {"Forecast", "Metrics", "SARIMA models", "Settings"} <= set(book.sheetnames)
     assert book["Forecast"]["A2"].value.startswith(f"{name} · ")
-    assert book["Forecast"]["B6"].value == pytest.approx(results.forecast(analysis).point[0])
+    assert book["Forecast"]["B6"].value == pytest.approx(Outlook.of(analysis).forecast.point[0])
     assert not any(cell.data_type == "f" or cell.hyperlink for sheet in book for row in sheet for cell in row)
 
 
@@ -35,9 +36,9 @@ def test_workbook_of_a_series_too_short_says_why():
 
 def test_csv_defuses_formulas_and_keeps_full_precision():
     analysis = analysis_of("=1+1")
-    table = pd.read_csv(StringIO(to_csv(tables.forecast(analysis))))
+    table = pd.read_csv(StringIO(to_csv(tables.by_period(Outlook.of(analysis)))))
     assert set(table.series) == {"'=1+1"}
-    assert table.forecast.tolist() == results.forecast(analysis).point.tolist()
+    assert table.forecast.tolist() == Outlook.of(analysis).forecast.point.tolist()
 
 
 def test_the_report_escapes_users_text_and_needs_no_other_file():

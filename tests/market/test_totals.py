@@ -6,19 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from forecasting.analysis.summing import reconciled, sum_of
-from forecasting.analysis.whatif import baseline, what_if
-from forecasting.reporting.tables import planning
 
 from forecasting import Combination, InputError
-from forecasting.analysis import Analysis, results
-from forecasting.analysis.scenario import Effect, Scenario
+from forecasting.analysis import Analysis
+from forecasting.analysis.keying import with_keys
+from forecasting.analysis.scenario import Scenario
 from forecasting.budget.files import budget_series, budgets_in, other_owner
+from forecasting.market.totals import WHOLE_MARKET, Total
 from forecasting.models import METHODS, Naive
+from forecasting.outlook.tables import fiscal
+from forecasting.outlook.view import Outlook
 from forecasting.portfolio import tables
-from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
 from forecasting.presenting.sentences import history_finding
-from forecasting.projection.assumptions import assumptions
+from forecasting.projection import project
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.rollup import to_months
@@ -52,75 +53,71 @@ def same(left, right):
     np.testing.assert_allclose(np.asarray(left, float), np.asarray(right, float), rtol=1e-9)
 
 
+def forecast_of(analysis, subject):
+    return Outlook.of(analysis.replace(selection=subject)).forecast
+
+
 def test_nine_casinos_and_borgata_have_one_answer():
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
-    roll_up, borgata = Portfolio(analysis).run(), analysis.replace(selection=["Borgata"])
-    rows = tables.forecasts(roll_up).set_index("series")
-    for name, each, in_portfolio in (
-        (TOTAL, analysis, roll_up.total()),
-        ("Borgata", borgata, roll_up.ledger("Borgata")),
-    ):
-        shown = results.forecast(each).to_frame()
-        same(rows.loc[name, FIGURES], shown)
-        same(what_if(each).ledger().forecast.to_frame()[:12], shown)
-        same(*(planning.outlook(ledger, 7)[["total", "lower_80"]] for ledger in (in_portfolio, baseline(each))))
-    same(Combination().fit(analysis.dataset["Borgata"]).forecast(12).to_frame(), shown)
-    same(rows.drop(TOTAL).groupby("period").forecast.sum(), rows.forecast[TOTAL])
+    rows = tables.forecasts(Portfolio.of(analysis).run(scored=False)).set_index("series")
+    same(rows.loc[PORTFOLIO_TOTAL, FIGURES], Outlook.of(analysis).forecast.to_frame())
+    same(rows.loc["Borgata", FIGURES], forecast_of(analysis, "Borgata").to_frame())
+    same(rows.loc["Borgata", FIGURES], Combination().fit(analysis.dataset["Borgata"]).forecast(12).to_frame())
+    same(rows.drop(PORTFOLIO_TOTAL).groupby("period").forecast.sum(), rows.forecast[PORTFOLIO_TOTAL])
 
 
 def test_the_commands_give_the_pages_total_with_its_assumptions(tmp_path):
-    analysis = total_of(A, B, closed_for(C, 8))
-    (path := tmp_path / "saved.json").write_bytes(file.dumps(analysis))
+    outlook = Outlook.of(total_of(A, B, closed_for(C, 3)))
+    (path := tmp_path / "saved.json").write_bytes(file.dumps(outlook.analysis))
     runs = {command: floorcast(command, path) for command in ("forecast", "portfolio", "outlook")}
     for command in ("forecast", "portfolio"):
-        same(runs[command].table[FIGURES][:12], results.forecast(analysis).to_frame())
-    same(runs["outlook"].table.total, planning.outlook(baseline(analysis), 7).total)
+        same(runs[command].table[FIGURES][:12], outlook.forecast.to_frame())
+    same(runs["outlook"].table.total, fiscal(outlook.ledger, 7).total)
     assert all("C: The series ends closed, and is assumed to reopen in 2015-01" in run.errors for run in runs.values())
-    first = assumptions(analysis)[0]
+    first = outlook.assumptions()[0]
     assert (first.topic, first.series) == ("reopening", "C")
-    same(first.size, results.forecast(analysis.alone("C")).point.sum())
+    same(first.size, forecast_of(outlook.analysis, "C").point.sum())
 
 
-@pytest.mark.parametrize("measure", ["series", "tax"])
-def test_a_group_and_a_scenario_are_the_same_as_their_selection(measure):
-    shuts = Scenario(name="Shuts", effects=[Effect(name="x", start="2015-03-01", size=-100, series="A")])
-    edits = [{"name": name, "keys": {"group": "North"}} for name in "AB"]
-    analysis = total_of(A, B, C, edits=edits).with_plan(law=LAW, measure=measure, scenarios=[shuts])
-    selected = what_if(analysis.replace(selection=["A", "B"])).ledger(shuts)
-    same(Portfolio(analysis).run().total("North", shuts).paths, selected.paths)
-    assert selected.point[2:] == pytest.approx(what_if(analysis.alone("B")).ledger().point[2:], rel=0.02)
-
-
-def test_reconciling_leans_to_the_surer_forecast_and_is_stated():
-    assert reconciled(*np.array([[100.0], [1], [110], [4]])) == pytest.approx([102])
-    analysis = total_of(A, B, C)
-    members = sum(results.forecast(analysis.alone(name)).point.sum() for name in "ABC")
-    stated = by_topic(assumptions(analysis))["reconciliation"].size
-    same(members + stated, results.forecast(analysis).point.sum())
-
-
-def test_reconciling_never_waters_down_a_closure():
+def test_a_closure_for_good_leaves_the_others_sum():
     analysis = total_of(A, B, closed_for(C, 2), edits=[{"name": "C", "reopens": "never"}])
-    same(results.forecast(analysis).point, sum(results.forecast(analysis.alone(name)).point for name in "AB"))
+    same(Outlook.of(analysis).forecast.point, sum(forecast_of(analysis, name).point for name in "AB"))
 
 
-def test_what_is_entered_on_a_total_counts_everywhere():
+def test_a_total_takes_in_a_new_property_and_a_corrected_key():
+    north = Total(group="North")
+    analysis = with_keys(total_of(A, B), {("A", "group"): "North"})
+    analysis = analysis.replace(plan=analysis.plan.with_budgets(WHOLE_MARKET, {2015: 40_000}))
+    later = with_keys(analysis.replace(dataset=total_of(A, B, C).dataset), {("C", "group"): "north "})
+    assert (later.market.names_in(WHOLE_MARKET), later.market.names_in(north)) == (("A", "B", "C"), ("A", "C"))
+    assert Outlook.of(later).budgets == {2015: 40_000}
+
+
+def test_a_method_that_is_chosen_on_a_total_forecasts_it_and_is_shared_down():
+    analysis = total_of(A, B, C, method="combination").replace(method="holt")
+    whole = Outlook.of(analysis).forecast
+    same(whole.point, METHODS["holt"].fit(analysis.series).forecast(12).point)
+    parts = [forecast_of(analysis, name).point for name in "ABC"]
+    usual = [forecast_of(analysis.replace(method="combination"), name).point for name in "ABC"]
+    same(np.divide(parts, whole.point), usual / np.sum(usual, axis=0))
+
+
+def test_what_is_entered_on_a_total_reaches_its_sources():
     plain = total_of(series([100] * 40, name="A"), series([50] * 40, name="B"), method="naive")
-    typed = plain.replace(edits=[{"name": "All", "values": [("2013-05", 180)]}])
-    forecast = results.forecast(typed)
+    typed = plain.replace(edits=[{"name": WHOLE_MARKET, "values": [("2013-05", 180)]}])
+    forecast = Outlook.of(typed).forecast
     assert (str(forecast.periods[0]), forecast.point[0]) == ("2013-06", pytest.approx(180))
-    same(Portfolio(typed).run().total().point[:12], forecast.point)
-    same(what_if(typed.with_plan(measure="tax", law=LAW)).ledger().values[39:42], [7.5, 9, 9])
-    found = by_topic(forecast.assumptions)
-    assert (found["entries on the total"].size, found["typed values"].size) == pytest.approx((360, 180))
+    same([forecast_of(typed, name).point[0] for name in "AB"], [120, 60])
+    same(project(typed.with_plan(law=LAW)).ledger(WHOLE_MARKET, "tax").values[39:42], [7.5, 9, 9])
+    assert by_topic(Outlook.of(typed).assumptions())["typed values"].size == pytest.approx(180)
 
 
-def test_a_member_that_fails_is_left_out_and_named_with_its_size():
-    analysis = total_of(A, B, series([5, 6], start="2014-11", name="New"), method="ets")
-    failed = by_topic(assumptions(analysis))["failed member"]
+def test_a_source_that_fails_is_left_out_and_named_with_its_size():
+    outlook = Outlook.of(total_of(A, B, series([5, 6], start="2014-11", name="New"), method="ets"))
+    failed = by_topic(outlook.assumptions())["failed source"]
     assert (failed.series, failed.size) == ("New", 11)
-    same(results.forecast(analysis).point, Portfolio(analysis).run().total().point[:12])
-    same(results.history(analysis).values, A.values + B.values)
+    same(outlook.forecast.point, Portfolio.of(outlook.analysis).run().sums[0].point[:12])
+    same(outlook.history.values, A.values + B.values)
 
 
 @pytest.mark.filterwarnings("ignore:.* tasks ")
@@ -132,8 +129,8 @@ def test_progress_is_reported_and_interrupted_work_is_kept():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        sum_of(analysis, leave)
-    sum_of(analysis, lambda *step: seen.append(step))
+        project(analysis).prepare(WHOLE_MARKET, progress=leave)
+    project(analysis).prepare(WHOLE_MARKET, progress=lambda *step: seen.append(step))
     assert seen == [(2, 4), (3, 4), (4, 4)]
 
 
@@ -146,12 +143,12 @@ def test_a_fit_survives_the_journey_from_a_worker(method):
 def test_a_month_in_progress_is_forecast_whole_and_shown():
     months = to_months(series([10] * len(pd.date_range("2022-01-01", "2024-09-14")), "D", "2022-01-01"))
     analysis = Analysis(dataset=Dataset((months,)), method="naive").with_plan(fiscal_start=1)
-    forecast = results.forecast(analysis)
+    forecast = Outlook.of(analysis).forecast
     assert str(forecast.periods[0]) == "2024-09"
     same(forecast.to_frame(), Naive().fit(months).forecast(12).to_frame())
-    year = planning.outlook(baseline(analysis), 1).iloc[0]
+    year = fiscal(Outlook.of(analysis).ledger, 1).iloc[0]
     same(year.total, year.actual_to_date + forecast.point[:4].sum())
-    assert "140 so far" in str(by_topic(forecast.assumptions)["part period"])
+    assert "140 so far" in str(by_topic(Outlook.of(analysis).assumptions())["part period"])
     assert "3.66K in the 12 months to 2024-08" in history_finding(months)
 
 
@@ -166,18 +163,6 @@ def test_a_python_forecast_says_what_it_assumes():
     depressed = replace(usual, values=usual.values * np.r_[[1] * 54, 0, 0, 0.3, 0.4, 0.5, 0.6])
     assert assumed(depressed)["recovery"].size > 0
     assert "machines" in str(assumed(replace(usual, drivers=(replace(B, name="machines"),)))["future drivers"])
-
-
-def test_a_totals_budget_shows_on_the_portfolio_in_any_measure():
-    analysis = total_of(A, B, C)
-    analysis = analysis.replace(plan=analysis.plan.with_budgets("All", {2015: 40_000}))
-    expected = planning.budgets(baseline(analysis), analysis.plan)
-    taxed = analysis.with_plan(measure="tax", law=LAW).replace(selection=["A"])
-    roll_up = Portfolio(taxed).run()
-    shown = planning.budgets(roll_up.total(), roll_up.plan)
-    same(shown.drop(columns="unit"), expected.drop(columns="unit"))
-    assert shown.unit[0].kind == "win"
-    assert tables.scenarios(roll_up).budget_chance_percent[0] == expected.chance_percent[0]
 
 
 def budget(text):

@@ -4,12 +4,12 @@ from unittest.mock import patch
 from urllib.parse import parse_qsl
 
 import pytest
-from forecasting.analysis.whatif import what_if
-from forecasting.reporting.tables import planning as tables
 
 from forecasting import InputError
-from forecasting.analysis import Analysis, results
+from forecasting.analysis import Analysis
 from forecasting.analysis.settings import STUDY
+from forecasting.outlook.view import Outlook
+from forecasting.projection import project
 from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file
 from forecasting.saving.atomic import write_atomically
@@ -17,7 +17,7 @@ from forecasting.saving.links import from_query, to_query
 from tests.command import floorcast
 from tests.made_up import LAW
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 FIRST_FORMAT = DATA / "analysis-v1.json"  # made-up figures, with every kind of setting
 
 
@@ -44,11 +44,15 @@ def test_a_format_1_file_opens_whole():
     assert analysis.plan.hold is None  # the example, which the user had not typed
     assert not analysis.plan.law  # the example too
     flat["plan"] |= {"hold": 9.0, "hold_deviation": 0.4, "brackets": old["settings"]["plan"]["brackets"]}
+    flat["plan"]["hold_sources"] = now["pairings"]
+    for scenario in flat["plan"]["scenarios"]:
+        scenario["hold_change"] = sum(change["size"] for change in scenario["holds"])
     for effect in (each for scenario in flat["plan"]["scenarios"] for each in scenario["effects"]):
         (effect["series"],) = effect["series"] or [""]
+    flat["selection"] = list(filter(None, [now["selection"]]))
     assert holds(flat | {"horizon": flat["own_horizon"]}, old["settings"])
     assert holds(new["data"], old["data"])
-    assert tables.scenarios(what_if(analysis.with_plan(law=LAW)).scenarios(), analysis.plan).total.iloc[-1] > 0
+    assert project(analysis.with_plan(law=LAW), analysis.plan.scenarios[-1]).ledger(analysis.subject, "tax").point.all()
     assert file.loads("saved", file.dumps(analysis)) == analysis
 
 
@@ -75,7 +79,7 @@ def test_saving_and_opening_gives_an_equal_analysis(name):
 
 def test_the_command_line_gives_a_saved_analysis_numbers():
     assert floorcast("forecast", FIRST_FORMAT).table.forecast.tolist() == pytest.approx(
-        results.forecast(saved()).point.tolist(), rel=1e-12
+        Outlook.of(saved()).forecast.point.tolist(), rel=1e-12
     )
 
 

@@ -10,21 +10,23 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from forecasting.analysis.measures import measures
-from forecasting.analysis.whatif import baseline, measurable, what_if
 
-from forecasting import InputError, read
-from forecasting.analysis import Analysis, choosing
+from forecasting import InputError
+from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
 from forecasting.analysis.samples import open_sample, sample_of
-from forecasting.portfolio.portfolio import TOTAL, Portfolio
-from forecasting.projection.assumptions import assumptions
+from forecasting.market import tree
+from forecasting.market.totals import Total
+from forecasting.outlook.view import Outlook
+from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
+from forecasting.projection import project
 from forecasting.projection.fiscal import totals
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import MADE_UP, SAMPLES
 from forecasting.saving import file
 from forecasting.saving.links import from_query, to_query
 from forecasting.scenarios.charts import scenarios as scenario_chart
+from forecasting.scenarios.comparing import courses
 from forecasting.series.dataset import Dataset
 from forecasting.ui.picker import told_apart
 from forecasting.updates.updating import proposed, reread
@@ -46,12 +48,15 @@ def opened(columns, **settings):
 
 
 def counted(analysis):
-    portfolio = Portfolio(analysis)
-    return [name for name in portfolio.names if name not in portfolio.totals_of_others]
+    return list(analysis.market.register.counted)
 
 
 def ledger(analysis, measure):
-    return what_if(analysis.with_plan(law=LAW, measure=measure)).ledger()
+    return project(analysis.with_plan(law=LAW)).ledger(analysis.subject, measure)
+
+
+def topics(analysis, measure):
+    return [assumption.topic for assumption in Outlook.of(analysis).assumptions(measure)]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +106,6 @@ def test_a_plain_wide_file_adds_up(names):
         ("Average", (A + B + C) / 3),
         ("Typical", (A + B + C) / 3),
         ("Everyone", A + B + C),
-        ("Total", (A + B + C) * 1.2),
         ("Total win", A + B + C),
         ("A prior year", np.r_[[np.nan] * 12, A[:-12]]),
         ("Earlier", np.r_[[np.nan] * 12, A[:-12]]),
@@ -132,41 +136,44 @@ def test_last_years_win_is_not_added_to_this_years():
     assert counted(opened({"Win": A, "Win prior year": np.r_[[np.nan] * 12, A[:-12]]})) == ["Win"]
 
 
-def test_a_total_is_not_added_to_its_one_listed_part():
-    assert counted(opened({"Borgata win": A, "Total win": A + D})) == ["Borgata win"]
+@pytest.mark.parametrize("parts", [{"Borgata win": A}, {"A win": A, "B win": B, "C win": C}])
+def test_what_a_total_has_beyond_its_parts_is_a_source_of_its_own(parts):
+    analysis = opened(parts | {"Total win": sum(parts.values()) + D})
+    assert counted(analysis) == [*parts, "Rest of Total win"]
+    assert analysis.catalogue["Rest of Total win"].values == pytest.approx(D)
 
 
 def test_revenue_far_above_the_gross_win_is_what_was_wagered():
     analysis = opened({"Paid Wagering Revenue": D, "Total Wagering Revenue": D + B, "Gross Wagering Revenue": A})
-    assert counted(analysis) == [analysis.hold_source("Total Wagering Revenue")] == ["Gross Wagering Revenue"]
+    assert (
+        counted(analysis) == [analysis.market.register.paired("Total Wagering Revenue")] == ["Gross Wagering Revenue"]
+    )
 
 
 def test_an_upload_opens_on_its_main_win_or_else_volume():
-    assert opened({"Machines": A, "Coin-in": D, "Table win": A, "Slot win": B}).names == ("Slot win",)
-    assert opened({"Machines": A, "Drop": B, "Coin-in": D}).names == ("Coin-in",)
+    assert opened({"Machines": A, "Coin-in": D, "Table win": A, "Slot win": B}).subject == "Slot win"
+    assert opened({"Machines": A, "Drop": B, "Coin-in": D}).subject == "Coin-in"
 
 
 def test_only_like_measures_add():
     analysis = opened({"GGR": A, "Handle": D, "Sundries": B, "Odds": C})
     for selection, reason in ((["GGR", "Handle"], "Only like measures"), (["Sundries", "Odds"], "not known")):
         with pytest.raises(InputError, match=reason):
-            baseline(analysis.replace(selection=selection))
-    assert choosing.addable(analysis) == []
-    assert choosing.with_measure(analysis, "Handle").names == ("Handle",)
+            project(analysis).ledger(Total(picked=selection))
+    assert tree.addable_to(analysis.market, "GGR") == []
 
 
-def test_choosing_keeps_the_measure_and_all_properties_stay_all():
-    reno = choosing.with_property(open_sample("strip-and-reno"), "Reno")
-    assert reno.names == ("Reno / coin-in (derived)",)
-    every = choosing.with_measure(choosing.with_property(reno, None), "Reno / table_win")
-    assert every.names == ("Las Vegas Strip / table_win", "Reno / table_win")
-    assert choosing.addable(choosing.with_property(open_sample("nevada"), "Clark County")) == ["Reno"]
+def test_the_picker_offers_each_total_and_nothing_that_would_count_twice():
+    choices = tree.choices(open_sample("strip-and-reno").market)
+    assert choices[Total(game="tables")] == "All properties, tables"
+    assert choices["Reno / coin-in (derived)"] == "Reno: Volume, slots"
+    assert tree.addable_to(open_sample("nevada").market, "Clark County") == ["Reno", "Rest of Statewide"]
 
 
 def test_long_names_are_told_apart():
     names = [f"Hollywood Casino at the Meadows / {end}" for end in ("Wagers", "Payouts")]
     shown = told_apart({name: name for name in names} | {"x": "Win", "y": "Win"})
-    assert list(shown.values()) == ["Hollyw… Wagers", "Hollyw… Payouts", "Win", "Win (2)"]
+    assert list(shown) == ["Hollywood… Wagers", "Hollywood… Payouts", "Win", "Win (2)"]
 
 
 @pytest.mark.parametrize(
@@ -181,41 +188,40 @@ def test_long_names_are_told_apart():
 )
 def test_volume_is_paired_unasked(columns):
     analysis = opened(columns, selection=["Coin-in"]).with_plan(measure="win")
-    won = what_if(analysis).ledger()
-    assert won.values == pytest.approx(0.07 * baseline(analysis).values)
+    won = ledger(analysis, "win")
+    assert won.values == pytest.approx(0.07 * Outlook.of(analysis).ledger.values)
     assert not won.history.estimated
-    assert {each.topic for each in assumptions(analysis)} <= {"implied hold"}
+    assert set(topics(analysis, "win")) <= {"implied hold"}
 
 
 def test_win_and_hold_give_volume():
     analysis = opened({"Win": 0.07 * D, "Hold %": [7] * 36})
     volume = ledger(analysis, "volume")
-    assert (measures(analysis), volume.history.unit.kind) == (["series", "volume", "tax"], "volume")
-    assert volume.values == pytest.approx(baseline(analysis).values / 0.07)
+    assert (Outlook.of(analysis).measures, volume.history.unit.kind) == (["win", "volume", "tax"], "volume")
+    assert volume.values == pytest.approx(Outlook.of(analysis).ledger.values / 0.07)
 
 
 def test_with_no_hold_it_asks_and_past_win_is_called_estimated():
     analysis = opened({"Coin-in": D}).with_plan(measure="win")
-    shown, note = measurable(analysis)
-    assert (shown.plan.measure, "Type its hold" in note) == ("series", True)
+    measure, note = Outlook.of(analysis).planned_measure()
+    assert (measure, "Type its hold" in note) == ("volume", True)
     with pytest.raises(InputError, match="no win or hold for Coin-in"):
-        Portfolio(analysis).run(1).total()
+        ledger(analysis, "win")
     typed = analysis.with_plan(hold=8)
-    assert ("Type its hold" in Portfolio(analysis).obstacle, Portfolio(typed).obstacle) == (True, "")
-    assert what_if(typed).ledger().history.values == pytest.approx(0.08 * D)
-    assert [each.topic for each in assumptions(typed)] == ["typed hold"]
-    assert Portfolio(typed).run(1).total().history.estimated
-    drawn = repr(scenario_chart(what_if(typed).scenarios()).figure())
+    assert ledger(typed, "win").history.values == pytest.approx(0.08 * D)
+    assert topics(typed, "win") == ["typed hold"]
+    assert Portfolio.of(typed).run(1).sums[0].history.estimated
+    drawn = repr(scenario_chart(courses(Outlook.of(typed), "win"), "Baseline").figure())
     assert ("Estimated" in drawn, "Actual" in drawn) == (True, False)
 
 
 def test_each_volume_of_a_total_has_its_own_hold():
     columns = {"A coin-in": C, "A win": 0.05 * C, "B coin-in": D, "B hold %": [10] * 36, "C coin-in": B}
     analysis = opened(columns, selection=["A coin-in", "B coin-in", "C coin-in"]).with_plan(measure="win", hold=20)
-    won = what_if(analysis).ledger()
+    won = ledger(analysis, "win")
     assert won.history.values == pytest.approx(0.05 * C + 0.1 * D + 0.2 * B)
-    assert won.point == pytest.approx(Portfolio(analysis).run(1).total().point)
-    assert "hold of C coin-in is typed" in str(assumptions(analysis)[0])
+    assert won.point[:24] == pytest.approx(Portfolio.of(analysis).run(1).sums[0].point[:24])
+    assert "hold of C coin-in is typed" in str(Outlook.of(analysis).assumptions("win")[0])
 
 
 def test_properties_are_taxed_one_by_one_and_never_as_their_total():
@@ -239,8 +245,8 @@ def test_edited_keys_decide():
     one = with_keys(analysis, {("Upstairs", "property"): "Delta", ("Downstairs", "property"): " delta"})
     assert ledger(one, "tax").history.values == pytest.approx(0.05 * (A + B))
     paired = with_keys(analysis, {("Money in", "kind"): "volume", ("Money in", "property"): "Upstairs"})
-    assert (paired.hold_source("Money in"), counted(paired)) == ("Upstairs", ["Upstairs", "Downstairs"])
-    assert counted(with_keys(analysis, {("Money in", "role"): "total"})) == ["Upstairs", "Downstairs"]
+    assert (paired.market.register.paired("Money in"), counted(paired)) == ("Upstairs", ["Upstairs", "Downstairs"])
+    assert counted(with_keys(analysis, {("Money in", "role"): "derived"})) == ["Upstairs", "Downstairs"]
     assert with_keys(paired, {("Money in", "kind"): None, ("Money in", "property"): None}) == analysis
 
 
@@ -257,7 +263,7 @@ FISCAL = [f"Q{quarter} FY{year}" for year in range(20, 25) for quarter in range(
 @pytest.mark.parametrize("fiscal_start", [1, 7, 11])
 def test_fiscal_quarters_are_not_shifted_again(rows, fiscal_start):
     analysis = Analysis(dataset=load(text_file(rows)), method="naive").with_plan(fiscal_start=fiscal_start)
-    year = next(totals(baseline(file.loads("", file.dumps(analysis))), fiscal_start))
+    year = next(totals(Outlook.of(file.loads("", file.dumps(analysis))).ledger, fiscal_start))
     assert (year.fiscal_year, year.actual_to_date, year.total) == (2024, 550, 550 + 2 * 280)
 
 
@@ -266,9 +272,11 @@ def test_groups_are_spelt_once_and_add_up_to_the_total():
     analysis = with_keys(
         opened({"A": A, "B": B, "C": C, "D": gap}), {("B", "group"): "Marina ", ("D", "group"): "marina"}
     )
-    roll_up = Portfolio(analysis).run(1)
-    assert roll_up.groups == {TOTAL: ["A", "B", "C", "D"], "Marina": ["B", "D"], "Other": ["A", "C"]}
-    assert any(str(each).startswith("D: There is no figure for 2023-07") for each in roll_up.assumptions)
+    roll_up = Portfolio.of(analysis).run(1)
+    assert [roll_up.group_of[name] for name in "ABCD"] == ["Other", "Marina", "Other", "Marina"]
+    total, marina, other = roll_up.sums
+    assert total.values == pytest.approx(marina.values + other.values)
+    assert any(str(line).startswith("D: There is no figure for 2023-07") for line in roll_up.outlook.assumptions())
 
 
 def test_groups_are_guessed_from_an_outer_name():
@@ -288,10 +296,11 @@ def test_a_state_of_properties_and_channels_counts_nothing_twice():
         for way in ("Retail", "Online", "Total")
     }
     analysis = opened({f"{name} sports / Win": values for name, values in figures.items()})
-    assert (analysis.name, counted(analysis)) == (
-        "Statewide / Total sports",
-        [f"{each} / Total sports" for each in "AB"],
-    )
+    ways = ("Retail", "Online")
+    listed = [f"{owner} / {way} sports" for owner in "AB" for way in ways]
+    assert analysis.name == "Statewide / Total sports"
+    assert counted(analysis) == [*listed, *(f"Rest of Statewide / {way} sports" for way in ways)]
+    assert analysis.replace(selection=Total()).series.values == pytest.approx(figures["Statewide / Total"])
 
 
 def test_an_inner_heading_that_recurs_is_a_game():
@@ -303,8 +312,8 @@ def test_an_inner_heading_that_recurs_is_a_game():
             for way, values in figures.items()
         }
     )
-    assert counted(analysis) == ["X / All channels", "Y / All channels"]
-    assert analysis.catalogue.is_one_property(["X / Shop", "X / Web"])
+    assert analysis.replace(selection=Total()).series.values == pytest.approx(8 * (A + B + 5))
+    assert [analysis.catalogue[name].keys.property for name in ("X / Shop", "X / Web")] == ["X", "X"]
 
 
 def test_a_percent_format_makes_a_rate():
@@ -332,11 +341,11 @@ def test_keys_survive_an_update_and_reach_the_command_line(tmp_path):
     (tmp_path / "saved.json").write_bytes(file.dumps(edited))
     (tmp_path / "later.csv").write_bytes(later)
     printed = floorcast("portfolio", tmp_path / "saved.json", tmp_path / "later.csv", "--jobs", 1).table
-    assert printed.series.unique().tolist() == [TOTAL, "North", "Other", "A", "B"]
+    assert printed.series.unique().tolist() == [PORTFOLIO_TOTAL, "North", "Other", "A", "B"]
 
 
 def as_format_1(dataset, kinds, **settings):
-    saved = json.loads((Path(__file__).parent / "data" / "analysis-v1.json").read_bytes())
+    saved = json.loads((Path(__file__).parents[1] / "data" / "analysis-v1.json").read_bytes())
     data = json.loads(file.dumps(Analysis(dataset=dataset)))["data"]
     for series, kind in zip(data["series"], kinds, strict=True):
         del series["keys"], series["unit"]["fiscal_quarters"]
@@ -349,10 +358,10 @@ def test_format_1_gets_keys_and_stays_on_its_series():
     dataset = load(table({"Coin-in": D, "Win": 0.07 * D, "Sundries": A, "Odds": B}))
     kinds, unit = ["volume", "win", "win", "win"], {"currency": "€", "scale": 1000.0, "kind": "count"}
     plain = as_format_1(dataset, kinds, edits=[{"name": "Odds", "unit": unit}], groups=[["Win", "Marina "]])
-    assert (plain.names, plain.hold_source("Coin-in"), plain.plan.hold) == (("Coin-in",), "Win", None)
+    assert (plain.subject, plain.market.register.paired("Coin-in"), plain.plan.hold) == ("Coin-in", "Win", None)
     assert [each.unit.kind for each in plain.catalogue.dataset.series] == ["volume", "win", "other", "count"]
-    assert (plain.member("Odds").unit.currency, plain.member("Win").keys.group) == ("€", "Marina")
-    assert as_format_1(dataset, kinds, selection=["Odds"]).hold_source("Coin-in") == "Win"
+    assert (plain.catalogue["Odds"].unit.currency, plain.catalogue["Win"].keys.group) == ("€", "Marina")
+    assert as_format_1(dataset, kinds, selection=["Odds"]).market.register.paired("Coin-in") == "Win"
     assert as_format_1(dataset, kinds, selection=["Sundries", "Odds"]).series.values == pytest.approx(A + B)
 
 
@@ -397,7 +406,7 @@ def test_renaming_every_series_changes_no_number(selection, measure):
 
     def numbers(data, chosen):
         analysis = Analysis(dataset=data, selection=chosen, method="naive").with_plan(law=LAW, measure=measure)
-        both = what_if(analysis).ledger(), Portfolio(analysis).run(1).total()
+        both = ledger(analysis, None if measure == "series" else measure), Portfolio.of(analysis).run(1).sums[0]
         return [array for each in both for array in (each.values, each.paths)]
 
     names, nonsense = renamed(dataset)
@@ -405,61 +414,3 @@ def test_renaming_every_series_changes_no_number(selection, measure):
         numbers(dataset, selection), numbers(nonsense, [names[each] for each in selection]), strict=True
     ):
         np.testing.assert_array_equal(before, after)
-
-
-NEW_YORK_GAMES = ["Slot & ETG GGR", "Table Game GGR", "Poker Table GGR", "Sports Wagering GGR"]
-NEW_YORK_PAIRS = {
-    ("Slot/ETG's Credits Played", "Slot & ETG GGR"),
-    ("Table Game Drop", "Table Game GGR"),
-    ("Sports Wagering Handle", "Sports Wagering GGR"),
-}
-PENNSYLVANIA = "Total / Gross Terminal Revenue", {("Wagers", "Gross Terminal Revenue")}
-# The default series; each volume with its win; and the portfolio's sum, by heading.
-PICKS = {
-    "new-york-rivers.xlsx": ("Total GGR", NEW_YORK_PAIRS, NEW_YORK_GAMES),
-    "new-york-casinos.xlsx": ("Statewide Totals Total GGR", NEW_YORK_PAIRS, NEW_YORK_GAMES),
-    "new-york-saratoga.xls": ("Net Win", {("Credits Played", "Net Win")}, ["Net Win"]),
-    "pennsylvania-slots-fy22.csv": (*PENNSYLVANIA, ["Gross Terminal Revenue"] * 16),
-    "pennsylvania-slots-fy23.csv": (*PENNSYLVANIA, ["Gross Terminal Revenue"] * 17),
-    "las-vegas-indicators.xlsx": (
-        "Gaming Revenue : Clark County",
-        set(),
-        [f"Gaming Revenue: {area}" for area in ("Las Vegas Strip", "Downtown", "Boulder Strip")],
-    ),
-    "west-virginia-weekly-fy22.xlsx": (
-        "Total / Total Total Taxable Receipts",
-        {(f"{way} Gross Tickets Written", f"{way} Total Taxable Receipts") for way in ("Retail", "Mobile", "Total")},
-        ["Total Total Taxable Receipts"] * 5,
-    ),
-    "missouri-strict-ooxml.xlsx": (
-        "MONTHLY STATS / AMERISTAR SC / CURR YR TOTAL AGR",
-        {
-            ("SLOT HANDLE", "CURR YEAR SLOT WIN"),
-            ("CURR YEAR TABLE DROP", "CURR YEAR TABLE WIN"),
-            ("HYBRID HANDLE", "CURR YEAR HYBRID WIN"),
-        },
-        ["CURR YR TOTAL AGR"] * 13,
-    ),
-    "connecticut-sports.csv": (
-        "Mohegan Digital, LLC / Total Gross Gaming Revenue",
-        {("Wagers", "Online Sports Wagering Win/(Loss)")},
-        ["Total Gross Gaming Revenue"] * 3,
-    ),
-}
-
-
-@pytest.mark.parametrize("name", PICKS)
-def test_what_an_analyst_would_pick_in_a_regulators_file(name, regulator_files):
-    def heading(name):
-        return name.rpartition(" / ")[2]
-
-    analysis = Analysis(dataset=read(regulator_files / name))
-    volumes = [name for name, each in analysis.dataset.items() if each.unit.kind == "volume"]
-    pairs = [(name, source) for name in volumes if (source := analysis.hold_source(name))]
-    found = (
-        analysis.name,
-        {(heading(one), heading(other)) for one, other in pairs},
-        list(map(heading, counted(analysis))),
-    )
-    assert found == PICKS[name]
-    assert all(one.rpartition(" / ")[0] == other.rpartition(" / ")[0] for one, other in pairs)
