@@ -96,7 +96,7 @@ class Pace:
 
 def has_days(analysis: Analysis, subject: Subject) -> bool:
     names, catalogue = analysis.market.names_in(subject), analysis.catalogue
-    in_file = (name for name in names if name not in analysis.market.register.rests)
+    in_file = [name for name in names if name not in analysis.market.register.rests] or names
     return all(name in analysis.days or catalogue[name].frequency.name == "daily" for name in in_file)
 
 

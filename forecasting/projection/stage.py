@@ -61,7 +61,9 @@ class Stage:
 
     def then(self, name: str, figures: Figures | None = None, **changes: Any) -> "Stage":
         """The next stage, whose `figures` draw on this one's."""
-        return replace(self, name=name, figures=lru_cache(_RECENT_STEPS)(figures) if figures else self.figures, **changes)
+        return replace(
+            self, name=name, figures=lru_cache(_RECENT_STEPS)(figures) if figures else self.figures, **changes
+        )
 
     # Who is in a subject
 

@@ -1,5 +1,7 @@
 import sys
+from urllib.parse import urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 from forecasting.reading.samples import SAMPLES
@@ -32,11 +34,11 @@ def test_every_page_after_a_deep_link_to_a_cold_server(browser, tmp_path):
     with serve(tmp_path) as (address, _):
         visitor = Visitor(browser, address)
         visitor.open("models?sample=nevada")
-        for title, *_ in PAGES.values():
-            visitor.go(title)
+        for place in PAGES.values():
+            visitor.go(place.title)
             expect(visitor.page.locator("[data-testid=stMain] h5")).to_be_visible()
             expect(visitor.page.get_by_test_id("stAlert")).to_have_count(0)
-        visitor.go("Portfolio")
+        visitor.go("Estimate")
         assert visitor.text.startswith(SAMPLES["nevada"]().title)
 
 
@@ -113,7 +115,7 @@ def test_a_link_keeps_the_view(browser, visitor):
 
 def test_next_leads_from_the_data_to_the_export(visitor):
     visitor.open()
-    for title in ("Identify", "Compare", "Forecast and export"):
+    for title in ("Identify", "Compare", "Forecast"):
         visitor.click(f"Next: {title}")
     visitor.click("CSV")
     assert visitor.download("Forecast (CSV)").decode("utf-8-sig").startswith("series,period,forecast")
@@ -133,14 +135,28 @@ def test_a_refit_shows_progress_and_leaves_the_old_chart_in_place(browser, tmp_p
 
 
 def test_a_control_that_two_pages_share_shows_its_value_on_both(visitor):
-    visitor.open("portfolio?sample=airline&method=%22theta%22")
-    visitor.click("Each series")
-    for title in ("Forecast", "Portfolio"):
+    visitor.open("forecast?sample=strip-and-reno&method=%22theta%22")
+    for title in ("Estimate", "Forecast"):
         visitor.go(title)
         expect(visitor.page.get_by_role("combobox", name="Method")).to_have_value("Theta")
-    for title in ("What-if", "Portfolio"):
+    visitor.click("Each series")
+    for title in ("What-if", "Forecast"):
         visitor.go(title)
         expect(visitor.page.get_by_role("radio", name="Volume")).to_be_checked()
+
+
+@pytest.mark.parametrize(
+    ("released", "path", "view"),
+    [
+        ("portfolio?portfolio_view=Tax+law", "/estimate", "Tax law"),
+        ("portfolio?sample=nevada&view=Totals", "/forecast", "Each series"),
+        ("?sample=nevada&view=Keys", "/", "Sources"),
+    ],
+)
+def test_a_released_link_lands_where_its_view_is_now(visitor, released, path, view):
+    visitor.open(released)
+    expect(visitor.page.get_by_role("radio", name=view)).to_be_checked()
+    assert urlparse(visitor.page.url).path == path
 
 
 def test_a_closed_popover_renames_nothing_and_the_link_has_the_scenario(browser, visitor):

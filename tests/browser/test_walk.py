@@ -5,9 +5,9 @@ import pytest
 from playwright.sync_api import expect
 
 from forecasting.analysis import Analysis
-from forecasting.outlook.view import Outlook
 from forecasting.analysis.settings import SarimaSettings, Tuning
 from forecasting.identification.view import View
+from forecasting.outlook.view import Outlook
 from forecasting.study import methods
 from forecasting.study import results as study_results
 from tests.browser.driver import Visitor

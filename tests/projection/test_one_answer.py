@@ -172,7 +172,6 @@ def test_each_series_agrees(analysis, measure):
     named = {PORTFOLIO_TOTAL: WHOLE_MARKET, "North": Total(group="North")}
     for name, subject in ({name: name for name in analysis.market.register.counted} | named).items():
         rows = table[table.series == name]
-        assert len(rows), (name, set(table.series))
         same(in_currency(rows, rows.unit.iloc[0]), answer(analysis, subject, measure))
 
 
@@ -184,6 +183,15 @@ def test_the_workbook_and_the_command_line_agree(analysis, tmp_path, request):
     for sheet, measure in (("Outlook", "win"), ("Outlook in tax", "tax")):
         rows = [row[2:5] for row in book[sheet].values if row[0] in YEARS]
         same(np.multiply(rows, unit.scale), answer(analysis, subject, measure))
-    for measure in measures_of(Outlook.of(in_view)):
-        (path := tmp_path / "saved.json").write_bytes(file.dumps(in_view.with_plan(measure=measure)))
-        same(in_currency(floorcast("outlook", path).table, unit), answer(analysis, subject, measure))
+    (path := tmp_path / "saved.json").write_bytes(file.dumps(in_view))
+    same(in_currency(floorcast("outlook", path).table, unit), answer(analysis, subject, "win"))
+
+
+def test_the_estimate_command_and_the_outlook_of_a_volume_agree(analysis, tmp_path):
+    (path := tmp_path / "saved.json").write_bytes(file.dumps(analysis))
+    printed = floorcast("estimate", path).table.query("series == 'Total' and fiscal_year in @YEARS")
+    scale = analysis.market.unit_of(WHOLE_MARKET).scale
+    for measure in ("win", "tax"):
+        same(printed[measure] * scale, answer(analysis, WHOLE_MARKET, measure)[:, 0])
+    printed = floorcast("outlook", path, "--series", "A slots volume").table
+    same(in_currency(printed, analysis.market.unit_of("A slots volume")), answer(analysis, "A slots win", "volume"))
