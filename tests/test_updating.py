@@ -135,7 +135,7 @@ def test_a_renamed_or_absent_property_is_reported_and_never_counted_twice():
     new = proposed(old, [table("2020-07", **{"Borgata Hotel": [1100], "Pit 12": [5]})]).after
     lengths = {name: len(each) for name, each in new.dataset.items()}
     assert lengths == {"Borgata": 7, "Caesars": 6, "Pit 1": 6, "Pit 12": 1}
-    assert [note.kind for note in new.dataset.notes] == ["problem"] * 3
+    assert [note.place for note in new.dataset.notes if note.kind == "problem"] == ["", "", "Caesars", "Pit 1"]
 
 
 @pytest.mark.parametrize("first", ["2024-10-16", "2024-09-25"])
@@ -169,7 +169,7 @@ def test_a_real_figure_replaces_a_typed_estimate(selection, selected_later):
     assert old.typed_periods == {"2022-01"}
     update = proposed(old.replace(selection=selected_later or selection), [table(A=WIN[:25], B=2 * WIN[:25])])
     real = 1240 if len(selection) == 1 else 3720
-    assert update.replaced == [(old.name, "2022-01", 99, real)]
+    assert update.replaced == [(old.subject, "2022-01", 99, real)]
     new = update.after.replace(selection=selection)
     assert (new.series.values[-1], new.typed_periods) == (real, set())
 
@@ -228,7 +228,6 @@ def test_every_series_forecast_is_kept_and_never_recomputed():
     (issued,) = review.on_record(alone)
     assert review.against_actuals(issued, alone.series).loc[0, ["period", "actual"]].tolist() == ["2021-07", 1200]
     assert review.outlook_move(issued, alone).change[0] == 6 * 30
-    assert issuing.with_records(new, [issued.replace(method="ets")]) == new
 
 
 def test_format_1s_forecasts_open_with_what_they_lack_unknown():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
+from itertools import chain, count
 from typing import Annotated, Literal, Self
 
 import pandas as pd
@@ -110,6 +111,13 @@ class Plan(Frozen):
     def scenario_named(self, name: str) -> Scenario:
         """The baseline, if there is none of that name."""
         return next((scenario for scenario in self.scenarios if scenario.name == name), BASELINE)
+
+    def with_new_scenario(self, scenario: Scenario) -> Self:
+        """Add a scenario, numbered if its name is taken."""
+        taken = {other.name for other in self.scenarios}
+        names = chain([scenario.name], (f"{scenario.name} {number}" for number in count(2)))
+        named = scenario.replace(name=next(name for name in names if name not in taken))
+        return self.replace(scenarios=[*self.scenarios, named])
 
     def with_scenario(self, name: str, new: Scenario) -> Self:
         """With `new` in the place of the scenario of that name."""

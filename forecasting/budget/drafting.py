@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
-from forecasting.analysis.plan import by_month, with_months
+from forecasting.analysis.plan import Plan, by_month, with_months
 from forecasting.budget.sheet import Sheet, SheetLine, Takings
 from forecasting.budget.standing import account_of, monthly_budgets
 from forecasting.core.arrays import Floats
@@ -32,6 +32,11 @@ _UNKNOWN = np.full(12, np.nan)
 
 def _over(given: Mapping[str, float], months: pd.PeriodIndex) -> Floats:
     return np.array([given.get(month, np.nan) for month in labels(months)])
+
+
+def _by_period(plan: Plan, account: Subject) -> dict[str, float]:
+    years = {f"FY{year}": amount for year, amount in plan.budgets_of(account).items()}
+    return plan.monthly_budgets_of(account) | years
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,6 +207,22 @@ class Draft:
     def is_adopted(self) -> bool:
         """Whether adopting it would change nothing."""
         return not self.sheet.without_hold and self.adopted().plan == self.analysis.plan
+
+    @property
+    def overwritten(self) -> pd.DataFrame:
+        """List the budgets, typed or adopted before, that adopting the sheet would change."""
+        if self.sheet.without_hold:
+            return pd.DataFrame()
+        old, new, market = self.analysis.plan, self.adopted().plan, self.analysis.market
+        rows = []
+        for account in old.budgeted:
+            scale = market.unit_of(account).scale if market.has(account) else 1
+            after = _by_period(new, account)
+            for period, amount in _by_period(old, account).items():
+                if not np.isclose(amount, after[period]):
+                    amounts = (f"{scale * figure:,.0f}" for figure in (amount, after[period]))
+                    rows.append((market.title_of(account), period, *amounts))
+        return pd.DataFrame(rows, columns=["Row", "Period", "Budget", "Becomes"])
 
     def adopted(self) -> Analysis:
         """Make the sheet the monthly budget of every row. A month that is over keeps the budget that it had."""

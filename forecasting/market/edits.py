@@ -1,5 +1,6 @@
 """What the user has changed about one series or total. The values as read stay untouched underneath."""
 
+import re
 from dataclasses import replace
 from typing import Self
 
@@ -18,6 +19,17 @@ from forecasting.series.units import Unit
 from forecasting.structural.drivers import with_driver_values
 
 EventRow = tuple[str, EventKind, str, str]  # name, kind, first and last
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+def _event(row: EventRow, like: pd.Period) -> Event | None:
+    """Place an event on a series' periods. Once days are rolled up, it keeps the months that it covers half of."""
+    name, kind, first, last = row
+    if kind == "shift" or not all(_DAY.fullmatch(text) and not is_label(text, like) for text in (first, last)):
+        return Event(name, kind, parse_period(first, like), parse_period(last, like))
+    days = pd.period_range(first, last, freq="D").asfreq(like.freq).value_counts()
+    covered = [period for period, count in days.items() if 2 * count > (period.end_time - period.start_time).days]
+    return Event(name, kind, min(covered), max(covered)) if covered else None
 
 
 class KeyEdits(Frozen):
@@ -103,7 +115,7 @@ class Edits(Frozen):
             corrected = {period(text) for text, _ in typed}
             incomplete = tuple(at for at in series.incomplete if at not in corrected)
             series = series.with_values(values.index, values.to_numpy(), incomplete)
-        events = tuple(Event(name, kind, period(first), period(last)) for name, kind, first, last in self.events)
+        events = tuple(event for row in self.events if (event := _event(row, series.start)))
         if backwards := [event.name for event in events if event.last < event.first]:
             raise InputError(f"{backwards[0]} ends before it begins. Swap its periods.")
         return replace(

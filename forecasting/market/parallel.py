@@ -8,13 +8,12 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Protocol, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
-from threadpoolctl import ThreadpoolController
 
-from forecasting.core.batch import start_worker
+from forecasting.core.batch import one_thread, start_worker
 from forecasting.core.errors import InputError
 
 warnings.filterwarnings("ignore", r"\d+ tasks ", module="joblib")  # it remarks on a run that was stopped on purpose
@@ -30,7 +29,6 @@ Result = TypeVar("Result")
 _WORTH_PROCESSES = 30  # series; fewer are done before the processes have started
 _CLUSTER_SECONDS = 10  # to wait for a scheduler, and then for its first worker
 _log = logging.getLogger(__name__)
-_thread_pools = cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ class _Bug:
 
 def _attempt(work: Callable[[Task], Result], task: Task) -> Result | InputError | _Bug:
     try:
-        with _thread_pools().limit(limits=1):  # threaded sums round differently, and results must not depend on them
+        with one_thread():
             return work(task)
     except InputError as error:
         return error
@@ -61,7 +59,7 @@ def run_all(
     with ExitStack() as stack:
         if scheduler:
             _connect(scheduler, stack)
-        stack.enter_context(_thread_pools().limit(limits=1))
+        stack.enter_context(one_thread())
         attempt = partial(_attempt, work)
         if scheduler or (len(tasks) > 1 and (jobs or len(tasks) >= _WORTH_PROCESSES)):
             run = Parallel(jobs or -1, return_as="generator", initializer=start_worker, initargs=(os.getpid(),))

@@ -172,13 +172,10 @@ def _whose(analysis: Analysis, label: str, first: str, help: str) -> Scenario:
     return shown
 
 
-def _new_scenario_button(analysis: Analysis, label: str, name: str, help: str) -> None:
+def _new_scenario_button(label: str, name: str, help: str) -> None:
     def add() -> None:
-        taken = [scenario.name for scenario in analysis.plan.scenarios]
-        names = (f"{name} {number}".removesuffix(" 1") for number in range(1, len(taken) + 2))
-        new = Scenario(name=next(free for free in names if free not in taken))
-        state.change(lambda old: old.with_plan(scenarios=(*old.plan.scenarios, new)))
-        st.session_state["scenario shown"] = new.name
+        state.change(lambda old: old.replace(plan=old.plan.with_new_scenario(Scenario(name=name))))
+        st.session_state["scenario shown"] = state.current().plan.scenarios[-1].name
 
     st.button(label, icon=":material/add:", on_click=add, help=f"{help} It can be renamed on What-if.")
 
@@ -189,7 +186,7 @@ def tax_law(portfolio: Portfolio) -> None:
         help = "A scenario's schedules overrule the current law, from their months on and wherever they apply."
         scenario = _whose(analysis, "Schedules of", _CURRENT_LAW, help)
         help = "Starts a scenario, to see what other rates would raise."
-        _new_scenario_button(analysis, "Try a change of law", "A change of law", help)
+        _new_scenario_button("Try a change of law", "A change of law", help)
         law.from_file(scenario)
         law.offer_of_effective_rates(scenario)
     law.table(scenario)
@@ -227,7 +224,7 @@ def of_the_economy(portfolio: Portfolio) -> None:
     with _row():
         economy.choices(analysis)
         scenario = _whose(analysis, "Growth in", BASELINE.name, "A scenario's growth replaces the baseline's.")
-        _new_scenario_button(analysis, "Try other growth", "Another economy", "Starts a scenario with its own growth.")
+        _new_scenario_button("Try other growth", "Another economy", "Starts a scenario with its own growth.")
     economy.table(analysis, scenario)
     estimate = estimating.estimate(analysis, scenario)
     measure = exports.in_order(estimate.measures, analysis)[0]

@@ -1,7 +1,10 @@
 """The Models page's sections, one a method."""
 
+from functools import partial
+
 import streamlit as st
 
+from forecasting.analysis import Analysis
 from forecasting.evaluation.holdout import BENCHMARKS
 from forecasting.models import Combination, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import fitted
@@ -26,6 +29,14 @@ _ORDERS = (
 )
 
 
+def _set_order(at: int, order: int) -> None:
+    def with_order(old: Analysis) -> Analysis:
+        orders = old.tuning.sarima.orders
+        return old.with_setting("tuning.sarima.orders", (*orders[:at], order, *orders[at + 1 :])) if orders else old
+
+    state.change(with_order)
+
+
 def _order_controls() -> None:
     analysis = state.current()
 
@@ -43,7 +54,7 @@ def _order_controls() -> None:
             column.selectbox,
             name,
             orders[at],
-            lambda value, at=at: state.put("tuning.sarima.orders", (*orders[:at], value, *orders[at + 1 :])),  # type: ignore[misc]
+            partial(_set_order, at),
             options=range(most + 1),
             help=meaning,
             disabled=at > 1 and analysis.series.season == 1,

@@ -34,13 +34,13 @@ def _follow_link(workspace: Workspace, query: Query) -> None:
     link = {name: values[-1] for name, values in query.items()}
     workspace.look_at(links.from_query(link))
     st.session_state.link = (workspace.id, query)
-    st.session_state.scenario_at = links.scenario_in(link)
     state.last_views()[state.view_key()] = link.get("view")
 
 
 def _arrive() -> None:
     session = st.session_state
     query, given = session.setdefault("arrived_with", (_query(), session.get("analysis")))
+    session.scenario_at = links.scenario_in({name: values[-1] for name, values in query.items()})
     session.workspace = workspace = _own_workspace()
     with state.acting():
         for id in query.get("also", [])[: len(SAMPLES)]:
@@ -83,12 +83,14 @@ def _show_in_address() -> None:
     if workspace.is_listed:
         wanted = {"analysis": [workspace.id]}
     elif link := _open_link():
-        wanted = {name: values for name, values in link.items() if name != "view"}
+        wanted = {name: values for name, values in link.items() if name not in ("view", "scenario")}
     elif sample := sample_of(workspace.analysis.dataset):
         is_plain = sample == FIRST and workspace.analysis == open_sample(FIRST) and not workspace.listing()
         wanted = {} if is_plain else {"sample": [sample]}
     else:
         return
+    if scenario := st.session_state.get("scenario_at"):
+        wanted["scenario"] = [str(scenario)]
     for name in query.keys() - wanted.keys():
         del st.query_params[name]
     if changed := {name: values for name, values in wanted.items() if query.get(name) != values}:

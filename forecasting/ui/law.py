@@ -41,6 +41,10 @@ def with_law(analysis: Analysis, scenario: str, schedules: Sequence[Schedule]) -
     return analysis.replace(plan=plan.with_scenario(scenario, plan.scenario_named(scenario).replace(law=proposed)))
 
 
+def _held(analysis: Analysis, scenario: str) -> tuple[Schedule, ...]:
+    return analysis.plan.law if scenario == BASELINE.name else analysis.plan.scenario_named(scenario).law
+
+
 def _schedules(cells: Cells) -> Iterator[Schedule]:
     """Of the rows that have a rate."""
     for row in dict.fromkeys(row for row, _ in cells):
@@ -80,9 +84,20 @@ def _written(column: str, value: Any) -> str:
     return spelt(value) if column == "rate" else value
 
 
+def _with_typed(analysis: Analysis, scenario: str, cells: Cells, typed: Cells) -> Analysis:
+    """Change only the schedules that were typed in, so that another tab's stay."""
+    before = _held(with_law(analysis, scenario, list(_schedules(cells))), scenario)
+    after = _held(with_law(analysis, scenario, list(_schedules(cells | typed))), scenario)
+    changed = {(schedule.applies_to, schedule.start) for schedule in set(before) ^ set(after)}
+    kept = [old for old in _held(analysis, scenario) if (old.applies_to, old.start) not in changed]
+    ours = [new for new in after if (new.applies_to, new.start) in changed]
+    schedules = [*kept, *ours]
+    return with_law(analysis, scenario, after if set(schedules) == set(after) else schedules)  # in the table's order
+
+
 def table(scenario: Scenario) -> None:
     analysis = state.current()
-    held = analysis.plan.law if scenario == BASELINE else scenario.law
+    held = _held(analysis, scenario.name)
     # The plan keeps whole schedules in order. The table keeps rows where they were typed, half-typed ones too.
     cells: Cells = st.session_state.setdefault(f"law cells {state.workspace().id} {scenario.name}", {})
     if with_law(analysis, scenario.name, list(_schedules(cells))).plan != analysis.plan:
@@ -107,7 +122,7 @@ def table(scenario: Scenario) -> None:
                 raise value
             if column == "rate" and value is not None and row in spoilt:
                 raise InputError("It waits for the rest of its row to be mended.")
-        new = with_law(old, scenario.name, list(_schedules(cells | typed)))
+        new = _with_typed(old, scenario.name, cells, typed)
         cells.update(typed)
         return new
 

@@ -15,6 +15,7 @@ from forecasting.ui import state, tables
 from forecasting.ui.display import caption, finding, literal
 from forecasting.updates import issuing
 from forecasting.updates import tables as changes
+from forecasting.updates.doubts import odd_figures
 from forecasting.updates.sentences import update_finding
 from forecasting.updates.updating import Update
 
@@ -40,7 +41,7 @@ def waiting() -> Arrival | None:
     if arrival and arrival.onto.dataset != analysis.dataset:
         hold(None)
     elif arrival and arrival.onto != analysis:
-        update = arrival.update and replace(arrival.update, before=analysis)
+        update = arrival.update and arrival.update.onto(analysis)
         hold(replace(arrival, onto=analysis, update=update, forecasts=[]))
     return st.session_state.get("arrival")
 
@@ -66,7 +67,7 @@ def open_alone() -> None:
 def _apply() -> None:
     if (arrival := waiting()) and (update := arrival.update):
         made = [record for record in arrival.forecasts if isinstance(record, Issued)]
-        state.change(lambda _: issuing.with_records(update.after, made), f"Added {update.upload.title}")
+        state.change(lambda old: issuing.with_records(update.onto(old).after, made), f"Added {update.upload.title}")
         hold(None)
 
 
@@ -145,6 +146,9 @@ def show(update: Update) -> None:
     problems = [str(note) for note in update.incoming.notes if note.kind == "problem"]
     for doubt in update.doubts[1:]:
         st.warning(literal(doubt), icon=":material/warning:")
+    if not update.doubts and (odd := list(odd_figures(update.join))):
+        more = f" {len(odd) - 1:,} more series are as far out." if len(odd) > 1 else ""
+        st.warning(literal(f"{odd[0]} Check it for a digit added or lost.{more}"), icon=":material/warning:")
     if problems:
         more = f" The file has {len(problems) - 1} more such problems." if len(problems) > 1 else ""
         st.warning(literal(problems[0] + more), icon=":material/warning:")

@@ -43,7 +43,7 @@ def edit(how: Callable[[Scenario], Scenario]) -> None:
 # A button names the scenario that it adds or deletes, so a click that arrives twice acts once.
 def _add(scenario: Scenario) -> None:
     if scenario.name not in [other.name for other in state.current().plan.scenarios]:
-        state.change(lambda old: old.with_plan(scenarios=[*old.plan.scenarios, scenario]))
+        state.change(lambda old: old.replace(plan=old.plan.with_new_scenario(scenario)))
         st.session_state.scenario_at = len(state.current().plan.scenarios) - 1
 
 
@@ -117,6 +117,19 @@ def _menu(analysis: Analysis, scenario: Scenario) -> None:
     )
 
 
+def _swapped(at: int, drawn: AnyChange, new: Sequence[AnyChange], latest: Scenario) -> Scenario:
+    """Remove an effect, or set the fields that were changed on it, wherever another tab has left it."""
+    places = [
+        place for place, change in enumerate(latest.changes) if (type(change), change.name) == (type(drawn), drawn.name)
+    ]
+    if not places:
+        raise InputError(f"“{drawn.name}” has been renamed or removed meanwhile, so nothing was changed.")
+    at = at if at in places else places[0]
+    if new and new[0] != drawn and type(new[0]) is type(drawn):
+        new = [latest.changes[at].replace(**{name: value for name, value in new[0] if value != drawn.at(name)})]
+    return latest.with_swapped(at, *new)
+
+
 def editor(analysis: Analysis) -> Scenario:
     """Gives the chosen scenario, or the baseline while there is none."""
     if not analysis.plan.scenarios:
@@ -142,7 +155,7 @@ def editor(analysis: Analysis) -> Scenario:
     )
     if changes := scenario.changes:
         at = _pick("Effect", "effect_at", changes, "The one to change.")
-        effects.editor(analysis, changes[at], lambda *new: edit(lambda old: old.with_swapped(at, *new)))
+        effects.editor(analysis, changes[at], lambda *new: edit(partial(_swapped, at, changes[at], new)))
     return scenario
 
 

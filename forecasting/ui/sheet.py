@@ -1,6 +1,7 @@
 """The budget sheet, on which hold is typed."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -55,8 +56,28 @@ def _grid(sheet: Sheet) -> None:
     )
 
 
+def _adoption(draft: Draft) -> None:
+    """Offer to adopt the sheet, after showing any budget that this would overwrite."""
+    sheet, is_adopted, overwritten = draft.sheet, draft.is_adopted, draft.overwritten
+    help = "Keeps each row as it stands, to set later actuals against. A month that is over keeps its budget."
+    adopt = partial(
+        st.button,
+        icon=":material/check:",
+        disabled=bool(sheet.without_hold) or is_adopted,
+        on_click=state.change,
+        args=(lambda old: Draft(old).adopted(), f"Adopted the {sheet.label} budget"),
+        help=help,
+    )
+    if overwritten.empty:
+        adopt("Adopted" if is_adopted else "Adopt as the budget", type="secondary" if sheet.has_budget else "primary")
+        return
+    with st.popover("Replace the budget", icon=":material/check:", help=help):
+        adopt("Replace these figures", type="primary")
+        tables.show_text(overwritten, "The budgets that would change", ("Budget", "Becomes"))
+
+
 def _controls(draft: Draft) -> None:
-    analysis, sheet, is_adopted = draft.analysis, draft.sheet, draft.is_adopted
+    analysis, sheet = draft.analysis, draft.sheet
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         state.setting(
             st.selectbox,
@@ -69,15 +90,7 @@ def _controls(draft: Draft) -> None:
             help="The month that it starts in is set on Forecast, under “Fiscal outlook”.",
         )
         money.official()
-        st.button(
-            "Adopted" if is_adopted else "Replace the budget" if sheet.has_budget else "Adopt as the budget",
-            type="secondary" if sheet.has_budget else "primary",
-            icon=":material/check:",
-            disabled=bool(sheet.without_hold) or is_adopted,
-            on_click=state.change,
-            args=(lambda old: Draft(old).adopted(), f"Adopted the {sheet.label} budget"),
-            help="Keeps each row as it stands, to set later actuals against. A month that is over keeps its budget.",
-        )
+        _adoption(draft)
         st.space("stretch")
         downloads.report(analysis, width="content")
         downloads.workbook(analysis, width="content")

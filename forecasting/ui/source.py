@@ -37,17 +37,17 @@ def _take(files: Sequence[File], options: ReadOptions | None, role: Role = "cont
     """Unrelated files open at once, as another analysis. Any others wait for the user to see what they would do."""
     preview.hold(None)
     try:
-        saved, files = file.saved_and_data(files)
-        if saved:
-            state.switch_to(saved)
-        if not files:
-            return
+        saved, data = file.saved_and_data(files)
         with _progress():
-            update = updating.proposed(state.current(), files, options).as_role(role)
+            update = updating.proposed(saved or state.current(), data, options).as_role(role) if data else None
     except InputError as error:
         preview.hold(preview.Arrival(state.current(), tuple(files), options, error=str(error)))
         return
-    preview.hold(arrival := preview.Arrival(state.current(), tuple(files), options, update))
+    if saved:  # only now that every file has been read, so that a refusal changes nothing
+        state.switch_to(saved, file.name_in(files))
+    if update is None:
+        return
+    preview.hold(arrival := preview.Arrival(state.current(), tuple(data), options, update))
     if update.verdict == "unrelated" and not saved:
         preview.open_alone()
         if update.join.matches == update.join.renamed:  # no name is the same

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from forecasting.reading.meaning.subjects import name_different_things
 from forecasting.series.continuation import Continuation
 from forecasting.series.periods import frequency_of, label, labels, span_label
 from forecasting.updates.joining import Join
+
+_ODD = 3  # times beyond the range of the last two years
 
 
 def doubts(join: Join, typed: set[str]) -> Iterator[str]:
@@ -23,6 +27,19 @@ def doubts(join: Join, typed: set[str]) -> Iterator[str]:
         yield from _of_names(join, pairs)
         yield from _of_gaps(pairs, typed)
         yield from _of_partial_months(join)
+
+
+def odd_figures(join: Join) -> Iterator[str]:
+    """Name each series whose new figure is far outside its range, as when a digit is added or lost."""
+    for name, (pair, _) in ({} if join.clash else join.pairs).items():
+        usual = np.abs(pair.before.values[pair.before.whole][-2 * pair.old.frequency.per_year :])
+        if not usual.any():
+            continue
+        sizes = np.abs(pair.offered.values)
+        is_odd = (sizes > _ODD * usual.max()) | ((sizes > 0) & (sizes < usual.min() / _ODD))
+        for at in np.flatnonzero(is_odd & pair.taken & pair.offered.whole)[:1]:
+            span = f"{usual.min():,.10g} to {usual.max():,.10g}"
+            yield f"{name} is {pair.offered.values[at]:,.10g} in {label(pair.periods[at])}, and is usually {span}."
 
 
 def _of_titles(join: Join, pairs: list[Continuation]) -> Iterator[str]:

@@ -62,13 +62,18 @@ def due(update: Update) -> list[Outlook]:
         for entry in before.edits
     ]
     then = before.replace(edits=edits)
-    return [Outlook(then, project(then), subject) for subject in firsts]
+    # A forecast that was put on record when its period was typed is the one that stood, while the typed value does.
+    kept = {(issued.series, issued.cutoff) for batch in before.issued for issued in batch.forecasts}
+    return [
+        Outlook(then, project(then), subject)
+        for subject, first in firsts.items()
+        if (subject, label(first - 1)) not in kept or market.series(subject).completed.end < first
+    ]
 
 
 def with_records(analysis: Analysis, forecasts: Iterable[Issued]) -> Analysis:
-    """The first that was kept for a series and cutoff stands."""
-    kept = {(issued.series, issued.cutoff) for batch in analysis.issued for issued in batch.forecasts}
-    new = [issued for issued in forecasts if (issued.series, issued.cutoff) not in kept]
+    """Put forecasts on record. Of several for one series and cutoff, the last is the one that stood."""
+    new = tuple(forecasts)
     return analysis.replace(issued=(*analysis.issued, Batch(forecasts=new))) if new else analysis
 
 

@@ -20,6 +20,7 @@ from forecasting.series.periods import labels
 from forecasting.series.revisions import revision_note
 from forecasting.updates.matching import matches
 
+_LEFT_BEHIND = "The new file has nothing for it. Add its figures."
 _MOST_NOTES = 1000  # of revisions, for one file
 
 
@@ -138,10 +139,8 @@ class Join:
         if self.matches:
             advice = "If it is an old one renamed, spell them alike, or it counts twice."
             texts += [f"“{name}” is added as a new series. {advice}" for name in self.added]
-        if self.absent:
-            lack = f"The new file has nothing for {len(self.absent)} series, such as {self.absent[0]}"
-            texts.append(f"{lack}, so totals with them do not advance.")
-        return [Note("problem", "", text) for text in texts]
+        absent = [Note("problem", name, _LEFT_BEHIND) for name in self.absent]
+        return [Note("problem", "", text) for text in texts] + absent
 
     @cached_property
     def conversions(self) -> list[Note]:
@@ -173,7 +172,10 @@ class Join:
                     member = replace(member, keys=member.keys._replace(property=owner))
                     origins[member.name] = origins[member.name].with_reason(reason)
                 series.append(member)
-        notes = tuple(dict.fromkeys((*self.notes, *self.old.notes)))
+        latest = max(member.end.end_time for member in series)
+        up_to_date = {member.name for member in series if member.end.end_time == latest}
+        still_true = (note for note in self.old.notes if note.text != _LEFT_BEHIND or note.place not in up_to_date)
+        notes = tuple(dict.fromkeys((*self.notes, *still_true)))
         return replace(
             self.old,
             series=tuple(series),

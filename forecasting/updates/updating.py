@@ -46,6 +46,9 @@ class Update:
     def as_role(self, role: Role) -> Self:
         return self if role == self.upload.role else replace(self, upload=self.upload.replace(role=role))
 
+    def onto(self, analysis: Analysis) -> Self:
+        return self if analysis == self.before else replace(self, before=analysis)
+
     @cached_property
     def join(self) -> Join:
         return Join(self.before.dataset, self.incoming, self.upload.role, _scales(self.before))

@@ -229,6 +229,8 @@ def test_a_link_opens_on_the_senders_scenario_and_says_what_it_lacks(browser, vi
     visitor.page.get_by_role("combobox", name="Scenario").click()
     visitor.page.get_by_role("option", name="Second").click()
     visitor.settle()
+    reload(visitor)
+    expect(visitor.page.get_by_role("combobox", name="Scenario")).to_have_value("Second")
     visitor.click("Your work")
     other = Visitor(browser, visitor.address)
     other.open(visitor.page.get_by_test_id("stCode").inner_text().strip().removeprefix(f"{visitor.address}/"))

@@ -95,9 +95,9 @@ class Visits(RuleBasedStateMachine):
     def update(self, file, role):
         update = updating.proposed(self.tab.analysis, [file], ReadOptions()).as_role(role)
         issued = []
-        for each in issuing.due(update):
+        for outlook in issuing.due(update.onto(update.before.replace(method="naive"))):
             with suppress(InputError):  # too short to forecast
-                issued.append(issuing.issue(each.replace(method="naive")))
+                issued.append(issuing.issue(outlook))
         self.change(issuing.with_records(update.after, issued))
 
     @precondition(lambda self: self.tab.analysis.uploads)
@@ -123,7 +123,7 @@ class Visits(RuleBasedStateMachine):
     @rule(name=some.sampled_from(["Ban", "Rival", "“é”"]))
     def add_or_delete_a_scenario(self, name):
         every = self.tab.analysis.plan.scenarios
-        others = [each for each in every if each.name != name]
+        others = [scenario for scenario in every if scenario.name != name]
         scenarios = others if len(others) < len(every) else [*every, Scenario(name=name)]
         self.change(self.tab.analysis.with_plan(scenarios=scenarios))
 
