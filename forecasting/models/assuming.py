@@ -18,6 +18,7 @@ from forecasting.structural.model.hold import Hold
 from forecasting.structural.model.outlook import Outlook
 from forecasting.structural.model.terms import MARKET
 
+EVENTS_LEFT_OUT, PERIODS_LEFT_OUT = "events left out", "periods left out"
 VALUES, EVENTS, DRIVERS = Control("data", "Edit values"), Control("data", "Events"), Control("forecast", "By period")
 _MOST_LISTED, _MOST_ONE_OFFS = 5, 3
 DOUBTFUL, HOLD, BORROWED, PART_PERIOD = "doubtful last value", "implied hold", "borrowed seasons", "part period"
@@ -180,7 +181,7 @@ def events(outlook: Outlook, year: Floats) -> Iterator[Assumption]:
     yield from _recovery(structure, year)
     if found.left_out.any() and (left := [event for event in found.events if event.kind not in ("shift", "ordinary")]):
         count = series.frequency.count(int(found.left_out.sum()))
-        yield Assumption("events left out", f"The fit leaves out {count} of events: {_named(left)}.", EVENTS)
+        yield Assumption(EVENTS_LEFT_OUT, f"The fit leaves out {count} of events: {_named(left)}.", EVENTS)
     size, amount = worth(series, np.where(year != 0, outlook.allowance[: len(year)], 0))
     if size:
         words = f"One-offs have kept coming, so the forecast allows for more: they {'add' if size > 0 else 'take'}"
@@ -194,7 +195,7 @@ def events(outlook: Outlook, year: Floats) -> Iterator[Assumption]:
 
 def unobserved(series: Series) -> Iterator[Assumption]:
     if spans := [f"{span_label(first, last)} ({why.name.lower()})" for first, last, why in series.spans()]:
-        yield Assumption("periods left out", f"The fit leaves out {listed(spans)}.", VALUES)
+        yield Assumption(PERIODS_LEFT_OUT, f"The fit leaves out {listed(spans)}.", VALUES)
 
 
 def drivers(series: Series, horizon: int, used: bool) -> Iterator[Assumption]:

@@ -215,6 +215,11 @@ class Panel:
             if series.position(last) >= since:
                 self.shade(max(first, series.start + since), last, STATUS_COLOURS[why], 0.16)
 
+    def bridge(self, series: Series, next_value: float, colour: str) -> None:
+        """Join the last actual to the first forecast, so that they read as one line."""
+        x = dates(pd.period_range(series.end, periods=2))
+        self.line(x, np.array([series.values[-1], next_value]) * series.unit.scale, colour, hoverinfo="skip")
+
     def actuals(self, series: Series, since: int = 0) -> None:
         """The series from position `since` on, with what is not observed shaded and marked."""
         usual = series.recurring.shut & (series.status == Status.CLOSED)  # drawn at 0, as they are forecast

@@ -32,6 +32,7 @@ def outlook(
     """`beside` has other methods' forecasts, which are drawn dashed and without ranges."""
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
     chart, panel = over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
+    panel.bridge(series, forecast.point[0], colour_of(method))
     panel.line(dates(forecast.periods), forecast.point * series.unit.scale, colour_of(method), title_of(method), 2.8)
     draw_ranges(panel, series, colour_of(method), forecast.to_frame().reset_index())
     for other, rival in (beside or {}).items():

@@ -1,10 +1,13 @@
 """Tables as people read them: titles for column names, money as $2.89B, percentages with their sign."""
 
+from math import floor, log10
+
+import numpy as np
 import pandas as pd
 
 from forecasting.presenting.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
 from forecasting.presenting.html import to_html
-from forecasting.series.units import DIGITS, Unit, digits_to_show
+from forecasting.series.units import DIGITS, Unit, digits_to_show, magnitude
 
 
 def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
@@ -20,13 +23,34 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
             return f"{value * unit.scale**2:.3g}"
         case "percent":
             places = 2 if "mape" in name else 0 if "chance" in name or "coverage" in name else 1
-            places += is_signed(name) and 0 < abs(value) < 0.1
-            return f"{value:{'+' if value and is_signed(name) else ''}z.{places}f}%"
+            sign = "+" if round(value, places) and is_signed(name) else ""
+            return f"{value:{sign}z.{places}f}%"
     if unit.suffix:
         return f"{value:z.2f}{unit.suffix}"
     if name.startswith(DIFFERENCES):
         return f"+{unit.format(value)}" if value > 0 else unit.format(value)
     return unit.format(value, digits)
+
+
+def _column(values: pd.Series, name: str, units: list[Unit], digits: int) -> list[str]:
+    """Amounts of one unit share a letter and a number of decimals, chosen for the middle one."""
+    unit = units[0]
+    sizes = values[values.abs() > 0].abs() * unit.scale
+    if holds(name) != "amount" or len(set(units)) > 1 or unit.suffix or len(sizes) < 2:
+        return [written(value, name, own, digits) for value, own in zip(values, units, strict=True)]
+    is_difference, middle = name.startswith(DIFFERENCES), sizes.quantile(interpolation="lower")
+    digits = DIGITS if is_difference else digits
+    size, letter = magnitude(middle if digits == DIGITS else middle / 10)
+    for_middle, for_smallest = (digits - 1 - floor(log10(middle / size)), -floor(log10(sizes.min() / size)))
+    places = max(for_middle, min(for_smallest, for_middle + 2), 0)
+
+    def amount(value: float) -> str:
+        if pd.isna(value) or not value:
+            return unit.format(value)
+        sign = "-" if value < 0 else "+" if is_difference else ""
+        return f"{sign}{unit.prefix}{abs(value) * unit.scale / size:,.{places}f}{letter}"
+
+    return list(map(amount, values))
 
 
 def _digits(table: pd.DataFrame) -> int:
@@ -45,11 +69,10 @@ def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
     for name, column in for_people(table).items():
         heading = column_title(name, *units)
         cells[heading] = column.tolist()
-        if column.dtype.kind == "f":
-            cells[heading] = [
-                "" if pd.isna(value) and at >= len(table) - totals else written(value, name, unit, digits)
-                for at, (value, unit) in enumerate(zip(column, table.unit, strict=True))
-            ]
+        if column.dtype.kind == "f" and len(table):
+            texts = _column(column, name, list(table.unit), digits)
+            is_blank = column.isna().to_numpy() & (np.arange(len(table)) >= len(table) - totals)
+            cells[heading] = np.where(is_blank, "", texts).tolist()
         if column.dtype.kind == "f" or name == "forecasts":
             figures.add(heading)
     caption = " · ".join([title, *dict.fromkeys(unit.label() for unit in units)])

@@ -11,7 +11,7 @@ from forecasting.market.forecasts import SeriesForecast, estimated_gaps
 from forecasting.market.market import Market
 from forecasting.market.sources import Source
 from forecasting.market.totals import Subject
-from forecasting.models.assuming import DOUBTFUL, DRIVERS, VALUES, listed, worth
+from forecasting.models.assuming import DOUBTFUL, DRIVERS, EVENTS_LEFT_OUT, PERIODS_LEFT_OUT, VALUES, listed, worth
 from forecasting.models.assumption import Assumption, Control
 from forecasting.models.lineup import title_of
 from forecasting.projection.projection import Projection
@@ -114,15 +114,23 @@ def _of_hold(analysis: Analysis, projection: Projection, sources: Sequence[Sourc
             yield Assumption("change in hold", words, Control("whatif"))
 
 
+def _what_is_shared(assumption: Assumption) -> tuple[str, str]:
+    """Each source's closure and slump have dates of their own, but are one matter to the reader of a total."""
+    return assumption.topic, "" if assumption.topic in (EVENTS_LEFT_OUT, PERIODS_LEFT_OUT) else assumption.words
+
+
 def _merged(assumed: Iterable[Assumption]) -> list[Assumption]:
     """One line for what several sources share, such as a closure. Doubts and the largest amounts come first."""
     merged = []
-    for alike in index_by(assumed, lambda assumption: (assumption.topic, assumption.words)).values():
-        names = list(dict.fromkeys(assumption.series for assumption in alike))
-        if len(names) == 1 or alike[0].confirms:
+    for alike in index_by(assumed, _what_is_shared).values():
+        first, names = alike[0], list(dict.fromkeys(assumption.series for assumption in alike))
+        if len(names) == 1 or first.confirms:
             merged += list(dict.fromkeys(alike))
+        elif all(assumption.words == first.words for assumption in alike):
+            merged.append(first._replace(series="", words=f"{and_more(names)}: {first.words}"))
         else:
-            merged.append(alike[0]._replace(series="", words=f"{and_more(names)}: {alike[0].words}"))
+            words = f"{and_more(names)} have {first.topic} of their fits, which each lists. {first}"
+            merged.append(first._replace(series="", words=words))
     return sorted(merged, key=lambda assumption: (assumption.topic != DOUBTFUL, -abs(assumption.size or 0)))
 
 

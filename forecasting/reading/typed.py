@@ -38,4 +38,6 @@ def typed_hold(text: str) -> float | None:
         raise refusal from None
     if percent is not None and not 0 <= percent <= 100:
         raise refusal
+    if percent and percent < 1 and "%" not in text:
+        raise InputError(f"Did you mean {100 * percent:g}%? A hold is typed in percent. If not, type {percent:g}%.")
     return percent

@@ -51,6 +51,8 @@ def scenarios(courses: Sequence[Course], chosen: str = "") -> Chart:
             y = drawn(course.ledger.over(series.end + 1 - count, count + base.horizon))
             panel.line(dates(series.periods[-count:]) + x, y, colours[course.name], course.name, 2.5, "dash")
         else:
+            if not daily:
+                panel.bridge(series, course.ledger.over(*base.ahead)[0], colours[course.name])
             panel.line(x, drawn(course.ledger.over(*base.ahead)), colours[course.name], course.name, 2.5)
     return chart
 

@@ -23,6 +23,7 @@ from forecasting.ui import assumed, members, state, tables
 from forecasting.ui.display import explained, finding, literal
 from forecasting.ui.grid import Cells, Column, grid
 
+_LEAST_SHARE = 0.005  # of last year's amount; a budget below it has lost its thousands or millions
 _HOW = "written in full or like 2.95B or 40M"
 
 
@@ -30,6 +31,10 @@ def _amount(text: str, series: Series, is_month: bool) -> float | None:
     if "%" in text and series.unit.kind not in ("hold", "rate"):
         raise InputError("A budget is a whole amount, not a percentage. Write it like 2.95B or 40M.")
     value = typed_amount(text.replace("%", "") if series.unit.suffix else text, series.unit.scale)
+    usual = series.last_year / (12 if is_month else 1)
+    if value and series.unit.adds_up and 0 < value * series.unit.scale < _LEAST_SHARE * usual:
+        like = series.unit.format(usual / series.unit.scale)
+        raise InputError(f"Did you mean {text}? A budget is a whole amount, and the last actuals suggest about {like}.")
     return None if value is None else checked(value, series, may_be_shut=is_month)
 
 

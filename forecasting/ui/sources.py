@@ -29,19 +29,19 @@ def _currency(text: str) -> str:
 
 
 _COLUMNS = {
-    "series": Column("Series", width=3.4),
+    "series": Column("Series", width=3),
     "file": Column("File", width=1.6),
     "property": Column("Property", str, width=2),
     "game": Column("Game", str, width=1.2),
-    "kind": choice("Measure", get_args(Kind)),
-    "currency": Column("Currency", _currency),
+    "kind": choice("Measure", get_args(Kind))._replace(width=1.4),
+    "currency": Column("Currency", _currency, width=1.4),
     "scale": choice("In", list(SCALES.values()), {words: scale for scale, words in SCALES.items()}.get)._replace(
         width=1.2
     ),
     "group": Column("Group", str),
     "role": choice("Role", get_args(Role)),
-    "counted": choice("Counted", ["yes", "no"], lambda answer: answer == "yes"),
-    "reason": Column("Why", width=4.5),
+    "counted": choice("Counted", ["yes", "no"], lambda answer: answer == "yes")._replace(width=1.4),
+    "reason": Column("Why", width=3.6),
 }
 
 

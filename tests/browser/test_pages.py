@@ -175,3 +175,12 @@ def test_a_closed_popover_renames_nothing_and_the_link_has_the_scenario(browser,
     other = Visitor(browser, visitor.address)
     other.open(page.get_by_test_id("stCode").inner_text().strip().removeprefix(f"{visitor.address}/"))
     expect(other.page.locator("h5")).to_have_text(page.locator("h5").inner_text())
+
+
+def test_a_reload_keeps_the_scenario_in_view(visitor):
+    visitor.open("whatif")
+    visitor.click("A recession")
+    visitor.click("Edit")
+    visitor.click("New scenario")
+    visitor.open(visitor.page.url.removeprefix(f"{visitor.address}/"))
+    expect(visitor.page.get_by_role("combobox", name="Scenario")).to_have_value("Scenario 1")

@@ -189,3 +189,10 @@ def test_an_impossible_budget_is_refused(amount, message):
 def test_a_scenario_needs_a_name(name):
     with pytest.raises(InputError, match=r"^A scenario needs a name"):
         Scenario(name=name)
+
+
+def test_a_closure_that_nine_casinos_share_is_not_listed_nine_times():
+    assumed = Outlook.of(Analysis(dataset=SAMPLES["atlantic-city"]())).assumptions()
+    for topic in ("events left out", "periods left out"):
+        (line,) = (assumption for assumption in assumed if assumption.topic == topic)
+        assert f"more have {topic} of their fits" in line.words
