@@ -99,7 +99,7 @@ def _actions(sheet: Sheet, rows: range, columns: range, name: str, reread: Rerea
                     sheet.grid, *block, action, st.session_state[f"{name} text"] if action in ("date", "name") else ""
                 )
             except InputError as error:
-                st.session_state.refusal = str(error)
+                st.toast(literal(str(error)), icon=":material/error:")  # a banner would move the grid
                 return
             reread(lambda options: options.replace(corrections=[*dict.fromkeys((*options.corrections, *made))]))
 

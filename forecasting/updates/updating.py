@@ -101,9 +101,12 @@ class Update:
 
     def alone(self) -> Analysis:
         """The files as an analysis of their own."""
-        if self.upload.options == self.asked and all(len(series) > 1 for series in self.incoming.series):
-            return Analysis(dataset=self.incoming, uploads=[self.upload.replace(role="continues")])  # as already read
-        return opened(self.upload.files, self.asked)
+        corrections = tuple(dict.fromkeys((*self.incoming.corrections, *self.asked.corrections)))
+        options = self.asked.replace(corrections=corrections)
+        stands_alone = self.incoming.default and all(len(series) > 1 for series in self.incoming.series)
+        if self.upload.options == self.asked and stands_alone:  # as already read
+            return Analysis(dataset=self.incoming, uploads=[Upload(files=self.upload.files, options=options)])
+        return opened(self.upload.files, options)
 
 
 def whole_figures(series: Series) -> pd.Series:

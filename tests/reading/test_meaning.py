@@ -114,6 +114,11 @@ def test_a_file_of_drivers_is_no_property():
     assert ([series.name for series in counted(after)], after["Win"].keys.property) == (["Win"], "")
 
 
+def test_small_figures_are_win_in_an_analysis_of_their_own():
+    millions = ("millions.csv", table({"Borgata": [55.1 + at for at in range(24)]}))
+    assert len(counted(proposed(opened([ALDER], ReadOptions()), [millions]).alone().dataset)) == 1
+
+
 def test_editions_of_two_properties_find_their_own():
     files = [
         (f"{name}-{year}.csv", table({"Win": win}, year=year))

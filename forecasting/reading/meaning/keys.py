@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from forecasting.reading.meaning.guess import Guess, Setting, first_guesses, size_of
 from forecasting.reading.meaning.headings import LEVELS
-from forecasting.reading.meaning.measures import unit_of, with_measures, with_misnamed_volumes
+from forecasting.reading.meaning.measures import has_small_figures, unit_of, with_measures, with_misnamed_volumes
 from forecasting.reading.meaning.owners import with_implied_games, with_owners
 from forecasting.reading.meaning.roles import with_roles
 from forecasting.reading.meaning.subjects import properties_of
@@ -27,9 +27,10 @@ class Subject(NamedTuple):
 def keyed(subjects: Sequence[Subject], parts: Mapping[str, tuple[str, ...]], known: Sequence[Series] = ()) -> Dataset:
     """One dataset, with its totals' parts unless some are given, and with its main series as the default.
 
-    A name that several subjects have is led by its file's. `known` series show how large amounts of money are.
+    A name that several subjects have is led by its file's. Beside `known` series, small figures are drivers.
     """
-    largest = max(map(size_of, (*known, *(series for subject in subjects for series in subject.series))))
+    members = [series for subject in subjects for series in subject.series]
+    largest = max(map(size_of, [*members, *known] if all(map(has_small_figures, members)) else members))
     by_subject = [_with_own_keys(subject, largest) for subject in subjects]
     files = [subject.origins[subject.series[0].name] for subject in subjects]
     as_series = [list(map(_series, own)) if len(subjects) > 1 else [] for own in by_subject]

@@ -8,6 +8,7 @@ import numpy as np
 from forecasting.reading.layout.naming import grouped
 from forecasting.reading.meaning.guess import Guess
 from forecasting.reading.meaning.vocabulary import measure_in
+from forecasting.series import Series
 from forecasting.series.units import PERCENT, Kind, Unit
 
 _GROSS = re.compile(r"\b(gross|ggr)\b", re.I)
@@ -48,12 +49,16 @@ def _from_headings(guess: Guess) -> Guess:
     return guess.because(f"its heading says {kind}", kind=kind, is_told=True) if kind else guess
 
 
+def has_small_figures(series: Series) -> bool:
+    return bool(np.nanmax(series.values) * series.unit.scale < _TINY_FIGURE)
+
+
 def _in_plain_file(guess: Guess, largest: float) -> Guess:
     """Where no heading names a win or a volume, columns of amounts are the properties."""
     values = guess.series.values
     if guess.size < largest and len(values) >= _FEWEST_SERIALS and (np.diff(values) == 1).all():
         return guess.because("it counts up by one, as a serial number does")
-    is_tiny = np.nanmax(values) * guess.series.unit.scale < _TINY_FIGURE and guess.size < _TINY_SHARE * largest
+    is_tiny = has_small_figures(guess.series) and guess.size < _TINY_SHARE * largest
     if is_tiny and np.nanmax(values) > 0:
         return guess.because("no heading names its measure, and it is too small to be money like the rest")
     if kind := _kind_in_titles(guess.titles):
