@@ -63,7 +63,7 @@ def chronos_seconds(sets):
 
 
 def report(header, rows):
-    """A Markdown table, as it goes into docs/benchmarks.md."""
+    """A Markdown table, as it goes into docs/internals/benchmarks.md."""
     for row in (header, ["---"] * len(header), *rows):
         print("| " + " | ".join(map(str, row)) + " |")
     print(flush=True)

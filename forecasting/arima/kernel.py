@@ -2,7 +2,7 @@
 
 Polynomials in the lag operator include their leading 1. `shape` is (p, q, P, Q, season). The filter's state is
 the forecast of the next few values, and row t of `gains` is the covariance of step t's innovation with those
-values, in units of σ². docs/sarima.md explains the route.
+values, in units of σ². docs/internals/sarima.md explains the route.
 """
 
 import numpy as np

@@ -1,4 +1,4 @@
-"""An effect as the actuals show it, against what would have happened without it. See docs/effects.md."""
+"""An effect as the actuals show it, against what would have happened without it. See docs/reference/effects.md."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""What a series would have been without the changes that have begun in its actuals. See docs/scenarios.md."""
+"""What a series would have been without the changes that have begun in its actuals. See docs/reference/scenarios.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

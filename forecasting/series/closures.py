@@ -1,4 +1,4 @@
-"""Closures that recur: on weekdays, holidays, dates or in a season. The rules are explained in docs/series.md.
+"""Closures that recur: on weekdays, holidays, dates or in a season. See docs/reference/series.md.
 
 A period is dark if it is 0 or absent. Each rule sorts the periods into slots, such as Sundays or Januaries, and reads
 each slot's record: 1 where it was dark, 0 where it traded, and NaN where it tells nothing, as within a longer closure.

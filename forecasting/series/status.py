@@ -1,4 +1,4 @@
-"""Which periods count as observed. The rules are explained in docs/series.md."""
+"""Which periods count as observed. The rules are explained in docs/reference/series.md."""
 
 from enum import IntEnum
 

@@ -1,4 +1,4 @@
-"""Depressed stretches: from a closure or a collapse until the series is back. docs/default-forecast.md has the rule.
+"""Slumps: from a closure or a collapse until the series is back. See docs/internals/default-forecast.md.
 
 `level` is the series without its seasons, on the structural model's scale; `month` is the periods in a month.
 """

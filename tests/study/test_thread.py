@@ -40,7 +40,7 @@ def control(app, name):
 
 
 def assert_follows_from_its_table(said, shown, default="Combination"):
-    """The rule in docs/methods.md, applied to nothing but the text of the table."""
+    """The rule in docs/reference/methods.md, applied to nothing but the text of the table."""
     if "Backtest" not in shown or set(shown["p-value"]) == {"n/a"}:
         assert "o method is recommended" in said
         return

@@ -1,1 +1,1 @@
-"""The structural model: a series as levels, seasons, the calendar, drivers and shocks. See docs/structure.md."""
+"""A series as levels, seasons, the calendar, drivers and shocks. See docs/internals/structure.md."""
