@@ -188,13 +188,13 @@ def controls():
         report_controls(name, make)
 
 
-def portfolio():
-    sample = SAMPLES[name := sized("atlantic-city", "airline")]()
+def estimate():
+    sample = SAMPLES[name := sized("atlantic-city", "macau")]()
     visitor = Visitor(browser(), warm_server())
     visitor.open(f"compare?sample={name}")
-    took = timed(visitor, visitor.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Portfolio").click)
-    visitor.page.get_by_text(sized("is estimated at", "should bring")).wait_for()
-    print(f"The portfolio of {sample.title}, {len(sample)} series, on a warm server: {took / 1000:.1f} s\n")
+    took = timed(visitor, visitor.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Estimate").click)
+    visitor.page.get_by_text("is estimated at").wait_for()
+    print(f"The estimate of {sample.title}, {len(sample)} series, on a warm server: {took / 1000:.1f} s\n")
     visitor.page.close()
 
 
@@ -220,5 +220,5 @@ if __name__ == "__main__":
     command = parser(__doc__)
     command.add_argument("--each", action="store_true", help="give every control a row")
     with RUNNING:
-        for part in chosen((start_up, first_visits, portfolio, many_series, controls), command):
+        for part in chosen((start_up, first_visits, estimate, many_series, controls), command):
             part()
