@@ -5,7 +5,9 @@ import pandas as pd
 
 from forecasting import Series
 from forecasting.analysis.law import Bracket, Schedule
+from forecasting.series.keys import Keys
 from forecasting.series.periods import frequency_of
+from forecasting.series.units import Unit
 
 
 def series(values, freq="M", start="2010-01-01", name="made up", **details):
@@ -20,6 +22,13 @@ def seasonal_values(length=96, season=12, seed=0, growth=0.002, noise=0.02):
 
 def seasonal(length=96, freq="M", **shape):
     return series(seasonal_values(length, frequency_of(pd.Period("2010", freq)).season, **shape), freq)
+
+
+def flat(name, amount, owner="", game="", group="", length=30, kind="win", **keys):
+    """Monthly from July 2022: with 30 months, FY2025 is half over."""
+    return series(
+        [amount] * length, start="2022-07", name=name, keys=Keys(owner, game, group, **keys), unit=Unit(kind=kind)
+    )
 
 
 def changed(original, at, value):

@@ -42,6 +42,7 @@ class Line(Frozen):
     """A source, or a sum of some."""
 
     name: str
+    title: str = ""  # where its name alone does not say whose it is
     owner: str = ""  # a source's property
     group: str = ""
     known: int  # how many of the periods are actuals
@@ -49,9 +50,7 @@ class Line(Frozen):
     baseline: Amounts  # its win without the scenario
     win: Figures  # or its tax, where the data is of tax alone
     tax: Figures | None = None
-    is_reconciliation: bool = (
-        False  # an estimate that was adopted in format 2 keeps what its sums had beyond their parts
-    )
+    is_reconciliation: bool = False  # what a sum had beyond its parts, in an estimate adopted in format 2
 
     def of(self, measure: Revenue) -> Figures:
         return self.tax if measure == "tax" and self.tax else self.win

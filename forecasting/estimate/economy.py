@@ -41,7 +41,7 @@ def years_ahead(analysis: Analysis) -> list[int]:
 
 def with_future(analysis: Analysis, scenario: Scenario, name: str) -> Series:
     growth = {entry.year: entry.percent for entry in scenario.growth if entry.driver == name}
-    return analysis.market.driver(name, pd.Period(analysis.market.last_day, "D"), growth)
+    return analysis.market.driver(name, pd.Period(analysis.market.last_day, "M"), growth)
 
 
 def growth_by_year(analysis: Analysis, scenario: Scenario, name: str) -> dict[int, float]:

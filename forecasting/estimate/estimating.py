@@ -1,7 +1,7 @@
 """The revenue estimate: a projection's win and tax by source and fiscal year, as one value that can be kept."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 
@@ -16,7 +16,7 @@ from forecasting.core.errors import InputError
 from forecasting.core.words import and_more
 from forecasting.estimate import economy
 from forecasting.market.ledger import Ledger, add_up, regrouped
-from forecasting.market.sources import Source
+from forecasting.market.sources import Register, Source
 from forecasting.market.totals import Subject, subject_of
 from forecasting.models.assumption import Assumption, Control
 from forecasting.models.base import MAX_HORIZON
@@ -62,6 +62,12 @@ def by_group(sources: Sequence[Source]) -> dict[str, list[Source]]:
 def adopting(analysis: Analysis, estimate: Estimate, name: str) -> Analysis:
     kept = estimate.replace(name=" ".join(name.split()), adopted_on=date.today())
     return analysis.replace(adopted=(*analysis.adopted, kept))
+
+
+def _as_kept(assumption: Assumption, register: Register) -> Assumption:
+    """Under its source's title, unless it has a value to confirm, which is found by name."""
+    series = assumption.series if assumption.confirms else register.title_of(assumption.series)
+    return assumption._replace(size=None, series=series)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,9 +127,19 @@ class _Estimator:
     def _figures(self, ledger: Ledger) -> Figures:
         """Its ranges are the fiscal outlook's. A year that a source has finished has none but its total."""
         calendar, values = self.calendar, self._values(ledger)
+        if len(past := ledger.history) <= (lead := past.frequency.per_year + 1):  # it won nothing before it opened
+            ledger = replace(
+                ledger, history=replace(past, start=past.start - lead, values=np.pad(past.values, (lead, 0)))
+            )
         ranges = {total.fiscal_year: total.range_80 for total in totals(ledger, calendar.fiscal_start)}
-        years = range(self.year, calendar.years[-1] + 1)
-        bounds = np.array([ranges.get(year, [values[calendar.span(year)].sum()] * 2) for year in years], float)
+        sums = dict(enumerate(calendar.by_year(values), calendar.years[0]))
+        bounds = np.array(
+            [
+                (total, total) if np.isnan(total) or year not in ranges else ranges[year]
+                for year, total in sums.items()
+                if year >= self.year
+            ]
+        )
         return Figures(values=amounts(values), lower_80=amounts(bounds[:, 0]), upper_80=amounts(bounds[:, 1]))
 
     @cached_property
@@ -175,15 +191,19 @@ class _Estimator:
         """Every win of the data that is not in the estimate, with its last year."""
         market, listed = self.analysis.market, set(self.sources)
         wins = [source for source in market.register.sources.values() if source.measure == self.measure]
-        sizes = {source: market.catalogue[source.name].last_year for source in wins if source not in listed}
+        continued = {edits.formerly for edits in self.analysis.edits}  # under a new name, which has their figures
+        absent = (source for source in wins if source not in listed and source.name not in continued)
+        sizes = {source: market.catalogue[source.name].last_year for source in absent}
         named = []
-        for source in sorted(sizes, key=lambda source: -abs(sizes[source]))[:_MOST_NAMED]:
+        in_order = sorted(sizes, key=lambda source: (source.keys.role == "derived", -abs(sizes[source])))
+        for source in in_order[:_MOST_NAMED]:
             reason = market.register.reason_left_out(source) or "it is not among the series chosen"
-            if self.projection.expected.failure_of(source) if source in market.sources_of(self.subject) else "":
+            if source in market.sources_of(self.subject):
                 reason = "it could not be forecast"
-            named.append(f"{source.name} ({self.whole.history.unit.format(sizes[source])} a year), as {reason}")
+            size = self.whole.history.unit.format(sizes[source])
+            named.append(f"{market.register.title_of(source.name)} ({size} a year), as {reason}")
         if named:
-            more = f"; and {len(sizes) - len(named):,} smaller ones" if len(sizes) > len(named) else ""
+            more = f"; and {len(sizes) - len(named):,} more, which Sources lists" if len(sizes) > len(named) else ""
             yield Assumption(LEFT_OUT, f"Left out: {'; '.join(named)}{more}.", SOURCES)
         if (years := self.calendar.years[-1] - self.year + 1) < self.analysis.plan.layout.years:
             words = f"A forecast reaches at most {MAX_HORIZON:,} periods ahead, which covers {years} fiscal years."
@@ -196,12 +216,13 @@ class _Estimator:
 
     def estimate(self) -> Estimate:
         analysis, stage, plan = self.analysis, self.projection.expected, self.analysis.plan
-        groups = by_group(self.sources)
+        register, groups = analysis.market.register, by_group(self.sources)
         group_of = {source: name for name, members in groups.items() for source in members}
         lines = [
             self._line(
                 source.name,
                 [source],
+                title=register.titles.get(source.name, ""),
                 owner=source.keys.property,
                 group=group_of.get(source, ""),
                 hold=plan.hold if source.measure == "volume" and not source.hold else None,
@@ -223,7 +244,7 @@ class _Estimator:
             law=stage.law if self.has_tax else (),
             payers=list(map(self._payer, taxed)),
             untaxed=stage.lack_of_law(self.sources),
-            assumptions=[assumption._replace(size=None) for assumption in assumed],
+            assumptions=[_as_kept(assumption, register) for assumption in assumed],
             **economy.prices(analysis, self.projection.scenario, self.calendar, self.year),
         )
 

@@ -25,7 +25,8 @@ from forecasting.presenting.workbook import Sheets, Writer, to_workbook
 
 TRACK_METHOD = (
     "Each year is estimated again from the data known at the time, by the method in force and with no scenario. "
-    "A positive error is an estimate that was too high. “Same as last year” is the twelve months before the estimate."
+    "The total's actual includes sources that began later. A positive error is an estimate that was too high. "
+    "“Same as last year” is the twelve months before the estimate, unless they had a closure."
 )
 _YEARS_ACROSS = 3  # that fit a printed page with their ranges
 _MOST_TRACKED = 100  # sources; the record of more is left to `floorcast track`
@@ -141,7 +142,8 @@ def _track_record(now: Estimate, analysis: Analysis) -> Table:
     if len(now.sources) > _MOST_TRACKED:
         raise InputError(f"The record of over {_MOST_TRACKED} sources is printed by `floorcast track`.")
     rows = track_record.as_table(analysis, track_record.past_years(analysis))
-    return Table("Past years, estimated again", rows, [sentences.track_finding(rows), TRACK_METHOD])
+    titled = rows.assign(series=rows.series.map(analysis.market.register.title_of))
+    return Table("Past years, estimated again", titled, [sentences.track_finding(rows), TRACK_METHOD])
 
 
 def _track_parts(now: Estimate, analysis: Analysis) -> Iterator[Part]:

@@ -84,7 +84,7 @@ def _places(grid: Grid, top: int, headings: list[str]) -> dict[str, list[int]]:
     columns = list(map(_column_for, headings))
     absent = [name for name in (*COLUMNS, *_HEADINGS) if _HEADINGS.get(name, name) not in columns]
     for position, name in enumerate(columns):
-        if name not in COLUMNS and (close := get_close_matches(name, absent, 1, cutoff=0.7)):
+        if name not in COLUMNS and (close := get_close_matches(name, absent, 1, cutoff=0.75)):
             raise InputError(
                 f"{grid.at(top, position)}: Head this column {close[0]} or notes, not {headings[position]}."
             )

@@ -8,11 +8,19 @@ import numpy as np
 from forecasting.analysis.estimate import TOTAL, WHOLE, Line
 from forecasting.core.arrays import Floats
 
+RowKind = Literal["source", "reconciliation", "group", "total"]
+
 
 class Row(NamedTuple):
     name: str
-    kind: Literal["source", "reconciliation", "group", "total"]
+    kind: RowKind
     amounts: Floats
+    title: str = ""  # as `Line.title`
+    owner: str = ""
+
+    @property
+    def heading(self) -> str:
+        return self.title or self.name
 
 
 def laid_out(
@@ -25,7 +33,8 @@ def laid_out(
     ) -> Iterator[Row]:
         for line, amounts in listed:
             if not line.is_reconciliation or np.nan_to_num(amounts).any():
-                yield Row(line.name, "reconciliation" if line.is_reconciliation else "source", amounts)
+                kind: RowKind = "reconciliation" if line.is_reconciliation else "source"
+                yield Row(line.name, kind, amounts, line.title, line.owner)
         whole = sums[name] if sums else np.sum([amounts for _, amounts in added], axis=0)
         yield Row(name, "group", whole) if name else Row(TOTAL, "total", whole)
 

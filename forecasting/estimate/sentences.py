@@ -86,8 +86,15 @@ def track_finding(table: pd.DataFrame, name: str = TOTAL) -> str:
         f"Made each {month}, the estimate{'' if name == TOTAL else f' of {name}'} has missed by "
         f"{usual.error_percent.abs().mean():.1f}% on average over {count} year{'' if count == 1 else 's'}"
     )
-    if usual.last_year_error_percent.notna().all():
-        sentence += f", against {usual.last_year_error_percent.abs().mean():.1f}% for “same as last year”"
+    both = usual[["error_percent", "last_year_error_percent"]].dropna().abs()
+    own_miss, benchmark = both.mean()
+    if len(both) == count:
+        sentence += f", against {benchmark:.1f}% for “same as last year”"
+    elif len(both):
+        sentence += (
+            f" ({own_miss:.1f}% against {benchmark:.1f}% for “same as last year”, "
+            f"in the {len(both)} that followed no closure)"
+        )
     sentence += f". Its 80% range held in {(usual.inside_its_range == 'yes').sum()} of {count}."
     if closed := [f"FY{year}" for year in own.fiscal_year[own.closure == "yes"]]:
         sentence += f" That leaves out {' and '.join(closed)}, for closure."

@@ -48,7 +48,7 @@ class Statement(NamedTuple):
         """As text, with a range in one cell."""
         kinds, lines = [kind for _, kind in self.columns], []
         for row in self.rows:
-            line = [row.name]
+            line = [row.heading]
             for value, kind in zip(row.amounts.tolist(), kinds, strict=True):
                 text = self._text(value, kind)
                 if kind == "upper":
@@ -123,14 +123,15 @@ def by_year(estimate: Estimate) -> pd.DataFrame:
     """A row a source and year, in the file's scale. A row's bounds are of its tax if it has any, and else of win."""
     own, found = estimate.measures[0], []
     taxes = {row[:2]: row.amounts for row in _rows(estimate, "tax")} if "tax" in estimate.measures else {}
-    for name, kind, amounts in _rows(estimate, own):
+    for name, kind, amounts, _, owner in _rows(estimate, own):
         tax = taxes.get((name, kind), amounts * (0 if taxes else np.nan))
         for position, year in enumerate(range(estimate.year, estimate.years[-1] + 1), 1):
             measure = own if np.isnan(tax[0, position]) else "tax"
             win = amounts[0, position] if own == "win" else np.nan
             figures = np.array([win, tax[0, position], *(tax if measure == "tax" else amounts)[1:, position]])
-            found.append((name, year, *figures / estimate.unit.scale, kind, estimate.unit.replace(kind=measure)))
-    return pd.DataFrame(found, columns=["series", "fiscal_year", "win", "tax", "lower_80", "upper_80", "row", "unit"])
+            found.append((name, year, *figures / estimate.unit.scale, kind, estimate.unit.replace(kind=measure), owner))
+    columns = ["series", "fiscal_year", "win", "tax", "lower_80", "upper_80", "row", "unit", "property"]
+    return pd.DataFrame(found, columns=columns)
 
 
 def change(revision: Revision, measure: Revenue, layout: Layout) -> Statement:
@@ -168,7 +169,10 @@ def raised(changed: Estimate, usual: Estimate, layout: Layout) -> Statement:
         after, before = changed.totals(new, "tax")[since:], usual.totals(old, "tax")[since:]
         name = new.owner if by_property and new.owner else new.name
         so_far = found[name][1] if name in found else 0
-        found[name] = new.replace(name=name), so_far + np.column_stack([after, after - before]).ravel() / unit.scale
+        found[name] = (
+            new.replace(name=name, title=""),
+            so_far + np.column_stack([after, after - before]).ravel() / unit.scale,
+        )
     columns = []
     for year in changed.years[since:]:
         columns += [(f"FY{year} tax", "amount"), (f"FY{year} raised", "change")]

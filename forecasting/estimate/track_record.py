@@ -16,7 +16,7 @@ from forecasting.analysis.scenario import BASELINE
 from forecasting.core.arrays import runs
 from forecasting.estimate.estimating import has_estimate, scope_of
 from forecasting.market.edits import Edits
-from forecasting.market.forecasts import Progress
+from forecasting.market.forecasts import Progress, estimated_gaps
 from forecasting.market.ledger import Ledger, add_up
 from forecasting.market.sources import Source
 from forecasting.presenting.columns import in_unit
@@ -41,7 +41,7 @@ class PastYear(NamedTuple):
     actual: float
     lower_80: float
     upper_80: float
-    last_year: float  # the twelve months before `as_of`, which is what "same as last year" could go by
+    last_year: float  # the twelve months before `as_of`, for "same as last year"; NaN if they had a closure
     was_closed: bool
 
 
@@ -83,11 +83,13 @@ def _actuals(history: Series, fiscal_start: int) -> dict[int, float]:
     return {int(year): amount for year, amount in enumerate(sums, around.years[1]) if year < around.years[-1]}
 
 
-def _years_closed(series: Series, fiscal_start: int) -> set[int]:
-    """Those with a closure of a month or more that does not come every year."""
-    years, shut = _calendar(series, fiscal_start).years, (series.status == Status.CLOSED) & ~series.recurring.shut
-    month = max(series.frequency.per_year // 12, 1)
-    return {int(year) for start, stop in runs(shut) if stop - start >= month for year in years[start:stop]}
+def _closed(series: Series) -> np.ndarray:
+    """Its periods in a closure of a month or more that does not come every year. Reports may leave one blank."""
+    is_closed, month = np.zeros(len(series), bool), max(series.frequency.per_year // 12, 1)
+    is_blank = (series.status == Status.MISSING) & ~estimated_gaps(series)
+    for start, stop in runs(((series.status == Status.CLOSED) & ~series.recurring.shut) | is_blank):
+        is_closed[start:stop] = stop - start >= month
+    return is_closed
 
 
 def _estimated(name: str, year: int, as_of: str, ledger: Ledger, fiscal_start: int) -> PastYear | None:
@@ -112,17 +114,24 @@ def _of_year(analysis: Analysis, year: int, actuals: dict[str, dict[int, float]]
         return
     stage.forecasts.prepare(stage.series_behind(scope, measure))
     ledgers = {source.name: stage.of(source, measure) for source in scope if not stage.failure_of(source)}
-    closed = 0.0
+    closed = closed_before = 0.0  # the estimates of the sources that were, in that year and before its estimate
     for name, ledger in ledgers.items():
         if found := _estimated(name, year, label(as_of), ledger, start):
-            was_closed = year in _years_closed(market.edited(name), start)
-            closed += found.estimate if was_closed else 0
-            yield found._replace(actual=actuals[name].get(year, np.nan), was_closed=was_closed)
+            series = market.edited(name)
+            is_closed = _closed(series)
+            if is_closed[: len(ledger.history)][-series.frequency.per_year :].any():
+                closed_before += found.estimate
+                found = found._replace(last_year=np.nan)
+            if is_closed[_calendar(series, start).years == year].any():
+                closed += found.estimate
+                found = found._replace(was_closed=True)
+            yield found._replace(actual=actuals[name].get(year, np.nan))
     if len(ledgers) == len(scope) and (
         found := _estimated(TOTAL, year, label(as_of), add_up(ledgers.values(), start), start)
     ):
-        was_closed = closed > (1 - _MOSTLY_OPEN) * found.estimate
-        yield found._replace(actual=actuals[TOTAL].get(year, np.nan), was_closed=was_closed)
+        most = (1 - _MOSTLY_OPEN) * found.estimate
+        last_year = np.nan if closed_before > most else found.last_year
+        yield found._replace(actual=actuals[TOTAL].get(year, np.nan), last_year=last_year, was_closed=closed > most)
 
 
 @lru_cache(maxsize=4)
@@ -147,7 +156,8 @@ def past_years(analysis: Analysis, progress: Progress = lambda done, count: None
     for done, year in enumerate(years):
         if year not in made:
             progress(done, len(years))
-            made[year] = [past for past in _of_year(bare, year, actuals) if not np.isnan(past.actual)]
+            over = (past for past in _of_year(bare, year, actuals) if year in actuals[past.series])
+            made[year] = [past for past in over if past.was_closed or not np.isnan(past.actual)]
     order = {name: position for position, name in enumerate(ledgers)}
     found = (past for year in years for past in made[year] if past.estimate or past.actual)
     return sorted(found, key=lambda past: order[past.series])
@@ -161,6 +171,7 @@ def as_table(analysis: Analysis, years: Sequence[PastYear]) -> pd.DataFrame:
     actual = table.actual.where(table.actual != 0)
     table.insert(5, "error_percent", 100 * (table.estimate / actual - 1))
     table["inside_its_range"] = np.where(table.actual.between(table.lower_80, table.upper_80), "yes", "no")
+    table.loc[table.actual.isna(), "inside_its_range"] = ""
     table["last_year_error_percent"] = 100 * (table.pop("last_year") / actual - 1)
     table["closure"] = np.where(table.pop("was_closed"), "yes", "no")
     table[["estimate", "actual", "lower_80", "upper_80"]] /= unit.scale

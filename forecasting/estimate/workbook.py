@@ -26,12 +26,12 @@ def write_statement(table: Statement, notes: Sequence[str], book: Workbook, name
     for line, row in enumerate(table.rows, HEADINGS + 1):
         look = {"bottom": 1, "bottom_color": RULE, "italic": row.kind == "reconciliation"}
         look |= {"bold": True, "bg_color": TOTAL_FILL} if row.kind in ("group", "total") else {}
-        sheet.write_string(line, 0, row.name, style(**look))
+        sheet.write_string(line, 0, row.heading, style(**look))
         for at, (value, (_, kind)) in enumerate(zip(row.amounts, table.columns, strict=True), 1):
             cell = None if np.isnan(value) else value / (100 if kind == "growth" else 1)
             sheet.write(line, at, cell, style(num_format=codes.get(kind, amount), **look))
     longest = max(len(f"{np.fmax.reduce(np.abs(row.amounts)):,.{table.decimals}f}") for row in table.rows)
-    widths = [min(max(len(row.name) for row in table.rows), _WIDEST_NAME) + 4]
+    widths = [min(max(len(row.heading) for row in table.rows), _WIDEST_NAME) + 4]
     widths += [max(longest + 3, _FIGURE_WIDTH)] * len(table.columns)
     for at, width in enumerate(widths):
         sheet.set_column(at, at, width)

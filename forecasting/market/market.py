@@ -245,8 +245,8 @@ class Market:
         return [name for name in names if name in edited and not set(drivers).isdisjoint(self._entries(name).drivers)]
 
     def driver(self, name: str, after: pd.Period, growth: Mapping[int, float] | None = None) -> Series:
-        """With its future as the user has given it, and with any other `growth` by year on top."""
-        driver = self.edited(name)
+        """In periods like `after`, with its future as the user has given it and any other `growth` by year on top."""
+        driver = self.edited(name).at_frequency_of(after)  # first, or a step ahead would be smoothed into the past
         last_known = min(after, driver.end, key=lambda period: period.end_time)
         return with_growth(driver, dict(self.edits_of(name).growth) | dict(growth or {}), last_known)
 

@@ -1,5 +1,6 @@
 """A source is one property's one game, with its volume, hold and win. Every series belongs to a source or a total."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -213,6 +214,24 @@ class Register:
     def counted(self) -> dict[str, Source]:
         """The market: every win, once."""
         return {name: source for name, source in self.sources.items() if not self.reason_left_out(source)}
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """Among several properties, the names that do not say whose they are, each led by its property."""
+        if len({source.owner for source in self.counted.values()}) < 2:
+            return {}
+        return {
+            series.name: f"{series.keys.property} / {series.name}"
+            for series in self.as_keyed.dataset.series
+            if not _words(series.keys.property) <= _words(series.name)
+        }
+
+    def title_of(self, name: str) -> str:
+        return self.titles.get(name, name)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _continued(old: Series, new: Series) -> Series:

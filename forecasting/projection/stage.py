@@ -163,7 +163,7 @@ class Stage:
 
     def lack_of_law(self, sources: Iterable[Source]) -> str:
         """Ask for the schedules that those sources lack. Empty if they lack none."""
-        if not (names := [source.name for source in self.untaxed(sources)]):
+        if not (names := [self.market.register.title_of(source.name) for source in self.untaxed(sources)]):
             return ""
         if not any(self.law):
             return f"The file has no tax paid to take a rate from, and no schedule has been given. {ASK_FOR_RATES}"

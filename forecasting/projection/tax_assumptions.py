@@ -75,6 +75,14 @@ def _of_schedules(stage: Stage, used: set[Schedule], largest_year: float) -> Ite
         yield Assumption("low brackets", words, LAW)
 
 
+def _of_other_games(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption]:
+    games = dict.fromkeys(game for source in sources for game in stage.taxed_with(source))
+    listed = set(sources)
+    climbing = (game for game in games if not all(own.is_flat for own in stage.law.of(game.name, game.keys)))
+    if others := [game.name for game in climbing if game not in listed]:
+        yield Assumption("other games", f"The brackets also count the win of {and_more(others)}.", LAW)
+
+
 def of_tax(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption]:
     market = stage.market
     trading = [source for source in sources if source.measure != "tax" and source.name not in market.ended]
@@ -84,6 +92,7 @@ def of_tax(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption]:
     month, in_data = pd.Period(market.last_day, "M") + 1, list(filter(market.has, schedules))
     yield from _of_effective_rates(stage, [in_force(own, label(month)) for own in schedules.values()])
     yield from _of_payments(market, in_data)
+    yield from _of_other_games(stage, trading)
     if unpaid := [name for name in in_data if name not in market.tax_paid.by_win and schedules[name]]:
         words = f"The file has no tax paid for {and_more(unpaid)}, so past tax is calculated by the schedules."
         yield Assumption("past tax", words, LAW)

@@ -245,6 +245,7 @@ def record(portfolio: Portfolio) -> None:
         )
     with members.progress_bar("years estimated again") as progress:
         rows = track_record.as_table(analysis, track_record.past_years(analysis, progress))
+    rows["series"] = rows.series.map(analysis.market.register.title_of)
     names = [TOTAL, *(name for name in rows.series.unique() if name != TOTAL)]
     with row:
         name = (

@@ -1,3 +1,4 @@
+import time
 from dataclasses import replace
 from datetime import date
 
@@ -5,15 +6,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from distributed import LocalCluster
-from forecasting.analysis.whatif import what_if
 
 from forecasting import InputError, total
 from forecasting.analysis import Analysis
-from forecasting.analysis.scenario import Effect, Scenario
+from forecasting.analysis.scenario import BASELINE, Effect, Scenario
+from forecasting.market import forecasts
 from forecasting.market.parallel import run_all
 from forecasting.portfolio import tables
 from forecasting.portfolio.background import Background
-from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
+from forecasting.projection import baseline, project
 from forecasting.reading.meaning.keys import with_keys
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
@@ -27,7 +29,7 @@ def casinos(count=3, length=60):
 
 
 def roll_up(members, **settings):
-    return Portfolio(Analysis(dataset=Dataset(tuple(members)), **{"method": "ets"} | settings)).run()
+    return Portfolio.of(Analysis(dataset=Dataset(tuple(members)), **{"method": "ets"} | settings)).run()
 
 
 def csv_of(members, path):
@@ -42,8 +44,8 @@ def test_properties_sum_to_their_groups_and_the_total():
     )
     by_name = table.pivot(index="period", columns="series", values="forecast")
     for whole, parts in {
-        "North": ["Casino 0", "Casino 2", "Reconciliation of North"],
-        TOTAL: ["North", "Casino 1", "Reconciliation"],
+        "North": ["Casino 0", "Casino 2"],
+        PORTFOLIO_TOTAL: ["North", "Casino 1"],
     }.items():
         np.testing.assert_allclose(by_name[whole], by_name[parts].sum(axis=1), rtol=1e-14)
 
@@ -51,9 +53,7 @@ def test_properties_sum_to_their_groups_and_the_total():
 def test_ranges_respect_correlation():
     def spread_ratio(members):
         result = roll_up(members)
-        return result.totals[TOTAL].paths[:, 0].std() / sum(
-            each.ledger.paths[:, 0].std() for each in result.members.values()
-        )
+        return result.sums[0].paths[:, 0].std() / sum(ledger.paths[:, 0].std() for ledger in result.rows())
 
     assert spread_ratio(casinos(9)) == pytest.approx(1 / 3, abs=0.1)
     assert spread_ratio([replace(casinos()[0], name=name) for name in "AB"]) == pytest.approx(1, abs=1e-3)
@@ -61,8 +61,9 @@ def test_ranges_respect_correlation():
 
 def test_a_total_of_others_is_pointed_out_and_not_counted_twice():
     members = casinos(4)
-    result = roll_up(with_keys(Dataset((*members, total(members[:2], "North"), total(members, "State")))).series)
-    assert (set(result.portfolio.totals_of_others), result.counted) == (
+    dataset = with_keys(Dataset((*members, total(members[:2], "North"), total(members, "State"))))
+    result = Portfolio.of(Analysis(dataset=dataset, method="ets")).run()
+    assert ({column.history.name for column in result.columns}, list(result.names)) == (
         {"North", "State"},
         [each.name for each in members],
     )
@@ -78,7 +79,7 @@ def test_properties_that_open_late_close_for_good_or_report_late():
         series([5] * 30 + [0] * 18, name="Closed"),
         series([1] * 47, name="Late"),
     ]
-    summed = roll_up(members).totals[TOTAL]
+    summed = roll_up(members).sums[0]
     assert summed.values[[0, 24, 30, 36, 47, 48, 60]] == pytest.approx([126, 106, 101, 111, 111, 111, 111])
 
 
@@ -89,8 +90,12 @@ def test_scenarios_and_tax_roll_up_by_property():
     analysis = Analysis(dataset=Dataset(tuple(casinos())), method="naive").with_plan(
         measure="tax", law=LAW, scenarios=[closing]
     )
-    alone = np.array([what_if(analysis.alone(name)).ledger().point for name in analysis.dataset])
-    base, changed = Portfolio(analysis).run().scenarios.values()
+
+    def tax_alone(casino):
+        return project(analysis.replace(dataset=Dataset((casino,)))).ledger(casino.name, "tax").point
+
+    alone = np.array([tax_alone(casino) for casino in casinos()])
+    base, changed = (Portfolio.of(analysis, project(analysis, own)).run().sums[0] for own in (BASELINE, closing))
     np.testing.assert_allclose(base.point, alone.sum(axis=0))
     np.testing.assert_allclose(changed.point, alone[[0, 2]].sum(axis=0))
 
@@ -110,18 +115,22 @@ def test_flags():
     assert flags["Newer"].startswith("failed: ETS needs at least 10 months")
 
 
-def test_one_job_two_jobs_and_a_dask_cluster_give_identical_files(tmp_path):
+def test_one_job_two_jobs_and_a_dask_cluster_give_identical_files(tmp_path, monkeypatch):
+    def afresh(*options):
+        for cache in (baseline.forecasts_of, baseline.baselines):
+            cache.cache_clear()
+        monkeypatch.setattr(forecasts, "_KNOWN", {})
+        monkeypatch.setattr(forecasts, "_FITS", {})
+        return floorcast("portfolio", path, *options)
+
     path = csv_of(casinos(4, 40), tmp_path / "state.csv")
     with LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None, worker_dashboard_address=None
     ) as cluster:
-        runs = [
-            floorcast("portfolio", path, *how)
-            for how in (("--jobs", 1), ("--jobs", 2), ("--scheduler", cluster.scheduler_address))
-        ]
+        runs = [afresh(*how) for how in (("--jobs", 1), ("--jobs", 2), ("--scheduler", cluster.scheduler_address))]
         assert sum(prefix.state_counts["memory"] for prefix in cluster.scheduler.task_prefixes.values()) > 0
     assert runs[0].status == 0
-    assert len(runs[0].table) == 6 * 12
+    assert len(runs[0].table) == 5 * 12
     assert runs[0].output == runs[1].output == runs[2].output
 
 
@@ -148,15 +157,11 @@ def test_an_unexpected_fault_in_one_series_does_not_stop_the_rest():
 
 def test_finished_work_survives_other_settings_and_a_stop():
     analysis, background = Analysis(dataset=Dataset(tuple(casinos())), method="naive"), Background()
-    while len((before := background.roll_up(analysis)).members) < 3:
-        pass
+    while not (before := background.portfolio(analysis)).is_finished:
+        time.sleep(0.01)
     background.paused = True
-    assert (
-        background.roll_up(
-            analysis.with_plan(measure="tax", law=LAW).replace(
-                edits=[{"name": "Casino 0", "keys": {"group": "A"}}], tuning={"sarima": {"gamma": 0.5}}
-            )
-        ).members
-        == before.members
-    )
-    assert not background.roll_up(analysis.replace(method="theta")).members
+    changed = analysis.with_plan(measure="tax", law=LAW).replace(tuning={"sarima": {"gamma": 0.5}})
+    assert background.portfolio(changed).records == before.records
+    regrouped = changed.replace(edits=[{"name": "Casino 0", "keys": {"group": "A"}}])
+    assert background.portfolio(regrouped).records.keys() >= {"Casino 1", "Casino 2"}
+    assert not background.portfolio(analysis.replace(method="theta")).records

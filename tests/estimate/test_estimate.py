@@ -6,39 +6,34 @@ from io import BytesIO
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
-from forecasting.analysis.whatif import what_if
-from forecasting.reporting.tables import planning
 
 from forecasting import read
 from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Layout
 from forecasting.analysis.scenario import Effect, Opening, Scenario
 from forecasting.core.errors import InputError
-from forecasting.estimate import tables
+from forecasting.estimate import exports, tables
 from forecasting.estimate.estimating import adopting, estimate
 from forecasting.estimate.revision import Revision
 from forecasting.exports import portfolio as files
+from forecasting.outlook.tables import fiscal
 from forecasting.portfolio.portfolio import Portfolio
+from forecasting.projection import project
 from forecasting.saving import changes, file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
 from tests.command import floorcast
-from tests.made_up import schedule, seasonal_values
-from tests.test_tax import flat
-from tests.test_updating import table
+from tests.made_up import flat, schedule, seasonal_values
 
 A, B = flat("A", 100, "A"), flat("B", 200, "B")
 TENTH = [schedule(10)]
 
 
 def of(*members, method="naive", **plan):
-    analysis = Analysis(dataset=Dataset(members), method=method, portfolio={"series": [each.name for each in members]})
+    analysis = Analysis(dataset=Dataset(members), method=method)
     return analysis.with_plan(**{"law": TENTH} | plan)
-
-
-def made(analysis):
-    return estimate(Portfolio(analysis).run(1, scored=False))
 
 
 def then(series, *values):
@@ -61,7 +56,7 @@ def varied(seed, length=42):
 
 def test_the_table_by_hand_in_millions_whatever_the_files_scale():
     members = [replace(each, unit=Unit(currency="$", scale=1e5)) for each in (then(A, 110), then(B, 200))]
-    table = tables.statement(made(of(*members)), "win", Layout())
+    table = tables.statement(estimate(of(*members)), "win", Layout())
     cells = table.cells()
     assert table.caption == "Revenue estimate · Win, $ millions"
     assert list(cells)[:5] == ["Source", "FY2024 actual", "FY2025", "Growth", "80% range"]
@@ -75,15 +70,15 @@ def test_the_table_by_hand_in_millions_whatever_the_files_scale():
 @pytest.mark.parametrize("measure", ["win", "tax"])
 def test_it_adds_up_and_agrees_with_every_other_page(measure):
     analysis = of(*varied(0), method="theta", law=[schedule(10, 9000, 30)])
-    table = tables.statement(made(analysis), measure, Layout(scale=1))
+    table = tables.statement(estimate(analysis), measure, Layout(scale=1))
     found = {name: each[[1, 3, 4, 5, 7, 8]] for name, each in rows(table).items()}
-    north = ["A slots", "A tables", "B slots", "Reconciliation of North"]
-    assert list(found) == [*north, "North", "C slots", "Other", "Reconciliation", "Total"]
-    for whole, parts in (("North", north), ("Total", ["North", "Other", "Reconciliation"])):
+    north = ["A slots", "A tables", "B slots"]
+    assert list(found) == [*north, "North", "C slots", "Other", "Total"]
+    for whole, parts in (("North", north), ("Total", ["North", "Other"])):
         assert sum(found[each][::3] for each in parts) == pytest.approx(found[whole][::3])
-    for name, selection in (("C slots", ["C slots"]), ("North", north[:3]), ("Total", list(analysis.dataset))):
-        ledger = what_if(analysis.replace(selection=selection).with_plan(measure=measure)).ledger()
-        shown = planning.outlook(ledger, 7)[["total", "lower_80", "upper_80"]].to_numpy().ravel()
+    for name, selection in (("C slots", ["C slots"]), ("North", north), ("Total", list(analysis.dataset))):
+        ledger = project(analysis).ledger(analysis.replace(selection=selection).subject, measure)
+        shown = fiscal(ledger, 7)[["total", "lower_80", "upper_80"]].to_numpy()[:2].ravel()
         assert found[name] == pytest.approx(shown, rel=1e-5)
 
 
@@ -91,7 +86,7 @@ def test_a_new_property_is_a_source_under_its_own_brackets():
     """From July 2025 it wins 1,200 a year, a quarter of it from A. Its tax is 10% of 1,000 and 30% of 200."""
     new = Opening(name="New", start=date(2025, 7, 1), size=1200, follows="A", takes=[("A", 25)], ramp=0, opens_at=100)
     analysis = of(A, B, law=[schedule(10, 1000, 30)], scenarios=[Scenario(name="Opens", openings=[new], official=True)])
-    now, old = made(analysis), made(analysis.with_plan(scenarios=[]))
+    now, old = estimate(analysis), estimate(analysis.with_plan(scenarios=[]))
     table = tables.by_year(now).set_index(["fiscal_year", "series"]).loc[2026]
     assert table.win.to_dict() == pytest.approx({"A": 900, "B": 2400, "New": 1200, "Total": 4500})
     assert table.tax.to_dict() == pytest.approx({"A": 90, "B": 520, "New": 160, "Total": 770})
@@ -99,15 +94,16 @@ def test_a_new_property_is_a_source_under_its_own_brackets():
     assert moved["New"] == pytest.approx([0, 0, 0, 160, 0, 160])
     assert moved["Total"] == pytest.approx([680, 0, 0, 90, 0, 770])
     partial = analysis.with_plan(law=[schedule(10, applies_to=each) for each in "AB"])
-    assert made(partial).untaxed.startswith("No tax schedule applies to New")
+    as_its_game = tables.by_year(estimate(partial)).set_index(["fiscal_year", "series"]).tax
+    assert as_its_game[2026, "New"] == pytest.approx(120)
 
 
 def test_a_change_splits_by_hand_into_its_four_causes():
     """Three months of 120 come in and three more follow, of which June is halved. May and June are taxed at 20%."""
-    old = made(of(A, B))
+    old = estimate(of(A, B))
     halved = Scenario(name="Works", effects=[Effect(name="x", start=date(2025, 6, 1), size=-50, series=["A"])])
     law = [*TENTH, schedule(20, applies_to="A", start="2025-05")]
-    new = made(of(then(A, *[120] * 3), then(B, *[200] * 3), law=law, scenarios=[halved.replace(official=True)]))
+    new = estimate(of(then(A, *[120] * 3), then(B, *[200] * 3), law=law, scenarios=[halved.replace(official=True)]))
     assert split(old, new, "win")["A"] == pytest.approx([1200, 60, 60, -60, 0, 1260])
     assert split(old, new) == {
         "A": pytest.approx([120, 6, 6, -6, 12 + 6, 144]),
@@ -120,7 +116,7 @@ def test_a_change_splits_by_hand_into_its_four_causes():
 def test_causes_add_up_and_each_moves_only_with_its_own_change(seed):
     law, lower = [schedule(10, 9000, 30)], Effect(name="x", start=date(2026, 5, 1), size=-5 - seed)
     data = {"method": "theta", "law": law}, varied(seed, 45)
-    old = made(of(*varied(seed), **data[0]))
+    old = estimate(of(*varied(seed), **data[0]))
     changed = {
         (1, 2): of(*data[1], **data[0]),
         (3,): of(*varied(seed), **data[0], scenarios=[Scenario(name="Low", effects=[lower], official=True)]),
@@ -128,7 +124,7 @@ def test_causes_add_up_and_each_moves_only_with_its_own_change(seed):
         (1, 2, 3, 4): of(*data[1][1:], method="theta"),
     }
     for causes, analysis in changed.items():
-        new = made(analysis)
+        new = estimate(analysis)
         found = {name: np.array(each) for name, each in split(old, new, year=2026).items()}
         assert tuple(np.flatnonzero(np.any([each[1:-1] for each in found.values()], axis=0)) + 1) == causes
         assert [each[:-1].sum() for each in found.values()] == pytest.approx([each[-1] for each in found.values()])
@@ -138,9 +134,9 @@ def test_causes_add_up_and_each_moves_only_with_its_own_change(seed):
 
 
 def test_dropping_a_source_or_typing_a_hold_is_an_assumption():
-    assert split(made(of(A, B)), made(of(A)))["Total"] == pytest.approx([360, 0, 0, -240, 0, 120])
+    assert split(estimate(of(A, B)), estimate(of(A)))["Total"] == pytest.approx([360, 0, 0, -240, 0, 120])
     coin_in = flat("Coin-in", 1000, kind="volume")
-    assert split(made(of(coin_in, hold=10)), made(of(coin_in, hold=8)))["Total"] == pytest.approx(
+    assert split(estimate(of(coin_in, hold=10)), estimate(of(coin_in, hold=8)))["Total"] == pytest.approx(
         [120, 0, 0, -24, 0, 96]
     )
 
@@ -148,7 +144,7 @@ def test_dropping_a_source_or_typing_a_hold_is_an_assumption():
 def test_a_move_in_the_effective_rate_is_no_change_of_law():
     paid = flat("Tax", 10, "A", kind="tax")
     old, new = (
-        made(of(*each, law=[]).with_setting("portfolio.series", ["A"]))
+        estimate(of(*each, law=[]).with_setting("portfolio.series", ["A"]))
         for each in ((A, paid), (then(A, 100), then(paid, 22)))
     )
     assert split(old, new)["Total"] == pytest.approx([120, 12, 5, 0, 0, 137])
@@ -156,12 +152,12 @@ def test_a_move_in_the_effective_rate_is_no_change_of_law():
 
 def test_an_adopted_estimate_is_kept_as_it_stood_and_scored():
     first = of(A, B)
-    kept = adopting(first, made(first), " October  conference ")
+    kept = adopting(first, estimate(first), " October  conference ")
     assert changes.described(first, kept) == "Added adopted estimate “October conference”"
     later = kept.replace(dataset=Dataset((then(A, *[110] * 21), then(B, *[200] * 21)))).with_plan(law=[schedule(50)])
     for restored in (file.loads("saved", file.dumps(later)), file.from_parts(file.parts(later))):
         assert restored.adopted == kept.adopted
-    record = tables.track_record(later.adopted, made(later), "win")
+    record = tables.adopted_record(later.adopted, estimate(later), "win")
     assert record.iloc[:, 1:6].to_numpy().tolist() == [
         ["FY2025", "6 months", 3600, 3660, -60],
         ["FY2026", "12 months", 3600, 3720, -120],
@@ -170,29 +166,29 @@ def test_an_adopted_estimate_is_kept_as_it_stood_and_scored():
     assert record.inside_its_range.tolist() == ["no", "no", ""]
     for name, message in (("october conference", "already"), ("Now", "already"), (" ", "needs a name")):
         with pytest.raises(InputError, match=message):
-            adopting(kept, made(first), name)
+            adopting(kept, estimate(first), name)
     with pytest.raises(InputError, match="different months"):
-        tables.changes_by_year(kept.adopted[0], made(first.with_plan(fiscal_start=1)))
+        tables.changes_by_year(kept.adopted[0], estimate(first.with_plan(fiscal_start=1)))
 
 
 def test_what_a_law_raises_by_property():
     bill = Scenario(name="Bill", law=[schedule(25, applies_to="slots", start="2025-04")])
     games = flat("A slots", 100, "A", "slots"), flat("A tables", 50, "A", "tables"), flat("B slots", 200, "B", "slots")
-    roll_up = Portfolio(of(*games, scenarios=[bill])).run(1)
-    table = tables.raised(estimate(roll_up, bill), estimate(roll_up), Layout())
+    analysis = of(*games, scenarios=[bill])
+    table = tables.raised(estimate(analysis, bill), estimate(analysis), Layout())
     raised = {name: each[[1, 3]].tolist() for name, each in rows(table).items()}
-    book = openpyxl.load_workbook(BytesIO(files.workbook(roll_up)))
+    book = openpyxl.load_workbook(BytesIO(files.workbook(Portfolio.of(analysis).run(1))))
     assert (book.sheetnames[0], book["Change of law 1"]["C8"].value) == ("Estimate", pytest.approx(135))
     assert raised == {"A": pytest.approx([45, 180]), "B": pytest.approx([90, 360]), "Total": pytest.approx([135, 540])}
 
 
 def test_users_text_stays_text_in_the_comparison():
     analysis = of(replace(A, name="=A1"), replace(B, name="<img src=x>"))
-    roll_up = Portfolio(analysis := adopting(analysis, made(analysis), "=<b>")).run(1)
-    pair = analysis.adopted[0], estimate(roll_up)
-    book = openpyxl.load_workbook(BytesIO(files.comparison(roll_up, *pair, "xlsx")))
+    analysis = adopting(analysis, estimate(analysis), "=<b>")
+    compared = "=Title", analysis.adopted[0], estimate(analysis), analysis
+    book = openpyxl.load_workbook(BytesIO(exports.comparison_workbook(*compared)))
     assert not any(cell.data_type == "f" for sheet in book for row in sheet for cell in row)
-    body = files.comparison(roll_up, *pair, "html").decode().partition("<body>")[2]
+    body = exports.comparison_report(*compared).decode().partition("<body>")[2]
     assert "<img" not in body
     assert "=<b>" not in body
 
@@ -234,7 +230,7 @@ def test_the_command_refuses_rates_that_leave_a_source_out_or_would_be_overwritt
 
 
 def test_the_command_compares_a_saved_analysis_with_what_it_adopted(tmp_path):
-    analysis = adopting(of(A, B), made(of(A, B)), "May").with_plan(law=[schedule(20)])
+    analysis = adopting(of(A, B), estimate(of(A, B)), "May").with_plan(law=[schedule(20)])
     (tmp_path / "saved.json").write_bytes(file.dumps(analysis))
     table = floorcast("estimate", tmp_path / "saved.json", "--since=may", "--jobs=1").table
     assert table[(table.series == "Total") & (table.measure == "tax")].law.tolist() == pytest.approx([360] * 3)
@@ -244,14 +240,16 @@ def test_the_command_compares_a_saved_analysis_with_what_it_adopted(tmp_path):
 def test_the_page_and_the_command_take_every_source_once(tmp_path):
     """North's 300 of slots is no total of 100 and 200, and "N. Casino" is North again."""
     wins = {"North / Slots win": 300, "North / Tables win": 100, "South / Slots win": 200, "South / Tables win": 50}
-    (path := tmp_path / "flat.csv").write_bytes(table(**{name: [win] * 24 for name, win in wins.items()})[1])
+    pd.DataFrame(wins, pd.period_range("2021-01", periods=24, freq="M", name="month")).to_csv(
+        path := tmp_path / "a.csv"
+    )
     printed = floorcast("estimate", path, "--method", "naive").table.query("fiscal_year == 2023")
     assert dict(zip(printed.series, printed.win, strict=True)) == {
         name: 12 * win for name, win in (wins | {"Total": 650}).items()
     }
     for name in wins:
-        assert set(Portfolio(Analysis(dataset=read(path), selection=[name])).names) == set(wins)
+        assert set(Portfolio.of(Analysis(dataset=read(path), selection=[name])).names) == set(wins)
     games = {name: seasonal_values(24, seed=seed) for seed, name in enumerate(wins)}
     again = replace(flat("N. Casino", 0, "N. Casino"), values=games["North / Slots win"] + games["North / Tables win"])
     members = [replace(each, values=games[each.name], start=again.start) for each in read(path).series]
-    assert set(Portfolio(Analysis(dataset=Dataset((*members, again)))).names) == set(wins)
+    assert set(Portfolio.of(Analysis(dataset=Dataset((*members, again)))).names) == set(wins)
