@@ -7,7 +7,7 @@ from forecasting.ui.display import finding
 
 shell.enter()
 analysis = state.current()
-portfolio = listing.background().portfolio(analysis)
+portfolio = listing.of_the_estimate()
 with st.container(horizontal=True, vertical_alignment="center"):
     view = state.choice_of_view(estimate.VIEWS)
     st.space("stretch")
@@ -19,6 +19,6 @@ if not has_estimate(analysis):
     st.info("If they are, say so under “Sources” on Data. A volume becomes win once it has a hold, on What-if.")
     listing.choice(portfolio)
 elif not portfolio.is_finished:
-    listing.unfinished()
+    listing.unfinished(portfolio.analysis)
 else:
     estimate.VIEWS[view](portfolio)

@@ -30,5 +30,6 @@ def track_record(table: pd.DataFrame) -> Chart:
     reach = {"array": high - estimate, "arrayminus": estimate - low, "color": VIOLET}
     panel.bars(years, actual, tint(INK, 0.55), "Actual")
     marker = {"color": VIOLET, "size": 10}
-    panel.add("scatter", years, estimate, mode="markers", name="Estimate, with 80% range", marker=marker, error_y=reach)
+    name = "Estimate, with 80% range"
+    panel.add("scatter", years, estimate, mode="markers", name=name, showlegend=True, marker=marker, error_y=reach)
     return chart

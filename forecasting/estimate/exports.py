@@ -28,7 +28,7 @@ TRACK_METHOD = (
     "The total's actual includes sources that began later. A positive error is an estimate that was too high. "
     "“Same as last year” is the twelve months before the estimate, unless they had a closure."
 )
-_YEARS_ACROSS = 3  # that fit a printed page with their ranges
+_PAGE_WIDTH, _NAME_WIDTH = 112, 26  # characters: of a printed table, and the most of them that its names need
 _MOST_TRACKED = 100  # sources; the record of more is left to `floorcast track`
 _LAYERS = ("The scenario", "Current law", "The file's effective rates")
 
@@ -56,12 +56,16 @@ def _law(estimate: Estimate) -> Table:
     return Table("Tax schedules", pd.DataFrame(rows, columns=["part_of", "applies_to", "terms"]), notes)
 
 
-def _on_the_first_page(estimate: Estimate) -> list[str]:
-    """What is left out or untaxed and what is assumed of the economy, in full, and then the largest of the rest."""
-    leading = [line for line in estimate.assumptions if line.topic == LEFT_OUT or line.control == ECONOMY]
-    rest = [line for line in estimate.assumptions if line not in leading]
+def _not_in_it(estimate: Estimate) -> list[str]:
     untaxed = [estimate.untaxed] if estimate.law and estimate.untaxed else []
-    return [*map(str, leading), *untaxed, *in_brief(rest)]
+    return [*(str(line) for line in estimate.assumptions if line.topic == LEFT_OUT), *untaxed]
+
+
+def _chief_assumptions(estimate: Estimate) -> list[str]:
+    """Those of the economy, in full, and then the largest of the rest."""
+    of_economy = [line for line in estimate.assumptions if line.control == ECONOMY]
+    rest = [line for line in estimate.assumptions if line.topic != LEFT_OUT and line not in of_economy]
+    return [*map(str, of_economy), *in_brief(rest)]
 
 
 def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
@@ -69,7 +73,8 @@ def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
     measures, layout = in_order(estimate.measures, analysis), analysis.plan.layout
     for measure in measures:
         table = tables.statement(estimate, measure, layout)
-        notes = [sentences.estimate_finding(estimate, table), sentences.basis(estimate), *_on_the_first_page(estimate)]
+        notes = [sentences.estimate_finding(estimate, table), sentences.basis(estimate)]
+        notes += _not_in_it(estimate) + _chief_assumptions(estimate)
         if not estimate.law:
             notes.append(estimate.untaxed)
         found[f"Estimate of {measure}" if found else "Estimate"] = _sheet(table, *notes)
@@ -78,19 +83,29 @@ def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
     return found | {"Tax schedules": lambda: _law(estimate)}
 
 
+def _years_across(table: Statement) -> int:
+    """How many years fit a printed page, with each range on one line."""
+    cells = table.cells()
+    names, last_year, *ahead = (max(map(len, [*column, "FY2000"])) + 1 for column in cells.to_numpy().T)
+    one_year = np.reshape(ahead, (-1, 3)).sum(axis=1).max()
+    return max((_PAGE_WIDTH - min(names, _NAME_WIDTH) - last_year) // one_year, 1)
+
+
 def _across_pages(table: Statement, *notes: str) -> Iterator[Wide]:
-    for first in range(1, len(table.columns), 4 * _YEARS_ACROSS):
-        kept = list(range(first if first > 1 else 0, min(first + 4 * _YEARS_ACROSS, len(table.columns))))
+    step = 4 * _years_across(table)
+    for first in range(1, len(table.columns), step):
+        kept = list(range(first if first > 1 else 0, min(first + step, len(table.columns))))
         rows = [row._replace(amounts=row.amounts[kept]) for row in table.rows]
-        yield _wide(table._replace(rows=rows, columns=[table.columns[column] for column in kept]), *notes)
+        part = table._replace(rows=rows, columns=[table.columns[column] for column in kept])
+        yield _wide(part, *notes) if first == 1 else _wide(part)
 
 
 def parts(estimate: Estimate, analysis: Analysis) -> Iterator[Part]:
     (first, *others), layout = in_order(estimate.measures, analysis), analysis.plan.layout
     table = tables.statement(estimate, first, layout)
-    yield sentences.estimate_finding(estimate, table)
-    yield from _across_pages(table, sentences.basis(estimate))
-    yield _on_the_first_page(estimate)
+    first_years, *later_years = _across_pages(table, sentences.basis(estimate))
+    yield from (sentences.estimate_finding(estimate, table), _not_in_it(estimate), first_years)
+    yield from (_chief_assumptions(estimate), *later_years)
     for measure in others:
         yield sentences.estimate_finding(estimate, table := tables.statement(estimate, measure, layout))
         yield from _across_pages(table)

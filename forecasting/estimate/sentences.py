@@ -44,7 +44,12 @@ def estimate_finding(estimate: Estimate, table: Statement) -> str:
 
 def basis(estimate: Estimate) -> str:
     adopted = f"Adopted on {estimate.adopted_on}, and never recomputed. " if estimate.adopted_on else ""
-    return f"{adopted}Actuals run to {estimate.last_actual}. A sum's range is not the sum of its parts'."
+    later = (
+        ", and later for some sources"
+        if any(line.known > estimate.sums[0].known for line in estimate.sources if not line.is_reconciliation)
+        else ""
+    )
+    return f"{adopted}Actuals run to {estimate.last_actual}{later}. A sum's range is not the sum of its parts'."
 
 
 def assumed(estimate: Estimate, measure: Revenue) -> list[Assumption]:
@@ -96,6 +101,10 @@ def track_finding(table: pd.DataFrame, name: str = TOTAL) -> str:
             f"in the {len(both)} that followed no closure)"
         )
     sentence += f". Its 80% range held in {(usual.inside_its_range == 'yes').sum()} of {count}."
+    of_sources = table[table.series != TOTAL].groupby("fiscal_year").actual.sum().reindex(usual.fiscal_year).to_numpy()
+    if name == TOTAL and of_sources.all() and not np.allclose(of_sources, usual.actual):
+        like_for_like = 100 * np.abs(usual.estimate / of_sources - 1).mean()
+        sentence += f" Without the sources that began after each estimate, it has missed by {like_for_like:.1f}%."
     if closed := [f"FY{year}" for year in own.fiscal_year[own.closure == "yes"]]:
         sentence += f" That leaves out {' and '.join(closed)}, for closure."
     return sentence

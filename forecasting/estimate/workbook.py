@@ -9,7 +9,7 @@ from xlsxwriter import Workbook
 from forecasting.estimate.tables import Statement
 from forecasting.presenting.workbook import HEADINGS, NAVY, RULE, TOTAL_FILL, dress, write_notes
 
-_FIGURE_WIDTH, _WIDEST_NAME = 12, 50  # characters
+_FIGURE_WIDTH, _WIDEST_NAME = 10, 36  # characters
 
 
 def write_statement(table: Statement, notes: Sequence[str], book: Workbook, name: str, subject: str) -> None:
@@ -26,13 +26,13 @@ def write_statement(table: Statement, notes: Sequence[str], book: Workbook, name
     for line, row in enumerate(table.rows, HEADINGS + 1):
         look = {"bottom": 1, "bottom_color": RULE, "italic": row.kind == "reconciliation"}
         look |= {"bold": True, "bg_color": TOTAL_FILL} if row.kind in ("group", "total") else {}
-        sheet.write_string(line, 0, row.heading, style(**look))
+        sheet.write_string(line, 0, row.heading, style(text_wrap=True, **look))
         for at, (value, (_, kind)) in enumerate(zip(row.amounts, table.columns, strict=True), 1):
             cell = None if np.isnan(value) else value / (100 if kind == "growth" else 1)
             sheet.write(line, at, cell, style(num_format=codes.get(kind, amount), **look))
     longest = max(len(f"{np.fmax.reduce(np.abs(row.amounts)):,.{table.decimals}f}") for row in table.rows)
     widths = [min(max(len(row.heading) for row in table.rows), _WIDEST_NAME) + 4]
-    widths += [max(longest + 3, _FIGURE_WIDTH)] * len(table.columns)
+    widths += [max(longest + 2, _FIGURE_WIDTH)] * len(table.columns)
     for at, width in enumerate(widths):
         sheet.set_column(at, at, width)
     dress(book, sheet, table.title, [subject, table.unit.label(scaled=True)], fits=len(table.rows) <= 60)

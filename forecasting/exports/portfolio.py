@@ -9,7 +9,7 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.estimate import exports as estimated
-from forecasting.estimate.estimating import estimate, has_estimate
+from forecasting.estimate.estimating import estimate, has_estimate, scope_of
 from forecasting.exports import settings
 from forecasting.outlook import exports as outlooks
 from forecasting.outlook.sentences import fiscal_finding, under_its_scenario
@@ -45,7 +45,7 @@ def _findings(portfolio: Portfolio) -> list[str]:
 def _each_series(portfolio: Portfolio) -> Table:
     """With the sums below, where the series can be added."""
     own = tables.summary(portfolio)
-    rows = own = own.assign(flags=own["flags"].map(statement))
+    rows = own = own.assign(series=own.series.map(portfolio.title_of), flags=own["flags"].map(statement))
     with suppress(InputError):
         rows = pd.concat([own, tables.sums(portfolio)], ignore_index=True)
     words = [name for name in ("group", "flags") if name in rows]
@@ -55,15 +55,18 @@ def _each_series(portfolio: Portfolio) -> Table:
 
 
 def _is_estimated(portfolio: Portfolio) -> bool:
-    """Counts have no estimate, and nor have series that all fail or that cannot be added."""
+    """Not if it lists other series than the estimate's, which would give the document two totals, or if all fail."""
+    if portfolio.subject != scope_of(portfolio.analysis):
+        return False
     with suppress(InputError):
         return has_estimate(portfolio.analysis) and bool(estimate(portfolio.analysis))
     return False
 
 
 def _assumptions(portfolio: Portfolio) -> Table:
-    of_estimate = estimate(portfolio.analysis).assumptions if _is_estimated(portfolio) else ()
-    return in_full([*of_estimate, *portfolio.outlook.assumptions(portfolio.measure)])
+    if _is_estimated(portfolio):
+        return in_full(estimate(portfolio.analysis).assumptions)
+    return in_full(portfolio.outlook.assumptions(portfolio.measure))
 
 
 def workbook(portfolio: Portfolio, name: str = "") -> bytes:

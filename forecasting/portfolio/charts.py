@@ -2,7 +2,6 @@
 
 from heapq import nlargest
 from itertools import cycle
-from textwrap import shorten
 
 import numpy as np
 import pandas as pd
@@ -14,6 +13,7 @@ from forecasting.presenting.chart import Chart, amount_axis, dates, text, time_a
 from forecasting.presenting.colours import INK, PALETTE, VIOLET
 
 MOST_PANELS = 12
+_LONGEST_TITLE = 36  # characters. A longer one loses its middle, as it starts with a property and ends with a game
 
 
 def _size(ledger: Ledger) -> float:
@@ -31,7 +31,13 @@ def small_multiples(portfolio: Portfolio) -> Chart:
             ledger = regrouped(ledger, "M", portfolio.analysis.plan.fiscal_start)
         series, scale = ledger.history, ledger.history.unit.scale
         ahead = ledger.forecast.to_frame()[: max(series.frequency.per_year, 3)] * scale
-        panel = chart.panel(text(shorten(series.name, 36, placeholder="…")), time_axis(series), amount_axis(series))
+        title = portfolio.title_of(series.name)
+        title = (
+            title
+            if len(title) <= _LONGEST_TITLE
+            else f"{title[: _LONGEST_TITLE // 2 - 1]}…{title[-_LONGEST_TITLE // 2 :]}"
+        )
+        panel = chart.panel(text(title), time_axis(series), amount_axis(series))
         recent, x = slice(-3 * len(ahead), None), dates(pd.PeriodIndex(ahead.index))
         panel.line(dates(series.periods[recent]), series.values[recent] * scale, INK, width=1.4)
         panel.band(x, ahead.lower_80.to_numpy(), ahead.upper_80.to_numpy(), VIOLET, 0.2)
@@ -53,5 +59,12 @@ def shares(portfolio: Portfolio) -> Chart:
     }
     panel = chart.panel(x=time_axis(series), y=y)
     for name, colour in zip(table, cycle(PALETTE), strict=False):
-        panel.line(dates(pd.PeriodIndex(table.index)), table[name].to_numpy(), colour, name, 1, stackgroup="all")
+        panel.line(
+            dates(pd.PeriodIndex(table.index)),
+            table[name].to_numpy(),
+            colour,
+            portfolio.title_of(name),
+            1,
+            stackgroup="all",
+        )
     return chart

@@ -52,6 +52,9 @@ class Portfolio:
             return market.names_in(self.subject)
         return tuple(source.series_of(measure) or source.name for source in sources)
 
+    def title_of(self, name: str) -> str:
+        return self.analysis.market.register.title_of(name)
+
     def jobs(self) -> Iterator[Job]:
         """A series whose edits do not fit has no job, and is noted as having failed."""
         for name in self.names:
@@ -118,7 +121,10 @@ class Portfolio:
         """One of its series, as its total counts it."""
         stage = self.projection.expected if self._is_whole else self.projection.own
         measure = (self._is_whole and self.measure) or stage.market.measure_of(name)
-        return stage.as_shown(stage.of(stage.market.register.source_of[name], measure), name, name, measure)
+        ledger = stage.as_shown(stage.of(stage.market.register.source_of[name], measure), name, name, measure)
+        unit, currency = ledger.history.unit, stage.market.lead(self.subject).unit.currency
+        is_unmarked = self.measure and not unit.currency  # it is added to the others, so it is in their currency
+        return ledger.converted(name, unit.replace(currency=currency), 1) if is_unmarked else ledger
 
     def rows(self) -> Iterator[Ledger]:
         """Each series that has been forecast, and then the official scenario's new properties."""

@@ -89,7 +89,8 @@ def forecasts(portfolio: Portfolio) -> pd.DataFrame:
 
 def outlook(portfolio: Portfolio, with_series: bool = True) -> pd.DataFrame:
     start, ledgers = portfolio.analysis.plan.fiscal_start, _sums_first(portfolio) if with_series else portfolio.sums
-    return pd.concat([named(ledger.history, fiscal(ledger, start)) for ledger in ledgers], ignore_index=True)
+    frames = [named(ledger.history, fiscal(ledger, start)) for ledger in ledgers]
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
 
 
 def shares(portfolio: Portfolio, most: int = 8) -> pd.DataFrame:

@@ -30,10 +30,11 @@ th, td {{ padding: 3px 8px; border-bottom: 1px solid #dde2ea; text-align: left; 
 th, tfoot {{ background: #f1f4f8; font-weight: 700; }} tfoot {{ display: table-row-group; }}
 .number {{ text-align: right; }} td.number {{ white-space: nowrap; }} td:first-child {{ min-width: 8rem; }}
 .note {{ font-size: 12px; color: #55637a; margin-top: -0.6rem; break-before: avoid; }}
-figure {{ margin: 0; }} figure, p, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
+figure {{ margin: 0; }} figure, p, ul, tr, table:not(:has(tr:nth-child(26))) {{ break-inside: avoid; }}
 .wide table {{ font-size: 10px; }} .wide :is(th, td) {{ padding: 3px; min-width: 0; }} .strong {{ font-weight: 700; }}
 pre {{ background: #f1f4f8; padding: 0.6rem; font-size: 11px; white-space: pre-wrap; break-inside: avoid; }}
-h2 + p {{ break-after: avoid; }}
+h2 + p, p:not(.note):has(+ .wide) {{ break-after: avoid; }}
+section:first-of-type > .wide:first-of-type table {{ break-inside: auto; }}
 @page {{ margin: 14mm 10mm; }} @media print {{ body {{ margin: 0 auto; print-color-adjust: exact; }} }}
 """
 

@@ -5,7 +5,9 @@ from typing import Any
 
 import streamlit as st
 
+from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
+from forecasting.estimate.estimating import scope_of
 from forecasting.overview.tables import sparkline
 from forecasting.portfolio import charts
 from forecasting.portfolio import tables as results
@@ -14,7 +16,7 @@ from forecasting.portfolio.portfolio import Portfolio
 from forecasting.presenting.columns import column_title, units_of
 from forecasting.projection.assumptions import SOURCES
 from forecasting.series.units import magnitude
-from forecasting.ui import assumed, controls, places, state, tables
+from forecasting.ui import assumed, controls, downloads, places, state, tables
 from forecasting.ui.display import caption, explained, finding, literal, show
 
 VIEW = "Each series"
@@ -63,14 +65,20 @@ def _progress(portfolio: Portfolio) -> None:
     table(portfolio)
 
 
-def unfinished() -> None:
+def of_the_estimate() -> Portfolio:
+    """The estimate's own sources, whatever is in view on other pages."""
+    analysis = state.current()
+    return background().portfolio(analysis.replace(selection=scope_of(analysis)))
+
+
+def unfinished(analysis: Analysis) -> None:
     """The series done so far, redrawn twice a second until the work ends or is stopped."""
-    paused, count = background().paused, len(background().portfolio(state.current()).names)
+    paused, count = background().paused, len(background().portfolio(analysis).names)
     finding("Stopped. Resume to get the totals." if paused else f"Forecasting {count:,} series.")
 
     @st.fragment(run_every=None if paused else 0.5)
     def watch() -> None:
-        portfolio = background().portfolio(state.current())
+        portfolio = background().portfolio(analysis)
         if portfolio.is_finished or background().paused != paused:
             st.rerun()
         with explained():
@@ -103,7 +111,7 @@ def table(portfolio: Portfolio) -> None:
         ),
     }
     picked = st.dataframe(
-        summary,
+        summary.assign(series=summary.series.map(portfolio.title_of)),
         hide_index=True,
         column_config=columns,
         on_select="rerun",
@@ -132,8 +140,10 @@ def each_series() -> None:
         controls.method(width=170, on_each_source=True)
         controls.measure(portfolio.outlook)
         choice(portfolio)
+        if portfolio.is_finished:
+            downloads.portfolio(portfolio)
     if not portfolio.is_finished:
-        unfinished()
+        unfinished(portfolio.analysis)
         return
     if note := portfolio.outlook.planned_measure()[1]:
         st.info(literal(note), icon=":material/info:")

@@ -88,6 +88,14 @@ def test_a_year_of_closure_is_shown_and_kept_out_of_the_average(while_closed):
     assert "leaves out FY2020 and FY2021" in track_finding(table)
 
 
+def test_the_total_counts_a_casino_that_opened_later_and_the_sentence_says_how_it_did_without():
+    table, without = (record(of(wins)) for wins in (WINS.assign(New=WINS.A["2021-07":]), WINS))
+    assert table.actual.iloc[-1] == pytest.approx(without.actual.iloc[-1] + fiscal_year(WINS.A, 2022))
+    miss = without[without.series == "Total"].error_percent.abs().mean()
+    assert track_finding(table).endswith(f"began after each estimate, it has missed by {miss:.1f}%.")
+    assert "began after" not in track_finding(without)
+
+
 def test_the_command_prints_it_and_says_when_there_is_none_yet(tmp_path):
     WINS.to_csv(path := tmp_path / "wins.csv")
     run = floorcast("track", path, "--method=naive")

@@ -22,13 +22,13 @@ from forecasting.core.home import APP_FOLDER
 from forecasting.estimate.estimating import estimate
 from forecasting.exports import portfolio as portfolio_files
 from forecasting.exports import series as analysis_files
+from forecasting.outlook.view import Outlook
 from forecasting.portfolio.charts import small_multiples
-from forecasting.portfolio.portfolio import TOTAL, Portfolio
+from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
 from forecasting.presenting import workbook
 from forecasting.presenting.columns import in_unit
 from forecasting.presenting.parts import Table, today
 from forecasting.presenting.readable import readable
-from forecasting.projection.assumptions import assumptions
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
@@ -114,7 +114,11 @@ class Exports:
 
     def assert_estimate_comes_first(self, drawn):
         (headings, *rows), saved = text_rows(drawn), self.sheet(self.book.sheetnames[0], label(drawn))
-        assert text_rows(self.report)[: len(rows) + 1] == [headings, *rows]
+        across = [text_rows(table) for table in re.findall("<caption>Revenue estimate · .*?</table>", self.report)]
+        first, *further = across[: len(across) // 2]  # the rest are of the other measure
+        for table in further:
+            first = [row + more[1:] for row, more in zip(first, table, strict=True)]
+        assert first == [headings, *rows]
         for row, cells in zip(rows, saved, strict=True):
             name, *figures = (cell for cell in cells.values() if cell.value is not None)
             texts = [each for text in row[1:] if text for each in text.split(" to ")]
@@ -135,6 +139,8 @@ class Exports:
         assert [row["Step"].value for row in rest] == ["Rival", "Tower"]
         assert read(first["Total"]) == pytest.approx(totals[year, "Baseline"])
         assert read(first["Total"]) + sum(read(row["Change"]) for row in rest) == pytest.approx(totals[year, "Both"])
+        (cost,) = (row for row in self.sheet("Scenario costs") if row["Fiscal year"].value == year)
+        assert read(cost[measure.capitalize()]) == pytest.approx(totals[year, "Both"] - totals[year, "Baseline"])
         assert '"type":"waterfall"' in self.report
         assert f"Total {measure}" in self.report
         in_year = [
@@ -182,8 +188,8 @@ def test_a_scaled_samples_exports_show_what_its_pages_do(measure, downloads):
     analysis = planned(open_sample("macau"), measure).replace(study=STUDY)
     app, word = opened(analysis, "forecast"), measure.replace("series", "win")
     files = Exports(downloads["Excel workbook"](), downloads["Report"]())
-    assert label(tables(app)[0]) == "Win, MOP"
-    files.assert_shows("Forecast", tables(app)[0])
+    assert label(tables(app)[-1]) == "Win, MOP"
+    files.assert_shows("Forecast", tables(app)[-1])
     files.assert_says(sentence(app))
     *months, total = (read(row["Forecast win"]) for row in files.sheet("Forecast", "Win, MOP millions"))
     assert total == pytest.approx(sum(months))
@@ -230,49 +236,75 @@ def test_a_scaled_samples_exports_show_what_its_pages_do(measure, downloads):
     statistics = {row[0]: row[1] for row in text_rows(tables(visit(app, "models"))[0])}
     (aic,) = (list(row.values())[1] for row in files.sheet("SARIMA models") if row["Statistic"].value == "AIC")
     assert_reads_as(aic, statistics["AIC"])
-    files.assert_fit_to_send(assumptions(analysis))
+    files.assert_fit_to_send(Outlook.of(analysis).assumptions(word))
+
+
+def finished(app, downloads):
+    downloads.clear()
+    while "Workbook" not in downloads:
+        checked(app.run())
+    return Exports(downloads["Workbook"](), downloads["Report"]())
+
+
+def with_slots_volume_in_view(measure):
+    sample = open_sample("strip-and-reno")
+    volume = next(column.name for column in sample.dataset.series if column.unit.kind == "volume")
+    return planned(sample.replace(selection=volume), measure)
+
+
+@pytest.mark.parametrize("measure", ["series", "tax"])
+def test_the_estimates_exports_have_its_pages_one_official_figure_and_its_title(measure, downloads):
+    analysis = with_slots_volume_in_view(measure).with_setting("plan.layout.title", "Spring <estimate>")
+    app = opened(analysis.replace(plan=analysis.plan.with_official("Both")), "estimate")
+    files = finished(app, downloads)
+    files.assert_says(sentence(app))
+    files.assert_estimate_comes_first(tables(app)[0])
+    assert "<h1>Spring &lt;estimate&gt;</h1>" in files.report
+    assert files.book["Estimate"]["A2"].value.startswith("Spring <estimate>")
+    year, official = re.search(r"(FY\d+) \w+ is estimated at (\S+)M", sentence(app)).groups()
+    stated = re.findall(rf"{year} \w+ (?:is estimated at|should total) (\$[\d,.]+[MB])", files.prose)
+    in_its_measure = [figure for figure in stated if number(figure) == pytest.approx(number(f"{official}M"), rel=5e-3)]
+    assert (len(stated), len(in_its_measure)) == (
+        3,
+        2,
+    )  # on page one and in the summary; the third is the other measure
+    (total, *_) = (row for row in files.sheet("Outlook") if row["Series"].value == PORTFOLIO_TOTAL)
+    assert read(total["Total"]) == pytest.approx(number(f"{official}M"), abs=5e4)
+    for assumption in estimate(app.session_state.analysis).assumptions:
+        assert str(assumption).partition(". ")[0] in files.prose
 
 
 @pytest.mark.parametrize("measure", [*MEASURES, "volume"])
 def test_a_portfolios_exports_show_what_its_page_does(measure, downloads, tmp_path):
-    sample = open_sample("strip-and-reno")
-    volume = next(each.name for each in sample.dataset.series if each.unit.kind == "volume")
-    analysis, word = planned(sample.replace(selection=[volume]), measure), measure.replace("series", "volume")
-    roll_up, app = Portfolio(analysis).run(1), opened(analysis, "portfolio")
-    while "Workbook" not in downloads:
-        checked(app.run())
-    files = Exports(downloads["Workbook"](), downloads["Report"]())
+    analysis, word = with_slots_volume_in_view(measure), measure.replace("series", "volume")
+    portfolio, app = Portfolio.of(analysis).run(1), view(opened(analysis, "forecast"), "forecast", "Each series")
+    files = finished(app, downloads)
     files.assert_says(sentence(app))
-    files.assert_estimate_comes_first(tables(app)[0])
-    files.assert_says(sentence(view(app, "portfolio", "Each series")))
-    assert f"forecast of {word}</h1>" in files.report
+    assert "Estimate" not in files.book.sheetnames  # it is of every game, and these are the slots
 
-    shown, (*members, rest, total) = app.dataframe[0], files.sheet("Summary", f"{word.capitalize()}, $")[:4]
+    shown, (*members, total) = app.dataframe[0], files.sheet("Summary", f"{word.capitalize()}, $")
     heading, letter = json.loads(shown.proto.columns)["next_year"]["label"].split(", $")
     amounts = [read(row[heading]) for row in members]
     assert heading == f"Next year's {word}"
     np.testing.assert_allclose(amounts, shown.value.next_year * SIZES[letter])
-    whole = pytest.approx(sum(amounts) + read(rest[heading]))
-    assert (rest["Series"].value, total["Series"].value, read(total[heading])) == ("Reconciliation", TOTAL, whole)
+    whole = pytest.approx(sum(amounts))
+    assert (total["Series"].value, read(total[heading])) == (PORTFOLIO_TOTAL, whole)
     ahead = [row[f"Forecast {word}"] for row in files.sheet("Total", f"{word.capitalize()}, $")][-12:]
     assert sum(map(read, ahead)) == whole
 
-    *years, scenarios = tables(view(app, "portfolio", "Totals"))
-    assert len(years) == (word == "volume")  # the estimate has the years of win and tax
-    assert files.sheet("Outlook", f"{word.capitalize()}, $")
-    for each in years:
-        files.assert_shows("Outlook", each)
-    files.assert_scenarios_agree(scenarios, word)
+    drawn = tables(opened(analysis.replace(selection=portfolio.subject), "whatif"))[0]
+    files.assert_scenarios_agree(drawn, word)
+    assert_reads_as(files.sheet("Outlook", f"{word.capitalize()}, $")[0]["Total"], text_rows(drawn)[1][2])
 
-    panels = small_multiples(roll_up)
+    panels = small_multiples(portfolio)
     assert panels.layout["yaxis"]["title"]["text"] == f"{word.capitalize()} a month"
-    assert panels.traces[2]["y"].sum() == pytest.approx(max(amounts))
+    assert panels.traces[2]["y"][1:].sum() == pytest.approx(max(amounts))  # its line starts at the last actual
 
     (tmp_path / "saved.json").write_bytes(file.dumps(analysis))
     printed = floorcast("portfolio", tmp_path / "saved.json", "--jobs=1").table
     assert (set(printed.measure), set(printed.unit)) == ({word}, {"$"})
     np.testing.assert_allclose([read(row[f"Forecast {word}"]) for row in files.sheet("Forecast")], printed.forecast)
-    files.assert_fit_to_send(list(dict.fromkeys(map(str, (*roll_up.assumptions, *estimate(roll_up).assumptions)))))
+    files.assert_fit_to_send(portfolio.outlook.assumptions(portfolio.measure))
 
 
 def test_one_step_errors_say_so():
@@ -295,13 +327,13 @@ def test_series_in_different_scales_each_keep_their_own():
     units = Unit(currency="$", scale=1e3), Unit(currency="$", scale=1e6)
     found = [replace(series(seasonal_values(40), name=f"Casino {at}"), unit=unit) for at, unit in enumerate(units)]
     analysis = Analysis(dataset=Dataset(tuple(found), title="state.csv"), method="naive")
-    roll_up = Portfolio(analysis.with_setting("portfolio.series", [each.name for each in found])).run(1)
+    roll_up = Portfolio.of(analysis.with_setting("portfolio.series", [each.name for each in found])).run(1)
     files = Exports(portfolio_files.workbook(roll_up), portfolio_files.report(roll_up))
     rows = files.sheet("Summary")
     small, large, total = (read(row["Next year's win"]) for row in rows)
     assert [row["Unit"].value for row in rows[:2]] == ["$ thousands", "$ millions"]
     assert (large, total) == pytest.approx((1000 * small, small + large))
-    assert "<h1>Casino 0 and Casino 1: forecast of win" in files.report
+    assert "<h1>state</h1>" in files.report
 
 
 @pytest.mark.parametrize(
@@ -330,7 +362,7 @@ def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(monkeypatch):
 
 
 def test_a_portfolio_in_which_every_series_failed_says_why():
-    roll_up = Portfolio(Analysis(dataset=Dataset((series([5]),)), method="theta")).run(1)
+    roll_up = Portfolio.of(Analysis(dataset=Dataset((series([5]),)), method="theta")).run(1)
     files = Exports(portfolio_files.workbook(roll_up), portfolio_files.report(roll_up))
     assert "Theta needs" in files.sheet("Summary")[0]["Flags"].value
     assert "Theta needs" in files.prose
