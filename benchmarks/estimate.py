@@ -1,4 +1,4 @@
-"""Times a change of tax rate with 50 made-up sources: the work alone, and from Enter to the redrawn page."""
+"""Times the track record of nine casinos, and a change of tax rate with 50 made-up sources."""
 
 import time
 from dataclasses import replace
@@ -10,9 +10,10 @@ from benchmarks.common import report
 from benchmarks.controls import finish, timed
 from benchmarks.dashboard import RUNNING, browser, server
 from forecasting.analysis import Analysis
+from forecasting.analysis.samples import open_sample
 from forecasting.estimate.estimating import adopting, estimate
 from forecasting.estimate.tables import statement
-from forecasting.portfolio.portfolio import Portfolio, RollUp
+from forecasting.estimate.track_record import past_years
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
@@ -31,19 +32,31 @@ def law(rate):
 def made_up():
     keys = [Keys(f"Casino {at // 2}", ("slots", "tables")[at % 2], f"Region {at // 10}") for at in range(SOURCES)]
     members = [
-        replace(series(1e4 * seasonal_values(seed=at), name=" ".join(each[:2])), keys=each)
-        for at, each in enumerate(keys)
+        replace(series(1e4 * seasonal_values(seed=at), name=" ".join(own[:2])), keys=own) for at, own in enumerate(keys)
     ]
     analysis = Analysis(dataset=Dataset(tuple(members), title="Made-up sources"), method=sized("auto", "naive"))
-    return analysis.with_setting("portfolio.series", list(analysis.dataset)).with_plan(measure="tax", law=law(10))
+    return analysis.with_plan(measure="tax", law=law(10))
 
 
-def work(analysis, results):
+def track_record():
+    """As on the page: the estimate is made, and no past year has been fitted."""
+    analysis = open_sample("atlantic-city").replace(method=sized("auto", "naive"))
+    estimate(analysis)
+    began, on_the_clock = time.process_time(), time.perf_counter()
+    rows = past_years(analysis)
+    taken = time.process_time() - began, time.perf_counter() - on_the_clock
+    counts = len(analysis.market.register.counted), len({row.fiscal_year for row in rows})
+    report(
+        ["The track record", "Processor time", "On the clock"],
+        [("{} casinos, {} years".format(*counts), *(f"{seconds:.2f} s" for seconds in taken))],
+    )
+
+
+def work(analysis):
     """Processor seconds for each new rate, from the edit to the table's text."""
-    estimate(RollUp(Portfolio(analysis), results))
     for rate in range(11, 11 + CHANGES):
         began, changed = time.process_time(), analysis.with_plan(law=law(rate))
-        statement(estimate(RollUp(Portfolio(changed), results)), "tax", changed.plan.layout).cells()
+        statement(estimate(changed), "tax", changed.plan.layout).cells()
         yield time.process_time() - began
 
 
@@ -51,11 +64,11 @@ def redraws(analysis):
     visitor = Visitor(browser(), server())
     visitor.open()
     visitor.upload("made-up.json", file.dumps(analysis))
-    visitor.go("Portfolio")
+    visitor.go("Estimate")
     finish(visitor)
     visitor.click("Tax law")
     grid, keyboard = Grid(visitor, "Tax schedules"), visitor.page.keyboard
-    grid.type(*["<ArrowRight>"] * 3)
+    grid.type(*["<ArrowRight>"] * 2)
     for rate in range(11, 11 + CHANGES):
         before = visitor.page.locator(".results").inner_text()
         keyboard.type(str(rate))
@@ -66,15 +79,15 @@ def redraws(analysis):
 
 if __name__ == "__main__":
     parser(__doc__).parse_args()
+    track_record()
     analysis = made_up()
-    results = Portfolio(analysis).run().results
-    analysis = adopting(analysis, estimate(RollUp(Portfolio(analysis), results)), "First")
+    analysis = adopting(analysis, estimate(analysis), "First")
     with RUNNING:
         times = {
-            "The work, in processor time": list(work(analysis, results)),
+            "The work, in processor time": list(work(analysis)),
             "In the browser": list(redraws(analysis)),
         }
     report(
         [f"A new rate for {SOURCES} sources", "Median", "Slowest"],
-        [(name, f"{np.median(each):.2f} s", f"{max(each):.2f} s") for name, each in times.items()],
+        [(name, f"{np.median(own):.2f} s", f"{max(own):.2f} s") for name, own in times.items()],
     )

@@ -26,9 +26,9 @@ RUNS = [  # the command, its series and its jobs
 def memory(process):
     """In MB, of a process and its workers."""
     total = 0
-    for each in (process, *process.children(recursive=True)):
+    for member in (process, *process.children(recursive=True)):
         with suppress(psutil.NoSuchProcess):
-            total += each.memory_info().rss
+            total += member.memory_info().rss
     return total >> 20
 
 

@@ -1,11 +1,10 @@
-"""Whether a total is better forecast as the sum of its properties, or reconciled with its own forecast.
+"""Whether a total is better forecast as the sum of its properties, as the default does, or as one series.
 
 It needs the ten markets, which are not in the repository: set FLOORCAST_MARKETS to their folder.
 """
 
 import numpy as np
 import pandas as pd
-from forecasting.analysis.summing import reconciled
 
 from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
@@ -23,24 +22,21 @@ TOTALS = {
     "Weekly sports handle": ("sports-weekly", "Handle$"),
     "Weekly sports GGR": ("sports-weekly", "GGR$"),
 }
-WAYS = ["Sum of properties", "Reconciled, equal weights", "Reconciled, by variance", "Total's own"]
+WAYS = ["Sum of properties", "Total's own"]
 
 
-def point_and_variance(series, horizon):
-    forecast = Combination().fit(series).forecast(horizon, calibrated=False)
-    return forecast.point, forecast.paths.var(axis=0)
+def point(series, horizon):
+    return Combination().fit(series).forecast(horizon, calibrated=False).point
 
 
 def errors(members, last, horizon):
     """Of each way, for the total of the members that report at the cutoff: mean miss over mean actual, in percent."""
-    members = [each for each in members if each.start <= last <= each.end]
-    known = [each.head(each.position(last) + 1) for each in members]
+    members = [member for member in members if member.start <= last <= member.end]
+    known = [member.head(member.position(last) + 1) for member in members]
     if len(members) < 2 or total(known).end != last:
         return None
     actual = total(members).to_pandas().reindex(known[0].future(horizon)).to_numpy()
-    summed, summed_variance = np.sum([point_and_variance(each, horizon) for each in known], axis=0)
-    own, own_variance = point_and_variance(total(known), horizon)
-    ways = summed, (summed + own) / 2, reconciled(summed, summed_variance, own, own_variance), own
+    ways = sum(point(member, horizon) for member in known), point(total(known), horizon)
     misses = np.abs(np.array(ways) - actual)
     return None if np.isnan(actual).all() else 100 * np.nanmean(misses, axis=1) / np.nanmean(np.abs(actual))
 
@@ -52,13 +48,13 @@ def errors_by_cutoff(folder, market, pattern):
     members = few([dataset[name] for name in names[names.str.contains(pattern)]], 4)
     cutoffs = few(sorted(set(tasks["last"]), reverse=True), 1)
     found = (errors(members, pd.Period(last, members[0].start.freq), int(tasks.horizon.iloc[0])) for last in cutoffs)
-    return np.array([each for each in found if each is not None])
+    return np.array([pair for pair in found if pair is not None])
 
 
 def main(folder):
     found = {title: errors_by_cutoff(folder, *TOTALS[title]) for title in few(list(TOTALS), 1)}
-    means, every = np.array([each.mean(axis=0) for each in found.values()]), np.concatenate(list(found.values()))
-    rows = [(title, len(each), *(f"{error:.2f}" for error in each.mean(axis=0))) for title, each in found.items()]
+    means, every = np.array([own.mean(axis=0) for own in found.values()]), np.concatenate(list(found.values()))
+    rows = [(title, len(own), *(f"{error:.2f}" for error in own.mean(axis=0))) for title, own in found.items()]
     overall = np.exp(np.log(means / means[:, :1]).mean(axis=0))
     rows.append(("Against the sum, geometric mean", len(every), *(f"{ratio:.3f}" for ratio in overall)))
     rows.append(("Cutoffs at which it beats the sum", "", "", *(every[:, 1:] < every[:, :1]).sum(axis=0)))

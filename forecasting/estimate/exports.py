@@ -104,8 +104,11 @@ def parts(estimate: Estimate, analysis: Analysis) -> Iterator[Part]:
     (first, *others), layout = in_order(estimate.measures, analysis), analysis.plan.layout
     table = tables.statement(estimate, first, layout)
     first_years, *later_years = _across_pages(table, sentences.basis(estimate))
-    yield from (sentences.estimate_finding(estimate, table), _not_in_it(estimate), first_years)
-    yield from (_chief_assumptions(estimate), *later_years)
+    yield sentences.estimate_finding(estimate, table)
+    yield _not_in_it(estimate)  # above the table, so that it is on the first page however long that is
+    yield first_years
+    yield _chief_assumptions(estimate)
+    yield from later_years
     for measure in others:
         yield sentences.estimate_finding(estimate, table := tables.statement(estimate, measure, layout))
         yield from _across_pages(table)

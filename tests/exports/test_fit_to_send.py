@@ -267,7 +267,7 @@ def test_the_estimates_exports_have_its_pages_one_official_figure_and_its_title(
     assert (len(stated), len(in_its_measure)) == (
         3,
         2,
-    )  # on page one and in the summary; the third is the other measure
+    )  # page one and the summary; and the other measure
     (total, *_) = (row for row in files.sheet("Outlook") if row["Series"].value == PORTFOLIO_TOTAL)
     assert read(total["Total"]) == pytest.approx(number(f"{official}M"), abs=5e4)
     for assumption in estimate(app.session_state.analysis).assumptions:
