@@ -14,7 +14,7 @@ from benchmarks.common import FREQUENCIES, competition, gaming_sets, mape, mase,
 from forecasting import Advisor, Series
 from forecasting.models.advisor.features import SHAPE_FEATURES
 from forecasting.models.advisor.model import GROUPS, NINE, gather_evidence
-from forecasting.models.advisor.networks import WEIGHTS_FILE, Record, Shipped
+from forecasting.models.advisor.networks import WEIGHTS_FILE, AdvisorScores, Shipped
 from forecasting.models.advisor.training import STAGE_ONE_UNITS, STAGE_TWO_UNITS, train_classifier, train_selector
 from forecasting.structural.cleaning import clean
 
@@ -149,7 +149,7 @@ def main():
     report(["Set", "Measure", "Blend", "Pick", "Plain average", "Best single method", "Method hit", "Group hit"], rows)
 
     blend, pick, _, single, hits = scores(selector, whole, mase)
-    record = Record(
+    record = AdvisorScores(
         series=len(whole),
         blend=round(blend, 3),
         pick=round(pick, 3),

@@ -125,13 +125,13 @@ class Likelihood:
         variance = max(float(residuals @ residuals) / self.count * self.scale**2, ROUNDING**2)
         return -0.5 * self.count * (log(2 * pi * variance) + 1)
 
-    def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = _FINE) -> "Estimate":
+    def maximise(self, orders: Orders, starts: list[Floats] | None = None, tolerance: float = _FINE) -> "Optimum":
         data = (self.shape(orders), self._columns, *self._filter)
 
         residuals = _remembering(lambda free: kernel.residuals(free, _NOT_KNOWN, *data)[0])
         jacobian = _remembering(lambda free: kernel.residuals(free, residuals(free), *data))
 
-        def climb(free: Floats, tolerance: float) -> Estimate:
+        def climb(free: Floats, tolerance: float) -> Optimum:
             if len(free):
                 free, _ = optimize.leastsq(
                     residuals,
@@ -144,7 +144,7 @@ class Likelihood:
                     factor=_FIRST_STEP,
                     diag=np.ones(len(free)),
                 )
-            return Estimate(self, orders, free, self.value(residuals(free)))
+            return Optimum(self, orders, free, self.value(residuals(free)))
 
         starts = starts or starting_points(orders)
         if len(starts) > 1:
@@ -190,7 +190,7 @@ def starting_points(orders: Orders) -> list[Floats]:
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class Optimum:
     """The optimum for one set of orders, in the units of the values given to the likelihood."""
 
     likelihood: Likelihood

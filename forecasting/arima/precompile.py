@@ -1,7 +1,7 @@
 import numpy as np
 
 from forecasting.arima.likelihood import Differencing, Likelihood, Orders
-from forecasting.arima.projection import Projection
+from forecasting.arima.predictor import Predictor
 
 
 def precompile() -> None:
@@ -9,6 +9,6 @@ def precompile() -> None:
     count, steps = 9, 1
     values, differencing = np.sqrt(np.arange(float(count))), Differencing(1, 0, 1)
     estimate = Likelihood(values, np.zeros((0, count)), differencing).maximise(Orders(0, 0, 0, 0))
-    projection = Projection(values, np.zeros((0, count + steps)), differencing, steps)
-    projection.mean(estimate)
-    projection.error_factor(estimate)
+    predictor = Predictor(values, np.zeros((0, count + steps)), differencing, steps)
+    predictor.mean(estimate)
+    predictor.error_factor(estimate)

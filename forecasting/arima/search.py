@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from forecasting.arima.likelihood import Estimate, Likelihood, Orders
+from forecasting.arima.likelihood import Likelihood, Optimum, Orders
 
 SPARE_VALUES = 3  # beyond the coefficients: with fewer, AICc is undefined
 # Conventions, which keep the search quick and the models small.
@@ -39,7 +39,7 @@ def _neighbours(orders: Orders, largest: Orders) -> Iterator[Orders]:
                 yield Orders(*moved)
 
 
-def start_from(parent: Estimate, orders: Orders) -> np.ndarray:
+def start_from(parent: Optimum, orders: Orders) -> np.ndarray:
     """The parent's parameters, with 0 for each new term: the same model, so the child can only improve on it."""
     start = np.zeros(sum(orders))
     source = target = 0
@@ -49,7 +49,7 @@ def start_from(parent: Estimate, orders: Orders) -> np.ndarray:
     return start
 
 
-def search(likelihoods: list[Likelihood]) -> list[Estimate]:
+def search(likelihoods: list[Likelihood]) -> list[Optimum]:
     """Give every candidate tried, roughly fitted, best first.
 
     `likelihoods` differ only in their regressors, and the first has the fewest.

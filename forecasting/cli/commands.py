@@ -88,7 +88,7 @@ def _opened(
 
 def _run(title: str, settings: dict[str, Any], jobs: int | None = 1, scheduler: str | None = None, **rest: Any) -> Any:
     analysis, names, destinations = _opened(settings, **rest)
-    return running.Run(title, analysis, names or [analysis.subject], destinations, jobs, scheduler)
+    return running.CommandRun(title, analysis, names or [analysis.subject], destinations, jobs, scheduler)
 
 
 def _years_for(run: Any, horizon: int | None, spare: int = 0) -> int:
@@ -123,7 +123,9 @@ def commands() -> None:
 def read(**rest: Any) -> None:
     """Print the series found in the files."""
     analysis, names, destinations = _opened({}, **rest)
-    sys.exit(running.Run("The data", analysis, names or list(analysis.dataset), destinations).in_workers(job.read))
+    sys.exit(
+        running.CommandRun("The data", analysis, names or list(analysis.dataset), destinations).in_workers(job.read)
+    )
 
 
 @commands.command()

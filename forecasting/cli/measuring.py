@@ -9,7 +9,7 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Question
 from forecasting.cli.jobs import Result
 from forecasting.cli.outputs import Output
-from forecasting.cli.running import Run
+from forecasting.cli.running import CommandRun
 from forecasting.core.errors import InputError
 from forecasting.effects import questions
 from forecasting.effects.sentences import measured_finding
@@ -58,6 +58,6 @@ def run(analysis: Analysis, names: list[str], question: Question | None, togethe
         analysis = analysis.with_plan(question=saved.replace(subject=None))
     if together and names:
         analysis, names = _together(analysis, names), []
-    return Run("Measured effects", analysis, names or [analysis.subject], to).here(
+    return CommandRun("Measured effects", analysis, names or [analysis.subject], to).here(
         partial(_measure, analysis, question)
     )

@@ -50,7 +50,7 @@ def exit_status(failed: int, count: int) -> int:
 
 
 @dataclass(frozen=True)
-class Run:
+class CommandRun:
     """One command over some series. Each of its ways of running gives the exit status."""
 
     title: str

@@ -15,7 +15,7 @@ from forecasting.structural.disruptions import ONE_OFF, Disruptions
 from forecasting.structural.drivers import driver_values, trend_growth
 from forecasting.structural.model.fit import Structure, structure_of
 from forecasting.structural.model.hold import Hold
-from forecasting.structural.model.outlook import Outlook
+from forecasting.structural.model.prospect import Prospect
 from forecasting.structural.model.terms import MARKET
 
 EVENTS_LEFT_OUT, PERIODS_LEFT_OUT = "events left out", "periods left out"
@@ -175,14 +175,14 @@ def _shift(structure: Structure, at: int) -> str:
     return f"{after / before - 1:+,.0%} {since}"
 
 
-def events(outlook: Outlook, year: Floats) -> Iterator[Assumption]:
-    structure = outlook.structure
+def events(prospect: Prospect, year: Floats) -> Iterator[Assumption]:
+    structure = prospect.structure
     series, found = structure.series, Disruptions.of(structure)
     yield from _recovery(structure, year)
     if found.left_out.any() and (left := [event for event in found.events if event.kind not in ("shift", "ordinary")]):
         count = series.frequency.count(int(found.left_out.sum()))
         yield Assumption(EVENTS_LEFT_OUT, f"The fit leaves out {count} of events: {_named(left)}.", EVENTS)
-    size, amount = worth(series, np.where(year != 0, outlook.allowance[: len(year)], 0))
+    size, amount = worth(series, np.where(year != 0, prospect.allowance[: len(year)], 0))
     if size:
         words = f"One-offs have kept coming, so the forecast allows for more: they {'add' if size > 0 else 'take'}"
         yield Assumption(ALLOWANCE, f"{words} {amount}.", Control("forecast", "Why"), size)

@@ -25,7 +25,7 @@ from forecasting.structural.allowance import Allowance
 from forecasting.structural.cleaning import Cleaning, clean
 from forecasting.structural.drivers import is_itself
 from forecasting.structural.model.fit import Structure, structure_of
-from forecasting.structural.model.outlook import outlook_of
+from forecasting.structural.model.prospect import prospect_of
 
 MAX_HORIZON = 1100  # three years of days
 FEWEST_ROWS = 10  # to train a network on, or to draw a correlogram from
@@ -88,8 +88,8 @@ class Fit(ABC):
         """Give the shocks that were left out of the fit but will recur, and the amounts that they are shares of."""
         if self.structure is None:
             return None
-        outlook = outlook_of(self.structure, past, horizon)
-        return (outlook.structure.allowance, outlook.sizes) if len(outlook.structure.allowance.shocks) else None
+        prospect = prospect_of(self.structure, past, horizon)
+        return (prospect.structure.allowance, prospect.sizes) if len(prospect.structure.allowance.shocks) else None
 
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
         """If ranges need no simulation: what gives each period's value at each of a column of normal scores."""
@@ -141,7 +141,7 @@ class Fit(ABC):
             yield from assuming.last_value(past, adjusted=self.structure is not None)
             yield from self._implied_hold(year, reach)
             yield from assuming.borrowed(self.structure) if self.structure else ()
-        yield from assuming.events(outlook_of(self.structure, past, reach), year) if self.structure else ()
+        yield from assuming.events(prospect_of(self.structure, past, reach), year) if self.structure else ()
         yield from assuming.unobserved(past)
         used = self.structure is not None or (self.model is not None and self.model.uses_drivers)
         yield from assuming.drivers(past, horizon, used)

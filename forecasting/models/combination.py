@@ -54,15 +54,15 @@ class CombinationFit(StructuralFit):
 
     def centre(self, history: Series, horizon: int) -> Floats:
         """Give a win as its volume times its hold, where the two are in keeping."""
-        outlook, volume = self.outlook(history, horizon), _volume_of(history)
-        hold = outlook.structure.hold
+        prospect, volume = self.prospect(history, horizon), _volume_of(history)
+        hold = prospect.structure.hold
         if not (self.volume and volume and hold and hold.is_current):
             return self._mean(history, horizon)
-        played = self.volume.outlook(volume, horizon)
-        if outlook.structure.marks.left_out[-1] != played.structure.marks.left_out[-1]:  # the user marked only one
+        played = self.volume.prospect(volume, horizon)
+        if prospect.structure.marks.left_out[-1] != played.structure.marks.left_out[-1]:  # the user marked only one
             return self._mean(history, horizon)
         ordinary = np.maximum(self.volume.expected(volume, horizon) - played.allowance, 0)
-        return ordinary * hold.ahead(horizon) + outlook.allowance
+        return ordinary * hold.ahead(horizon) + prospect.allowance
 
 
 def _volume_of(series: Series) -> Series | None:

@@ -14,7 +14,7 @@ from forecasting.structural.allowance import Allowance
 from forecasting.structural.cleaning import Cleaning
 from forecasting.structural.model.fit import Structure, structure_of
 from forecasting.structural.model.marks import is_sparse
-from forecasting.structural.model.outlook import Outlook, outlook_of
+from forecasting.structural.model.prospect import Prospect, prospect_of
 from forecasting.structural.model.terms import MARKET, Part
 
 # Of the steady level; tuned across many series.
@@ -42,31 +42,31 @@ class StructuralFit(Fit):
         words = ", ".join(["Level", *(part.lower() for part in Part if part in parts)])
         return f"{words}, with seasons borrowed from its like" if MARKET in self.learnt.design.names else words
 
-    def outlook(self, history: Series, horizon: int) -> Outlook:
-        return outlook_of(self.learnt, history, horizon)
+    def prospect(self, history: Series, horizon: int) -> Prospect:
+        return prospect_of(self.learnt, history, horizon)
 
     def centre(self, history: Series, horizon: int) -> Floats:
         """Give each period's mean. The pattern is its median, which skewed noise leaves too low."""
-        outlook = self.outlook(history, horizon)
-        misses = present(outlook.structure.excess[~outlook.structure.left_out])
-        return outlook.pattern + misses.sum() / max(len(misses), 1) * outlook.sizes + outlook.allowance
+        prospect = self.prospect(history, horizon)
+        misses = present(prospect.structure.excess[~prospect.structure.left_out])
+        return prospect.pattern + misses.sum() / max(len(misses), 1) * prospect.sizes + prospect.allowance
 
     def shocks_to_come(self, past: Series, horizon: int) -> tuple[Allowance, Floats] | None:
         if not is_sparse(past):
             return super().shocks_to_come(past, horizon)
-        outlook = self.outlook(past, horizon)
-        return Allowance.of_every(outlook.structure.excess[~outlook.structure.left_out]), outlook.sizes
+        prospect = self.prospect(past, horizon)
+        return Allowance.of_every(prospect.structure.excess[~prospect.structure.left_out]), prospect.sizes
 
     def expected(self, past: Series, horizon: int) -> Floats:
         return _remembered_centre(self, past, horizon)
 
     def simulate(self, history: Series, shocks: Floats) -> Floats:
         horizon = shocks.shape[1]
-        return ranges.paths(self.outlook(history, horizon), self.expected(history, horizon), shocks)
+        return ranges.paths(self.prospect(history, horizon), self.expected(history, horizon), shocks)
 
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
-        outlook = self.outlook(past, len(centre))
-        return None if outlook.structure.learnt.recovery.moves else partial(ranges.at_scores, outlook, centre)
+        prospect = self.prospect(past, len(centre))
+        return None if prospect.structure.learnt.recovery.moves else partial(ranges.at_scores, prospect, centre)
 
 
 @lru_cache(maxsize=16)
@@ -151,11 +151,11 @@ class SteadyFit(StructuralFit):
         return "The recent level, and as much of its trend as has been steady"
 
     def centre(self, history: Series, horizon: int) -> Floats:
-        outlook = self.outlook(history, horizon)
-        scale = outlook.structure.scale
-        line = scale.apply(_steady(outlook.structure, len(history) + np.arange(-1.0, horizon)))
-        level = outlook.restrained(line[1:], float(line[0]))
-        return scale.invert(level + _patterns(outlook.parts) + outlook.recovered) + outlook.allowance
+        prospect = self.prospect(history, horizon)
+        scale = prospect.structure.scale
+        line = scale.apply(_steady(prospect.structure, len(history) + np.arange(-1.0, horizon)))
+        level = prospect.restrained(line[1:], float(line[0]))
+        return scale.invert(level + _patterns(prospect.parts) + prospect.recovered) + prospect.allowance
 
 
 class SteadyLevel(OnStructure[SteadyFit]):

@@ -91,7 +91,7 @@ def write_notes(book: Workbook, sheet: Worksheet, notes: Sequence[str], widths: 
     sheet.set_row(2, _LINE * _lines(text, sum(widths) + spare * _SPARE_WIDTH) + 4)
 
 
-class _Sheet:
+class _SheetWriter:
     def __init__(self, book: Workbook, name: str, table: Table) -> None:
         self.book, self.sheet, self.table = book, book.add_worksheet(name), table
         self.style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
@@ -204,7 +204,7 @@ def to_workbook(subject: str, sheets: Sheets) -> bytes:
         for name, make in sheets.items():
             for title, piece in _pieces(name, make):
                 if isinstance(piece, Table):
-                    _Sheet(book, title, piece).write(subject)
+                    _SheetWriter(book, title, piece).write(subject)
                 else:
                     piece(book, title, subject)
     return output.getvalue()

@@ -17,7 +17,7 @@ import numpy as np
 
 from forecasting.core.errors import InputError
 from forecasting.reading import limits
-from forecasting.reading.accounting import Sheet
+from forecasting.reading.accounting import SheetAsRead
 from forecasting.reading.checking import check_totals
 from forecasting.reading.dates.axes import Axis, find_axes
 from forecasting.reading.dates.dating import fiscal_start, is_day_first
@@ -44,7 +44,7 @@ _NOTES_QUOTED = 3  # in a refusal
 class Reading(NamedTuple):
     """The files' sheets with what was made of each cell, and their series or else why there are none."""
 
-    sheets: list[Sheet]
+    sheets: list[SheetAsRead]
     dataset: Dataset
     refusal: str = ""
 
@@ -95,13 +95,13 @@ def examine(
                 pieces += _file_pieces(name, changed, options, notes)
         dataset, runs = _dataset(pieces, grids, options, lone_frequency, known, notes)
     except InputError as error:
-        return Reading([Sheet(grid, ()) for grid in grids], Dataset(()), str(error))
+        return Reading([SheetAsRead(grid, ()) for grid in grids], Dataset(()), str(error))
     dataset = replace(dataset, title=", ".join(name for name, _ in files), corrections=tuple(dict.fromkeys(applied)))
     placed = {grid.source: list[tuple[str, Run]]() for grid in grids}
     for name, own_runs in zip(dataset, runs, strict=True):
         for run in own_runs:
             placed[run.piece.grid.source].append((name, run))
-    return Reading([Sheet(grid, placed[grid.source]) for grid in grids], dataset)
+    return Reading([SheetAsRead(grid, placed[grid.source]) for grid in grids], dataset)
 
 
 def _dataset(

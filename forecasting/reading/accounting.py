@@ -29,7 +29,7 @@ _FEW_FIGURES, _SMALL_SHARE, _LARGEST_RATE = 3, 0.05, 100
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class SheetAsRead:
     """One grid of a file as it was read."""
 
     grid: Grid

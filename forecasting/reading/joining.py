@@ -25,7 +25,7 @@ from forecasting.reading.runs import Run, to_run
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Note, Origin
 from forecasting.series.periods import frequency_of, infer_frequency, label
-from forecasting.series.revisions import Edition, Merged, merge
+from forecasting.series.revisions import Edition, MergedEditions, merge
 
 _MOST_CHANGES = 200  # listed for one run
 _MOST_NAMES_COMPARED = 200  # bounds the time spent looking for a misspelling
@@ -114,7 +114,7 @@ def _edition(run: Run, scale: float) -> Edition:
     return Edition(run.ordinals, run.values * (run.piece.unit.scale / scale), run.unfilled, run.incomplete)
 
 
-def _merged(runs: list[Run], span: range) -> Merged:
+def _merged(runs: list[Run], span: range) -> MergedEditions:
     editions = [_edition(run, runs[-1].piece.unit.scale) for run in runs]
     if any(old.ordinals[-1] >= new.ordinals[0] for old, new in pairwise(runs)):
         return merge(editions, runs[-1].frequency)
@@ -122,7 +122,7 @@ def _merged(runs: list[Run], span: range) -> Merged:
     for edition in editions:
         values[edition.ordinals - span.start] = edition.values
     incomplete = tuple(period for run in runs for period in run.incomplete if period.ordinal in run.ordinals)
-    return Merged(_periods(span, runs[-1].frequency), values, np.zeros(0, int), incomplete, [])
+    return MergedEditions(_periods(span, runs[-1].frequency), values, np.zeros(0, int), incomplete, [])
 
 
 @lru_cache(maxsize=64)
@@ -168,7 +168,7 @@ def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Ser
     return series
 
 
-def _note_differences(name: str, runs: list[Run], merged: Merged, notes: list[Note]) -> list[int]:
+def _note_differences(name: str, runs: list[Run], merged: MergedEditions, notes: list[Note]) -> list[int]:
     """One file may revise another, but not itself. Gives the periods for which the file that counts has two values."""
     misread = []
     for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):

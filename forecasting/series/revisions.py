@@ -29,7 +29,7 @@ class Edition(NamedTuple):
         return max(self.ordinals[~self.unreported][-1:].tolist(), default=-np.inf)
 
 
-class Revision(NamedTuple):
+class RevisedValue(NamedTuple):
     at: int  # among the merged periods
     old: float
     new: float
@@ -37,14 +37,14 @@ class Revision(NamedTuple):
     new_source: int
 
 
-class Merged(NamedTuple):
+class MergedEditions(NamedTuple):
     periods: pd.PeriodIndex
     values: Floats
     sources: Ints  # the edition that reported each value, or -1
     incomplete: tuple[pd.Period, ...]
-    revisions: list[Revision]
+    revisions: list[RevisedValue]
 
-    def note(self, name: str, revision: Revision, place: str = "") -> Note:
+    def note(self, name: str, revision: RevisedValue, place: str = "") -> Note:
         return revision_note(name, label(self.periods[revision.at]), revision.old, revision.new, place)
 
 
@@ -52,17 +52,17 @@ def revision_note(name: str, period: str, old: float, new: float, place: str = "
     return Note("revision", place, f"{name}, {period}: {old:,.15g} is revised to {new:,.15g}.")
 
 
-def merge(editions: Sequence[Edition], frequency: str) -> Merged:
+def merge(editions: Sequence[Edition], frequency: str) -> MergedEditions:
     """Of editions that reach equally far, the one given last wins."""
     first, last = min(each.ordinals[0] for each in editions), max(each.ordinals[-1] for each in editions)
     periods = pd.PeriodIndex.from_ordinals(np.arange(first, last + 1), freq=frequency)
     values, sources = np.full(len(periods), np.nan), np.full(len(periods), _NONE)
-    revisions: list[Revision] = []
+    revisions: list[RevisedValue] = []
     for number, edition in sorted(enumerate(editions), key=lambda pair: pair[1].reach):
         at, new, reported = edition.ordinals - first, edition.values, ~edition.unreported
         revised = (sources[at] != _NONE) & reported & ~np.isclose(values[at], new, rtol=ROUNDING, atol=0)
         changes = (each[revised].tolist() for each in (at, values[at], new, sources[at]))
-        revisions += [Revision(where, old, now, was, number) for where, old, now, was in zip(*changes, strict=True)]
+        revisions += [RevisedValue(where, old, now, was, number) for where, old, now, was in zip(*changes, strict=True)]
         written = reported | np.isnan(values[at])
         values[at[written]], sources[at[reported]] = new[written], number
     incomplete = tuple(
@@ -71,4 +71,4 @@ def merge(editions: Sequence[Edition], frequency: str) -> Merged:
         for period in edition.incomplete
         if first <= period.ordinal <= last and sources[period.ordinal - first] == number
     )
-    return Merged(periods, values, sources, incomplete, revisions)
+    return MergedEditions(periods, values, sources, incomplete, revisions)

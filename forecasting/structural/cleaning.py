@@ -10,7 +10,7 @@ from forecasting.core.caching import cached_property
 from forecasting.series import Series
 from forecasting.structural.disruptions import Disruptions
 from forecasting.structural.model.fit import Structure, structure_of
-from forecasting.structural.model.outlook import outlook_of
+from forecasting.structural.model.prospect import prospect_of
 from forecasting.structural.model.terms import Part
 from forecasting.structural.seasonal import SeasonalIndices
 
@@ -38,9 +38,9 @@ class Cleaning:
         return replace(source, values=values, settled=True, drivers=(), market=None, volume=None)
 
     def restore(self, paths: Floats, shocks: Floats) -> Floats:
-        outlook = outlook_of(self.structure, self.source, paths.shape[1])
-        change = self._taken_out(outlook.parts) + self.structure.learnt.recovery.ahead(shocks)
-        return self.structure.scale.moved(paths, change) + outlook.allowance
+        prospect = prospect_of(self.structure, self.source, paths.shape[1])
+        change = self._taken_out(prospect.parts) + self.structure.learnt.recovery.ahead(shocks)
+        return self.structure.scale.moved(paths, change) + prospect.allowance
 
     def on(self, history: Series) -> "Cleaning":
         """Of a longer history, or of one with other drivers ahead."""
@@ -57,7 +57,7 @@ def recent_seasons(series: Series) -> SeasonalIndices:
     indices = np.zeros(series.season)
     if series.season > 1:
         structure = structure_of(series, plain=True)
-        ahead = outlook_of(structure, series, series.season).parts[Part.WEEK if series.season == 7 else Part.YEAR]
+        ahead = prospect_of(structure, series, series.season).parts[Part.WEEK if series.season == 7 else Part.YEAR]
         indices = np.roll(ahead - ahead.mean(), len(series))
         if not series.is_positive:
             indices *= structure.scale.size

@@ -20,7 +20,7 @@ from forecasting.structural.model.dated import (
     WEEKDAY_UNDONE,
 )
 from forecasting.structural.model.fit import Structure, structure_of
-from forecasting.structural.model.outlook import outlook_of
+from forecasting.structural.model.prospect import prospect_of
 from forecasting.structural.model.terms import Part, Term
 
 _SHOWN = 0.002  # a smaller effect is not listed
@@ -49,12 +49,12 @@ def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame
     Parts that the series does not have are left out.
     """
     structure, horizon, per_year = structure_of(series, plain), len(forecast), series.frequency.year_lag
-    scale, outlook, shut = structure.scale, outlook_of(structure, series, horizon), series.shut(horizon)
-    allowance = np.where(shut, 0, outlook.allowance)
-    gaps = np.where(shut, np.nan, scale.apply(forecast - allowance) - scale.apply(outlook.pattern))
-    ahead = outlook.parts | {Part.LEVEL: outlook.parts[Part.LEVEL] + outlook.recovered + _straightened(gaps)}
+    scale, prospect, shut = structure.scale, prospect_of(structure, series, horizon), series.shut(horizon)
+    allowance = np.where(shut, 0, prospect.allowance)
+    gaps = np.where(shut, np.nan, scale.apply(forecast - allowance) - scale.apply(prospect.pattern))
+    ahead = prospect.parts | {Part.LEVEL: prospect.parts[Part.LEVEL] + prospect.recovered + _straightened(gaps)}
     found = {part: np.append(structure.parts[part], ahead[part]) for part in Part}
-    year = outlook_of(structure, series, per_year).parts
+    year = prospect_of(structure, series, per_year).parts
     for part in (Part.YEAR, Part.WEEK):  # their mean over a year is part of the level
         mean = np.log(np.exp(year[part]).mean())
         found[part], found[Part.LEVEL] = found[part] - mean, found[Part.LEVEL] + mean
@@ -92,7 +92,7 @@ def in_percent(table: pd.DataFrame) -> pd.DataFrame:
 def _weekdays(structure: Structure) -> dict[str, float]:
     series = structure.series
     if series.season == 7:
-        week = np.exp(np.roll(outlook_of(structure, series, 7).parts[Part.WEEK], (series.end + 1).day_of_week))
+        week = np.exp(np.roll(prospect_of(structure, series, 7).parts[Part.WEEK], (series.end + 1).day_of_week))
         is_open = np.isin(range(7), series.periods[series.status == 0].day_of_week)
         return dict(compress(zip(day_name, np.log(week / week[is_open].mean()), strict=True), is_open))
     if CASINO_WEEK not in structure.design.names:

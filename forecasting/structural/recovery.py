@@ -20,7 +20,7 @@ _LEAST_JUMP = 0.02
 _HOPE = 0.35  # a path one deviation better closes this share of the gap in as long again as it has lasted
 
 
-class Reading(NamedTuple):
+class SecondReading(NamedTuple):
     """A less likely reading of the past, under which the level is yet to take a step."""
 
     chance: float = 0.0
@@ -45,7 +45,7 @@ class Recovery(NamedTuple):
     fresh: float = 0.0  # a jump of the level that is too young to be trusted
     passing: float = 0.0  # the share of it that is expected to pass
     age: int = 0  # its periods
-    reading: Reading = Reading()
+    reading: SecondReading = SecondReading()
 
     @classmethod
     def of(cls, level: Floats, start: int, month: float, noise: float) -> Self:

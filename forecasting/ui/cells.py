@@ -7,7 +7,7 @@ import streamlit as st
 
 from forecasting.core.errors import InputError
 from forecasting.reading import Reading
-from forecasting.reading.accounting import Sheet
+from forecasting.reading.accounting import SheetAsRead
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.pointing import pointed
 from forecasting.series.corrections import Action, Correction
@@ -58,7 +58,7 @@ def show(reading: Reading, options: ReadOptions, reread: Reread, key: str) -> No
             st.caption(literal(str(correction)))
 
 
-def _part(sheets: list[Sheet], key: str) -> tuple[Sheet, range, range]:
+def _part(sheets: list[SheetAsRead], key: str) -> tuple[SheetAsRead, range, range]:
     """The sheet, rows and columns to show."""
     with st.container(horizontal=True):
         sheet = sheets[_choice("Sheet or page", [sheet.title for sheet in sheets], key)]
@@ -78,7 +78,7 @@ def _choice(label: str, titles: list[str], key: str) -> int:
     return st.selectbox(label, range(len(titles)), format_func=titles.__getitem__, key=name, help="The part to show.")
 
 
-def _selected(sheet: Sheet, rows: range, columns: range, name: str) -> tuple[range, range] | None:
+def _selected(sheet: SheetAsRead, rows: range, columns: range, name: str) -> tuple[range, range] | None:
     """A selection from edge to edge of the part that is shown goes on through the whole sheet."""
     if name not in st.session_state or not (cells := st.session_state[name]["selection"]["cells"]):
         return None
@@ -91,7 +91,7 @@ def _selected(sheet: Sheet, rows: range, columns: range, name: str) -> tuple[ran
     return spans[0], spans[1]
 
 
-def _actions(sheet: Sheet, rows: range, columns: range, name: str, reread: Reread) -> None:
+def _actions(sheet: SheetAsRead, rows: range, columns: range, name: str, reread: Reread) -> None:
     def correct(action: Action) -> None:
         if block := _selected(sheet, rows, columns, name):
             try:

@@ -60,7 +60,7 @@ class _Entry(TypedDict):
 
 
 @dataclass
-class _Sheet:
+class _GridState:
     """What a session knows of one grid."""
 
     columns: Mapping[str, Column]
@@ -124,7 +124,7 @@ class Inbox:
     """A session's grids, and how far it has come through the browser's entries."""
 
     session: str = field(default_factory=lambda: uuid4().hex)
-    sheets: dict[str, _Sheet] = field(default_factory=dict)
+    sheets: dict[str, _GridState] = field(default_factory=dict)
     taken: int = 0  # the number of the last entry
     lock: Lock = field(default_factory=Lock)  # a run that was cut short may still be taking an entry
 
@@ -145,7 +145,7 @@ class Inbox:
             if astray:
                 raise InputError(f"The page changed before these could be saved, so check them: {', '.join(astray)}.")
 
-    def _sheet_of(self, entry: _Entry, workspace: Workspace) -> _Sheet | None:
+    def _sheet_of(self, entry: _Entry, workspace: Workspace) -> _GridState | None:
         sheet = self.sheets.get(entry["sheet"])
         if sheet is None or entry["analysis"] not in _identities(workspace):
             return None
@@ -176,7 +176,7 @@ def grid(
     in a column that is not, and `strong` rows are bold.
     """
     key = f"grid-{sha256(repr((label, scope)).encode()).hexdigest()[:16]}"  # the same in the next session
-    sheet = inbox().sheets.setdefault(key, _Sheet(columns, rows, write))
+    sheet = inbox().sheets.setdefault(key, _GridState(columns, rows, write))
     sheet.columns, sheet.rows, sheet.write = columns, rows, write
     id, title = _identities(state.workspace())
     if sheet.left != state.current():  # changed from elsewhere, as by an undo

@@ -51,7 +51,7 @@ class Selector(BaseModel):
         return chances / chances.sum()
 
 
-class Record(BaseModel):
+class AdvisorScores(BaseModel):
     """Mean MASE on series that were used for neither training nor tuning."""
 
     series: int
@@ -64,7 +64,7 @@ class Record(BaseModel):
 class Shipped(BaseModel):
     selector: Selector
     population: dict[str, list[float]]  # each shape feature's quantiles over the training series
-    record: Record
+    record: AdvisorScores
 
 
 @cache

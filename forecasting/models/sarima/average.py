@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from forecasting.arima.likelihood import Estimate, Likelihood, Orders
+from forecasting.arima.likelihood import Likelihood, Optimum, Orders
 from forecasting.arima.search import affordable, largest_orders, start_from
 from forecasting.core.arrays import Floats
 from forecasting.core.errors import InputError
@@ -23,7 +23,7 @@ _DRIFT_SHARE = 0.7  # tuned across many series
 @dataclass(frozen=True, eq=False)
 class AverageFit(NormalFit):
     setup: Setup  # with drift, where some estimates have it
-    estimates: list[Estimate]
+    estimates: list[Optimum]
     weights: Floats
 
     @property
@@ -32,10 +32,10 @@ class AverageFit(NormalFit):
         return f"Mean of {len(self.estimates)} models at d = {d}, D = {seasonal_d}, γ = {self.setup.transform.gamma:g}"
 
     def mean(self, history: Series, horizon: int) -> Floats:
-        return self.weights @ np.array(list(map(self.setup.projection(history, horizon).mean, self.estimates)))
+        return self.weights @ np.array(list(map(self.setup.predictor(history, horizon).mean, self.estimates)))
 
     def error_factor(self, history: Series, horizon: int) -> Floats:
-        factors = list(map(self.setup.projection(history, horizon).error_factor, self.estimates))
+        factors = list(map(self.setup.predictor(history, horizon).error_factor, self.estimates))
         return np.tensordot(self.weights, factors, 1)
 
     def untransformed(self, values: Floats) -> Floats:
@@ -67,7 +67,7 @@ class SarimaAverage(SuggestedSarima[AverageFit]):
         return AverageFit(series, setups[-1], best, weights)
 
 
-def _all_orders(likelihood: Likelihood) -> list[Estimate]:
+def _all_orders(likelihood: Likelihood) -> list[Optimum]:
     """Each starts from the best model that has one term fewer."""
     found = {Orders(0, 0, 0, 0): likelihood.maximise(Orders(0, 0, 0, 0))}
     for sizes in product(*(range(min(pair) + 1) for pair in zip(_LARGEST, largest_orders(likelihood), strict=True))):

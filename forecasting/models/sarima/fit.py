@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from forecasting.arima.likelihood import BLOCKS, Differencing, Estimate, Likelihood
-from forecasting.arima.projection import Projection
+from forecasting.arima.likelihood import BLOCKS, Differencing, Likelihood, Optimum
+from forecasting.arima.predictor import Predictor
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.identification.boxcox import BoxCox
@@ -59,14 +59,14 @@ class Setup:
     def likelihood(self, series: Series) -> Likelihood:
         return Likelihood(*self.inputs(series), self.differencing)
 
-    def projection(self, history: Series, horizon: int) -> Projection:
-        return Projection(*self.inputs(history, horizon), self.differencing, horizon)
+    def predictor(self, history: Series, horizon: int) -> Predictor:
+        return Predictor(*self.inputs(history, horizon), self.differencing, horizon)
 
 
 @dataclass(frozen=True, eq=False)
 class SarimaFit(NormalFit):
     setup: Setup
-    estimate: Estimate
+    estimate: Optimum
 
     @property
     def order(self) -> tuple[int, int, int]:
@@ -134,10 +134,10 @@ class SarimaFit(NormalFit):
         return ljung_box(self.estimate.residuals, self.series.season, sum(self.estimate.orders))
 
     def mean(self, history: Series, horizon: int) -> Floats:
-        return self.setup.projection(history, horizon).mean(self.estimate)
+        return self.setup.predictor(history, horizon).mean(self.estimate)
 
     def error_factor(self, history: Series, horizon: int) -> Floats:
-        return self.setup.projection(history, horizon).error_factor(self.estimate)
+        return self.setup.predictor(history, horizon).error_factor(self.estimate)
 
     def untransformed(self, values: Floats) -> Floats:
         return self.setup.transform.invert(values)

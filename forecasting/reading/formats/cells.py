@@ -81,12 +81,12 @@ def note_errors(grid: Grid, notes: list[Note]) -> None:
             note_cells(grid, [tuple(at) for at in np.argwhere(grid.codes == code)], text, notes)
 
 
-class Table(NamedTuple):
+class RawTable(NamedTuple):
     rows: Rows
     pages: Sequence[int] = ()  # one for each row, in a PDF
 
 
-def stacked(tables: Iterable[Table], name: str) -> Iterator[Grid]:
+def stacked(tables: Iterable[RawTable], name: str) -> Iterator[Grid]:
     """Successive tables of one width share a grid, as the blocks of a sheet do. Those of words alone are left out."""
     cells, grids = 0, list[Grid]()
     for width, group in groupby(tables, key=lambda table: max(map(len, table.rows), default=0)):

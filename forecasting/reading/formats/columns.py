@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from forecasting.reading.dates.spellings import find_period
-from forecasting.reading.formats.cells import Rows, Table, is_figure, merged
+from forecasting.reading.formats.cells import RawTable, Rows, is_figure, merged
 from forecasting.reading.formats.lines import Box, Line, has_figures
 from forecasting.reading.limits import check_cells
 from forecasting.reading.numbers import NO_VALUE, parse_number
@@ -29,7 +29,7 @@ class _Table:
     body: list[Line]
 
 
-def tables(pages: Iterable[list[Line]], name: str) -> Iterator[Table]:
+def tables(pages: Iterable[list[Line]], name: str) -> Iterator[RawTable]:
     """A line of several words starts a table. One without it goes on in the columns of the table above."""
     found: list[_Table] = []
     words: list[Line] = []
@@ -91,7 +91,7 @@ def _columns(lines: list[Line]) -> list[_Column]:
     return columns
 
 
-def _in_columns(table: _Table, name: str) -> Table:
+def _in_columns(table: _Table, name: str) -> RawTable:
     columns = _columns(table.body)
     lines = _with_whole_headings(table.head, columns)
     heading = next((line for line in reversed(lines) if len(line) > 1), [])
@@ -114,7 +114,7 @@ def _in_columns(table: _Table, name: str) -> Table:
             headings = []
         lower = line
     rows = head[::-1] + [_row(line, columns) for line in table.body]
-    return Table(rows, [line[0].page for line in lines + table.body])
+    return RawTable(rows, [line[0].page for line in lines + table.body])
 
 
 def _with_whole_headings(head: list[Line], columns: list[_Column]) -> list[Line]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from forecasting.core.errors import InputError
 from forecasting.reading.formats import spaced
-from forecasting.reading.formats.cells import FORMATS, Table, fill_merged, stacked
+from forecasting.reading.formats.cells import FORMATS, RawTable, fill_merged, stacked
 from forecasting.reading.formats.confined import parsed
 from forecasting.reading.grid import Grid
 from forecasting.reading.limits import MAX_CELLS
@@ -19,7 +19,7 @@ def grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
         fill_merged(rows, spans)
     if found:
         return stacked(
-            (Table([*([line] for line in above[-_TITLE_LINES:]), *rows, []]) for above, rows, _ in found), name
+            (RawTable([*([line] for line in above[-_TITLE_LINES:]), *rows, []]) for above, rows, _ in found), name
         )
     if preformatted:
         return spaced.grids(name, "\n".join(preformatted), notes)

@@ -32,16 +32,16 @@ _ODS_SPAN = re.compile(rb'number-(rows|columns)-spanned=["\'](\d{1,12})')
 
 
 @dataclass
-class Marks:
+class CellFormats:
     percents: list[Place] = field(default_factory=list)
     formats: dict[Place, Shown] = field(default_factory=dict)  # of a large xlsx sheet, only its top
     uncalculated: list[Place] = field(default_factory=list)
     merged: list[tuple[Place, Place]] = field(default_factory=list)  # of ods alone
 
 
-def survey(name: str, content: bytes) -> defaultdict[str, Marks]:
+def survey(name: str, content: bytes) -> defaultdict[str, CellFormats]:
     """By sheet. Calamine allocates the whole rectangle out to a sheet's last cell, so a larger one is refused here."""
-    marks, cells = defaultdict[str, Marks](Marks), 0
+    marks, cells = defaultdict[str, CellFormats](CellFormats), 0
     with opened(name, content) as archive:
         items = {item.filename: item for item in archive.infolist()}
         book, links, styles = (
@@ -101,7 +101,7 @@ def _xlsx_cells(xml: bytes) -> int:
     return columns * max(map(int, _XLSX_ROW.findall(xml)), default=0)
 
 
-def _xlsx_marks(xml: bytes, percent_styles: list[bytes], shown: dict[bytes, Shown]) -> Marks:
+def _xlsx_marks(xml: bytes, percent_styles: list[bytes], shown: dict[bytes, Shown]) -> CellFormats:
     def tag_before(at: int) -> bytes:
         start = xml.rfind(b"<c ", max(at - _END_BYTES, 0), at)
         return xml[start : xml.find(b">", start)] if start >= 0 else b""
@@ -112,7 +112,7 @@ def _xlsx_marks(xml: bytes, percent_styles: list[bytes], shown: dict[bytes, Show
 
     styled = rb'<c [^<>]*\bs="(?:%b)"[^<>/]*>' % b"|".join(percent_styles)
     empty = (tag_before(found.start()) for found in _NO_RESULT.finditer(xml))
-    return Marks(
+    return CellFormats(
         places(re.findall(styled, xml)) if percent_styles else [],
         {
             (int(row) - 1, column_number(column.decode()) - 1): shown[style]
@@ -123,8 +123,8 @@ def _xlsx_marks(xml: bytes, percent_styles: list[bytes], shown: dict[bytes, Show
     )
 
 
-def _survey_ods(name: str, xml: bytes, marks: defaultdict[str, Marks]) -> None:
-    sheet = Marks()
+def _survey_ods(name: str, xml: bytes, marks: defaultdict[str, CellFormats]) -> None:
+    sheet = CellFormats()
     cells = top = row = column = last_row = last_column = 0
     for kind, tag in (found.groups() for found in _ODS_TAG.finditer(xml)):
         repeats = int(found[1]) if (found := _ODS_REPEATS.search(tag)) else 1

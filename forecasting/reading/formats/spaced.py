@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from forecasting.core.errors import InputError
 from forecasting.reading.dates.spellings import parse_date
-from forecasting.reading.formats.cells import Rows, Table, is_figure, stacked
+from forecasting.reading.formats.cells import RawTable, Rows, is_figure, stacked
 from forecasting.reading.formats.columns import tables
 from forecasting.reading.formats.lines import Box, Line, has_figures, phrases, with_symbols
 from forecasting.reading.formats.pages import continuous
@@ -31,7 +31,7 @@ def grids(name: str, text: str, notes: list[Note]) -> Iterator[Grid]:
     text = _PADDING.sub(" ", text)
     lines = [line.strip() for line in text.splitlines() if re.search(r"\d", line)]
     if 2 * sum("  " in line for line in lines) < len(lines):
-        return stacked([Table(_counted(name, text.splitlines(), notes))], name)
+        return stacked([RawTable(_counted(name, text.splitlines(), notes))], name)
     pages = [_lines(page.expandtabs().splitlines()) for page in text.split("\f")]
     return stacked(tables(continuous(pages), name), name)
 

@@ -20,7 +20,7 @@ from python_calamine import (
 from forecasting.core.errors import InputError
 from forecasting.reading.formats.archive import ZIP
 from forecasting.reading.formats.cells import FORMATS, Rows, fill_merged, note_cells
-from forecasting.reading.formats.sheet_xml import Marks, survey
+from forecasting.reading.formats.sheet_xml import CellFormats, survey
 from forecasting.reading.grid import Grid, Percent
 from forecasting.reading.limits import check_cells
 from forecasting.series.dataset import Note
@@ -29,7 +29,7 @@ _UNCALCULATED = "This formula has no stored result, so it counts as missing. Ope
 
 
 def grids(name: str, content: bytes, only: str | None, notes: list[Note]) -> Iterator[Grid]:
-    marks = survey(name, content) if content.startswith(ZIP) else defaultdict(Marks)
+    marks = survey(name, content) if content.startswith(ZIP) else defaultdict(CellFormats)
     try:
         book, cells = CalamineWorkbook.from_filelike(BytesIO(content)), 0
         for title in _chosen(name, book, only, notes):
@@ -65,7 +65,7 @@ def _chosen(name: str, book: CalamineWorkbook, only: str | None, notes: list[Not
     raise InputError(f"{name} has no sheet named {only}. Its sheets are: {', '.join(titles)}.")
 
 
-def _as_shown(rows: Rows, marks: Marks) -> Rows:
+def _as_shown(rows: Rows, marks: CellFormats) -> Rows:
     for row in rows:
         if not {bool, CellError, timedelta}.isdisjoint(map(type, row)):
             row[:] = map(_spelled, row)

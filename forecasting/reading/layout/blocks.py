@@ -49,7 +49,7 @@ class Block:
         return any(self.totals.get(self.rows[-1] + 1 + step) for step in range(_MOST_LINES_TO_TOTAL))
 
 
-class _Rows(NamedTuple):
+class _RowKinds(NamedTuple):
     """What each row along an axis is. An empty row is none of these."""
 
     dated: Mask
@@ -112,7 +112,7 @@ def _report_outline(titles: list[str], earlier: list[str], has_header: bool) -> 
     return [titles[0] if dating else "", caption]
 
 
-def _classify_rows(axis: Axis, values: Ints) -> _Rows:
+def _classify_rows(axis: Axis, values: Ints) -> _RowKinds:
     grid, dated = axis.grid, axis.stamps["grain"] > 0
     kinds = grid.kinds[:, values]
     numbers, texts = (kinds == NUMBER).sum(axis=1), (kinds >= DATE).sum(axis=1)
@@ -128,7 +128,7 @@ def _classify_rows(axis: Axis, values: Ints) -> _Rows:
         above = np.flatnonzero(~dated[:first] & (numbers[:first] > 0))
         header[[row for row in above[-1:] if not re.search(r"\d", grid.text(row, axis.column))]] = True
     other = ~dated & ~header & (grid.kinds[:, axis.first : axis.stop] != BLANK).any(axis=1)
-    return _Rows(dated, header, title=other & (numbers == 0), undated=other & (numbers > 0))
+    return _RowKinds(dated, header, title=other & (numbers == 0), undated=other & (numbers > 0))
 
 
 def _repeat_dates(axis: Axis) -> Axis:
@@ -157,7 +157,7 @@ def _line(axis: Axis, row: Index) -> str:
     return " ".join(list(dict.fromkeys(axis.grid.text(row, column) for column in filled))[:_TITLE_CELLS])
 
 
-def _note_undated(axis: Axis, rows: _Rows, values: Ints, notes: list[Note]) -> dict[int, str]:
+def _note_undated(axis: Axis, rows: _RowKinds, values: Ints, notes: list[Note]) -> dict[int, str]:
     """Reports each row that has figures and no period, and returns those that are totals or have no label."""
     grid, dated, totals = axis.grid, rows.dated, {}
     grain = axis.stamps["grain"].max()

@@ -11,7 +11,7 @@ from forecasting.core.arrays import Floats, present, robust_deviation
 from forecasting.series import Series
 from forecasting.structural.model.dated import StandingDates, dated_terms, dates_of
 from forecasting.structural.model.scale import Scale, first_guesses, steady_growth
-from forecasting.structural.model.system import Layout, System
+from forecasting.structural.model.system import StateLayout, System
 from forecasting.structural.model.terms import MARKET, OPENING, Part, Term, driver_terms, level_terms
 
 _WINDOWS = {365: 1500, 52: 520}  # the latest periods that are learnt from, by periods in a year
@@ -32,7 +32,7 @@ class Design:
     plain: bool
     scale: Scale
     noise: float
-    layout: Layout
+    layout: StateLayout
     dates: StandingDates
 
     @classmethod

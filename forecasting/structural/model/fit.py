@@ -20,7 +20,7 @@ from forecasting.structural.model.shocks import ONE_OFF, SHIFT
 from forecasting.structural.model.steps import weigh_steps
 from forecasting.structural.model.system import System
 from forecasting.structural.model.terms import MARKET, Part
-from forecasting.structural.recovery import Reading
+from forecasting.structural.recovery import SecondReading
 
 _YOUNG_YEARS = 3  # with more of its own, a series gains nothing from its market's seasons
 _STEEP_OPENING = -0.15  # the periods that are further under their level than this are an opening ramp
@@ -201,7 +201,7 @@ def _learnt(
         if not used.calm.any():
             learnt = weigh_steps(system, np.where(used.left_out, np.nan, values), learnt, with_shifts)
         if marks.left_out[-1] and not learnt.recovery.reading.every:  # the user has settled what the last value was
-            learnt = replace(learnt, recovery=learnt.recovery._replace(reading=Reading()))
+            learnt = replace(learnt, recovery=learnt.recovery._replace(reading=SecondReading()))
         return Structure(series, design, learnt, marks, hold)
 
     if marks.ordinary.any() and not design.plain:  # or an overruled value would make events of its neighbours

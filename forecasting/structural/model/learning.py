@@ -13,7 +13,7 @@ from forecasting.structural.model.marks import Marks
 from forecasting.structural.model.shocks import CERTAIN_SHIFT, ONE_OFF, RECURRING, SHIFT, Shocks, chance_of_lasting
 from forecasting.structural.model.system import Pass, System
 from forecasting.structural.model.terms import OPENING, Part
-from forecasting.structural.recovery import Reading, Recovery
+from forecasting.structural.recovery import Recovery, SecondReading
 from forecasting.structural.stretches import depressed_stretches, running_median
 
 _ROUNDS = {365: 4, 52: 5}  # by periods in a year; more change little
@@ -134,7 +134,7 @@ def learn(
     jumps = shocks.variances[SHIFT] * found.scores[:, 0]
     miss = _last_miss(found, shocks)
     if shocks.likely(ONE_OFF)[-1] and (chance := chance_of_lasting(miss[0], system.per_year)) > _NEGLIGIBLE:
-        recovery = recovery._replace(reading=Reading(chance, miss[0]))
+        recovery = recovery._replace(reading=SecondReading(chance, miss[0]))
     return Learnt(
         variances,
         found.state,

@@ -3,10 +3,10 @@ import pandas as pd
 
 from forecasting.series import Series
 from forecasting.structural.model.fit import structure_of
-from forecasting.structural.model.outlook import outlook_of
+from forecasting.structural.model.prospect import prospect_of
 
 
 def precompile() -> None:
     """Compile the kernels, by fitting a few values and looking ahead from them."""
     series = Series("Values", pd.Period("2000"), np.array([3.0, 4, 2]))
-    _ = outlook_of(structure_of(series), series, 2).error_factor
+    _ = prospect_of(structure_of(series), series, 2).error_factor

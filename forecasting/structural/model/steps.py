@@ -10,7 +10,7 @@ from forecasting.structural.model.learning import Learnt
 from forecasting.structural.model.shocks import ONE_OFF, SHIFT
 from forecasting.structural.model.system import System
 from forecasting.structural.model.terms import Part
-from forecasting.structural.recovery import Reading
+from forecasting.structural.recovery import SecondReading
 
 _LEAST_TREND = 0.08  # in a year; for a smaller one the two readings hardly differ
 _SPANS = {52: 4, 365: 28}  # periods on each side of a step, by periods in a year
@@ -58,5 +58,5 @@ def weigh_steps(system: System, values: Floats, as_trend: Learnt, with_shifts: C
     if in_range < _NEGLIGIBLE:
         return likelier
     wait = int(np.flatnonzero(steps)[-1] - len(values)) % system.per_year
-    other = Reading(in_range, sign * float(as_steps.jumps[steps].mean()), wait, system.per_year, chance)
+    other = SecondReading(in_range, sign * float(as_steps.jumps[steps].mean()), wait, system.per_year, chance)
     return replace(likelier, recovery=likelier.recovery._replace(reading=other))

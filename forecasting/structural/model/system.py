@@ -46,7 +46,7 @@ class Pass(NamedTuple):
         return self.misses / np.sqrt(np.where(self.spreads > 0, self.spreads, np.nan))
 
 
-class Layout:
+class StateLayout:
     """Where each term's states lie, and what is expected of them. Variances have one more, for the white noise."""
 
     def __init__(self, terms: Sequence[Term], per_year: int) -> None:
@@ -76,14 +76,14 @@ class Layout:
 class System:
     """A layout over some periods."""
 
-    layout: Layout
+    layout: StateLayout
     columns: Floats  # a row a period
     noisiness: Floats  # each period's white noise, as a multiple of its variance
 
     @classmethod
     def of(cls, terms: Sequence[Term], per_year: int, noisiness: Floats | None = None) -> Self:
         columns = np.concatenate([term.columns for term in terms]).T.copy()
-        return cls(Layout(terms, per_year), columns, np.ones(len(columns)) if noisiness is None else noisiness)
+        return cls(StateLayout(terms, per_year), columns, np.ones(len(columns)) if noisiness is None else noisiness)
 
     @property
     def per_year(self) -> int:

@@ -35,7 +35,7 @@ def _recent_size(structure: Structure) -> float:
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class Prospect:
     """Arrays run over the periods ahead."""
 
     structure: Structure
@@ -102,7 +102,7 @@ class Outlook:
 
 
 @lru_cache(maxsize=16)
-def outlook_of(structure: Structure, history: Series, horizon: int) -> Outlook:
+def prospect_of(structure: Structure, history: Series, horizon: int) -> Prospect:
     """Look ahead from the end of `history`, which may be longer than the series, or have its drivers' futures."""
     carried = structure.on(history)
-    return Outlook(carried, carried.system_over(history, slice(len(history), len(history) + horizon)))
+    return Prospect(carried, carried.system_over(history, slice(len(history), len(history) + horizon)))

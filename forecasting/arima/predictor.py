@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from forecasting.arima.likelihood import Differencing, Estimate, roles_and_unknowns
+from forecasting.arima.likelihood import Differencing, Optimum, roles_and_unknowns
 from forecasting.arima.roles import COUNTED, SKIPPED
 from forecasting.core.arrays import Floats, interpolate
 from forecasting.core.lazy import kernel
 
 
-class Projection:
+class Predictor:
     """One history, prepared for any number of estimates. `regressors` runs through the horizon."""
 
     def __init__(self, values: Floats, regressors: Floats, differencing: Differencing, horizon: int) -> None:
@@ -19,17 +19,17 @@ class Projection:
         self._values = differencing.from_rest(np.append(interpolate(values), np.zeros(horizon)))
         self._regressors = np.reshape([differencing.from_rest(row) for row in regressors], (-1, len(self._values)))
 
-    def _filter(self, estimate: Estimate) -> tuple[Floats, Floats]:
+    def _filter(self, estimate: Optimum) -> tuple[Floats, Floats]:
         shape = estimate.likelihood.shape(estimate.orders)
         return kernel.filter_gains(estimate.coefficients, shape, self._polynomial, self._seen, self._unknown)
 
-    def mean(self, estimate: Estimate) -> Floats:
+    def mean(self, estimate: Optimum) -> Floats:
         """The expected values that follow."""
         rest = self._values - estimate.slopes @ self._regressors[estimate.likelihood.kept]
         # The future was entered as zeros, so its mean is how far those lie from their forecasts.
         return (kernel.predict(rest, *self._filter(estimate), self._skipped)[: len(rest)] - rest)[-self._horizon :]
 
-    def error_factor(self, estimate: Estimate) -> Floats:
+    def error_factor(self, estimate: Optimum) -> Floats:
         """F such that those values' errors are standard normal shocks @ F."""
         first = len(self._values) - self._horizon
         return estimate.sigma * kernel.error_factor(*self._filter(estimate), first, self._horizon)
