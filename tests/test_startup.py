@@ -1,7 +1,9 @@
 import json
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 
+import grimp
 from streamlit.testing.v1 import AppTest
 
 
@@ -40,3 +42,11 @@ def test_an_unvalidated_chart_reaches_the_page_whole():
 
     spec = json.loads(AppTest.from_function(page, default_timeout=60).run().get("plotly_chart")[0].proto.spec)
     assert (spec["data"][0]["y"], spec["layout"]["height"]) == ([3, 4], 250)
+
+
+def test_the_dashboards_modules_import_in_any_order():
+    """A deep link imports a page while another thread imports the shell, so a cycle can leave the page blank."""
+    graph = grimp.build_graph("forecasting", cache_dir=None)
+    modules = graph.find_descendants("forecasting.ui")
+    order = TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in modules})
+    assert modules <= set(order.static_order())

@@ -11,17 +11,13 @@ from typing import Any
 import streamlit as st
 
 from forecasting.ui import grid
+from forecasting.ui.display import BROWSER_KEY, is_narrow
 
-_KEY = "browser"
 _JS = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
 def _reported(name: str) -> Any:
-    return st.session_state.get(_KEY, {}).get(name)
-
-
-def is_narrow() -> bool:
-    return bool(_reported("narrow"))
+    return st.session_state.get(BROWSER_KEY, {}).get(name)
 
 
 def listen(on_gamma: Callable[[float], None]) -> None:
@@ -34,8 +30,8 @@ def listen(on_gamma: Callable[[float], None]) -> None:
     inbox, typing = grid.inbox(), _reported("typing") or {}
     if typing.get("session") == inbox.session:  # what was sent to an earlier session may have been undone since
         inbox.take(typing["entries"])
-    st.components.v2.component(_KEY, js=_JS)(
-        key=_KEY,
+    st.components.v2.component(BROWSER_KEY, js=_JS)(
+        key=BROWSER_KEY,
         data={"narrow": is_narrow(), "session": inbox.session, "taken": inbox.taken, "asked": typing.get("asked", 0)},
         on_gamma_change=moved,
         on_narrow_change=lambda: None,

@@ -11,14 +11,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from forecasting.core.errors import InputError
 from forecasting.presenting.chart import Chart
-from forecasting.ui.browser import is_narrow
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _LINK_OR_ICON = re.compile(r"(?<=:)(?=\S)|(?<=www)(?=\.)|(?=@)", re.I)
 PUBLISHING_CSS, _PUBLISHING_JS = (
     Path(__file__).with_name(f"publishing.{kind}").read_text("utf-8") for kind in ("css", "js")
 )
+BROWSER_KEY = "browser"  # of the component in browser.py
 _run = local()  # each script run has its own thread
+
+
+def is_narrow() -> bool:
+    return bool(st.session_state.get(BROWSER_KEY, {}).get("narrow"))
 
 
 def literal(text: str) -> str:
