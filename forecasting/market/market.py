@@ -214,7 +214,7 @@ class Market:
         return _with_series(dataset, tuple(self._edited_or_keyed(series.name) for series in dataset.series))
 
     def _in_context(self, name: str) -> Series:
-        """With what the other series tell of it. See docs/reference/series.md."""
+        """With what the other series tell of it. See docs/internals/default-forecast.md."""
         series, volume = self.edited(name), self.register.volumes.get(name)
         if name in self.register.rests:
             return series
