@@ -11,7 +11,7 @@ import pandas as pd
 from forecasting.analysis.scenario import BASELINE, Effect, HoldChange, Scenario
 from forecasting.core.arrays import ratio
 from forecasting.core.caching import cached_property
-from forecasting.market.forecasts import actuals_of, to_currency
+from forecasting.market.forecasts import to_currency
 from forecasting.market.ledger import Ledger, carried, rate_between
 from forecasting.market.sources import Source
 from forecasting.projection.changes import sources_with_hold
@@ -107,9 +107,10 @@ class Begun:
             return baseline
         series, own = self.own.market.series(name), self.own.figures(source, measure)
         rewound = found.ledger.converted(name, own.history.unit, to_currency(series))
-        past = np.where(np.isnan(rewound.history.values), actuals_of(series).values, rewound.history.values)
+        past = np.where(np.isnan(rewound.history.values), own.history.values, rewound.history.values)
         shared = np.where(own.point == 0, 1, ratio(baseline.point, own.point))  # by a model that was chosen on a total
-        return Ledger(replace(own.history, values=past), rewound.point * shared, rewound.paths * shared)
+        paths = rewound.paths * shared.astype(rewound.paths.dtype)  # single precision halves every later stage's work
+        return Ledger(replace(own.history, values=past), rewound.point * shared, paths)
 
     def _at_earlier_hold(self, source: Source, win: Ledger, start: date) -> Ledger:
         """From a change's start on, work out win at the hold of the year before it."""

@@ -27,9 +27,9 @@ class TaxedGame(NamedTuple):
 
 def tax_on(win: Floats, brackets: Sequence[Bracket]) -> Floats:
     """The tax on a year's win so far: each bracket's step in rate applies to all that lies above its start."""
-    tax, rate_below = np.zeros_like(win), 0.0
+    tax, over, rate_below = np.zeros(win.shape), np.empty(win.shape), 0.0
     for bracket in brackets:
-        over = np.maximum(win, bracket.above)
+        np.maximum(win, bracket.above, out=over)
         over -= bracket.above
         over *= (bracket.rate - rate_below) / 100
         tax += over
@@ -38,9 +38,12 @@ def tax_on(win: Floats, brackets: Sequence[Bracket]) -> Floats:
 
 
 def _rise_in_tax(taxable: Floats, brackets: Sequence[Bracket]) -> Floats:
-    so_far = taxable.copy()
-    for period in range(1, len(so_far)):  # several times quicker than cumsum down a wide array
-        so_far[period] += so_far[period - 1]
+    if taxable.shape[1] == 1:
+        so_far = taxable.cumsum(axis=0)
+    else:
+        so_far = taxable.copy()
+        for period in range(1, len(so_far)):  # several times quicker than cumsum down a wide array
+            so_far[period] += so_far[period - 1]
     tax = tax_on(so_far, brackets)
     tax[1:] = tax[1:] - tax[:-1]
     return tax
@@ -65,7 +68,6 @@ def taxes_of(games: Sequence[TaxedGame], calendar: Calendar) -> list[Floats]:
     changes = {bisect_left(months, schedule.start) for game in games for schedule in game.schedules}
     edges = sorted({0, *changes, *(np.flatnonzero(np.diff(years)) + 1).tolist(), len(months)})
     taxes = [np.empty((len(months), game.win.shape[1])) for game in games]
-    taxable: dict[tuple[int, Schedule], Floats] = {}
 
     def by_month(win: Floats) -> Floats:
         return win if count == 1 else win.repeat(count, axis=0) / count
@@ -77,13 +79,11 @@ def taxes_of(games: Sequence[TaxedGame], calendar: Calendar) -> list[Floats]:
                 taxes[position][begin:end] = np.where(by_month(game.win)[begin:end] == 0, 0, np.nan)
                 continue
             pools.setdefault((schedule, position if schedule.apart else None), []).append(position)
-            if (position, schedule) not in taxable:
-                taxable[position, schedule] = by_month(game.taxable(schedule))
         # The year's win so far counts towards a new schedule's brackets, but is not taxed again.
         year_start = int(years.searchsorted(years[begin]))
         for (schedule, _), pool in pools.items():
-            shares = _taxed_together([taxable[position, schedule][year_start:end] for position in pool], schedule)
-            for position, tax in zip(pool, shares, strict=True):
+            taxable = [by_month(games[position].taxable(schedule))[year_start:end] for position in pool]
+            for position, tax in zip(pool, _taxed_together(taxable, schedule), strict=True):
                 taxes[position][begin:end] = tax[begin - year_start :]
 
     if count > 1:
