@@ -84,20 +84,20 @@ def test_ctrl_z_takes_back_one_entry_at_a_time(values):
 def test_brackets_and_groups_stay_in_the_rows_they_were_typed_in(visitor):
     visitor.open("whatif")
     visitor.click("Tax")
-    visitor.click("Tax law, on Portfolio")
+    visitor.click("Tax law, on Estimate")
     law = Grid(visitor, "Tax schedules")
-    law.type("<ArrowRight>", "<ArrowRight>", "9M\n3M\n0\n5M\n", "<Control+ArrowUp>", "<ArrowRight>", delay=15)
-    law.type("40\n20\n10\n30%\n", delay=15)
-    typed = [["9,000,000", "40"], ["3,000,000", "20"], ["0", "10"], ["5,000,000", "30"], ["", ""]]
-    assert [row[2:4] for row in law.rows[:5]] == typed
+    law.type("Caesars\nBorgata\n", "<Control+ArrowUp>", "<ArrowRight>", "<ArrowRight>", "40\n20%\n", delay=15)
+    law.type("<ArrowUp>", "<ArrowRight>", "30% above 5M\n", delay=15)
+    typed = [["Caesars", "", "40", ""], ["Borgata", "", "20", "30% above 5,000,000"], ["", "", "", ""]]
+    assert [row[:4] for row in law.rows[:3]] == typed
     assert not law.marked("refused")
 
-    visitor.click("Estimate")
+    visitor.page.get_by_role("radio", name="Estimate", exact=True).click()
     visitor.click("Series and groups")
-    visitor.click("Put series in groups, under “Keys” on Data")
-    keys = Grid(visitor, "Keys")
-    keys.type(*["<ArrowRight>"] * 5, "Marina\nBoardwalk\nWrong", "<Escape>", "marina \n", delay=15)
-    assert [row[6] for row in keys.rows[1:5]] == ["Marina", "Boardwalk", "Marina", ""]
+    visitor.click("Put series in groups")
+    sources = Grid(visitor, "Sources")
+    sources.type(*["<ArrowRight>"] * 5, "Marina\nBoardwalk\nWrong", "<Escape>", "marina \n", delay=15)
+    assert [row[7] for row in sources.rows[1:5]] == ["Marina", "Boardwalk", "Marina", ""]
 
 
 def test_a_double_click_acts_once(visitor):
