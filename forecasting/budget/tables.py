@@ -77,7 +77,8 @@ def _usual(values: Floats) -> float:
 
 def size_of(sheet: Sheet) -> float:
     """What the sheet's amounts are divided by to be read: a thousand, a million."""
-    return magnitude(_usual(sheet.win) or _usual(sheet.lines[0].now.volume))[0]
+    largest_row = max(_usual(line.now.win) for line in sheet.lines)
+    return magnitude(largest_row or _usual(sheet.lines[0].now.volume))[0]
 
 
 def sheet_caption(sheet: Sheet) -> str:
