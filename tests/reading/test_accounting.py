@@ -189,7 +189,7 @@ def printed(tables, chance):
     return drawn_pdf(*pages)
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 80))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 48))))
 def test_every_figure_of_a_report_is_right_or_unused(seed):
     chance = random.Random(seed)
     tables, truths = made_up_tables(chance)

@@ -262,13 +262,13 @@ SAMPLES = {
 }
 
 
-ROUNDS = int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 50))
+ROUNDS = int(os.environ.get("FLOORCAST_FUZZ_ROUNDS", 100))
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
 def test_a_damaged_file_is_read_or_refused(kind):
     whole, chance = SAMPLES[kind](), random.Random(kind)
-    for _ in range(ROUNDS):
+    for _ in range(ROUNDS // 5 if kind in ("pdf", "html") else ROUNDS):  # each of those starts a process
         content = bytearray(whole)
         for _ in range(chance.randint(1, 8)):
             at, source, size = chance.randrange(len(content)), chance.randrange(len(whole)), chance.choice([1, 1, 2, 9])
