@@ -72,7 +72,7 @@ def steadiness():
 def slider_time(analysis, change, *others):
     """The median processor time from a new size to What-if's totals and costs. The first move also forecasts."""
     times = []
-    for step in range(sized(9, 2)):
+    for step in range(sized(30, 2)):
         moved = planning(analysis, *others, change.replace(size=change.size * (1 + step / 50)))
         began = time.process_time()
         totals(moved)

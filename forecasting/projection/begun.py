@@ -1,9 +1,10 @@
 """Once a change has begun, its baseline is what would have been without it, and its past is the actuals."""
 
+import weakref
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 import pandas as pd
@@ -84,17 +85,14 @@ class Begun:
     @cached_property
     def counterfactual(self) -> Callable[[Source, str], Counterfactual | None]:
         """Gives one of a source's series without the changes, in its file's scale."""
+        return lru_cache(maxsize=64)(partial(Begun._rewound, weakref.proxy(self)))  # no cycle, so it is freed at once
 
-        def of(source: Source, name: str) -> Counterfactual | None:
-            job = self.own.forecasts.job_of(name)
-            series = job.series.completed
-            if traces := [trace for trace in self._traces(source, series) if trace.touched.any()]:
-                return Rewinder(job.model, series, self.own.forecasts[name].ledger.horizon, job.correlated).without(
-                    traces
-                )
+    def _rewound(self, source: Source, name: str) -> Counterfactual | None:
+        job = self.own.forecasts.job_of(name)
+        series = job.series.completed
+        if not (traces := [trace for trace in self._traces(source, series) if trace.touched.any()]):
             return None
-
-        return lru_cache(maxsize=64)(of)
+        return Rewinder(job.model, series, self.own.forecasts[name].ledger.horizon, job.correlated).without(traces)
 
     def _without_changes_of_volume(self, source: Source, measure: Kind) -> Ledger:
         baseline = self.baseline.figures(source, measure)
@@ -133,16 +131,15 @@ class Begun:
 
         return self.baseline.then(BASELINE.name, figures) if self.sources else self.baseline
 
+    def _with_actuals(self, assumed: Stage, source: Source, measure: Kind) -> Ledger:
+        ledger = assumed.figures(source, measure)
+        if source not in self.sources:
+            return ledger
+        real = self.baseline.figures(source, measure)
+        if real.history.estimated and measure != "volume":  # the real volume is taken at the hold that is assumed
+            return carried(ledger, assumed.figures(source, "volume"), self._with_actuals(assumed, source, "volume"))
+        return Ledger(real.history, ledger.over(*real.ahead), ledger.paths_over(*real.ahead), None, ledger.so_far)
+
     def with_actuals(self, assumed: Stage) -> Stage:
         """The real past, and then the future as assumed."""
-
-        def figures(source: Source, measure: Kind) -> Ledger:
-            ledger = assumed.figures(source, measure)
-            if source not in self.sources:
-                return ledger
-            real = self.baseline.figures(source, measure)
-            if real.history.estimated:  # by a typed hold, so the real volume is taken at the hold that is assumed
-                return carried(ledger, assumed.figures(source, "volume"), figures(source, "volume"))
-            return Ledger(real.history, ledger.over(*real.ahead), ledger.paths_over(*real.ahead), None, ledger.so_far)
-
-        return assumed.then(SO_FAR, figures) if self.sources else assumed
+        return assumed.then(SO_FAR, partial(self._with_actuals, assumed)) if self.sources else assumed

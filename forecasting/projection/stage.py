@@ -1,5 +1,6 @@
 """A stage is every source's figures after one step of a projection. Nothing is worked out until it is asked for."""
 
+import weakref
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -145,8 +146,10 @@ class Stage:
 
     @cached_property
     def _taxes(self) -> Callable[[tuple[Source, ...]], dict[Source, Ledger]]:
+        stage = weakref.proxy(self)  # a cycle would keep every path of every move of a slider in memory
+
         def taxes(games: tuple[Source, ...]) -> dict[Source, Ledger]:
-            return levied({game: self.of(game, "win") for game in games}, self.market, self.law, self.fiscal_start)
+            return levied({game: stage.of(game, "win") for game in games}, stage.market, stage.law, stage.fiscal_start)
 
         return lru_cache(_RECENT)(taxes)
 

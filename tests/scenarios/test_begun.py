@@ -1,5 +1,7 @@
 """Scenarios as their months become actuals."""
 
+import gc
+import weakref
 from dataclasses import replace
 from datetime import date
 
@@ -15,14 +17,14 @@ from forecasting.analysis.scenario import Effect, HoldChange, Scenario
 from forecasting.analysis.settings import SarimaSettings, Tuning
 from forecasting.market.edits import Edits
 from forecasting.outlook.view import Outlook
-from forecasting.projection import counterfactual, project
+from forecasting.projection import Projection, counterfactual, project
 from forecasting.projection.begun import SO_FAR
 from forecasting.reading.samples import SAMPLES
 from forecasting.scenarios import comparing, tracking
 from forecasting.scenarios.sentences import cost_finding
 from forecasting.scenarios.templates import TEMPLATES, started
 from forecasting.series.keys import Keys
-from tests.made_up import seasonal, seasonal_values, series
+from tests.made_up import LAW, seasonal, seasonal_values, series
 from tests.plans import JANUARY, driven_by_machines, flat, market_of, waterfall
 
 
@@ -159,3 +161,19 @@ def test_several_old_effects_are_fitted_as_seen_so_that_a_slider_refits_nothing(
     assert without(-20) == pytest.approx(100)
     count = len(fitted_to)
     assert (without(-50), len(fitted_to)) == (pytest.approx(160), count)
+
+
+def test_a_scenario_that_is_no_longer_held_frees_its_paths_at_once():
+    """A slider makes one with every move, and the collector of cycles comes far too seldom."""
+    analysis = planning(market_of(flat("A", 100), law=LAW), Effect(name="Ban", start=date(2013, 6, 1), size=-20))
+    held = first_scenario(analysis).projection
+    projection = Projection(held.own, held.baseline, held.scenario)
+    for stage in (projection.without, projection.assumed, projection.expected):
+        stage.ledger("A", "tax")
+    alive = [weakref.ref(part) for part in (projection.begun, *projection.steps, projection.expected)]
+    gc.disable()
+    try:
+        del projection, stage
+        assert [reference() for reference in alive] == [None] * 4
+    finally:
+        gc.enable()
