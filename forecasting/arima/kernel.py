@@ -17,7 +17,7 @@ _LARGEST_AR_PARTIAL = 0.9999
 
 @compiled
 def coefficients(free: Floats, shape: Ints) -> Floats:
-    """Maps any real numbers to stationary AR and invertible MA coefficients, through partial autocorrelations."""
+    """Map any real numbers to stationary AR and invertible MA coefficients, through partial autocorrelations."""
     result = np.zeros(len(free))
     first = 0
     for block in range(4):
@@ -56,11 +56,11 @@ def _polynomial(coefs: Floats, shape: Ints, block: Index) -> Floats:
 
 
 @inner
-def _recurrence(values: Floats, at: int, ar: Floats) -> float:
-    """The AR part of values[at], from the values before it."""
+def _recurrence(values: Floats, t: int, ar: Floats) -> float:
+    """The AR part of values[t], from the values before it."""
     total = 0.0
-    for lag in range(1, min(len(ar), at + 1)):
-        total -= ar[uint64(lag)] * values[uint64(at - lag)]
+    for lag in range(1, min(len(ar), t + 1)):
+        total -= ar[uint64(lag)] * values[uint64(t - lag)]
     return total
 
 
@@ -218,7 +218,7 @@ def whiten(columns: Floats, ar: Floats, gains: Floats, roles: Ints) -> tuple[Flo
 
 @inner
 def _unexplained(white: Floats, deviation: float, result: Floats) -> None:
-    """Writes what is left of the last row after regressing it on the others."""
+    """Write into `result` what is left of the last row after regressing it on the others."""
     for c in range(len(white) - 1):
         for later in range(c + 1, len(white)):
             shared, length = 0.0, 0.0

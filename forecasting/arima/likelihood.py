@@ -107,7 +107,7 @@ class Likelihood:
         return np.array([*orders, self.differencing.season])
 
     def prepare(self, rows: Floats) -> Floats:
-        """Differenced, unless the filter does that itself to get across gaps."""
+        """Difference the rows, unless the filter does that itself to get across gaps."""
         if len(self._filter[0]) > 1:
             return np.array([self.differencing.from_rest(row) for row in rows])
         return self.differencing.apply(rows)
@@ -153,7 +153,7 @@ class Likelihood:
 
 
 def _remembering(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
-    """The optimiser asks for its start three times, and for each point again with its slopes."""
+    """Remember the last result: the optimiser asks for its start three times, and for each point twice."""
     last_point, last_result = None, _NOT_KNOWN
 
     def remembered(point: Floats) -> Floats:
@@ -166,17 +166,17 @@ def _remembering(function: Callable[[Floats], Floats]) -> Callable[[Floats], Flo
 
 
 def _independent_rows(rows: Floats) -> list[int]:
-    """Leaves out each regressor that is zero, or a blend of earlier ones, over the counted steps."""
+    """List the regressors that are neither zero nor a blend of earlier ones, over the counted steps."""
     kept: list[int] = []
-    for at, row in enumerate(rows):
+    for number, row in enumerate(rows):
         rest = row - np.linalg.lstsq(rows[kept].T, row)[0] @ rows[kept] if kept else row
         if rest @ rest > _COLLINEAR * (row @ row) + ROUNDING**2:
-            kept.append(at)
+            kept.append(number)
     return kept
 
 
 def starting_points(orders: Orders) -> list[Floats]:
-    """Zero and, where AR and MA factors could cancel and so make local optima, points along that ridge."""
+    """Give zero and, where AR and MA factors could cancel and so make local optima, points along that ridge."""
     starts = [np.zeros(sum(orders))]
     first = [0, *accumulate(orders)]
     for ar, ma in ((0, 1), (2, 3)):
@@ -245,11 +245,11 @@ class Optimum:
 
     @property
     def sigma(self) -> float:
-        """Corrected for the number of coefficients, as in R's forecast package."""
+        """The innovations' deviation, corrected for the number of coefficients as in R's forecast package."""
         return float(np.linalg.norm(self._regression[1]) / np.sqrt(self.likelihood.count - self.coefficient_count))
 
     def autocorrelations(self, lags: int) -> Floats:
-        """From lag 0, as the model implies them for the differenced series."""
+        """Give the autocorrelations from lag 0 that the model implies for the differenced series."""
         no_steps = np.zeros(0, np.int64)
         shape = self.likelihood.shape(self.orders)
         ar, gains = kernel.filter_gains(self.coefficients, shape, np.ones(1), no_steps, _NONE_UNKNOWN)
@@ -258,7 +258,7 @@ class Optimum:
         return covariances / covariances[0]
 
     def standard_errors(self) -> Floats:
-        """Of the coefficients and then the slopes, from the curvature of the likelihood; NaN where it is flat."""
+        """Give the errors of the coefficients and then the slopes, or NaN where the likelihood is flat."""
         likelihood, split = self.likelihood, len(self.free)
 
         def loglik(point: Floats) -> float:

@@ -30,6 +30,6 @@ class Predictor:
         return (kernel.predict(rest, *self._filter(estimate), self._skipped)[: len(rest)] - rest)[-self._horizon :]
 
     def error_factor(self, estimate: Optimum) -> Floats:
-        """F such that those values' errors are standard normal shocks @ F."""
+        """Give the matrix that turns a row of standard normal shocks into the forecast's errors."""
         first = len(self._values) - self._horizon
         return estimate.sigma * kernel.error_factor(*self._filter(estimate), first, self._horizon)

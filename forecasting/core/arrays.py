@@ -16,7 +16,7 @@ _SIGMA_PER_MAD = 1.4826  # of a normal distribution
 
 
 def runs(mask: Mask) -> list[tuple[int, int]]:
-    """The (start, stop) of each run of true values."""
+    """Give the start and stop of each run of true values."""
     padded = np.zeros(len(mask) + 2, bool)
     padded[1:-1] = mask
     edges = (padded[1:] != padded[:-1]).nonzero()[0].tolist()
@@ -38,50 +38,50 @@ def window(values: Floats, first: int, length: int, before: float = 0.0, after: 
 
 
 def root_mean_square(values: Floats) -> float:
-    """Gaps are left out; with nothing left the result is 0."""
+    """Give the root mean square without the gaps, or 0 if nothing is left."""
     known = present(values)
     return float(np.sqrt(known @ known / len(known))) if len(known) else 0.0
 
 
 def median(values: Floats) -> float:
-    """Gaps are left out; with nothing left the result is NaN. Several times quicker than NumPy's on short arrays."""
+    """Give the median without the gaps, or NaN. It is several times quicker than NumPy's on short arrays."""
     ordered = np.sort(present(values))
     return float(ordered[(len(ordered) - 1) // 2] + ordered[len(ordered) // 2]) / 2 if len(ordered) else np.nan
 
 
 def robust_deviation(values: Floats) -> float:
-    """A standard deviation, from the median absolute deviation, that outliers and gaps do not move."""
+    """Estimate a standard deviation from the median absolute deviation, so that outliers do not move it."""
     known = present(values)
     return _SIGMA_PER_MAD * median(np.abs(known - median(known))) if len(known) else 0.0
 
 
 def bent(values: Floats, limit: float) -> Floats:
-    """Never past ±limit, and hardly changed until two thirds of the way there."""
+    """Bend values so that they never pass ±limit. They hardly change until two thirds of the way there."""
     return values / (1 + (values / max(limit, ROUNDING)) ** 4) ** 0.25
 
 
 def interpolate(values: Floats) -> Floats:
-    """Straight lines across gaps, and the nearest value at either end."""
+    """Fill gaps with straight lines, and either end with the nearest value."""
     known = np.flatnonzero(~np.isnan(values))
     return np.interp(np.arange(len(values)), known, values[known])
 
 
 def by_season(values: Floats, season: int) -> Floats:
-    """One row a cycle and one column a position in it, with the last row padded by gaps."""
+    """Lay values out with a row for each cycle, padding the last row with gaps."""
     return np.append(values, np.full(-len(values) % season, np.nan)).reshape(-1, season)
 
 
 def difference(values: Floats, d: int, seasonal_d: int, season: int) -> Floats:
-    """Differences along the last axis. A gap spoils only the differences that it enters."""
+    """Take differences along the last axis. A gap spoils only the differences that it enters."""
     for lag in [1] * d + [season] * seasonal_d:
         values = values[..., lag:] - values[..., :-lag]
     return values
 
 
 def median_along(rows: Floats) -> Floats:
-    """Each row's median without its gaps; NaN for a row of gaps. Many times quicker than nanmedian on short rows."""
-    ordered, counts, at = np.sort(rows), np.count_nonzero(~np.isnan(rows), axis=1), np.arange(len(rows))
-    return (ordered[at, (counts - 1) // 2] + ordered[at, counts // 2]) / 2
+    """Give each row's median without its gaps, or NaN. It is many times quicker than nanmedian on short rows."""
+    ordered, counts, row = np.sort(rows), np.count_nonzero(~np.isnan(rows), axis=1), np.arange(len(rows))
+    return (ordered[row, (counts - 1) // 2] + ordered[row, counts // 2]) / 2
 
 
 def spare_scores(shocks: Floats, number: int) -> Floats:

@@ -18,19 +18,19 @@ class Frozen(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             setting = ".".join(map(str, first["loc"]))
-            own = first.get("ctx", {}).get("error")  # from one of our validators, which says it all
-            raise InputError(str(own) if own else f"{type(self).__name__} {setting}: {first['msg']}.") from None
+            message = first.get("ctx", {}).get("error")  # from one of our validators, which says it all
+            raise InputError(str(message) if message else f"{type(self).__name__} {setting}: {first['msg']}.") from None
 
     @property
     def fields(self) -> dict[str, Any]:
-        """Its settings by name. Iterating over a model would give its cached properties too."""
+        """Give the settings by name. Iterating over a model would give its cached properties too."""
         return {name: getattr(self, name) for name in type(self).model_fields}
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**(self.fields | changes))
 
     def at(self, path: str) -> Any:
-        """A setting at any depth, such as "network.seed"."""
+        """Give a setting at any depth by its path, such as "network.seed"."""
         return reduce(getattr, path.split("."), self)
 
     def with_setting(self, path: str, value: Any) -> Self:

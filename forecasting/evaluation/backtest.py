@@ -26,7 +26,7 @@ _SHORTEST_TRAINING = 6  # with fewer values, most methods cannot run
 
 
 def usual_horizons(series: Series) -> list[int]:
-    """The default first. Days and weeks are tested over eight weeks, or four if they are few, and over a year."""
+    """List the horizons, the default first. Days and weeks get eight weeks, or four if they are few, and a year."""
     per_year = series.frequency.per_year
     if per_year not in EIGHT_WEEKS:
         return [STRIDES_AHEAD * stride(series)]
@@ -35,7 +35,7 @@ def usual_horizons(series: Series) -> list[int]:
 
 
 def _step(series: Series, horizon: int, cutoffs: int) -> int:
-    """Strides that make a quarter of the horizon, or four weeks. Down to an eighth of it, if more cutoffs then fit."""
+    """Space cutoffs a quarter of the horizon or four weeks apart, or down to an eighth of it if more then fit."""
     unit = min(stride(series), _DAYS_IN_WEEK)  # so that a short daily series gets a cutoff a week
     four_weeks = EIGHT_WEEKS.get(series.frequency.per_year, 0) // 2
     widest = max(horizon // STRIDES_AHEAD, four_weeks)
@@ -44,7 +44,7 @@ def _step(series: Series, horizon: int, cutoffs: int) -> int:
 
 
 def backtest_split(series: Series, cutoffs: int = CUTOFFS, horizon: int | None = None) -> Split:
-    """Each cutoff has a whole horizon after it; a short series gets fewer."""
+    """Choose cutoffs that each have a whole horizon after them. A short series gets fewer."""
     horizon = usual_horizons(series)[0] if horizon is None else whole_number(horizon, "The horizon")
     if whole_number(cutoffs, "The number of cutoffs") < 1:
         raise InputError("A backtest needs at least one cutoff.")
@@ -62,14 +62,14 @@ def backtest_split(series: Series, cutoffs: int = CUTOFFS, horizon: int | None =
 
 
 def _mean_miss(record: Replay, axis: int) -> Floats:
-    """NaN where nothing is scored."""
+    """Average the errors' sizes along an axis, giving NaN where nothing is scored."""
     counts = np.count_nonzero(~np.isnan(record.errors), axis=axis)
     return np.nansum(np.abs(record.errors), axis=axis) / np.where(counts, counts, np.nan)
 
 
-def p_value(one: Replay, other: Replay) -> float:
-    """That two methods' records in a backtest differ only by chance."""
-    return diebold_mariano(present(_mean_miss(one, axis=1) - _mean_miss(other, axis=1)), one.split.overlap)
+def p_value(record: Replay, other: Replay) -> float:
+    """Test whether two methods' records in a backtest differ only by chance."""
+    return diebold_mariano(present(_mean_miss(record, axis=1) - _mean_miss(other, axis=1)), record.split.overlap)
 
 
 def _coverage(record: Replay, level: int) -> float:
@@ -80,7 +80,7 @@ def _coverage(record: Replay, level: int) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Backtest:
-    """A method is scored at every cutoff or at none, so that all share the same periods."""
+    """Several methods' records. Each is scored at every cutoff or at none, so that all share the same periods."""
 
     split: Split
     records: dict[str, Replay]
@@ -101,7 +101,7 @@ class Backtest:
 
     @cached_property
     def errors_by(self) -> dict[str, pd.DataFrame]:
-        """A row a method, and a column a "step" or a "cutoff"."""
+        """Mean errors by "step" and by "cutoff", each a table with a row a method."""
         along = {
             "step": pd.RangeIndex(1, self.split.horizon + 1),
             "cutoff": self.series.periods[np.subtract(self.split.cutoffs, 1)],

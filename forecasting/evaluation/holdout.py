@@ -27,7 +27,7 @@ _SMALLEST_PART = 4  # the default holdout is at most one period in this many
 
 
 def holdout_length(series: Series, asked: int | None = None) -> int:
-    """By default two seasons (six periods without a season) or a quarter of the series, whichever is less."""
+    """Check a holdout, or choose two seasons (six periods without any) but at most a quarter of the series."""
     if asked is None:
         return min(2 * series.season if series.season > 1 else _HOLDOUT_WITHOUT_SEASON, len(series) // _SMALLEST_PART)
     if not 0 < whole_number(asked, "The holdout") < len(series):
@@ -63,11 +63,11 @@ class Comparison:
         return slice(len(self.series) - self.holdout, None)
 
     def points(self, method: str) -> Floats:
-        """NaN for a method that could not run."""
+        """Give a method's forecasts of the holdout, or NaN if it could not run."""
         return self.records[method].points.ravel() if method in self.records else np.full(self.holdout, np.nan)
 
     def table_of(self, *methods: str) -> pd.DataFrame:
-        """With ranges. They take four more fits to calibrate, so they are made only when asked for."""
+        """Tabulate some methods' forecasts with ranges, which take four more fits and so are made only on demand."""
         return long_table(self.series, {method: self.records[method] for method in methods})
 
     @property
@@ -93,7 +93,7 @@ class Comparison:
         return "mape" if self.metrics.mape[self.metrics.horizon == self.holdout].notna().any() else "mae"
 
     def best(self, metric: str) -> str | None:
-        """Over the whole holdout. A naive method keeps a tie, as it is no effort."""
+        """Name the best method over the whole holdout. A naive method keeps a tie, as it is no effort."""
         tied = [method for method, won in winners(self.by_horizon(metric)).iloc[:, -1].items() if won]
         return min(tied, key=lambda method: method not in BENCHMARKS, default=None)
 
@@ -109,14 +109,14 @@ class Comparison:
 
 
 def winners(errors: pd.DataFrame) -> pd.DataFrame:
-    """True for the least error in each column, and for any that ties with it."""
+    """Mark the least error in each column, and any that ties with it."""
     return errors.le(errors.min() * (1 + TIE))
 
 
 def compare(
     series: Series | pd.Series, models: Models | None = None, holdout: int | None = None, one_step: bool = False
 ) -> Comparison:
-    """With `one_step` each period is forecast from the actuals before it, with parameters from training alone."""
+    """Score methods on a holdout. `one_step` forecasts each period from the actuals before it, without refitting."""
     series, lineup = as_series(series), keyed(models)
     length = holdout_length(series, holdout)
     if not length:

@@ -17,7 +17,7 @@ def naive_scale(training: Series) -> float:
 
 
 def score(actual: Floats, forecast: Floats, scale: float = np.nan) -> dict[str, float]:
-    """Over the periods with an actual value. MAPE and sMAPE are percentages."""
+    """Measure the errors over the periods with an actual value. MAPE and sMAPE are percentages."""
     scored = ~np.isnan(actual)
     if not scored.any():
         return dict.fromkeys(METRICS, np.nan)

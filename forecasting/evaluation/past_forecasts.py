@@ -12,24 +12,24 @@ from forecasting.series import Series
 
 def long_table(series: Series, records: Mapping[str, Replay]) -> pd.DataFrame:
     """A row for each method, cutoff and step. The actual is NaN where the period is not observed."""
-    parts: dict[str, list[np.ndarray]] = {name: [] for name in ("method", "at", "step", "forecast", *BOUNDS)}
+    parts: dict[str, list[np.ndarray]] = {name: [] for name in ("method", "position", "step", "forecast", *BOUNDS)}
     forecasts = ((method, forecast) for method, record in records.items() for forecast in record.forecasts.values())
     for method, forecast in forecasts:
         first = series.position(forecast.periods[0])
         steps = np.arange(1, min(len(forecast.point), len(series) - first) + 1)
         row = {
             "method": np.full(len(steps), method),
-            "at": first + steps - 1,
+            "position": first + steps - 1,
             "step": steps,
             "forecast": forecast.point,
         }
         for name, values in (row | forecast.bounds).items():
             parts[name].append(values[: len(steps)])
     columns = {name: np.concatenate(arrays or [np.zeros(0, int)]) for name, arrays in parts.items()}
-    at = columns.pop("at")
+    positions = columns.pop("position")
     dated = {
-        "cutoff": series.periods[at - columns["step"]],
-        "period": series.periods[at],
-        "actual": series.observed[at],
+        "cutoff": series.periods[positions - columns["step"]],
+        "period": series.periods[positions],
+        "actual": series.observed[positions],
     }
     return pd.DataFrame(columns | dated)[["method", "cutoff", "step", "period", "actual", "forecast", *BOUNDS]]

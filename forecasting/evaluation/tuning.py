@@ -18,7 +18,7 @@ _SHORTEST_IN_HORIZONS = 6  # a shorter series is tested on a shorter horizon
 
 
 def tuning_split(training: Series) -> Split:
-    """A season ahead, from cutoffs half a horizon apart."""
+    """Split the training data to look a season ahead, from cutoffs half a horizon apart."""
     season = training.season if training.season > 1 else _HORIZON_WITHOUT_SEASON
     horizon = max(1, min(season, len(training) // _SHORTEST_IN_HORIZONS))
     return Split.rolling(training, horizon, max(1, horizon // 2), _CUTOFFS)

@@ -16,7 +16,7 @@ _CLEARANCE = 0.1  # a convention: the share of the range by which a shift lifts 
 
 
 def automatic_shift(values: Floats) -> float:
-    """0 for a positive series; otherwise enough to lift the lowest value a tenth of the range above 0."""
+    """Give 0 for a positive series, and otherwise enough to lift the lowest value a tenth of the range above 0."""
     known = present(values)
     if known.min() > 0:
         return 0.0
@@ -25,7 +25,7 @@ def automatic_shift(values: Floats) -> float:
 
 @dataclass(frozen=True)
 class BoxCox:
-    """Works on values divided by `size`, so that units cannot cost precision; `textbook` undoes that."""
+    """The transform of values divided by `size`, so that units cannot cost precision. `textbook` undoes that."""
 
     gamma: float
     shift: float

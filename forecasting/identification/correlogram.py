@@ -26,7 +26,7 @@ _SIMULATIONS = 200  # fixes a 95% limit to within about 7%
 
 @dataclass(frozen=True, eq=False)
 class Correlogram:
-    """From lag 1 on, with 95% limits. A value is NaN where gaps leave it unknown."""
+    """The ACF and PACF from lag 1 on, with 95% limits. A value is NaN where gaps leave it unknown."""
 
     acf: Floats
     pacf: Floats
@@ -49,7 +49,7 @@ def _pairs(values: Floats, lags: int) -> Floats:
 
 
 def autocorrelations(values: Floats, lags: int) -> Floats:
-    """From lag 0. A value whose partner falls in a gap is left out of that lag's divisor too.
+    """Give the ACF from lag 0. A value whose partner falls in a gap is left out of that lag's divisor too.
 
     Otherwise gaps would pull every correlation toward zero, and unevenly, which the PACF shows as false spikes.
     """
@@ -62,7 +62,7 @@ def autocorrelations(values: Floats, lags: int) -> Floats:
 
 
 def partial_autocorrelations(correlations: Floats) -> Floats:
-    """From lag 1, by Durbin and Levinson. Across gaps the correlations can contradict each other; it stops there."""
+    """Give the PACF from lag 1, by Durbin and Levinson. It stops where gaps make the correlations contradict."""
     partials, predictor, unexplained = np.full(len(correlations) - 1, np.nan), np.zeros(0), 1.0
     for lag in range(1, len(correlations)):
         partial = (correlations[lag] - predictor @ correlations[lag - 1 : 0 : -1]) / unexplained
@@ -86,7 +86,7 @@ def _band_across_gaps(gaps: bytes, memory: float, lags: int) -> Floats:
 
 
 def _pacf_band(values: Floats, first_correlation: float, noise_band: Floats) -> Floats:
-    """Scattered gaps, such as weekends, make the PACF of a series with a long memory far less certain."""
+    """Give the PACF's limits, which scattered gaps, such as weekends, widen in a series with a long memory."""
     gaps = np.isnan(values)
     if len(runs(gaps)) <= max(_FEW_GAPS, _SCATTERED * len(values)):
         return noise_band
@@ -95,7 +95,7 @@ def _pacf_band(values: Floats, first_correlation: float, noise_band: Floats) -> 
 
 
 def correlogram(values: Floats, season: int) -> Correlogram:
-    """To lag 36 or two seasons, but never past half the values, where too few pairs are left."""
+    """Correlate to lag 36 or two seasons, but never past half the values, where too few pairs are left."""
     count = len(present(values))
     if count < _FEWEST_VALUES:
         raise InputError(
@@ -129,7 +129,7 @@ class LjungBox(NamedTuple):
 
 
 def ljung_box(residuals: Floats, season: int, fitted: int) -> LjungBox:
-    """At the lag of R's checkresiduals: two seasons (10 without one), at most n/5, at least `fitted` + 3."""
+    """Test at the lag of R's checkresiduals: two seasons (10 without one), at most n/5, at least `fitted` + 3."""
     count = len(present(residuals))
     usual = 2 * season if season > 1 else _LAGS_WITHOUT_SEASON
     lag = max(min(usual, round(count / _VALUES_A_LAG)), fitted + _SPARE_LAGS)

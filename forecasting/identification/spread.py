@@ -29,7 +29,7 @@ def complete_cycles(values: Floats, season: int) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class RangeMean:
-    """Slope and p-value are NaN with fewer than three cycles, or when the level never moves."""
+    """Each cycle's range against its mean. The line is NaN with under three cycles, or if the level never moves."""
 
     means: Floats
     ranges: Floats

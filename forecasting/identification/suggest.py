@@ -36,7 +36,7 @@ def suggest(
     seasonal_d: int | None = None,
     shift: float | None = None,
 ) -> Choice:
-    """Completes a choice: whatever is None is suggested, given the rest."""
+    """Suggest whichever of γ, d and D is None, given the rest."""
     series.require(1, "A suggestion")
     season = series.season
     if shift is not None and np.nanmin(series.observed) + shift <= 0:
@@ -56,7 +56,7 @@ def suggest(
 
 
 def for_testing(series: Series, transform: BoxCox) -> Floats:
-    """Transformed, filled and standardised, since the tests refuse gaps."""
+    """Transform, fill and standardise the values, since the tests refuse gaps."""
     values = fill(transform.apply(series.observed), series.season)
     return (values - values.mean()) / max(values.std(), ROUNDING)
 
@@ -84,7 +84,7 @@ def _differences(values: Floats, most: int) -> int:
 
 
 class Stationarity(NamedTuple):
-    """p-values. ADF's null is a unit root; KPSS's is stationarity."""
+    """The p-values of two tests. ADF's null is a unit root, and KPSS's is stationarity."""
 
     adf: float
     kpss: float
@@ -93,8 +93,10 @@ class Stationarity(NamedTuple):
     def verdict(self) -> str:
         if np.isnan(self.adf):
             return "too short or too even to test"
-        passed = (self.adf < _SIGNIFICANCE) + (self.kpss > _SIGNIFICANCE)
-        return ("not stationary", "the tests disagree", "stationary")[passed]
+        by_adf, by_kpss = self.adf < _SIGNIFICANCE, self.kpss > _SIGNIFICANCE
+        if by_adf != by_kpss:
+            return "the tests disagree"
+        return "stationary" if by_adf else "not stationary"
 
     def __str__(self) -> str:
         if np.isnan(self.adf):

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from forecasting.core.arrays import Floats, median, present
+from forecasting.core.words import with_and
 from forecasting.models.assumption import Assumption, Control
 from forecasting.models.limits import chance_closed_for_good
 from forecasting.series import Series
-from forecasting.series.closures import joined
 from forecasting.series.events import Event
 from forecasting.series.periods import label, span_label
 from forecasting.structural.disruptions import ONE_OFF, Disruptions
@@ -37,7 +37,7 @@ def listed(items: Sequence[str]) -> str:
 
 
 def worth(series: Series, year: Floats) -> tuple[float, str]:
-    """A year's amounts as one, and that in words."""
+    """Combine a year's amounts into one, and give that in words too."""
     size, unit = float(series.unit.combined(year)), series.unit
     how = f"of {unit.measure}" if unit.adds_up else "on average"
     return size, f"{unit.format(abs(size))} {how} in the next year"
@@ -46,7 +46,7 @@ def worth(series: Series, year: Floats) -> tuple[float, str]:
 def closure(series: Series, year: Floats) -> Iterator[Assumption]:
     if when := series.recurring.when:
         shut = series.frequency.count(int(series.shut(series.frequency.per_year).sum()))
-        words = f"The series has been closed {joined(when)}, and is assumed to be again: {shut} in the next year."
+        words = f"The series has been closed {with_and(when)}, and is assumed to be again: {shut} in the next year."
         yield Assumption("recurring closure", words, VALUES)
     if not series.ends_closed:
         return
@@ -101,7 +101,7 @@ def borrowed(structure: Structure) -> Iterator[Assumption]:
 
 
 def implied_hold(hold: Hold, year: Floats, volume: Series, volumes: Floats) -> Iterator[Assumption]:
-    """`year` and `volumes` are the two forecasts, which start in the same period."""
+    """Compare the hold that two forecasts imply with its history. `year` and `volumes` start in the same period."""
     win = hold.win
     count = min(len(win), len(volume), win.frequency.per_year)
     won, played = win.observed[-count:], hold.volumes[-count:]
@@ -138,7 +138,7 @@ def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
         return
     words = f"The series is {-np.expm1(recovery.depth):.0%} under its former level"
     if recovery.pace:
-        without = structure.scale.moved(year, -recovery.expected(len(year))) * (year != 0)
+        without = np.where(year != 0, structure.scale.moved(year, -recovery.expected(len(year))), 0)
         size, amount = worth(structure.series, year - without)
         yield Assumption(
             "recovery", f"{words}, and is assumed to go on recovering. That brings {amount}.", EVENTS, size
@@ -148,7 +148,7 @@ def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
 
 
 def _named(events: Sequence[Event]) -> str:
-    """One-offs go together, so that they never crowd out the others."""
+    """List events in words. One-offs go together, so that they never crowd out the others."""
     named = [f"{event.name} ({span_label(event.first, event.last)})" for event in events if event.name != ONE_OFF]
     spans = [span_label(event.first, event.last) for event in events if event.name == ONE_OFF]
     if len(spans) > _MOST_ONE_OFFS:
@@ -158,14 +158,17 @@ def _named(events: Sequence[Event]) -> str:
     return listed(named)
 
 
-def _shift(structure: Structure, at: int) -> str:
+def _shift(structure: Structure, position: int) -> str:
     """Say how far the level moved. The model's scale is no guide to a jump of many times, so that is measured anew."""
-    series, size = structure.series, f"{np.expm1(structure.jumps[at]):+.0%}"
-    since = f"in {label(series.start + at)}"
-    if abs(structure.jumps[at]) < _MANY_TIMES:
+    series, size = structure.series, f"{np.expm1(structure.jumps[position]):+.0%}"
+    since = f"in {label(series.start + position)}"
+    if abs(structure.jumps[position]) < _MANY_TIMES:
         return f"{size} {since}"
     reach = max(series.frequency.per_year // 4, 1)
-    before, after = median(present(series.observed[:at])[-reach:]), median(present(series.observed[at:])[:reach])
+    before, after = (
+        median(present(series.observed[:position])[-reach:]),
+        median(present(series.observed[position:])[:reach]),
+    )
     if not (before > 0 and after > 0):
         return f"from {series.unit.format(before)} to {series.unit.format(after)} {since}"
     times = max(after / before, before / after)
@@ -186,7 +189,7 @@ def events(prospect: Prospect, year: Floats) -> Iterator[Assumption]:
     if size:
         words = f"One-offs have kept coming, so the forecast allows for more: they {'add' if size > 0 else 'take'}"
         yield Assumption(ALLOWANCE, f"{words} {amount}.", Control("forecast", "Why"), size)
-    if shifts := [_shift(structure, at) for at in np.flatnonzero(structure.shifts).tolist()]:
+    if shifts := [_shift(structure, position) for position in np.flatnonzero(structure.shifts).tolist()]:
         yield Assumption("level shift", f"The level is taken to have moved for good: {listed(shifts)}.", EVENTS)
     if structure.learnt.recovery.reading.every:
         words = "The level has stepped at the same time of several years, which may or may not be a trend."
@@ -206,10 +209,11 @@ def drivers(series: Series, horizon: int, used: bool) -> Iterator[Assumption]:
         ahead = driver_values(driver, series.end + 1, horizon)
         past = driver_values(driver, series.start, len(series))[series.status == 0]
         if past.min() > 0 and (far_out := (ahead > _FAR_OUT * past.max()) | (_FAR_OUT * ahead < past.min())).any():
-            at = int(far_out.argmax())
-            if series.end + 1 + at <= driver.end:
+            step = int(far_out.argmax())
+            period = series.end + 1 + step
+            if period <= driver.end:
                 words = (
-                    f"{driver.name} is {driver.unit.format(ahead[at])} in {label(series.end + 1 + at)}, but has been "
+                    f"{driver.name} is {driver.unit.format(ahead[step])} in {label(period)}, but has been "
                     f"from {driver.unit.format(past.min())} to {driver.unit.format(past.max())}. Is that meant?"
                 )
                 yield Assumption(DOUBTFUL_DRIVER, words, DRIVERS)

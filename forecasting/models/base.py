@@ -47,7 +47,7 @@ class Fit(ABC):
 
     @abstractmethod
     def simulate(self, history: Series, shocks: Floats) -> Floats:
-        """A path on from `history` for each row of standard normal shocks. Zeros give the point forecast."""
+        """Give a path on from `history` for each row of standard normal shocks. Zeros give the point forecast."""
 
     @property
     def source(self) -> Series:
@@ -55,12 +55,12 @@ class Fit(ABC):
 
     @property
     def structure(self) -> Structure | None:
-        """What it takes events, the calendar and drivers from, if it is adjusted."""
+        """The structure that it takes events, the calendar and drivers from, if it is adjusted."""
         return self.cleaning.structure if self.cleaning else None
 
     @property
     def adjustment_note(self) -> str:
-        """Empty unless adjustment was asked for and not made."""
+        """A note that adjustment was asked for and not made, or else nothing."""
         starved = self.model is not None and self.model.adjust and self.structure is None
         return "Fitted to the file's values, as leaving out the events would leave too few." if starved else ""
 
@@ -78,7 +78,7 @@ class Fit(ABC):
         return self.simulate(past, shocks)
 
     def expected(self, past: Series, horizon: int) -> Floats:
-        """The point forecast, before closures and limits."""
+        """Give the point forecast, before closures and limits."""
         return self._unlimited(past, np.zeros((1, horizon)))[0]
 
     def _point(self, past: Series, horizon: int) -> Floats:
@@ -92,11 +92,11 @@ class Fit(ABC):
         return (prospect.structure.allowance, prospect.sizes) if len(prospect.structure.allowance.shocks) else None
 
     def at_scores(self, past: Series, centre: Floats) -> Callable[[Floats], Floats] | None:
-        """If ranges need no simulation: what gives each period's value at each of a column of normal scores."""
+        """Give a function from normal scores to each period's values, or None if ranges need simulation."""
         return None
 
     def forecast(self, horizon: int, history: Series | pd.Series | None = None, calibrated: bool = True) -> Forecast:
-        """From the last whole period or, with the same parameters, from the end of a longer `history`."""
+        """Forecast from the last whole period or, with the same parameters, from the end of a longer `history`."""
         if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
             raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
         past = self.source if history is None else as_series(history)
@@ -140,8 +140,10 @@ class Fit(ABC):
             yield from assuming.part_period(self.given or past, past, year)
             yield from assuming.last_value(past, adjusted=self.structure is not None)
             yield from self._implied_hold(year, reach)
-            yield from assuming.borrowed(self.structure) if self.structure else ()
-        yield from assuming.events(prospect_of(self.structure, past, reach), year) if self.structure else ()
+            if self.structure:
+                yield from assuming.borrowed(self.structure)
+        if self.structure:
+            yield from assuming.events(prospect_of(self.structure, past, reach), year)
         yield from assuming.unobserved(past)
         used = self.structure is not None or (self.model is not None and self.model.uses_drivers)
         yield from assuming.drivers(past, horizon, used)
@@ -178,19 +180,19 @@ class Model(Frozen, Generic[FitType]):
 
     @property
     def uses_drivers(self) -> bool:
-        """Even when it is not adjusted, which takes their effect out for any method."""
+        """Whether it uses drivers even when not adjusted. Adjustment takes their effect out for any method."""
         return False
 
     def minimum_length(self, season: int) -> int:
-        """The fewest observed periods that it can be fitted to."""
+        """Give the fewest observed periods that it can be fitted to."""
         return 1
 
     def usable_rows(self, series: Series) -> float:
-        """For a method that loses many periods to each gap: how many it has left to learn from."""
+        """Count the rows left to learn from, for a method that loses many periods to each gap."""
         return np.inf
 
     def cleaning_of(self, series: Series) -> Cleaning | None:
-        """None if it is fitted to the values as they are: when told to, or when adjusting would starve it."""
+        """Give the series' cleaning, or None if it is told not to adjust or if adjusting would leave too little."""
         if not self.adjust:
             return None
         cleaning = clean(series)
@@ -218,7 +220,7 @@ def _remembered_fit(model: Model[Fit], series: Series) -> Fit:
 
 
 def fitted(model: Model[FitType], series: Series) -> FitType:
-    """`model.fit`, remembered by the whole content of both, so that pages, backtests and exports share fits."""
+    """Fit a model, and remember the fit by the content of both, so that pages, backtests and exports share it."""
     return _remembered_fit(model, series)  # type: ignore[return-value]
 
 
@@ -228,5 +230,5 @@ def _remembered_forecast(model: Model[Fit], calibrated: bool, history: Series, h
 
 
 def refitted(model: Model[Fit], split: Split, calibrated: bool = True) -> Replay:
-    """The model's record when it is fitted afresh at each origin."""
+    """Give the model's record when it is fitted afresh at each origin."""
     return replay(split, partial(_remembered_forecast, model, calibrated))

@@ -23,14 +23,14 @@ def calibration_split(series: Series) -> Split:
     return Split.rolling(series, calibration_horizon(series), step, _CUTOFFS, back=step)
 
 
-def widening(series: Series, own_record: Callable[[Split], Replay]) -> float:
-    """Uses only `series`, so a forecast from any cutoff is calibrated on errors already known by then."""
+def widening(series: Series, record_of: Callable[[Split], Replay]) -> float:
+    """Give the factor for a range's width. It uses only `series`, and so only errors already known at a cutoff."""
     disruptions, split = find_disruptions(series), calibration_split(series)
     ordinary, steps = np.where(disruptions.left_out, np.nan, series.observed), disruptions.steps
-    split = replace(split, cutoffs=tuple(at for at in split.cutoffs if not np.isnan(ordinary[at - 1])))
+    split = replace(split, cutoffs=tuple(cutoff for cutoff in split.cutoffs if not np.isnan(ordinary[cutoff - 1])))
     later_shifts = split.ahead(steps) - steps[np.array(split.cutoffs, int) - 1, None]
     actual = structure_of(series).scale.moved(split.ahead(ordinary), later_shifts)  # as if no level shift had followed
-    record = own_record(split)
+    record = record_of(split)
     point = record.points
     half_width = np.where(actual > point, record.bound("upper_80") - point, point - record.bound("lower_80"))
     misses = present(np.abs(actual - point) / np.where(half_width > _NO_WIDTH * np.abs(point), half_width, np.nan))

@@ -82,7 +82,7 @@ class Winters(Holt):
 
 @cache
 def _power(weight: float, order: int) -> Floats:
-    """The coefficients of (1 - weight B)^order."""
+    """Give the coefficients of (1 - weight B)^order."""
     return np.asarray(polypow([1, -weight], order), float)
 
 

@@ -39,7 +39,7 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class CombinationFit(StructuralFit):
-    """Its ranges are the structural model's, around the members' mean."""
+    """The members' weighted mean, with the structural model's ranges around it."""
 
     members: list[Member]
     volume: "CombinationFit | None"  # of a win
@@ -66,7 +66,7 @@ class CombinationFit(StructuralFit):
 
 
 def _volume_of(series: Series) -> Series | None:
-    """If it can speak for the win: it is as recent and trading, and the win has no drivers that it lacks."""
+    """Give a win's volume if it can speak for it: it is as recent and trading, and the win has no drivers."""
     volume = series.volume
     if volume is None or volume.end != series.end or not volume.observed_count or volume.ends_closed:
         return None
@@ -74,7 +74,7 @@ def _volume_of(series: Series) -> Series | None:
 
 
 class Combination(OnStructure[CombinationFit]):
-    """Members that cannot run on the series are left out."""
+    """A weighted mean of methods. Members that cannot run on the series are left out."""
 
     name = "combination"
     title = "Combination"

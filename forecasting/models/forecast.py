@@ -46,14 +46,14 @@ def normal_scores(draws: Floats) -> Floats:
 
 @lru_cache(maxsize=8)
 def standard_shocks(horizon: int) -> Floats:
-    """The same draws for every method and run; a longer horizon extends a shorter one."""
+    """Draw the same shocks for every method and run. A longer horizon extends a shorter one."""
     shocks = normal_scores(np.random.default_rng(0).standard_normal((horizon, PATHS)).T)
     shocks.flags.writeable = False
     return shocks
 
 
 def normal_errors(shocks: Floats, factor: Floats) -> Floats:
-    """shocks @ factor, with each step's errors exactly normal."""
+    """Give shocks @ factor, with each step's errors exactly normal."""
     return normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
 
 
@@ -104,7 +104,7 @@ class Forecast:
 
     @cached_property
     def bounds(self) -> dict[str, Floats]:
-        """Paths drawn only for this are not kept, as a backtest holds hundreds of forecasts."""
+        """The ranges' ends. Paths drawn only for these are not kept, as a backtest holds hundreds of forecasts."""
         if self.margins:
             return bounds_of(self.margins(), self.point)
         paths = self.paths if "paths" in vars(self) else self.simulate(standard_shocks(len(self.point)))

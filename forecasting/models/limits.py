@@ -29,7 +29,7 @@ def lowest_value(series: Series) -> float:
 
 
 def within_limits(series: Series, paths: Floats) -> Floats:
-    """A share bends toward the whole instead of hitting it, so that its range keeps a width."""
+    """Keep paths within limits. A share bends toward the whole instead of hitting it, so its range keeps a width."""
     known = present(series.observed)
     if not known.any():  # or rounding would show as an amount
         return np.zeros_like(paths)

@@ -12,7 +12,7 @@ Models = Iterable[Model[Fit]] | Mapping[str, Model[Fit]]
 
 
 def keyed(models: Models | None) -> dict[str, Model[Fit]]:
-    """As given in a mapping. Otherwise by the method's name or, where a method comes twice, by each one's label."""
+    """Key models as in a mapping, or else by the method's name or, where a method comes twice, by each one's label."""
     models = COMPARED if models is None else models
     listed = list(models.values() if isinstance(models, Mapping) else models) if isinstance(models, Iterable) else []
     if not listed or isinstance(models, Model) or not all(isinstance(model, Model) for model in listed):
@@ -33,5 +33,5 @@ def free_key(wanted: str, taken: Mapping[str, object]) -> str:
 
 
 def title_of(key: str) -> str:
-    """What people call the model under this key."""
+    """Give what people call the model under this key."""
     return METHODS[key].title if key in METHODS else key

@@ -47,7 +47,7 @@ def _best_window(errors: Floats) -> int:
 
 
 class MovingAverage(Model[MovingAverageFit]):
-    """`n` is the window; None takes the one with the least in-sample error."""
+    """The mean of the last `n` adjusted values. None takes the `n` with the least in-sample error."""
 
     name = "sma"
     title = "Moving average"

@@ -23,12 +23,12 @@ _USUAL_HORIZON = 12
 
 
 def stride(series: Series) -> int:
-    """Backtests and calibration both step back by multiples of this, and so share their fits."""
+    """Give the step that backtests and calibration both go back by multiples of, so that they share their fits."""
     return _STRIDES.get(series.frequency.per_year, 1)
 
 
 def usual_horizon(series: Series) -> int:
-    """Of a forecast, unless one is asked for."""
+    """Give the horizon of a forecast for which none is asked."""
     return max(EIGHT_WEEKS.get(series.frequency.per_year, 0), _USUAL_HORIZON)
 
 
@@ -46,10 +46,12 @@ class Split:
     def rolling(
         cls, series: Series, horizon: int, step: int, count: int, back: int | None = None, shortest: int = 1
     ) -> Self:
-        """The latest origin lies `back` periods (or a horizon) before the end. Each has half the series before it."""
+        """Space origins up to `back` periods (or a horizon) before the end. Each has half the series before it."""
         latest = len(series) - (horizon if back is None else back)
         cutoffs = range(latest - (count - 1) * step, latest + 1, step)
-        return cls(series, tuple(at for at in cutoffs if at >= shortest and 2 * at >= len(series)), horizon)
+        return cls(
+            series, tuple(cutoff for cutoff in cutoffs if cutoff >= shortest and 2 * cutoff >= len(series)), horizon
+        )
 
     @property
     def overlap(self) -> int:
@@ -67,13 +69,13 @@ class Split:
 
     @cached_property
     def in_percent(self) -> bool:
-        """Errors are in percent of the actual or, if any actual is not positive, in the series' units."""
+        """Whether errors are in percent of the actual. If any actual is not positive, they are in the series' units."""
         return bool((present(self.actual) > 0).all())
 
 
 @dataclass(frozen=True, eq=False)
 class Replay:
-    """Arrays have a row an origin and a column a step, with NaN where there is no actual or no forecast."""
+    """What was forecast from each origin: a row an origin and a column a step, with NaN where there is nothing."""
 
     split: Split
     forecasts: dict[int, Forecast]  # by cutoff
@@ -95,7 +97,7 @@ class Replay:
 
     @cached_property
     def errors(self) -> Floats:
-        """Positive where the forecast was too high."""
+        """The errors, which are positive where the forecast was too high."""
         actual = self.split.actual
         return (self.points - actual) / (actual / 100 if self.split.in_percent else 1)
 
@@ -108,12 +110,14 @@ class Replay:
     @property
     def failure(self) -> str:
         """Why the method did not run at every origin, if it did not."""
-        reasons = (f"With data to {label(self.split.series.head(at).end)}: {why}" for at, why in self.failures.items())
-        return next(reasons, "")
+        if not self.failures:
+            return ""
+        cutoff, reason = next(iter(self.failures.items()))
+        return f"With data to {label(self.split.series.head(cutoff).end)}: {reason}"
 
 
 def replay(split: Split, forecast: Callable[[Series, int], Forecast]) -> Replay:
-    """`forecast` gets a history and the horizon, and so sees nothing that came after an origin."""
+    """Forecast from each origin. `forecast` gets only a history and the horizon, so it sees nothing later."""
     forecasts, failures = {}, {}
     for cutoff in split.cutoffs:
         try:

@@ -52,7 +52,7 @@ class Smoother(NamedTuple):
 
     def carry(self, horizon: int) -> Floats:
         later = np.arange(1, horizon)
-        seasonal = (1 - self.alpha) * self.gamma * (later % self.season == 0)
+        seasonal = np.where(later % self.season == 0, (1 - self.alpha) * self.gamma, 0)
         return np.append(1, self.alpha * (1 + self.beta * np.cumsum(self.phi**later)) + seasonal)
 
     def fitted_to(self, levels: Floats, *rates: str) -> Self:
@@ -64,9 +64,8 @@ class Smoother(NamedTuple):
 
         def loss_and_slopes(point: Floats) -> tuple[float, Floats]:
             here = loss(point)
-            return here, np.array(
-                [loss(moved) - here for moved in point + _RATE_STEP * np.eye(len(point))]
-            ) / _RATE_STEP
+            rises = [loss(moved) - here for moved in point + _RATE_STEP * np.eye(len(point))]
+            return here, np.array(rises) / _RATE_STEP
 
         start, limits = [_FIRST_RATES[rate] for rate in rates], [_RATE_LIMITS[rate] for rate in rates]
         best = optimize.fmin_l_bfgs_b(loss_and_slopes, start, bounds=limits)[0]
@@ -91,9 +90,8 @@ class SmoothingFit(NormalFit):
     def error_factor(self, history: Series, horizon: int) -> Floats:
         levels = _levels(history, self.seasons, self.size)
         scales = levels if self.series.is_positive else np.ones(len(levels))  # a positive series' errors grow with it
-        errors = (levels - self.rule.run(levels, 0)) / np.where(
-            np.isnan(history.observed) | (scales <= 0), np.nan, scales
-        )
+        unscored = np.isnan(history.observed) | (scales <= 0)
+        errors = (levels - self.rule.run(levels, 0)) / np.where(unscored, np.nan, scales)
         sigma = root_mean_square(errors[1 : len(self.series)]) * np.mean(scales[-_RECENT_LEVELS:]) * self.size
         return seasonal_errors(sigma * np.triu(linalg.toeplitz(self.rule.carry(horizon))), self.seasons, len(history))
 
@@ -130,7 +128,7 @@ def opening_line(levels: Floats) -> tuple[float, float]:
 
 
 def fit_smoother(levels: Floats, trend: bool = False, damped: bool = False) -> Smoother:
-    """Start from the opening line, since estimating the initial state takes ten times as long."""
+    """Fit a smoother from the opening line, since estimating the initial state takes ten times as long."""
     level, slope = opening_line(levels)
     if not trend:
         return Smoother(level, 1.0).fitted_to(levels, "alpha")
@@ -139,7 +137,7 @@ def fit_smoother(levels: Floats, trend: bool = False, damped: bool = False) -> S
 
 
 class Ets(Smoothing):
-    """With a damped trend or with none, whichever has the lower AICc."""
+    """Exponential smoothing with a damped trend or with none, whichever has the lower AICc."""
 
     name = "ets"
     title = "ETS"

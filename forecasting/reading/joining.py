@@ -174,11 +174,11 @@ def _note_differences(name: str, runs: list[Run], merged: MergedEditions, notes:
     for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
         new = runs[source]
         for count, revision in enumerate(revisions):
-            old, period = runs[revision.old_source], merged.periods[revision.at]
+            old, period = runs[revision.old_source], merged.periods[revision.position]
             if old.piece.grid.file != new.piece.grid.file:
                 if count < _MOST_CHANGES:
                     notes.append(merged.note(name, revision, new.piece.grid.place))
-            elif runs[merged.sources[revision.at]].piece.grid.file == new.piece.grid.file:
+            elif runs[merged.sources[revision.position]].piece.grid.file == new.piece.grid.file:
                 misread.append(period.ordinal)
                 if len(misread) <= MOST_NOTES:
                     here, there = (run.cell_of(period.ordinal) for run in (new, old))

@@ -34,17 +34,17 @@ class Catalogue:
         return dict(self.dataset.parts)
 
     def alike(self, series: Series) -> list[Series]:
-        """The series of its measure, kind of period and currency, without the derived ones."""
+        """List the series with the same measure, kind of period and currency, leaving out the derived ones."""
         found = self._by_measure.get(_measure(series), [])
         return [other for other in found if len({other.unit.currency, series.unit.currency} - {""}) < 2]
 
     def partner(self, name: str, kind: Kind) -> str:
-        """The volume, win or hold of the same property and game. Empty unless both are the only one of their kind."""
+        """Name the volume, win or hold of the same property and game, if both are the only one of their kind."""
         found = self.dataset.neighbours.partner(self[name], kind)
         return "" if found is None else found.name
 
     def possible_parts(self, name: str) -> list[list[str]]:
-        """What a series might be the total of: as the reader found, its property's games, or the other properties."""
+        """List what a series might be the total of: the parts as read, its games, or the other properties."""
         whole = self[name]
         if whole.keys.role == "derived":
             return []

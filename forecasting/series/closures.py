@@ -5,15 +5,16 @@ each slot's record: 1 where it was dark, 0 where it traded, and NaN where it tel
 """
 
 from calendar import day_name, month_name
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Ints, Mask, runs
+from forecasting.core.arrays import Floats, Ints, Mask, present, runs
 from forecasting.core.caching import cached_property
+from forecasting.core.words import with_and
 from forecasting.series import holidays
 from forecasting.series.periods import frequency_of
 
@@ -59,7 +60,7 @@ class _History:
 
     @property
     def days(self) -> int:
-        """In a period."""
+        """The number of days in a period."""
         return 365 // self.per_year
 
     @cached_property
@@ -72,7 +73,7 @@ class _History:
 
     @cached_property
     def idle(self) -> Mask:
-        """Dark, or in the last year only a trace."""
+        """Whether each period is dark or, in the last year, has only a trace."""
         recent = np.abs(self.values[-self.per_year :])
         traded = recent[(recent > 0) & np.isfinite(recent)]
         trace = recent < (_TRACE * np.median(traded) if len(traded) else 0)
@@ -82,7 +83,7 @@ class _History:
     def spell(self) -> Ints:
         """For how many days on end it was dark around each period."""
         edges = np.cumsum(~self.idle)
-        return self.idle * np.bincount(edges, self.idle)[edges].astype(np.int64) * self.days
+        return np.where(self.idle, np.bincount(edges, self.idle)[edges].astype(np.int64) * self.days, 0)
 
     def record(self, silent: Mask) -> Floats:
         return np.where(self.idle & (silent | ~self.dark), np.nan, self.dark)
@@ -122,7 +123,7 @@ class _History:
 
 
 def find(values: Floats, start: pd.Period, country: str, ahead: int = 0) -> Closures:
-    """What has recurred by the end of `values`, carried `ahead` periods on."""
+    """Find the closures that have recurred by the end of `values`, and carry them `ahead` periods on."""
     past, known = _History(values, start, country, len(values) + ahead), len(values)
     if past.per_year == 1 or past.dark.all() or len(runs(past.dark)) < 2:
         return Closures(np.zeros(past.length, bool), ())
@@ -154,7 +155,7 @@ def _at(record: Floats, periods: Ints) -> Floats:
 
 
 def _years_running(records: Floats) -> Ints:
-    """For each column, up to the latest, or 0 if too few. One year of trade among them costs one."""
+    """Count the latest years that each column was dark, or 0 if too few. One year of trade among them costs one."""
     dark, traded = records[::-1] == 1, np.cumsum(records[::-1] == 0, axis=0)
     unbroken, but_for_one = (np.count_nonzero(dark & (traded <= most), axis=0) for most in (0, 1))
     years = np.where(unbroken > 0, np.maximum(unbroken, but_for_one - 1), 0)
@@ -162,46 +163,44 @@ def _years_running(records: Floats) -> Ints:
 
 
 def _weekdays(past: _History) -> tuple[Mask, list[str]]:
-    """This also marks a closure that has since stopped. A seasonal one repeats last year."""
+    """Find the weekdays that are closed, or once were. A closure for part of the year repeats last year's."""
     record, known = past.record(past.spell >= 7), len(past.values)
     weekday = (past.first_day + 3 + np.arange(past.length)) % 7  # day 0 was a Thursday
     telling = [np.flatnonzero((weekday[:known] == day) & ~np.isnan(record)) for day in range(7)]
     shut = np.zeros(past.length, bool)
     all_year: list[int] = []
     part_year: list[int] = []
-    if not (usual := [rate for at in telling if len(at) and (rate := record[at].mean()) < 0.5]):
+    dark_shares = [record[positions].mean() for positions in telling if len(positions)]
+    usual = [share for share in dark_shares if share < 0.5]
+    if not usual:
         return shut, []
     by_chance = np.log(_CHANCE_OF_WEEKS) / np.log(max(np.median(usual), _CHANCE_OF_WEEKS))
-    for day, at in enumerate(telling):
-        dark = record[at] == 1
+    for day, positions in enumerate(telling):
+        dark = record[positions] == 1
         needed = max(_WEEKS_IF_NEVER_OPEN if dark.all() else _WEEKS, by_chance)
         if not (streaks := [(first, stop) for first, stop in runs(dark) if stop - first >= needed]):
             continue
         (first, _), (_, stop) = streaks[0], streaks[-1]
         in_streak = np.zeros(known, bool)
         for start, end in streaks:
-            in_streak[at[start] : at[end - 1] + 1 : 7] = True
+            in_streak[positions[start] : positions[end - 1] + 1 : 7] = True
         in_force = np.count_nonzero(~dark[stop:]) <= max(_ODD_OPENINGS, len(dark[stop:]) / 3)
         if _twice(in_streak) >= _WEEKS and _twice((record == 0) & (weekday[:known] == day)) >= _WEEKS:
             shut |= np.append(in_streak, np.resize(in_streak[-_YEAR_OF_WEEKS:], past.length - known))
             part_year.append(day)
         else:
-            span = slice(at[first] if first else 0, None if in_force else at[stop - 1] + 1)
+            span = slice(positions[first] if first else 0, None if in_force else positions[stop - 1] + 1)
             shut[span] |= weekday[span] == day
             if in_force:
                 all_year.append(day)
     shut[:known] &= past.idle
     named = ((all_year, ""), (part_year, " for part of the year"))
-    return shut, [f"on {joined([f'{day_name[day]}s' for day in days])}{more}" for days, more in named if days]
+    return shut, [f"on {with_and([f'{day_name[day]}s' for day in days])}{more}" for days, more in named if days]
 
 
 def _twice(days: Mask) -> int:
-    """How many of the last year's days are marked, and were a year before."""
+    """Count the last year's days that are marked, and were also marked a year before."""
     return int(np.count_nonzero((days[_YEAR_OF_WEEKS:] & days[:-_YEAR_OF_WEEKS])[-_YEAR_OF_WEEKS:]))
-
-
-def joined(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def _holidays(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candidate]:
@@ -213,7 +212,7 @@ def _holidays(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Cand
     span = past.start, past.length, past.country
     if past.days == 1:
         off = past.periods_of(holidays.days_off(*span))
-        latest = (told := _at(record, off))[~np.isnan(told)][-_HOLIDAYS_RUNNING[-1] :]
+        latest = present(_at(record, off))[-_HOLIDAYS_RUNNING[-1] :]
         if len(latest) in _HOLIDAYS_RUNNING and latest.all():
             yield _Candidate("on public holidays", past.marked(off), len(latest), is_holiday=True)
             record[past.marked(off)[: len(record)]] = np.nan
@@ -225,19 +224,22 @@ def _holidays(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Cand
         offsets = np.arange(1) if past.days > 1 else np.arange(-2, width + 3) if moves else np.arange(width)
         periods = past.periods_of(firsts[:, None] + offsets)
         years = _years_running(_at(record, periods))
-        if not (own := (years > 0) & (offsets >= 0) & (offsets < width)).any():
+        dark_on_holiday = (years > 0) & (offsets >= 0) & (offsets < width)
+        if not dark_on_holiday.any():
             continue
         slots = past.marked(periods[:, years > 0])
         if past.days == 1:  # with no record of a day in lieu, a house that shuts at weekends is taken to give it
             lieu = past.periods_of(np.setdiff1d(with_days_in_lieu[name], days))
-            told = (told := _at(record, lieu))[~np.isnan(told)]
-            slots |= past.marked(lieu) & bool(told[-1] if len(told) else weekdays.any())
+            record_in_lieu = present(_at(record, lieu))
+            gives_days_in_lieu = record_in_lieu[-1] if len(record_in_lieu) else weekdays.any()
+            if gives_days_in_lieu:
+                slots |= past.marked(lieu)
         word = "on" if past.days == width == np.count_nonzero(years) == 1 else "around"
-        yield _Candidate(f"{word} {name}", slots, int(years[own].max()), is_holiday=True)
+        yield _Candidate(f"{word} {name}", slots, int(years[dark_on_holiday].max()), is_holiday=True)
 
 
 def _seasons(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candidate]:
-    """Of a week or more. Its first and last days may wander, so near its edges the latest years vote."""
+    """Find closed seasons of a week or more. Their edges may wander, so near them the latest years vote."""
     long = past.spell >= 7
     silent = (past.spell >= past.per_year * past.days) | (explained & ~weekdays)
     records = past.yearly(np.where(long, past.record(silent), 0.0))
@@ -247,7 +249,8 @@ def _seasons(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candi
         near = np.convolve(np.tile(shut, 3), np.ones(2 * _SEASON_EDGE + 1), "same")[365:-365] > 0
         from_middle = np.abs((past.by_year - past.first_day) % past.days - past.days // 2)
         latest = np.cumsum(~np.isnan(records[::-1]), axis=0)[::-1] <= _EDGE_YEARS
-        shut = near & (np.nansum((records - 0.5) * latest * 0.1**from_middle, axis=0) >= 0)
+        votes = np.where(latest, (records - 0.5) * 0.1**from_middle, 0)
+        shut = near & (np.nansum(votes, axis=0) >= 0)
         shut &= (records == 1).any(axis=0)
     blocks = [block for block in _blocks(shut) if years[block].any()]
     if past.per_year <= 12 and len(blocks) > _SEASONS_UNREPORTED and not (past.values == 0).any():
@@ -265,7 +268,7 @@ def _dates(past: _History, explained: Mask, weekdays: Mask) -> Iterator[_Candida
 
 
 def _blocks(slots: Mask) -> list[Ints]:
-    """The runs in a year, one of which may go on into the next."""
+    """Split a year's marked slots into runs, one of which may go on into the next year."""
     if slots.all():
         return []
     turn = int(slots.argmin())
@@ -285,7 +288,7 @@ def _words(past: _History, block: Ints) -> str:
 
 
 def _with_edges(past: _History, candidate: _Candidate) -> Mask:
-    """Its dark periods so far, with those by which a season began early or ended late."""
+    """Mark a candidate's dark periods so far, with those by which a season began early or ended late."""
     known = len(past.values)
     found = candidate.slots[:known] & past.idle
     for _ in range(0 if candidate.is_holiday else _SEASON_EDGE // past.days):

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nsmallest
+from math import isnan
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -48,7 +49,7 @@ def _subject(series: Series) -> tuple[str, str, str, str]:
 
 
 def _seniority(series: Series) -> tuple[int, float]:
-    """The earliest first, and then the largest at its start: nothing that a later figure or a name could change."""
+    """Rank the earliest first, and then the largest at its start, so that no later figure changes the order."""
     return series.start.ordinal, -float(np.fmax(series.values[0], 0)) * series.unit.scale
 
 
@@ -61,62 +62,66 @@ class Neighbours:
 
     @cached_property
     def _by_subject(self) -> dict[tuple[str, str, str, str], list[Series]]:
-        return index_by((each for each in self.series if each.keys.role != "derived"), _subject)
+        return index_by((series for series in self.series if series.keys.role != "derived"), _subject)
 
     @cached_property
     def _seniors(self) -> dict[tuple[str, str, str], list[Series]]:
-        """Of each sort, with one to spare. Several counts of one property are not each other's like."""
-        plain = (each for each in self.series if each.keys.role == "plain" and len(each))
+        """The senior series of each sort, with one to spare. Several counts of one property are not alike."""
+        plain = (series for series in self.series if series.keys.role == "plain" and len(series))
         return {
             sort: nsmallest(MARKET_SIZE + 1, alike, key=_seniority)
             for sort, alike in index_by(plain, _sort).items()
-            if sort[0] in ("volume", "win", "tax") or len({each.keys.property for each in alike}) == len(alike)
+            if sort[0] in ("volume", "win", "tax") or len({series.keys.property for series in alike}) == len(alike)
         }
 
-    def partner(self, own: Series, kind: Kind) -> Series | None:
-        """The volume, win or hold of the same property and game, if both are the only one of their kind."""
-        owner, own_kind, game, frequency = _subject(own)
-        selves, found = (self._by_subject.get((owner, each, game, frequency), []) for each in (own_kind, kind))
-        return found[0] if len(found) == len(selves) == 1 and selves[0].name == own.name else None
+    def partner(self, series: Series, kind: Kind) -> Series | None:
+        """Find the volume, win or hold of the same property and game, if both are the only one of their kind."""
+        owner, _, game, frequency = _subject(series)
+        selves = self._by_subject.get(_subject(series), [])
+        found = self._by_subject.get((owner, kind, game, frequency), [])
+        return found[0] if len(found) == len(selves) == 1 and selves[0].name == series.name else None
 
-    def market(self, own: Series) -> Series | None:
-        members = [each for each in self._seniors.get(_sort(own), ()) if each.name != own.name][:MARKET_SIZE]
-        key = (own.country, *(each.name for each in members))
+    def market(self, series: Series) -> Series | None:
+        members = [member for member in self._seniors.get(_sort(series), ()) if member.name != series.name][
+            :MARKET_SIZE
+        ]
+        key = (series.country, *(member.name for member in members))
         if key not in self._markets:
-            self._markets[key] = market_index(members, own.country)
+            self._markets[key] = market_index(members, series.country)
         return self._markets[key]
 
-    def context(self, own: Series, volume: Series | None) -> Context:
-        """The volume loses its keys, so that a change of group refits nothing."""
-        if volume is None or own.unit.kind != "win" or volume.start.freqstr != own.start.freqstr:
-            return Context(self.market(own))
-        return Context(self.market(own), replace(volume, market=self.market(volume), keys=Keys()))
+    def context(self, series: Series, volume: Series | None) -> Context:
+        """Give a series' market and volume. The volume loses its keys, so that a change of group refits nothing."""
+        if volume is None or series.unit.kind != "win" or volume.start.freqstr != series.start.freqstr:
+            return Context(self.market(series))
+        return Context(self.market(series), replace(volume, market=self.market(volume), keys=Keys()))
 
 
 def market_index(members: Sequence[Series], country: str) -> Series | None:
-    """Starts at 1, and moves by the mean of the middle half of the members' changes. It never looks ahead.
+    """Build an index from 1 that moves by the mean of the middle half of the members' changes, never looking ahead.
 
     A member that comes back from a gap says where the index should be, by its change since its last value.
     """
     if not members:
         return None
-    start = min(each.start for each in members)
-    logs = np.full((max(each.position(each.end) - each.position(start) for each in members) + 1, len(members)), np.nan)
-    for column, each in enumerate(members):
-        opens = -each.position(start)
-        skipped = opens > 0  # an opening period is seldom a whole one
-        logs[opens + skipped : opens + len(each), column] = _reported_logs(each)[skipped:]
+    start = min(member.start for member in members)
+    length = max(member.end.ordinal for member in members) - start.ordinal + 1
+    logs = np.full((length, len(members)), np.nan)
+    for column, member in enumerate(members):
+        opens = -member.position(start)
+        skipped = 1 if opens else 0  # an opening period is seldom a whole one
+        logs[opens + skipped : opens + len(member), column] = _reported_logs(member)[skipped:]
 
     levels, level = np.full(len(logs), np.nan), 0.0
     offsets: dict[int, float] = {}  # of each member from the index, when it was last seen
-    for at, row in enumerate(logs.tolist()):
-        seen = [(column, value) for column, value in enumerate(row) if value == value]
+    for position, row in enumerate(logs.tolist()):
+        seen = [(column, value) for column, value in enumerate(row) if not isnan(value)]
         if votes := sorted([value - offsets[column] for column, value in seen if column in offsets]):
             trimmed = (len(votes) + 1) // 4
             middle = votes[trimmed : len(votes) - trimmed]
-            levels[at] = level = sum(middle) / len(middle)
+            levels[position] = level = sum(middle) / len(middle)
         elif seen and not offsets:
-            levels[at] = level
+            levels[position] = level
         offsets.update([(column, value - level) for column, value in seen])
     if not len(known := np.flatnonzero(~np.isnan(levels))):
         return None
@@ -125,10 +130,10 @@ def market_index(members: Sequence[Series], country: str) -> Series | None:
 
 
 def _reported_logs(series: Series) -> Floats:
-    """Not `observed`, as a status is detected with the help of later values."""
+    """Take logarithms of the usable values. `observed` will not do, as it is detected with later values' help."""
     usable = series.values > 0
     marked = dict.fromkeys(series.incomplete, Status.PARTIAL) | dict(series.overrides)
     for period, status in marked.items():
-        if status != Status.OBSERVED and 0 <= (at := series.position(period)) < len(series):
-            usable[at] = False
+        if status != Status.OBSERVED and 0 <= (position := series.position(period)) < len(series):
+            usable[position] = False
     return np.log(np.where(usable, series.values, np.nan))

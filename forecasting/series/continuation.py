@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecasting.core.arrays import Floats, Mask
+from forecasting.core.arrays import Floats, Mask, window
 from forecasting.core.caching import cached_property
 from forecasting.series.revisions import LARGEST_REVISION, ROUNDING
 from forecasting.series.series import Series
@@ -43,8 +43,8 @@ class Continuation:
         return pd.period_range(min(self.old.start, self.new.start), max(self.old.end, self.new.end))
 
     def _aligned(self, series: Series, factor: float) -> _Figures:
-        ordinals, values = self.periods.asi8, np.full(len(self.periods), np.nan)
-        values[series.start.ordinal - ordinals[0] :][: len(series)] = series.values * factor
+        ordinals = self.periods.asi8
+        values = window(series.values * factor, ordinals[0] - series.start.ordinal, len(ordinals), before=np.nan)
         return _Figures(values, np.isin(ordinals, [period.ordinal for period in series.incomplete]))
 
     @cached_property
@@ -61,7 +61,7 @@ class Continuation:
 
     @cached_property
     def _ratios(self) -> Floats:
-        """Of old to new, unscaled, wherever both have a whole figure other than 0."""
+        """The old figures over the unscaled new ones, wherever both have a whole figure other than 0."""
         old, new = self.before, self._aligned(self.new, 1.0)
         shared = old.whole & new.whole & (old.values != 0) & (new.values != 0)
         return old.values[shared] / new.values[shared]
@@ -71,8 +71,8 @@ class Continuation:
 
     @cached_property
     def factor(self) -> float:
-        """As stated, unless the shared periods show another scale."""
-        fitting = (each for each in (self.stated_factor, 1.0, *_SCALES) if self._share_beyond(_ROUNDED, each) <= 0.5)
+        """What takes the new figures to the old scale: the stated factor, unless the shared periods show another."""
+        fitting = (scale for scale in (self.stated_factor, 1.0, *_SCALES) if self._share_beyond(_ROUNDED, scale) <= 0.5)
         return next(fitting, self.stated_factor)
 
     @property
@@ -100,7 +100,7 @@ class Continuation:
     @cached_property
     def leap(self) -> float | None:
         """The new figures' size over the old ones', if it is implausible and no shared period vouches for it."""
-        old, new = (np.abs(each.values[each.whole & (each.values != 0)]) for each in (self.before, self.offered))
+        old, new = (np.abs(side.values[side.whole & (side.values != 0)]) for side in (self.before, self.offered))
         if self.agrees or not len(old) or not len(new):
             return None
         span = 2 * self.old.frequency.per_year

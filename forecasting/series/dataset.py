@@ -68,9 +68,9 @@ class Dataset(Mapping[str, Series]):
         )
 
     def origin(self, name: str) -> Origin:
-        """A sample, which alone has a credit, has its title for a file."""
-        own = self.bare(name).name if name in self else name
-        return self.origins.get(own) or Origin(self.title if self.credit else "")
+        """Say where a series came from. A sample, which alone has a credit, gives its title in place of a file."""
+        stored_name = self.bare(name).name if name in self else name
+        return self.origins.get(stored_name) or Origin(self.title if self.credit else "")
 
     @cached_property
     def _by_name(self) -> dict[str, Series]:
@@ -85,13 +85,13 @@ class Dataset(Mapping[str, Series]):
         return self._by_name[name]
 
     def __getitem__(self, name: str) -> Series:
-        own = self.bare(name)
-        return self.context_of(own, self.neighbours.partner(own, "volume")).around(own)
+        series = self.bare(name)
+        return self.context_of(series, self.neighbours.partner(series, "volume")).around(series)
 
-    def context_of(self, own: Series, volume: Series | None) -> Context:
+    def context_of(self, series: Series, volume: Series | None) -> Context:
         if self.context is None:
-            return self.neighbours.context(own, volume)
-        return self.context if own.name == self.series[0].name else Context()
+            return self.neighbours.context(series, volume)
+        return self.context if series.name == self.series[0].name else Context()
 
     def __contains__(self, name: object) -> bool:
         return name in self._by_name
@@ -117,7 +117,7 @@ class Dataset(Mapping[str, Series]):
         return self is other or (isinstance(other, Dataset) and _content(self) == _content(other))
 
     def select(self, names: Sequence[str]) -> list[Series]:
-        """The named series, in any letter case. A unit in brackets at the end may be left out."""
+        """Find series by name, in any letter case. A unit in brackets at the end may be left out."""
         short = index_by(self.series, lambda series: re.sub(r"\s*\([^()]*\)$", "", series.name).casefold())
         folded = {text: alike[0].name for text, alike in short.items() if len(alike) == 1}
         folded |= {name.casefold(): name for name in self._by_name}

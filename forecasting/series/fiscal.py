@@ -14,12 +14,12 @@ from forecasting.series.series import Series
 
 
 def fiscal_starts(period: pd.Period) -> range:
-    """The months that a year can start in without splitting a period of this length."""
+    """Give the months that a year can start in without splitting a period of this length."""
     return range(1, 13, 3 if frequency_of(period).per_year == 4 else 1)
 
 
 def year_start(series: Series, fiscal_start: int) -> int:
-    """The month that the series' years start in, by its own periods. Fiscal quarters are not shifted again."""
+    """Give the month that the series' years start in, by its own periods. Fiscal quarters are not shifted again."""
     return 1 if series.unit.fiscal_quarters else fiscal_start
 
 
@@ -68,7 +68,7 @@ class Calendar(NamedTuple):
 
     @property
     def months(self) -> list[str]:
-        """A quarter or a year has several, so that the law can change within it. A week has the month of its date."""
+        """The months, several to a quarter or a year as the law can change within it. A week has its date's."""
         return _months(self)
 
     def span(self, year: int) -> slice:

@@ -36,13 +36,13 @@ def countries() -> list[str]:
 
 
 def subdivisions(country: str) -> list[str]:
-    """A country's states or provinces, each written as in `US-NJ`."""
+    """List a country's states or provinces, each written as in `US-NJ`."""
     return [f"{country}-{part}" for part in _places().get(country, [])]
 
 
 def place(text: str) -> str:
-    """The code of a country or subdivision, however it was typed: `usa-nj` and `US-New Jersey` give `US-NJ`."""
-    country, _, part = (each.strip() for each in text.partition("-"))
+    """Give the code of a country or subdivision, however typed: `usa-nj` and `US-New Jersey` give `US-NJ`."""
+    country, _, part = (piece.strip() for piece in text.partition("-"))
     if country.upper() not in holidays.registry.EntityLoader.get_country_codes():
         raise InputError(f"There are no holidays for {text}. Use a country's code, such as US, or US-NJ for a state.")
     known = holidays.country_holidays(country.upper())
@@ -71,16 +71,16 @@ def _listed(country: str, year: int, observed: bool) -> _Named:
 
 @lru_cache(maxsize=4096)
 def _public(country: str, year: int) -> _Named:
-    """A day given in lieu takes the name of its holiday, however the country words it."""
+    """List the public holidays. A day in lieu takes the name of its holiday, however the country words it."""
     proper = sorted({name for name, _ in _listed(country, year, observed=False)}, key=len, reverse=True)
     return [
-        (next((each for each in proper if each.lower() in name.lower()), name), day)
+        (next((holiday for holiday in proper if holiday.lower() in name.lower()), name), day)
         for name, day in _listed(country, year, observed=True)
     ]
 
 
 def _easter(public: _Named, year: int) -> set[int]:
-    """The long weekend, by the reckoning that the place's own holidays follow."""
+    """Give the days of the Easter weekend, by the reckoning that the place's own holidays follow."""
     sundays = (pd.Timestamp(year, 1, 1) + pd.offsets.Easter(method=method) for method in (_WESTERN, _ORTHODOX))
     kept = {day for name, day in public if _EASTER_NAMES.search(name)}
     weekends = [{_number(sunday) + offset for offset in _EASTER_DAYS} for sunday in sundays]
@@ -95,7 +95,7 @@ def _lunar_week(year: int) -> set[int]:
 
 @lru_cache(maxsize=4096)
 def _holidays(country: str, year: int, observed: bool) -> _Named:
-    """The place's own, and everywhere the week of Lunar New Year and the Easter weekend, as visitors keep them."""
+    """List the place's holidays, with Lunar New Year's week and the Easter weekend, which visitors keep anywhere."""
     found = _public(country, year) if observed else _listed(country, year, observed=False)
     windows = (EASTER, _EASTER_NAMES, _easter(found, year)), (LUNAR_NEW_YEAR, _LUNAR_NAMES, _lunar_week(year))
     for title, names, window in windows:
@@ -109,7 +109,7 @@ def _years(first: pd.Period, length: int) -> range:
 
 
 def holiday_days(first: pd.Period, length: int, country: str, observed: bool = True) -> dict[str, Ints]:
-    """Each holiday's days, with its `observed` days in lieu, from the year before the span to the year after."""
+    """Give each holiday's days, with any `observed` in lieu, from the year before the span to the year after."""
     days = defaultdict(set)
     for year in _years(first, length):
         for name, day in _holidays(country, year, observed):
@@ -118,5 +118,5 @@ def holiday_days(first: pd.Period, length: int, country: str, observed: bool = T
 
 
 def days_off(first: pd.Period, length: int, country: str) -> Ints:
-    """The place's own public holidays, over the same years."""
+    """Give the days of the place's own public holidays, from the year before the span to the year after."""
     return np.array(sorted({day for year in _years(first, length) for _, day in _public(country, year)}), np.int64)

@@ -6,7 +6,7 @@ Role = Literal["plain", "total", "derived"]  # derived: an average, last year's 
 
 
 class Keys(NamedTuple):
-    """Guessed once on reading, and editable. Nothing after the reader looks for meaning in a name."""
+    """Whose figures a series holds. They are guessed once on reading, and nothing later looks for meaning in a name."""
 
     property: str = ""  # empty in a file that is all about one
     game: str = ""  # empty for all games together
@@ -20,5 +20,5 @@ def is_within(game: str, wider: str) -> bool:
 
 
 def folded(text: str) -> str:
-    """What must match for two spellings to name one property, game or group."""
+    """Reduce a name to what must match for two spellings to be one property, game or group."""
     return " ".join(text.casefold().split())

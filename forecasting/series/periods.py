@@ -60,12 +60,12 @@ def frequency_of(periods: pd.Period | pd.PeriodIndex) -> Frequency:
 
 
 def label(period: pd.Period) -> str:
-    """2024-03, 2024Q1, 2024, or 2024-03-09 for a day or for the week that bears that date."""
+    """Write a period as 2024-03, 2024Q1 or 2024, or as 2024-03-09 for a day or the week of that date."""
     return period.strftime(frequency_of(period).pattern)
 
 
 def parse_period(text: str, like: pd.Period) -> pd.Period:
-    """The inverse of `label`, for periods of the same frequency as `like`."""
+    """Read a label as a period of the same frequency as `like`."""
     with suppress(ValueError):
         if (period := pd.Period(text.strip(), like.freq)) is not pd.NaT and abs(period.year - like.year) <= MAX_YEARS:
             return period
@@ -86,19 +86,19 @@ def span_label(first: pd.Period, last: pd.Period) -> str:
 
 
 def infer_frequency(dates: pd.DatetimeIndex) -> str:
-    """The pandas frequency that the dates' usual spacing shows. Any day may stand for its month or quarter."""
+    """Give the pandas frequency that the dates' usual spacing shows. Any day may stand for its month or quarter."""
     return _frequency_shown(*_days_and_months(dates))
 
 
 def ordinals_of(dates: pd.DatetimeIndex) -> tuple[str, Ints]:
-    """That frequency, and the number of each date's period. In NumPy where it can be, as pandas outlasts a fit."""
+    """Give the dates' frequency and each one's period number. It avoids pandas, which takes longer than a fit."""
     days, months = _days_and_months(dates)
     code = _frequency_shown(days, months)
     return code, days if code == "D" else months if code == "M" else dates.tz_localize(None).to_period(code).asi8
 
 
 def _days_and_months(dates: pd.DatetimeIndex) -> tuple[Ints, Ints]:
-    """Since 1970, as pandas numbers its periods."""
+    """Number the dates' days and months from 1970, as pandas numbers its periods."""
     days = (dates.tz_localize(None) if dates.tz else dates).values.astype("datetime64[D]")
     return days.view(np.int64), days.astype("datetime64[M]").view(np.int64)
 

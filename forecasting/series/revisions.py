@@ -30,7 +30,7 @@ class Edition(NamedTuple):
 
 
 class RevisedValue(NamedTuple):
-    at: int  # among the merged periods
+    position: int  # among the merged periods
     old: float
     new: float
     old_source: int  # among the editions
@@ -45,7 +45,7 @@ class MergedEditions(NamedTuple):
     revisions: list[RevisedValue]
 
     def note(self, name: str, revision: RevisedValue, place: str = "") -> Note:
-        return revision_note(name, label(self.periods[revision.at]), revision.old, revision.new, place)
+        return revision_note(name, label(self.periods[revision.position]), revision.old, revision.new, place)
 
 
 def revision_note(name: str, period: str, old: float, new: float, place: str = "") -> Note:
@@ -53,18 +53,21 @@ def revision_note(name: str, period: str, old: float, new: float, place: str = "
 
 
 def merge(editions: Sequence[Edition], frequency: str) -> MergedEditions:
-    """Of editions that reach equally far, the one given last wins."""
-    first, last = min(each.ordinals[0] for each in editions), max(each.ordinals[-1] for each in editions)
+    """Merge editions, the one that reaches furthest winning. If several reach equally far, the last given wins."""
+    first, last = min(edition.ordinals[0] for edition in editions), max(edition.ordinals[-1] for edition in editions)
     periods = pd.PeriodIndex.from_ordinals(np.arange(first, last + 1), freq=frequency)
     values, sources = np.full(len(periods), np.nan), np.full(len(periods), _NONE)
     revisions: list[RevisedValue] = []
     for number, edition in sorted(enumerate(editions), key=lambda pair: pair[1].reach):
-        at, new, reported = edition.ordinals - first, edition.values, ~edition.unreported
-        revised = (sources[at] != _NONE) & reported & ~np.isclose(values[at], new, rtol=ROUNDING, atol=0)
-        changes = (each[revised].tolist() for each in (at, values[at], new, sources[at]))
-        revisions += [RevisedValue(where, old, now, was, number) for where, old, now, was in zip(*changes, strict=True)]
-        written = reported | np.isnan(values[at])
-        values[at[written]], sources[at[reported]] = new[written], number
+        positions, new, reported = edition.ordinals - first, edition.values, ~edition.unreported
+        revised = (sources[positions] != _NONE) & reported & ~np.isclose(values[positions], new, rtol=ROUNDING, atol=0)
+        changes = (column[revised].tolist() for column in (positions, values[positions], new, sources[positions]))
+        revisions += [
+            RevisedValue(position, old, now, old_source, number)
+            for position, old, now, old_source in zip(*changes, strict=True)
+        ]
+        written = reported | np.isnan(values[positions])
+        values[positions[written]], sources[positions[reported]] = new[written], number
     incomplete = tuple(
         period
         for number, edition in enumerate(editions)

@@ -25,7 +25,7 @@ _SEED_VALUES = 4
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """Statuses are derived and never stored, so `head` knows nothing of the periods that it cuts off."""
+    """Values in regular periods. Statuses are derived, so `head` knows nothing of the periods that it cuts off."""
 
     name: str
     start: pd.Period
@@ -56,8 +56,8 @@ class Series:
         if (too_large := np.abs(values) > LARGEST_VALUE).any():
             period = label(self.start + int(too_large.argmax()))
             raise InputError(f"{self.name}: the value for {period} is infinite or too large. Correct or clear it.")
-        for name in ("market", "volume"):
-            if (other := getattr(self, name)) is not None:
+        for name, other in (("market", self.market), ("volume", self.volume)):
+            if other is not None:
                 object.__setattr__(self, name, other._as_known_to(self))
 
     def _as_known_to(self, series: "Series") -> "Series | None":
@@ -70,7 +70,7 @@ class Series:
 
     @classmethod
     def from_periods(cls, name: str, periods: pd.PeriodIndex, values: Floats, **details: Any) -> Self:
-        """Puts values in order, keeps gaps as gaps, and trims what lies before the opening or after the end."""
+        """Put values in order, keep gaps as gaps, and trim what lies before the opening or after the end."""
         frequency_of(periods)
         return cls._from_ordinals(name, periods.freq, periods.asi8, values, **details)
 
@@ -110,12 +110,12 @@ class Series:
         return cls._from_ordinals(name, *ordinals_of(index), values)
 
     def with_values(self, periods: pd.PeriodIndex, values: Floats, incomplete: tuple[pd.Period, ...]) -> Self:
-        """With other figures, and every other detail as it is."""
+        """Give the series other figures, keeping every other detail."""
         ordered = Series.from_periods(self.name, periods, values)
         return replace(self, start=ordered.start, values=ordered.values, incomplete=incomplete)
 
     def at_frequency_of(self, period: pd.Period) -> Self:
-        """The same level, such as income at a yearly rate, in periods of another length."""
+        """Bring a level, such as income at a yearly rate, to periods of another length."""
         if period.freq == self.start.freq:
             return self
         start, values = resampled(self.start, self.values, period)
@@ -137,7 +137,7 @@ class Series:
 
     @property
     def seed(self) -> int:
-        """For draws of its own. It comes from the first values, so neither a new name nor a new period moves it."""
+        """A seed for its own draws. It comes from the first values, so that no new name or period moves it."""
         return crc32(np.nan_to_num(self.values[:_SEED_VALUES]).tobytes())
 
     @cached_property
@@ -166,11 +166,11 @@ class Series:
         return period.ordinal - self.start.ordinal
 
     def _closures(self, ahead: int) -> closures.Closures:
-        """The user's statuses count as evidence. An absent hold or count is no sign of a 0."""
+        """Find the closures that recur, with the user's statuses as evidence. An absent hold or count is no 0."""
         values = self.values.copy() if self.unit.adds_up else np.nan_to_num(self.values, nan=np.inf)
         for period, marked in self.overrides:
-            if 0 <= (at := self.position(period)) < len(self):
-                values[at] = 0 if marked == Status.CLOSED else np.inf
+            if 0 <= (position := self.position(period)) < len(self):
+                values[position] = 0 if marked == Status.CLOSED else np.inf
         return closures.find(values, self.start, self.country, ahead)
 
     @cached_property
@@ -186,9 +186,10 @@ class Series:
             return np.isnan(self.values).astype(np.int64)
         status = detect(self.values, self.frequency, self.recurring.shut)
         for period, marked in [*((period, Status.PARTIAL) for period in self.incomplete), *self.overrides]:
-            at = self.position(period)
-            if 0 <= at < len(self) and (marked in (Status.CLOSED, Status.MISSING) or not np.isnan(self.values[at])):
-                status[at] = marked
+            position = self.position(period)
+            needs_no_value = marked in (Status.CLOSED, Status.MISSING)
+            if 0 <= position < len(self) and (needs_no_value or not np.isnan(self.values[position])):
+                status[position] = marked
         return status
 
     @cached_property
@@ -202,7 +203,7 @@ class Series:
         return np.where(self.status == Status.MISSING, np.nan, np.nan_to_num(self.values))
 
     def in_currency(self, first: pd.Period, length: int, after: float = np.nan) -> Floats:
-        """Its amounts over other periods, whatever the file's scale: 0 before it opens, and `after` once it ends."""
+        """Give its amounts in currency over other periods: 0 before it opens, and `after` once it ends."""
         return window(self.amounts * self.unit.scale, self.position(first), length, after=after)
 
     @property
@@ -226,7 +227,7 @@ class Series:
             )
 
     def spans(self, shortest_recurring: float = np.inf) -> list[tuple[pd.Period, pd.Period, Status]]:
-        """Each stretch that is not observed, and why. A closure that recurs is left out unless it is that long."""
+        """List the stretches that are not observed, and why. A closure that recurs is left out unless that long."""
         found = [
             (start, stop, why)
             for why in Status
@@ -237,7 +238,7 @@ class Series:
 
     @property
     def ends_closed(self) -> bool:
-        """Other than for a closure that recurs, unless the user has said when it reopens."""
+        """Whether it ends in a closure. One that recurs counts only if the user has said when it reopens."""
         if self.status[-1] != Status.CLOSED:
             return False
         start, _ = runs(self.status == Status.CLOSED)[-1]
@@ -253,7 +254,7 @@ class Series:
         return horizon if self.reopens == "never" or stop - start >= self.frequency.per_year else 0
 
     def shut(self, horizon: int) -> Mask:
-        """The forecast periods in which it is closed, whether still or again."""
+        """Mark the forecast periods in which it is closed, whether still or again."""
         shut = self._closures(horizon).shut[len(self) :] if self.recurring.when else np.zeros(horizon, bool)
         closed = self.closed_ahead(horizon)
         if self.ends_closed and isinstance(self.reopens, pd.Period):  # the user's word ends this season early
@@ -262,7 +263,7 @@ class Series:
         return shut
 
     def head(self, length: int) -> Self:
-        """The series as it stood after its first `length` periods."""
+        """Give the series as it stood after its first `length` periods."""
         if length >= len(self):
             return self
         drivers = tuple(
@@ -272,7 +273,7 @@ class Series:
 
     @property
     def completed(self) -> Self:
-        """Without a last period that is still in progress, which is forecast instead."""
+        """The series without a last period that is still in progress, which is forecast instead."""
         *before, last = self.status[-2:].tolist()
         in_progress = last == Status.PARTIAL and before and (before == [Status.OBSERVED] or self.recurring.shut[-2])
         return replace(self, values=self.values[:-1]) if in_progress else self

@@ -31,7 +31,7 @@ _NEIGHBOURS = 3
 
 
 def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
-    """A closure that is `recurring` cuts no period short, and makes no other zero look ordinary."""
+    """Give each period's status. A `recurring` closure cuts no period short, and makes no other zero look ordinary."""
     status = np.isnan(values).astype(np.int64)
     status[recurring] = Status.CLOSED
     if not (positive := np.count_nonzero(values > 0)):
@@ -57,10 +57,13 @@ def detect(values: Floats, frequency: Frequency, recurring: Mask) -> Ints:
     usual = np.where(status == 0, values, np.nan)
     for start, stop in runs((status == 0) | recurring):
         run = present(usual[start:stop])
-        for at, outside, inward in [(start, start - 1, run), (stop - 1, stop, run[::-1])][: 1 + (stop < len(values))]:
-            if _far_too_low(usual, at, inward[1:][:_NEIGHBOURS], frequency.season):
+        edges = [(start, start - 1, run)]
+        if stop < len(values):
+            edges.append((stop - 1, stop, run[::-1]))
+        for edge, outside, inward in edges:
+            if _far_too_low(usual, edge, inward[1:][:_NEIGHBOURS], frequency.season):
                 beside_closure = outside >= 0 and status[outside] == Status.CLOSED
-                status[at] = Status.PARTIAL if beside_closure or not is_often_low(at, at + 1) else Status.OBSERVED
+                status[edge] = Status.PARTIAL if beside_closure or not is_often_low(edge, edge + 1) else Status.OBSERVED
     return status
 
 
@@ -81,9 +84,9 @@ def _is_sparse(values: Floats, recurring: Mask) -> bool:
     return len(spells) >= 2 and int(np.sum(values == 0)) > sum(spells) and sum(spells) <= _SPARSE_SPELL * len(spells)
 
 
-def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bool:
+def _far_too_low(values: Floats, position: int, neighbours: Floats, season: int) -> bool:
     """Whether a value falls well short of its neighbours (nearest first) and of its own season."""
-    value = values[at]
+    value = values[position]
     local = np.inf
     if len(neighbours):
         local = sorted(neighbours)[len(neighbours) // 2]
@@ -91,7 +94,10 @@ def _far_too_low(values: Floats, at: int, neighbours: Floats, season: int) -> bo
             local = min(local, neighbours[0] ** 2 / neighbours[1])  # steady growth is not a part period
         if value > _OF_NEIGHBOURS * local:
             return False
-    earlier, later = (years[years > 0] for years in (values[at % season : at : season], values[at + season :: season]))
+    earlier, later = (
+        years[years > 0]
+        for years in (values[position % season : position : season], values[position + season :: season])
+    )
     same_season = earlier[-1:] if len(earlier) else later[:1]
     seasonal = season > 1 and len(same_season) > 0
     expected = same_season[0] if seasonal else local

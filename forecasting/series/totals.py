@@ -40,7 +40,7 @@ def _shared(texts: Iterable[str]) -> str:
 
 
 def total(members: Sequence[Series], name: str = "Total") -> Series:
-    """A member counts 0 before it opens and while closed. Where a member is missing, so is the total."""
+    """Add series up. A member counts 0 before it opens and while closed; where one is missing, so is the total."""
     check_addable(members)
     first, start = members[0], min(member.start for member in members)
     values = np.zeros(max(member.end.ordinal for member in members) - start.ordinal + 1)

@@ -17,12 +17,12 @@ PERCENT = "%"  # stands where a currency would
 
 
 def magnitude(amount: float) -> tuple[float, str]:
-    """What to divide an amount by to write it, and the letter for that."""
+    """Give what to divide an amount by to write it, and the letter for that."""
     return next((step for step in _SUFFIXES if amount >= step[0]), (1.0, ""))
 
 
 def digits_to_show(amount: float, difference: float, figures: int = 1) -> int:
-    """The significant figures with which an amount shows so many `figures` of a difference from it."""
+    """Count the significant figures with which an amount shows so many `figures` of a difference from it."""
     if not (abs(amount) > 0 and abs(difference) > abs(amount) / 10**_MOST_DIGITS):
         return DIGITS
     orders = math.floor(math.log10(abs(amount))) - math.floor(math.log10(abs(difference)))
@@ -42,11 +42,11 @@ class Unit(Frozen):
 
     @property
     def adds_up(self) -> bool:
-        """Over time. Holds, counts and rates are averaged instead."""
+        """Whether its values add up over time. Holds, counts and rates are averaged instead."""
         return self.kind not in ("hold", "count", "rate")
 
     def combined(self, values: Floats) -> Floats:
-        """Over time, along the last axis."""
+        """Add or average values over time, which is the last axis."""
         return values.sum(axis=-1) if self.adds_up else values.mean(axis=-1)
 
     @property
@@ -60,7 +60,7 @@ class Unit(Frozen):
         return f"{self.currency} {scale}".strip()
 
     def label(self, scaled: bool = False) -> str:
-        """As in "Win, MOP", over figures that `format` wrote; "Win, MOP millions" over those `scaled` as the file's."""
+        """Head a column: "Win, MOP" over what `format` wrote, or "Win, MOP millions" over figures `scaled` as read."""
         return ", ".join(filter(None, [self.measure.capitalize(), self.denomination if scaled else self.currency]))
 
     @property
@@ -69,10 +69,10 @@ class Unit(Frozen):
 
     @property
     def suffix(self) -> str:
-        return PERCENT * (self.currency == PERCENT)
+        return PERCENT if self.currency == PERCENT else ""
 
     def format(self, value: float, digits: int = DIGITS) -> str:
-        """As in $2.89B or, with more significant figures, $2,894.1M."""
+        """Write an amount as in $2.89B or, with more significant figures, $2,894.1M."""
         if not math.isfinite(value):
             return "n/a"
         amount = float(f"{abs(value) * self.scale:.{digits}g}")

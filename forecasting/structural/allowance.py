@@ -21,12 +21,12 @@ def _recurring(excess: Floats, episodes: list[tuple[int, int]], noise: float) ->
     shares = (1 + np.tanh(alike - _CONVINCING - _MORE_IF_TENFOLD * np.log10(1 + sizes))) / 2
     tail = np.clip(noise / _NOISY - 1, 0, 1) * np.clip(2 - sizes / (_TAIL_DEVIATIONS * noise), 0, 1)
     shares = np.maximum(np.where(alike >= _FEWEST, shares, 0), tail)
-    counted = [shares[at] * excess[slice(*episodes[at])] for at in np.flatnonzero(shares)]
+    counted = [shares[episode] * excess[slice(*episodes[episode])] for episode in np.flatnonzero(shares)]
     return np.concatenate([np.zeros(0), *counted])
 
 
 class Allowance(NamedTuple):
-    """Sizes are proportions of what the pattern expects of a period."""
+    """The shocks that keep coming, as proportions of what the pattern expects of a period."""
 
     shocks: Floats  # in rising order; each comes once in `periods`
     periods: int

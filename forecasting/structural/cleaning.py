@@ -25,13 +25,13 @@ class Cleaning:
         return Disruptions.of(self.structure)
 
     def _taken_out(self, parts: dict[Part, Floats]) -> Floats:
-        """The season of a daily series is its week, so its year goes too."""
+        """Add up the parts that are taken out. The season of a daily series is its week, so its year goes too."""
         taken = parts[Part.CALENDAR] + parts[Part.DRIVERS]
         return taken + parts[Part.YEAR] if self.source.frequency.per_year == 365 else taken
 
     @cached_property
     def series(self) -> Series:
-        """What methods are fitted to."""
+        """The cleaned series, which methods are fitted to."""
         source, change = self.source, self.structure.steps - self._taken_out(self.structure.parts)
         values = self.structure.scale.moved(source.observed, change)
         values = np.where(self.structure.left_out | (source.is_positive & (values <= 0)), np.nan, values)
@@ -43,7 +43,7 @@ class Cleaning:
         return self.structure.scale.moved(paths, change) + prospect.allowance
 
     def on(self, history: Series) -> "Cleaning":
-        """Of a longer history, or of one with other drivers ahead."""
+        """Apply the same cleaning to a longer history, or to one with other drivers ahead."""
         return self if history == self.source else Cleaning(history, self.structure.on(history))
 
 
@@ -53,7 +53,7 @@ def clean(series: Series) -> Cleaning:
 
 
 def recent_seasons(series: Series) -> SeasonalIndices:
-    """As the structure has them for the next season: ratios for a positive series, and differences for any other."""
+    """Give the structure's indices for the next season: ratios for a positive series, and otherwise differences."""
     indices = np.zeros(series.season)
     if series.season > 1:
         structure = structure_of(series, plain=True)

@@ -7,7 +7,7 @@ from forecasting.core.arrays import Floats
 
 
 def day_edges(first: pd.Period, length: int) -> np.ndarray:
-    """The day number on which each period starts, and the one after the last."""
+    """Give the day number on which each period starts, and the one after the last."""
     return pd.period_range(first, periods=length + 1).asfreq("D", how="start").asi8
 
 
@@ -16,7 +16,7 @@ def lengths(first: pd.Period, length: int) -> Floats:
 
 
 def weekday_shares(first: pd.Period, length: int) -> Floats:
-    """A row for each weekday from Monday: its share of each period's days, less the usual seventh."""
+    """Give a row for each weekday from Monday: its share of each period's days, less the usual seventh."""
     edges = day_edges(first, length)
     counts = np.diff((edges + 9 - np.arange(7)[:, None]) // 7)  # day 0 was a Thursday
     return counts / np.diff(edges) - 1 / 7

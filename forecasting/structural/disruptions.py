@@ -1,7 +1,7 @@
 """A series' events, the user's and those that its structure shows."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
@@ -24,13 +24,13 @@ class Disruptions:
     @classmethod
     def of(cls, structure: Structure) -> Self:
         series = structure.series
-        own = [event for event in series.events if series.position(event.last) >= 0 and event.first <= series.end]
-        events = sorted([*own, *_unnamed(structure)], key=lambda event: event.first)
+        entered = [event for event in series.events if series.position(event.last) >= 0 and event.first <= series.end]
+        events = sorted([*entered, *_unnamed(structure)], key=lambda event: event.first)
         return cls(tuple(events), structure.left_out, structure.steps)
 
 
 def _unnamed(structure: Structure) -> Iterator[Event]:
-    """Those that the user's events do not cover."""
+    """Yield the events that the structure shows and the user's do not cover."""
     series, marks = structure.series, structure.marks
     seen = series.status == 0
     found: tuple[tuple[str, EventKind, Mask], ...] = (
@@ -42,8 +42,8 @@ def _unnamed(structure: Structure) -> Iterator[Event]:
         for start, stop in runs(periods):
             if (seen & ~marks.left_out)[start:stop].any():
                 yield Event(name, kind, series.start + start, series.start + (stop - 1))
-    for at in np.flatnonzero(structure.shifts & ~marks.shifts).tolist():
-        yield Event("Level shift", "shift", series.start + at, series.start + at)
+    for position in np.flatnonzero(structure.shifts & ~marks.shifts).tolist():
+        yield Event("Level shift", "shift", series.start + position, series.start + position)
 
 
 @lru_cache(maxsize=256)
@@ -55,15 +55,10 @@ def find_disruptions(series: Series) -> Disruptions:
     return Disruptions(found.events, np.pad(found.left_out, in_progress), np.pad(found.steps, in_progress))
 
 
-def fit_alike(one: Series, other: Series) -> bool:
+def fit_alike(series: Series, other: Series) -> bool:
     """Whether the same is learnt from two versions of a series, which differ only in their events."""
-    if one.events == other.events:
+    if series.events == other.events:
         return True
-    first, second = structure_of(one.completed), structure_of(other.completed)
+    first, second = structure_of(series.completed), structure_of(other.completed)
     differently_left_out = (first.left_out != second.left_out) & (first.series.status == 0)
     return not differently_left_out.any() and np.array_equal(first.learnt.state, second.learnt.state)
-
-
-def events_matter(series: Series) -> bool:
-    """Whether the user's events say more than is found anyway."""
-    return bool(series.events) and not fit_alike(series, replace(series, events=()))

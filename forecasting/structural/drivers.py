@@ -21,7 +21,7 @@ _YEARS_AHEAD = 2  # a convention: how far the assumed values are written out aro
 
 
 def _held(known: Floats, per_year: int) -> float:
-    """0 for one that comes and goes. Otherwise its latest value, unless that alone is far out."""
+    """Give the value that a driver is held at: 0 if it comes and goes, or else its latest, unless that is far out."""
     is_on = known[-max(2, per_year // 2) :].all() or np.mean(known != 0) >= _NEARLY_ALWAYS
     if len(known) < 2 or not is_on:
         return 0.0
@@ -39,7 +39,7 @@ def _is_seasonal(known: Floats, season: int) -> bool:
 
 
 def _yearly_rate(known: Floats, frequency: Frequency, is_seasonal: bool) -> float:
-    """The usual change of the logarithm in a year. Medians take no notice of a single step or an odd cell."""
+    """Give the usual change of the logarithm in a year. Medians take no notice of a single step or an odd cell."""
     recent = known[-_TREND_YEARS * frequency.per_year :]
     if len(recent) <= frequency.year_lag or recent.min() <= 0:
         return 0.0
@@ -57,7 +57,7 @@ def trend_growth(driver: Series) -> float:
 
 @lru_cache(maxsize=128)
 def _carried_on(driver: Series) -> tuple[Floats, Floats, float]:
-    """A driver's values without gaps, the cycle that repeats after them, and its growth in each period."""
+    """Give a driver's values without gaps, the cycle that repeats after them, and its growth in each period."""
     known, frequency = _filled(driver), driver.frequency
     is_seasonal = _is_seasonal(known, driver.season)
     cycle = known[-driver.season :] if is_seasonal else np.array([_held(known, frequency.per_year)])
@@ -65,14 +65,14 @@ def _carried_on(driver: Series) -> tuple[Floats, Floats, float]:
 
 
 def driver_values(driver: Series, first: pd.Period, length: int) -> Floats:
-    """Past its end a driver grows as it has, with its last season if it is seasonal. An on-off one is 0."""
+    """Give a driver over any span. Past its end it grows as it has, with its season; an on-off one is 0."""
     known, cycle, rate = _carried_on(driver)
-    at = driver.position(first) + np.arange(length)
-    cycles, place = np.divmod(np.maximum(at - len(known), 0), len(cycle))
+    positions = driver.position(first) + np.arange(length)
+    cycles, place = np.divmod(np.maximum(positions - len(known), 0), len(cycle))
     ahead = cycle[place] * np.exp(np.minimum(rate * len(cycle) * (cycles + 1), _FURTHEST))
     on_off = not known.all() or not np.ptp(known)
-    inside = known[at.clip(0, len(known) - 1)]
-    return np.where(at >= len(known), ahead, np.where((at < 0) & on_off, 0.0, inside))
+    inside = known[positions.clip(0, len(known) - 1)]
+    return np.where(positions >= len(known), ahead, np.where((positions < 0) & on_off, 0.0, inside))
 
 
 def with_growth(driver: Series, growth: Mapping[int, float], after: pd.Period) -> Series:
@@ -90,38 +90,38 @@ def with_growth(driver: Series, growth: Mapping[int, float], after: pd.Period) -
     usual = driver_values(driver, periods[0], len(periods))
     values = usual.copy()
     years, ahead = periods.year, np.flatnonzero(periods.start_time > after.end_time)
-    for at in ahead[ahead >= lag]:
-        if years[at] in growth:
-            values[at] = values[at - lag] * (1 + growth[years[at]] / 100)
-        elif usual[at - lag]:
-            values[at] *= values[at - lag] / usual[at - lag]
+    for position in ahead[ahead >= lag]:
+        if years[position] in growth:
+            values[position] = values[position - lag] * (1 + growth[years[position]] / 100)
+        elif usual[position - lag]:
+            values[position] *= values[position - lag] / usual[position - lag]
     return replace(driver, values=values[lag:])
 
 
 def is_itself(driver: Series, series: Series) -> bool:
-    """Whatever its name. Two constants are alike by chance."""
+    """Whether a driver is the series itself, under any name. Two constants are alike only by chance."""
     same = driver.start == series.start and np.array_equal(driver.values[: len(series)], series.values, equal_nan=True)
     return bool(same and np.nanmax(series.values) > np.nanmin(series.values))
 
 
 def with_driver_values(series: Series, given: Iterable[tuple[str, str, float]]) -> Series:
-    """`given` has a driver, a period and a value. Only future periods count; the others keep what they had."""
+    """Set drivers' future values from rows of a driver, a period and a value. Past periods keep what they had."""
     rows = [(name, parse_period(period, series.start), value) for name, period, value in given]
 
     def updated(driver: Series) -> Series:
-        own = {
+        typed = {
             driver.position(period): value
             for name, period, value in rows
             if name == driver.name and period > series.end
         }
-        if not own:
+        if not typed:
             return driver
         ahead = _YEARS_AHEAD * series.frequency.per_year
-        reach = max(len(driver), max(own) + 1, driver.position(series.end) + 1 + ahead)
+        reach = max(len(driver), max(typed) + 1, driver.position(series.end) + 1 + ahead)
         values = driver_values(driver, driver.start, reach)
-        for at, value in own.items():
-            if at >= 0:
-                values[at] = value
+        for position, value in typed.items():
+            if position >= 0:
+                values[position] = value
         return replace(driver, values=values)
 
     return replace(series, drivers=tuple(map(updated, series.drivers)))

@@ -33,7 +33,7 @@ REST, CLOSURES = "One-offs and the rest", "Closures"
 
 
 def _straightened(gaps: Floats) -> Floats:
-    """The line through those that are known."""
+    """Fit a straight line through the gaps that are known."""
     time = np.arange(len(gaps))
     known = time[~np.isnan(gaps)]
     if not len(known):
@@ -42,7 +42,7 @@ def _straightened(gaps: Floats) -> Floats:
 
 
 def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame:
-    """The level and what each other part adds to it, in the series' units. A row adds up to its actual or forecast.
+    """Split each period into the level and what the other parts add, in the series' units. A row adds up.
 
     The forecast may be any method's, or a total's: where it steadily departs from the model's, the level follows it.
     Give it whole years, or a difference in their seasons would pass for a trend.
@@ -67,7 +67,9 @@ def parts(series: Series, forecast: Floats, plain: bool = False) -> pd.DataFrame
     for name, amounts in ((LUCK, np.pad(won_by_luck, (0, horizon))), (ALLOWANCE, np.pad(allowance, (len(series), 0)))):
         if amounts.any():
             columns[name], rest = amounts, rest - amounts
-    columns |= {REST: np.where(closed, 0, rest)} | ({CLOSURES: np.where(closed, rest, 0)} if closed.any() else {})
+    columns[REST] = np.where(closed, 0, rest)
+    if closed.any():
+        columns[CLOSURES] = np.where(closed, rest, 0)
     return pd.DataFrame(columns, series.periods.append(series.future(horizon)))
 
 
@@ -84,7 +86,7 @@ def luck(win: Series) -> pd.DataFrame | None:
 
 
 def in_percent(table: pd.DataFrame) -> pd.DataFrame:
-    """What each part adds to the level, in the periods that are open."""
+    """Give what each part adds to the level in percent, in the periods that are open."""
     level = table[Part.LEVEL].where((table[Part.LEVEL] > 0) & (table.get(CLOSURES, 0) == 0))
     return 100 * table.drop(columns=[Part.LEVEL, CLOSURES], errors="ignore").div(level, axis=0)
 
@@ -112,28 +114,30 @@ def _name_of(term: Term, peak: pd.Period) -> str:
 
 
 def _holidays(structure: Structure) -> dict[str, float]:
-    """Each where it is greatest, beyond what holidays share."""
+    """Give each holiday's effect where it is greatest, beyond what holidays share."""
     effects = {}
     system = structure.system
     for term in system.layout.terms:
         if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX, WEEKDAY_UNDONE):
             means, covariance = structure.coefficients(term.name)
             columns = system.columns[:, system.layout.states[term.name]]
-            peak = columns[at := int(np.abs(columns @ means).argmax())]
-            if abs(effect := float(means @ peak)) > max(_SHOWN, _CLEAR * float(peak @ covariance @ peak) ** 0.5):
-                effects[_name_of(term, structure.series.start + (structure.skipped + at))] = effect
+            position = int(np.abs(columns @ means).argmax())
+            peak = columns[position]
+            effect = float(means @ peak)
+            if abs(effect) > max(_SHOWN, _CLEAR * float(peak @ covariance @ peak) ** 0.5):
+                effects[_name_of(term, structure.series.start + (structure.skipped + position))] = effect
     return effects
 
 
 def calendar_effects(structure: Structure) -> pd.Series:
-    """How much each effect moves a period in which it falls."""
+    """Give the percentage by which each effect moves a period in which it falls."""
     weekdays, holidays = _weekdays(structure), _holidays(structure)
     largest = sorted(holidays, key=lambda name: -abs(holidays[name]))[: _MOST_SHOWN - len(weekdays)]
     return 100 * np.expm1(pd.Series(weekdays | {name: holidays[name] for name in largest}, dtype=float))
 
 
 def yearly_growth(structure: Structure) -> pd.DataFrame:
-    """In percent on a year before, as reported and with the calendar taken out."""
+    """Give growth in percent on a year before, as reported and with the calendar taken out."""
     series = structure.series
     lag = series.frequency.year_lag
     without = structure.scale.moved(series.observed, -structure.parts[Part.CALENDAR])

@@ -35,7 +35,8 @@ class SecondReading(NamedTuple):
         steps = self.step * (since // self.every + 1 if self.every else since >= 0)
         if not shocks.any():
             return steps[None] * self.expected
-        return steps * (np.sign(self.step) * spare_scores(shocks[:, :1], 3) > NormalDist().inv_cdf(1 - self.chance))
+        comes_true = np.sign(self.step) * spare_scores(shocks[:, :1], 3) > NormalDist().inv_cdf(1 - self.chance)
+        return np.where(comes_true, steps, 0)
 
 
 class Recovery(NamedTuple):
@@ -49,7 +50,7 @@ class Recovery(NamedTuple):
 
     @classmethod
     def of(cls, level: Floats, start: int, month: float, noise: float) -> Self:
-        """For a stretch that began at `start`."""
+        """Measure the recovery from a stretch that began at `start`."""
         time = start + np.flatnonzero(~np.isnan(level[start:]))[-max(_FEWEST, round(_LATELY_MONTHS * month)) :]
         if len(time) < 2:
             return cls()
@@ -64,7 +65,7 @@ class Recovery(NamedTuple):
         return cls(depth, pace, pace + _HOPE / (len(level) - start))  # so that the 80% range holds no change
 
     def with_jumps(self, jumps: Floats, per_year: int) -> Self:
-        """Two months in a row make a new level, but two days make a storm."""
+        """Set aside a jump too young to trust: two months in a row make a new level, but two days make a storm."""
         days = DAYS_IN_YEAR / per_year
         recent = jumps[::-1][: int(_SETTLED_DAYS / days) if per_year > 12 else 0]
         if abs(fresh := float(recent.sum())) < _LEAST_JUMP:
@@ -78,11 +79,11 @@ class Recovery(NamedTuple):
         return bool(self.depth or self.fresh or self.reading.chance)
 
     def expected(self, horizon: int) -> Floats:
-        """On the middle path."""
+        """Give how much is made up by each period of the middle path."""
         return self.ahead(np.zeros((1, horizon)))[0]
 
     def ahead(self, shocks: Floats) -> Floats:
-        """How much is made up by each period of each path. Those that start well recover sooner."""
+        """Give how much is made up by each period of each path. Those that start well recover sooner."""
         if not self.moves:
             return np.zeros((1, shocks.shape[1]))
         steps, luck = np.arange(1, shocks.shape[1] + 1), shocks[:, :1]

@@ -13,7 +13,7 @@ _FLAT = 1e-9  # variation around the trend that is this small a share of the who
 
 
 def centred_average(values: Floats, season: int) -> Floats:
-    """The 2×season moving average (a plain one for an odd season), with NaN where it runs off an end."""
+    """Take the 2×season moving average (a plain one for an odd season), with NaN where it runs off an end."""
     weights = np.ones(season) if season % 2 else np.r_[0.5, np.ones(season - 1), 0.5]
     average = np.full(len(values), np.nan)
     if len(values) >= len(weights):
@@ -30,7 +30,7 @@ class SeasonalIndices:
 
     @classmethod
     def of(cls, observed: Floats, season: int, additive: bool = False) -> Self:
-        """Ratios to the centred average, or differences if asked or if a value is not positive.
+        """Take ratios to the centred average, or differences if asked or if a value is not positive.
 
         With under two seasons of values the indices are neutral.
         """

@@ -22,13 +22,13 @@ _DEEP_SETTLING_MONTHS = (36, 48)  # the same, for a level under half of the old 
 
 
 def running_median(values: Floats, reach: int) -> Floats:
-    """Over `reach` periods on each side, or as many as there are."""
+    """Take medians over `reach` periods on each side, or as many as there are."""
     padded = np.concatenate([np.full(reach, np.nan), values, np.full(reach, np.nan)])
     return median_along(sliding_window_view(padded, 2 * reach + 1))
 
 
-def usual_before(level: Floats, at: int, month: float) -> float:
-    return median(present(level[:at])[-2 * _quarter(month) :])
+def usual_before(level: Floats, position: int, month: float) -> float:
+    return median(present(level[:position])[-2 * _quarter(month) :])
 
 
 def _quarter(month: float) -> int:
@@ -36,7 +36,7 @@ def _quarter(month: float) -> int:
 
 
 def _onsets(status: Ints, level: Floats, month: float, noise: float) -> list[tuple[int, int]]:
-    """Closures, long gaps and collapses: where each starts, and where values resume."""
+    """Find closures, long gaps and collapses: where each starts, and where values resume."""
     shut = [
         (start, stop)
         for start, stop in runs(status != 0)
@@ -49,7 +49,7 @@ def _onsets(status: Ints, level: Floats, month: float, noise: float) -> list[tup
 
 
 def _recovered_level(after: Floats, normal: float, month: float) -> float:
-    """The old level, or a lower one at which the series has settled: for a year, or for three if it is under half."""
+    """Give the old level, or a lower one at which the series has settled: for a year, or three if under half."""
     quarter = _quarter(month)
     for deep, (needed, looked_at) in ((False, _SETTLING_MONTHS), (True, _DEEP_SETTLING_MONTHS)):
         if len(after) >= needed * month + quarter / 2:

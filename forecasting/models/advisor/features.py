@@ -60,6 +60,6 @@ def shape_features(series: Series, horizon: int) -> Floats:
 
 
 def against_the_rest(amounts: Floats, size: float) -> Floats:
-    """Each method's amount as a logarithm of its ratio to the methods' median, kept within bounds."""
+    """Give each method's amount as a logarithm of its ratio to the methods' median, kept within bounds."""
     logs = np.log(amounts / size + _TINY)
     return (logs - np.median(logs)).clip(-_FURTHEST_LOG_RATIO, _FURTHEST_LOG_RATIO)

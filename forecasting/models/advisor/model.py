@@ -42,7 +42,7 @@ def _forecast(model: Model[Fit], history: Series, horizon: int) -> Forecast:
 
 
 def gather_evidence(series: Series) -> Evidence:
-    """From a series that is already cleaned."""
+    """Fit and test the nine methods on a series that is already cleaned."""
     horizon, size = _HORIZONS.get(series.season, _USUAL_HORIZON), float(np.nanmean(np.abs(series.observed))) or 1.0
 
     models = [model.replace(adjust=False) for model in NINE]

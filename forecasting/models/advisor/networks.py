@@ -36,7 +36,7 @@ class Selector(BaseModel):
         return ((features - self.mean) / self.scale).clip(-EDGE, EDGE)
 
     def probabilities(self, features: Floats) -> Floats:
-        """Of the nine methods, group by group."""
+        """Give the probabilities of the nine methods, group by group."""
         inputs = self.standardised(features)
         within = np.stack([network.probabilities(inputs) for network in self.methods], axis=-2)
         by_group = self.group.probabilities(inputs)[..., None] * within
@@ -44,7 +44,7 @@ class Selector(BaseModel):
         return joint / joint.sum(axis=-1, keepdims=True)
 
     def advise(self, features: Floats, forecasts: Floats) -> Floats:
-        """For one series. A method whose forecast strays from the blend is marked down, as a risky single pick."""
+        """Weigh the methods for one series. One whose forecast strays from the blend is marked down as risky."""
         chances = self.probabilities(features)
         distances = np.abs(forecasts - chances @ forecasts).mean(axis=1)
         chances = chances * np.exp(-distances / (chances @ distances + _SAME_FORECAST * np.abs(forecasts).max() + TINY))

@@ -32,7 +32,7 @@ def train_classifier(inputs: Floats, merits: Floats, units: int, decay: float, s
 
 
 def train_selector(features: Floats, errors: Floats, seed: int) -> Selector:
-    """Learns from every method's error rather than the best one's name, so a costly wrong pick counts for more."""
+    """Train on every method's error rather than the best one's name, so that a costly wrong pick counts for more."""
     regret = (errors - errors.min(axis=1, keepdims=True)) / (errors.mean(axis=1, keepdims=True) + ROUNDING)
     merits = np.exp(-regret / _TOLERANCE)
     merits = (merits / merits.sum(axis=1, keepdims=True)).reshape(-1, 3, 3)  # by series, group and method

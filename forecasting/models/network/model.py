@@ -44,9 +44,8 @@ class Coding:
         low, high = seen.min(initial=np.inf), seen.max(initial=-np.inf)
         if plain:
             return cls(transform, seasons, False, (low + high) / 2, max((high - low) / 2, _LEAST_RADIUS))
-        return cls(
-            transform, seasons, True, 0.0, max(high, -low, _LEAST_RADIUS)
-        )  # so that no change is the neutral answer
+        # Centred on 0, so that no change is the neutral answer.
+        return cls(transform, seasons, True, 0.0, max(high, -low, _LEAST_RADIUS))
 
     def levels(self, values: Floats) -> Floats:
         return self.transform.apply(self.seasons.remove(values))
@@ -115,10 +114,10 @@ class NeuralNetwork(Model[NetworkFit]):
     plain: bool = False
 
     def minimum_length(self, season: int) -> int:
-        return longest_lag(self.lags, season) + FEWEST_ROWS + (not self.plain)
+        return longest_lag(self.lags, season) + FEWEST_ROWS + (0 if self.plain else 1)
 
     def _windows(self, series: Series, filled: bool = False) -> tuple[Coding, tuple[int, ...], Floats]:
-        """A row for each target whose inputs have no gap or are `filled`, the target first."""
+        """Give a row for each target whose inputs have no gap or are `filled`, with the target first."""
         coding = Coding.of(series, self.plain)
         coded = coding.encode(series.observed).round(9)  # training would magnify the rounding of a change of units
         lags = choose_lags(self.lags, coded, series.season) if len(present(coded)) else (1,)

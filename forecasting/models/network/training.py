@@ -58,7 +58,7 @@ class Training:
 def train(
     inputs: Floats, targets: Floats, ends: tuple[int, int], units: int, decay: float, random: np.random.Generator
 ) -> Training:
-    """Rows before ends[0] train, those from there to ends[1] validate, and the rest are only watched."""
+    """Train on the rows before ends[0], validate on those from there to ends[1], and only watch the rest."""
     rows, width = ends[0], inputs.shape[1] + 1
     weights = np.r_[
         random.normal(0, width**-0.5, width * units), random.normal(0, _OUTPUT_SCALE * units**-0.5, units + 1)

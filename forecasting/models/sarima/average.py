@@ -68,7 +68,7 @@ class SarimaAverage(SuggestedSarima[AverageFit]):
 
 
 def _all_orders(likelihood: Likelihood) -> list[Optimum]:
-    """Each starts from the best model that has one term fewer."""
+    """Fit every affordable set of orders, each starting from the best model that has one term fewer."""
     found = {Orders(0, 0, 0, 0): likelihood.maximise(Orders(0, 0, 0, 0))}
     for sizes in product(*(range(min(pair) + 1) for pair in zip(_LARGEST, largest_orders(likelihood), strict=True))):
         orders = Orders(*sizes)

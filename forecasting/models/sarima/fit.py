@@ -39,7 +39,7 @@ class Setup:
 
     @property
     def terms(self) -> list[str]:
-        """Drift is last, so that estimates with it and without can share one table of regressors."""
+        """The regressors' names. Drift is last, so that estimates with it and without can share one table of them."""
         terms = [] if self.differencing.lost else ["intercept"]
         terms += [f"driver {name}" for name in self.drivers]
         return [*terms, "drift"] if self.drift else terms
@@ -87,12 +87,12 @@ class SarimaFit(NormalFit):
 
     @property
     def loglik(self) -> float:
-        """Of the transformed series, as R and statsmodels report it."""
+        """The log-likelihood of the transformed series, as R and statsmodels report it."""
         return self.estimate.loglik - self.estimate.likelihood.count * log(self.setup.transform.stretch)
 
     @property
     def parameter_count(self) -> int:
-        """The coefficients and σ."""
+        """The number of coefficients, and one for σ."""
         return self.estimate.coefficient_count + 1
 
     @property
@@ -113,7 +113,7 @@ class SarimaFit(NormalFit):
         estimate, transform = self.estimate, self.setup.transform
         blocks = zip(BLOCKS, estimate.orders, strict=True)
         names = [f"{block}{lag}" for block, order in blocks for lag in range(1, order + 1)]
-        terms = [self.setup.terms[at] for at in estimate.likelihood.kept]
+        terms = [self.setup.terms[row] for row in estimate.likelihood.kept]
         table = pd.DataFrame(
             {"estimate": np.r_[estimate.coefficients, estimate.slopes], "standard_error": estimate.standard_errors()},
             pd.Index(names + terms, name="term", dtype=str),
@@ -125,7 +125,7 @@ class SarimaFit(NormalFit):
 
     @cached_property
     def residuals(self) -> pd.Series:
-        """NaN where not observed; the periods that differencing uses up are left out."""
+        """The residuals, with NaN where not observed. The periods that differencing uses up are left out."""
         values = self.estimate.residuals * self.setup.transform.stretch
         return pd.Series(values, self.series.periods[-len(values) :])
 

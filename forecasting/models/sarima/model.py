@@ -42,7 +42,7 @@ class _Identified(_Regression[SarimaFit]):
     title = "SARIMA"
 
     def usable_rows(self, series: Series) -> float:
-        """At the highest d and D, so that every choice of them is made on the same values."""
+        """Count the rows left at the highest d and D, so that every choice of them is made on the same values."""
         return len(present(difference(series.observed, MAX_D, int(series.season > 1), series.season)))
 
 
@@ -89,7 +89,7 @@ class Sarima(_Identified):
 
 
 class SuggestedSarima(_Regression[FitType]):
-    """γ, d and D are suggested from the series where they are None."""
+    """A SARIMA model whose γ, d and D are suggested from the series where they are None."""
 
     gamma: Gamma | None = None
     shift: float | None = None
@@ -100,7 +100,7 @@ class SuggestedSarima(_Regression[FitType]):
         return max(self.d or 0, 1) + (self.seasonal_d or 0) * season + SPARE_VALUES + 1
 
     def setups(self, series: Series) -> list[Setup]:
-        """Without drift and, where it is possible, with it."""
+        """Give the setup without drift and, where drift is possible, the one with it."""
         series.require(self.minimum_length(series.season) + len(series.drivers), self.title)
         gamma, d, seasonal_d = suggest(series, self.gamma, self.d, self.seasonal_d, self.shift)
         drifts = (False, True) if d + seasonal_d == 1 else (False,)
@@ -133,7 +133,7 @@ def _for_ranking(series: Series) -> Series:
 
 
 def _estimated(series: Series, setup: Setup, orders: Orders) -> SarimaFit:
-    """The one way to a fit, so that the same specification gives the same estimates, whether told or searched."""
+    """Fit given orders. Every fit comes this way, so that told and searched orders give the same estimates."""
     ranking = _for_ranking(series)
     starts = None if ranking is series else [start_from(setup.likelihood(ranking).maximise(orders), orders)]
     return SarimaFit(series, setup, setup.likelihood(series).maximise(orders, starts))

@@ -25,7 +25,7 @@ _HOLIDAY_REACH = 4  # days on each side
 
 
 def _waves(phase: Floats, count: int) -> Floats:
-    """Each is smaller than the last, so that a season is expected to be smooth."""
+    """Give `count` harmonics, each smaller than the last, so that a season is expected to be smooth."""
     harmonics = np.arange(1, count + 1)[:, None]
     angles = 2 * np.pi * harmonics * phase
     return np.vstack([np.cos(angles) / harmonics, np.sin(angles) / harmonics])
@@ -55,7 +55,7 @@ def _season_terms(first: pd.Period, length: int) -> Iterator[Term]:
 
 
 def _month_terms(first: pd.Period, length: int) -> Iterator[Term]:
-    """For amounts that add up over a month's or a quarter's days."""
+    """Yield the terms for length and weekdays, of amounts that add up over a month's or a quarter's days."""
     lengths = np.log(days.lengths(first, length) * frequency_of(first).per_year / DAYS_IN_YEAR)
     shares = days.weekday_shares(first, length)
     yield Term(MONTH_LENGTH, Part.CALENDAR, lengths[None], 0.4, mean=0.8)
@@ -64,7 +64,7 @@ def _month_terms(first: pd.Period, length: int) -> Iterator[Term]:
 
 
 def _holiday_shares(first: pd.Period, length: int, country: str) -> Iterator[Term]:
-    """For weeks and longer. A holiday brings the two days before it, as a long weekend may span a period's end."""
+    """Yield holidays' terms for weeks and longer. Each brings the two days before it, as a long weekend does."""
     edges, deviation = days.day_edges(first, length), 0.15 if frequency_of(first).per_year == 52 else 0.05
     for name, numbers in holiday_days(first, length, country).items():
         taken = np.unique(numbers[:, None] - np.arange(1 if name in (EASTER, LUNAR_NEW_YEAR) else 3))
@@ -73,7 +73,7 @@ def _holiday_shares(first: pd.Period, length: int, country: str) -> Iterator[Ter
 
 
 def _holiday_days(first: pd.Period, length: int, country: str) -> Iterator[Term]:
-    """What all holidays share, and then each one's own day, its eve and the days around it."""
+    """Yield the daily terms that all holidays share, and then each one's own day, its eve and the days around it."""
     day, off = first.ordinal + np.arange(length), days_off(first, length, country)
     weekday = (day + _THURSDAY) % 7
     today, eve, after = (np.isin(day + ahead, off) for ahead in (0, 1, -1))
@@ -88,10 +88,14 @@ def _holiday_days(first: pd.Period, length: int, country: str) -> Iterator[Term]
     ):
         yield Term(name, Part.CALENDAR, marks[None].astype(float), deviation)
     for name, numbers in holiday_days(first, length, country).items():
-        at = np.searchsorted(numbers, day, "right")
-        since, until = day - np.append(-np.inf, numbers)[at], np.append(numbers, np.inf)[at] - day
+        following = np.searchsorted(numbers, day, "right")
+        since, until = day - np.append(-np.inf, numbers)[following], np.append(numbers, np.inf)[following] - day
         distance = np.minimum(since, until) / _HOLIDAY_REACH
-        shapes = [since == 0, 0.6 * (until == 1) * (since > 0), 0.5 * np.exp(-(distance**2)) * (distance < 3)]
+        shapes = [
+            since == 0,
+            np.where((until == 1) & (since > 0), 0.6, 0),
+            np.where(distance < 3, 0.5 * np.exp(-(distance**2)), 0),
+        ]
         yield Term(name, Part.CALENDAR, np.array(shapes, float), 0.7, doubt=1.2, in_noise=True)
 
 

@@ -27,7 +27,7 @@ _FEWEST_CONSTANT = 4  # values that must be equal for a series to be taken for a
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """It is kept when a fit is carried on to later values. A plain one has no calendar, market or events."""
+    """A fit's scale and terms, kept when it is carried on. A plain one has no calendar, market or events."""
 
     plain: bool
     scale: Scale
@@ -37,7 +37,7 @@ class Design:
 
     @classmethod
     def of(cls, series: Series, business: Floats, plain: bool, borrowed: Floats | None) -> tuple[Self, System]:
-        """With its terms over the window. `borrowed` is its market's seasons."""
+        """Design a fit, and give its terms over the window too. `borrowed` is the seasons of the series' market."""
         window, per_year = window_of(series), series.frequency.per_year
         scale = Scale.of(business[window], series.frequency)
         values = scale.apply(business[window])
@@ -72,7 +72,7 @@ class Design:
 
 
 def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Floats | None, periods: slice) -> list[Term]:
-    """`borrowed` runs over the same periods."""
+    """List every term over some periods. `borrowed` runs over the same periods."""
     first, length = series.start + periods.start, periods.stop - periods.start
     terms = [
         *level_terms(series.frequency.per_year, periods),
@@ -99,7 +99,7 @@ def window_of(series: Series) -> slice:
 
 
 def _is_learnable(term: Term, per_year: int) -> bool:
-    """A holiday that never falls in the data is not, and nor is one that stays in its month."""
+    """Whether the data can show a term. It cannot show a holiday that never falls in it, or stays in its month."""
     if term.part != Part.CALENDAR or not term.doubt or len(term.columns) > 1:
         return term.name != OPENING or bool(term.columns[0, 0] > _FADED)
     shares = term.columns[0]
@@ -108,7 +108,7 @@ def _is_learnable(term: Term, per_year: int) -> bool:
 
 
 def _standing_dates(system: System, values: Floats, noise: float, first: pd.Period) -> StandingDates:
-    """The dates that have been far out the same way in each of two years or more, such as a race meeting's."""
+    """Find the dates that have been far out the same way in each of two years or more, such as a race meeting's."""
     parts = system.smoothed(system.run(values, system.layout.prior(noise), np.zeros((3, len(values))), informed=False))
     misses = values - sum(effect for part, effect in parts.items() if part != Part.SWINGS)
     known = ~np.isnan(misses)
@@ -122,6 +122,6 @@ def _standing_dates(system: System, values: Floats, noise: float, first: pd.Peri
 
 
 def _widened(term: Term, seasons: float) -> Term:
-    """Two terms share the size of the seasons."""
+    """Widen a seasonal term's prior to the size of the seasons, which two terms share."""
     is_own_season = term.part == Part.YEAR and term.name != MARKET
     return term._replace(deviation=float(np.hypot(term.deviation, seasons / np.sqrt(2)))) if is_own_season else term

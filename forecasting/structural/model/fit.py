@@ -28,7 +28,7 @@ _STEEP_OPENING = -0.15  # the periods that are further under their level than th
 
 @dataclass(frozen=True, eq=False)
 class Structure:
-    """Arrays run over the whole series, and are on the model's scale."""
+    """The model as fitted to a series. Arrays run over the whole series, and are on the model's scale."""
 
     series: Series
     design: Design
@@ -52,7 +52,7 @@ class Structure:
 
     @property
     def system(self) -> System:
-        """Built anew, being large."""
+        """Its terms over the window. They are large, and so are built anew each time."""
         return self.system_over(self.series, window_of(self.series))
 
     def system_over(self, series: Series, periods: slice) -> System:
@@ -78,7 +78,7 @@ class Structure:
 
     @cached_property
     def jumps(self) -> Floats:
-        """Of the level, in each period."""
+        """The jump of the level in each period."""
         return self.whole(self.learnt.jumps)
 
     @property
@@ -93,7 +93,7 @@ class Structure:
 
     @cached_property
     def shifts(self) -> Mask:
-        """Those that are taken to last."""
+        """The shifts of level that are taken to last."""
         found = self.whole(self.learnt.shocks.likely(SHIFT))
         fresh = np.arange(len(found)) >= len(found) - self.learnt.recovery.age
         return found & ~fresh
@@ -137,7 +137,7 @@ class Structure:
         return (self.design.noise * business + size * luck) / np.hypot(self.design.noise, size)
 
     def coefficients(self, name: str) -> tuple[Floats, Floats]:
-        """A term's at the series' end, and their covariance. Empty if it has no such term."""
+        """Give a term's final coefficients and their covariance. Both are empty if it has no such term."""
         states = self.design.layout.states_of(name)
         return self.learnt.state[states], self.learnt.covariance[states, states]
 
@@ -153,14 +153,16 @@ class Structure:
         return float(self.scale.apply(self.business[-1:])[0] - miss), deviation
 
     def pattern(self, first: pd.Period, length: int) -> Floats:
-        """Its latest seasons and calendar over any periods, but for the length of the months."""
+        """Give its latest seasons and calendar over any periods, but for the length of the months."""
         terms = dated_terms(first, length, self.series.country, self.series.unit.adds_up)
-        state, own = self.learnt.state, set(self.design.names) - {MONTH_LENGTH}
-        effects = (state[self.design.layout.states_of(term.name)] @ term.columns for term in terms if term.name in own)
+        state, names = self.learnt.state, set(self.design.names) - {MONTH_LENGTH}
+        effects = (
+            state[self.design.layout.states_of(term.name)] @ term.columns for term in terms if term.name in names
+        )
         return sum(effects, np.zeros(length))
 
     def on(self, history: Series) -> "Structure":
-        """With the same design and variances, of a history that may be longer."""
+        """Carry the fit on to a history that may be longer, with the same design and variances."""
         known = _known(history)
         return self if known == self.series else _carried(self, known)
 
@@ -170,13 +172,13 @@ def _business(series: Series, hold: Hold | None) -> Floats:
 
 
 def _known(series: Series) -> Series:
-    """Without its drivers' future values, which have no part in a fit."""
+    """Cut off the drivers' future values, which have no part in a fit."""
     drivers = tuple(driver.head(max(1, driver.position(series.end) + 1)) for driver in series.drivers)
     return series if drivers == series.drivers else replace(series, drivers=drivers)
 
 
 def _borrowed(series: Series, periods: slice) -> Floats | None:
-    """Its market's seasons, once that has shown more than a year of them."""
+    """Give the seasons of the series' market, once that has shown more than a year of them."""
     market = series.market
     if market is None or not market.observed_count > market.frequency.per_year > 1:
         return None
@@ -186,10 +188,10 @@ def _borrowed(series: Series, periods: slice) -> Floats | None:
 def _learnt(
     series: Series, hold: Hold | None, design: Design, system: System, variances: Floats | None = None
 ) -> Structure:
-    """First without the user's events, so that one which only names what is found anyway changes no number."""
+    """Fit first without the user's events, so that one which only names what is found anyway changes no number."""
     window = window_of(series)
     marks, values = Marks.of(series, window, design.plain), design.scale.apply(_business(series, hold)[window])
-    status = (series.status * ~series.recurring.shut)[window]  # a closure that recurs depresses nothing
+    status = np.where(series.recurring.shut, 0, series.status)[window]  # a closure that recurs depresses nothing
 
     def under(used: Marks) -> Structure:
         used = used.over(window)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from forecasting.core.arrays import TINY, Floats, Mask, bent, median
+from forecasting.core.arrays import TINY, Floats, Mask, bent, median, window
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
 from forecasting.structural.model.dated import WAVES, dated_terms
@@ -29,7 +29,7 @@ _LEAST_SLOPE, _DRIFT, _SEASON = 0.002, 0.01, 0.1  # in a year, over years, and t
 
 
 def _terms(win: Series, length: int, noise: float) -> list[Term]:
-    """A hold that is wild from month to month, as in sports, also has more of a trend."""
+    """List the hold's terms. One that is wild from month to month, as in sports, also has more of a trend."""
     per_year, ones = win.frequency.per_year, np.ones((1, length))
     slope = np.hypot(_LEAST_SLOPE, noise**2 * min(12 / per_year, 1))
     waves = [term for term in dated_terms(win.start, length, win.country, adds_up=False) if term.name == WAVES]
@@ -48,14 +48,13 @@ def _noisiness(volumes: Floats, usual_volume: float) -> Floats:
 
 def _volumes_beside(win: Series, volume: Series) -> Floats:
     """Give the volume in each period of the win, with a gap where there is none."""
-    at = volume.position(win.start) + np.arange(len(win))
-    volumes = np.where((at >= 0) & (at < len(volume)), volume.observed[at.clip(0, len(volume) - 1)], np.nan)
+    volumes = window(volume.observed, volume.position(win.start), len(win), before=np.nan)
     return np.where(volumes > 0, volumes, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
 class Hold:
-    """Arrays run over the win's periods, and holds are in units of win for each unit of volume."""
+    """A win's usual hold and its luck. Arrays run over the win's periods; a hold is win for each unit of volume."""
 
     win: Series
     scale: Scale
@@ -67,22 +66,22 @@ class Hold:
 
     @classmethod
     def of(cls, win: Series) -> Self | None:
-        """None unless the volume is known for most of the win's periods, and for its latest."""
+        """Fit the hold, or give None unless the volume is known for most of the win's periods and for its latest."""
         if win.volume is None or is_constant(win):
             return None
-        window, per_year = window_of(win), win.frequency.per_year
+        recent, per_year = window_of(win), win.frequency.per_year
         volumes = _volumes_beside(win, win.volume)
-        holds, traded = (win.observed / volumes)[window], win.status[window] == 0
+        holds, traded = (win.observed / volumes)[recent], win.status[recent] == 0
         known = ~np.isnan(holds)
         if known.sum() < max(_FEWEST, per_year / 12, _LEAST_COVER * traded.sum()) or not known[traded][-1]:
             return None
         scale = Scale.of(holds, win.frequency)
         values = scale.apply(holds)
         noise = first_guesses(values, 1)[0]
-        terms = [term.over(window) for term in _terms(win, len(win), noise)]
-        system = System.of(terms, per_year, _noisiness(volumes[window], median(volumes[-per_year:])))
+        terms = [term.over(recent) for term in _terms(win, len(win), noise)]
+        system = System.of(terms, per_year, _noisiness(volumes[recent], median(volumes[-per_year:])))
         unsettled = max(1, round(_SETTLED_WEEKS * per_year / 52))
-        marks = Marks.of(win, window, plain=False).over(window)
+        marks = Marks.of(win, recent, plain=False).over(recent)
         confirmed = marks.shifts & (np.arange(len(values)) >= len(values) - unsettled)
         learnt = learn(system, values, None, marks.none()._replace(shifts=confirmed), noise, unsettled=unsettled)
 
@@ -90,9 +89,9 @@ class Hold:
         is_luck = np.abs(values - middle) < _BEYOND_LUCK * np.sqrt(learnt.variances[-1] * system.noisiness)
         if not is_luck.any() or np.abs(learnt.jumps).max() > _ANOTHER_UNIT:
             return None
-        played, plain = volumes[window][is_luck], scale.invert(middle[is_luck])
+        played, plain = volumes[recent][is_luck], scale.invert(middle[is_luck])
         offset = played @ (holds[is_luck] - plain) / (played @ scale.slope_at(plain) + TINY)
-        before = window.start, 0
+        before = recent.start, 0
         usual = np.pad(scale.invert(middle + offset), before, constant_values=np.nan)
         return cls(win, scale, learnt, float(offset), volumes, usual, np.pad(is_luck, before))
 

@@ -27,7 +27,7 @@ _FEWEST_FOR_STRETCHES, _FEWEST_LEFT = 10, 5  # values
 
 @dataclass(frozen=True, eq=False)
 class Learnt:
-    """Only what is small, as a server remembers hundreds of fits. Arrays run over the window."""
+    """What a fit has learnt, over its window. It is kept small, as a server remembers hundreds of fits."""
 
     variances: Floats
     state: Floats  # after the last period
@@ -64,7 +64,7 @@ def _allowed(system: System, values: Floats, marks: Marks, unsettled: int) -> Ma
 
 
 def _stretches(level: Floats, status: Ints, marks: Marks, month: float, noise: float) -> tuple[list[slice], int | None]:
-    """Those that are over, and the start of one that is not. Its values stay in, as they are all there is."""
+    """Give the slumps that are over, and the start of one that is not, whose values stay in as all there is."""
     over: list[slice] = []
     kept = np.where(marks.left_out, np.nan, level)
     for span in depressed_stretches(status, level, month, noise) if len(present(kept)) >= _FEWEST_FOR_STRETCHES else ():
@@ -79,7 +79,7 @@ def _stretches(level: Floats, status: Ints, marks: Marks, month: float, noise: f
 
 
 def _climbing(level: Floats, start: int) -> Floats:
-    """The variances of shifts that take up the climb from the bottom of a stretch, since that is no trend."""
+    """Give the variances of shifts that take up the climb from the bottom of a stretch, since that is no trend."""
     variances, known = np.zeros(len(level)), start + np.flatnonzero(~np.isnan(level[start:]))
     if len(known) and (bottom := known[level[known].argmin()]) < known[-1]:
         variances[bottom + 1 :] = (_CLIMB_STEPS * (level[known[-1]] - level[bottom]) / (known[-1] - bottom)) ** 2
@@ -124,9 +124,8 @@ def learn(
             for span in stretches:
                 seen[span] = np.where(marks.ordinary[span], seen[span], np.nan)
             if stretches or ongoing is not None:
-                shocks = Shocks(
-                    shocks.variances * ~np.isnan(seen), shocks.chances, _allowed(system, seen, marks, unsettled)
-                )
+                allowed = _allowed(system, seen, marks, unsettled)
+                shocks = Shocks(np.where(np.isnan(seen), 0, shocks.variances), shocks.chances, allowed)
                 variances = prior if learning else variances
     shocks = shocks._replace(variances=shocks.variances + marked)
     shocks.chances[SHIFT, marks.shifts] = 1
@@ -146,5 +145,5 @@ def learn(
         system.columns[:, opening] @ found.state[opening],
         miss,
         stretches,
-        recovery.with_jumps(jumps * ~marks.shifts, system.per_year),
+        recovery.with_jumps(np.where(marks.shifts, 0, jumps), system.per_year),
     )

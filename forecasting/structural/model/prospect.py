@@ -36,7 +36,7 @@ def _recent_size(structure: Structure) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Prospect:
-    """Arrays run over the periods ahead."""
+    """A structure carried on past its series' end. Arrays run over the periods ahead."""
 
     structure: Structure
     system: System

@@ -80,7 +80,7 @@ class Scale(NamedTuple):
         return np.hypot(values, self.knee) / self._stretch
 
     def moved(self, values: Floats, change: Floats) -> Floats:
-        """Much as if multiplied by exp(change), where the values are far from zero."""
+        """Move values along the scale. Far from zero, that is much like multiplying them by exp(change)."""
         return self.invert(self.apply(values) + change) if change.any() else values + change
 
 
@@ -89,7 +89,7 @@ def _is_often_unchanged(changes: Floats) -> bool:
 
 
 def _size(changes: Floats, terms: int) -> float:
-    """Of the noise that would make changes of so many terms vary as these do. Few of them say little."""
+    """Estimate the noise that would make changes of so many terms vary as these do. Few of them say little."""
     count = len(present(changes))
     trust = count / (count + _ITS_WEIGHT) if count >= _FEWEST_CHANGES else 0
     deviation = 0.0 if _is_often_unchanged(changes) else robust_deviation(changes)
@@ -98,7 +98,7 @@ def _size(changes: Floats, terms: int) -> float:
 
 
 def first_guesses(scaled: Floats, season: int) -> tuple[float, float]:
-    """At the noise and at the size of the seasons, by how much of each change was there a season earlier."""
+    """Guess at the noise and the size of the seasons, by how much of each change was there a season earlier."""
     changes = np.diff(scaled)
     renewed, whole = changes[season:] - changes[:-season], _size(changes, 2)
     if (count := len(present(renewed))) < _FEWEST_CHANGES:

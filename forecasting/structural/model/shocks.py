@@ -33,7 +33,7 @@ def chance_of_lasting(size: float, per_year: int) -> float:
 
 
 class Shocks(NamedTuple):
-    """A row for each kind, and a column a period."""
+    """The shocks found so far. Arrays have a row for each kind, and a column for each period."""
 
     variances: Floats
     chances: Floats
@@ -51,7 +51,7 @@ class Shocks(NamedTuple):
 
     @property
     def usual_variances(self) -> Floats:
-        """No larger than a shock is expected to be."""
+        """The variances, capped at what a shock is expected to be."""
         return np.minimum(self.variances, _USUAL_SIZE**2)
 
     def weighed(self, evidence: Floats, entries: Ints, noise: float, per_year: int) -> Self:

@@ -31,16 +31,15 @@ def _yearly_steps(values: Floats, learnt: Learnt, per_year: int) -> Mask:
     ordinary = np.where(learnt.shocks.likely(ONE_OFF), np.nan, values - learnt.parts[Part.DRIVERS])
     sums = np.append(0, np.cumsum(interpolate(ordinary)))
     rises = (sums[2 * span :] - 2 * sums[span:-span] + sums[: -2 * span]) / span / trend
-    rises = np.pad(
-        rises[span:-span] - (rises[: -2 * span] + rises[2 * span :]) / 2, span
-    )  # less the season's own slope
+    seasonal_slope = (rises[: -2 * span] + rises[2 * span :]) / 2
+    rises = np.pad(rises[span:-span] - seasonal_slope, span)
     by_year = by_season(rises, per_year)[-_YEARS:]
     phase = int(np.sort(np.nan_to_num(by_year), axis=0)[-2].argmax())  # where two years, at least, have stepped
     least = max(1 / 2, _STANDS_OUT * median(np.abs(rises)))
     for usual in range(phase, len(rises), per_year)[-_YEARS:]:
         first = max(usual - span // 2, 0)
-        at = first + int(rises[first : usual + span // 2 + 1].argmax())
-        found[at + span] = least < rises[at] < _LARGEST and not np.isnan(values[at + span])
+        position = first + int(rises[first : usual + span // 2 + 1].argmax())
+        found[position + span] = least < rises[position] < _LARGEST and not np.isnan(values[position + span])
     return found
 
 

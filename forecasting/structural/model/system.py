@@ -23,7 +23,7 @@ _PARTS = {part: number for number, part in enumerate(Part)}
 
 
 class Pass(NamedTuple):
-    """Arrays by period have a column for each state, and a last one for the white noise."""
+    """One pass of the kernel. Arrays by period have a column for each state, and a last one for the white noise."""
 
     state: Floats  # after the last period
     covariance: Floats

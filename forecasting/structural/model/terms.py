@@ -48,7 +48,7 @@ _LEAST_DRIVER = 0.01  # of its usual size, which keeps a typed 0 from having no 
 
 
 def level_terms(per_year: int, periods: slice) -> Iterator[Term]:
-    """The first two are the kernel's: the level that shifts move, and its slope.
+    """Yield the level's terms. The first two are the kernel's: the level that shifts move, and its slope.
 
     Days show swings that months average away, and too few years to tell a slope from them.
     """
@@ -68,7 +68,7 @@ def driver_name(driver: Series) -> str:
 
 
 def driver_terms(series: Series, length: int) -> Iterator[Term]:
-    """A driver that is always positive acts in proportion. Any other, such as a promotion, acts by being there."""
+    """Yield a term a driver. One that is always positive acts in proportion, and any other by being there."""
     typed = dict(series.elasticities)
     for driver in series.drivers:
         values = driver_values(driver, series.start, length)

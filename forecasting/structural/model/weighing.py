@@ -45,8 +45,8 @@ def weighed(
             doubt = errors[kind, t] + _LEAST_ERROR**2
             spread = spreads[kind, t] = max(square, usual) / doubt
             if allowed[kind, t] and prior_odds[kind] + square / doubt / 2 >= _NEGLIGIBLE:
-                own = prior_odds[kind] + (square / doubt * spread / (spread + 1) - np.log1p(spread)) / 2
-                odds[kind, t] = own if own >= _NEGLIGIBLE else -np.inf
+                log_odds = prior_odds[kind] + (square / doubt * spread / (spread + 1) - np.log1p(spread)) / 2
+                odds[kind, t] = log_odds if log_odds >= _NEGLIGIBLE else -np.inf
             if variances[kind, t] == 0:
                 best[t + 2] = max(best[t + 2], odds[kind, t])
         best_of_all = max(best_of_all, best[t + 2])
@@ -55,10 +55,10 @@ def weighed(
     least = min(best_of_all / 2, best_of_all - _PLAINLY_LESS)
     new_variances, new_chances = np.zeros((kinds, count)), np.zeros((kinds, count))
     for t in range(count):
-        own = best[t + 2]
-        is_plainest = own > max(best[t], best[t + 1]) and own >= max(best[t + 3], best[t + 4], least)
+        log_odds = best[t + 2]
+        is_plainest = log_odds > max(best[t], best[t + 1]) and log_odds >= max(best[t + 3], best[t + 4], least)
         for kind in range(kinds):
-            if odds[kind, t] > -np.inf and (variances[kind, t] > 0 or (is_plainest and odds[kind, t] == own)):
+            if odds[kind, t] > -np.inf and (variances[kind, t] > 0 or (is_plainest and odds[kind, t] == log_odds)):
                 new_chances[kind, t] = 1 / (1 + np.exp(-min(odds[kind, t], _SURE)))
                 # The variance at which the filter takes this share of a shock's size.
                 share = new_chances[kind, t] * (1 - 1 / (1 + _MOST_PRECISE * spreads[kind, t]))
