@@ -81,12 +81,12 @@ def papers_protocol(cases):
         )
     ]
     for number, name in enumerate(GROUPS):
-        own = groups == number
+        in_group = groups == number
         rows.append(
             _protocol_row(
                 f"Stage II, {name}",
-                inputs[own],
-                methods[own],
+                inputs[in_group],
+                methods[in_group],
                 sized((150, 20, 20, 20), (6, 1, 1, 1)),
                 STAGE_TWO_UNITS,
                 "about 73% in training",
@@ -141,7 +141,7 @@ def main():
                 (
                     name,
                     measure.__name__.upper(),
-                    *(f"{each:.3f}" for each in advised),
+                    *(f"{error:.3f}" for error in advised),
                     best,
                     *(f"{hit:.0%}" for hit in hits),
                 )
@@ -162,10 +162,8 @@ def main():
     if not TINY:
         WEIGHTS_FILE.write_text(shipped + "\n")
     long = [series.head(180) for series, _ in competition("Tourism")[::30] if len(series) >= 180]
-    print(
-        "Advice for 180 months: "
-        f"median {np.median([seconds(lambda each=each: Advisor().fit(each)) for each in few(long)]):.3f} s"
-    )
+    times = [seconds(lambda series=series: Advisor().fit(series)) for series in few(long)]
+    print(f"Advice for 180 months: median {np.median(times):.3f} s")
 
 
 if __name__ == "__main__":

@@ -34,8 +34,8 @@ def main(checkouts):
         for title, arguments in few(list(work.items()), 1):
             # The checkouts take turns, and the median passes over a first run that compiles.
             runs = [[command_seconds(root, folder, arguments) for root in checkouts] for _ in range(sized(3, 1))]
-            own, *others = np.median(runs, axis=0)
-            rows.append((title, f"{own:.2f} s", *(f"{other:.2f} s, {other / own:.1f}×" for other in others)))
+            ours, *others = np.median(runs, axis=0)
+            rows.append((title, f"{ours:.2f} s", *(f"{other:.2f} s, {other / ours:.1f}×" for other in others)))
     report(["Backtest", "This checkout", *map(str, checkouts[1:])], rows)
 
 

@@ -21,7 +21,7 @@ def few(items, count=2):
 
 
 def markets_folder():
-    """Ends the run, as a success, if the markets are not there."""
+    """Give the markets' folder, or end the run as a success if it is not set."""
     if not (folder := os.environ.get("FLOORCAST_MARKETS")):
         print("Skipped: set FLOORCAST_MARKETS to the markets' folder.")
         sys.exit()

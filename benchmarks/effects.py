@@ -58,11 +58,11 @@ def occasions(name, half):
     ]
     count = DATES if name in MONTHLY else DATES // 4
     chosen = random.choice(len(every), min(count, len(every)), replace=False)
-    return few([(*every[at], random.choice([-1, 1]) * random.uniform(5, 25)) for at in chosen])
+    return few([(*every[number], random.choice([-1, 1]) * random.uniform(5, 25)) for number in chosen])
 
 
 def planted(series, start, percent, ramp=1):
-    """In its volume too, and for good."""
+    """Plant a lasting change in a series, and in its volume too."""
 
     def changed(usual):
         built = np.clip((np.arange(len(usual)) - usual.position(series.start + start) + 1) / ramp, 0, 1)
@@ -124,7 +124,7 @@ def ramp_row(half, ramp):
 
 
 def slowest(name, controlled):
-    """In processor time, from nothing remembered, over a year."""
+    """Give the slowest measurement over a year, in processor time and from nothing remembered."""
     times = []
     for series in few(members(name, markets.DESIGN)[:5]):
         first, fresh = series.end - series.frequency.per_year, replace(series, values=series.values * 1.0001)
@@ -144,7 +144,7 @@ def main(halves):
             titles = half, "5 to 25%" if is_planted else "nothing", "all" if controlled else "none"
             rows.append(row(chain(*scores.values()), "Monthly casinos", *titles))
             if is_planted and not controlled:
-                rows += [row(own, name, *titles) for name, own in scores.items()]
+                rows += [row(of_set, name, *titles) for name, of_set in scores.items()]
         rows += [
             row(event_scores(name, half, True, False), name, half, "5 to 25%", "none") for name in few(list(OTHERS), 1)
         ]

@@ -6,7 +6,7 @@ import streamlit as st
 
 @st.cache_resource
 def figure(step, points):
-    return go.Figure(go.Scatter(y=[(at * step) % 17 for at in range(points)]))
+    return go.Figure(go.Scatter(y=[(point * step) % 17 for point in range(points)]))
 
 
 st.subheader("Idle")

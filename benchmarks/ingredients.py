@@ -68,17 +68,20 @@ def error(ingredient, is_market, series, actual):
 
 
 def main():
-    sets = {name: few(own, 1) for name, own in tasks(DESIGN).items()}
+    sets = {name: few(of_set, 1) for name, of_set in tasks(DESIGN).items()}
     groups = GROUPS | {"M1, M3 and Tourism": ("M1", "M3", "Tourism")}
     sets |= {name: few(competition(name)[::12], 1) for name in ("M1", "M3", "Tourism")}
 
     def errors(ingredient):
-        by_set = {name: over(own, partial(error, ingredient, name in tasks())).mean() for name, own in sets.items()}
+        by_set = {
+            name: over(of_set, partial(error, ingredient, name in tasks())).mean() for name, of_set in sets.items()
+        }
         return np.array([geometric_mean(by_set[name] for name in names) for names in groups.values()])
 
     whole, ingredients = errors(None), few([*LEFT_OUT, *(member.title for member in Combination().members)])
     report(
-        ["Left out", *groups], [(name, *(f"{one:+.1%}" for one in errors(name) / whole - 1)) for name in ingredients]
+        ["Left out", *groups],
+        [(name, *(f"{growth:+.1%}" for growth in errors(name) / whole - 1)) for name in ingredients],
     )
 
 

@@ -27,7 +27,7 @@ _MISS_WEIGHT = 10  # Winkler's, at 80%
 def tasks(half=None):
     """By set: (the series with its context up to the cutoff, the actuals after it with NaN where there is none)."""
     if half:
-        return {name: in_half(own, half) for name, own in tasks().items()}
+        return {name: in_half(of_set, half) for name, of_set in tasks().items()}
     table, found = pd.read_csv(markets_folder() / "tasks.csv", dtype={"last": str}), {}
     files = {name: read(markets_folder() / name) for name in table.file.unique()}
     for row in table.itertuples():
@@ -39,7 +39,7 @@ def tasks(half=None):
 
 
 def is_design(tasks):
-    """Of each task of a set: whether it is of every other property, or at every other cutoff if there is only one."""
+    """Mark a set's design tasks: those of every other property, or of every other cutoff if there is only one."""
     keys = [series.keys.property for series, _ in tasks]
     keys = keys if len(set(keys)) > 1 else [series.end for series, _ in tasks]
     return np.array([sorted(set(keys)).index(key) % 2 == 0 for key in keys])
@@ -50,7 +50,7 @@ def in_half(tasks, half):
 
 
 class Score(NamedTuple):
-    """Of a task or a set. The first four are in percent."""
+    """The scores of a task or a set. The first four are in percent."""
 
     error: float
     interval: float
@@ -60,7 +60,7 @@ class Score(NamedTuple):
 
 
 def score(actual, point, bounds=None):
-    """Of one task. `bounds` are as in `Forecast.bounds`; without them only the error is known."""
+    """Score one task. `bounds` are as in `Forecast.bounds`; without them only the error is known."""
     known = ~np.isnan(actual)
     size = np.abs(actual[known]).mean() / 100
     error = np.abs(actual - point)[known].mean() / size
@@ -77,7 +77,7 @@ def score(actual, point, bounds=None):
 
 
 def pooled(scores):
-    """Errors and interval scores are means over the tasks, and coverage is over all their periods."""
+    """Pool scores: errors and interval scores are means over the tasks, and coverage is over all their periods."""
     scores = np.array(scores, float)
     periods = scores[:, -1]
     return Score(*scores[:, :2].mean(axis=0), *np.average(scores[:, 2:4], axis=0, weights=periods), periods.sum())
@@ -120,7 +120,7 @@ def simple_error(method, series, actual):
 
 @cache
 def peers():
-    """By set and method."""
+    """Read the peers' scores, by set and method."""
     table = pd.read_csv(markets_folder() / "peers.csv", index_col=["set", "method"])
     return table[~table.index.get_level_values("method").str.startswith("Floorcast")]
 
@@ -136,7 +136,7 @@ def geometric_mean(ratios):
 
 def overall(scores):
     """From each whole set's `Score`: the error and the interval score against the best peer's."""
-    return geometric_mean(np.array(own[:2]) / best_peer(name) for name, own in scores.items())
+    return geometric_mean(np.array(of_set[:2]) / best_peer(name) for name, of_set in scores.items())
 
 
 def best_simple(errors, among):
@@ -146,12 +146,16 @@ def best_simple(errors, among):
 
 
 def report_whole(ours, simple):
-    scores, rows, leads = {name: pooled(own) for name, own in ours.items()}, [], []
-    for name, own in scores.items():
+    scores, rows, leads = {name: pooled(of_set) for name, of_set in ours.items()}, [], []
+    for name, of_set in scores.items():
         (error, interval), (method, its_error) = best_peer(name), best_simple(simple[name], slice(None))
-        leads.append(own.error / its_error)
-        errors = f"{own.error:.2f}", f"{error:.2f}", f"{own.error / error:.2f}"
-        ranges = f"{own.interval:.1f}", f"{own.interval / interval:.2f}", *(f"{share:.0f}%" for share in own[2:4])
+        leads.append(of_set.error / its_error)
+        errors = f"{of_set.error:.2f}", f"{error:.2f}", f"{of_set.error / error:.2f}"
+        ranges = (
+            f"{of_set.interval:.1f}",
+            f"{of_set.interval / interval:.2f}",
+            *(f"{share:.0f}%" for share in of_set[2:4]),
+        )
         rows.append((name, len(ours[name]), *errors, f"{its_error:.2f} ({method})", f"{leads[-1]:.2f}", *ranges))
     every = np.concatenate(list(ours.values()))
     error, interval, lead = (f"{ratio:.3f}" for ratio in (*overall(scores), geometric_mean(leads)))
@@ -162,8 +166,8 @@ def report_whole(ours, simple):
 
 
 def report_totals(model, sets):
-    scores = {name: over(own, partial(model_total_score, model)) for name, own in sets.items()}
-    years = [scores[name] for name, own in sets.items() if len(own[0][1]) == own[0][0].frequency.per_year]
+    scores = {name: over(of_set, partial(model_total_score, model)) for name, of_set in sets.items()}
+    years = [scores[name] for name, of_set in sets.items() if len(of_set[0][1]) == of_set[0][0].frequency.per_year]
     rows = []
     for name, found in (scores | {"All years ahead": np.concatenate(years)}).items():
         misses, inside = found.T
@@ -177,13 +181,13 @@ def report_half(half, sets, ours, simple):
     rows, ratios = [], []
     for name, of_set in sets.items():
         if (among := is_design(of_set) == (half == DESIGN)).any():
-            own, last_year = (
+            floorcast, last_year = (
                 pooled(ours[name][among]),
                 pooled([last_year_score(*task) for task in in_half(of_set, half)]),
             )
-            ratios.append((own.error / last_year.error, own.error / best_simple(simple[name], among)[1]))
-            figures = (own.error, last_year.error, *ratios[-1], own.interval)
-            rows.append((name, among.sum(), *(f"{one:.2f}" for one in figures), f"{own.coverage_80:.0f}%"))
+            ratios.append((floorcast.error / last_year.error, floorcast.error / best_simple(simple[name], among)[1]))
+            figures = (floorcast.error, last_year.error, *ratios[-1], floorcast.interval)
+            rows.append((name, among.sum(), *(f"{figure:.2f}" for figure in figures), f"{floorcast.coverage_80:.0f}%"))
     means = (f"{ratio:.3f}" for ratio in geometric_mean(ratios))
     rows.append(("Overall", sum(row[1] for row in rows), "", "", *means, "", ""))
     header = [f"Set, {half} half", "Tasks", "Error", "Last year repeated", "Ratio", "Ratio to our best simple method"]

@@ -50,7 +50,7 @@ def made_up_files(folder):
         dates = pd.date_range("2000-01-01", periods=len(figures)).strftime("%Y-%m-%d")
         rows = [[day, *map("${:,}".format, row)] for day, row in zip(dates, figures, strict=True)]
         head, *lines = spaced_lines([["Day", *(f"Casino {letter}" for letter in "ABCDEFGH")], *rows])
-        printed = (placed([head, *lines[at : at + 45]]) for at in range(0, len(lines), 45))
+        printed = (placed([head, *lines[top : top + 45]]) for top in range(0, len(lines), 45))
         (folder / f"{pages}-pages.pdf").write_bytes(drawn_pdf(*printed))
     return sorted(folder.iterdir())
 

@@ -54,10 +54,10 @@ def speed():
     sample = [values[-156:] for values in long[::25]]
     city = Analysis(dataset=SAMPLES["atlantic-city"]()).series
 
-    def median(work, each=sample, repeats=1):
+    def median(work, inputs=sample, repeats=1):
         if not TINY:
-            work(each[0])  # to warm it up
-        return float(np.median([seconds(lambda item=item: work(item), sized(repeats, 1)) for item in each]))
+            work(inputs[0])  # to warm it up
+        return float(np.median([seconds(lambda item=item: work(item), sized(repeats, 1)) for item in inputs]))
 
     as_pandas, for_peers = (
         [pd.Series(values, MONTHS[:156]) for values in sample],

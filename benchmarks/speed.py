@@ -24,7 +24,7 @@ FOUR_YEARS = 1461  # days; Chronos-2 is given no more, as it slows with the leng
 
 
 def sample(names):
-    """Spread evenly over the sets' tasks, with their horizon."""
+    """Give series spread evenly over the sets' tasks, and their horizon."""
     pool = [task for name in names for task in tasks()[name] if task[0].season != 7 or len(task[0]) >= FOUR_YEARS]
     count = min(MOST, len(pool))
     return [pool[number * len(pool) // count][0] for number in range(count)], len(pool[0][1])
@@ -51,8 +51,8 @@ def main():
         [([series.observed[-FOUR_YEARS:] for series in sampled], horizon) for sampled, horizon in samples.values()]
     )
     rows = [
-        (title, len(samples[title][0]), f"{own * 1e3:.1f} ms", f"{peer * 1e3:.1f} ms", f"{peer / own:.2f}×")
-        for (title, own), peer in zip(ours.items(), theirs, strict=True)
+        (title, len(samples[title][0]), f"{floorcast * 1e3:.1f} ms", f"{peer * 1e3:.1f} ms", f"{peer / floorcast:.2f}×")
+        for (title, floorcast), peer in zip(ours.items(), theirs, strict=True)
     ]
     report(["A forecast with ranges", "Series", "Floorcast", "Chronos-2, in batches of 32", "Ratio"], rows)
 

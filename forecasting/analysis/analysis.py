@@ -46,7 +46,7 @@ class Analysis(Inputs):
         return Inputs(**{name: value for name, value in self if name in Inputs.model_fields})
 
     def replace(self, **changes: Any) -> Self:
-        """`tuning` is the one in force. A model that is chosen or tuned with a total in view is that total's."""
+        """Change settings. `tuning` is the one in force, and a model chosen with a total in view is that total's."""
         if "tuning" in changes:
             changes["study" if self.study else "own_tuning"] = changes.pop("tuning")
         new = super().replace(**changes)
@@ -90,7 +90,7 @@ class Analysis(Inputs):
         return {period for subject in subjects for period, _ in self.edits_of(subject).values}
 
     def alone(self, subject: Subject) -> "Analysis":
-        """Only one series as the models see it, with the study's settings: small enough to send to a worker."""
+        """Cut the analysis down to one series and the study's settings, so that it can be sent to a worker."""
         series = self.market.series(subject)
         kept = ("own_tuning", "study", "method", "rivals", "own_horizon", "backtest_horizon")
         dataset = Dataset((series,), context=Context(series.market, series.volume))

@@ -21,7 +21,7 @@ def detected(series: Series) -> list[EventRow]:
 
 
 def checked(series: Series, name: str, kind: EventKind | None, first: str, last: str | None) -> EventRow:
-    """An event that has no last period lasts for one, as a shift always does."""
+    """Check an event as typed. One that has no last period lasts for one, as a shift always does."""
     if not (name.strip() and kind):
         raise InputError("An event needs a name and a kind.")
     begins = parse_period(first, series.start)
@@ -36,12 +36,12 @@ def checked(series: Series, name: str, kind: EventKind | None, first: str, last:
 
 
 def added(edits: Edits, event: EventRow) -> Edits:
-    """Adding it twice adds it once."""
+    """Add an event, unless it is there already."""
     return edits if event in edits.events else edits.with_event(*event)
 
 
 def overruled(event: EventRow) -> EventRow:
-    """What stands in for a detected event that is deleted, which would otherwise be found again."""
+    """Give what stands in for a detected event that is deleted, which would otherwise be found again."""
     name, _, first, last = event
     return name, "ordinary", first, last
 
@@ -57,12 +57,13 @@ def left_behind(edits: Edits) -> list[str]:
 
 def _covers(event: EventRow, other: EventRow) -> bool:
     """Whether it leaves nothing of the other to be detected. Labels sort as their periods do."""
-    is_of_a_kind = event[1] == "ordinary" or (event[1] == "shift") == (other[1] == "shift")
-    return is_of_a_kind and event[2] <= other[2] and other[3] <= event[3]
+    (_, kind, first, last), (_, other_kind, other_first, other_last) = event, other
+    is_of_a_kind = kind == "ordinary" or (kind == "shift") == (other_kind == "shift")
+    return is_of_a_kind and first <= other_first and other_last <= last
 
 
 def replaced(series: Series, edits: Edits, old: EventRow, new: EventRow) -> Edits:
-    """What was detected under the old event is marked ordinary, or it would be found again beside the new one."""
+    """Replace an event. What was detected under the old one is marked ordinary, or it would be found again."""
     edits = added(edits.without_event(old), new)
     if old[1] == "ordinary":
         return edits
@@ -78,17 +79,17 @@ def all_accepted(analysis: Analysis) -> Analysis:
 
 
 def can_accept_all(analysis: Analysis) -> bool:
-    """Only if that changes no number. Beside an event that detection missed, the others too would be taken in full."""
+    """Whether accepting the detected events changes no number. Beside one that detection missed, it would."""
     return bool(detected(analysis.series)) and fit_alike(analysis.series, all_accepted(analysis).series)
 
 
 def confirmed(analysis: Analysis, name: str, period: str) -> Analysis:
-    """A doubted value is real: the level moved to it."""
+    """Take a doubted value as real: the level moved to it."""
     return analysis.with_edits(added(analysis.edits_of(name), ("Confirmed", "shift", period, period)))
 
 
 def last_values_confirmed(analysis: Analysis, names: Iterable[str]) -> Analysis:
-    """Those of the series that are doubted."""
+    """Confirm the last value of each of those series in which it is doubted."""
     market = analysis.market
     for name in names:
         series = market.series(name).completed

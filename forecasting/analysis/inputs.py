@@ -67,7 +67,7 @@ class Inputs(Frozen):
         return {name for source in sources for name in (source.name, source.volume, source.hold)}
 
     def model_for(self, subject: Subject) -> Model[Fit]:
-        """The sources of a total that is forecast whole take the default, which gives their shares of it."""
+        """Give a subject's model. The sources of a total that is forecast whole take the default, for their shares."""
         return model_of(self.tuning, DEFAULT_METHOD if subject in self._shared_among else self.method)
 
     @cached_property
@@ -76,7 +76,7 @@ class Inputs(Frozen):
         return {series.name: series for series in self.dataset.unrolled if series.frequency.name == "daily"}
 
     def in_days(self) -> Self:
-        """With the days in place of the months that they were rolled up to, and without what was tuned on months."""
+        """Put the days in place of the months that they were rolled up to, and drop what was tuned on months."""
         if not self.days:
             return self
         day = next(iter(self.days.values())).start

@@ -49,7 +49,7 @@ def _following_renames(old: Analysis, new: Analysis) -> Analysis:
             return subject
         keys = [new.catalogue[name].keys._asdict() for name in old.market.names_in(subject) if new.market.has(name)]
         asked = [field for field in _NAMES if subject.at(field) is not None]
-        answers = {tuple(own[field] for field in asked) for own in keys}
+        answers = {tuple(member_keys[field] for field in asked) for member_keys in keys}
         if len(answers) != 1:
             return subject
         return Total(measure=subject.measure, **dict(zip(asked, answers.pop(), strict=True)))

@@ -18,7 +18,7 @@ _head = lru_cache(maxsize=32)(Series.head)  # so that its statuses are detected 
 
 
 def training_of(series: Series, holdout: int | None) -> Series:
-    """The series less its holdout. A holdout of None is the usual one."""
+    """Cut the holdout off a series. A holdout of None is the usual one."""
     return series if holdout == 0 else _head(series, len(series) - holdout_length(series, holdout))
 
 
@@ -44,7 +44,7 @@ class TunedSarima(Model[SarimaFit]):
         return cleaning.series if cleaning else training.completed
 
     def choice(self, training: Series) -> Choice:
-        """γ, d and D as set, with the rest suggested."""
+        """Give γ, d and D as set, with the rest suggested."""
         given = self.settings
         return _suggested(self.identified(training), given.gamma, given.d, given.seasonal_d, given.shift)
 

@@ -41,13 +41,13 @@ def by_month(entries: Collection[Monthly], subject: Subject) -> dict[str, float]
 
 
 def with_months(entries: Collection[Monthly], subject: Subject, amounts: Mapping[str, float | None]) -> list[Monthly]:
-    """An amount of None clears its month."""
+    """Set some months' amounts for a subject. An amount of None clears its month."""
     merged = {**by_month(entries, subject), **amounts}
-    own = [
+    of_subject = [
         Monthly(series=subject, month=month, amount=amount) for month, amount in merged.items() if amount is not None
     ]
     others = [entry for entry in entries if entry.series != subject]
-    return sorted(others + own, key=lambda entry: (str(entry.series), entry.month))
+    return sorted(others + of_subject, key=lambda entry: (str(entry.series), entry.month))
 
 
 def whole_years(months: Mapping[str, float], fiscal_start: int, adds_up: bool = True) -> dict[int, float]:
@@ -109,7 +109,7 @@ class Plan(Frozen):
         return self.replace(scenarios=[scenario.replace(official=scenario.name == name) for scenario in self.scenarios])
 
     def scenario_named(self, name: str) -> Scenario:
-        """The baseline, if there is none of that name."""
+        """Find a scenario by name, or give the baseline if there is none."""
         return next((scenario for scenario in self.scenarios if scenario.name == name), BASELINE)
 
     def with_new_scenario(self, scenario: Scenario) -> Self:
@@ -120,7 +120,7 @@ class Plan(Frozen):
         return self.replace(scenarios=[*self.scenarios, named])
 
     def with_scenario(self, name: str, new: Scenario) -> Self:
-        """With `new` in the place of the scenario of that name."""
+        """Put `new` in the place of the scenario of that name."""
         return self.replace(scenarios=[new if scenario.name == name else scenario for scenario in self.scenarios])
 
     @property
@@ -132,9 +132,9 @@ class Plan(Frozen):
         return by_month(self.monthly_budgets, subject)
 
     def budgets_of(self, subject: Subject, adds_up: bool = True) -> dict[int, float]:
-        """By fiscal year. One that has a budget for each of its months goes by those."""
-        own = (budget for budget in self.budgets if budget.is_for(subject, self.fiscal_start))
-        given = {budget.fiscal_year: budget.amount for budget in own}
+        """Give a subject's budgets by fiscal year. A year that has a budget for each of its months goes by those."""
+        yearly = (budget for budget in self.budgets if budget.is_for(subject, self.fiscal_start))
+        given = {budget.fiscal_year: budget.amount for budget in yearly}
         return given | whole_years(self.monthly_budgets_of(subject), self.fiscal_start, adds_up)
 
     def _with_years(self, subject: Subject, amounts: Mapping[int, float | None]) -> Self:
@@ -145,13 +145,13 @@ class Plan(Frozen):
         return self.replace(budgets=sorted(kept + new, key=lambda budget: (str(budget.series), budget.fiscal_year)))
 
     def with_budgets(self, subject: Subject, amounts: Mapping[int, float | None]) -> Self:
-        """A year's amount replaces its twelve months', so that it never has two budgets."""
+        """Set budgets by year. A year's amount replaces its twelve months', so that it never has two budgets."""
         years = whole_years(self.monthly_budgets_of(subject), self.fiscal_start).keys() & amounts.keys()
         months = dict.fromkeys(month for year in years for month in labels(months_of(year, self.fiscal_start)))
         monthly = with_months(self.monthly_budgets, subject, months)
         return self._with_years(subject, amounts).replace(monthly_budgets=monthly)
 
     def with_monthly_budgets(self, subject: Subject, amounts: Mapping[str, float | None]) -> Self:
-        """Twelve months replace their year's amount."""
+        """Set budgets by month. Twelve months replace their year's amount."""
         new = self.replace(monthly_budgets=with_months(self.monthly_budgets, subject, amounts))
         return new._with_years(subject, dict.fromkeys(whole_years(new.monthly_budgets_of(subject), self.fiscal_start)))

@@ -45,7 +45,7 @@ class Change(Frozen):
         return self.size - self.below, self.size + self.above
 
     def with_range(self, low: float, high: float, size: float | None = None) -> Self:
-        """The size is the range's middle, unless given."""
+        """Set the 80% range. The size becomes the range's middle, unless it is given."""
         size = (low + high) / 2 if size is None else size
         return self.replace(size=size, below=max(size - min(low, high), 0), above=max(max(low, high) - size, 0))
 
@@ -143,7 +143,7 @@ class Scenario(Frozen):
         return [change.name for change in self.changes] == [self.name]
 
     def with_effect(self, change: AnyChange) -> Self:
-        """A scenario that is named after its only change says that it now has more."""
+        """Add a change. A scenario that is named after its only change says that it now has more."""
         name = f"{self.name} and more" if self._is_named_after_its_change else self.name
         return self.with_changes([*self.changes, change]).replace(name=name)
 
@@ -160,7 +160,7 @@ class Scenario(Frozen):
         return self.replace(overrides=others + added)
 
     def later_by(self, months: int) -> Self:
-        """With every change starting so many months later."""
+        """Start every change so many months later."""
         moved = [change.replace(start=months_after(change.start, months)) for change in self.changes]
         return self.with_changes(moved)
 

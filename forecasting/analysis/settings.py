@@ -64,16 +64,16 @@ class Tuning(Frozen):
     adjust: bool = Field(True, title="adjustment")
 
     def differences_from(self, other: "Tuning") -> list[str]:
-        """The titles of the settings that differ."""
+        """List the titles of the settings that differ from another tuning's."""
         return [
             field.title
-            for own, others in ((self.sarima, other.sarima), (self, other))
-            for name, field in type(own).model_fields.items()
-            if field.title and getattr(own, name) != getattr(others, name)
+            for ours, theirs in ((self.sarima, other.sarima), (self, other))
+            for name, field in type(ours).model_fields.items()
+            if field.title and ours.fields[name] != theirs.fields[name]
         ]
 
     def only_for(self, method: str) -> "Tuning":
-        """Without the settings that cannot change that method's forecast."""
+        """Drop the settings that cannot change that method's forecast."""
         match method:
             case Sarima.name:  # what is automatic is settled on what the holdout leaves
                 return Tuning(adjust=self.adjust, sarima=self.sarima, holdout=self.holdout)

@@ -92,7 +92,7 @@ def _run(title: str, settings: dict[str, Any], jobs: int | None = 1, scheduler: 
 
 
 def _years_for(run: Any, horizon: int | None, spare: int = 0) -> int:
-    """Enough for every series' horizon, and for some `spare` periods after it."""
+    """Count the years that cover every series' horizon, and some `spare` periods after it."""
     analysis = run.analysis
     needs = (
         ((horizon or analysis.horizon_of(subject)) + spare) / analysis.market.lead(subject).frequency.per_year
@@ -304,7 +304,7 @@ def main() -> None:
 
 
 def _drop_unwritable_output() -> None:
-    """Or Python would try it again on exit, and report the failure a second time."""
+    """Give up on output that cannot be written, or Python would try again on exit and report the failure twice."""
     try:
         if sys.stdout:
             sys.stdout.flush()

@@ -36,7 +36,7 @@ class Written(NamedTuple):
 
 
 def written(job: Callable[[Analysis], Result], with_table: bool, analysis: Analysis) -> Written:
-    """Workers write their own rows, and send the table too only if it is needed: both are slow for one process."""
+    """Do a job and write its rows in the worker. The table is sent back only if needed, as that is slow."""
     return as_written(job(analysis), with_table)
 
 
@@ -85,7 +85,7 @@ def months(outlook: Outlook) -> Result:
 
 
 def fiscal_years(outlook: Outlook, horizon: int | None) -> Result:
-    """By default, this fiscal year and the next."""
+    """Total the fiscal years within the horizon or, without one, this year and the next."""
     ledger = outlook.ledger.head(horizon)
     table = tables.fiscal(ledger, outlook.analysis.plan.fiscal_start).drop(columns="growth_percent")
     table = table if horizon else table[:2]

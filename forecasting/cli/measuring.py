@@ -21,7 +21,7 @@ _NO_QUESTION = "Say what to measure, with --from PERIOD or --driver NAME."
 
 
 def question_of(analysis: Analysis, first: str | None, last: str | None, controls: Sequence[str]) -> Question | None:
-    """None leaves it to the drivers, or to a saved analysis."""
+    """Make a question of the options. None leaves it to the drivers, or to a saved analysis."""
     if first is None and (last or controls):
         raise InputError("--to and --control go with --from. Give the period in which it began.")
     if first is None:
@@ -46,7 +46,7 @@ def _measure(whole: Analysis, question: Question | None, subject: Subject) -> Re
 
 
 def _together(analysis: Analysis, names: list[str]) -> Analysis:
-    """The total takes the holidays and the drivers that its members were given."""
+    """Put the series' total in view, with the holidays and the drivers that its members were given."""
     total, given = analysis.replace(selection=names), analysis.edits_of(names[0])
     return total.with_edits(total.edits_of(total.subject).replace(drivers=given.drivers, country=given.country))
 

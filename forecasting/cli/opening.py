@@ -71,7 +71,7 @@ def open_files(
 
 
 def _names(analysis: Analysis, given: Sequence[str]) -> list[str]:
-    """As the data spells them."""
+    """Give the names as the data spells them."""
     return [series.name for series in analysis.catalogue.dataset.select(given)]
 
 
@@ -91,7 +91,7 @@ def _with_corrections(analysis: Analysis, corrections: Sequence[tuple[str, str, 
 
 
 def with_groups(analysis: Analysis, groups: Sequence[tuple[str, str]]) -> Analysis:
-    """They replace a saved analysis' own."""
+    """Put series into groups, which replace a saved analysis' own."""
     if not groups:
         return analysis
     cleared = {(series.name, "group"): "" for series in analysis.catalogue.dataset.series if series.keys.group}
@@ -101,7 +101,7 @@ def with_groups(analysis: Analysis, groups: Sequence[tuple[str, str]]) -> Analys
 
 
 def _show_progress(done: float, words: str) -> None:
-    """Each line is written over the last, so only a terminal gets them."""
+    """Show progress on a terminal, and only there, as each line is written over the last."""
     if sys.stderr.isatty():
         click.echo(f"\x1b[K{words if done < 1 else ''}\r", err=True, nl=False)
 
@@ -113,7 +113,7 @@ def _fresh(data: list[File], options: ReadOptions) -> Analysis:
 
 
 def _joined(saved: Analysis, data: list[File], options: ReadOptions, anyway: bool) -> Analysis:
-    """No command saves an analysis, so none spends time on putting forecasts on record."""
+    """Join files to a saved analysis. No command saves one, so no forecast is put on record."""
     if not data:
         return saved
     update = proposed(saved, data, options)
@@ -133,7 +133,7 @@ def _joined(saved: Analysis, data: list[File], options: ReadOptions, anyway: boo
 
 
 def _report(notes: Sequence[Note]) -> None:
-    """What was skipped for one reason in many places, such as each sheet's footer, is told once."""
+    """Print the notes. What was skipped for one reason in many places, such as each sheet's footer, is told once."""
     times = Counter((note.kind, note.text) for note in notes)
     told = set()
     for note in notes:

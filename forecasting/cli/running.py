@@ -43,7 +43,7 @@ def as_workbook(title: str, about: str, rows: pd.DataFrame, notes: Sequence[tupl
 
 
 def exit_status(failed: int, count: int) -> int:
-    """0, or 1 if some series failed, or 2 if all did."""
+    """Give 0, or 1 if some series failed, or 2 if all did."""
     if not failed:
         return 0
     return 1 if failed < count else 2
@@ -79,7 +79,7 @@ class CommandRun:
         return self._deliver(self._in_turn(job))
 
     def in_workers(self, job: Callable[[Analysis], Result]) -> int:
-        """For a job that studies each series on its own."""
+        """Run a job that studies each series on its own."""
         if any(not isinstance(subject, str) for subject in self.subjects):
             say(f"note: {AS_ONE_SERIES}")
         alone = [self.analysis.alone(subject) for subject in self.subjects]
@@ -87,7 +87,7 @@ class CommandRun:
             return self._deliver(results)
 
     def projected(self, job: Callable[[Outlook], Result], years: int | None) -> int:
-        """For a job that reads each series' slice of one projection, whose forecasts are made in parallel first."""
+        """Run a job that reads each series' slice of one projection, whose forecasts are made in parallel first."""
         projection, market = project(self.analysis, years=years), self.analysis.market
         names = [
             name

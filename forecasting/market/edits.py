@@ -33,7 +33,7 @@ def _event(row: EventRow, like: pd.Period) -> Event | None:
 
 
 class KeyEdits(Frozen):
-    """None leaves a key as it was guessed."""
+    """Corrections to a series' keys. None leaves a key as it was guessed."""
 
     property: str | None = None
     game: str | None = None
@@ -42,7 +42,7 @@ class KeyEdits(Frozen):
 
 
 class Edits(Frozen):
-    """Periods are held as their labels."""
+    """What the user has changed about one subject. Periods are held as their labels."""
 
     name: Subject
     unit: Unit | None = None
@@ -65,16 +65,16 @@ class Edits(Frozen):
 
     @property
     def of_keys(self) -> "Edits":
-        """Only what says what the series is, which holds no figures."""
+        """The edits that say what the series is, which hold no figures."""
         return Edits(name=self.name, unit=self.unit, keys=self.keys, counted=self.counted, formerly=self.formerly)
 
     def keyed(self, series: Series) -> Series:
-        """With only the keys and the unit changed."""
+        """Apply only the edits of keys and unit to a series."""
         keys = series.keys._replace(**self.keys.model_dump(exclude_none=True))
         return replace(series, keys=keys, unit=self.unit or series.unit)
 
     def under(self, whole: "Edits") -> Self:
-        """With what was entered on a total that holds the series, wherever it has no entry of its own."""
+        """Add what was entered on a total that holds the series, wherever it has no entry of its own."""
         return self.replace(
             statuses=tuple((dict(whole.statuses) | dict(self.statuses)).items()),
             reopens=self.reopens or whole.reopens,
@@ -113,7 +113,7 @@ class Edits(Frozen):
             for text, value in typed:
                 values[period(text)] = np.nan if value is None else value
             corrected = {period(text) for text, _ in typed}
-            incomplete = tuple(at for at in series.incomplete if at not in corrected)
+            incomplete = tuple(partial for partial in series.incomplete if partial not in corrected)
             series = series.with_values(values.index, values.to_numpy(), incomplete)
         events = tuple(event for row in self.events if (event := _event(row, series.start)))
         if backwards := [event.name for event in events if event.last < event.first]:

@@ -50,7 +50,7 @@ Outcome = SeriesForecast | InputError
 
 
 def estimated_gaps(series: Series) -> np.ndarray:
-    """The missing periods that totals estimate: those in gaps of up to three months."""
+    """Mark the missing periods that totals estimate: those in gaps of up to three months."""
     is_short = np.zeros(len(series), bool)
     for start, stop in runs(series.status == Status.MISSING) if series.observed_count else ():
         is_short[start:stop] = stop - start <= max(series.frequency.per_year // 4, 1)
@@ -81,7 +81,7 @@ def paths_of(fit: Fit, horizon: int, correlated: bool) -> Floats:
 
 
 def _with_month_in_progress(months: SeriesForecast, days: Ledger) -> SeriesForecast:
-    """The first month is the finish that its days give. A path that was high in that month stays so."""
+    """Take the first month's finish from its days. A path that was high in that month stays so."""
     ledger, unit, next_day = months.ledger, months.ledger.history.unit, days.ahead[0]
     left = next_day.days_in_month - next_day.day + 1
     first = max(next_day - (next_day.day - 1), days.history.start)
@@ -155,7 +155,7 @@ class Forecasts:
         jobs: int | None = None,
         scheduler: str | None = None,
     ) -> None:
-        """Forecast those that are not known yet, in parallel. Work that is interrupted is kept."""
+        """Forecast, in parallel, the series that are not known yet. Work that is interrupted is kept."""
         names = list(dict.fromkeys(names))
         if waiting := list(self._unknown(names)):
             done = len(names) - len(waiting)

@@ -66,11 +66,11 @@ class Ledger:
         return Forecast(periods, self.point, lambda _: self.paths)
 
     def over(self, first: pd.Period, length: int) -> Floats:
-        """Its actuals and forecast over other periods: 0 before it opens, and its last value beyond its end."""
+        """Give its actuals and forecast over other periods: 0 before it opens, and its last value beyond its end."""
         return window(self.values, self.history.position(first), length, after=self.values[-1])
 
     def paths_over(self, first: pd.Period, length: int) -> Floats:
-        """Its paths over other periods. An actual is the same in all of them."""
+        """Give its paths over other periods. An actual is the same in all of them."""
         first_step = self.history.position(first) - len(self.history)
         if first_step >= 0 and first_step + length <= self.horizon:
             return self.paths[:, first_step : first_step + length]
@@ -84,13 +84,13 @@ class Ledger:
         return replace(self, point=self.point[:horizon], paths=self.paths[:, :horizon], ranges=ranges)
 
     def with_values(self, values: Floats, paths: Floats) -> "Ledger":
-        """`values` has the past and then the forecast."""
+        """Replace its figures. `values` has the past and then the forecast."""
         past, point = values[: len(self.history)], values[len(self.history) :]
         is_same = np.array_equal(past, self.history.values, equal_nan=True)
         return Ledger(self.history if is_same else replace(self.history, values=past), point, paths, None, self.so_far)
 
     def known_to(self, last_actual: pd.Period) -> "Ledger":
-        """With its forecast up to that period taken as actual."""
+        """Take its forecast up to that period as actual."""
         count = min(last_actual.ordinal - self.history.end.ordinal, self.horizon - 1)
         if count <= 0:
             return self
@@ -101,7 +101,7 @@ class Ledger:
         return replace(self, history=replace(self.history, unit=self.history.unit.replace(kind=measure)))
 
     def converted(self, name: str, unit: Unit, factor: float) -> "Ledger":
-        """Under another name and unit, with every figure multiplied by `factor`."""
+        """Give it another name and unit, and multiply every figure by `factor`."""
         history = replace(self.history, name=name, unit=unit, values=self.history.values * factor)
         if factor == 1:
             return replace(self, history=history)
@@ -129,23 +129,23 @@ def carried(other: Ledger, old: Ledger, new: Ledger) -> Ledger:
     return other.with_values(values, other.paths + rate[len(other.history) :] * moved)
 
 
-def _plus(one: Ledger, other: Ledger) -> Ledger:
-    """Its actuals end where the first of theirs do, and the other's later actuals enter every path."""
-    first = min(one.history.start, other.history.start)
-    next_period = min(one.ahead[0], other.ahead[0])
-    horizon = min(ledger.ahead[0].ordinal + ledger.horizon for ledger in (one, other)) - next_period.ordinal
+def _plus(ledger: Ledger, other: Ledger) -> Ledger:
+    """Add two ledgers. The sum's actuals end where the first of theirs do, and later actuals enter every path."""
+    first = min(ledger.history.start, other.history.start)
+    next_period = min(ledger.ahead[0], other.ahead[0])
+    horizon = min(ledger.ahead[0].ordinal + ledger.horizon for ledger in (ledger, other)) - next_period.ordinal
     known = next_period.ordinal - first.ordinal
-    values = one.over(first, known + horizon) + other.over(first, known + horizon)
-    paths = [ledger.paths_over(next_period, horizon) for ledger in (one, other)]
+    values = ledger.over(first, known + horizon) + other.over(first, known + horizon)
+    paths = [ledger.paths_over(next_period, horizon) for ledger in (ledger, other)]
     count = max(map(len, paths))  # days and weeks have fewer paths, which are then used several times
-    paths = [own if len(own) == count else np.resize(own, (count, horizon)) for own in paths]
-    estimated = one.history.estimated or other.history.estimated
-    history = Series(one.history.name, first, values[:known], one.history.unit, estimated=estimated)
+    paths = [rows if len(rows) == count else np.resize(rows, (count, horizon)) for rows in paths]
+    estimated = ledger.history.estimated or other.history.estimated
+    history = Series(ledger.history.name, first, values[:known], ledger.history.unit, estimated=estimated)
     return Ledger(history, values[known:], np.add(*paths, dtype=float))
 
 
 def regrouped(ledger: Ledger, frequency: str, fiscal_start: int, fiscal_quarters: bool = False) -> Ledger:
-    """In months or longer periods. A week is shared among its days' months, but stays in its date's fiscal year."""
+    """Regroup into months or longer. A week is shared among its days' months, but stays in its date's fiscal year."""
     history = ledger.history
     if history.start.freq == pd.Period("2000", frequency).freq:
         return ledger

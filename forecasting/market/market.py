@@ -48,7 +48,7 @@ class Market:
     # Who is in a subject
 
     def has(self, subject: Subject | None) -> bool:
-        """A choice outlives the data that it was made in, so it may stand for nothing here."""
+        """Whether a subject stands for anything here. A choice outlives the data that it was made in, so it may not."""
         if isinstance(subject, Total):
             return bool(self.names_in(subject))
         return subject in self.catalogue.dataset
@@ -75,7 +75,7 @@ class Market:
         return self._names[subject]
 
     def sources_of(self, subject: Subject) -> tuple[Source, ...]:
-        """A series of tax paid stands for the sources that paid it."""
+        """Give the sources behind a subject. A series of tax paid stands for the sources that paid it."""
         if subject not in self._sources:
             names = self.names_in(subject)
             if any(self.catalogue[name].unit.kind == "tax" for name in names):
@@ -84,7 +84,7 @@ class Market:
         return self._sources[subject]
 
     def aliases(self, subject: Subject, among: Sequence[Subject]) -> list[Subject]:
-        """Those that are the same figures by another name, as a file's total column and all properties may be."""
+        """Pick the subjects that are the same figures by another name, as a total column and all properties may be."""
         names = set(self.names_in(subject))
         return [other for other in among if other == subject or (names and set(self.names_in(other)) == names)]
 
@@ -92,7 +92,9 @@ class Market:
         """The series that gives a subject its unit and its kind of period: of a total's, the first of the longest."""
         if isinstance(subject, str):
             return self.catalogue[subject]
-        return min((self.catalogue[name] for name in self.names_in(subject)), key=lambda one: one.frequency.per_year)
+        return min(
+            (self.catalogue[name] for name in self.names_in(subject)), key=lambda series: series.frequency.per_year
+        )
 
     def unit_of(self, subject: Subject) -> Unit:
         unit = self.edits_of(subject).unit or self.lead(subject).unit
@@ -102,7 +104,7 @@ class Market:
         return self.unit_of(subject).kind
 
     def title_of(self, subject: Subject, plain: bool = False) -> str:
-        """The whole of a sample goes by the sample's title, unless asked to be `plain`."""
+        """Give a subject's title. The whole of a sample goes by the sample's title, unless asked to be `plain`."""
         if isinstance(subject, str):
             return subject
         if subject.picked:
@@ -142,7 +144,7 @@ class Market:
 
     @cached_property
     def last_day(self) -> date:
-        """Of the latest whole period of any source that is counted."""
+        """The last day of the latest whole period of any source that is counted."""
         names = self.register.counted or self.register.sources
         return max(self._edited_or_keyed(name).completed.end.end_time for name in names).date()
 
@@ -177,9 +179,9 @@ class Market:
         for edits in sorted(on_totals, key=lambda edits: len(self.names_in(edits.name))):
             if not (names := self.names_in(edits.name)):
                 continue
-            own = {name: dict(self.edits_of(name).values) | found[name] for name in names}
-            parts = [Edits(name=name, values=own[name].items()).apply(self.catalogue[name]) for name in names]
-            for name, period, value in shared_values(edits.values, self.unit_of(edits.name).scale, parts, own):
+            typed = {name: dict(self.edits_of(name).values) | found[name] for name in names}
+            parts = [Edits(name=name, values=typed[name].items()).apply(self.catalogue[name]) for name in names]
+            for name, period, value in shared_values(edits.values, self.unit_of(edits.name).scale, parts, typed):
                 found[name][period] = value
         return dict(found)
 
@@ -199,7 +201,7 @@ class Market:
         return self.catalogue[name]
 
     def _edited_or_keyed(self, name: str) -> Series:
-        """An edit that does not fit is that series' own fault, and must not stop the others."""
+        """Give a series with its edits or, if they do not fit, without them, so that it does not stop the others."""
         with suppress(InputError):
             return self.edited(name)
         return self.catalogue[name]
@@ -214,26 +216,26 @@ class Market:
         return _with_series(dataset, tuple(self._edited_or_keyed(series.name) for series in dataset.series))
 
     def _in_context(self, name: str) -> Series:
-        """With what the other series tell of it. See docs/internals/default-forecast.md."""
+        """Give a series with what the other series tell of it. See docs/internals/default-forecast.md."""
         series, volume = self.edited(name), self.register.volumes.get(name)
         if name in self.register.rests:
             return series
         return _in_context(self._neighbourhood.context_of(series, self.edited(volume) if volume else None), series)
 
     def added_up(self, subject: Total, series_of: Sequence[Series]) -> Series:
-        """Days and weeks that are added to months are rolled up first."""
-        members = [replace(one, reopens="never") if self._is_over(one.name) else one for one in series_of]
-        if len({one.start.freqstr for one in members}) > 1:
-            members = [to_months(one) if one.frequency.per_year > 12 else one for one in members]
+        """Add up a total's series. Days and weeks that are added to months are rolled up first."""
+        members = [replace(series, reopens="never") if self._is_over(series.name) else series for series in series_of]
+        if len({series.start.freqstr for series in members}) > 1:
+            members = [to_months(series) if series.frequency.per_year > 12 else series for series in members]
         if not subject.picked:  # a source with only a volume has no win until it has a hold
-            members = [one for one in members if one.unit.kind == subject.measure] or members
+            members = [series for series in members if series.unit.kind == subject.measure] or members
         return _total(tuple(members), self.title_of(subject))
 
     def _is_over(self, name: str) -> bool:
         return self.register.source_of[name].name in self.ended
 
     def as_read(self, subject: Subject) -> Series:
-        """Without any value that was typed."""
+        """Give a subject's figures without any value that was typed."""
         if isinstance(subject, str):
             return self.catalogue[subject]
         return self.added_up(subject, [self.catalogue[name] for name in self.names_in(subject)])
@@ -245,7 +247,7 @@ class Market:
         return [name for name in names if name in edited and not set(drivers).isdisjoint(self._entries(name).drivers)]
 
     def driver(self, name: str, after: pd.Period, growth: Mapping[int, float] | None = None) -> Series:
-        """In periods like `after`, with its future as the user has given it and any other `growth` by year on top."""
+        """Give a driver with its future as the user has set it, and with any other `growth` by year on top."""
         driver = self.edited(name).at_frequency_of(after)  # first, or a step ahead would be smoothed into the past
         last_known = min(after, driver.end, key=lambda period: period.end_time)
         return with_growth(driver, dict(self.edits_of(name).growth) | dict(growth or {}), last_known)

@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class _Bug:
-    """As text, since a traceback does not survive the journey from another process."""
+    """An unexpected error as text, since a traceback does not survive the journey from another process."""
 
     summary: str
     traceback: str
@@ -55,7 +55,7 @@ def run_all(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Generator[Result | InputError, None, None]:
-    """Yields each result, or its error, in order and as soon as it is ready. Closing the generator stops the work."""
+    """Yield each result, or its error, in order and as soon as it is ready. Closing the generator stops the work."""
     with ExitStack() as stack:
         if scheduler:
             _connect(scheduler, stack)

@@ -24,7 +24,7 @@ _COMPARED = 3  # periods, in which two sums do not agree by chance
 
 
 class Source(NamedTuple):
-    """It is named after its win, or else its volume. Any other series, such as a count, is a source on its own."""
+    """A win with its volume and hold, named after the win or else the volume. Any other series is a source alone."""
 
     name: str
     keys: Keys
@@ -59,7 +59,7 @@ def covers(wide: Keys, narrow: Keys) -> bool:
 
 
 def _recent_sum(members: Sequence[Series]) -> tuple[str, ...] | None:
-    """Their sum's last figures, rounded, which another sum has only if it is the same. None if they never move."""
+    """Give the last figures of the members' sum, rounded, to recognise it by. None if they never move."""
     first = max(series.end for series in members) - (_COMPARED - 1)
     sums = np.nansum([series.in_currency(first, _COMPARED) for series in members], axis=0)
     return (first.freqstr, *(f"{amount:.4e}" for amount in sums)) if len(set(sums)) == _COMPARED else None
@@ -95,7 +95,7 @@ class Register:
         return Catalogue(replace(dataset, series=(*dataset.series, *self.rests.values())))
 
     def as_guessed(self, name: str) -> Series:
-        """With the keys and the unit that it had before the user's corrections."""
+        """Give a series with the keys and the unit that it had before the user's corrections."""
         return self._totals.rests.get(name) or self.as_read.bare(name)
 
     def paired(self, name: str) -> str:
@@ -124,7 +124,7 @@ class Register:
 
     @cached_property
     def sources(self) -> dict[str, Source]:
-        """By name, in the data's order."""
+        """The sources by name, in the data's order."""
         found = {}
         for series in self.catalogue.dataset.series:
             if series.name not in self.columns:
@@ -138,7 +138,7 @@ class Register:
 
     @cached_property
     def source_of(self) -> dict[str, Source]:
-        """By the name of any of its series."""
+        """Each source by the name of any of its series."""
         partners = {name: source for source in self.sources.values() for name in (source.volume, source.hold) if name}
         return partners | self.sources
 

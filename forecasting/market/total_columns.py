@@ -19,7 +19,7 @@ _YEARS_CHECKED = 3
 
 
 def _beyond(column: Series, parts: Sequence[Series]) -> Floats:
-    """The column less its parts, in currency. Unknown where a part that is merely late may explain it."""
+    """Give the column less its parts, in currency. It is unknown where a part that is merely late may explain it."""
     span = column.start, len(column)
     whole = column.in_currency(*span)
     rest = whole - np.sum([part.in_currency(*span, after=0) for part in parts], axis=0)
@@ -42,7 +42,7 @@ def _misfit(column: Series, parts: Sequence[Series]) -> float:
 
 
 def _is_more_than_rounding(rest: Floats, column: Series) -> bool:
-    """Rounding is small and falls on both sides, whereas something that has no column adds up over a year."""
+    """Whether a rest is real. Rounding is small and falls on both sides, whereas a real rest adds up over a year."""
     year_starts = np.arange(len(rest) % column.frequency.per_year, len(rest), column.frequency.per_year)
     edges = np.unique([0, *year_starts])
     net, gross, whole = (
@@ -93,7 +93,7 @@ class TotalColumns:
         return self.parts.get(name, (name,))
 
     def _settle(self, column: Series, options: list[list[str]]) -> None:
-        """A column that is not keyed as a total is one only if it has nothing beyond its parts."""
+        """Choose a column's best parts. One that is not keyed as a total is one only if it has nothing beyond them."""
         best = np.inf if column.keys.role == "total" else _LEAST_REST
         for option in options:
             finest = tuple(dict.fromkeys(name for part in option for name in self._finest(part)))
@@ -101,7 +101,7 @@ class TotalColumns:
                 self.parts[column.name], best = finest, misfit
 
     def _add_rests(self) -> None:
-        """From the narrowest total out, since a wider one holds the narrower ones' rests too."""
+        """Add the rests from the narrowest total out, since a wider one holds the narrower ones' rests too."""
         with_rest: list[tuple[Series, set[str], str]] = []
         for name in sorted(self.parts, key=lambda name: (len(self.parts[name]), self.catalogue[name].last_year)):
             column, listed = self.catalogue[name], set(self.parts[name])

@@ -25,7 +25,7 @@ def _questions(market: Market, owner: Total) -> Iterator[Total]:
 
 
 def totals_within(market: Market, owner: Total) -> list[Total]:
-    """Those that add up several series, each set of series once."""
+    """List an owner's totals that add up several series, each set of series once."""
     found: dict[tuple[str, ...], Total] = {}
     for question in dict.fromkeys(_questions(market, owner)):
         if len(names := market.names_in(question)) > 1:
@@ -46,7 +46,7 @@ def totals_across(market: Market) -> list[Total]:
 
 
 def _of_property(market: Market, owner: str, members: list[Series]) -> Iterator[tuple[Subject, str]]:
-    """Its total of games, unless the file has that, and then its series, win first."""
+    """Yield a property's total of games, unless the file has that, and then its series, win first."""
     whole, columns = market.whole.replace(property=owner), market.register.columns
     own_columns = [series.name for series in members if series.name in columns]
     if len(members) > 1 and len(market.names_in(whole)) > 1 and not market.aliases(whole, own_columns):

@@ -13,7 +13,7 @@ _ODD = 3  # times beyond the range of the last two years
 
 
 def doubts(join: Join, typed: set[str]) -> Iterator[str]:
-    """The gravest first. `typed` has the periods with a typed value, which are no gap."""
+    """Yield the doubts, the gravest first. `typed` has the periods with a typed value, which are no gap."""
     if join.role == "beside":
         return
     if not join.matches:
@@ -31,19 +31,22 @@ def doubts(join: Join, typed: set[str]) -> Iterator[str]:
 
 def odd_figures(join: Join) -> Iterator[str]:
     """Name each series whose new figure is far outside its range, as when a digit is added or lost."""
-    for name, (pair, _) in ({} if join.clash else join.pairs).items():
+    if join.clash:
+        return
+    for name, (pair, _) in join.pairs.items():
         usual = np.abs(pair.before.values[pair.before.whole][-2 * pair.old.frequency.per_year :])
         if not usual.any():
             continue
         sizes = np.abs(pair.offered.values)
         is_odd = (sizes > _ODD * usual.max()) | ((sizes > 0) & (sizes < usual.min() / _ODD))
-        for at in np.flatnonzero(is_odd & pair.taken & pair.offered.whole)[:1]:
+        for first in np.flatnonzero(is_odd & pair.taken & pair.offered.whole)[:1]:
             span = f"{usual.min():,.10g} to {usual.max():,.10g}"
-            yield f"{name} is {pair.offered.values[at]:,.10g} in {label(pair.periods[at])}, and is usually {span}."
+            value, period = pair.offered.values[first], label(pair.periods[first])
+            yield f"{name} is {value:,.10g} in {period}, and is usually {span}."
 
 
 def _of_titles(join: Join, pairs: list[Continuation]) -> Iterator[str]:
-    """Where no heading names the property and no shared figure agrees, only the titles tell whose a file is."""
+    """Compare titles, which alone tell whose a file is if no heading names the property and no figure agrees."""
     if any(pair.agrees for pair in pairs):
         return
     for old, new in join.matches.items():

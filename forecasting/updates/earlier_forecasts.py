@@ -21,14 +21,14 @@ CHECKED, MOVED = "The earlier forecast against the new actuals", "How each fisca
 
 
 def on_record(analysis: Analysis) -> list[Issued]:
-    """Those of what is in view, by any of its names, that newer actuals can check. The latest come first."""
+    """List the forecasts of what is in view, by any of its names, that newer actuals can check, latest first."""
     every = [issued for batch in analysis.issued for issued in batch.forecasts]
     names = analysis.market.aliases(analysis.subject, list(dict.fromkeys(issued.series for issued in every)))
     past = set(labels(analysis.series.completed.periods[:-1]))
-    own = sorted(
+    in_view = sorted(
         (issued for issued in every if issued.series in names), key=lambda issued: issued.series == analysis.subject
     )
-    by_cutoff = {issued.cutoff: issued for issued in own if issued.cutoff in past}
+    by_cutoff = {issued.cutoff: issued for issued in in_view if issued.cutoff in past}
     return [by_cutoff[cutoff] for cutoff in sorted(by_cutoff, reverse=True)]
 
 
@@ -56,7 +56,7 @@ def outlook_move(issued: Issued, analysis: Analysis) -> pd.DataFrame:
 
 
 def finding(checked: pd.DataFrame, moved: pd.DataFrame, series: Series) -> str:
-    """From `against_actuals` and `outlook_move`."""
+    """Sum up the tables of `against_actuals` and `outlook_move` in words."""
     scored, money = checked.dropna(subset="actual"), series.unit.format
     inside = scored.actual.between(scored.lower_80, scored.upper_80).sum()
     miss = scored.forecast.sum() - scored.actual.sum()
@@ -74,7 +74,7 @@ def finding(checked: pd.DataFrame, moved: pd.DataFrame, series: Series) -> str:
 
 
 def parts(analysis: Analysis) -> Iterator[Part]:
-    """Of the report, for the latest."""
+    """Yield the report's parts on the latest forecast on record."""
     for issued in on_record(analysis)[:1]:
         checked, moved = against_actuals(issued, analysis.series), outlook_move(issued, analysis)
         yield finding(checked, moved, analysis.series)

@@ -10,6 +10,7 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.analysis.records import Batch, Issued
 from forecasting.core.errors import InputError
+from forecasting.market.edits import Edits
 from forecasting.market.totals import Subject
 from forecasting.outlook.view import Outlook
 from forecasting.projection import project
@@ -44,24 +45,24 @@ def _first_new_period(update: Update, subject: Subject) -> pd.Period | None:
     return None
 
 
+def _without_estimates(edits: Edits, update: Update) -> Edits:
+    """Drop the values typed for the very periods to be checked, which are no part of their forecast."""
+    if not (edits.values and update.before.market.has(edits.name)):
+        return edits
+    first = _first_new_period(update, edits.name)
+    if first is None:
+        return edits
+    return edits.replace(values=[(text, value) for text, value in edits.values if parse_period(text, first) < first])
+
+
 def due(update: Update) -> list[Outlook]:
-    """One to `issue` for each series and total that the update takes further, the one in view first."""
+    """Give an outlook to `issue` for each subject that the update takes further, the one in view first."""
     before, market = update.before, update.before.market
     totals = [market.whole] if len(market.names_in(market.whole)) > 1 else []
     subjects = dict.fromkeys([before.subject, *update.join.matches, *totals, *filter(market.has, before.plan.budgeted)])
     known = (subject for subject in subjects if update.after.market.has(subject))
     firsts = {subject: first for subject in known if (first := _first_new_period(update, subject))}
-    # An estimate of the very periods to be checked is no part of their forecast.
-    edits = [
-        entry.replace(values=[row for row in entry.values if parse_period(row[0], first) < first])
-        if (
-            first := firsts.get(entry.name)
-            or (entry.values and market.has(entry.name) and _first_new_period(update, entry.name))
-        )
-        else entry
-        for entry in before.edits
-    ]
-    then = before.replace(edits=edits)
+    then = before.replace(edits=[_without_estimates(edits, update) for edits in before.edits])
     # A forecast that was put on record when its period was typed is the one that stood, while the typed value does.
     kept = {(issued.series, issued.cutoff) for batch in before.issued for issued in batch.forecasts}
     return [
@@ -78,7 +79,7 @@ def with_records(analysis: Analysis, forecasts: Iterable[Issued]) -> Analysis:
 
 
 def remembering(new: Analysis, old: Analysis) -> Analysis:
-    """`new`, with `old`'s forecast on record if a typed value has taken the series further.
+    """Give `new`, with `old`'s forecast on record if a typed value has taken the series further.
 
     Periods typed on one day are one update, so only the first of them waits for a fit.
     """

@@ -25,7 +25,7 @@ _MOST_NOTES = 1000  # of revisions, for one file
 
 
 class Pair(NamedTuple):
-    """The two are the same, unless both series were rolled up from days or weeks."""
+    """A series' continuation in its finest periods and as shown. They differ only if both sides were rolled up."""
 
     finest: Continuation
     shown: Continuation
@@ -126,9 +126,12 @@ class Join:
     def differences(self) -> list[Difference]:
         found = []
         for name, (_, pair) in self.pairs.items():
-            if (at := pair.differing).any():
+            differs = pair.differing
+            if differs.any():
                 columns = (pair.before.values, pair.offered.values, pair.taken, pair.before.partial)
-                rows = zip(labels(pair.periods[at]), *(column[at].tolist() for column in columns), strict=True)
+                rows = zip(
+                    labels(pair.periods[differs]), *(column[differs].tolist() for column in columns), strict=True
+                )
                 found += [Difference(name, *row) for row in rows]
         return found
 
@@ -198,7 +201,7 @@ class Join:
         return properties_of([(ours, kept), (self.new.origin(self.new.series[0].name), added)])
 
     def _parts(self) -> tuple[tuple[str, tuple[str, ...]], ...]:
-        """A total takes in the series that the file adds to it. An old series' place is already known."""
+        """Give each total's parts, with the series that the file adds to it. An old series' place is already known."""
         parts = dict(self.old.parts)
         for whole, theirs in self.new.parts:
             name = self._names[whole]

@@ -33,12 +33,12 @@ def _latest_figures(series: Series, end: pd.Period) -> tuple[float, ...]:
     return tuple(series.values[stop - _SAME_FIGURES : stop].tolist()) if _SAME_FIGURES <= stop <= len(series) else ()
 
 
-def _is_within(one: str, other: str) -> bool:
-    return f" {one} " in f" {other} " or f" {other} " in f" {one} "
+def _is_within(name: str, other: str) -> bool:
+    return f" {name} " in f" {other} " or f" {other} " in f" {name} "
 
 
 def _by_figures(old: list[Series], new: list[Series]) -> dict[str, str]:
-    """A series under a new heading is known by its figures, if they vary.
+    """Match series under new headings by their figures, if those vary.
 
     Where several have the same figures, as equal shares of a tax do, the one name must also hold the other.
     """

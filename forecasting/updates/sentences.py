@@ -2,13 +2,14 @@
 
 from forecasting.analysis.records import Issued
 from forecasting.analysis.settings import Tuning
+from forecasting.core.words import with_and
 from forecasting.models import METHODS
 from forecasting.series.periods import span_label
 from forecasting.updates.updating import Update
 
 
 def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _effects(update: Update) -> list[str]:
@@ -18,10 +19,10 @@ def _effects(update: Update) -> list[str]:
     effects = []
     if new:
         pair, _ = new[0]
-        periods = sorted({at for _, each in new if each.freq == pair.periods.freq for at in each})
-        which = f" to {len(new):,} series" * (len(join.old) > 1)
+        periods = sorted({period for _, added in new if added.freq == pair.periods.freq for period in added})
+        which = f" to {len(new):,} series" if len(join.old) > 1 else ""
         effects.append(f"adds {pair.old.frequency.count(len(periods))} ({span_label(periods[0], periods[-1])}){which}")
-    if revised := sum(each.taken for each in join.differences):
+    if revised := sum(difference.taken for difference in join.differences):
         effects.append(f"revises {_count(revised, 'value')}")
     if update.replaced:
         effects.append(f"replaces {_count(len(update.replaced), 'typed value')}")
@@ -34,10 +35,11 @@ def update_finding(update: Update) -> str:
     name = update.upload.title
     if update.doubts:
         return f"{name} may not belong with this data. {update.doubts[0]}"
-    *first, last = _effects(update) or ["completes a period" if update.changes_data else "brings nothing new"]
-    effects = f"{', '.join(first)} and {last}" if first else last
-    sentence = f"{name} {'is older than this data, and ' * (update.verdict == 'older')}{effects}."
-    if unused := sum(not each.taken for each in update.join.differences):
+    effects = with_and(_effects(update) or ["completes a period" if update.changes_data else "brings nothing new"])
+    if update.verdict == "older":
+        effects = f"is older than this data, and {effects}"
+    sentence = f"{name} {effects}."
+    if unused := sum(not difference.taken for difference in update.join.differences):
         sentence += f" It differs in {_count(unused, 'value')}, where yours are kept as later or more complete."
     return sentence
 

@@ -29,11 +29,10 @@ def units(update: Update) -> str:
 def new_values(update: Update) -> pd.DataFrame:
     def rows() -> Iterator[tuple[str, ...]]:
         for name, (_, pair) in update.join.pairs.items():
-            at = pair.taken & ~pair.before.known
-            for period, value, partial in zip(
-                labels(pair.periods[at]), *(each[at] for each in pair.offered), strict=True
-            ):
-                yield name, period + " (partial)" * bool(partial), _figure(value)
+            is_new = pair.taken & ~pair.before.known
+            values, partial = pair.offered.values[is_new], pair.offered.partial[is_new]
+            for period, value, is_partial in zip(labels(pair.periods[is_new]), values, partial, strict=True):
+                yield name, f"{period} (partial)" if is_partial else period, _figure(value)
 
     return _table(rows(), "Series", "Period", "Value")
 
@@ -41,13 +40,13 @@ def new_values(update: Update) -> pd.DataFrame:
 def differences(update: Update) -> pd.DataFrame:
     rows = (
         (
-            each.series,
-            each.period + " (was partial)" * each.was_partial,
-            _figure(each.old),
-            _figure(each.new),
-            f"{(each.new - each.old) / abs(each.old):+,.1%}" if each.old else "",
+            change.series,
+            f"{change.period} (was partial)" if change.was_partial else change.period,
+            _figure(change.old),
+            _figure(change.new),
+            f"{(change.new - change.old) / abs(change.old):+,.1%}" if change.old else "",
         )
-        for each in update.join.differences
+        for change in update.join.differences
     )
     return _table(rows, "Series", "Period", "Yours", "The file's", "Change")
 
@@ -61,7 +60,7 @@ def replaced(update: Update) -> pd.DataFrame:
 
 
 def matching(update: Update) -> pd.DataFrame:
-    """What needs a look comes first."""
+    """Tabulate how the series were matched, with what needs a look first."""
     join = update.join
 
     def span(name: str) -> str:

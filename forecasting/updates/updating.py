@@ -71,7 +71,7 @@ class Update:
 
     @cached_property
     def replaced(self) -> list[Replaced]:
-        """Wherever the file brings a whole figure that is new or revised. So a correction outlives the same mistake."""
+        """The typed values that give way to a new or revised whole figure. A correction outlives the same mistake."""
         found = []
         for edits in self.before.edits:
             with suppress(InputError):  # a total that can no longer be added up keeps what was typed
@@ -79,7 +79,11 @@ class Update:
                     old, new = (whole_figures(side.market.as_read(edits.name)) for side in (self.before, self._joined))
                     brought = new[new != old.reindex(new.index)]
                     real = dict(zip(labels(brought.index), brought.tolist(), strict=True))
-                    found += [Replaced(edits.name, at, typed, real[at]) for at, typed in edits.values if at in real]
+                    found += [
+                        Replaced(edits.name, period, typed, real[period])
+                        for period, typed in edits.values
+                        if period in real
+                    ]
         return found
 
     @cached_property
@@ -118,7 +122,7 @@ def opened(files: Sequence[File], options: ReadOptions) -> Analysis:
 
 
 def proposed(analysis: Analysis, files: Sequence[File], options: ReadOptions | None = None) -> Update:
-    """With no options, files are read as the last ones were, if that shows them to continue the data."""
+    """Propose an update. With no options, files are read as the last were, if that shows them to continue the data."""
     asked = options or ReadOptions()
 
     def reading(how: ReadOptions) -> Update:
@@ -131,18 +135,18 @@ def proposed(analysis: Analysis, files: Sequence[File], options: ReadOptions | N
     return reading(asked)
 
 
-def reread(analysis: Analysis, at: int, options: ReadOptions) -> Analysis:
-    """With other options for one upload. Edits and choices that no longer fit wait, unused, until they do again."""
+def reread(analysis: Analysis, position: int, options: ReadOptions) -> Analysis:
+    """Read one upload with other options. Edits and choices that no longer fit wait, unused, until they do again."""
     uploads = list(analysis.uploads)
-    if options.monthly != uploads[at].options.monthly:  # days and months cannot be joined, so it holds for all
+    if options.monthly != uploads[position].options.monthly:  # days and months cannot be joined, so it holds for all
         uploads = [upload.with_setting("options.monthly", options.monthly) for upload in uploads]
-    uploads[at] = uploads[at].replace(options=options)
+    uploads[position] = uploads[position].replace(options=options)
     return analysis.replace(dataset=_joined_in_turn(analysis.base, uploads, _scales(analysis)), uploads=uploads)
 
 
-def as_read(analysis: Analysis, at: int) -> Reading:
+def as_read(analysis: Analysis, position: int) -> Reading:
     """What was made of each cell of one upload."""
-    return _as_read(analysis.uploads[: at + 1], analysis.base)
+    return _as_read(analysis.uploads[: position + 1], analysis.base)
 
 
 def as_it_would_be_read(analysis: Analysis, files: Sequence[File], options: ReadOptions) -> Reading:
@@ -168,7 +172,7 @@ def _scales(analysis: Analysis) -> dict[str, float]:
 
 
 def _read_for(dataset: Dataset, upload: Upload) -> tuple[Upload, Dataset]:
-    """Days and weeks that continue months are rolled up, and the upload then says so."""
+    """Read an upload to join a dataset. Days and weeks that continue months are rolled up, and it then says so."""
     new = read_files(upload.files, upload.options, known=dataset)
     finer = {series.name for series in new.series if series.frequency.per_year > 12}
     pairs = matches(dataset, new).items() if finer else ()
