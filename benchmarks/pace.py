@@ -12,7 +12,7 @@ from benchmarks.command import few, markets_folder, parser
 from benchmarks.common import report
 from forecasting import read
 from forecasting.analysis import Analysis
-from forecasting.budget.pace import pace
+from forecasting.review.pace import pace
 from forecasting.series.dataset import Dataset
 
 DAYS = (10, 20)

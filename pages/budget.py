@@ -1,12 +1,9 @@
-from forecasting.budget.pace import has_days
 from forecasting.outlook.view import Outlook
-from forecasting.ui import budgets, pacing, sheet, shell, state
+from forecasting.ui import budgets, sheet, shell, state
 
 shell.enter()
 analysis = state.current()
 views = {"Against the outlook": budgets.against_the_outlook}
 if analysis.market.lead(analysis.subject).frequency.per_year >= 12:
     views = {"Sheet": sheet.view, **views}
-if has_days(analysis, analysis.subject):
-    views["This month"] = pacing.this_month
 views[state.choice_of_view(views)](Outlook.of(analysis))

@@ -10,7 +10,7 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Plan, by_month, with_months
 from forecasting.budget.sheet import Sheet, SheetLine, Takings
-from forecasting.budget.standing import account_of, monthly_budgets
+from forecasting.budget.standing import account_of, monthly_budgets, source_account, source_budgets
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError
@@ -27,6 +27,7 @@ from forecasting.series.units import Kind, Unit
 
 MOST_LINES = 30
 _HERE = Control("budget", "Sheet")
+_MEASURES: tuple[Kind, ...] = ("volume", "win")
 _UNKNOWN = np.full(12, np.nan)
 
 
@@ -77,9 +78,8 @@ class Draft:
     def _ledgers(self) -> dict[tuple[Source, Kind], Ledger]:
         """Each volume and win by month. A win is worth showing without its volume, and a volume without its hold."""
         found: dict[tuple[Source, Kind], Ledger] = {}
-        measures: tuple[Kind, ...] = ("volume", "win")
         for source in self.sources:
-            for measure in measures:
+            for measure in _MEASURES:
                 with nullcontext() if measure == source.measure else suppress(InputError):
                     ledger = self.projection.expected.of(source, measure)
                     found[source, measure] = regrouped(ledger, "M", self.analysis.plan.fiscal_start)
@@ -97,13 +97,6 @@ class Draft:
         starts = (market.edited(source.name).start for source in market.sources_of(self.subject))
         return min((start - 1).asfreq("M", how="end") for start in starts) + 1
 
-    def _account(self, source: Source, measure: Kind) -> tuple[str, float]:
-        """Where a row's budget is kept, and in what scale: under its series, so that every page compares with it."""
-        market, name = self.analysis.market, source.series_of(measure)
-        if market.has(name):
-            return name, market.unit_of(name).scale
-        return f"{source.name}: {measure}", market.unit_of(source.name).scale if market.has(source.name) else 1.0
-
     @cached_property
     def _has_total_account(self) -> bool:
         return self.analysis.market.is_total(self.subject) and all(source.measure == "win" for source in self.sources)
@@ -118,8 +111,9 @@ class Draft:
     @cached_property
     def _budgeted_years(self) -> set[int]:
         plan = self.analysis.plan
-        accounts = (self._account(source, "win")[0] for source in self.sources)
-        months = set(self._total_budgets).union(*map(plan.monthly_budgets_of, accounts))
+        months = set(self._total_budgets).union(
+            *(source_budgets(self.analysis, source, "win") for source in self.sources)
+        )
         return {fiscal_year_of(pd.Period(month, "M"), plan.fiscal_start) for month in months}
 
     @property
@@ -153,11 +147,10 @@ class Draft:
         return Takings(volumes, wins)
 
     def _line(self, source: Source, months: pd.PeriodIndex) -> SheetLine:
-        plan, keys, win = self.analysis.plan, source.keys, self._ledgers.get((source, "win"))
+        keys, win = source.keys, self._ledgers.get((source, "win"))
         owner = keys.property if self.analysis.market.has_several_properties(self.sources) else ""
         title = " ".join(filter(None, [owner, keys.game])) or keys.property or source.name
-        accounts = (self._account(source, "volume"), self._account(source, "win"))
-        budget = Takings(*(_over(plan.monthly_budgets_of(name), months) * scale for name, scale in accounts))
+        budget = Takings(*(_over(source_budgets(self.analysis, source, measure), months) for measure in _MEASURES))
         is_actual = months <= win.history.end if win and not win.history.estimated else np.zeros(12, bool)
         if not self.analysis.market.has(source.name):  # a new property
             is_actual = months < self._next_month
@@ -234,8 +227,8 @@ class Draft:
             account = account_of(self.analysis, self.subject)
             rows.append((account, self.analysis.market.unit_of(account).scale, sheet.win, sheet.is_actual))
         for source, line in zip(self.sources, sheet.lines, strict=True):
-            rows.append((*self._account(source, "volume"), line.now.volume, line.is_actual))
-            rows.append((*self._account(source, "win"), line.now.win, line.is_actual))
+            rows.append((*source_account(self.analysis, source, "volume"), line.now.volume, line.is_actual))
+            rows.append((*source_account(self.analysis, source, "win"), line.now.win, line.is_actual))
         is_budgeted = np.isfinite([sheet.budget, *(line.budget.win for line in sheet.lines)]).any(axis=0)
         for account, scale, amounts, is_actual in rows:
             wanted = np.isfinite(amounts) & ~(is_actual & is_budgeted)

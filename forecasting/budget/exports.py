@@ -1,14 +1,13 @@
-"""The budget sheet, its variance and the month in progress, as parts of a workbook and a report."""
+"""The budget sheet and its variance, as parts of a workbook and a report."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
 from forecasting.analysis import Analysis
-from forecasting.budget import charts, tables
+from forecasting.budget import tables
 from forecasting.budget.drafting import Draft
-from forecasting.budget.pace import has_days, pace, pace_assumptions
-from forecasting.budget.sentences import pace_finding, sheet_finding, sheet_notes
+from forecasting.budget.sentences import sheet_finding, sheet_notes
 from forecasting.budget.standing import monthly_budgets
 from forecasting.budget.workbook import write_sheet
 from forecasting.core.errors import InputError
@@ -16,7 +15,6 @@ from forecasting.presenting.assumptions import in_brief
 from forecasting.presenting.parts import Table, Wide
 from forecasting.presenting.report import Part, Sections
 from forecasting.presenting.workbook import Sheets
-from forecasting.series.periods import label
 
 _SPLIT = "Volume is valued at the budget's hold, and hold on the actual volume. Other is win that has no volume."
 
@@ -60,25 +58,3 @@ def _sheet_parts(draft: Draft) -> Iterator[Part]:
 
 def first_sections(draft: Draft | None) -> Sections:
     return {"Budget": partial(_sheet_parts, draft)} if draft else {}
-
-
-def _pace_table(analysis: Analysis) -> Table:
-    found = pace(analysis, analysis.subject)
-    budget = monthly_budgets(analysis, analysis.subject).get(label(found.month))
-    notes = [pace_finding(found, budget), *in_brief(pace_assumptions(analysis, analysis.subject, found))]
-    return Table(f"The days left of {found.month.strftime('%B %Y')}", tables.days_left(found, budget), notes)
-
-
-def _pace_parts(analysis: Analysis) -> Iterator[Part]:
-    found, table = pace(analysis, analysis.subject), _pace_table(analysis)
-    yield table.notes[0]
-    yield charts.month(found, monthly_budgets(analysis, analysis.subject).get(label(found.month)))
-    yield table._replace(notes=table.notes[1:])
-
-
-def pace_sheets(analysis: Analysis) -> Sheets:
-    return {"This month": partial(_pace_table, analysis)} if has_days(analysis, analysis.subject) else {}
-
-
-def pace_sections(analysis: Analysis) -> Sections:
-    return {"This month": partial(_pace_parts, analysis)} if has_days(analysis, analysis.subject) else {}

@@ -1,15 +1,14 @@
-"""What a budget sheet, its variance and the month in progress come to, in sentences."""
+"""What a budget sheet and its variance come to, in sentences."""
 
 import numpy as np
 
 from forecasting.analysis.scenario import BASELINE
-from forecasting.budget.pace import Pace
 from forecasting.budget.sheet import Sheet
 from forecasting.presenting.sentences import growth_words
 from forecasting.series.periods import FREQUENCIES, span_label
 from forecasting.series.units import digits_to_show
 
-_MONTHS, _DAYS = FREQUENCIES["M"].count, FREQUENCIES["D"].count
+_MONTHS = FREQUENCIES["M"].count
 _ROUNDING = 1e-9  # of the budget
 
 
@@ -64,23 +63,3 @@ def sheet_notes(sheet: Sheet) -> list[str]:
         whose = "baseline" if sheet.scenario == BASELINE.name else "official"
         notes.append(f"Where no hold is typed, win is the {whose} forecast.")
     return notes
-
-
-def pace_finding(pace: Pace, budget: float | None) -> str:
-    unit, (low, high) = pace.ledger.history.unit, pace.range_80
-    digits, money, month = digits_to_show(pace.total, high - low), unit.format, pace.month.strftime("%B")
-    reported = len(pace.actual)
-    so_far = f"{'has' if unit.adds_up else 'averages'} {money(pace.to_date)} after {_DAYS(reported)}"
-    sentence = (
-        f"{month} {so_far if reported else 'has no figures yet'}, and should finish at {money(pace.total, digits)} "
-        f"(80% range {money(low, digits)} to {money(high, digits)})."
-    )
-    if budget is None:
-        return sentence
-    if (shortfall := pace.shortfall(budget)) <= 0:
-        return f"{sentence} It has already met the budget of {money(budget)}."
-    need = f"bring {money(shortfall)}" if unit.adds_up else f"average {money(shortfall / pace.days_left)}"
-    return (
-        f"{sentence} The chance of meeting the budget of {money(budget)} is {pace.chance(budget):.0%}: "
-        f"the remaining {_DAYS(pace.days_left)} must {need}."
-    )

@@ -6,8 +6,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from forecasting.analysis import Analysis
+from forecasting.market.sources import Source
 from forecasting.market.totals import Subject
 from forecasting.projection.fiscal import FiscalTotal
+from forecasting.series.units import Kind
 
 When = TypeVar("When", int, str)
 
@@ -19,6 +21,20 @@ def account_of(analysis: Analysis, subject: Subject) -> Subject:
         return subject
     scale = market.unit_of(subject).scale
     return next((other for other in market.aliases(subject, budgeted) if market.unit_of(other).scale == scale), subject)
+
+
+def source_account(analysis: Analysis, source: Source, measure: Kind) -> tuple[str, float]:
+    """Where a source's budget is kept, and in what scale: under its series, so that every page compares with it."""
+    market, name = analysis.market, source.series_of(measure)
+    if market.has(name):
+        return name, market.unit_of(name).scale
+    return f"{source.name}: {measure}", market.unit_of(source.name).scale if market.has(source.name) else 1.0
+
+
+def source_budgets(analysis: Analysis, source: Source, measure: Kind) -> dict[str, float]:
+    """By month, and in currency."""
+    name, scale = source_account(analysis, source, measure)
+    return {month: amount * scale for month, amount in analysis.plan.monthly_budgets_of(name).items()}
 
 
 def _own_or_added(
@@ -56,5 +72,4 @@ class Standing(NamedTuple):
 def standing(total: FiscalTotal, budget: float, adds_up: bool = True) -> Standing:
     needed = (budget - total.actual_to_date) * (1 if adds_up else total.periods) / total.periods_left
     variance = 0.0 if np.isclose(total.total, budget, rtol=1e-9, atol=0) else total.total - budget
-    chance = np.nan if np.isnan(total.total) else float(np.mean(total.paths >= budget))
-    return Standing(budget, variance, chance, max(needed, 0) if total.actual_to_date > 0 else needed)
+    return Standing(budget, variance, total.chance(budget), max(needed, 0) if total.actual_to_date > 0 else needed)

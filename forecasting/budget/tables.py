@@ -1,4 +1,4 @@
-"""The budget sheet as rows, its variance, and the month in progress."""
+"""The budget sheet as rows, and its variance."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -7,14 +7,13 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from forecasting.budget.pace import Pace
 from forecasting.budget.sheet import Sheet, SheetLine, difference, share
 from forecasting.budget.standing import standing
 from forecasting.core.arrays import Floats, present
 from forecasting.market.ledger import Ledger
 from forecasting.presenting.columns import in_unit
 from forecasting.projection.fiscal import totals
-from forecasting.series.periods import label, labels
+from forecasting.series.periods import labels
 from forecasting.series.units import magnitude
 
 RowKind = Literal["volume", "hold", "win", "total", "last year", "budget", "variance"]
@@ -148,18 +147,3 @@ def against_budget(ledger: Ledger, budgets: Mapping[int, float], fiscal_start: i
     if (is_met := table.average_needed.isna() & table.outlook.notna()).any():
         table["already_met"] = np.where(is_met, "met", "")
     return in_unit(table, ledger.history.unit)
-
-
-def pace_row(pace: Pace) -> pd.DataFrame:
-    row = [label(pace.month), pace.to_date, pace.total, *pace.range_80]
-    table = pd.DataFrame([row], columns=["month", "to_date", "total", "lower_80", "upper_80"])
-    return in_unit(table, pace.ledger.history.unit)
-
-
-def days_left(pace: Pace, budget: float | None) -> pd.DataFrame:
-    days, forecast = pace.days[-pace.days_left :], pace.ledger.head(pace.days_left).forecast
-    columns = {"day": labels(days), "weekday": days.strftime("%A"), "forecast": forecast.point}
-    columns |= {side: forecast.bounds[side] for side in ("lower_80", "upper_80")}
-    if budget is not None:
-        columns["needed_for_budget"] = pace.needed(budget)
-    return in_unit(pd.DataFrame(columns), pace.ledger.history.unit)

@@ -15,8 +15,9 @@ from forecasting.core.batch import collect_seldom
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import LazyModule
 
-estimating, job, opening, outputs, running = (
-    LazyModule(f"forecasting.cli.{name}") for name in ("estimating", "jobs", "opening", "outputs", "running")
+estimating, job, opening, outputs, reviewing, running = (
+    LazyModule(f"forecasting.cli.{name}")
+    for name in ("estimating", "jobs", "opening", "outputs", "reviewing", "running")
 )
 
 Command = Callable[..., None]
@@ -191,8 +192,17 @@ def outlook(horizon: int | None, method: str | None, fiscal_start: int | None, *
 @_options(with_method, reads_files, in_parallel, to_output)
 def pace(method: str | None, **rest: Any) -> None:
     """Print where the month in progress will finish, from daily figures."""
+    sys.exit(reviewing.run_pace(_run("The month in progress", {"method": method}, **rest)))
 
-    sys.exit(_run("The month in progress", {"method": method}, **rest).projected(job.pace, None))
+
+@commands.command()
+@click.option("--days", type=click.IntRange(1, 366), default=7, help="How far to look back.  [default: 7]")
+@click.option("--jobs", type=POSITIVE, metavar="N", help="Series at once.  [default: all cores]")
+@_options(with_fiscal_start, with_method, reads_files, to_output_or_report)
+def review(days: int, jobs: int | None, fiscal_start: int | None, method: str | None, **rest: Any) -> None:
+    """Print each source's latest win against what was expected, and whether it was luck."""
+    analysis, destinations = _of_market({"method": method, "plan.fiscal_start": fiscal_start}, has_report=True, **rest)
+    reviewing.run_review(analysis, list(analysis.portfolio.series) if rest["series"] else [], days, jobs, destinations)
 
 
 @commands.command()

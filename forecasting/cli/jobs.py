@@ -6,17 +6,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from forecasting.analysis import Analysis
-from forecasting.budget import pace as pacing
-from forecasting.budget.sentences import pace_finding
-from forecasting.budget.standing import monthly_budgets
-from forecasting.budget.tables import pace_row
 from forecasting.models.assumption import Assumption
 from forecasting.outlook import tables
 from forecasting.outlook.view import Outlook
 from forecasting.overview.tables import values
 from forecasting.presenting.columns import named
 from forecasting.presenting.csv import to_csv
-from forecasting.series.periods import label
 from forecasting.study import results
 from forecasting.study import tables as study_tables
 from forecasting.study.recommendation import recommend
@@ -94,11 +89,3 @@ def fiscal_years(outlook: Outlook, horizon: int | None) -> Result:
     if table.empty:
         notes.append("No fiscal year ends within the horizon. Lengthen it.")
     return Result(named(ledger.history, table.dropna(subset="total")), notes + _assumed(outlook))
-
-
-def pace(outlook: Outlook) -> Result:
-    analysis, subject = outlook.analysis, outlook.subject
-    found = pacing.pace(analysis, subject)
-    budget = monthly_budgets(analysis, subject).get(label(found.month))
-    notes = [pace_finding(found, budget), *map(noted, pacing.pace_assumptions(analysis, subject, found))]
-    return Result(named(found.ledger.history, pace_row(found)), notes)

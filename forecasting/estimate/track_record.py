@@ -1,7 +1,6 @@
 """How accurate the estimate would have been: each past fiscal year, estimated again from what was known before it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
@@ -10,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
+from forecasting.analysis.earlier import known_at
 from forecasting.analysis.estimate import TOTAL
 from forecasting.analysis.plan import Layout, Plan
 from forecasting.analysis.scenario import BASELINE
 from forecasting.core.arrays import runs
 from forecasting.estimate.estimating import has_estimate, scope_of
-from forecasting.market.edits import Edits
 from forecasting.market.forecasts import Progress, estimated_gaps
 from forecasting.market.ledger import Ledger, add_up
 from forecasting.market.sources import Source
@@ -43,33 +42,6 @@ class PastYear(NamedTuple):
     upper_80: float
     last_year: float  # the twelve months before `as_of`, for "same as last year"; NaN if they had a closure
     was_closed: bool
-
-
-def known_at(analysis: Analysis, month: pd.Period) -> Analysis | None:
-    """With nothing from after the end of that month, in the data or among the edits. None if nothing is left."""
-
-    def cut(series: Series) -> Series:
-        return series.head(max(series.position((month + 1).asfreq(series.start.freq, "start")), 0))
-
-    def is_known(period: str) -> bool:
-        return pd.Period(period).end_time <= month.end_time
-
-    def earlier(edits: Edits) -> Edits:
-        return edits.replace(
-            values=[row for row in edits.values if is_known(row[0])],
-            statuses=[row for row in edits.statuses if is_known(row[0])],
-            events=[event for event in edits.events if is_known(event[2])],
-            reopens=None,
-            driver_values=(),
-            growth=(),
-        )
-
-    known = tuple(series for series in map(cut, analysis.dataset.series) if not np.isnan(series.values).all())
-    if not known:
-        return None
-    trimmed = tuple(series.with_values(series.periods, series.values, series.incomplete) for series in known)
-    dataset = replace(analysis.dataset, series=trimmed, unrolled=(), default=())
-    return analysis.replace(dataset=dataset, edits=list(map(earlier, analysis.edits)), selection=None)
 
 
 def _calendar(series: Series, fiscal_start: int, extra: int = 0) -> Calendar:

@@ -60,7 +60,6 @@ def workbook(analysis: Analysis) -> bytes:
         **budget.first_sheets(draft),
         "Summary": summary,
         "Forecast": lambda: outlooks.periods(outlook),
-        **budget.pace_sheets(analysis),
         "Months": lambda: outlooks.months(outlook),
         "Outlook": lambda: outlooks.years(outlook.ledger, start),
         "Quarters": lambda: outlooks.quarters(outlook.ledger, start),
@@ -98,7 +97,6 @@ def report(analysis: Analysis) -> bytes:
     sections: Sections = {
         **budget.first_sections(draft),
         "Summary": summary,
-        **budget.pace_sections(analysis),
         "Why": why,
         "Fiscal outlook": fiscal,
         "Scenarios": lambda: scenarios.parts(outlook, measure),

@@ -25,6 +25,9 @@ class Outturn:
     def range_80(self) -> tuple[float, float]:
         return range_80(self.paths, self.total)
 
+    def chance(self, budget: float) -> float:
+        return np.nan if np.isnan(self.total + budget) else float(np.mean(self.paths >= budget))
+
     @property
     def growth(self) -> float:
         return self.total / self.year_before - 1 if self.year_before > 0 else np.nan

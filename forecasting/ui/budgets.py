@@ -12,6 +12,7 @@ from forecasting.budget.files import checked, other_owner, read_budget, taken
 from forecasting.budget.standing import account_of, monthly_budgets, yearly_budgets
 from forecasting.budget.tables import against_budget
 from forecasting.core.errors import InputError
+from forecasting.market.totals import Subject
 from forecasting.outlook.sentences import year_finding
 from forecasting.outlook.view import Outlook
 from forecasting.projection.fiscal import FiscalTotal, totals
@@ -44,11 +45,11 @@ def _spelt(amount: float | None, series: Series) -> str:
     return spelt(whole and round(whole, 0 if abs(whole) >= 1e5 else 6))
 
 
-def _input(title: str, held: float | None, write: Callable[[Plan, str], Plan], **options: Any) -> None:
+def _input(title: str, held: str, write: Callable[[Plan, str], Plan], **options: Any) -> None:
     state.bound(
         st.text_input,
         f"{title} budget",
-        _spelt(held, state.current().series),
+        held,
         lambda text: state.change(lambda old: old.replace(plan=write(old.plan, text))),
         placeholder="None",
         **options,
@@ -61,21 +62,23 @@ def _typed_year(total: FiscalTotal) -> None:
     by_month = year in whole_years(plan.monthly_budgets_of(account), plan.fiscal_start)
     _input(
         total.label,
-        yearly_budgets(analysis, analysis.subject).get(year),
+        _spelt(yearly_budgets(analysis, analysis.subject).get(year), series),
         lambda old, text: old.with_budgets(account, {year: _amount(text, series, is_month=False)}),
         disabled=by_month,
         help="From its twelve months. Change it under “Monthly”." if by_month else f"The year's whole amount, {_HOW}.",
     )
 
 
-def typed_month(month: pd.Period) -> None:
+def typed_month(month: pd.Period, subject: Subject) -> None:
     analysis = state.current()
+    series = analysis.market.series(subject)
     _input(
         month.strftime("%B"),
-        monthly_budgets(analysis, analysis.subject).get(label(month)),
+        _spelt(monthly_budgets(analysis, subject).get(label(month)), series),
         lambda old, text: old.with_monthly_budgets(
-            account_of(analysis, analysis.subject), {label(month): _amount(text, analysis.series, True)}
+            account_of(analysis, subject), {label(month): _amount(text, series, True)}
         ),
+        key=f"month's budget of {subject}",
         width=200,
         help=f"The month's whole amount, {_HOW}.",
     )

@@ -108,3 +108,11 @@ def comparison(analysis: Analysis, old: Estimate, new: Estimate) -> None:
         for label, write, ending in forms:
             make = partial(write, title, old, new, analysis)
             _button(label, make, f"floorcast-comparison.{ending}", "In win and tax.", type="tertiary", width="content")
+
+
+def review(report: Callable[[], bytes], workbook: Callable[[], bytes]) -> None:
+    with st.popover("Export", icon=":material/download:", help="This review and the finish, to send on."):
+        _button(
+            "Report", report, "floorcast-review.html", "One page, to read or print.", type="tertiary", width="content"
+        )
+        _button("Workbook", workbook, "floorcast-review.xlsx", "Every row.", type="tertiary", width="content")

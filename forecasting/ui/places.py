@@ -26,6 +26,7 @@ PAGES = {
     "whatif": Place("Planning", "What-if", "fork_right", "Forecasting…"),
     "estimate": Place("Planning", "Estimate", "account_balance", "Adding up…"),
     "budget": Place("Planning", "Budget", "calculate", "Adding up…"),
+    "review": Place("Planning", "Review", "fact_check", "Forecasting from before the period…"),
 }
 NEXT = {"data": "identify", "identify": "compare", "compare": "forecast"}
 
@@ -37,7 +38,7 @@ _MOVED = {
     Control("data", "Week over week"): Control("data", "History"),
     Control("forecast", "By month"): Control("forecast", "By period"),
     Control("forecast", "Budget"): Control("budget", "Sheet"),
-    Control("forecast", "This month"): Control("budget", "This month"),
+    Control("forecast", "This month"): Control("review", "Finish"),
     Control("whatif", "New properties"): Control("whatif", "Waterfall"),
     Control("whatif", "Typed values"): Control("whatif", "Over time"),
     Control(_FORMER_PAGE, "Each series"): Control("forecast", "Each series"),

@@ -11,7 +11,7 @@ from forecasting.core.errors import InputError
 from forecasting.outlook.view import Outlook
 from forecasting.reading import File
 from forecasting.reading.options import ReadOptions
-from forecasting.ui import state, tables
+from forecasting.ui import places, state, tables
 from forecasting.ui.display import caption, finding, literal
 from forecasting.updates import issuing
 from forecasting.updates import tables as changes
@@ -102,6 +102,8 @@ def finish_accepted() -> None:
         )
         record(due)
     _apply()
+    if state.current().market.last_day > arrival.onto.market.last_day:
+        st.switch_page(places.page("review"))
     st.rerun()
 
 

@@ -64,7 +64,7 @@ def run() -> None:
 
 def _heading(name: str) -> None:
     analysis = state.current()
-    text = analysis.dataset.title if name == "estimate" else analysis.name
+    text = analysis.dataset.title if name in ("estimate", "review") else analysis.name
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(literal(text if len(text) <= _LONGEST_HEADING else f"{text[:_LONGEST_HEADING]}…"), anchor=False)
         versions.controls()

@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from forecasting.analysis import Analysis
-from forecasting.budget import pace as pacing
-from forecasting.budget.pace import Pace, pace_assumptions
-from forecasting.budget.sentences import pace_finding
 from forecasting.market.ledger import Ledger
 from forecasting.outlook.view import Outlook
 from forecasting.reading.options import ReadOptions
+from forecasting.review import pace as pacing
+from forecasting.review.pace import Pace, pace_assumptions
+from forecasting.review.sentences import pace_finding
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
 from forecasting.updates.updating import opened

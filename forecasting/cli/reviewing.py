@@ -1,0 +1,65 @@
+"""The commands that review the latest figures: `review` and `pace`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.estimate import TOTAL
+from forecasting.budget.standing import monthly_budgets
+from forecasting.cli.jobs import Result, noted
+from forecasting.cli.outputs import Output
+from forecasting.cli.running import Run, deliver, say
+from forecasting.core.errors import InputError
+from forecasting.market.totals import Subject, subject_of
+from forecasting.outlook.view import Outlook
+from forecasting.presenting.columns import named
+from forecasting.presenting.csv import to_csv
+from forecasting.review import exports, sentences, tables
+from forecasting.review.pace import has_days, pace, pace_assumptions
+from forecasting.review.review import review
+from forecasting.review.rows import last_period, scope_of
+from forecasting.series.periods import DAYS_IN_YEAR, frequency_of, label
+
+
+def run_review(analysis: Analysis, names: list[str], days: int, jobs: int | None, outputs: Sequence[Output]) -> None:
+    """Weeks and months are reviewed whole: as many as come nearest to the days, and at least one."""
+    market = analysis.in_days().market
+    if set(map(market.measure_of, names)) >= {"volume", "win"}:  # a source may be named by either
+        names = [market.register.source_of[name].name if name in market.register.source_of else name for name in names]
+    scope = subject_of(names) or scope_of(analysis)
+    per_year = frequency_of(last_period(market, scope)).per_year
+    shown = review(analysis, scope, max(round(days * per_year / DAYS_IN_YEAR), 1))
+    shown.prepare(jobs=jobs)
+    if not shown.lines[-1].shifts:
+        raise InputError(f"Nothing can be forecast from before {label(shown.periods[0])}. Give a longer history.")
+    for note in [sentences.headline(shown), *sentences.findings(shown), *sentences.notes(shown)]:
+        say(f"note: {note}")
+    deliver(
+        outputs,
+        {
+            "csv": lambda: to_csv(tables.by_source(shown)).encode(),
+            "xlsx": lambda: exports.workbook(analysis, shown),
+            "html": lambda: exports.report(analysis, shown),
+        },
+    )
+
+
+def run_pace(run: Run) -> int:
+    """The total is of the sources that are printed, unless a saved analysis brings its own choice."""
+    analysis, market = run.analysis, run.analysis.market
+    printed = {name for subject in run.subjects for name in market.names_in(subject)}
+    counted = [name for name in market.names_in(market.whole) if name in printed]
+    total: Subject = market.whole.replace(picked=[] if len(counted) == len(market.names_in(market.whole)) else counted)
+
+    def job(outlook: Outlook) -> Result:
+        subject = outlook.subject
+        found = pace(analysis, subject)
+        budget = monthly_budgets(analysis, subject).get(label(found.month))
+        notes = [sentences.pace_finding(found, budget), *map(noted, pace_assumptions(analysis, subject, found))]
+        table = named(found.ledger.history, tables.pace_row(found))
+        return Result(table.assign(series=TOTAL), notes[:1]) if subject is total else Result(table, notes)
+
+    is_added = (
+        counted and total not in run.subjects and has_days(analysis, total) and scope_of(analysis) == market.whole
+    )
+    return (replace(run, subjects=[*run.subjects, total]) if is_added else run).projected(job, None)

@@ -1,0 +1,1 @@
+"""What changed, whether it was luck, and where the month, the quarter and the year will finish."""

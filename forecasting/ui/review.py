@@ -1,0 +1,105 @@
+"""The Review page's views: what changed, and where the month, the quarter and the year will finish."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from forecasting.analysis import Analysis
+from forecasting.budget.standing import monthly_budgets
+from forecasting.market.totals import Subject
+from forecasting.outlook.sentences import under_its_scenario
+from forecasting.outlook.view import Outlook
+from forecasting.presenting.colours import GREEN, GREY, ORANGE, tint
+from forecasting.projection import project
+from forecasting.projection.assumptions import assumptions
+from forecasting.review import charts, exports, sentences
+from forecasting.review import tables as results
+from forecasting.review.finish import finishes, month_in_progress
+from forecasting.review.pace import has_days, pace
+from forecasting.review.review import BASES, review, spans
+from forecasting.review.rows import Row
+from forecasting.series.periods import label
+from forecasting.ui import assumed, budgets, downloads, members, tables
+from forecasting.ui.display import caption, finding, literal, show
+
+_ROW_PIXELS, _MOST_ROWS = 30, 10
+_VERDICTS = {"ordinary": f"color: {GREY}", "luck": f"background-color: {tint(GREEN, 0.25)}"}
+_BUSINESS = f"background-color: {tint(ORANGE, 0.3)}"
+
+
+def _picked(board: results.Board, first: Row, key: str, alt: str) -> Row:
+    """Draw the table, and give the row that was clicked, or else `first`."""
+    is_grouped, names = any(board.figures.columns.get_level_values(0)), board.figures.columns.get_level_values(1)
+    figures = board.figures.rename(columns=board.heading, level=1)
+    figures.insert(0, ("", "Source"), [row.title for row in board.rows])
+    figures = figures if is_grouped else figures.droplevel(0, axis=1)
+    styled = figures.style.format(dict(zip(figures.columns[1:], map(board.writer, names), strict=True)))
+    styled.set_properties(
+        pd.IndexSlice[board.totals, :], **{"font-weight": "600", "background-color": tint(GREY, 0.12)}
+    )
+    if "verdict" in names:
+        styled.map(lambda verdict: _VERDICTS.get(verdict, _BUSINESS), "Verdict")
+    cells = st.dataframe(
+        styled,
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="single-cell",
+        key=f"{key} {hash((*board.rows, *names))}",  # a click is a position, which other rows would misread
+        placeholder="",
+        row_height=_ROW_PIXELS,
+        height="content" if len(figures) <= _MOST_ROWS else (_MOST_ROWS + 1) * _ROW_PIXELS + 20,
+        alt=alt,
+    ).selection.cells
+    return board.rows[cells[0][0]] if cells else first
+
+
+def _choice(title: str, options: list[str], help: str) -> str:
+    if st.session_state.get(key := f"review {title}") not in options:
+        st.session_state[key] = options[0]
+    chosen = st.segmented_control(title, options, required=True, key=key, help=help, persist_state="session", wrap=True)
+    return chosen or options[0]
+
+
+def what_changed(analysis: Analysis, scope: Subject) -> None:
+    lengths, told = spans(analysis, scope), st.container(gap="xsmall")
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        span = _choice("Period", list(lengths), "Quarters and years are fiscal.")
+        base = _choice("Against", list(BASES), "The forecast from before the period, the budget, or the same weekdays.")
+        shown = review(analysis, scope, lengths[span])
+        st.space("stretch")
+        downloads.review(partial(exports.report, analysis, shown), partial(exports.workbook, analysis, shown))
+    with members.progress_bar() as progress:
+        shown.prepare(progress)
+    finding(sentences.headline(shown, base))
+    told.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences.findings(shown)))
+    first = shown.findings[0].line if shown.findings else shown.lines[-1]
+    row = _picked(results.review_board(shown, base), first.row, "review", f"Each source against {base.lower()}")
+    caption("Click a row to chart it." if len(shown.lines) > 1 else "", *sentences.notes(shown))
+    show(charts.of_line(shown, next(line for line in shown.lines if line.row == row)), "review line")
+
+
+def finish(analysis: Analysis, scope: Subject) -> None:
+    outlook, unit = Outlook(analysis, project(analysis), scope), analysis.market.unit_of(scope).replace(scale=1)
+    members.wait_for(outlook)
+    found = finishes(analysis, scope)
+    finding(under_its_scenario(outlook, sentences.finish_finding(found, unit)))
+    if not found:
+        return
+    row = _picked(results.finish_board(found, unit), found[-1].row, "finish", "Each source's finish")
+    own, month = [finish for finish in found if finish.row == row], month_in_progress(analysis, scope)
+    caption("Click a row to see it below." if len(found) > len(own) else "", "Budget has the year's budgets.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if analysis.market.lead(scope).frequency.per_year >= 12:
+            budgets.typed_month(month, row.subject)
+        days = pace(analysis, row.subject) if has_days(analysis, row.subject) else None
+        budget = monthly_budgets(analysis, row.subject).get(label(month))
+        if days:
+            st.markdown(literal(f"{row.title}: {sentences.pace_finding(days, budget)}"), width="stretch")
+    if days:
+        show(charts.month(days, budget), "pace")
+    tables.show_readable(results.finish_table(own, unit).drop(columns="source"), row.title)
+    if days and (fold := st.expander("The days left", key="days left", on_change="rerun")).open:
+        with fold:
+            tables.show_readable(results.days_left(days, budget), "The days left")
+    assumed.show(assumptions(analysis, outlook.projection, row.subject))
