@@ -24,9 +24,8 @@ from forecasting.series.periods import DAYS_IN_YEAR, frequency_of, label
 def run_review(analysis: Analysis, names: list[str], days: int, jobs: int | None, outputs: Sequence[Output]) -> None:
     """Weeks and months are reviewed whole: as many as come nearest to the days, and at least one."""
     market = analysis.in_days().market
-    if set(map(market.measure_of, names)) >= {"volume", "win"}:  # a source may be named by either
-        names = [market.register.source_of[name].name if name in market.register.source_of else name for name in names]
-    scope = subject_of(names) or scope_of(analysis)
+    sources = [source.name for name in names for source in market.sources_of(name)]  # a volume stands for its win
+    scope = subject_of(sources) or scope_of(analysis)
     per_year = frequency_of(last_period(market, scope)).per_year
     shown = review(analysis, scope, max(round(days * per_year / DAYS_IN_YEAR), 1))
     shown.prepare(jobs=jobs)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from forecasting.analysis import Analysis
+from forecasting.budget.standing import monthly_budgets
 from forecasting.market.ledger import Ledger
 from forecasting.outlook.view import Outlook
 from forecasting.reading.options import ReadOptions
@@ -106,7 +107,7 @@ def test_a_months_budget_is_typed_on_the_page():
     app = start()
     app.session_state.workspace.start(analysis_of())
     app.session_state.analysis = analysis_of()
-    checked(visit(app, "budget").segmented_control(key="budget_view").set_value("This month").run())
+    checked(visit(app, "review").segmented_control(key="review_view").set_value("Finish").run())
     checked(app.main.text_input[0].set_value("580").run())
-    assert app.session_state.analysis.plan.monthly_budgets_of("Win") == {"2024-06": 580}
+    assert monthly_budgets(app.session_state.analysis, "Win") == {"2024-06": 580}
     assert any("must bring 400" in each.value for each in app.markdown)

@@ -1,0 +1,200 @@
+"""A review's figures by hand, its verdicts, and the ways to it."""
+
+import io
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+from forecasting.analysis.samples import open_sample
+from forecasting.budget import tables as budget_tables
+from forecasting.budget.drafting import Draft
+from forecasting.projection import project
+from forecasting.projection.fiscal import totals
+from forecasting.reading.made_up import HARBOR, RIVERSIDE
+from forecasting.reading.options import ReadOptions
+from forecasting.reading.samples import MADE_UP
+from forecasting.review import exports, sentences, tables
+from forecasting.review.chance import Luck, Shift
+from forecasting.review.finish import finishes
+from forecasting.review.pace import pace
+from forecasting.review.review import BUDGET, EXPECTED, LAST_YEAR, review, spans
+from forecasting.updates.updating import opened
+from tests.command import floorcast
+
+DAYS = pd.period_range("2023-05-01", "2024-08-14")  # to a Wednesday
+
+
+def casino(periods=DAYS, latest=7):
+    """Weekends bring twice a weekday's volume. Of late, slots have lost a fifth of theirs, and tables hold half."""
+    busy = np.where(periods.day_of_week >= 5, 2.0, 1.0) if periods.freqstr == "D" else np.ones(len(periods))
+    is_late = np.arange(len(periods)) >= len(periods) - latest
+    coin_in, drop = 1000 * busy * np.where(is_late, 0.8, 1), 500 * busy
+    columns = {"Alder / coin-in": coin_in, "Alder / slot win": 0.1 * coin_in, "Alder / drop": drop}
+    columns |= {"Alder / table win": drop * np.where(is_late, 0.1, 0.2), "Birch / slot win": 50 * busy}
+    return pd.DataFrame(columns, periods.to_timestamp(how="end").strftime("%Y-%m-%d").rename("Date"))
+
+
+def analysis_of(table, **options):
+    return opened([("casino.csv", table.to_csv().encode())], ReadOptions(**options)).replace(method="seasonal_naive")
+
+
+def reviewed(analysis, span="Last week"):
+    whole = analysis.market.whole
+    return review(analysis, whole, spans(analysis, whole)[span])
+
+
+def splits(found, base):
+    return {line.row.title: pytest.approx(tuple(line.split(base)), nan_ok=True) for line in found.lines}
+
+
+@pytest.mark.parametrize("base", [EXPECTED, LAST_YEAR])
+def test_the_last_week_by_hand(base):
+    """A week is nine weekdays' worth."""
+    assert splits(reviewed(analysis_of(casino())), base) == {
+        "Alder slots": (900, 720, -180, 0, 0),
+        "Alder tables": (900, 450, 0, -450, 0),
+        "Alder, all games": (1800, 1170, -180, -450, 0),
+        "Birch slots": (450, 450, 0, 0, 0),
+        "Total": (2250, 1620, -180, -450, 0),
+    }
+
+
+def test_the_spans_follow_the_data_and_the_fiscal_year():
+    analysis = analysis_of(casino()).with_plan(fiscal_start=4)
+    assert list(spans(analysis, analysis.market.whole).values()) == [7, 14, 45, 136]
+    months = analysis_of(casino(pd.period_range("2021-01", "2024-11", freq="M")))
+    assert spans(months, months.market.whole) == {"Last month": 1, "Quarter to date": 2, "Year to date": 5}
+
+
+def test_days_that_are_rolled_up_are_reviewed_as_days():
+    assert splits(reviewed(analysis_of(casino(), monthly=True)), EXPECTED)["Total"] == (2250, 1620, -180, -450, 0)
+
+
+def test_a_months_budget_is_shared_among_its_days_by_weekday():
+    """August 2024 has 22 weekdays and 9 days of weekends: 40 weekdays' worth, of which a week is 9."""
+    analysis = analysis_of(casino(latest=0))
+    for name, amount in (("Alder / coin-in", 50_000), ("Alder / slot win", 4000)):
+        analysis = analysis.replace(plan=analysis.plan.with_monthly_budgets(name, {"2024-08": amount}))
+    found = splits(reviewed(analysis), BUDGET)
+    assert found["Alder slots"] == (900, 900, (9000 - 11_250) * 0.08, 9000 * 0.02, 0)
+    assert found["Total"] == (np.nan,) * 5
+
+
+@pytest.mark.parametrize(
+    "periods", [DAYS[:-14], pd.period_range("2021-01", "2024-11", freq="M")], ids=["days", "months"]
+)
+def test_the_year_against_budget_is_the_budget_sheets_variance(periods):
+    random, table = np.random.default_rng(0), casino(periods)
+    analysis = analysis_of(table * random.lognormal(0, 0.1, table.shape))
+    plan, whole = analysis.plan, analysis.market.whole
+    for subject in (*table, whole):
+        amounts = {f"2024-{month:02}": random.uniform(1000, 9000) for month in range(7, 13)}
+        plan = plan.with_monthly_budgets(subject, amounts)
+    analysis = analysis.replace(plan=plan, selection=whole)
+    sheet = budget_tables.variance(Draft(analysis).sheet, ["game"]).set_index("game").drop(columns=["unit", "variance"])
+    found = splits(reviewed(analysis, "Year to date"), BUDGET)
+    for title in ("Alder slots", "Alder tables", "Birch slots", "Total"):
+        assert tuple(sheet.loc[title]) == found[title]
+
+
+def test_a_late_source_is_compared_only_as_far_as_it_has_reported():
+    table = casino()
+    table.iloc[-2:, -1] = np.nan
+    found = reviewed(analysis_of(table))
+    assert splits(found, EXPECTED)["Birch slots"] == (350, 350, 0, 0, 0)
+    assert any("Birch slots are not reported" in note for note in sentences.notes(found))
+
+
+def test_nothing_was_expected_of_a_casino_that_has_just_opened():
+    table = casino()
+    table.iloc[:-3, -1] = np.nan
+    found = reviewed(analysis_of(table))
+    assert splits(found, EXPECTED)["Total"] == (1800, 1320, -180, -450, 150)
+    assert found.verdict(found.lines[3]) == "ordinary"
+
+
+def test_a_shift_is_judged_by_the_paths_on_its_side_and_must_still_show():
+    paths = 20 + np.array([-2.0, 8.0])
+    assert Shift(np.array([8.0, 8.0]), np.full(2, 10.0), paths).p_value(1) == pytest.approx(0.0455, abs=1e-4)  # 2 σ
+    assert Shift(np.array([14.0, 14.0]), np.full(2, 10.0), paths).p_value(1) == pytest.approx(0.3173, abs=1e-4)
+    assert Shift(np.array([0.0, 10.0]), np.full(2, 10.0), paths).p_value(1) == 1
+
+
+def test_luck_is_students_t_and_no_fortnight_makes_a_new_hold():
+    usual = np.tile([9.0, 11.0], 5)
+
+    def luck(run):
+        return Luck.of(np.append(usual, run), np.full(18, 100.0), block=1, run=8)
+
+    deviation = np.sqrt(10 / 9 * 1.1)  # of one more period's win, after ten
+    assert luck(usual[:8]).p_value(2.262 * deviation, 1) == pytest.approx(0.05, abs=1e-3)  # from the table of t, for 9
+    assert luck([*usual[:6], 0, 0]).run_p_value > 0.5
+    assert luck(usual[:8] - 3).run_p_value < 0.001
+
+
+def test_a_hold_that_stays_out_is_no_luck():
+    weeks = pd.period_range("2022-01-02", periods=110, freq="W")
+    table = casino(weeks, latest=0) * np.random.default_rng(1).lognormal(0, 0.02, (110, 5))
+    table.iloc[-8:, 1] *= 0.9
+    found = reviewed(analysis_of(table))
+    assert [(finding.line.row.title, finding.verdict) for finding in found.findings] == [("Alder slots", "hold")]
+    assert "hold low for 8 weeks" in sentences.findings(found)[0]
+
+
+def test_the_made_up_casinos_have_their_bad_luck_and_their_fall_found():
+    luck, fall = sentences.findings(reviewed(open_sample(MADE_UP)))
+    assert luck.startswith(f"{RIVERSIDE} tables lost $1") and "luck on normal volume" in luck
+    assert fall.startswith(f"{HARBOR} slots: volume down 1") and "for 2 weeks" in fall
+
+
+def test_with_no_volume_luck_cannot_be_told():
+    table = casino(latest=0)[["Birch / slot win"]]
+    quiet = reviewed(analysis_of(table))
+    assert sentences.findings(quiet)[0].startswith("All quiet")
+    assert list(sentences.notes(quiet)) == ["With no volume, luck cannot be told from business."]
+    table.iloc[-7:] /= 2
+    assert tables.by_source(reviewed(analysis_of(table))).verdict.tolist() == ["unusual", "unusual"]
+
+
+def test_the_finish_is_that_of_pace_and_of_the_fiscal_outlook():
+    analysis = analysis_of(casino(latest=0))
+    whole = analysis.market.whole
+    analysis = analysis.replace(plan=analysis.plan.with_monthly_budgets(whole, {"2024-08": 9000}))
+    month, quarter, year = finishes(analysis, whole)[-3:]
+    assert month[1:4] == ("August", pytest.approx(250 * 18), pytest.approx(250 * 40))
+    days = pace(analysis, whole)
+    assert (month.finish, month.budget_chance_percent) == pytest.approx((days.total, 100 * days.chance(9000)))
+    assert (quarter.span, quarter.finish) == ("FY2025 Q1", pytest.approx(250 * (92 + 26)))
+    assert year.finish == pytest.approx(next(totals(project(analysis).ledger(whole), 7)).total)
+    assert np.isnan(year.budget_chance_percent)
+
+
+def test_the_report_and_the_workbook_keep_a_name_as_text():
+    analysis = analysis_of(casino().rename(columns=lambda name: name.replace("Birch", "=<b>Birch")))
+    found = reviewed(analysis)
+    assert "=&lt;b&gt;Birch slots" in exports.report(analysis, found).decode()
+    book = openpyxl.load_workbook(io.BytesIO(exports.workbook(analysis, found)))
+    assert book.sheetnames == ["Against expected", "Against budget", "Against last year", "Finish"]
+    assert not any(cell.data_type == "f" for row in book["Against expected"] for cell in row)
+    assert ("Total", 1620, 2070, 2250, -630) in [row[:5] for row in book["Against expected"].values]
+
+
+def test_the_command(tmp_path):
+    casino().to_csv(path := tmp_path / "days.csv")
+    table = floorcast("review", path, "--method", "seasonal_naive", "--days", "14").table.set_index("series")
+    assert list(table)[:7] == ["from", "to", "actual", "expected", "volume_effect", "hold_effect", "verdict"]
+    assert list(table.index) == ["Alder / slot win", "Alder / table win", "Birch / slot win", "Total"]
+    assert table.loc["Total"].tolist()[:6] == ["2024-08-01", "2024-08-14", 3870, 4500, -180, -450]
+    chosen = floorcast("review", path, "--method", "seasonal_naive", "--series", "Alder / coin-in").table
+    assert chosen.actual.tolist() == [720, 720]
+    casino()[-5:].to_csv(path)
+    run = floorcast("review", path)
+    assert (run.status, "Give a longer history" in run.errors) == (2, True)
+
+
+def test_pace_has_a_total(tmp_path):
+    casino(latest=0).to_csv(path := tmp_path / "days.csv")
+    table = floorcast("pace", path, "--method", "seasonal_naive").table.set_index("series")
+    assert table.total["Total"] == pytest.approx(250 * 40)
