@@ -32,6 +32,7 @@ benchmarks: .venv/.dev .venv-peers/.ready .venv-chronos/.ready
 	$(BIN)/python -m benchmarks.effects
 	$(BIN)/python -m benchmarks.estimate
 	$(BIN)/python -m benchmarks.pace
+	$(BIN)/python -m benchmarks.review
 	$(BIN)/python -m benchmarks.dashboard
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.saving

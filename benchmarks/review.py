@@ -81,7 +81,7 @@ def row(trials):
 def daily():
     """Six made-up sources with two years of days."""
     trials = []
-    for seed in range(sized(100, 1)):
+    for seed in range(sized(60, 1)):
         analysis = company(seed, sized(6, 2), sized(730, 400))
         sources = analysis.market.sources_of(analysis.market.whole)
         trials.append(trial(analysis, sources[0], sources[seed // 4 % 2], seed))
@@ -90,7 +90,7 @@ def daily():
 
 def fifty():
     """Fifty made-up sources, with nothing planted."""
-    reviews = [has_business(last_week(company(seed, sized(50, 2), 400))) for seed in range(sized(20, 1))]
+    reviews = [has_business(last_week(company(seed, sized(50, 2), 400))) for seed in range(sized(10, 1))]
     report([HEADINGS[0], HEADINGS[-1]], [row(np.array(reviews)[:, None])])
 
 
@@ -115,11 +115,13 @@ def speed():
     last_week(company(1, 2, 400)).prepare()  # loads the kernels
     whole = analysis.market.whole
     for title, span in (("Opening", "Last week"), ("A new period", "Month to date"), ("One seen before", "Last week")):
-        start = time.perf_counter()
+        start = time.process_time()
         found = review(analysis, whole, spans(analysis, whole)[span])
+        found.prepare(jobs=1)
+        forecast = time.process_time()
         sentences.findings(found), list(sentences.notes(found)), tables.review_board(found, EXPECTED)
-        rows.append((title, f"{time.perf_counter() - start:.2f}"))
-    report(["Step", "Seconds"], rows)
+        rows.append((title, f"{forecast - start:.2f}", f"{time.process_time() - forecast:.2f}"))
+    report(["Processor seconds", "Forecasting", "The rest"], rows)
 
 
 if __name__ == "__main__":

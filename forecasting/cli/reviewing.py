@@ -8,7 +8,7 @@ from forecasting.analysis.estimate import TOTAL
 from forecasting.budget.standing import monthly_budgets
 from forecasting.cli.jobs import Result, noted
 from forecasting.cli.outputs import Output
-from forecasting.cli.running import Run, deliver, say
+from forecasting.cli.running import CommandRun, deliver, say
 from forecasting.core.errors import InputError
 from forecasting.market.totals import Subject, subject_of
 from forecasting.outlook.view import Outlook
@@ -43,8 +43,8 @@ def run_review(analysis: Analysis, names: list[str], days: int, jobs: int | None
     )
 
 
-def run_pace(run: Run) -> int:
-    """The total is of the sources that are printed, unless a saved analysis brings its own choice."""
+def run_pace(run: CommandRun) -> int:
+    """Several sources are followed by their total."""
     analysis, market = run.analysis, run.analysis.market
     printed = {name for subject in run.subjects for name in market.names_in(subject)}
     counted = [name for name in market.names_in(market.whole) if name in printed]
@@ -58,7 +58,6 @@ def run_pace(run: Run) -> int:
         table = named(found.ledger.history, tables.pace_row(found))
         return Result(table.assign(series=TOTAL), notes[:1]) if subject is total else Result(table, notes)
 
-    is_added = (
-        counted and total not in run.subjects and has_days(analysis, total) and scope_of(analysis) == market.whole
-    )
-    return (replace(run, subjects=[*run.subjects, total]) if is_added else run).projected(job, None)
+    if len(counted) > 1 and len(run.subjects) > 1 and has_days(analysis, total) and scope_of(analysis) == market.whole:
+        run = replace(run, subjects=[*run.subjects, total])
+    return run.projected(job, None)

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-import pandas as pd
-
 from forecasting.analysis import Analysis
-from forecasting.presenting.parts import Table, Wide
+from forecasting.presenting.parts import Table
 from forecasting.presenting.report import Part, to_report
 from forecasting.presenting.workbook import to_workbook
 from forecasting.review import sentences, tables
 from forecasting.review.finish import finishes
-from forecasting.review.review import BASES, EXPECTED, Review
+from forecasting.review.review import BASES, BUDGET, EXPECTED, LAST_YEAR, Review
 
 _SPLIT = "Volume is valued at the hold that it is set against, and hold on the actual volume."
 _MOST_ROWS = 12  # that fit the page
@@ -21,38 +19,25 @@ def _title(analysis: Analysis) -> str:
     return f"Review: {analysis.dataset.title or analysis.name}"
 
 
-def _wide(title: str, board: tables.Board, kept: set[str], notes: list[str]) -> Wide:
-    """A long table keeps only the rows of those titles."""
-    cells = {"": [row.title for row in board.rows]}
-    for (group, name), column in board.figures.items():
-        heading = board.heading(name)
-        heading = group if name == "finish" else f"{group}: {heading.lower()}" if group else heading
-        cells[heading] = list(map(board.writer(name), column))
-    shown = [at for at, row in enumerate(board.rows) if len(board.rows) <= _MOST_ROWS or row.title in kept]
-    strong = [place for place, at in enumerate(shown) if at in board.totals]
-    return Wide(title, pd.DataFrame(cells).iloc[shown], strong, notes)
-
-
 def report(analysis: Analysis, review: Review) -> bytes:
-    lines = tables.shown_lines(review)
-    largest = sorted(lines, key=lambda line: (review.verdict(line) == "ordinary", -abs(line.win)))
-    kept = {line.row.title for line in [*largest[: _MOST_ROWS - 1], lines[-1]]}
-    cut = ["The rows with findings and the largest are shown; the workbook has all."] if len(lines) > _MOST_ROWS else []
+    lines = tables.shown_lines(review)[:-1]
+    lines.sort(key=lambda line: (review.verdict(line) == "ordinary", -abs(line.win)))
+    left_out = {line.row for line in lines[_MOST_ROWS - 1 :]}
+    cut = ["The rows with findings and the largest are shown; the workbook has all."] if left_out else []
 
     def changed() -> Iterator[Part]:
         yield sentences.headline(review)
         yield sentences.findings(review)
         board = tables.review_board(review, EXPECTED)
-        for base in BASES[1:]:
+        for base, name in ((BUDGET, "variance_on_budget"), (LAST_YEAR, "variance_on_last_year")):
             if (variance := tables.against(review, base).variance).any():
-                board.figures.insert(board.figures.shape[1] - 1, (base, "variance"), variance)
-        yield _wide("", board, kept, [_SPLIT, *sentences.notes(review), *cut])
+                board.figures.insert(board.figures.shape[1] - 1, ("", name), variance)
+        yield board.wide(left_out=left_out)._replace(notes=[_SPLIT, *sentences.notes(review), *cut])
 
     def finish() -> Iterator[Part]:
         found = finishes(analysis, review.scope)
         yield sentences.finish_finding(found, review.unit)
-        if found:
-            yield _wide("", tables.finish_board(found, review.unit), kept, [])
+        yield tables.finish_board(found, review.unit).wide(left_out=left_out)
 
     return to_report(_title(analysis), review.periods[-1], {"What changed": changed, "The finish": finish})
 

@@ -81,4 +81,6 @@ def finishes(analysis: Analysis, scope: Subject) -> list[Finish]:
         if not market.ended.issuperset(source.name for source in row.sources):
             with suppress(InputError):
                 found += _of_row(analysis, row, month, coming)
+    if not found:
+        raise InputError("No finish can be given, as some periods are missing. Fill them in on Data.")
     return found

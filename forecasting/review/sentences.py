@@ -110,8 +110,6 @@ def finish_finding(finishes: Sequence[Finish], unit: Unit) -> str:
         amount = unit.format(finish.finish, digits_to_show(finish.finish, finish.upper_80 - finish.lower_80))
         chance = "" if np.isnan(finish.budget) else f" ({finish.budget_chance_percent:.0f}% likely to make budget)"
         clauses.append(f"{finish.span} {'' if clauses else 'should finish '}at {amount}{chance}")
-    if not clauses:
-        return "No finish can be given, as some periods are missing. Fill them in on Data."
     return " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]])) + "."
 
 

@@ -1,6 +1,6 @@
 """A review and its finish as tables: at full precision, and as people read them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ import pandas as pd
 from forecasting.analysis.estimate import TOTAL
 from forecasting.budget.sheet import share
 from forecasting.presenting.columns import column_title, in_unit
+from forecasting.presenting.parts import Wide
 from forecasting.presenting.readable import written
 from forecasting.review.finish import Finish
 from forecasting.review.pace import Pace
@@ -16,6 +17,14 @@ from forecasting.review.review import EXPECTED, Line, Review
 from forecasting.review.rows import Row
 from forecasting.series.periods import label, labels
 from forecasting.series.units import Unit, magnitude
+
+_HEADINGS = {
+    "variance": "Difference",
+    "variance_on_budget": "On budget",
+    "variance_on_last_year": "On last year",
+    "growth_percent": "On last year",
+    "budget_chance_percent": "Chance",
+}
 
 
 class Board(NamedTuple):
@@ -27,7 +36,7 @@ class Board(NamedTuple):
 
     def writer(self, name: str) -> Callable[[float | str], str]:
         """All amounts have one format, in which a usual row has four figures."""
-        usual = self.figures.iloc[:, 0].abs().median()
+        usual = self.figures.iloc[:, :2].select_dtypes(float).abs().max(axis=1).median()
         size, letter = magnitude(usual / 10)
         places = 0 if usual >= 1000 * size else 1 if usual >= 100 * size else 2
 
@@ -43,12 +52,19 @@ class Board(NamedTuple):
         return write
 
     def heading(self, name: str) -> str:
-        short = {"variance": "Difference", "budget_chance_percent": "Chance", "growth_percent": "On last year"}
-        return short.get(name) or column_title(name)
+        return _HEADINGS.get(name) or column_title(name)
 
     @property
     def totals(self) -> list[int]:
         return [position for position, row in enumerate(self.rows) if len(row.sources) > 1]
+
+    def wide(self, title: str = "", left_out: Container[Row] = ()) -> Wide:
+        cells = [[row.title for row in self.rows]]
+        cells += [list(map(self.writer(name), column)) for (_, name), column in self.figures.items()]
+        headings = [group if group and name == "finish" else self.heading(name) for group, name in self.figures]
+        shown = [position for position, row in enumerate(self.rows) if row not in left_out]
+        strong = np.flatnonzero(np.isin(shown, self.totals)).tolist()
+        return Wide(title, pd.DataFrame(cells, ["", *headings]).T.iloc[shown], strong)
 
 
 def shown_lines(review: Review) -> list[Line]:
@@ -106,12 +122,22 @@ def finish_table(finishes: Sequence[Finish], unit: Unit) -> pd.DataFrame:
 def finish_board(finishes: Sequence[Finish], unit: Unit) -> Board:
     """Each span's finish against its budget or, if no row has one, against last year."""
     rows = {row: position for position, row in enumerate(dict.fromkeys(finish.row for finish in finishes))}
-    table = pd.DataFrame(finishes, [rows[finish.row] for finish in finishes]).eval("variance = finish - budget")
+    table = pd.DataFrame(finishes, [rows[finish.row] for finish in finishes]).eval(
+        "variance_on_budget = finish - budget"
+    )
     groups = {}
     for span, own in table.groupby("span", sort=False):
-        compared = ["variance", "budget_chance_percent"] if own.budget.notna().any() else ["growth_percent"]
+        compared = ["variance_on_budget", "budget_chance_percent"] if own.budget.notna().any() else ["growth_percent"]
         groups[span] = own[["finish", *compared]].dropna(axis=1, how="all")
     return Board(list(rows), pd.concat(groups, axis=1).sort_index(), unit)
+
+
+def spans_board(finishes: Sequence[Finish], unit: Unit) -> Board:
+    """One row's month, quarter and year in full."""
+    figures = finish_table(finishes, unit).drop(columns=["source", "span", "unit"])
+    return Board(
+        [Row(finish.span, finish.row.subject, ()) for finish in finishes], pd.concat({"": figures}, axis=1), unit
+    )
 
 
 def pace_row(pace: Pace) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """The Review page's views: what changed, and where the month, the quarter and the year will finish."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -24,7 +25,7 @@ from forecasting.ui import assumed, budgets, downloads, members, tables
 from forecasting.ui.display import caption, finding, literal, show
 
 _ROW_PIXELS, _MOST_ROWS = 30, 10
-_VERDICTS = {"ordinary": f"color: {GREY}", "luck": f"background-color: {tint(GREEN, 0.25)}"}
+_VERDICTS = {"ordinary": "", "luck": f"background-color: {tint(GREEN, 0.25)}"}
 _BUSINESS = f"background-color: {tint(ORANGE, 0.3)}"
 
 
@@ -40,6 +41,8 @@ def _picked(board: results.Board, first: Row, key: str, alt: str) -> Row:
     )
     if "verdict" in names:
         styled.map(lambda verdict: _VERDICTS.get(verdict, _BUSINESS), "Verdict")
+    # Columns in groups can be named only by position, which counts the index.
+    aligned: Any = {position: {"alignment": "right"} for position, name in enumerate(names, 2) if name != "verdict"}
     cells = st.dataframe(
         styled,
         hide_index=True,
@@ -49,6 +52,7 @@ def _picked(board: results.Board, first: Row, key: str, alt: str) -> Row:
         placeholder="",
         row_height=_ROW_PIXELS,
         height="content" if len(figures) <= _MOST_ROWS else (_MOST_ROWS + 1) * _ROW_PIXELS + 20,
+        column_config=aligned,
         alt=alt,
     ).selection.cells
     return board.rows[cells[0][0]] if cells else first
@@ -84,11 +88,9 @@ def finish(analysis: Analysis, scope: Subject) -> None:
     members.wait_for(outlook)
     found = finishes(analysis, scope)
     finding(under_its_scenario(outlook, sentences.finish_finding(found, unit)))
-    if not found:
-        return
     row = _picked(results.finish_board(found, unit), found[-1].row, "finish", "Each source's finish")
     own, month = [finish for finish in found if finish.row == row], month_in_progress(analysis, scope)
-    caption("Click a row to see it below." if len(found) > len(own) else "", "Budget has the year's budgets.")
+    caption("Click a row to see it below." if len(found) > len(own) else "", "Other budgets are set on Budget.")
     with st.container(horizontal=True, vertical_alignment="center"):
         if analysis.market.lead(scope).frequency.per_year >= 12:
             budgets.typed_month(month, row.subject)
@@ -98,7 +100,7 @@ def finish(analysis: Analysis, scope: Subject) -> None:
             st.markdown(literal(f"{row.title}: {sentences.pace_finding(days, budget)}"), width="stretch")
     if days:
         show(charts.month(days, budget), "pace")
-    tables.show_readable(results.finish_table(own, unit).drop(columns="source"), row.title)
+    tables.show_wide(results.spans_board(own, unit).wide(row.title))
     if days and (fold := st.expander("The days left", key="days left", on_change="rerun")).open:
         with fold:
             tables.show_readable(results.days_left(days, budget), "The days left")

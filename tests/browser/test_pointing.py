@@ -32,6 +32,7 @@ def test_a_refused_report_is_rescued_and_its_next_edition_needs_no_click(visitor
 
     visitor.upload("july.pdf", pdf(coded(range(2, 8))))
     visitor.click("Add to this data")
+    visitor.go("Data")
     visitor.click("What was read")
     select(visitor, 0.9, 8, 8)
     assert "C8 is Birch for 2025-07" in visitor.text

@@ -19,8 +19,11 @@ def test_a_monthly_update_is_one_click_and_every_series_forecast_is_kept(visitor
     main = visitor.page.get_by_test_id("stMain")
     expect(main).to_contain_text("adds 1 month (2022-01) to 2 series")
     press(visitor, "Add to this data")
-    assert "to 2022-01" in visitor.text
+    expect(main).to_contain_text("January 2022: 3.72K of win")
+    assert visitor.page.url.split("?")[0].endswith("/review")
 
+    visitor.go("Data")
+    assert "to 2022-01" in visitor.text
     visitor.click("What was read")
     visitor.page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 88})
     expect(main.locator("h3").first).to_have_text("Tables")

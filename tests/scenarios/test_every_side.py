@@ -14,7 +14,6 @@ from forecasting.analysis.plan import Question
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.scenario import Effect, HoldChange, Opening, Override
 from forecasting.budget.drafting import Draft
-from forecasting.budget.pace import pace
 from forecasting.effects import questions
 from forecasting.effects.reusing import as_effect
 from forecasting.exports import series as files
@@ -22,6 +21,7 @@ from forecasting.market.totals import WHOLE_MARKET, Total
 from forecasting.outlook.view import Outlook
 from forecasting.projection import project
 from forecasting.reading.options import ReadOptions
+from forecasting.review.pace import pace
 from forecasting.scenarios import comparing, tracking
 from forecasting.scenarios.sentences import cost_finding, so_far_finding
 from forecasting.scenarios.templates import NEW_PROPERTY, placed, started
