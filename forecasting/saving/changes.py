@@ -32,7 +32,7 @@ _MOST_NAMED = 3
 
 
 def _changed(old: Frozen, new: Frozen) -> list[str]:
-    """The names of the fields that differ."""
+    """List the names of the fields that differ."""
     return [name for name in type(old).model_fields if getattr(old, name) != getattr(new, name)]
 
 
@@ -43,7 +43,7 @@ def _are_alike(*values: Any) -> bool:
 def _of_items(noun: str, old: tuple[Any, ...], new: tuple[Any, ...]) -> Iterator[str]:
     if len(old) != len(new):
         verb, more, fewer = ("added", new, old) if len(new) > len(old) else ("deleted", old, new)
-        yield f"{verb} {noun} “{next((each for each in more if each not in fewer), more[-1]).name}”"
+        yield f"{verb} {noun} “{next((item for item in more if item not in fewer), more[-1]).name}”"
         return
     for before, after in zip(old, new, strict=True):
         if _changed(before, after) == ["name"]:
@@ -74,13 +74,14 @@ def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
         elif name in _NAMED_ITEMS:
             yield from _of_items(_NAMED_ITEMS[name], before, after)
         elif name == "edits" and isinstance(old, Analysis) and isinstance(new, Analysis):
-            for series in dict.fromkeys(each.name for each in (*before, *after)):
+            for series in dict.fromkeys(edits.name for edits in (*before, *after)):
                 yield from (
-                    f"{each} of {new.market.title_of(series)}"
-                    for each in _phrases(old.edits_of(series), new.edits_of(series))
+                    f"{phrase} of {new.market.title_of(series)}"
+                    for phrase in _phrases(old.edits_of(series), new.edits_of(series))
                 )
         elif isinstance(old, Change) and name in ("below", "above", "measured"):
-            yield from ["changed the range"] * (name != "measured")
+            if name != "measured":
+                yield "changed the range"
         elif name == "study":
             yield _of_value("the study settings", after is not None)
         elif name == "issued":
@@ -96,7 +97,7 @@ def _phrases(old: Frozen, new: Frozen) -> Iterator[str]:
 
 
 def described(old: Analysis, new: Analysis) -> str:
-    """Such as "Deleted scenario “Ban”" or "Set horizon to 6"."""
+    """Name a change in words, such as "Deleted scenario “Ban”" or "Set horizon to 6"."""
     phrases = list(dict.fromkeys(_phrases(old, new))) or ["changed the settings"]
     more = f" and {len(phrases) - _MOST_NAMED} more" if len(phrases) > _MOST_NAMED else ""
     text = ", ".join(phrases[:_MOST_NAMED]) + more

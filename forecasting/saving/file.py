@@ -121,11 +121,11 @@ def is_saved_analysis(name: str, content: bytes) -> bool:
 
 
 def saved_and_data(files: Sequence[File]) -> tuple[Analysis | None, list[File]]:
-    """The saved analysis among some files, if there is one, and the rest."""
-    saved = [each for each in files if is_saved_analysis(*each)]
+    """Return the saved analysis among some files, if there is one, and the rest."""
+    saved = [file for file in files if is_saved_analysis(*file)]
     if len(saved) > 1:
         raise InputError("Give one saved analysis at a time.")
-    return loads(*saved[0]) if saved else None, [each for each in files if each not in saved]
+    return loads(*saved[0]) if saved else None, [file for file in files if file not in saved]
 
 
 def loads(name: str, content: bytes) -> Analysis:
@@ -141,16 +141,16 @@ def loads(name: str, content: bytes) -> Analysis:
 
 
 def parts(analysis: Analysis) -> dict[str, bytes]:
-    """The settings, and each large thing apart. A large thing that is unchanged gives the very same bytes."""
+    """Write the settings, and each large thing apart. One that is unchanged gives the very same bytes."""
     settings = analysis.model_dump(
         mode="json", exclude={**dict.fromkeys(("dataset", "base", *_RECORDS), True), "uploads": {"__all__": {"files"}}}
     )
     named = {"data": _json(analysis.dataset)} | ({"base": _json(analysis.base)} if analysis.base else {})
     for kind in _RECORDS:
-        records = {f"{kind} {at}": _json(each) for at, each in enumerate(analysis.at(kind))}
+        records = {f"{kind} {at}": _json(record) for at, record in enumerate(analysis.at(kind))}
         named, settings[kind] = named | records, list(records)
     for at, upload in enumerate(analysis.uploads):
-        files = {f"upload {at} {number}": each for number, each in enumerate(upload.files)}
+        files = {f"upload {at} {number}": file for number, file in enumerate(upload.files)}
         settings["uploads"][at]["files"] = [(name, part) for part, (name, _) in files.items()]
         named |= {part: content for part, (_, content) in files.items()}
     return {"settings": json.dumps({"version": VERSION, "settings": settings}).encode()} | named
