@@ -3,6 +3,7 @@ import re
 import shutil
 import time
 from pathlib import Path
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -124,8 +125,9 @@ def test_the_address_that_the_command_opens_admits_the_owner_and_nobody_else(bro
             assert "token" not in visitor.page.url
             return visitor
 
-        visit(address).page.close()  # the server has started
-        (opened,) = tmp_path.glob("floorcast-*.html")
+        urlopen(address).close()  # the server has started
+        (handed_over,) = tmp_path.glob("floorcast-*.html")
+        opened = Path(shutil.copy(handed_over, tmp_path / "kept.html"))  # with its mode, as it is soon deleted
         first = visit(opened.as_uri())
         assert not (opened.stat().st_mode | (tmp_path / "owner").stat().st_mode) & 0o077
         first.upload("mine.csv", upload_of("Mine"))
@@ -146,7 +148,7 @@ def test_the_address_that_the_command_opens_admits_the_owner_and_nobody_else(bro
             visit(with_token, extra_http_headers={"X-Forwarded-For": "127.0.0.2"}),
         ):
             assert stranger.text.startswith("Atlantic City")
-    assert not opened.exists()
+    assert not handed_over.exists()
 
 
 def test_two_tabs_lose_nothing_and_a_deletion_reaches_both(browser, visitor, home):
@@ -205,7 +207,7 @@ def test_back_and_a_reload_keep_the_view(visitor):
         assert visitor.text.startswith("Airline")
 
     visitor.open("?sample=airline")
-    visitor.click("Year over year")
+    visitor.click("Calendar")
     visitor.click("Study settings")
     visitor.click("Events")
     visitor.go("Identify")
@@ -215,7 +217,7 @@ def test_back_and_a_reload_keep_the_view(visitor):
     visitor.page.go_back()
     expect(visitor.page).to_have_url(re.compile("/identify"))
     visitor.settle()
-    for view in ("Events", "Year over year", "History"):
+    for view in ("Events", "Calendar", "History"):
         visitor.page.go_back()
         is_on(view)
 

@@ -22,6 +22,7 @@ from forecasting.series.dataset import Dataset
 from tests.command import floorcast
 from tests.made_up import LAW, seasonal_values, series
 from tests.reading.files import text_file
+from tests.systems import not_under_wine
 
 
 def casinos(count=3, length=60):
@@ -115,6 +116,7 @@ def test_flags():
     assert flags["Newer"].startswith("failed: ETS needs at least 10 months")
 
 
+@not_under_wine
 def test_one_job_two_jobs_and_a_dask_cluster_give_identical_files(tmp_path, monkeypatch):
     def afresh(*options):
         for cache in (baseline.forecasts_of, baseline.baselines):
