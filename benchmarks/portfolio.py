@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import psutil
 
@@ -37,7 +38,9 @@ def write_file(count, path):
     pool = [series for name in ("M1", "M3") for series, _ in competition(name)]
     chosen = [pool[number * len(pool) // count] for number in range(count)]
     dated = [replace(series, start=pd.Period("2025-12") - (len(series) - 1)).to_pandas() for series in chosen]
-    pd.concat(dated, axis=1).sort_index().rename_axis("month").to_csv(path)
+    table = pd.concat(dated, axis=1).sort_index().rename_axis("month")
+    in_millions = table * 10 ** (6 - np.floor(np.log10(table.max())))  # a tiny column would not be taken for money
+    in_millions.round().to_csv(path)
     return chosen
 
 

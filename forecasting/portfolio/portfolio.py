@@ -117,14 +117,18 @@ class Portfolio:
         """Until every series is forecast, nothing can be shared down to any."""
         return all(map(self.projection.own.forecasts.is_ready, self.names))
 
+    @cached_property
+    def _currency(self) -> str:
+        return self.analysis.market.lead(self.subject).unit.currency
+
     def ledger(self, name: str) -> Ledger:
         """One of its series, as its total counts it."""
         stage = self.projection.expected if self._is_whole else self.projection.own
         measure = (self._is_whole and self.measure) or stage.market.measure_of(name)
         ledger = stage.as_shown(stage.of(stage.market.register.source_of[name], measure), name, name, measure)
-        unit, currency = ledger.history.unit, stage.market.lead(self.subject).unit.currency
+        unit = ledger.history.unit
         is_unmarked = self.measure and not unit.currency  # it is added to the others, so it is in their currency
-        return ledger.converted(name, unit.replace(currency=currency), 1) if is_unmarked else ledger
+        return ledger.converted(name, unit.replace(currency=self._currency), 1) if is_unmarked else ledger
 
     def rows(self) -> Iterator[Ledger]:
         """Each series that has been forecast, and then the official scenario's new properties."""

@@ -1,8 +1,10 @@
 """A portfolio's results as tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ from forecasting.portfolio.portfolio import Portfolio
 from forecasting.portfolio.record import Record
 from forecasting.presenting.columns import named
 from forecasting.presenting.sentences import growth_on, growth_words
+from forecasting.series.periods import labels
 
 _NO_RECORD = Record(np.nan, np.nan, ())
 
@@ -80,11 +83,13 @@ def _sums_first(portfolio: Portfolio) -> Iterable[Ledger]:
 def forecasts(portfolio: Portfolio) -> pd.DataFrame:
     """Over the analysis' horizon."""
     horizon = portfolio.analysis.horizon_of(portfolio.subject)
-    frames = [
-        named(ledger.history, ledger.head(horizon).forecast.to_frame().reset_index())
-        for ledger in _sums_first(portfolio)
-    ]
-    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame()
+    columns: dict[str, list[Any]] = defaultdict(list)  # one table, as one for each series takes a sixth of the run
+    for ledger in _sums_first(portfolio):
+        forecast, count = ledger.head(horizon).forecast, min(horizon, ledger.horizon)
+        own = {"series": [ledger.history.name] * count, "period": labels(forecast.periods), "forecast": forecast.point}
+        for name, values in {**own, **forecast.bounds, "unit": [ledger.history.unit] * count}.items():
+            columns[name].extend(values)
+    return pd.DataFrame(columns)
 
 
 def outlook(portfolio: Portfolio, with_series: bool = True) -> pd.DataFrame:
