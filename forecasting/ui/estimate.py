@@ -219,7 +219,7 @@ def of_the_economy(portfolio: Portfolio) -> None:
     analysis = portfolio.analysis
     if not indicators(analysis):
         finding("To say what the estimate assumes of prices or income, add a file of them.")
-        st.info("Drop it on Data, and choose “Add as separate series”. It may be by month, quarter or year.")
+        st.info("On Data, open “Drivers” and use “Add series from a file”. It may be by month, quarter or year.")
         return
     with _row():
         economy.choices(analysis)

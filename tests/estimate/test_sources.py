@@ -13,6 +13,7 @@ from forecasting.analysis.plan import Layout
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.scenario import Scenario
 from forecasting.estimate import tables, track_record
+from forecasting.estimate.economy import indicators
 from forecasting.estimate.estimating import LEFT_OUT, estimate
 from forecasting.estimate.sentences import estimate_finding, raised_finding
 from forecasting.reading import load, read_files
@@ -60,6 +61,15 @@ def test_a_casino_with_win_in_its_name_does_not_put_the_others_out():
         [csv("a.csv", **{name: seasonal_values(54, seed=at) for at, name in enumerate(names)})], ReadOptions()
     )
     assert list(analysis.market.register.counted) == names
+
+
+def test_a_file_of_the_economy_adds_drivers_and_no_win():
+    quarters = pd.period_range("2021Q1", "2025Q2", freq="Q", name="Quarter")
+    economy = csv("b.csv", quarters, **{"Personal income": np.linspace(8e5, 9e5, 18), "CPI": np.linspace(250, 320, 18)})
+    casino = csv("a.csv", Win=seasonal_values(54))
+    added = proposed(opened([casino], ReadOptions()), [economy]).as_role("beside").after
+    for analysis in (added, opened([casino, economy], ReadOptions())):
+        assert (list(analysis.market.register.counted), indicators(analysis)) == (["Win"], ["Personal income", "CPI"])
 
 
 def test_a_renamed_casino_is_counted_once_and_can_be_joined():

@@ -17,6 +17,10 @@ FOOTFALL = {"admissions": "admissions", "visitors": "visitors?", "passengers": "
 _VOLUME = r"coin[- ]?in|drop|handle|wagers?|wagered|bets|stakes|played|turnover|volume|written"
 _WIN = r"wins?|ggr|ngr|agr|gtr|revenues?|receipts|proceeds"
 _COUNT = r"machines|units|positions|terminals|inventory|count|number of|avg\.? daily"
+_ECONOMY = (
+    r"(?:personal|disposable|household|national|real) income|wages|gdp|cpi(?:-[uw])?|pce|deflator|price index|inflation"
+    r"|consumer (?:prices|confidence|sentiment|spending)|population|(?:un)?employment|payrolls?"
+)
 _DERIVED = (
     r"(?:prior|previous|prev|last)\.? (?:year|yr|month)|year ago|ly|py|budget(?:ed)?|plan|forecast|target|theo"
     r"|theoretical|change|chg|variance|diff|difference"
@@ -38,6 +42,7 @@ _MEASURES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
             "|^(?:rooms?|hotel|food|f&b|non-gaming)(?: and beverage)? (?:revenues?|tax)"
         ),
     ),
+    ("other", _any(_ECONOMY)),
     ("tax", _any("(?<!before )(?<!pre-)tax(?:es)?")),
     ("volume", _any("|".join([_VOLUME, *FOOTFALL.values()]))),
     ("win", _any(_WIN)),
