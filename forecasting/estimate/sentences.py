@@ -1,5 +1,7 @@
 """What an estimate, a change of law, a revision and the track record come to, in a sentence."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -80,31 +82,32 @@ def change_finding(table: Statement, year: int) -> str:
     return f"{subject} is {direction} {_money(abs(change), table)} on “{old}”, at {_money(after, table)}: {why}."
 
 
-def track_finding(table: pd.DataFrame, name: str = TOTAL) -> str:
-    """From `track_record.as_table`. Years of closure are kept out of the average."""
+def track_sentences(table: pd.DataFrame, name: str = TOTAL) -> Iterator[str]:
+    """From `track_record.as_table`: the average miss, without years of closure, and then what qualifies it."""
     own = table[table.series == name]
     usual = own[(own.closure == "no") & own.error_percent.notna()]
     if usual.empty:
-        return "There is no past year to check yet: that takes a year of data before the estimate, and the year itself."
+        yield "There is no past year to check yet: that takes a year of data before the estimate, and the year itself."
+        return
     month, count = pd.Period(usual.as_of.iloc[0]).strftime("%B"), len(usual)
-    sentence = (
-        f"Made each {month}, the estimate{'' if name == TOTAL else f' of {name}'} has missed by "
-        f"{usual.error_percent.abs().mean():.1f}% on average over {count} year{'' if count == 1 else 's'}"
-    )
     both = usual[["error_percent", "last_year_error_percent"]].dropna().abs()
     own_miss, benchmark = both.mean()
-    if len(both) == count:
-        sentence += f", against {benchmark:.1f}% for “same as last year”"
-    elif len(both):
-        sentence += (
-            f" ({own_miss:.1f}% against {benchmark:.1f}% for “same as last year”, "
-            f"in the {len(both)} that followed no closure)"
-        )
-    sentence += f". Its 80% range held in {(usual.inside_its_range == 'yes').sum()} of {count}."
+    against = f"against {benchmark:.1f}% for “same as last year”"
+    yield (
+        f"Made each {month}, the estimate{'' if name == TOTAL else f' of {name}'} has missed by "
+        f"{usual.error_percent.abs().mean():.1f}% on average over {count} year{'' if count == 1 else 's'}"
+        f"{f', {against}' if len(both) == count else ''}."
+    )
+    if closed := [f"FY{year}" for year in own.fiscal_year[own.closure == "yes"]]:
+        yield f"That leaves out {' and '.join(closed)}, for closure."
+    yield f"Its 80% range held in {(usual.inside_its_range == 'yes').sum()} of {count}."
+    if 0 < len(both) < count:
+        yield f"It missed by {own_miss:.1f}% in the {len(both)} that followed no closure, {against}."
     of_sources = table[table.series != TOTAL].groupby("fiscal_year").actual.sum().reindex(usual.fiscal_year).to_numpy()
     if name == TOTAL and of_sources.all() and not np.allclose(of_sources, usual.actual):
         like_for_like = 100 * np.abs(usual.estimate / of_sources - 1).mean()
-        sentence += f" Without the sources that began after each estimate, it has missed by {like_for_like:.1f}%."
-    if closed := [f"FY{year}" for year in own.fiscal_year[own.closure == "yes"]]:
-        sentence += f" That leaves out {' and '.join(closed)}, for closure."
-    return sentence
+        yield f"Without the sources that began after each estimate, it has missed by {like_for_like:.1f}%."
+
+
+def track_finding(table: pd.DataFrame) -> str:
+    return " ".join(track_sentences(table))

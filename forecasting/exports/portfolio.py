@@ -1,8 +1,8 @@
 """What goes into the estimate's and the portfolio's workbook and report, in order."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import PurePath
 
 import pandas as pd
 
@@ -25,14 +25,13 @@ from forecasting.presenting.workbook import Sheets, to_workbook
 from forecasting.scenarios import exports as scenarios
 
 _MOST_BARS = 25
+_FILE_ENDING = re.compile(r"\.(csv|tsv|xlsx?|pdf|txt|ods|html|zip|parquet)\b", re.I)
 _ERRORS = "Errors are the average miss from up to four recent cutoffs. Seasonal naive repeats the year before."
 
 
 def title_of(analysis: Analysis, name: str = "") -> str:
     """As the analyst gave it, or else the analysis' name, or else that of its data."""
-    name = analysis.plan.layout.title or name or analysis.dataset.title or analysis.name
-    is_a_file = PurePath(name).suffix.lower() in (".csv", ".xlsx", ".xls", ".pdf", ".txt", ".ods", ".html", ".zip")
-    return PurePath(name).stem if is_a_file else name
+    return analysis.plan.layout.title or _FILE_ENDING.sub("", name or analysis.dataset.title or analysis.name)
 
 
 def _findings(portfolio: Portfolio) -> list[str]:

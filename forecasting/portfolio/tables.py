@@ -86,9 +86,11 @@ def forecasts(portfolio: Portfolio) -> pd.DataFrame:
     columns: dict[str, list[Any]] = defaultdict(list)  # one table, as one for each series takes a sixth of the run
     for ledger in _sums_first(portfolio):
         forecast, count = ledger.head(horizon).forecast, min(horizon, ledger.horizon)
-        own = {"series": [ledger.history.name] * count, "period": labels(forecast.periods), "forecast": forecast.point}
-        for name, values in {**own, **forecast.bounds, "unit": [ledger.history.unit] * count}.items():
-            columns[name].extend(values)
+        columns["series"] += [ledger.history.name] * count
+        columns["period"] += labels(forecast.periods)
+        for name, values in {"forecast": forecast.point, **forecast.bounds}.items():
+            columns[name] += values.tolist()
+        columns["unit"] += [ledger.history.unit] * count
     return pd.DataFrame(columns)
 
 

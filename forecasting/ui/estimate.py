@@ -16,6 +16,7 @@ from forecasting.estimate.economy import ECONOMY, indicators
 from forecasting.estimate.revision import Revision, shared_years
 from forecasting.exports.portfolio import title_of
 from forecasting.portfolio.portfolio import Portfolio
+from forecasting.presenting.parts import statement
 from forecasting.projection.tax_assumptions import LAW
 from forecasting.series.units import SCALES
 from forecasting.ui import assumed, controls, downloads, economy, law, members, money, outlook, places, state, tables
@@ -31,8 +32,8 @@ def _row() -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def _show(table: results.Statement) -> None:
-    with st.container(key="statement"):
+def _show(table: results.Statement, key: str = "statement") -> None:
+    with st.container(key=key):
         cells = table.cells()
         tables.show_text(cells, table.title, cells.columns[1:], table.caption, table.strong)
 
@@ -145,7 +146,7 @@ def table(portfolio: Portfolio) -> None:
             )
         _adoption(estimate)
     if measure == "tax" and estimate.untaxed:
-        _ask_for_law(estimate.untaxed)
+        _ask_for_law(statement(estimate.untaxed))
     measure = measure if measure in estimate.measures else "win"
     drawn = results.statement(estimate, measure, analysis.plan.layout)
     finding(sentences.estimate_finding(estimate, drawn))
@@ -193,7 +194,7 @@ def tax_law(portfolio: Portfolio) -> None:
     estimate = estimating.estimate(analysis, scenario)
     if "tax" not in estimate.measures:
         finding("Type the tax rates, or load a table of them.")
-        st.info(literal(estimate.untaxed.partition(" Type ")[0]), icon=":material/info:")
+        st.info(literal(statement(estimate.untaxed)), icon=":material/info:")
         return
     usual = estimating.estimate(analysis, scenario.replace(law=())) if scenario.law else None
     if usual and "tax" in usual.measures:
@@ -208,7 +209,7 @@ def tax_law(portfolio: Portfolio) -> None:
             else sentences.estimate_finding(estimate, drawn)
         )
     if estimate.untaxed:
-        st.info(literal(estimate.untaxed.partition(" Type ")[0]), icon=":material/info:")
+        st.info(literal(statement(estimate.untaxed)), icon=":material/info:")
     for assumption in estimate.assumptions:
         if assumption.control == LAW:
             caption(str(assumption))
@@ -233,7 +234,10 @@ def of_the_economy(portfolio: Portfolio) -> None:
     caption(*(str(assumption) for assumption in estimate.assumptions if assumption.control == ECONOMY))
     _show(drawn)
     if estimate.prices:
-        _show(results.statement(estimate, measure, analysis.plan.layout, in_constant_prices=True))
+        _show(
+            results.statement(estimate, measure, analysis.plan.layout, in_constant_prices=True),
+            "statement in constant prices",
+        )
 
 
 def record(portfolio: Portfolio) -> None:
@@ -251,7 +255,9 @@ def record(portfolio: Portfolio) -> None:
         name = (
             st.selectbox("Record of", names, width=260, help="The total, or one source.") if len(names) > 2 else TOTAL
         )
-    finding(sentences.track_finding(rows, name))
+    headline, *details = sentences.track_sentences(rows, name)
+    finding(headline)
+    caption(*details)
     if not (own := rows[rows.series == name]).empty:
         show(charts.track_record(own), "track record")
         tables.show_readable(own.drop(columns="series"), "Past years, estimated again")
@@ -308,7 +314,7 @@ def revisions(portfolio: Portfolio) -> None:
     is_law_hidden = measure == "win" and old.law[:2] != new.law[:2]
     caption(sentences.CAUSES_EXPLAINED, "The law has changed too, which shows in tax." if is_law_hidden else "")
     if st.toggle("Show it as adopted", key="as adopted", help="The table of the estimate under “From”."):
-        _show(results.statement(old, measure, analysis.plan.layout))
+        _show(results.statement(old, measure, analysis.plan.layout), "statement as adopted")
         caption(sentences.basis(old), *map(str, sentences.assumed(old, measure)))
 
 
