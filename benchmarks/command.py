@@ -16,7 +16,7 @@ def sized(full, tiny):
 
 
 def few(items, count=2):
-    """All of them, or the first few in a tiny run."""
+    """Give all the items, or the first few in a tiny run."""
     return sized(items, items[:count])
 
 

@@ -108,5 +108,5 @@ def total_is_inside(series, actual):
 
 
 def over(tasks, work):
-    """`work(series, actual)` for each task, on all cores."""
+    """Call `work(series, actual)` for each task, on all cores."""
     return np.array(Parallel(-1)(delayed(work)(*task) for task in tasks), float)

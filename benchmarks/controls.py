@@ -29,7 +29,7 @@ STOPWATCH = """() => {
 
 
 class Timing(NamedTuple):
-    """In milliseconds, or NaN where there is no such move."""
+    """A control's times in milliseconds, with NaN where there is no such move."""
 
     control: str
     charts: int
@@ -42,7 +42,7 @@ def start_stopwatch(page):
 
 
 def finish(visitor):
-    """Waits for the result, also where it is computed in the background behind a progress bar."""
+    """Wait for the result, also where it is computed in the background behind a progress bar."""
     visitor.settle()
     if (bar := visitor.page.locator(f"{MAIN} [data-testid=stProgress]").first).count():
         bar.wait_for(state="detached")
@@ -50,7 +50,7 @@ def finish(visitor):
 
 
 def read_stopwatch(visitor):
-    """NaN if the value was refused, or the page never showed a run."""
+    """Give the move's time, or NaN if the value was refused or the page never showed a run."""
     finish(visitor)
     refused = visitor.page.get_by_test_id("stAlertContentError").count()
     return np.nan if refused else visitor.page.evaluate("move.ended - move.began")
@@ -79,9 +79,11 @@ def _choice(widget, options):
     states = widget.get_by_role("radio").evaluate_all(
         "all => all.map((each) => [each.checked ?? each.ariaChecked == 'true', each.disabled])"
     )
-    new = _spread([at for at, state in enumerate(states) if not any(state)])
-    held = [at for at, (checked, _) in enumerate(states) if checked]
-    return [options.nth(at).click for at in new + (held or new[-1:])]  # a second click clears an optional choice
+    new = _spread([position for position, state in enumerate(states) if not any(state)])
+    held = [position for position, (checked, _) in enumerate(states) if checked]
+    return [
+        options.nth(position).click for position in new + (held or new[-1:])
+    ]  # a second click clears an optional choice
 
 
 def _buttons(widget):
@@ -177,7 +179,7 @@ def time_control(visitor, name, kind, widget):
 
 
 def time_controls(visitor, area, done):
-    """Each control whose name is not yet in `done`, folded ones included."""
+    """Time each control whose name is not yet in `done`, folded ones included."""
     page = visitor.page
     for folded in page.locator(f"{area} details:not([open]):has([data-testid=stWidgetLabel]) > summary").all()[::-1]:
         folded.click()

@@ -73,7 +73,7 @@ def warm_server():
 
 def visitor_with_new_data(make, names=("North", "South")):
     columns = [make(seed=next(SEEDS)) for _ in names]
-    rows = zip(columns[0].to_frame().period, *(each.values.round(2) for each in columns), strict=True)
+    rows = zip(columns[0].to_frame().period, *(column.values.round(2) for column in columns), strict=True)
     visitor = Visitor(browser(), warm_server())
     visitor.open()
     visitor.upload("made-up.csv", text_file([["Date", *names], *rows]))
@@ -120,7 +120,7 @@ def first_visits():
         ("Nothing compiled, after 5 s", uncompiled, 5),
     ]
     rows = [(name, *(f"{took:.1f} s" for took in start(pause=pause)[1:])) for name, start, pause in few(visits, 1)]
-    report(["First visits", *(each.title for each in list(PAGES.values())[1:])], rows)
+    report(["First visits", *(page.title for page in list(PAGES.values())[1:])], rows)
 
 
 @cache
@@ -142,9 +142,9 @@ def timings_by_page(make):
         finish(visitor)
         found = list(time_all(visitor))
         visitor.page.close()
-        if missed := [each.control for each in found if np.isnan(each.new)]:
+        if missed := [timing.control for timing in found if np.isnan(timing.new)]:
             print(f"Not timed on {title}: {', '.join(missed)}\n")
-        if found := [each for each in found if np.isfinite(each.new)]:
+        if found := [timing for timing in found if np.isfinite(timing.new)]:
             yield title, found
 
 
@@ -164,7 +164,7 @@ def report_controls(name, make):
         return timing.new / idle_time(max(timing.charts, 1), points)
 
     def figures(found):
-        new, remembered = median([each.new for each in found]), median([each.remembered for each in found])
+        new, remembered = median([timing.new for timing in found]), median([timing.remembered for timing in found])
         return f"{new:.0f} ms", f"{median(list(map(ratio, found))):.2f}", f"{remembered:.0f} ms"
 
     def summary(title, found):
@@ -173,9 +173,9 @@ def report_controls(name, make):
 
     columns = "New value", "Ratio", "Remembered value"
     if "--each" in sys.argv:
-        rows = [(title, each.control, *figures([each])) for title, found in by_page.items() for each in found]
+        rows = [(title, timing.control, *figures([timing])) for title, found in by_page.items() for timing in found]
         report([name, "Control", *columns], rows)
-    by_page["All controls"] = [each for found in by_page.values() for each in found]
+    by_page["All controls"] = [timing for found in by_page.values() for timing in found]
     report([name, "Controls", *columns, "Worst ratio"], itertools.starmap(summary, by_page.items()))
     print(
         f"Idle page with one chart {idle_time(1, points):.0f} ms; slowest drag step {slowest_drag_step(make):.0f} ms\n"
@@ -202,7 +202,7 @@ def many_series():
     """The same controls with one series loaded and with a thousand."""
     for count in sized((1, 1000), (3,)):
         visitor, times = (
-            visitor_with_new_data(partial(seasonal, sized(180, 36)), [f"Machine {at}" for at in range(count)]),
+            visitor_with_new_data(partial(seasonal, sized(180, 36)), [f"Machine {number}" for number in range(count)]),
             [],
         )
         for title, kind in (("Identify", "stButtonGroup"), ("Forecast", "stNumberInput"), ("What-if", "stSlider")):

@@ -30,16 +30,20 @@ def law(rate):
 
 
 def made_up():
-    keys = [Keys(f"Casino {at // 2}", ("slots", "tables")[at % 2], f"Region {at // 10}") for at in range(SOURCES)]
+    keys = [
+        Keys(f"Casino {number // 2}", ("slots", "tables")[number % 2], f"Region {number // 10}")
+        for number in range(SOURCES)
+    ]
     members = [
-        replace(series(1e4 * seasonal_values(seed=at), name=" ".join(own[:2])), keys=own) for at, own in enumerate(keys)
+        replace(series(1e4 * seasonal_values(seed=number), name=" ".join(source_keys[:2])), keys=source_keys)
+        for number, source_keys in enumerate(keys)
     ]
     analysis = Analysis(dataset=Dataset(tuple(members), title="Made-up sources"), method=sized("auto", "naive"))
     return analysis.with_plan(measure="tax", law=law(10))
 
 
 def track_record():
-    """As on the page: the estimate is made, and no past year has been fitted."""
+    """Time the track record as on the page, where the estimate is made and no past year has been fitted."""
     analysis = open_sample("atlantic-city").replace(method=sized("auto", "naive"))
     estimate(analysis)
     began, on_the_clock = time.process_time(), time.perf_counter()
@@ -89,5 +93,5 @@ if __name__ == "__main__":
         }
     report(
         [f"A new rate for {SOURCES} sources", "Median", "Slowest"],
-        [(name, f"{np.median(own):.2f} s", f"{max(own):.2f} s") for name, own in times.items()],
+        [(name, f"{np.median(taken):.2f} s", f"{max(taken):.2f} s") for name, taken in times.items()],
     )

@@ -38,7 +38,8 @@ def without_slope(*given):
 
 
 def without_shock(kind):
-    return patch.object(shocks, "_log_odds", lambda per_year: _log_odds(per_year) - _NEVER * (np.arange(3) == kind))
+    penalty = np.where(np.arange(3) == kind, _NEVER, 0)
+    return patch.object(shocks, "_log_odds", lambda per_year: _log_odds(per_year) - penalty)
 
 
 LEFT_OUT = {

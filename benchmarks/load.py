@@ -52,7 +52,8 @@ def endurance(browser, address, server):
     for change in range(1, CHANGES + 1):
         enter(horizon, str(13 + change % 40))
         visitor.settle()
-        readings += [memory(server)] * (change % (CHANGES // READINGS) == 0)
+        if change % (CHANGES // READINGS) == 0:
+            readings.append(memory(server))
     print(f"Server memory in MB, after each {CHANGES // READINGS} changes: {readings}")
     readings = []
     for tab in range(1, TABS + 1):
@@ -61,7 +62,8 @@ def endurance(browser, address, server):
         page.goto(address)
         page.wait_for_selector("[data-testid=stMain] h5")
         page.close()
-        readings += [memory(server)] * (tab % (TABS // READINGS) == 0)
+        if tab % (TABS // READINGS) == 0:
+            readings.append(memory(server))
     print(f"After each {TABS // READINGS} opened and closed tabs: {readings}")
 
 

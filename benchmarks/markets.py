@@ -25,7 +25,7 @@ _MISS_WEIGHT = 10  # Winkler's, at 80%
 
 @cache
 def tasks(half=None):
-    """By set: (the series with its context up to the cutoff, the actuals after it with NaN where there is none)."""
+    """Give each set's tasks: a series with its context up to a cutoff, and the actuals after it or NaN."""
     if half:
         return {name: in_half(of_set, half) for name, of_set in tasks().items()}
     table, found = pd.read_csv(markets_folder() / "tasks.csv", dtype={"last": str}), {}
@@ -135,7 +135,7 @@ def geometric_mean(ratios):
 
 
 def overall(scores):
-    """From each whole set's `Score`: the error and the interval score against the best peer's."""
+    """Compare each whole set's error and interval score with the best peer's, and average the ratios."""
     return geometric_mean(np.array(of_set[:2]) / best_peer(name) for name, of_set in scores.items())
 
 

@@ -29,25 +29,27 @@ def whole_months(series):
 def scored(dataset, name, month, actual, day):
     """The two misses in percent, and whether the 80% range held. No series of the file is seen past that day."""
     last = pd.Period(year=month.year, month=month.month, day=day, freq="D")
-    known = tuple(replace(each.head(each.position(last) + 1), country="KR") for each in dataset.series)
+    known = tuple(replace(series.head(series.position(last) + 1), country="KR") for series in dataset.series)
     found = pace(Analysis(dataset=Dataset(known)), name)
     run_rate, (low, high) = found.to_date / day * month.days_in_month, found.range_80
     return 100 * abs(found.total / actual - 1), 100 * abs(run_rate / actual - 1), low <= actual <= high
 
 
 def row(title, day, scores):
-    own, run_rate, inside = np.mean(scores, axis=0)
-    return title, day, len(scores), f"{own:.2f}%", f"{run_rate:.2f}%", f"{own / run_rate:.2f}", f"{inside:.0%}"
+    miss, run_rate, inside = np.mean(scores, axis=0)
+    return title, day, len(scores), f"{miss:.2f}%", f"{run_rate:.2f}%", f"{miss / run_rate:.2f}", f"{inside:.0%}"
 
 
 def main(folder):
     dataset, rows = read(folder / "casino-daily.csv"), []
     for day in few(DAYS, 1):
         scores = {
-            each.name: [scored(dataset, each.name, *month, day) for month in few(list(whole_months(each).items()), 1)]
-            for each in few(dataset.series, 1)
+            series.name: [
+                scored(dataset, series.name, *month, day) for month in few(list(whole_months(series).items()), 1)
+            ]
+            for series in few(dataset.series, 1)
         }
-        rows += [row(name, day, each) for name, each in scores.items()]
+        rows += [row(name, day, of_series) for name, of_series in scores.items()]
         rows.append(row("Both", day, np.concatenate(list(scores.values()))))
     report(["Series", "Days known", "Months", "Floorcast's miss", "Run rate's", "Ratio", "Inside 80% range"], rows)
 

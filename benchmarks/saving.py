@@ -46,7 +46,7 @@ def fill(key):
     for _ in range(ANALYSES - 1):
         workspace.start(open_sample("macau"))
     values = np.random.default_rng(0).lognormal(9, 1, (SERIES, MONTHS)).round(2)
-    series = tuple(Series(f"Machine {at}", pd.Period("2015-01"), row) for at, row in enumerate(values))
+    series = tuple(Series(f"Machine {number}", pd.Period("2015-01"), row) for number, row in enumerate(values))
     workspace.start(Analysis(dataset=Dataset(series, title="Machines")))
     for version in range(1, VERSIONS):  # no two alike, so that each stores its settings
         workspace.record(workspace.analysis.with_plan(hold=1 + version / 100))

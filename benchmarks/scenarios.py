@@ -36,14 +36,14 @@ def totals(analysis):
 
 
 def extended(analysis, values):
-    """With more actuals, by series."""
+    """Add actuals to an analysis, by series."""
     old = analysis.dataset
     longer = (replace(series, values=np.append(series.values, values.get(series.name, []))) for series in old.series)
     return analysis.replace(dataset=replace(old, series=tuple(longer)))
 
 
 def as_predicted(analysis, periods=1):
-    """With the next periods as the first scenario has them."""
+    """Add the next periods as actuals, just as the first scenario has them."""
     projection, names = first_scenario(analysis).projection, analysis.market.names_in(analysis.subject)
     return extended(analysis, {name: projection.ledger(name).point[:periods] for name in names})
 
@@ -83,7 +83,7 @@ def slider_time(analysis, change, *others):
 
 def slider():
     market = Analysis(dataset=SAMPLES["atlantic-city"]())
-    one = market.replace(selection=["Borgata"], method="naive")
+    borgata = market.replace(selection=["Borgata"], method="naive")
     cases = {
         "One volume, through hold and tax": Analysis(dataset=SAMPLES["strip-and-reno"]()).with_plan(
             measure="tax", law=LAW
@@ -92,7 +92,7 @@ def slider():
         "Nine casinos, taxed": market.with_plan(measure="tax", law=LAW),
     }
     rows = []
-    for name, analysis in sized(cases, {"One casino": one}).items():
+    for name, analysis in sized(cases, {"One casino": borgata}).items():
         effect = started("A recession", analysis).with_range(-4, -12)
         earlier = [effect.replace(start=(effect.start - pd.DateOffset(months=months)).date()) for months in (3, 18, 40)]
         opening = started(NEW_PROPERTY, analysis).replace(size=3e8).with_range(2.4e8, 3.6e8)

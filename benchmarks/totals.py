@@ -30,7 +30,7 @@ def point(series, horizon):
 
 
 def errors(members, last, horizon):
-    """Of each way, for the total of the members that report at the cutoff: mean miss over mean actual, in percent."""
+    """Give each way's mean miss over the mean actual, in percent, for the members that report at the cutoff."""
     members = [member for member in members if member.start <= last <= member.end]
     known = [member.head(member.position(last) + 1) for member in members]
     if len(members) < 2 or total(known).end != last:
@@ -53,8 +53,14 @@ def errors_by_cutoff(folder, market, pattern):
 
 def main(folder):
     found = {title: errors_by_cutoff(folder, *TOTALS[title]) for title in few(list(TOTALS), 1)}
-    means, every = np.array([own.mean(axis=0) for own in found.values()]), np.concatenate(list(found.values()))
-    rows = [(title, len(own), *(f"{error:.2f}" for error in own.mean(axis=0))) for title, own in found.items()]
+    means, every = (
+        np.array([by_cutoff.mean(axis=0) for by_cutoff in found.values()]),
+        np.concatenate(list(found.values())),
+    )
+    rows = [
+        (title, len(by_cutoff), *(f"{error:.2f}" for error in by_cutoff.mean(axis=0)))
+        for title, by_cutoff in found.items()
+    ]
     overall = np.exp(np.log(means / means[:, :1]).mean(axis=0))
     rows.append(("Against the sum, geometric mean", len(every), *(f"{ratio:.3f}" for ratio in overall)))
     rows.append(("Cutoffs at which it beats the sum", "", "", *(every[:, 1:] < every[:, :1]).sum(axis=0)))

@@ -87,3 +87,9 @@ def waterfall(outlook, year):
 def estimated(analysis, year, measure="win"):
     """The estimate's rows for a year, by name."""
     return by_year(estimate(analysis)).set_index(["fiscal_year", "series"]).loc[year][measure].to_dict()
+
+
+def with_typed(analysis, subject, period, value):
+    """Type one value over a series or a total, keeping those typed before."""
+    edits = analysis.edits_of(subject)
+    return analysis.with_edits(edits.replace(values=list((dict(edits.values) | {period: value}).items())))

@@ -11,6 +11,7 @@ from forecasting.outlook.view import Outlook
 from forecasting.series.dataset import Dataset
 from forecasting.structural.cleaning import clean
 from forecasting.structural.days import weekday_shares
+from forecasting.structural.disruptions import find_disruptions
 from forecasting.structural.effects import calendar_effects, yearly_growth
 from forecasting.structural.model.dated import dated_terms
 from forecasting.structural.model.fit import structure_of
@@ -29,7 +30,7 @@ def scaled(*changes):
 
 def found(data):
     return [
-        (event.kind, data.position(event.first), data.position(event.last)) for event in clean(data).disruptions.events
+        (event.kind, data.position(event.first), data.position(event.last)) for event in find_disruptions(data).events
     ]
 
 

@@ -119,7 +119,7 @@ def test_periods_unreported_at_random_are_seldom_taken_for_closures(freq, length
 def test_one_odd_cell_ends_no_closure():
     winters, weekends = shut_when(winter, "2015-01", "2022-10", "M"), shut_when(*RECURRING["weekends"])
     for data, period, value in [(winters, "2021-01", 100), (winters, "2022-01", 0.3), (weekends, "2025-06-08", 100)]:
-        odd = Edits(name="x").with_value(period, value).apply(data)
+        odd = Edits(name="x", values=[(period, value)]).apply(data)
         assert odd.shut(24).tolist() == data.shut(24).tolist()
 
 
@@ -141,7 +141,7 @@ def test_the_user_has_the_last_word():
     data = shut_when(winter, "2015-01", "2019-12", "M")
     assert Edits(name="x", reopens="2020-02").apply(data).shut(12).nonzero()[0].tolist() == [0, 10, 11]
     assert Edits(name="x", reopens="never").apply(data).shut(12).all()
-    unreported = Edits(name="x").with_status("2019-02", Status.MISSING).apply(data)
+    unreported = Edits(name="x", statuses=[("2019-02", Status.MISSING)]).apply(data)
     assert unreported.recurring.when == ("from November to January",)
 
 

@@ -54,7 +54,7 @@ def test_a_later_month_never_informs_a_status():
 
 
 def test_overrides_and_corrections():
-    edits = Edits(name="x").with_status("2010-02", Status.CLOSED).with_value("2010-01", 7).with_value("2010-04", 9)
+    edits = Edits(name="x", statuses=[("2010-02", Status.CLOSED)], values=[("2010-01", 7), ("2010-04", 9)])
     edited = edits.apply(series([5, 6, 7]))
     np.testing.assert_array_equal(edited.observed, [7, NAN, 7, 9])
     assert edited.values[1] == 6

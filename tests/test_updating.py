@@ -20,6 +20,7 @@ from forecasting.updates.matching import matches
 from forecasting.updates.sentences import provenance, update_finding
 from forecasting.updates.updating import opened, proposed, reread
 from tests.command import floorcast
+from tests.plans import with_typed
 
 WIN = 1000.0 + 10 * np.arange(36)  # from 2020-01
 
@@ -39,9 +40,7 @@ def applied(analysis, *files):
 
 
 def typed(analysis, period, value):
-    return issuing.remembering(
-        analysis.with_edits(analysis.edits_of(analysis.subject).with_value(period, value)), analysis
-    )
+    return issuing.remembering(with_typed(analysis, analysis.subject, period, value), analysis)
 
 
 def days(first, last):
@@ -175,7 +174,7 @@ def test_a_real_figure_replaces_a_typed_estimate(selection, selected_later):
 
 
 def test_an_estimate_is_no_part_of_the_forecast_that_its_period_checks():
-    old = at_hand().with_edits(Edits(name="Win").with_value("2022-01", 99))
+    old = at_hand().with_edits(Edits(name="Win", values=[("2022-01", 99)]))
     (issued,) = review.on_record(applied(old, table(Win=WIN[:25])))
     assert (issued.cutoff, issued.forecast[0]) == ("2021-12", 1230)
 
@@ -212,7 +211,7 @@ def test_a_days_correction_does_not_land_on_its_month():
 def test_a_series_keeps_its_country_when_edited_or_continued():
     macau = open_sample("macau")
     series = macau.series
-    assert macau.with_edits(Edits(name=macau.name).with_value("2019-01", 1)).series.country == "MO"
+    assert macau.with_edits(Edits(name=macau.name, values=[("2019-01", 1)])).series.country == "MO"
     update = proposed(macau, [table(series.end, Revenue=[series.values[-1]] * 2)])
     assert (update.verdict, update.after.series.country, update.after.series.unit) == ("continues", "MO", series.unit)
 

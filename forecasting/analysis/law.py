@@ -38,7 +38,7 @@ class Schedule(Frozen):
 
     @property
     def terms(self) -> str:
-        """In words, such as "5%, 10% above 1,000,000, from 2027-01"."""
+        """The schedule in words, such as "5%, 10% above 1,000,000, from 2027-01"."""
         words = [
             f"{bracket.rate:g}% above {bracket.above:,.0f}" if bracket.above else f"{bracket.rate:g}%"
             for bracket in self.brackets

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from forecasting.core.frozen import Frozen
 from forecasting.models import DEFAULT_METHOD, METHODS, MovingAverage, NeuralNetwork, Sarima
-from forecasting.models.base import MAX_HORIZON
+from forecasting.models.base import MAX_HORIZON, checked_horizon
 from forecasting.models.sarima.model import (
     SHORTEST_WINDOW,
     Differences,
@@ -24,14 +24,8 @@ def _known_method(name: str) -> str:
     return DEFAULT_METHOD if name == "auto" else name
 
 
-def _within_reach(horizon: int) -> int:
-    if not 1 <= horizon <= MAX_HORIZON:
-        raise ValueError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
-    return horizon
-
-
 Method = Annotated[str, AfterValidator(_known_method)]
-Horizon = Annotated[int, AfterValidator(_within_reach)]
+Horizon = Annotated[int, AfterValidator(checked_horizon)]
 
 
 class SarimaSettings(Frozen):

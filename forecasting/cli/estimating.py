@@ -101,10 +101,9 @@ def run_estimate(
         say(f"note: Fiscal year {year} has no total, as some of its periods are not known.")
     for assumption in now.assumptions:
         say(f"note: {noted(assumption)}")
-    table, title = (
-        table[(table.series != TOTAL) | (table.row == "total") | (len(now.sources) > 1)],
-        files.title_of(analysis),
-    )
+    if len(now.sources) <= 1:
+        table = table[(table.series != TOTAL) | (table.row == "total")]
+    title = files.title_of(analysis)
     deliver(
         outputs,
         {

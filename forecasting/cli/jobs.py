@@ -61,7 +61,7 @@ def backtest(analysis: Analysis) -> Result:
 
 
 def advise(analysis: Analysis) -> Result:
-    return Result(named(analysis.series, results.advice(analysis).probabilities).drop(columns="unit"))
+    return Result(study_tables.probabilities(analysis))
 
 
 # These read a slice of the projection.

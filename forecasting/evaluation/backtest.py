@@ -13,7 +13,7 @@ from forecasting.core.caching import cached_property
 from forecasting.core.errors import InputError, whole_number
 from forecasting.evaluation.past_forecasts import long_table
 from forecasting.evaluation.significance import diebold_mariano
-from forecasting.models.base import MAX_HORIZON, Fit, Model, as_series, fitted, refitted
+from forecasting.models.base import Fit, Model, as_series, checked_horizon, fitted, refitted
 from forecasting.models.forecast import Forecast
 from forecasting.models.lineup import Models, keyed
 from forecasting.models.rolling import EIGHT_WEEKS, STRIDES_AHEAD, Replay, Split, replay, stride
@@ -45,11 +45,9 @@ def _step(series: Series, horizon: int, cutoffs: int) -> int:
 
 def backtest_split(series: Series, cutoffs: int = CUTOFFS, horizon: int | None = None) -> Split:
     """Choose cutoffs that each have a whole horizon after them. A short series gets fewer."""
-    horizon = usual_horizons(series)[0] if horizon is None else whole_number(horizon, "The horizon")
+    horizon = checked_horizon(usual_horizons(series)[0] if horizon is None else horizon)
     if whole_number(cutoffs, "The number of cutoffs") < 1:
         raise InputError("A backtest needs at least one cutoff.")
-    if not 1 <= horizon <= MAX_HORIZON:
-        raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
     step, count = _step(series, horizon, cutoffs), min(cutoffs, len(series))
     split = Split.rolling(series, horizon, step, count, shortest=_SHORTEST_TRAINING)
     if not split.cutoffs:

@@ -98,12 +98,6 @@ class Edits(Frozen):
     def drive(self, series: Series, drivers: tuple[Series, ...]) -> Series:
         return with_driver_values(replace(series, drivers=drivers, elasticities=self.elasticities), self.driver_values)
 
-    def with_value(self, period: str, value: float | None) -> Self:
-        return self.replace(values=tuple({**dict(self.values), period: value}.items()))
-
-    def with_status(self, period: str, status: Status) -> Self:
-        return self.replace(statuses=tuple({**dict(self.statuses), period: status}.items()))
-
     def apply(self, series: Series) -> Series:
         def period(text: str) -> pd.Period:
             return parse_period(text, series.start)

@@ -22,7 +22,7 @@ def _alike(register: Register) -> Iterator[list[Series]]:
     """The sources' series as read, by measure and kind of period."""
     plain = (name for name, source in register.sources.items() if source.keys.role != "derived")
     series = (register.catalogue[name] for name in plain)
-    yield from index_by(series, lambda one: (one.unit.kind, one.start.freqstr)).values()
+    yield from index_by(series, lambda member: (member.unit.kind, member.start.freqstr)).values()
 
 
 def _level(values: np.ndarray, series: Series) -> float:
@@ -30,7 +30,7 @@ def _level(values: np.ndarray, series: Series) -> float:
 
 
 def _renamings(alike: Sequence[Series]) -> Iterator[Renaming]:
-    """One starts as the other stops, or in its last period, in the same game and at its level."""
+    """Pair each series that stops with one that starts then, or in its last period, in its game and at its level."""
     latest, by_start = max(series.end for series in alike), index_by(alike, lambda series: series.start)
     for old in (series for series in alike if series.end < latest):
         before = _level(old.values[-_PERIODS_COMPARED - 1 :], old)
@@ -46,13 +46,13 @@ def _renamings(alike: Sequence[Series]) -> Iterator[Renaming]:
 
 
 def renamings(register: Register) -> list[Renaming]:
-    """Among the sources that the market counts."""
+    """Find the renamings among the sources that the market counts."""
     found = (renaming for alike in _alike(register) for renaming in _renamings(alike))
     return [renaming for renaming in found if renaming.old in register.counted and renaming.new in register.counted]
 
 
 def ended_among(register: Register, edited: Callable[[str], Series]) -> set[str]:
-    """Those that are more than late within their own report, a year behind all their like, or renamed."""
+    """Name the sources that are more than late within their report, a year behind all their like, or renamed."""
 
     def report_of(series: Series) -> str:
         origin = register.as_read.origin(series.name)

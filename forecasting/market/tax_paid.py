@@ -49,7 +49,7 @@ def _periods_since_change(rates: Floats, year: int) -> int:
 
 
 def _payment(tax: Series, wins: list[Series]) -> Payment | None:
-    """None if the figures give no rate from 0 to 100%."""
+    """Work out the rates that a tax was paid at, or give None if the figures give none from 0 to 100%."""
     paid, won = tax.in_currency(tax.start, len(tax)), _wins_over(wins, tax).T
     known, year = np.flatnonzero(~np.isnan(won.sum(axis=1) + paid)), tax.frequency.per_year
     if not len(known):
@@ -74,12 +74,12 @@ class TaxPaid:
 
     @cached_property
     def _wins(self) -> dict[str, list[Series]]:
-        """Those that are counted, by property."""
+        """The wins that are counted, by property."""
         wins = (self.series_named(name) for name, source in self.register.counted.items() if source.measure == "win")
         return index_by(wins, lambda win: win.keys.property)
 
     def wins_covered_by(self, series: Series) -> list[Series]:
-        """Those with its keys, or the parts of a total column that has them."""
+        """List the wins with a series' keys, or the parts of a total column that has them."""
         register, owner = self.register, series.keys.property
         if (total := register.catalogue.partner(series.name, "win")) in register.columns:
             return [self.series_named(name) for name in register.columns[total] if name in register.counted]
@@ -122,10 +122,10 @@ class TaxPaid:
         return found
 
     def paid(self, win: str, first: pd.Period, length: int) -> Floats:
-        """NaN wherever the data does not have it."""
-        if (own := self.by_win.get(win)) is None:
+        """Give the tax paid on a win, with NaN wherever the data does not have it."""
+        if (tax := self.by_win.get(win)) is None:
             return np.full(length, np.nan)
-        return window(own.values, own.position(first), length, before=np.nan)
+        return window(tax.values, tax.position(first), length, before=np.nan)
 
     def deducted_shares(self, deduction: str, win: str, first: pd.Period, length: int) -> Floats | None:
         """A deduction as a share of the wins that it comes off: the actual one, or else the last year's."""

@@ -31,7 +31,7 @@ WHOLE_MARKET = Total()
 
 
 def subject_of(names: list[str] | tuple[str, ...]) -> Subject | None:
-    """One series, or the total of several."""
+    """Give the subject that some names stand for: one series, or the total of several."""
     if len(set(names)) > 1:
         return Total(picked=names)
     return names[0] if names else None

@@ -31,6 +31,12 @@ MAX_HORIZON = 1100  # three years of days
 FEWEST_ROWS = 10  # to train a network on, or to draw a correlogram from
 
 
+def checked_horizon(horizon: int) -> int:
+    if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
+        raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
+    return int(horizon)
+
+
 @dataclass(frozen=True, eq=False)
 class Fit(ABC):
     """Parameters learnt from `series`, which is the cleaned one if there is a `cleaning`."""
@@ -97,8 +103,7 @@ class Fit(ABC):
 
     def forecast(self, horizon: int, history: Series | pd.Series | None = None, calibrated: bool = True) -> Forecast:
         """Forecast from the last whole period or, with the same parameters, from the end of a longer `history`."""
-        if not 1 <= whole_number(horizon, "The horizon") <= MAX_HORIZON:
-            raise InputError(f"The horizon must be between 1 and {MAX_HORIZON:,} periods.")
+        checked_horizon(horizon)
         past = self.source if history is None else as_series(history)
         centre, trading = self.expected(past, horizon), ~past.shut(horizon)
 

@@ -99,7 +99,7 @@ class Forecast:
 
     @cached_property
     def paths(self) -> Floats:
-        """One possible future a row."""
+        """The simulated futures, a row for each."""
         return self.simulate(standard_shocks(len(self.point)))
 
     @cached_property

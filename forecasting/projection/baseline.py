@@ -109,11 +109,6 @@ def _whole_forecast(job: Job) -> Ledger:
     return forecast_series(job).ledger
 
 
-def whole_job(inputs: Inputs, years: int) -> Job | None:
-    """The job of the total that the analyst's model forecasts as one series, if there is one."""
-    return _job_maker(inputs, years)(inputs.forecast_whole) if inputs.forecast_whole else None
-
-
 def _with_chosen_model(stage: Stage, inputs: Inputs) -> Stage:
     if (total := inputs.forecast_whole) is None:
         return stage

@@ -8,7 +8,6 @@ import numpy as np
 from forecasting.core.arrays import Floats
 from forecasting.core.caching import cached_property
 from forecasting.series import Series
-from forecasting.structural.disruptions import Disruptions
 from forecasting.structural.model.fit import Structure, structure_of
 from forecasting.structural.model.prospect import prospect_of
 from forecasting.structural.model.terms import Part
@@ -19,10 +18,6 @@ from forecasting.structural.seasonal import SeasonalIndices
 class Cleaning:
     source: Series
     structure: Structure
-
-    @cached_property
-    def disruptions(self) -> Disruptions:
-        return Disruptions.of(self.structure)
 
     def _taken_out(self, parts: dict[Part, Floats]) -> Floats:
         """Add up the parts that are taken out. The season of a daily series is its week, so its year goes too."""

@@ -63,7 +63,7 @@ class SeasonalIndices:
 
 
 def fill(observed: Floats, season: int) -> Floats:
-    """Gaps follow a straight line in the seasonally adjusted series."""
+    """Fill gaps along a straight line in the seasonally adjusted series."""
     return SeasonalIndices.of(observed, season).fill(observed) if np.isnan(observed).any() else observed
 
 

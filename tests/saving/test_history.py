@@ -25,6 +25,7 @@ from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
 from forecasting.series.dataset import Dataset
 from tests.made_up import series
+from tests.plans import with_typed
 
 FIRST_FORMAT = Path(__file__).parents[1] / "data" / "analysis-v1.json"
 
@@ -128,7 +129,7 @@ def test_a_tab_stays_on_its_series_while_another_chooses_its_own():
     first, second = started(both), tab()
     change(second, selection=("B",))
     for workspace in (first, second):
-        workspace.change(lambda old: old.with_edits(old.edits_of(old.name).with_value("2010-01", 9)))
+        workspace.change(lambda old: with_typed(old, old.name, "2010-01", 9))
     assert (first.analysis.name, [edits.name for edits in tab().analysis.edits]) == ("A", ["A", "B"])
 
 
@@ -346,7 +347,7 @@ BAN, RIVAL = PLANNED.plan.scenarios
         (PLANNED.with_plan(scenarios=[BAN, RIVAL.replace(name="New")]), "Renamed scenario “Rival” to “New”"),
         (PLANNED.with_plan(scenarios=[BAN.with_override("Win", "2010-04", 1), RIVAL]), "Changed typed values in “Ban”"),
         (PLANNED.with_setting("tuning.sarima.gamma", 0.5), "Set γ to 0.5"),
-        (PLANNED.with_edits(PLANNED.edits_of("Win").with_value("2010-01", 5)), "Changed values of Win"),
+        (with_typed(PLANNED, "Win", "2010-01", 5), "Changed values of Win"),
         (PLANNED.replace(method="theta", horizon=6), "Chose Theta, set horizon to 6"),
     ],
 )

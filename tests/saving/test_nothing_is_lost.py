@@ -20,6 +20,7 @@ from forecasting.reading.options import ReadOptions
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
 from forecasting.updates import issuing, updating
+from tests.plans import with_typed
 
 PLACES = some.integers(0, 50)  # in a list of any length
 
@@ -35,7 +36,7 @@ def files(draw):
 
 
 def with_value(name, period, value):
-    return lambda old: old.with_edits(old.edits_of(name).with_value(period, value))
+    return lambda old: with_typed(old, name, period, value)
 
 
 def with_scenario(name):
@@ -110,7 +111,7 @@ class Visits(RuleBasedStateMachine):
     def type_a_value(self, place, value):
         analysis = self.tab.analysis
         series = pick(analysis.dataset.series, place)
-        self.change(analysis.with_edits(analysis.edits_of(series.name).with_value(str(series.end + place % 2), value)))
+        self.change(with_typed(analysis, series.name, str(series.end + place % 2), value))
 
     @rule(horizon=some.integers(1, 24), method=some.sampled_from(["theta", "sarima"]))
     def tune(self, horizon, method):

@@ -224,7 +224,7 @@ def test_every_published_sample_has_plots_at_every_choice_and_all_four_methods(n
 
 def test_a_method_that_adjustment_would_starve_says_that_it_went_without():
     macau = open_sample("macau")
-    assert clean(methods.training(macau)).disruptions.left_out.sum() > 30
+    assert clean(methods.training(macau)).structure.left_out.sum() > 30
     assert "Neural network: Fitted to the file's values" in " ".join(caveats(results.comparison_of(macau, ["ann"])))
     assert "months of events" in caveats(backtest(macau.series, [Naive()]))[-1]
 

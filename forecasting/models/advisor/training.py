@@ -20,7 +20,7 @@ _SHARPNESS = 3.5  # merits are soft, so the probabilities are raised to this pow
 
 
 def train_classifier(inputs: Floats, merits: Floats, units: int, decay: float, seed: int) -> Classifier:
-    """Each row stands for all three classes, weighted by its merits; a plain label is a merit of 1 for one class."""
+    """Train on rows that stand for all three classes, weighted by their merits. A plain label is a merit of 1."""
     rows, classes = np.indices(merits.shape).reshape(2, -1)
     network = MLPClassifier([units], "tanh", solver="lbfgs", alpha=decay, max_iter=_MOST_ITERATIONS, random_state=seed)
     with warnings.catch_warnings(action="ignore"):  # stopping at max_iter is intended

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 
 import numpy as np
 
-from forecasting.core.arrays import Floats
+from forecasting.core.arrays import Floats, window
 from forecasting.core.lazy import optimize
 from forecasting.series import Series
 
@@ -28,9 +28,7 @@ def recent(members: Sequence[Series]) -> Floats:
     first = max(map(_stop, members)) - _PERIODS
     rows = np.zeros((len(members), _PERIODS))
     for row, member in zip(rows, members, strict=True):
-        opens = member.start.ordinal - first
-        values = member.values[max(-opens, 0) :]
-        row[max(opens, 0) :][: len(values)] = values * member.unit.scale
+        row[:] = window(member.values, first - member.start.ordinal, _PERIODS, after=0) * member.unit.scale
     return rows[:, ~np.isnan(rows).any(axis=0) & rows.any(axis=0)]
 
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
 from forecasting.reading.meaning.headings import LEVELS, identity
 from forecasting.reading.meaning.vocabulary import FOOTFALL, Said, read_heading
 from forecasting.series import Series
@@ -54,10 +52,6 @@ class Guess:
         return f"{text[:1].upper()}{text[1:]}."
 
 
-def size_of(series: Series) -> float:
-    return float(np.nansum(series.values[-series.frequency.per_year :])) * series.unit.scale
-
-
 def first_guesses(members: Sequence[Series], settings: Mapping[str, Setting]) -> list[Guess]:
     """Read the headings of the series of one subject."""
     names = [series.name.split(LEVELS) for series in members]
@@ -71,7 +65,7 @@ def first_guesses(members: Sequence[Series], settings: Mapping[str, Setting]) ->
         heading, titles = settings.get(series.name, Setting())
         levels = tuple(said[text] for text in name)
         own = own_level if measures[own_level] > 1 and -own_level <= len(name) else -1
-        guesses.append(Guess(series, levels, read_shared(heading), titles, size_of(series), own))
+        guesses.append(Guess(series, levels, read_shared(heading), titles, series.last_year, own))
     return guesses
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import NamedTuple
 
-from forecasting.reading.meaning.guess import Guess, Setting, first_guesses, size_of
+from forecasting.reading.meaning.guess import Guess, Setting, first_guesses
 from forecasting.reading.meaning.headings import LEVELS
 from forecasting.reading.meaning.measures import has_small_figures, unit_of, with_measures, with_misnamed_volumes
 from forecasting.reading.meaning.owners import with_implied_games, with_owners
@@ -30,7 +30,8 @@ def keyed(subjects: Sequence[Subject], parts: Mapping[str, tuple[str, ...]], kno
     A name that several subjects have is led by its file's. Beside `known` series, small figures are drivers.
     """
     members = [series for subject in subjects for series in subject.series]
-    largest = max(map(size_of, [*members, *known] if all(map(has_small_figures, members)) else members))
+    compared = [*members, *known] if all(map(has_small_figures, members)) else members
+    largest = max(series.last_year for series in compared)
     by_subject = [_with_own_keys(subject, largest) for subject in subjects]
     files = [subject.origins[subject.series[0].name] for subject in subjects]
     as_series = [list(map(_series, own)) if len(subjects) > 1 else [] for own in by_subject]

@@ -43,7 +43,7 @@ def _steady_fall(values: Floats, frequency: Frequency) -> float:
 
 
 class Scale(NamedTuple):
-    """At the series' recent size the scale is 0, and a small difference on it is a proportion."""
+    """The model's scale. It is 0 at the series' recent size, and a small difference on it is a proportion."""
 
     size: float
     knee: float  # under this the scale is close to linear

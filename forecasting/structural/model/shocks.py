@@ -22,7 +22,7 @@ _USUAL_SIZE, _USUAL_DEVIATIONS = 0.3, 4  # of a shock: a proportion, and a multi
 
 @cache
 def _log_odds(per_year: int) -> Floats:
-    """Shifts are no more frequent for being looked for in shorter periods."""
+    """Give each kind's prior odds in a period. Shifts are no more frequent for being sought in shorter ones."""
     return _LOG_ODDS - np.log([1.0, max(per_year / 12, 1.0), 1.0])
 
 

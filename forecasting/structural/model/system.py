@@ -128,7 +128,7 @@ class System:
 
     def frozen(self, state: Floats) -> dict[Part, Floats]:
         """Give each part as if the coefficients were always as in `state`."""
-        return {part: self.columns @ (state * (self.layout.parts == number)) for part, number in _PARTS.items()}
+        return {part: self.columns @ np.where(self.layout.parts == number, state, 0) for part, number in _PARTS.items()}
 
     def error_factor(self, variances: Floats, covariance: Floats, luck: Floats | float = 0.0) -> Floats:
         """Give what standard shocks are multiplied by to make the errors, over periods that follow `covariance`."""
