@@ -68,8 +68,9 @@ if __name__ == "__main__":
             times[command, count, jobs] = taken
             rows.append((command, f"{count:,}", jobs, f"{taken:.1f} s", f"{count / taken:.1f}", f"{peak:,} MB"))
     report(["Command", "Series", "Jobs", "Time", "Series a second", "Peak memory, all processes"], rows)
-    one, two = (times["forecast", COMPARED, jobs] for jobs in (1, 2))
+    one_job, two_jobs = (times["forecast", COMPARED, jobs] for jobs in (1, 2))
     sample = [series.values for series in sized(chosen[12::25], chosen)]
     peer = statsforecast_seconds("four models", sample).mean()
     print(f"statsforecast's four models on one core, timed on {len(sample)} of them: {1 / peer:.2f} series a second")
-    print(f"One job has {COMPARED * peer / one:.1f} times its throughput; two jobs have {one / two:.2f} times one's")
+    lead, gain = COMPARED * peer / one_job, one_job / two_jobs
+    print(f"One job has {lead:.1f} times its throughput; two jobs have {gain:.2f} times one's")

@@ -43,11 +43,13 @@ def last_week(analysis):
 
 def planted(analysis, names, length, change):
     """With `change` applied to the last values of those series."""
-    series = (
-        replace(own, values=np.append(own.values[:-length], change(own.values[-length:]))) if own.name in names else own
-        for own in analysis.dataset.series
+    changed = (
+        replace(series, values=np.append(series.values[:-length], change(series.values[-length:])))
+        if series.name in names
+        else series
+        for series in analysis.dataset.series
     )
-    return analysis.replace(dataset=replace(analysis.dataset, series=tuple(series)))
+    return analysis.replace(dataset=replace(analysis.dataset, series=tuple(changed)))
 
 
 def verdicts(analysis, source):

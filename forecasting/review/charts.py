@@ -10,7 +10,7 @@ from forecasting.presenting.chart import Chart, amount_axis, dates, text, time_a
 from forecasting.presenting.colours import GREEN, INK, ORANGE, VIOLET, tint
 from forecasting.review.chance import Luck
 from forecasting.review.pace import Pace
-from forecasting.review.review import Line, Review
+from forecasting.review.review import Review, ReviewLine
 from forecasting.series import Series
 from forecasting.series.units import Kind
 
@@ -43,7 +43,7 @@ def month(pace: Pace, budget: float | None) -> Chart:
     return chart
 
 
-def _business(chart: Chart, review: Review, line: Line) -> None:
+def _business(chart: Chart, review: Review, line: ReviewLine) -> None:
     """A total's volumes may be of unlike games, so it shows its win."""
     length = review.look_backs[-1]
     measure: Kind = "volume" if line.has_volume and len(line.row.sources) == 1 else review.unit.kind
@@ -81,7 +81,7 @@ def _hold(chart: Chart, review: Review, luck: Luck) -> None:
     panel.line(x, usual * (1 + luck.excess[-count:]), INK, mode="lines+markers")
 
 
-def of_line(review: Review, line: Line) -> Chart:
+def of_line(review: Review, line: ReviewLine) -> Chart:
     alt = f"{line.row.title}: business against what was expected, and hold against the range of luck"
     chart = Chart(alt, 300, 1, 2 if line.luck else 1, "below")
     _business(chart, review, line)

@@ -16,13 +16,13 @@ from forecasting.market.totals import Subject
 from forecasting.projection import project
 from forecasting.projection.fiscal import Outturn, totals
 from forecasting.projection.months import is_finer_than_months, months
-from forecasting.review.rows import Row, last_period, rows_of
+from forecasting.review.rows import ReviewRow, last_period, rows_of
 from forecasting.series.fiscal import fiscal_quarters, months_of, year_start
 from forecasting.series.periods import frequency_of, label, labels
 
 
 class Finish(NamedTuple):
-    row: Row
+    row: ReviewRow
     span: str
     to_date: float
     finish: float
@@ -45,7 +45,7 @@ def _of_month(ledger: Ledger, month: pd.Period) -> Outturn | None:
     return Outturn(to_date, total, ledger.paths_over(month, 1)[:, 0], before)
 
 
-def _of_row(analysis: Analysis, row: Row, month: pd.Period, coming: pd.Period) -> Iterator[Finish]:
+def _of_row(analysis: Analysis, row: ReviewRow, month: pd.Period, coming: pd.Period) -> Iterator[Finish]:
     ledger, start = project(analysis).ledger(row.subject), analysis.plan.fiscal_start
     unit, per_year = ledger.history.unit, frequency_of(coming).per_year
     by_month = monthly_budgets(analysis, row.subject)

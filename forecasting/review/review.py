@@ -24,7 +24,7 @@ from forecasting.market.totals import Subject
 from forecasting.projection import project
 from forecasting.projection.stage import Stage
 from forecasting.review.chance import Luck, Shift
-from forecasting.review.rows import Row, last_period, rows_of
+from forecasting.review.rows import ReviewRow, last_period, rows_of
 from forecasting.series import Series
 from forecasting.series.fiscal import fiscal_quarters, year_start
 from forecasting.series.periods import Frequency, frequency_of, labels
@@ -37,7 +37,7 @@ _FORTNIGHT = {"daily": 14, "weekly": 2}  # a shorter span is also judged with th
 _RUN_AND_USUAL = {True: (8, 52), False: (6, 24)}  # blocks, by whether they are weeks
 
 
-class Split(NamedTuple):
+class SummedVariance(NamedTuple):
     """A variance summed over the periods that have a base. NaN if none has."""
 
     base: float
@@ -55,21 +55,21 @@ class Split(NamedTuple):
         return bool(np.nan_to_num([self.from_volume, self.from_hold]).any())
 
 
-class Line(NamedTuple):
-    row: Row
+class ReviewLine(NamedTuple):
+    row: ReviewRow
     win: float
     variances: Mapping[str, Variance]  # by base
     shifts: Mapping[int, Shift]  # by how many periods each looks back
     luck: Luck | None
     has_volume: bool
 
-    def split(self, base: str) -> Split:
+    def split(self, base: str) -> SummedVariance:
         parts = np.array(self.variances[base])
-        return Split(*np.nansum(parts, axis=1) if np.isfinite(parts).any() else np.full(len(parts), np.nan))
+        return SummedVariance(*np.nansum(parts, axis=1) if np.isfinite(parts).any() else np.full(len(parts), np.nan))
 
 
 class Finding(NamedTuple):
-    line: Line
+    line: ReviewLine
     verdict: Verdict
     amount: float
     length: int  # periods
@@ -248,7 +248,7 @@ class Review:
         luck = Luck.of(win, volume, self.block, run)
         return luck if luck.can_be_told else None
 
-    def _of_source(self, row: Row) -> Line:
+    def _of_source(self, row: ReviewRow) -> ReviewLine:
         (source,), unknown = row.sources, np.full(self.length, np.nan)
         now, last_year = self.takings(source, self.length), self.takings(source, self.length, self.frequency.year_lag)
         is_reported = np.isfinite(now.win)
@@ -274,9 +274,9 @@ class Review:
         hold = hold if np.isfinite(now.volume[is_reported]).all() else np.nan
         shifts = {length: shift for length in self.look_backs if (shift := self._shift(source, length, hold))}
         luck = self._luck(source) if hold > 0 else None
-        return Line(row, float(np.nansum(now.win)), variances, shifts, luck, hold > 0)
+        return ReviewLine(row, float(np.nansum(now.win)), variances, shifts, luck, hold > 0)
 
-    def _against_own_budget(self, row: Row, parts: Sequence[Line]) -> Variance:
+    def _against_own_budget(self, row: ReviewRow, parts: Sequence[ReviewLine]) -> Variance:
         """As on the budget sheet, what a total's budget has beyond its sources' is neither volume nor hold."""
         scale = self.analysis.market.unit_of(row.subject).scale
         of_parts = np.array([part.variances[BUDGET] for part in parts])
@@ -286,7 +286,7 @@ class Review:
         whole = Variance(own, win, from_volume, from_hold, difference(win, own + from_volume + from_hold))
         return _where(np.isfinite(own + win), whole, of_parts.sum(axis=0))
 
-    def _of_total(self, row: Row, parts: Sequence[Line]) -> Line:
+    def _of_total(self, row: ReviewRow, parts: Sequence[ReviewLine]) -> ReviewLine:
         variances = {base: Variance(*np.sum([part.variances[base] for part in parts], axis=0)) for base in BASES}
         variances[BUDGET] = self._against_own_budget(row, parts)
         shifts = {
@@ -297,13 +297,13 @@ class Review:
         lucks = [part.luck for part in parts if part.luck]
         has_volume = all(part.has_volume for part in parts if part.win and part.shifts) and bool(lucks)
         luck = Luck.total(lucks) if lucks else None
-        return Line(row, sum(part.win for part in parts), variances, shifts, luck, has_volume)
+        return ReviewLine(row, sum(part.win for part in parts), variances, shifts, luck, has_volume)
 
     @cached_property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ReviewLine]:
         self.analysis.market.check_addable(self.scope)
         self.prepare()
-        own: dict[Source, Line] = {}
+        own: dict[Source, ReviewLine] = {}
         lines = []
         for row in rows_of(self.analysis.market, self.scope):
             if len(row.sources) == 1:
@@ -314,7 +314,7 @@ class Review:
 
     # Verdicts
 
-    def findings_of(self, line: Line) -> list[Finding]:
+    def findings_of(self, line: ReviewLine) -> list[Finding]:
         """What is beyond chance, business first. The more sources there are, the further out each must be."""
         level, found, luck = _FALSE_ALARMS / len(self.sources), [], line.luck
         if p_values := {length: shift.p_value(self.length) for length, shift in line.shifts.items()}:
@@ -328,7 +328,7 @@ class Review:
             found.append(Finding(line, "luck" if luck.is_brief(amount, self.length) else "hold", amount, self.length))
         return found
 
-    def verdict(self, line: Line) -> Verdict:
+    def verdict(self, line: ReviewLine) -> Verdict:
         return next((finding.verdict for finding in self.findings_of(line)), "ordinary")
 
     def money_of(self, finding: Finding) -> float:

@@ -12,7 +12,7 @@ from forecasting.market.totals import Subject, Total
 from forecasting.series.context import index_by
 
 
-class Row(NamedTuple):
+class ReviewRow(NamedTuple):
     title: str
     subject: Subject
     sources: tuple[Source, ...]
@@ -26,7 +26,7 @@ def scope_of(analysis: Analysis) -> Subject:
     return market.whole if sources and not lacks_hold else analysis.subject
 
 
-def rows_of(market: Market, scope: Subject) -> list[Row]:
+def rows_of(market: Market, scope: Subject) -> list[ReviewRow]:
     """The last is the whole scope, which for a lone source is that source."""
     sources, rows = market.sources_of(scope), []
     owners = index_by(sources, lambda source: source.owner)
@@ -36,13 +36,15 @@ def rows_of(market: Market, scope: Subject) -> list[Row]:
             is_told_apart = owner and [other.keys.game for other in games].count(game) == 1
             title = f"{owner} {game}".strip() if is_told_apart else source.name
             is_own = market.measure_of(source.name) == market.measure_of(scope)
-            rows.append(Row(title, source.name if is_own else market.whole.replace(picked=[source.name]), (source,)))
+            rows.append(
+                ReviewRow(title, source.name if is_own else market.whole.replace(picked=[source.name]), (source,))
+            )
         if len(games) > 1 and len(owners) > 1:
             subject = Total(picked=[source.name for source in games])
             if scope == market.whole:
                 subject = market.whole.replace(property=games[0].keys.property)
-            rows.append(Row(f"{games[0].keys.property}, all games".lstrip(", "), subject, tuple(games)))
-    return [*rows, Row(TOTAL, scope, sources)] if len(sources) > 1 else rows
+            rows.append(ReviewRow(f"{games[0].keys.property}, all games".lstrip(", "), subject, tuple(games)))
+    return [*rows, ReviewRow(TOTAL, scope, sources)] if len(sources) > 1 else rows
 
 
 def last_period(market: Market, scope: Subject) -> pd.Period:

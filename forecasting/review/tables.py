@@ -13,8 +13,8 @@ from forecasting.presenting.parts import Wide
 from forecasting.presenting.readable import written
 from forecasting.review.finish import Finish
 from forecasting.review.pace import Pace
-from forecasting.review.review import EXPECTED, Line, Review
-from forecasting.review.rows import Row
+from forecasting.review.review import EXPECTED, Review, ReviewLine
+from forecasting.review.rows import ReviewRow
 from forecasting.series.periods import label, labels
 from forecasting.series.units import Unit, magnitude
 
@@ -30,7 +30,7 @@ _HEADINGS = {
 class Board(NamedTuple):
     """Figures with a line for each row. A column goes by its group and its name."""
 
-    rows: list[Row]
+    rows: list[ReviewRow]
     figures: pd.DataFrame
     unit: Unit
 
@@ -58,7 +58,7 @@ class Board(NamedTuple):
     def totals(self) -> list[int]:
         return [position for position, row in enumerate(self.rows) if len(row.sources) > 1]
 
-    def wide(self, title: str = "", left_out: Container[Row] = ()) -> Wide:
+    def wide(self, title: str = "", left_out: Container[ReviewRow] = ()) -> Wide:
         cells = [[row.title for row in self.rows]]
         cells += [list(map(self.writer(name), column)) for (_, name), column in self.figures.items()]
         headings = [group if group and name == "finish" else self.heading(name) for group, name in self.figures]
@@ -67,7 +67,7 @@ class Board(NamedTuple):
         return Wide(title, pd.DataFrame(cells, ["", *headings]).T.iloc[shown], strong)
 
 
-def shown_lines(review: Review) -> list[Line]:
+def shown_lines(review: Review) -> list[ReviewLine]:
     """Without those that have nothing on either side, as when a casino closed years ago."""
     *parts, whole = review.lines
     return [*(line for line in parts if line.win or np.nansum(np.hstack([*line.variances.values()]))), whole]
@@ -136,7 +136,7 @@ def spans_board(finishes: Sequence[Finish], unit: Unit) -> Board:
     """One row's month, quarter and year in full."""
     figures = finish_table(finishes, unit).drop(columns=["source", "span", "unit"])
     return Board(
-        [Row(finish.span, finish.row.subject, ()) for finish in finishes], pd.concat({"": figures}, axis=1), unit
+        [ReviewRow(finish.span, finish.row.subject, ()) for finish in finishes], pd.concat({"": figures}, axis=1), unit
     )
 
 

@@ -19,7 +19,7 @@ from forecasting.review import tables as results
 from forecasting.review.finish import finishes, month_in_progress
 from forecasting.review.pace import has_days, pace
 from forecasting.review.review import BASES, review, spans
-from forecasting.review.rows import Row
+from forecasting.review.rows import ReviewRow
 from forecasting.series.periods import label
 from forecasting.ui import assumed, budgets, downloads, members, tables
 from forecasting.ui.display import caption, finding, literal, show
@@ -29,7 +29,7 @@ _VERDICTS = {"ordinary": "", "luck": f"background-color: {tint(GREEN, 0.25)}"}
 _BUSINESS = f"background-color: {tint(ORANGE, 0.3)}"
 
 
-def _picked(board: results.Board, first: Row, key: str, alt: str) -> Row:
+def _picked(board: results.Board, first: ReviewRow, key: str, alt: str) -> ReviewRow:
     """Draw the table, and give the row that was clicked, or else `first`."""
     is_grouped, names = any(board.figures.columns.get_level_values(0)), board.figures.columns.get_level_values(1)
     figures = board.figures.rename(columns=board.heading, level=1)
