@@ -13,7 +13,7 @@ from benchmarks.command import few, parser
 from benchmarks.common import competition, mase, over, report
 from benchmarks.markets import DESIGN, geometric_mean, model_score, tasks
 from forecasting import Combination
-from forecasting.models import base
+from forecasting.core.caching import clear_caches
 from forecasting.structural.model import dated, design, fit, learning, shocks
 from forecasting.structural.model.terms import MARKET, OPENING, Part
 
@@ -59,8 +59,7 @@ LEFT_OUT = {
 
 
 def error(ingredient, is_market, series, actual):
-    fit._fitted.cache_clear()
-    base._remembered_fit.cache_clear()
+    clear_caches()
     model = Combination(members=[member for member in Combination().members if member.title != ingredient])
     with LEFT_OUT.get(ingredient, nullcontext)():
         if is_market:

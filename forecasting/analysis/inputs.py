@@ -1,14 +1,13 @@
 """All that a forecast depends on, as one value. The plan, the records and what is in view are no part of it."""
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import Self
 
 from pydantic import InstanceOf
 
 from forecasting.analysis.methods import model_of
 from forecasting.analysis.settings import Method, Tuning
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.frozen import Frozen
 from forecasting.market.edits import Edits
 from forecasting.market.market import Market, market_of
@@ -102,7 +101,7 @@ class Inputs(Frozen):
         )
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _with_days(dataset: Dataset) -> Dataset:
     days = {series.name: series for series in dataset.unrolled if series.frequency.name == "daily"}
     series = tuple(

@@ -1,10 +1,10 @@
 """Tax schedules, and which of them a source is under. Amounts are in currency, whatever the file's scale."""
 
-from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
+from forecasting.core.caching import remembered
 from forecasting.core.frozen import Frozen
 from forecasting.series.keys import Keys, folded
 
@@ -71,7 +71,7 @@ def target(owner: str, game: str) -> str:
     return ", ".join(filter(None, (owner, game)))
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def targets(name: str, keys: Keys) -> dict[str, str]:
     """What a schedule for this source may apply to, the most specific first, each under its `matching` form."""
     words = keys.game.split()
@@ -97,7 +97,7 @@ class Law(NamedTuple):
         return found
 
 
-@lru_cache(maxsize=32)
+@remembered(32)
 def _latest_first(schedules: tuple[Schedule, ...]) -> dict[str, list[Schedule]]:
     by_target: dict[str, list[Schedule]] = {}
     for schedule in sorted(schedules, key=lambda schedule: schedule.start, reverse=True):

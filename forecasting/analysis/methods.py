@@ -1,10 +1,9 @@
 """The model that each method's settings specify."""
 
-from functools import lru_cache
-
 import pandas as pd
 
 from forecasting.analysis.settings import SarimaSettings, Tuning
+from forecasting.core.caching import remembered
 from forecasting.evaluation.holdout import holdout_length
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.models import METHODS, AutoSarima, MovingAverage, NeuralNetwork, Sarima
@@ -13,8 +12,8 @@ from forecasting.models.sarima.fit import SarimaFit
 from forecasting.series import Series
 from forecasting.structural.cleaning import Cleaning
 
-_suggested = lru_cache(maxsize=256)(suggest)
-_head = lru_cache(maxsize=32)(Series.head)  # so that its statuses are detected once
+_suggested = remembered(256)(suggest)
+_head = remembered(32)(Series.head)  # so that its statuses are detected once
 
 
 def training_of(series: Series, holdout: int | None) -> Series:

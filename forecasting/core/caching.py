@@ -1,13 +1,47 @@
-"""`cached_property` without a lock, as Python has it from 3.12 on.
+"""What the process remembers: one list of caches, one bound on their memory, and one way to clear them.
 
-In 3.11 one lock serves every instance, so visitors' threads queue behind each other's fits and can deadlock.
+Keys hash by their whole content, so two visitors share a result only if their inputs are identical.
 """
 
 import functools
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+Result = TypeVar("Result")
+_MOST_GROWTH = 0.25  # of the machine's memory, by which the process may grow before its caches are cleared
+_caches: list[Any] = []
+_size_when_cleared = 0
+
+
+def remembered(count: int) -> Callable[[Callable[..., Result]], "functools._lru_cache_wrapper[Result]"]:
+    """Decorate a module's function so that it keeps its last `count` results."""
+
+    def decorate(function: Callable[..., Result]) -> "functools._lru_cache_wrapper[Result]":
+        _caches.append(cached := functools.lru_cache(count)(function))
+        return cached
+
+    return decorate
+
+
+def clear_caches() -> None:
+    for cached in _caches:
+        cached.cache_clear()
+
+
+def keep_within_memory() -> None:
+    """Clear the caches if the process has grown too much. Its size is no guide, as Python keeps what it frees."""
+    import psutil  # here, as no command needs it to start
+
+    global _size_when_cleared
+    process = psutil.Process()
+    if process.memory_info().rss - _size_when_cleared > _MOST_GROWTH * psutil.virtual_memory().total:
+        clear_caches()
+        _size_when_cleared = process.memory_info().rss
 
 
 class _Unlocked(functools.cached_property[Any]):  # noqa: TID251
+    """Python 3.11's own has one lock for every instance, on which visitors' threads can deadlock."""
+
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         if instance is None:
             return self

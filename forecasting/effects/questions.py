@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Question
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.core.words import in_a_list
 from forecasting.effects.driver_effect import driver_effect
@@ -24,7 +24,7 @@ from forecasting.series.periods import label
 from forecasting.series.status import Status
 from forecasting.structural.disruptions import find_disruptions
 
-_of_event, _of_driver = lru_cache(maxsize=8)(event_effect), lru_cache(maxsize=16)(driver_effect)
+_of_event, _of_driver = remembered(8)(event_effect), remembered(16)(driver_effect)
 
 
 def _drivers(analysis: Analysis) -> Iterator[Question]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.estimate import WHOLE, Estimate, Figures, Line, Revenue, Taxpayer, amounts
 from forecasting.analysis.scenario import Scenario
 from forecasting.core.arrays import Floats
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError
 from forecasting.core.words import and_more
 from forecasting.estimate import economy
@@ -249,7 +248,7 @@ class _Estimator:
         )
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _estimate(analysis: Analysis, projection: Projection) -> Estimate:
     return _Estimator(analysis, projection, scope_of(analysis)).estimate()
 

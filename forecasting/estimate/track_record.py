@@ -1,7 +1,6 @@
 """How accurate the estimate would have been: each past fiscal year, estimated again from what was known before it."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from forecasting.analysis.estimate import TOTAL
 from forecasting.analysis.plan import Layout, Plan
 from forecasting.analysis.scenario import BASELINE
 from forecasting.core.arrays import runs
+from forecasting.core.caching import remembered
 from forecasting.estimate.estimating import has_estimate, scope_of
 from forecasting.market.forecasts import Progress, estimated_gaps
 from forecasting.market.ledger import Ledger, add_up
@@ -106,7 +106,7 @@ def _of_year(analysis: Analysis, year: int, actuals: dict[str, dict[int, float]]
         yield found._replace(actual=actuals[TOTAL].get(year, np.nan), last_year=last_year, was_closed=closed > most)
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _made(analysis: Analysis) -> dict[int, list[PastYear]]:
     """Filled year by year, so that work which is interrupted is kept."""
     return {}

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, present
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError, whole_number
 from forecasting.evaluation.past_forecasts import long_table
 from forecasting.evaluation.significance import diebold_mariano
@@ -144,7 +143,7 @@ class Searching(Protocol):
     def specification(self, training: Series) -> Model[Fit]: ...
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _record(model: Model[Fit], split: Split) -> Replay:
     """Refit at every cutoff. A search is repeated every half year, on the data known by then."""
     if not isinstance(model, Searching):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
 
 import numpy as np
 
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.models import Sarima
 from forecasting.models.base import Fit, Model, refitted
@@ -24,7 +24,7 @@ def tuning_split(training: Series) -> Split:
     return Split.rolling(training, horizon, max(1, horizon // 2), _CUTOFFS)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def tuning_record(model: Model[Fit], training: Series) -> Replay:
     split = tuning_split(training)
     if np.isnan(split.actual).all():

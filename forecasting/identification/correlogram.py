@@ -4,12 +4,12 @@ Each lag is judged by the pairs of values that it has. Without gaps, every formu
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from forecasting.core.arrays import Floats, Ints, present, runs
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import signal, special
 from forecasting.series.units import p_value_words
@@ -74,7 +74,7 @@ def partial_autocorrelations(correlations: Floats) -> Floats:
     return partials
 
 
-@lru_cache(maxsize=32)
+@remembered(32)
 def _band_across_gaps(gaps: bytes, memory: float, lags: int) -> Floats:
     """The PACF's 95% limits, from seeded AR(1) series with the same gaps, for which no formula serves."""
     hidden = np.frombuffer(gaps, bool)

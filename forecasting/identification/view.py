@@ -2,13 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from forecasting.core.arrays import Floats, difference
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import Correlogram, correlogram
@@ -72,4 +71,4 @@ class View:
         return levels.max() / levels.min() if len(levels) > 1 and levels.min() > 0 else np.nan
 
 
-view_of = lru_cache(maxsize=32)(View)
+view_of = remembered(32)(View)

@@ -4,12 +4,11 @@ A series' shock is a blend of one shared set of draws, a set for each past perio
 in that period. Two series' shocks then correlate exactly as their surprises did, with no matrix to build or share.
 """
 
-from functools import lru_cache
-
 import numpy as np
 from numpy.typing import NDArray
 
 from forecasting.core.arrays import Floats, present
+from forecasting.core.caching import remembered
 from forecasting.models.forecast import PATHS
 from forecasting.series import Series
 from forecasting.structural.model.fit import structure_of
@@ -19,7 +18,7 @@ _PATHS_OF_LONG_HORIZONS = 400  # days and weeks: two years of paths for each of 
 _FEWEST_SURPRISES = 6  # a rule of thumb; with fewer, a series' shocks are independent of the others'
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def _shared_draws(horizon: int, paths: int) -> NDArray[np.float32]:
     """Draw by step, path and past period. A period's place is its ordinal modulo the window."""
     return np.random.default_rng(1).standard_normal((horizon, paths, _WINDOW), np.float32)

@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import lru_cache
 
 import pandas as pd
 
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError
 from forecasting.market.edits import Edits
 from forecasting.market.endings import Renaming, ended_among, renamings
@@ -272,8 +271,8 @@ class Market:
 
 
 # Keyed by whole content, so a result is shared only between identical inputs.
-market_of = lru_cache(maxsize=16)(Market)
-_edited = lru_cache(maxsize=2048)(lambda series, edits: edits.apply(series))
-_in_context = lru_cache(maxsize=2048)(Context.around)
-_with_series = lru_cache(maxsize=8)(lambda dataset, series: replace(dataset, series=series))
-_total = lru_cache(maxsize=32)(total)
+market_of = remembered(16)(Market)
+_edited = remembered(2048)(lambda series, edits: edits.apply(series))
+_in_context = remembered(2048)(Context.around)
+_with_series = remembered(8)(lambda dataset, series: replace(dataset, series=series))
+_total = remembered(32)(total)

@@ -4,12 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.market.edits import Edits
 from forecasting.market.total_columns import TotalColumns
 from forecasting.series import Series
@@ -241,7 +240,7 @@ def _continued(old: Series, new: Series) -> Series:
     return new.with_values(joined.index, joined.to_numpy(), new.incomplete)
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def register_of(dataset: Dataset, edits: tuple[Edits, ...], pairings: Pairings) -> Register:
     by_name = {entry.name: entry for entry in edits if isinstance(entry.name, str)}
     keyed = {series.name: series for series in dataset.series}

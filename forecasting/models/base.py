@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 from statistics import NormalDist
 from typing import ClassVar, Generic, TypeVar
 
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, spare_scores
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError, whole_number
 from forecasting.core.frozen import Frozen
 from forecasting.models import assuming, calibration
@@ -219,7 +219,7 @@ class Model(Frozen, Generic[FitType]):
         return replace(self._fit(series), model=self, cleaning=cleaning, given=given)
 
 
-@lru_cache(maxsize=512)
+@remembered(512)
 def _remembered_fit(model: Model[Fit], series: Series) -> Fit:
     return model.fit(series)
 
@@ -229,7 +229,7 @@ def fitted(model: Model[FitType], series: Series) -> FitType:
     return _remembered_fit(model, series)  # type: ignore[return-value]
 
 
-@lru_cache(maxsize=512)
+@remembered(512)
 def _remembered_forecast(model: Model[Fit], calibrated: bool, history: Series, horizon: int) -> Forecast:
     return fitted(model, history).forecast(horizon, history, calibrated)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from math import ceil, floor
 from statistics import NormalDist
 from typing import Any
@@ -11,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.models.assumption import Assumption
 
 PATHS = 2000  # fifty of them lie beyond each end of a 95% range
@@ -21,7 +20,7 @@ BOUNDS = {"lower_80": 0.1, "upper_80": 0.9, "lower_95": 0.025, "upper_95": 0.975
 _COLUMNS = pd.Index(["forecast", *BOUNDS])
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _even_scores(count: int) -> Floats:
     return np.array([NormalDist().inv_cdf((rank + 0.5) / count) for rank in range(count)])
 
@@ -44,7 +43,7 @@ def normal_scores(draws: Floats) -> Floats:
     return ranked_like(draws, _even_scores(len(draws)))
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def standard_shocks(horizon: int) -> Floats:
     """Draw the same shocks for every method and run. A longer horizon extends a shorter one."""
     shocks = normal_scores(np.random.default_rng(0).standard_normal((horizon, PATHS)).T)
@@ -57,7 +56,7 @@ def normal_errors(shocks: Floats, factor: Floats) -> Floats:
     return normal_scores(shocks @ factor) * np.linalg.norm(factor, axis=0)
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def margin_scores() -> tuple[Floats, Floats]:
     """Give a column of every fifth of the paths' even scores, and the same evenly shuffled.
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
 from forecasting.core.arrays import ROUNDING, TINY, Floats, present
+from forecasting.core.caching import remembered
 from forecasting.models import ranges
 from forecasting.models.base import Fit, FitType, Model
 from forecasting.series import Series
@@ -69,7 +70,7 @@ class StructuralFit(Fit):
         return None if prospect.structure.learnt.recovery.moves else partial(ranges.at_scores, prospect, centre)
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def _remembered_centre(fit: StructuralFit, history: Series, horizon: int) -> Floats:
     return fit.centre(history, horizon)
 

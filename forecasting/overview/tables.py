@@ -1,12 +1,11 @@
 """A dataset at a glance: a row a series."""
 
-from functools import lru_cache
-
 import numpy as np
 import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.core.arrays import interpolate
+from forecasting.core.caching import remembered
 from forecasting.presenting.columns import named
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
@@ -15,14 +14,14 @@ from forecasting.series.periods import label
 _SPARK_POINTS = 48
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def sparkline(series: Series) -> list[float]:
     values = interpolate(series.values)
     edges = np.linspace(0, len(values), min(len(values), _SPARK_POINTS) + 1).astype(int)
     return (np.add.reduceat(values, edges[:-1]) / np.diff(edges)).tolist()
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _all(dataset: Dataset) -> pd.DataFrame:
     rows = [
         (

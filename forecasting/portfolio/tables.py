@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.market.ledger import Ledger, regrouped
 from forecasting.outlook.sentences import under_its_scenario
@@ -46,7 +46,7 @@ def finding(portfolio: Portfolio) -> str:
     return under_its_scenario(portfolio.outlook, sentence)
 
 
-@lru_cache(maxsize=1)
+@remembered(1)
 def summary(portfolio: Portfolio) -> pd.DataFrame:
     market, groups, rows = portfolio.analysis.market, portfolio.group_of, list[tuple[object, ...]]()
     for ledger in portfolio.rows():

@@ -11,6 +11,7 @@ from forecasting.analysis.inputs import Inputs
 from forecasting.analysis.law import Law, Schedule
 from forecasting.analysis.scenario import BASELINE
 from forecasting.core.arrays import ratio, window
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.market.forecasts import Forecasts, Job, forecast_series
 from forecasting.market.ledger import Ledger
@@ -49,7 +50,7 @@ def _job_maker(inputs: Inputs, years: int) -> Callable[[Subject], Job]:
     return job
 
 
-@lru_cache(maxsize=6)
+@remembered(6)
 def forecasts_of(inputs: Inputs, years: int) -> Forecasts:
     return Forecasts(_job_maker(inputs, years))
 
@@ -104,7 +105,7 @@ def _own_figures(forecasts: Forecasts, hold: float | None, deviation: float) -> 
     return lru_cache(maxsize=64)(figures)
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _whole_forecast(job: Job) -> Ledger:
     return forecast_series(job).ledger
 
@@ -133,7 +134,7 @@ def _with_actuals_of_totals(stage: Stage) -> Stage:
     return stage
 
 
-@lru_cache(maxsize=6)
+@remembered(6)
 def baselines(
     inputs: Inputs, years: int, fiscal_start: int, hold: float | None, deviation: float, law: tuple[Schedule, ...]
 ) -> tuple[Stage, Stage]:

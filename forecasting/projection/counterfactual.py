@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, Mask, ratio, runs
+from forecasting.core.caching import remembered
 from forecasting.market.forecasts import paths_of
 from forecasting.market.ledger import Ledger
 from forecasting.models.base import MAX_HORIZON, Fit, Model, fitted
@@ -77,7 +78,7 @@ def _forecast_across(model: Model[Fit], series: Series, spans: Spans, horizon: i
 
 
 # A total has many parts, whose paths are small. Those of a series on its own are not.
-_of_part, _of_series = lru_cache(maxsize=256)(_forecast_across), lru_cache(maxsize=8)(_forecast_across)
+_of_part, _of_series = remembered(256)(_forecast_across), remembered(8)(_forecast_across)
 
 
 def _undone(values: Floats, traces: Sequence[Trace], share: float = 1.0) -> Floats:

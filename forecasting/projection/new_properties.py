@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from forecasting.analysis.law import Law
 from forecasting.analysis.scenario import Effect, Opening, months_after
 from forecasting.core.arrays import Floats, ratio, window
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError
 from forecasting.market.ledger import Ledger, rate_between
 from forecasting.market.market import Market
@@ -27,7 +26,7 @@ from forecasting.series.units import Kind
 _YEARS_OF_SEASONS = 3  # so that their median passes over one odd year
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _seasons(series: Series, first: pd.Period, length: int) -> Floats:
     """Each period's amount against the average one's, by the series' last whole years, or else its last weeks."""
     cycle = series.frequency.year_lag if len(series) >= series.frequency.year_lag else series.season

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from functools import lru_cache
 from math import ceil
 
 import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import Scenario, months_after
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.market.forecasts import Progress
 from forecasting.market.ledger import Ledger
 from forecasting.market.market import Market
@@ -156,4 +155,4 @@ def project(analysis: Analysis, scenario: Scenario | None = None, years: int | N
     return _projection(*stages, scenario or plan.official)
 
 
-_projection = lru_cache(maxsize=12)(Projection)
+_projection = remembered(12)(Projection)

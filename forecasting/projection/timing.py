@@ -1,7 +1,6 @@
 """How strong a change is in each period, and how large on each path."""
 
 from datetime import date
-from functools import lru_cache
 from zlib import crc32
 
 import numpy as np
@@ -9,12 +8,13 @@ import pandas as pd
 
 from forecasting.analysis.scenario import Change, Effect, Opening
 from forecasting.core.arrays import Floats
+from forecasting.core.caching import remembered
 from forecasting.core.lazy import special
 from forecasting.market.ledger import Ledger
 from forecasting.structural.days import day_edges
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def built_up(
     start: date, first: pd.Period, length: int, ramp: int, duration: int | None, recovery: int, unit: str
 ) -> Floats:
@@ -40,7 +40,7 @@ def multipliers(effect: Effect, first: pd.Period, length: int) -> Floats:
     return 1 + effect.size / 100 * strength(effect, first, length)
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _draws(name: str, start: date, count: int) -> Floats:
     """Evenly spaced normal quantiles, scaled to ±1 at the ends of an 80% range, and shuffled."""
     quantiles = special.ndtri((np.arange(count) + 0.5) / count) / special.ndtri(0.9)

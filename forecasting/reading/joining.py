@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.reading.editions import linked, origin_of, reports
 from forecasting.reading.grid import Use
@@ -125,7 +125,7 @@ def _merged(runs: list[Run], span: range) -> MergedEditions:
     return MergedEditions(_periods(span, runs[-1].frequency), values, np.zeros(0, int), incomplete, [])
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _periods(span: range, frequency: str) -> pd.PeriodIndex:
     return pd.PeriodIndex.from_ordinals(np.arange(span.start, span.stop), freq=frequency)
 

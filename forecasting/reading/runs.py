@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, Ints, Mask
+from forecasting.core.caching import remembered
 from forecasting.reading.layout.pieces import Piece
 from forecasting.reading.limits import MOST_NOTES
 from forecasting.series.dataset import Note
@@ -77,7 +77,7 @@ def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
     )
 
 
-@lru_cache(maxsize=8)
+@remembered(8)
 def _ordinal(day: date, frequency: str) -> int:
     return pd.Period(day, frequency).ordinal
 
@@ -97,7 +97,7 @@ def _in_progress(piece: Piece, periods: pd.PeriodIndex, last: int) -> str:
     return "is short of its period's end, unlike the other dates" if is_short else ""
 
 
-@lru_cache(maxsize=64)  # the columns of a table share their dates
+@remembered(64)  # the columns of a table share their dates
 def _calendar(days: bytes, frequency: str) -> tuple[pd.PeriodIndex, Ints, Mask]:
     """Each date's period, the dates that were moved to another month, and those that do not end their period."""
     dates = pd.DatetimeIndex(np.frombuffer(days, "M8[D]"))

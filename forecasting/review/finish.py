@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +9,7 @@ import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.budget.standing import monthly_budgets, yearly_budgets
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.market.ledger import Ledger
 from forecasting.market.totals import Subject
@@ -70,7 +70,7 @@ def _of_row(analysis: Analysis, row: ReviewRow, month: pd.Period, coming: pd.Per
             yield Finish(row, span, to_date, total, low, high, growth, unit.scale * budget, chance)
 
 
-@lru_cache(maxsize=2)
+@remembered(2)
 def finishes(analysis: Analysis, scope: Subject) -> list[Finish]:
     """A source that has ended, or that cannot be forecast, has none."""
     market = analysis.market

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from math import ceil
 from typing import Literal, NamedTuple
 
@@ -15,7 +14,7 @@ from forecasting.analysis.earlier import known_at
 from forecasting.budget.sheet import Takings, Variance, difference, share
 from forecasting.budget.standing import monthly_budgets, source_budgets
 from forecasting.core.arrays import Floats, Mask, window
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError
 from forecasting.market.forecasts import Progress, actuals_of
 from forecasting.market.ledger import Ledger, regrouped
@@ -90,7 +89,7 @@ def spans(analysis: Analysis, scope: Subject) -> dict[str, int]:
     return found
 
 
-@lru_cache(maxsize=6)
+@remembered(6)
 def _expected_after(analysis: Analysis, last: pd.Period, years: int) -> Stage | None:
     """Drivers such as promotion days are planned ahead, so they stay known."""
     drivers = {name for edits in analysis.edits for name in edits.drivers if analysis.market.has(name)}
@@ -351,7 +350,7 @@ def _where(is_wanted: Mask, variance: Variance, otherwise: Floats | float) -> Va
     return Variance(*np.where(is_wanted, variance, otherwise))
 
 
-_review = lru_cache(maxsize=5)(Review)
+_review = remembered(5)(Review)
 
 
 def review(analysis: Analysis, scope: Subject, length: int) -> Review:

@@ -9,7 +9,6 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 from threading import RLock
@@ -19,6 +18,7 @@ from urllib.parse import quote
 from pydantic import Field, TypeAdapter
 
 from forecasting.analysis import Analysis
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.saving.file import from_parts, parts
 from forecasting.series.dataset import Dataset
@@ -72,7 +72,7 @@ class Summary(NamedTuple):
 _version, _summary = TypeAdapter(Version).validate_python, TypeAdapter(Summary).validate_python
 
 
-@lru_cache(maxsize=4)
+@remembered(4)
 def _data_and_last_period(dataset: Dataset) -> tuple[str, str]:
     frequencies = " and ".join(sorted({series.frequency.name for series in dataset.series}))
     last = max({series.end for series in dataset.series}, key=lambda period: period.end_time)

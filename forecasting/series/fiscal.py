@@ -1,6 +1,5 @@
 """Fiscal years and quarters. A year is named by the year that it ends in, and a period counts in that of its date."""
 
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, Ints
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.series.periods import frequency_of
 from forecasting.series.series import Series
@@ -28,7 +28,7 @@ def months_to_january(fiscal_start: int) -> int:
     return (13 - fiscal_start) % 12
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
     """Each period's fiscal quarter as a running number: 4 × the fiscal year + the quarter, counted from 0.
 
@@ -83,7 +83,7 @@ class Calendar(NamedTuple):
         return self._replace(first=self.first + position, length=self.length - position)
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _months(calendar: Calendar) -> list[str]:
     count = calendar.months_a_period
     last = pd.period_range(calendar.first, periods=calendar.length).asfreq("M", how="end").asi8

@@ -4,12 +4,13 @@ import re
 import warnings
 from collections import defaultdict
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Ints
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.core.lazy import holidays
 
@@ -58,7 +59,7 @@ def _number(day: date) -> int:
     return day.toordinal() - date(1970, 1, 1).toordinal()
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def _listed(country: str, year: int, observed: bool) -> _Named:
     code, _, part = place(country).partition("-")
     with warnings.catch_warnings():  # a year that the library knows in part still has its fixed holidays
@@ -69,7 +70,7 @@ def _listed(country: str, year: int, observed: bool) -> _Named:
     return [(_BRACKET.sub("", name), _number(day)) for day in listed for name in listed.get_list(day)]
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def _public(country: str, year: int) -> _Named:
     """List the public holidays. A day in lieu takes the name of its holiday, however the country words it."""
     proper = sorted({name for name, _ in _listed(country, year, observed=False)}, key=len, reverse=True)
@@ -93,7 +94,7 @@ def _lunar_week(year: int) -> set[int]:
     return set(range(min(days), min(days) + 7)) if days else set()
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def _holidays(country: str, year: int, observed: bool) -> _Named:
     """List the place's holidays, with Lunar New Year's week and the Easter weekend, which visitors keep anywhere."""
     found = _public(country, year) if observed else _listed(country, year, observed=False)

@@ -1,12 +1,11 @@
 """Takes out of a series what a method has no terms for, and puts the calendar and drivers back into its forecast."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 
 from forecasting.core.arrays import Floats
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.series import Series
 from forecasting.structural.model.fit import Structure, structure_of
 from forecasting.structural.model.prospect import prospect_of
@@ -42,7 +41,7 @@ class Cleaning:
         return self if history == self.source else Cleaning(history, self.structure.on(history))
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def clean(series: Series) -> Cleaning:
     return Cleaning(series, structure_of(series))
 

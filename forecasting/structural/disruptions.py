@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from forecasting.core.arrays import Floats, Mask, runs
+from forecasting.core.caching import remembered
 from forecasting.series import Series
 from forecasting.series.events import Event, EventKind
 from forecasting.structural.model.fit import Structure, structure_of
@@ -46,7 +46,7 @@ def _unnamed(structure: Structure) -> Iterator[Event]:
         yield Event("Level shift", "shift", series.start + position, series.start + position)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def find_disruptions(series: Series) -> Disruptions:
     if not series.completed.observed_count:
         return Disruptions((), np.zeros(len(series), bool), np.zeros(len(series)))

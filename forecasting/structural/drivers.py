@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, interpolate, median, present
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.series import Series
 from forecasting.series.periods import Frequency, parse_period
@@ -55,7 +55,7 @@ def trend_growth(driver: Series) -> float:
     return float(100 * np.expm1(_yearly_rate(known, driver.frequency, _is_seasonal(known, driver.season))))
 
 
-@lru_cache(maxsize=128)
+@remembered(128)
 def _carried_on(driver: Series) -> tuple[Floats, Floats, float]:
     """Give a driver's values without gaps, the cycle that repeats after them, and its growth in each period."""
     known, frequency = _filled(driver), driver.frequency

@@ -1,9 +1,9 @@
 """The comparison, the backtest and the advice of an analysis. Each is remembered by its inputs."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from forecasting.analysis import Analysis
+from forecasting.core.caching import remembered
 from forecasting.evaluation import backtest as rolling
 from forecasting.evaluation.holdout import Comparison, compare
 from forecasting.models import Advisor
@@ -11,7 +11,7 @@ from forecasting.models.advisor.model import Advice
 from forecasting.models.base import Fit, Model, fitted
 from forecasting.study import methods
 
-_compared = lru_cache(maxsize=32)(lambda series, models, *how: compare(series, dict(models), *how))
+_compared = remembered(32)(lambda series, models, *how: compare(series, dict(models), *how))
 
 
 def _lineup(analysis: Analysis, keys: Iterable[str] | None) -> dict[str, Model[Fit]]:

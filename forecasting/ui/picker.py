@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import lru_cache
 
 import streamlit as st
 
 from forecasting.analysis import Analysis
+from forecasting.core.caching import remembered
 from forecasting.market import tree
 from forecasting.market.totals import Subject, Total
 from forecasting.ui import state
 
 _FITS = 18  # characters, in the sidebar's width
-_choices = lru_cache(maxsize=4)(tree.choices)
+_choices = remembered(4)(tree.choices)
 
 
 def _shared_words(titles: list[str]) -> int:

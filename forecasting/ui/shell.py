@@ -5,6 +5,7 @@ from threading import local
 
 import streamlit as st
 
+from forecasting.core.caching import keep_within_memory
 from forecasting.ui import analyses, browser, controls, keeping, places, preview, startup, state, tuning, versions
 from forecasting.ui.display import explained, literal, make_room_for_finding, offer_saving_and_copying
 from forecasting.ui.places import NEXT, PAGES, page
@@ -59,6 +60,7 @@ def run() -> None:
     with st.container(), st.spinner(PAGES[name].progress), explained():
         preview.finish_accepted()
         chosen.run()
+    keep_within_memory()
     startup.after_the_first_page(warm_up)
 
 

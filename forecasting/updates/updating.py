@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Literal, NamedTuple, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ import pandas as pd
 from forecasting.analysis.analysis import Analysis
 from forecasting.analysis.records import Role, Upload
 from forecasting.analysis.samples import sample_of
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.core.errors import InputError
 from forecasting.market.totals import Subject
 from forecasting.reading import File, Reading, examine, read_files
@@ -153,7 +152,7 @@ def as_it_would_be_read(analysis: Analysis, files: Sequence[File], options: Read
     return _as_read((Upload(files=files, options=options),), analysis.dataset)
 
 
-@lru_cache(maxsize=2)  # a page asks again at each click on a cell
+@remembered(2)  # a page asks again at each click on a cell
 def _as_read(uploads: tuple[Upload, ...], base: Dataset | None) -> Reading:
     *earlier, last = uploads
     before = _joined_in_turn(base, earlier, {}) if earlier else base

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
 from itertools import groupby, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.reading.dates.spellings import parse_date
 from forecasting.reading.grid import BLANK, NUMBER, Grid, Merged
@@ -28,7 +28,7 @@ _ADDRESSES_LISTED = 8
 _ROWS_UNDER_A_TITLE = 12  # searched for a cell further to its left
 
 
-@lru_cache(maxsize=2**14)  # asked of each cell by every step of a page's layout
+@remembered(2**14)  # asked of each cell by every step of a page's layout
 def is_figure(text: str) -> bool:
     """A number that could not head a column as a year or a month does."""
     return parse_number(text) is not None and not _PERIOD.fullmatch(text)

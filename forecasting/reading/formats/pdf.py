@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.reading.formats.cells import stacked
 from forecasting.reading.formats.columns import tables
@@ -31,7 +31,7 @@ def grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
     return iter(found)
 
 
-@lru_cache(maxsize=2)  # each correction reads the file again
+@remembered(2)  # each correction reads the file again
 def _grids(name: str, content: bytes) -> tuple[list[Grid], list[int]]:
     """Also gives the numbers of the pages that are only pictures."""
     pages, pictures = [], []

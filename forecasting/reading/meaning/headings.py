@@ -1,8 +1,8 @@
 """What the words of a heading say: a total, a footnote, a unit."""
 
 import re
-from functools import lru_cache
 
+from forecasting.core.caching import remembered
 from forecasting.reading.dates.spellings import MONTHS, find_period, find_year
 from forecasting.reading.meaning.vocabulary import read_heading
 from forecasting.reading.numbers import CURRENCY, FOOTNOTE
@@ -60,13 +60,13 @@ def plain(text: str) -> str:
     return re.sub(f"{FOOTNOTE}$", "", text).strip(" :") or text
 
 
-@lru_cache(maxsize=2**16)
+@remembered(2**16)
 def identity(text: str) -> str:
     """What must match for two headings to name the same thing."""
     return re.sub(r"[\s_.,:'’()*†‡]+|-(?!\d)", "", text.casefold())
 
 
-@lru_cache(maxsize=1024)  # asked once for every piece
+@remembered(1024)  # asked once for every piece
 def undated(text: str) -> str:
     """A title or a sheet's name without its year, its month or a spreadsheet's default name."""
     year, rest = find_year(find_period(text)[1])
@@ -75,7 +75,7 @@ def undated(text: str) -> str:
     return "" if re.fullmatch(r"(sheet|tabelle|feuil|hoja) ?\d*", rest, re.I) or rest.lower() in MONTHS else plain(rest)
 
 
-@lru_cache(maxsize=4096)
+@remembered(4096)
 def guess_unit(headings: tuple[str, ...], titles: tuple[str, ...], symbol: str, fiscal_quarters: bool) -> Unit:
     """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
     names = [words(name) for name in headings]

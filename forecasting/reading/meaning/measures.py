@@ -1,10 +1,10 @@
 """What each series measures. A heading is the best evidence; failing that, the figures and the other columns."""
 
 import re
-from functools import lru_cache
 
 import numpy as np
 
+from forecasting.core.caching import remembered
 from forecasting.reading.layout.naming import grouped
 from forecasting.reading.meaning.guess import Guess
 from forecasting.reading.meaning.vocabulary import measure_in
@@ -66,7 +66,7 @@ def _in_plain_file(guess: Guess, largest: float) -> Guess:
     return guess.because("nothing names a measure, so its amounts are taken for win", kind="win")
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _kind_in_titles(titles: tuple[str, ...]) -> Kind | None:
     if "win" in map(measure_in, " ".join(titles).split()):
         return "win"
@@ -119,6 +119,6 @@ def unit_of(guess: Guess) -> Unit:
     return unit.replace(kind="hold", currency=PERCENT if in_percent else "")
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _in_measure(unit: Unit, kind: Kind) -> Unit:
     return unit.replace(kind=kind)

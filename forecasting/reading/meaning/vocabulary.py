@@ -1,10 +1,10 @@
 """The trade's words: what one heading says of its figures, and which part of it is left to be a name."""
 
 import re
-from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
+from forecasting.core.caching import remembered
 from forecasting.reading.numbers import CODES
 from forecasting.series.units import Kind
 
@@ -121,7 +121,7 @@ def _name_span(text: str) -> tuple[int, int]:
     return start, trailing[-1].start() if trailing else len(text)
 
 
-@lru_cache(maxsize=1024)  # a measure's heading is met again for every property
+@remembered(1024)  # a measure's heading is met again for every property
 def read_heading(heading: str) -> Said:
     text = heading.replace("_", " ")
     start, stop = _name_span(text)

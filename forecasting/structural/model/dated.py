@@ -1,13 +1,13 @@
 """The terms for seasons and the calendar. Each depends on a period's date alone, so series and cutoffs share them."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import Floats, Ints
+from forecasting.core.caching import remembered
 from forecasting.series.holidays import EASTER, LUNAR_NEW_YEAR, days_off, holiday_days
 from forecasting.series.periods import DAYS_IN_YEAR, frequency_of
 from forecasting.structural import days
@@ -99,7 +99,7 @@ def _holiday_days(first: pd.Period, length: int, country: str) -> Iterator[Term]
         yield Term(name, Part.CALENDAR, np.array(shapes, float), 0.7, doubt=1.2, in_noise=True)
 
 
-@lru_cache(maxsize=32)
+@remembered(32)
 def _block(first: pd.Period, length: int, country: str, adds_up: bool) -> tuple[Term, ...]:
     per_year = frequency_of(first).per_year
     terms = list(_season_terms(first, length))

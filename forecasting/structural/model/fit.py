@@ -1,13 +1,12 @@
 """A series' structure: the model fitted to it, and what that says of its past and its future."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from forecasting.core.arrays import TINY, Floats, Mask, median
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.series import Series
 from forecasting.structural.allowance import Allowance
 from forecasting.structural.model.dated import MONTH_LENGTH, dated_terms
@@ -216,7 +215,7 @@ def _learnt(
     return under(marks) if unfound.any() or (marks.shifts & ~unnamed.shifts).any() else unnamed
 
 
-@lru_cache(maxsize=256)  # every method of a backtest asks for the same 60 cutoffs, some of them thrice
+@remembered(256)  # every method of a backtest asks for the same 60 cutoffs, some of them thrice
 def _fitted(series: Series, plain: bool) -> Structure:
     series.require(1, "A forecast")
     hold = None if plain else Hold.of(series)
@@ -225,7 +224,7 @@ def _fitted(series: Series, plain: bool) -> Structure:
     return _learnt(series, hold, *Design.of(series, _business(series, hold), plain, borrowed))
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _carried(earlier: Structure, series: Series) -> Structure:
     system = earlier.system_over(series, window_of(series))
     return _learnt(series, Hold.of(series) if earlier.hold else None, earlier.design, system, earlier.learnt.variances)

@@ -1,12 +1,11 @@
 """What a structure says of the periods ahead."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from forecasting.core.arrays import Floats, bent
-from forecasting.core.caching import cached_property
+from forecasting.core.caching import cached_property, remembered
 from forecasting.series import Series
 from forecasting.structural.model.fit import Structure
 from forecasting.structural.model.marks import is_sparse
@@ -101,7 +100,7 @@ class Prospect:
         return self.system.error_factor(variances, covariance, self.luck**2)
 
 
-@lru_cache(maxsize=16)
+@remembered(16)
 def prospect_of(structure: Structure, history: Series, horizon: int) -> Prospect:
     """Look ahead from the end of `history`, which may be longer than the series, or have its drivers' futures."""
     carried = structure.on(history)

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
-from functools import lru_cache
 
+from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.identification.boxcox import STUDY_GAMMAS
 from forecasting.identification.correlogram import partial_autocorrelations
@@ -48,7 +48,7 @@ def four_differencings(view: View) -> list[Sketch]:
     return plots
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def _frame(plots: Plots, series: Series, choice: Choice, shift: float | None) -> str:
     try:
         return json.dumps({"plots": plots(View(series, choice, shift))}, separators=(",", ":"))
