@@ -45,15 +45,18 @@ def write_file(count, path):
 
 
 def run(command, path, jobs, method):
-    start, peak = time.perf_counter(), 0
+    start, peak, worked = time.perf_counter(), 0, {}
     arguments = [COMMAND, command, path, f"--jobs={jobs}", f"--method={method}", "--output", path.with_name("out.csv")]
     with psutil.Popen(arguments, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, memory(process))
+            with suppress(psutil.NoSuchProcess):
+                for member in (process, *process.children(recursive=True)):
+                    worked[member.pid] = sum(member.cpu_times()[:2])
             with suppress(psutil.TimeoutExpired):
                 process.wait(0.25)
     assert process.returncode == 0
-    return time.perf_counter() - start, peak
+    return time.perf_counter() - start, sum(worked.values()), peak
 
 
 if __name__ == "__main__":
@@ -64,10 +67,10 @@ if __name__ == "__main__":
         path, times, rows = Path(scratch) / "many.csv", {}, []
         for command, count, jobs in RUNS:
             chosen = write_file(count, path)
-            taken, peak = run(command, path, jobs, method)
+            taken, worked, peak = run(command, path, jobs, method)
             times[command, count, jobs] = taken
-            rows.append((command, f"{count:,}", jobs, f"{taken:.1f} s", f"{count / taken:.1f}", f"{peak:,} MB"))
-    report(["Command", "Series", "Jobs", "Time", "Series a second", "Peak memory, all processes"], rows)
+            rows.append((command, f"{count:,}", jobs, f"{taken:.1f} s", f"{worked:.1f} s", f"{peak:,} MB"))
+    report(["Command", "Series", "Jobs", "On the clock", "Processor time", "Peak memory, all processes"], rows)
     one_job, two_jobs = (times["forecast", COMPARED, jobs] for jobs in (1, 2))
     sample = [series.values for series in sized(chosen[12::25], chosen)]
     peer = statsforecast_seconds("four models", sample).mean()

@@ -21,16 +21,18 @@ ECONOMY = Control("estimate", "Economy")
 
 
 def indicators(analysis: Analysis) -> list[str]:
-    """The series that could be a driver of revenue or a price index: those that are no volume, win, hold or tax."""
-    return [
-        series.name for series in analysis.catalogue.dataset.series if series.unit.kind in ("other", "rate", "count")
-    ]
+    """The series that could be a driver of revenue or a price index, with those of the regulators' own files last."""
+    dataset, counted = analysis.catalogue.dataset, analysis.market.register.counted
+    of_revenue = {dataset.origin(name).file for name in counted}
+    names = (series.name for series in dataset.series if series.unit.kind in ("other", "rate", "count"))
+    return sorted(names, key=lambda name: dataset.origin(name).file in of_revenue)
 
 
 def drivers_in_use(analysis: Analysis) -> list[str]:
     """Those of any source or total, and then the price index."""
     names = [*(driver for edits in analysis.edits for driver in edits.drivers), analysis.plan.layout.price_index]
-    return [name for name in dict.fromkeys(names) if name in indicators(analysis)]
+    known = indicators(analysis) if any(names) else []
+    return [name for name in dict.fromkeys(names) if name in known]
 
 
 def years_ahead(analysis: Analysis) -> list[int]:

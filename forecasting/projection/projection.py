@@ -33,6 +33,11 @@ def months_ahead_of_dates(market: Market, fiscal_start: int) -> int:
     return months_to_january(fiscal_start) if market.dataset.series[0].unit.fiscal_quarters else 0
 
 
+def next_month(market: Market, fiscal_start: int) -> str:
+    """The first real month in which no source has an actual."""
+    return label(pd.Period(market.last_day, "M") + 1 - months_ahead_of_dates(market, fiscal_start))
+
+
 def next_day(analysis: Analysis, subject: Subject | None = None) -> date:
     """The real date on which the forecast of a subject begins, or else that of the market's latest source."""
     market = analysis.market
@@ -95,8 +100,7 @@ class Projection:
         for subject in (subject for subject in in_order if market.measure_of(subject) != "volume"):
             yield (stage := changes.with_typed_values(stage, subject, values[subject]))
         if scenario.law:
-            next_month = pd.Period(market.last_day + timedelta(days=1), "M") - self._months_ahead
-            yield changes.with_law(stage, scenario.law, label(next_month))
+            yield changes.with_law(stage, scenario.law, next_month(market, self.baseline.fiscal_start))
 
     @cached_property
     def steps(self) -> list[Stage]:

@@ -14,7 +14,7 @@ from forecasting.core.errors import InputError
 from forecasting.estimate.rate_cells import CellReader
 from forecasting.estimate.rate_file import read_rates
 from forecasting.projection.levy import effective_rates
-from forecasting.projection.projection import next_day
+from forecasting.projection.projection import next_month
 from forecasting.reading.typed import spelt
 from forecasting.ui import state
 from forecasting.ui.display import caption
@@ -35,7 +35,7 @@ def with_law(analysis: Analysis, scenario: str, schedules: Sequence[Schedule]) -
     """The baseline's is the current law. A proposal with no month starts with the next."""
     if scenario == BASELINE.name:
         return analysis.with_plan(law=schedules)
-    month = f"{next_day(analysis):%Y-%m}"
+    month = next_month(analysis.market, analysis.plan.fiscal_start)
     proposed = [schedule.replace(start=schedule.start or month) for schedule in schedules]
     plan = analysis.plan
     return analysis.replace(plan=plan.with_scenario(scenario, plan.scenario_named(scenario).replace(law=proposed)))

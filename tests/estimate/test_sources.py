@@ -166,6 +166,13 @@ def test_an_undated_proposal_starts_next_month_and_leaves_the_past_alone():
     assert track_record.past_years(after) == track_record.past_years(before) != []
 
 
+def test_an_undated_proposal_spares_the_weeks_that_are_in():
+    weeks = pd.date_range("2024-01-07", "2025-08-17", freq="W-SUN", name="Week ending")
+    bill = Scenario(name="Bill", law=[schedule(50)])
+    analysis = opened([csv("a.csv", weeks, GGR=[70] * len(weeks))], ReadOptions()).replace(method="naive")
+    assert estimate(analysis.with_plan(law=[schedule(10)]), bill).law[0] == (schedule(50, start="2025-09"),)
+
+
 def test_brackets_in_thousands_and_a_rate_that_has_just_doubled():
     def first_year(*arguments):
         run = floorcast("estimate", *arguments, "--fiscal-start=1", "--years=1")
