@@ -1,10 +1,15 @@
+import streamlit as st
+
 from forecasting.review.rows import scope_of
 from forecasting.ui import review, shell, state
 
 shell.enter()
 analysis = state.current()
 scope = scope_of(analysis)
-views = {"Finish": review.finish}
-if analysis.market.unit_of(scope).adds_up:
-    views = {"What changed": review.what_changed, **views}
-views[state.choice_of_view(views)](analysis, scope)
+bar = st.container(horizontal=True, horizontal_alignment="distribute")
+with bar:
+    view = state.choice_of_view(["What changed", "Finish"] if analysis.market.unit_of(scope).adds_up else ["Finish"])
+if view == "Finish":
+    review.finish(analysis, scope)
+else:
+    review.what_changed(analysis, scope, bar)

@@ -19,8 +19,9 @@ def account_of(analysis: Analysis, subject: Subject) -> Subject:
     market, budgeted = analysis.market, analysis.plan.budgeted
     if subject in budgeted or not market.has(subject):
         return subject
-    scale = market.unit_of(subject).scale
-    return next((other for other in market.aliases(subject, budgeted) if market.unit_of(other).scale == scale), subject)
+    unit = market.unit_of(subject)
+    units = ((other, market.unit_of(other)) for other in market.aliases(subject, budgeted))
+    return next((other for other, own in units if (own.kind, own.scale) == (unit.kind, unit.scale)), subject)
 
 
 def source_account(analysis: Analysis, source: Source, measure: Kind) -> tuple[str, float]:
@@ -44,12 +45,19 @@ def _own_or_added(
     market, own = analysis.market, dict(of(account_of(analysis, subject)))
     if not market.has(subject) or not market.is_total(subject):
         return own
-    names = [name for name in market.names_in(subject) if name not in market.ended]
-    if not names or not set(analysis.plan.budgeted).issuperset(names):
+    unit, source_of = market.unit_of(subject), market.register.source_of
+    scales = dict(  # by account; a volume in a total of win has another for its win
+        (name, market.unit_of(name).scale)
+        if market.measure_of(name) == unit.kind
+        else source_account(analysis, source_of[name], unit.kind)
+        for name in market.names_in(subject)
+        if name not in market.ended
+    )
+    if not scales or not set(analysis.plan.budgeted).issuperset(scales):
         return own
-    parts, scale = {name: of(name) for name in names}, market.unit_of(subject).scale
+    parts = {name: of(name) for name in scales}
     shared = set.intersection(*map(set, parts.values()))
-    added = {when: sum(parts[name][when] * market.unit_of(name).scale for name in names) / scale for when in shared}
+    added = {when: sum(parts[name][when] * scale for name, scale in scales.items()) / unit.scale for when in shared}
     return added | own
 
 

@@ -57,7 +57,7 @@ def _html(part: Part) -> str:
     return f"<p>{escape(statement(part))}</p>" if part else ""
 
 
-def to_report(title: str, last: pd.Period, sections: Sections) -> bytes:
+def to_report(title: str, last: pd.Period, sections: Sections, style: str = "") -> bytes:
     """A section that cannot be finished ends with the reason; one with nothing in it is left out."""
     body = []
     for heading, parts in sections.items():
@@ -71,6 +71,6 @@ def to_report(title: str, last: pd.Period, sections: Sections) -> bytes:
             body.append(f"<section><h2>{escape(heading)}</h2>{content}</section>")
     return (
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
-        f"<style>{_STYLE}</style><script>{get_plotlyjs()}</script></head><body><h1>{escape(title)}</h1>"
+        f"<style>{_STYLE}{style}</style><script>{get_plotlyjs()}</script></head><body><h1>{escape(title)}</h1>"
         f"<p>From data to {label(last)} · {today()}</p>{''.join(body)}</body></html>"
     ).encode()

@@ -44,9 +44,10 @@ def month(pace: Pace, budget: float | None) -> Chart:
 
 
 def _business(chart: Chart, review: Review, line: ReviewLine) -> None:
-    """A total's volumes may be of unlike games, so it shows its win."""
+    """A total of unlike games shows its win, since their volumes make no sum."""
     length = review.look_backs[-1]
-    measure: Kind = "volume" if line.has_volume and len(line.row.sources) == 1 else review.unit.kind
+    games = {(source.keys.game, source.has_volume) for source in line.row.sources}
+    measure: Kind = "volume" if line.has_volume and len(games) == 1 else review.unit.kind
     shown = length + _BEFORE[review.frequency.per_year > 52]
     periods = pd.period_range(end=review.periods[-1], periods=shown)
     takings = np.sum([review.takings(source, shown) for source in line.row.sources], axis=0)
@@ -76,8 +77,10 @@ def _hold(chart: Chart, review: Review, luck: Luck) -> None:
     usual, x = 100 * np.full(count, 1 if is_total else luck.usual_hold), dates(periods)
     title = f"Hold by {'week' if luck.block > 1 else review.frequency.noun}"
     axis = {"title": "Of the usual hold" if is_total else "Hold", "ticksuffix": "%", "hoverformat": ".2f"}
-    panel = chart.panel(title, {"type": "date"}, axis)
+    margin = {"autorangeoptions": {"include": [usual[0] * (1 + side * luck.reach) for side in (-1.4, 1.4)]}}
+    panel = chart.panel(title, {"type": "date"}, axis | margin)
     panel.band(x, usual * (1 - luck.reach), usual * (1 + luck.reach), GREEN, 0.18, "Luck, 95% range")
+    panel.line(x, usual, GREEN, width=1, dash="dot", hoverinfo="skip")
     panel.line(x, usual * (1 + luck.excess[-count:]), INK, mode="lines+markers")
 
 

@@ -12,6 +12,7 @@ from forecasting.review.finish import finishes
 from forecasting.review.review import BASES, BUDGET, EXPECTED, LAST_YEAR, Review
 
 _SPLIT = "Volume is valued at the hold that it is set against, and hold on the actual volume."
+_ONE_PAGE = "body { width: 980px; } .wide table { font-size: 12px; } @media print { body { zoom: 0.68; } }"
 _MOST_ROWS = 12  # that fit the page
 
 
@@ -39,7 +40,7 @@ def report(analysis: Analysis, review: Review) -> bytes:
         yield sentences.finish_finding(found, review.unit)
         yield tables.finish_board(found, review.unit).wide(left_out=left_out)
 
-    return to_report(_title(analysis), review.periods[-1], {"What changed": changed, "The finish": finish})
+    return to_report(_title(analysis), review.periods[-1], {"What changed": changed, "The finish": finish}, _ONE_PAGE)
 
 
 def workbook(analysis: Analysis, review: Review) -> bytes:

@@ -78,7 +78,8 @@ def finishes(analysis: Analysis, scope: Subject) -> list[Finish]:
     project(analysis).ledger(scope)  # forecasts them all at once, or says why not
     month, coming = month_in_progress(analysis, scope), last_period(market, scope) + 1
     for row in rows_of(market, scope):
-        if not market.ended.issuperset(source.name for source in row.sources):
+        has_ended = market.ended.issuperset(source.name for source in row.sources)
+        if not has_ended and market.measure_of(row.subject) == market.measure_of(scope):
             with suppress(InputError):
                 found += _of_row(analysis, row, month, coming)
     if not found:

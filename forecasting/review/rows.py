@@ -35,10 +35,11 @@ def rows_of(market: Market, scope: Subject) -> list[ReviewRow]:
             owner, game = source.keys.property, source.keys.game
             is_told_apart = owner and [other.keys.game for other in games].count(game) == 1
             title = f"{owner} {game}".strip() if is_told_apart else source.name
-            is_own = market.measure_of(source.name) == market.measure_of(scope)
-            rows.append(
-                ReviewRow(title, source.name if is_own else market.whole.replace(picked=[source.name]), (source,))
-            )
+            subject: Subject = source.name
+            its_win = market.whole.replace(property=owner, game=game)  # where only its volume and hold have names
+            if source.measure != market.measure_of(scope) and market.sources_of(its_win) == (source,):
+                subject = its_win
+            rows.append(ReviewRow(title, subject, (source,)))
         if len(games) > 1 and len(owners) > 1:
             subject = Total(picked=[source.name for source in games])
             if scope == market.whole:

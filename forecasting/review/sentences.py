@@ -7,6 +7,7 @@ import pandas as pd
 
 from forecasting.budget.sheet import share
 from forecasting.core.words import and_more
+from forecasting.market.forecasts import estimated_gaps
 from forecasting.review.finish import Finish
 from forecasting.review.pace import Pace
 from forecasting.review.review import BUDGET, EXPECTED, LAST_YEAR, Finding, Review
@@ -86,7 +87,7 @@ def notes(review: Review) -> Iterator[str]:
     own = [line for line in review.lines if len(line.row.sources) == 1]
     if (more := len(review.findings) - MOST_FINDINGS) > 0:
         yield f"The table's verdicts have {more} more."
-    judged = [line for line in own if line.win and line.shifts]
+    judged = [line for line in own if line.shifts and (line.win or line.has_volume)]
     if review.unit.kind == "win" and (titles := [line.row.title for line in judged if not line.has_volume]):
         whose = "" if len(titles) == len(judged) else f" for {and_more(titles)}"
         yield f"With no volume{whose}, luck cannot be told from business."
@@ -99,6 +100,10 @@ def notes(review: Review) -> Iterator[str]:
     is_late = (np.isnan(review.takings(line.row.sources[0], review.length).win).any() for line in own)
     if titles := [line.row.title for line, late in zip(own, is_late, strict=True) if late]:
         yield f"Some {review.frequency.noun}s of {and_more(titles)} are not reported, and are left out on both sides."
+    start = review.periods[0].start_time
+    histories = (review.analysis.market.edited(source.name).completed for source in review.sources)
+    if names := [past.name for past in histories if (past.periods[estimated_gaps(past)].end_time >= start).any()]:
+        yield f"Some figures of {and_more(names)} are missing, and count at an estimate."
     if any(0 < pd.isna(line.variances[BUDGET].budget).sum() < review.length for line in review.lines):
         yield f"Against budget, only the {review.frequency.noun}s that have one are counted."
 
@@ -108,7 +113,8 @@ def finish_finding(finishes: Sequence[Finish], unit: Unit) -> str:
     clauses: list[str] = []
     for finish in (finish for finish in finishes if finish.row == finishes[-1].row):
         amount = unit.format(finish.finish, digits_to_show(finish.finish, finish.upper_80 - finish.lower_80))
-        chance = "" if np.isnan(finish.budget) else f" ({finish.budget_chance_percent:.0f}% likely to make budget)"
+        meaning = "" if any("budget" in clause for clause in clauses) else " likely to make budget"
+        chance = "" if np.isnan(finish.budget) else f" ({finish.budget_chance_percent:.0f}%{meaning})"
         clauses.append(f"{finish.span} {'' if clauses else 'should finish '}at {amount}{chance}")
     return " and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]])) + "."
 

@@ -20,9 +20,9 @@ from forecasting.series.units import Unit, magnitude
 
 _HEADINGS = {
     "variance": "Difference",
-    "variance_on_budget": "On budget",
-    "variance_on_last_year": "On last year",
-    "growth_percent": "On last year",
+    "variance_on_budget": "Against budget",
+    "variance_on_last_year": "Against last year",
+    "growth_percent": "Against last year",
     "budget_chance_percent": "Chance",
 }
 

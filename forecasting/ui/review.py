@@ -1,10 +1,10 @@
 """The Review page's views: what changed, and where the month, the quarter and the year will finish."""
 
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from forecasting.analysis import Analysis
 from forecasting.budget.standing import monthly_budgets
@@ -22,6 +22,7 @@ from forecasting.review.review import BASES, review, spans
 from forecasting.review.rows import ReviewRow
 from forecasting.series.periods import label
 from forecasting.ui import assumed, budgets, downloads, members, tables
+from forecasting.ui.browser import is_narrow
 from forecasting.ui.display import caption, finding, literal, show
 
 _ROW_PIXELS, _MOST_ROWS = 30, 10
@@ -41,18 +42,15 @@ def _picked(board: results.Board, first: ReviewRow, key: str, alt: str) -> Revie
     )
     if "verdict" in names:
         styled.map(lambda verdict: _VERDICTS.get(verdict, _BUSINESS), "Verdict")
-    # Columns in groups can be named only by position, which counts the index.
-    aligned: Any = {position: {"alignment": "right"} for position, name in enumerate(names, 2) if name != "verdict"}
     cells = st.dataframe(
         styled,
         hide_index=True,
         on_select="rerun",
         selection_mode="single-cell",
-        key=f"{key} {hash((*board.rows, *names))}",  # a click is a position, which other rows would misread
+        key=f"{key} {hash(tuple(board.rows))}",  # a click is a position, which other rows would misread
         placeholder="",
         row_height=_ROW_PIXELS,
         height="content" if len(figures) <= _MOST_ROWS else (_MOST_ROWS + 1) * _ROW_PIXELS + 20,
-        column_config=aligned,
         alt=alt,
     ).selection.cells
     return board.rows[cells[0][0]] if cells else first
@@ -65,13 +63,14 @@ def _choice(title: str, options: list[str], help: str) -> str:
     return chosen or options[0]
 
 
-def what_changed(analysis: Analysis, scope: Subject) -> None:
+def what_changed(analysis: Analysis, scope: Subject, bar: DeltaGenerator) -> None:
+    """Its exports go in the `bar` of views, since a table's own tools would cover them."""
     lengths, told = spans(analysis, scope), st.container(gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         span = _choice("Period", list(lengths), "Quarters and years are fiscal.")
         base = _choice("Against", list(BASES), "The forecast from before the period, the budget, or the same weekdays.")
-        shown = review(analysis, scope, lengths[span])
-        st.space("stretch")
+    shown = review(analysis, scope, lengths[span])
+    with bar:
         downloads.review(partial(exports.report, analysis, shown), partial(exports.workbook, analysis, shown))
     with members.progress_bar() as progress:
         shown.prepare(progress)
@@ -91,11 +90,11 @@ def finish(analysis: Analysis, scope: Subject) -> None:
     row = _picked(results.finish_board(found, unit), found[-1].row, "finish", "Each source's finish")
     own, month = [finish for finish in found if finish.row == row], month_in_progress(analysis, scope)
     caption("Click a row to see it below." if len(found) > len(own) else "", "Other budgets are set on Budget.")
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=is_narrow()):
         if analysis.market.lead(scope).frequency.per_year >= 12:
             budgets.typed_month(month, row.subject)
         days = pace(analysis, row.subject) if has_days(analysis, row.subject) else None
-        budget = monthly_budgets(analysis, row.subject).get(label(month))
+        budget = monthly_budgets(analysis, row.subject).get(label(days.month if days else month))
         if days:
             st.markdown(literal(f"{row.title}: {sentences.pace_finding(days, budget)}"), width="stretch")
     if days:

@@ -107,6 +107,14 @@ def test_a_late_source_is_compared_only_as_far_as_it_has_reported():
     assert any("Birch slots are not reported" in note for note in sentences.notes(found))
 
 
+def test_a_missing_day_counts_at_its_estimate_and_is_said():
+    table = casino()
+    table.iloc[-2, -1] = np.nan
+    found = reviewed(analysis_of(table))
+    assert found.lines[3].win == pytest.approx(450)
+    assert any("Birch / slot win are missing" in note for note in sentences.notes(found))
+
+
 def test_nothing_was_expected_of_a_casino_that_has_just_opened():
     table = casino()
     table.iloc[:-3, -1] = np.nan
@@ -169,6 +177,14 @@ def test_the_finish_is_that_of_pace_and_of_the_fiscal_outlook():
     assert (quarter.span, quarter.finish) == ("FY2025 Q1", pytest.approx(250 * (92 + 26)))
     assert year.finish == pytest.approx(next(totals(project(analysis).ledger(whole), 7)).total)
     assert np.isnan(year.budget_chance_percent)
+
+
+def test_volume_with_a_column_of_hold_finishes_in_win_against_a_budget_of_win():
+    analysis = analysis_of(casino(latest=0)[["Alder / coin-in"]].assign(**{"Alder / slot hold %": 10.0}))
+    for account, amount in (("Alder / coin-in", 50_000), ("Alder / coin-in: win", 4500)):
+        analysis = analysis.replace(plan=analysis.plan.with_monthly_budgets(account, {"2024-08": amount}))
+    month = finishes(analysis, analysis.market.whole)[0]
+    assert (month.finish, month.budget) == pytest.approx((4000, 4500))
 
 
 def test_the_report_and_the_workbook_keep_a_name_as_text():
