@@ -341,7 +341,7 @@ def test_series_in_different_scales_each_keep_their_own():
     [
         (-6.2e6, ["$1,256.3M", "$1,250.1M", "-$6.20M"]),
         (4e4, ["$1,256.300M", "$1,256.340M", "+$40.0K"]),
-        (-3e8, ["$1.26B", "$956M", "-$300M"]),
+        (-3e8, ["$1,256M", "$956M", "-$300M"]),
     ],
 )
 def test_a_baseline_and_a_scenario_have_enough_digits_to_differ(change, expected):
