@@ -43,7 +43,7 @@ advisor: .venv/.dev
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt --editable .
-	$(BIN)/python -m forecasting.ui.warm_up
+	$(BIN)/python -m forecasting.ui.serving.warm_up
 	touch $@
 
 .venv/.dev: .venv/.run requirements-dev.txt requirements-dask.txt

@@ -7,10 +7,10 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 if __name__ == "__main__":
-    from forecasting.ui import shell
+    from forecasting.ui.shell import frame
 
-    shell.run()
+    frame.run()
 else:
-    from forecasting.ui import server
+    from forecasting.ui.serving import server
 
     app = st.App(__file__, middleware=[Middleware(server.with_cookies)], lifespan=server.inviting_the_owner)

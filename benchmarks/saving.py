@@ -27,7 +27,8 @@ def all_that_a_run_does_for_saving():
 
     import streamlit as st
 
-    from forecasting.ui import analyses, keeping, state, versions
+    from forecasting.ui import state
+    from forecasting.ui.shell import analyses, keeping, versions
 
     st.session_state.page = "data"
     start, busy = time.perf_counter(), time.thread_time()

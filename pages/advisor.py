@@ -8,11 +8,14 @@ from forecasting.study.charts.advice import features, path
 from forecasting.study.sentences.accuracy import against_the_default, caveats, verdict
 from forecasting.study.sentences.advice import advice_finding, record_sentence
 from forecasting.study.tables import probabilities
-from forecasting.ui import comparing, downloads, shell, state, tables
-from forecasting.ui.choosing import forecast_with
-from forecasting.ui.display import caption, explained, finding, literal, show
+from forecasting.ui import state
+from forecasting.ui.shell import frame
+from forecasting.ui.study import comparing
+from forecasting.ui.study.choosing import forecast_with
+from forecasting.ui.widgets import downloads, tables
+from forecasting.ui.widgets.display import caption, explained, finding, literal, show
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 if state.choice_of_view(["The advice", "The nine on the holdout"]) == "The advice":
     advice = results.advice(analysis)

@@ -1,7 +1,9 @@
 from forecasting.outlook.view import Outlook
-from forecasting.ui import budgets, sheet, shell, state
+from forecasting.ui import state
+from forecasting.ui.budget import budgets, sheet
+from forecasting.ui.shell import frame
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 views = {"Against the outlook": budgets.against_the_outlook}
 if analysis.market.lead(analysis.subject).frequency.per_year >= 12:

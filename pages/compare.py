@@ -1,6 +1,9 @@
-from forecasting.ui import comparing, members, shell, state
+from forecasting.ui import state
+from forecasting.ui.shell import frame
+from forecasting.ui.study import comparing
+from forecasting.ui.widgets import members
 
-shell.enter()
+frame.enter()
 views = {
     "Recommendation": comparing.recommendation,
     "Holdout": comparing.holdout,

@@ -3,10 +3,14 @@ import streamlit as st
 from forecasting.outlook.view import Outlook
 from forecasting.overview import charts as history
 from forecasting.presenting.sentences import history_finding
-from forecasting.ui import adjusting, editing, events, measuring, members, preview, shell, source, sources, state
-from forecasting.ui.display import beside, caption, explained, finding, show
+from forecasting.ui import state
+from forecasting.ui.data import adjusting, editing, events, preview, source, sources
+from forecasting.ui.shell import frame
+from forecasting.ui.whatif import measuring
+from forecasting.ui.widgets import members
+from forecasting.ui.widgets.display import beside, caption, explained, finding, show
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 views = ["History", "Events", "Calendar", "Edit values", "Sources", "What was read"]
 arrival = preview.waiting()

@@ -1,11 +1,14 @@
 import streamlit as st
 
 from forecasting.estimate.estimating import has_estimate
-from forecasting.ui import downloads, estimate, shell, state
-from forecasting.ui import portfolio as listing
-from forecasting.ui.display import finding
+from forecasting.ui import state
+from forecasting.ui.estimate import views as estimate
+from forecasting.ui.forecast import portfolio as listing
+from forecasting.ui.shell import frame
+from forecasting.ui.widgets import downloads
+from forecasting.ui.widgets.display import finding
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 portfolio = listing.of_the_estimate()
 with st.container(horizontal=True, vertical_alignment="center"):

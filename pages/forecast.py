@@ -1,10 +1,14 @@
 from forecasting.outlook.view import Outlook
-from forecasting.ui import assumed, controls, downloads, editing, members, money, portfolio, shell, state
-from forecasting.ui import outlook as forecast
-from forecasting.ui.display import beside, explained
+from forecasting.ui import state
+from forecasting.ui.data import editing
+from forecasting.ui.forecast import outlook as forecast
+from forecasting.ui.forecast import portfolio
+from forecasting.ui.shell import frame
+from forecasting.ui.widgets import assumed, controls, downloads, members, money
+from forecasting.ui.widgets.display import beside, explained
 from forecasting.updates.earlier_forecasts import on_record
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 views = {"By period": forecast.by_period, "Why": forecast.why, "Fiscal outlook": forecast.fiscal}
 if on_record(analysis):

@@ -3,10 +3,13 @@ import streamlit as st
 from forecasting.study import identifying, methods
 from forecasting.study.charts import identification
 from forecasting.study.sentences.identification import disagreement, hardly_matters, reading
-from forecasting.ui import gamma, members, shell, state, tuning
-from forecasting.ui.display import beside, caption, explained, finding
+from forecasting.ui import state
+from forecasting.ui.shell import frame
+from forecasting.ui.study import gamma, tuning
+from forecasting.ui.widgets import members
+from forecasting.ui.widgets.display import beside, caption, explained, finding
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 charts = {
     "This choice": identification.this_choice,

@@ -1,6 +1,9 @@
-from forecasting.ui import fitting, members, shell, state
+from forecasting.ui import state
+from forecasting.ui.shell import frame
+from forecasting.ui.study import fitting
+from forecasting.ui.widgets import members
 
-shell.enter()
+frame.enter()
 sections = {
     "SARIMA": fitting.sarima,
     "Neural network": fitting.network,

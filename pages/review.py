@@ -1,9 +1,10 @@
 import streamlit as st
 
 from forecasting.review.rows import scope_of
-from forecasting.ui import review, shell, state
+from forecasting.ui import review, state
+from forecasting.ui.shell import frame
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 scope = scope_of(analysis)
 bar = st.container(horizontal=True, horizontal_alignment="distribute")

@@ -2,10 +2,14 @@ import streamlit as st
 
 from forecasting.outlook.view import Outlook
 from forecasting.projection import project
-from forecasting.ui import assumed, controls, downloads, measuring, members, money, scenarios, shell, state, whatif
-from forecasting.ui.display import beside, explained, literal
+from forecasting.ui import state
+from forecasting.ui.shell import frame
+from forecasting.ui.whatif import measuring, scenarios
+from forecasting.ui.whatif import views as whatif
+from forecasting.ui.widgets import assumed, controls, downloads, members, money
+from forecasting.ui.widgets.display import beside, explained, literal
 
-shell.enter()
+frame.enter()
 analysis = state.current()
 views = whatif.views(analysis)
 view = state.choice_of_view([*views, measuring.VIEW])

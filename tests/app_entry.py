@@ -3,7 +3,7 @@
 import streamlit as st
 
 from forecasting.saving.access import new_token
-from forecasting.ui import shell
+from forecasting.ui.shell import frame
 
 st.session_state.setdefault("shelf_keys", [new_token()])  # in place of the server's cookie
-shell.run()
+frame.run()

@@ -24,10 +24,10 @@ SAFE = {
     "theme.light.primaryColor": "#1F6FC0",
 }
 PRINT_INSTEAD_OF_SERVING = f"""
-import json, streamlit.web.bootstrap, forecasting.ui.startup
+import json, streamlit.web.bootstrap, forecasting.ui.serving.startup
 from forecasting.cli.commands import main
 
-forecasting.ui.startup.beside_the_server = lambda: None
+forecasting.ui.serving.startup.beside_the_server = lambda: None
 options = lambda *_: print(json.dumps({{key: streamlit.get_option(key) for key in {list(SAFE)}}}))
 streamlit.web.bootstrap.run_asgi_app = options
 main()
@@ -83,7 +83,9 @@ def test_flags_win_over_the_environment_and_both_over_files(tmp_path, monkeypatc
 
 
 def test_a_damaged_config_is_named(home, monkeypatch):
-    monkeypatch.setattr("forecasting.ui.launch.streamlit", lambda *_, **__: pytest.fail("the server was started"))
+    monkeypatch.setattr(
+        "forecasting.ui.serving.launch.streamlit", lambda *_, **__: pytest.fail("the server was started")
+    )
     configure(home, "[server")
     run = floorcast()
     assert (run.status, f"{home / '.streamlit' / 'config.toml'} cannot be read" in run.errors) == (2, True)

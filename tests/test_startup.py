@@ -9,7 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 def test_the_compiler_process_leaves_a_fit_nothing_to_compile(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    subprocess.run([sys.executable, "-m", "forecasting.ui.startup"], check=True)
+    subprocess.run([sys.executable, "-m", "forecasting.ui.serving.startup"], check=True)
     compiled = set(tmp_path.rglob("*.nbc"))
     fit = (
         "from forecasting import *; series = read('data/airline_passengers.csv').series[0]; "

@@ -301,7 +301,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if not arguments or (arguments[0].startswith("--") and "." in arguments[0]):
-            from forecasting.ui.launch import launch
+            from forecasting.ui.serving.launch import launch
 
             launch(arguments)
         else:

@@ -30,7 +30,7 @@ _METHOD_COLOURS = {
     "ses": "#6DB33F",
 }
 _PINS = ("#C25BD6", "#3FB6A8", "#F08C4B", "#B8A100", "#5B8DEF", "#A58B7A")
-ACTUAL = "#1D2433"  # ui/shell.css gives it the colour of the page's text, which suits the dark theme too
+ACTUAL = "#1D2433"  # ui/shell/frame.css gives it the colour of the page's text, which suits the dark theme too
 PALETTE = (BLUE, ORANGE, GREEN, PINK, SKY, RED, VIOLET, "#B8A100", GREY)
 STATUS_COLOURS = {Status.MISSING: GREY, Status.CLOSED: RED, Status.PARTIAL: ORANGE}
 

@@ -21,9 +21,10 @@ from forecasting.review.pace import has_days, pace
 from forecasting.review.review import BASES, review, spans
 from forecasting.review.rows import ReviewRow
 from forecasting.series.periods import label
-from forecasting.ui import assumed, budgets, downloads, members, tables
-from forecasting.ui.browser import is_narrow
-from forecasting.ui.display import caption, finding, literal, show
+from forecasting.ui.budget import budgets
+from forecasting.ui.widgets import assumed, downloads, members, tables
+from forecasting.ui.widgets.browser import is_narrow
+from forecasting.ui.widgets.display import caption, finding, literal, show
 
 _ROW_PIXELS, _MOST_ROWS = 30, 10
 _VERDICTS = {"ordinary": "", "luck": f"background-color: {tint(GREEN, 0.25)}"}
@@ -88,8 +89,8 @@ def finish(analysis: Analysis, scope: Subject) -> None:
     found = finishes(analysis, scope)
     finding(under_its_scenario(outlook, sentences.finish_finding(found, unit)))
     row = _picked(results.finish_board(found, unit), found[-1].row, "finish", "Each source's finish")
-    own, month = [finish for finish in found if finish.row == row], month_in_progress(analysis, scope)
-    caption("Click a row to see it below." if len(found) > len(own) else "", "Other budgets are set on Budget.")
+    of_row, month = [finish for finish in found if finish.row == row], month_in_progress(analysis, scope)
+    caption("Click a row to see it below." if len(found) > len(of_row) else "", "Other budgets are set on Budget.")
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=is_narrow()):
         if analysis.market.lead(scope).frequency.per_year >= 12:
             budgets.typed_month(month, row.subject)
@@ -99,7 +100,7 @@ def finish(analysis: Analysis, scope: Subject) -> None:
             st.markdown(literal(f"{row.title}: {sentences.pace_finding(days, budget)}"), width="stretch")
     if days:
         show(charts.month(days, budget), "pace")
-    tables.show_wide(results.spans_board(own, unit).wide(row.title))
+    tables.show_wide(results.spans_board(of_row, unit).wide(row.title))
     if days and (fold := st.expander("The days left", key="days left", on_change="rerun")).open:
         with fold:
             tables.show_readable(results.days_left(days, budget), "The days left")

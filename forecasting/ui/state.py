@@ -13,7 +13,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from forecasting.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.saving.workspace import Workspace
-from forecasting.ui.display import literal
+from forecasting.ui.widgets.display import literal
 
 Widget = Callable[..., Any]
 _UNSET = object()

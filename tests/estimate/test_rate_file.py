@@ -9,7 +9,7 @@ import pytest
 from forecasting.core.errors import InputError
 from forecasting.estimate.rate_cells import CellReader
 from forecasting.estimate.rate_file import COLUMNS, read_rates
-from forecasting.ui import law as typed_law
+from forecasting.ui.estimate import law as typed_law
 from tests.made_up import flat, schedule
 from tests.projection.test_tax import taxing
 

@@ -28,7 +28,7 @@ from forecasting.saving.links import from_query, to_query
 from forecasting.scenarios.charts import scenarios as scenario_chart
 from forecasting.scenarios.comparing import courses
 from forecasting.series.dataset import Dataset
-from forecasting.ui.picker import told_apart
+from forecasting.ui.widgets.picker import told_apart
 from forecasting.updates.updating import proposed, reread
 from tests.command import floorcast
 from tests.made_up import LAW, seasonal_values

@@ -30,7 +30,7 @@ from forecasting.portfolio.portfolio import Portfolio
 from forecasting.projection import project
 from forecasting.reading.options import ReadOptions
 from forecasting.series.keys import Keys
-from forecasting.ui.editing import figures
+from forecasting.ui.data.editing import figures
 from forecasting.updates import earlier_forecasts, issuing
 from forecasting.updates.updating import opened, proposed
 from tests.made_up import seasonal_values, series

@@ -1,4 +1,4 @@
-"""The Identify page's views, each as JSON for ui/gamma.js: a list of plots, or the reason why there are none."""
+"""The Identify page's views, each as JSON for ui/study/gamma.js: a list of plots, or the reason why there are none."""
 
 import json
 from collections.abc import Callable

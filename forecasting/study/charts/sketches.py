@@ -1,4 +1,4 @@
-"""Small plots as plain numbers, which ui/gamma.js draws far faster than Plotly could.
+"""Small plots as plain numbers, which ui/study/gamma.js draws far faster than Plotly could.
 
 Positions run from 0 to 1000 across a plot. Every statistic is computed in Python; the browser only draws.
 """

@@ -1,0 +1,1 @@
+"""The Forecast page's views."""

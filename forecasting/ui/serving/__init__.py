@@ -1,0 +1,1 @@
+"""The server: its start, its cookies and its warming up."""

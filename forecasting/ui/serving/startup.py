@@ -1,0 +1,57 @@
+"""Everything that runs in the background so that the dashboard starts quickly.
+
+While the server and the browser start, a thread imports the shell and a process compiles the kernels into Numba's
+cache, from which the server then loads them. The first chart is drawn without them. After the first page, a timer
+prepares the other pages.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from threading import Thread, Timer, main_thread
+
+_LOWEST_PRIORITY = 19  # for the compiler, as the first page comes first
+_SECONDS_AFTER_FIRST_PAGE = 1  # any sooner would slow the serving of the browser's chart library
+_COMPILER = [sys.executable, "-P", "-m", __name__]  # -P, so that no module is imported from the user's folder
+
+
+def beside_the_server() -> None:
+    Thread(target=subprocess.run, args=(_COMPILER,), kwargs={"cwd": Path(__file__).parent}, daemon=True).start()
+    Thread(target=import_module, args=("forecasting.ui.shell.frame",), daemon=True).start()
+
+
+def is_cold() -> bool:
+    """Whether finding events would first have to import Numba, and perhaps to compile."""
+    return "forecasting.structural.model.kernel" not in sys.modules
+
+
+def let_the_first_chart_load() -> None:
+    time.sleep(_SECONDS_AFTER_FIRST_PAGE)
+
+
+@cache  # once a server, however many pages are drawn
+def after_the_first_page(work: Callable[[], None]) -> None:
+    later = Timer(_SECONDS_AFTER_FIRST_PAGE, _until_shutdown, args=(work,))
+    later.daemon = True
+    later.start()
+
+
+def _until_shutdown(work: Callable[[], None]) -> None:
+    """Once Python is shutting down, importing joblib fails, and that is no news to the user."""
+    try:
+        work()
+    except RuntimeError:
+        if main_thread().is_alive():
+            raise
+
+
+if __name__ == "__main__":
+    if hasattr(os, "nice"):
+        os.nice(_LOWEST_PRIORITY)
+    for package in ("structural.model", "arima"):  # the first page's events and the default need only the first
+        import_module(f"forecasting.{package}.precompile").precompile()

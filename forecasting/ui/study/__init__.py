@@ -1,0 +1,1 @@
+"""The sections of Identify, Models, Compare and Advisor."""

@@ -1,0 +1,1 @@
+"""The What-if page's views and its scenario editor."""

@@ -1,0 +1,1 @@
+"""Controls, tables and notices that several pages share."""
