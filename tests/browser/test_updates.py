@@ -25,7 +25,7 @@ def test_a_monthly_update_is_one_click_and_every_series_forecast_is_kept(visitor
     visitor.go("Data")
     assert "to 2022-01" in visitor.text
     visitor.click("What was read")
-    visitor.page.get_by_test_id("stDataFrame").first.click(position={"x": 16, "y": 88})
+    visitor.page.get_by_test_id("stDataFrame").nth(1).click(position={"x": 16, "y": 88})  # under the cells
     expect(main.locator("h3").first).to_have_text("Tables")
     visitor.go("Forecast")
     visitor.click("Against the earlier forecast")

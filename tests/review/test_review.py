@@ -181,7 +181,7 @@ def test_the_finish_is_that_of_pace_and_of_the_fiscal_outlook():
 
 def test_volume_with_a_column_of_hold_finishes_in_win_against_a_budget_of_win():
     analysis = analysis_of(casino(latest=0)[["Alder / coin-in"]].assign(**{"Alder / slot hold %": 10.0}))
-    for account, amount in (("Alder / coin-in", 50_000), ("Alder / coin-in: win", 4500)):
+    for account, amount in (("coin-in", 50_000), ("coin-in: win", 4500)):
         analysis = analysis.replace(plan=analysis.plan.with_monthly_budgets(account, {"2024-08": amount}))
     month = finishes(analysis, analysis.market.whole)[0]
     assert (month.finish, month.budget) == pytest.approx((4000, 4500))
