@@ -8,7 +8,7 @@ import numpy as np
 from playwright.sync_api import TimeoutError
 
 from benchmarks.command import few, sized
-from tests.browser.driver import PATIENCE
+from tests.support.driver import PATIENCE
 
 MAIN, SIDEBAR = "[data-testid=stMain]", "[data-testid=stSidebar]"
 NEW_VALUES = sized(2, 1)  # for each control that has so many

@@ -21,9 +21,9 @@ from benchmarks.common import ROOT, report
 from benchmarks.controls import MAIN, SIDEBAR, finish, median, time_control, time_controls, time_page, timed
 from forecasting.reading.samples import SAMPLES
 from forecasting.ui.places import PAGES
-from tests.browser.driver import CHROMIUM, COMMAND, PATIENCE, Visitor, serve
-from tests.made_up import seasonal
-from tests.reading.files import text_file
+from tests.support.driver import CHROMIUM, COMMAND, PATIENCE, Visitor, serve
+from tests.support.files import text_file
+from tests.support.made_up import seasonal
 
 IDLE = (
     sys.executable,

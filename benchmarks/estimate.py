@@ -17,9 +17,9 @@ from forecasting.estimate.track_record import past_years
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
-from tests.browser.driver import Visitor
-from tests.browser.test_grid import Grid
-from tests.made_up import schedule, seasonal_values, series
+from tests.support.driver import Visitor
+from tests.support.grid import Grid
+from tests.support.made_up import schedule, seasonal_values, series
 
 SOURCES, CHANGES = sized(50, 2), sized(9, 1)
 

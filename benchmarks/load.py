@@ -9,9 +9,9 @@ from playwright.sync_api import sync_playwright
 from benchmarks.command import parser, sized
 from benchmarks.controls import enter, read_stopwatch, start_stopwatch
 from benchmarks.portfolio import memory
-from tests.browser.driver import CHROMIUM, PATIENCE, Visitor, serve
-from tests.made_up import seasonal
-from tests.reading.files import text_file
+from tests.support.driver import CHROMIUM, PATIENCE, Visitor, serve
+from tests.support.files import text_file
+from tests.support.made_up import seasonal
 
 VISITORS, ROUNDS, CHANGES, TABS = sized((10, 12, 2000, 200), (2, 1, 4, 1))
 READINGS = sized(4, 1)  # of the server's memory

@@ -10,7 +10,7 @@ import pandas as pd
 
 from benchmarks.command import parser, sized
 from benchmarks.common import report
-from tests.reading.files import drawn_pdf, placed, spaced_lines
+from tests.support.files import drawn_pdf, placed, spaced_lines
 
 MEASURE = """
 import os, sys

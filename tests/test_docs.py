@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from forecasting.cli.commands import commands
-from tests.command import floorcast
+from tests.support.command import floorcast
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"

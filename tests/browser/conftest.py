@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driver import CHROMIUM, PATIENCE, Visitor, serve
+from tests.support.driver import CHROMIUM, PATIENCE, Visitor, serve
 
 expect.set_options(timeout=1000 * PATIENCE)
 

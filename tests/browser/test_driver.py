@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.browser.driver import Visitor, serve
+from tests.support.driver import Visitor, serve
 
 # It is slow to take in each request, as on a loaded machine, and answers only in a second run.
 SLOW_PAGE = """

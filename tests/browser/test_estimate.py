@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from forecasting.saving import file
-from tests.browser.test_grid import Grid
-from tests.browser.test_updates import press
-from tests.test_updating import at_hand, table
+from tests.support.grid import Grid
+from tests.support.steps import press
+from tests.support.updates import at_hand, table
 
 
 def test_an_estimate_is_adopted_and_its_change_downloaded_after_three_months_and_a_new_rate(visitor):

@@ -1,5 +1,5 @@
-from tests.made_up import seasonal
-from tests.reading.files import pdf
+from tests.support.files import pdf
+from tests.support.made_up import seasonal
 
 
 def test_a_long_pdf_is_uploaded_and_read(visitor):

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tests.browser.test_grid import Grid
-from tests.browser.test_pointing import select
+from tests.support.grid import Grid
+from tests.support.steps import select
 
 GUIDE = Path(__file__).parents[2] / "docs" / "guide"
 TAKES_PICTURES = bool(os.environ.get("FLOORCAST_PICTURES"))

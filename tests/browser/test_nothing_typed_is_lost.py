@@ -2,10 +2,10 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor, free_port, serve
-from tests.browser.relay import relay
-from tests.browser.test_grid import Grid
-from tests.browser.test_saved_work import button, press, reload
+from tests.support.driver import Visitor, free_port, serve
+from tests.support.grid import Grid
+from tests.support.relay import relay
+from tests.support.steps import button, press, reload
 
 EDITING = "?sample=airline&view=Edit+values"
 

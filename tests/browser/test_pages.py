@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from forecasting.reading.samples import SAMPLES
 from forecasting.ui.places import PAGES
-from tests.browser.driver import Visitor, serve
+from tests.support.driver import Visitor, serve
 
 BARS = "svg[aria-label^='ACF'] rect"
 # The dashboard, with a backtest of two quick methods that goes on for as long as a file named "hold" exists.
@@ -30,7 +30,7 @@ main()
 
 
 def test_every_page_after_a_deep_link_to_a_cold_server(browser, tmp_path):
-    """tests/test_pages.py has every view of every sample."""
+    """tests/ui/test_pages.py has every view of every sample."""
     with serve(tmp_path) as (address, _):
         visitor = Visitor(browser, address)
         visitor.open("models?sample=nevada")

@@ -1,23 +1,8 @@
 """A report that cannot be read is rescued by pointing at its cells."""
 
-from tests.reading.files import pdf
-from tests.reading.test_pointing import coded
-
-ROW, HEADER = 28, 35  # pixels
-
-
-def select(visitor, across, first_row, last_row):
-    """Drag down the cells at a share of the grid's width. Rows count from 1."""
-    grid = visitor.page.get_by_test_id("stDataFrame").first
-    grid.scroll_into_view_if_needed()
-    box, mouse, requested = grid.bounding_box(), visitor.page.mouse, visitor.runs.requested
-    x = box["x"] + across * box["width"]
-    mouse.move(x, box["y"] + HEADER + ROW * (first_row - 0.5))
-    mouse.down()
-    mouse.move(x, box["y"] + HEADER + ROW * (last_row - 0.5), steps=4)
-    mouse.up()
-    visitor.runs.wait_for_request(after=requested)
-    visitor.settle()
+from tests.support.files import pdf
+from tests.support.reports import coded
+from tests.support.steps import select
 
 
 def test_a_refused_report_is_rescued_and_its_next_edition_needs_no_click(visitor):

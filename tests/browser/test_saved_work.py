@@ -14,10 +14,10 @@ from forecasting.saving import file
 from forecasting.saving.access import new_token
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
-from tests.browser.driver import Visitor, free_port, serve
-from tests.browser.relay import relay
-from tests.browser.test_walk import upload_of
-from tests.saving.test_history import own
+from tests.support.driver import Visitor, free_port, serve
+from tests.support.relay import relay
+from tests.support.steps import button, press, reload, upload_of
+from tests.support.work import own
 
 FIRST_FORMAT = Path(__file__).parents[1] / "data" / "analysis-v1.json"
 
@@ -35,19 +35,6 @@ def address(browser, home):
 
 def stored(home):
     return set(home.glob("work/*/*")) | set(home.glob("analyses/*"))
-
-
-def button(visitor, name):
-    return visitor.page.get_by_role("button", name=name).filter(visible=True).first
-
-
-def press(visitor, name):
-    button(visitor, name).click()
-    visitor.settle()
-
-
-def reload(visitor):
-    visitor.open(visitor.page.url.removeprefix(f"{visitor.address}/"))
 
 
 def names(visitor):

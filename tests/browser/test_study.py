@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor
-from tests.browser.firefox import FIREFOX, firefox
+from tests.support.driver import Visitor
+from tests.support.firefox import FIREFOX, firefox
 
 CONTRAST = """(node) => {
   const parts = (colour) => colour.match(/[\\d.]+/g).map(Number);

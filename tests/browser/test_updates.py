@@ -1,12 +1,8 @@
 from playwright.sync_api import expect
 
 from forecasting.saving import file
-from tests.test_updating import WIN, at_hand, table
-
-
-def press(visitor, name):
-    visitor.page.get_by_role("button", name=name).first.click()
-    visitor.settle()
+from tests.support.steps import press
+from tests.support.updates import WIN, at_hand, table
 
 
 def test_a_monthly_update_is_one_click_and_every_series_forecast_is_kept(visitor):

@@ -10,13 +10,9 @@ from forecasting.identification.view import View
 from forecasting.outlook.view import Outlook
 from forecasting.study import methods
 from forecasting.study import results as study_results
-from tests.browser.driver import Visitor
-from tests.made_up import seasonal
-from tests.reading.files import load, text_file
-
-
-def upload_of(name, seed=0):
-    return text_file([["Month", name], *seasonal(seed=seed, growth=0.01).to_frame()[["period", "value"]].to_numpy()])
+from tests.support.driver import Visitor
+from tests.support.files import load
+from tests.support.steps import upload_of
 
 
 def test_upload_tune_compare_download(visitor):

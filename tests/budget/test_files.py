@@ -12,9 +12,9 @@ from forecasting.reading.options import ReadOptions
 from forecasting.saving import links
 from forecasting.series.fiscal import months_of
 from forecasting.series.periods import labels
-from tests.made_up import seasonal
-from tests.plans import casino
-from tests.reading.files import load
+from tests.support.files import load
+from tests.support.made_up import seasonal
+from tests.support.plans import casino
 
 FY2013 = labels(months_of(2013, 7))
 

@@ -20,7 +20,7 @@ from forecasting.reading.typed import typed_hold
 from forecasting.series.fiscal import months_of
 from forecasting.series.keys import Keys
 from forecasting.series.periods import labels
-from tests.plans import JANUARY, analysis_of, casino, flat, market_of, noisy, official, row, year_total
+from tests.support.plans import JANUARY, analysis_of, casino, flat, market_of, noisy, official, row, year_total
 
 FY2013 = labels(months_of(2013, 7))
 

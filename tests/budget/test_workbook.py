@@ -10,7 +10,7 @@ from forecasting.budget import exports
 from forecasting.budget.drafting import Draft, with_typed_hold
 from forecasting.exports import series as files
 from forecasting.presenting.workbook import to_workbook
-from tests.plans import (
+from tests.support.plans import (
     analysis_of,
     casino,
     noisy,

@@ -23,7 +23,7 @@ from forecasting.reading.samples import FIRST, MADE_UP, SAMPLES
 from forecasting.scenarios.templates import placed
 from forecasting.series.dataset import Dataset
 from forecasting.study.candidates import candidate_table
-from tests.command import floorcast
+from tests.support.command import floorcast
 
 START, AT, BEGINS = pd.Period("2012-01", "M"), 60, "2017-01"
 ATLANTIC_CITY = APP_FOLDER / "data" / "atlantic_city_win.csv"

@@ -1,30 +1,16 @@
 """Growth by year, typed elasticities and constant prices, against hand calculations."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
-from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Layout
-from forecasting.analysis.scenario import BASELINE, Scenario
+from forecasting.analysis.scenario import BASELINE
 from forecasting.estimate import economy, tables
 from forecasting.estimate.estimating import estimate
 from forecasting.exports.portfolio import report
 from forecasting.market.totals import WHOLE_MARKET
 from forecasting.portfolio.portfolio import Portfolio
-from forecasting.series.dataset import Dataset
-from forecasting.series.keys import Keys
-from forecasting.series.units import Unit
-from tests.made_up import seasonal_values, series
-
-WINS = [
-    replace(series(seasonal_values(72, seed=seed), name=name), keys=Keys(name), unit=Unit(kind="win"))
-    for seed, name in enumerate("AB")
-]  # 2010 to 2015
-INCOME = series(100 * 1.04 ** (np.arange(24) / 4), "Q", name="Income", unit=Unit(kind="other"))
-PRICES = series(100 * 1.02 ** (np.arange(72) / 12), name="Prices", unit=Unit(kind="other"))
-PLAIN = Analysis(dataset=Dataset((*WINS, INCOME, PRICES))).with_plan(fiscal_start=1, scenarios=[Scenario(name="Boom")])
+from tests.support.taxes import PLAIN
 
 
 def driven(elasticity):

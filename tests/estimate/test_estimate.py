@@ -24,8 +24,8 @@ from forecasting.projection import project
 from forecasting.saving import changes, file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
-from tests.command import floorcast
-from tests.made_up import flat, schedule, seasonal_values
+from tests.support.command import floorcast
+from tests.support.made_up import flat, schedule, seasonal_values
 
 A, B = flat("A", 100, "A"), flat("B", 200, "B")
 TENTH = [schedule(10)]

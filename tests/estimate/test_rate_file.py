@@ -10,8 +10,8 @@ from forecasting.core.errors import InputError
 from forecasting.estimate.rate_cells import CellReader
 from forecasting.estimate.rate_file import COLUMNS, read_rates
 from forecasting.ui.estimate import law as typed_law
-from tests.made_up import flat, schedule
-from tests.projection.test_tax import taxing
+from tests.support.made_up import flat, schedule
+from tests.support.taxes import taxing
 
 DATA = taxing(
     flat("A slots", 1, "Alpha", "slots", "North"),

@@ -20,8 +20,8 @@ from forecasting.reading import load, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.series.dataset import Dataset
 from forecasting.updates.updating import opened, proposed
-from tests.command import floorcast
-from tests.made_up import flat, schedule, seasonal_values
+from tests.support.command import floorcast
+from tests.support.made_up import flat, schedule, seasonal_values
 
 DATA = Path(__file__).parents[1] / "data" / "estimate"
 MONTHS = pd.period_range("2021-01", periods=54, freq="M", name="Month")  # to the end of FY2025

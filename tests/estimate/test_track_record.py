@@ -12,8 +12,8 @@ from forecasting.estimate.track_record import as_table, past_years
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit
-from tests.command import floorcast
-from tests.made_up import seasonal_values, series
+from tests.support.command import floorcast
+from tests.support.made_up import seasonal_values, series
 
 MONTHS = pd.period_range("2016-01", "2022-09", freq="M", name="Month")
 WINS = pd.DataFrame({name: seasonal_values(len(MONTHS), seed=at) for at, name in enumerate("AB")}, MONTHS)

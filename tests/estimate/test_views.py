@@ -1,9 +1,9 @@
 """The Estimate page's views that draw two tables."""
 
 from forecasting.estimate.estimating import adopting, estimate
-from tests.estimate.test_economy import PLAIN
-from tests.study.test_pages import opened
-from tests.test_pages import checked, tables
+from tests.support.app import checked, tables
+from tests.support.shown import opened
+from tests.support.taxes import PLAIN
 
 
 def test_constant_prices_and_an_adopted_estimate_stand_under_their_views_own_table():

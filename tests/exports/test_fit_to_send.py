@@ -33,10 +33,10 @@ from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
 from forecasting.study import results
-from tests.command import floorcast
-from tests.made_up import LAW, seasonal_values, series
-from tests.study.test_pages import SIZES, number, opened, sentence
-from tests.test_pages import checked, main_module_restored, tables, visit  # noqa: F401
+from tests.support.app import checked, tables, visit
+from tests.support.command import floorcast
+from tests.support.made_up import LAW, seasonal_values, series
+from tests.support.shown import SIZES, number, opened, sentence
 
 MEASURES = ["series", "win", "tax"]
 FIGURE = re.compile(r"[+-]?(?:\$|MOP )?[\d,]+\.?(\d*)([KMBT]?)%?")

@@ -12,7 +12,7 @@ from forecasting.outlook import tables
 from forecasting.outlook.view import Outlook
 from forecasting.presenting.csv import to_csv
 from forecasting.series.dataset import Dataset
-from tests.made_up import seasonal_values, series
+from tests.support.made_up import seasonal_values, series
 
 
 def analysis_of(name, length=60):

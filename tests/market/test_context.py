@@ -17,8 +17,8 @@ from forecasting.series.context import Neighbours, market_index
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit
-from tests import made_up
-from tests.command import floorcast
+from tests.support import made_up
+from tests.support.command import floorcast
 
 WIN, VOLUME = "Casino 1 / win", "Casino 1 / handle"
 

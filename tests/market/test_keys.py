@@ -30,9 +30,9 @@ from forecasting.scenarios.comparing import courses
 from forecasting.series.dataset import Dataset
 from forecasting.ui.widgets.picker import told_apart
 from forecasting.updates.updating import proposed, reread
-from tests.command import floorcast
-from tests.made_up import LAW, seasonal_values
-from tests.reading.files import load, text_file
+from tests.support.command import floorcast
+from tests.support.files import load, text_file
+from tests.support.made_up import LAW, seasonal_values
 
 A, B, C, D = (seasonal_values(36, seed=seed, noise=0.05).round(2) * size for seed, size in enumerate((1, 2, 5, 11)))
 

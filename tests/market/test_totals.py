@@ -27,8 +27,8 @@ from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
-from tests.command import floorcast
-from tests.made_up import LAW, changed, seasonal, seasonal_values, series
+from tests.support.command import floorcast
+from tests.support.made_up import LAW, changed, seasonal, seasonal_values, series
 
 FIGURES = ["forecast", "lower_80", "upper_80", "lower_95", "upper_95"]
 A, B, C = (

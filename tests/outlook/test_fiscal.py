@@ -15,8 +15,8 @@ from forecasting.outlook.view import Outlook
 from forecasting.presenting.sentences import forecast_finding
 from forecasting.projection.fiscal import totals
 from forecasting.series.dataset import Dataset
-from tests.command import floorcast
-from tests.made_up import series
+from tests.support.command import floorcast
+from tests.support.made_up import series
 
 
 def ledger(actuals, paths, start="2023-07", **details):

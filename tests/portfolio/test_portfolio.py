@@ -19,10 +19,10 @@ from forecasting.projection import baseline, project
 from forecasting.reading.meaning.keys import with_keys
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
-from tests.command import floorcast
-from tests.made_up import LAW, seasonal_values, series
-from tests.reading.files import text_file
-from tests.systems import not_under_wine
+from tests.support.command import floorcast
+from tests.support.files import text_file
+from tests.support.made_up import LAW, seasonal_values, series
+from tests.support.systems import not_under_wine
 
 
 def casinos(count=3, length=60):

@@ -6,8 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.scenarios import first_scenario, planning
-from benchmarks.scenarios import totals as table
 from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import Effect, HoldChange, Scenario
 from forecasting.market.edits import Edits
@@ -19,8 +17,10 @@ from forecasting.reading.samples import SAMPLES
 from forecasting.scenarios.templates import TEMPLATES, started
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
-from tests.made_up import LAW, seasonal, series
-from tests.plans import JANUARY, driven_by_machines, flat, market_of, official, waterfall
+from tests.support.made_up import LAW, seasonal, series
+from tests.support.plans import JANUARY, driven_by_machines, flat, market_of, official, waterfall
+from tests.support.scenarios import first_scenario, planning
+from tests.support.scenarios import totals as table
 
 PERCENT_BY_MONTH = {
     "A competitor opens": {0: -10 / 6, 2: -5, 5: -10, 40: -10},

@@ -6,8 +6,6 @@ from datetime import date
 import numpy as np
 import pytest
 
-from benchmarks.scenarios import extended, first_scenario, planning
-from benchmarks.scenarios import totals as table
 from forecasting import InputError, Unit
 from forecasting.analysis.law import Bracket, Schedule
 from forecasting.analysis.scenario import Opening
@@ -21,8 +19,10 @@ from forecasting.saving import file
 from forecasting.scenarios import tracking
 from forecasting.scenarios.tables import new_properties
 from forecasting.scenarios.templates import NEW_PROPERTY, started
-from tests.made_up import series
-from tests.plans import JANUARY, flat, market_of, waterfall
+from tests.support.made_up import series
+from tests.support.plans import JANUARY, flat, market_of, waterfall
+from tests.support.scenarios import extended, first_scenario, planning
+from tests.support.scenarios import totals as table
 
 NEW = Opening(name="New", start=JANUARY, size=600, follows="A", takes=[("A", 20), ("B", 10)])
 

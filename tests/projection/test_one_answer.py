@@ -26,8 +26,8 @@ from forecasting.scenarios.tables import by_year
 from forecasting.series.dataset import Dataset
 from forecasting.series.keys import Keys
 from forecasting.series.units import Unit
-from tests.command import floorcast
-from tests.made_up import schedule, seasonal_values
+from tests.support.command import floorcast
+from tests.support.made_up import schedule, seasonal_values
 
 SEEDS = range(12)
 MONTHS = 45  # to 2013-09, so that FY2014 is in progress and FY2015 is all ahead

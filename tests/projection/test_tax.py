@@ -17,16 +17,12 @@ from forecasting.projection.assumptions import assumptions
 from forecasting.projection.levy import effective_rates
 from forecasting.projection.tax import TaxedGame, taxes_of
 from forecasting.saving import file, links
-from forecasting.series.dataset import Dataset
 from forecasting.series.fiscal import Calendar
 from forecasting.series.units import Unit
-from tests.made_up import LAW, flat, schedule, series
+from tests.support.made_up import flat, schedule, series
+from tests.support.taxes import taxing
 
 YEAR = Calendar(pd.Period("2024-07", "M"), 12, 7)
-
-
-def taxing(*members, law=LAW, **settings):
-    return Analysis(dataset=Dataset(members), method="naive", **settings).with_plan(measure="tax", law=law)
 
 
 def tax_of(analysis, scenario=BASELINE):

@@ -9,8 +9,6 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from benchmarks.scenarios import planning
-from benchmarks.scenarios import totals as table
 from forecasting import Unit, read
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
@@ -33,8 +31,9 @@ from forecasting.series.keys import Keys
 from forecasting.ui.data.editing import figures
 from forecasting.updates import earlier_forecasts, issuing
 from forecasting.updates.updating import opened, proposed
-from tests.made_up import seasonal_values, series
-from tests.plans import (
+from tests.support.files import load
+from tests.support.made_up import seasonal_values, series
+from tests.support.plans import (
     JANUARY,
     estimated,
     flat,
@@ -43,7 +42,8 @@ from tests.plans import (
     official,
     year_total,
 )
-from tests.reading.files import load
+from tests.support.scenarios import planning
+from tests.support.scenarios import totals as table
 
 DATA = Path(__file__).parents[1] / "data" / "totals"
 

@@ -16,8 +16,8 @@ from forecasting.core.home import APP_FOLDER
 from forecasting.reading import examine, limits
 from forecasting.reading.accounting import unused
 from forecasting.reading.options import ReadOptions
-from tests.reading.files import drawn_pdf, html, load, notes, pdf, text_file, values, xlsx, zipped
-from tests.reading.test_meaning import FILES
+from tests.support.files import drawn_pdf, html, load, notes, pdf, text_file, values, xlsx, zipped
+from tests.support.reports import FILES
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from forecasting import InputError
-from tests.reading.files import load, xlsx
+from tests.support.files import load, xlsx
 
 MONTHS = list(enumerate(["January", "February", "March"], 1))
 HEADS = [

@@ -1,7 +1,7 @@
 import pytest
 
 from forecasting import InputError
-from tests.reading.files import load, notes, text_file, values, xlsx
+from tests.support.files import load, notes, text_file, values, xlsx
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.command import floorcast
-from tests.reading.files import load, notes
+from tests.support.command import floorcast
+from tests.support.files import load, notes
 
 MONTHS = "Month,Win\n2024-01,1101\n2024-02,1202\n2024-03,1303\n"
 CASINOS = "Month,A,B,Total\n2024-01,1101,2101,3202\n2024-02,1202,2202,3404\n2024-03,1303,2303,{}\n"

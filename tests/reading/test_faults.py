@@ -10,7 +10,7 @@ import xlsxwriter
 from forecasting import InputError
 from forecasting.core.home import APP_FOLDER
 from forecasting.reading import limits
-from tests.reading.files import drawn_pdf, load, notes, ods, text_file, values, xlsx
+from tests.support.files import drawn_pdf, load, notes, ods, text_file, values, xlsx
 
 ROWS = [["Month", "Win", "Drop"], *([f"2023-{month:02}-28", 100 + month, 900 + month] for month in range(1, 13))]
 

@@ -15,7 +15,7 @@ import xlsxwriter
 
 from forecasting import InputError
 from forecasting.reading import limits
-from tests.reading.files import html, load, notes, ods, pdf, spaced, text_file, values, xlsx, zipped
+from tests.support.files import html, load, notes, ods, pdf, spaced, text_file, values, xlsx, zipped
 
 ROWS = [["Month", "Win"], *([f"2023-{month:02}", 100 + month] for month in range(1, 13))]
 WIN = {"Win": dict(ROWS[1:])}

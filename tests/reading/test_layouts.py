@@ -6,10 +6,8 @@ import pandas as pd
 import pytest
 
 from forecasting import Status
-from tests.reading.files import html, load, notes, ods, pdf, spaced, text_file, values, xlsx
-
-TWO = {"Alpha": {"2024-01": 11, "2024-02": 12, "2024-03": 13}, "Beta": {"2024-01": 21, "2024-02": 22, "2024-03": 23}}
-FISCAL = [*range(7, 13), *range(1, 7)]
+from tests.support.files import html, load, notes, ods, pdf, spaced, text_file, values, xlsx
+from tests.support.reports import FISCAL, TWO
 
 
 @pytest.mark.parametrize(

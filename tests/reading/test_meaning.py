@@ -1,7 +1,6 @@
 """Keys are guessed on evidence, and each series keeps the file and the reason that gave them."""
 
 import json
-from pathlib import Path
 
 import pytest
 
@@ -11,10 +10,10 @@ from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file
 from forecasting.updates.updating import opened, proposed
-from tests.made_up import seasonal_values
-from tests.reading.files import load, text_file
+from tests.support.files import load, text_file
+from tests.support.made_up import seasonal_values
+from tests.support.reports import FILES
 
-FILES = Path(__file__).parents[1] / "data" / "files"
 A, B, C, D, E = (seasonal_values(24, seed=seed, noise=0.05).round(2) * 1e4 * (2 + seed) for seed in range(5))
 
 

@@ -1,20 +1,11 @@
 """A series is known by its headings at every level, and called by as few of them as tell it apart."""
 
-from pathlib import Path
-
 import pytest
 
-from forecasting import read
 from forecasting.reading.options import ReadOptions
 from forecasting.updates.updating import opened, proposed
-from tests.reading.files import load, text_file, values
-from tests.reading.test_reports import spans
-
-REPORTS = Path(__file__).parents[1] / "data" / "reports"
-
-
-def report(start):
-    return read(*sorted(REPORTS.glob(f"{start}*")))
+from tests.support.files import load, text_file, values
+from tests.support.reports import report, spans
 
 
 def across(outline):

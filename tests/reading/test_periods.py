@@ -7,8 +7,8 @@ import pytest
 from forecasting import InputError, reading
 from forecasting.reading.options import ReadOptions
 from forecasting.updates.updating import opened, proposed
-from tests.reading.files import load, notes, text_file, values, xlsx
-from tests.reading.test_names import REPORTS, report
+from tests.support.files import load, notes, text_file, values, xlsx
+from tests.support.reports import REPORTS, report
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from forecasting.reading.options import ReadOptions
 from forecasting.reading.pointing import pointed, pointed_date
 from forecasting.saving import file
 from forecasting.updates.updating import opened, proposed, reread
-from tests.command import floorcast
-from tests.reading.files import load, notes, pdf, text_file, values, xlsx
+from tests.support.command import floorcast
+from tests.support.files import load, notes, pdf, text_file, values, xlsx
+from tests.support.reports import coded
 
 
 def point(content, block, action, text="", sheet=0):
@@ -19,12 +20,6 @@ def point(content, block, action, text="", sheet=0):
     rows, columns = range(int(ends[0][1:]) - 1, int(ends[-1][1:])), range(ord(ends[0][0]) - 65, ord(ends[-1][0]) - 64)
     grid = examine([("file1", content)], ReadOptions()).sheets[sheet].grid
     return pointed(grid, rows, columns, action, text)
-
-
-def coded(months, remark=(), casinos=("Alder", "Birch")):
-    """Periods in a code of the publisher's own."""
-    rows = [[f"P{month:02}-25", *(50_000 * at + month for at, _ in enumerate(casinos, 1))] for month in months]
-    return [*remark, ["Harbour report"], ["Run", *casinos], *rows]
 
 
 @pytest.mark.parametrize("write", [text_file, pdf, lambda rows: xlsx(Sheet1=rows)], ids=["csv", "pdf", "xlsx"])

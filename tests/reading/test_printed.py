@@ -9,8 +9,8 @@ from PIL import Image
 
 from forecasting import InputError
 from forecasting.reading.formats.progress import watched
-from tests.command import floorcast
-from tests.reading.files import drawn_pdf, load, notes, pdf, placed, spaced, spaced_lines, values
+from tests.support.command import floorcast
+from tests.support.files import drawn_pdf, load, notes, pdf, placed, spaced, spaced_lines, values
 
 MONTHS = pd.period_range("2023-01", periods=12, freq="M")
 HEAD = ["Month", "North", "South"]

@@ -5,8 +5,8 @@ from calendar import month_abbr, monthrange
 import pytest
 
 from forecasting import InputError
-from tests.reading.files import load, notes, text_file, values, xlsx
-from tests.reading.test_reports import spans
+from tests.support.files import load, notes, text_file, values, xlsx
+from tests.support.reports import spans
 
 
 def day_grid(corner="Day", year=" 2023", filler=""):

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from forecasting import read
-from tests.command import floorcast
+from tests.support.command import floorcast
 
 
 def test_expected_values(regulator_files):

@@ -7,12 +7,8 @@ import pandas as pd
 import pytest
 
 from forecasting import InputError
-from tests.reading.files import load, notes, text_file, values, xlsx
-from tests.reading.test_layouts import FISCAL, TWO
-
-
-def spans(dataset):
-    return {name: (str(series.start), len(series)) for name, series in dataset.items()}
+from tests.support.files import load, notes, text_file, values, xlsx
+from tests.support.reports import FISCAL, TWO, spans
 
 
 def table(title, months, size=10):

@@ -15,9 +15,9 @@ from forecasting.review.sentences import pace_finding
 from forecasting.series.dataset import Dataset
 from forecasting.series.units import Unit
 from forecasting.updates.updating import opened
-from tests.command import floorcast
-from tests.made_up import series
-from tests.test_pages import checked, start, visit
+from tests.support.app import checked, start, visit
+from tests.support.command import floorcast
+from tests.support.made_up import series
 
 DAYS = pd.period_range("2024-01-01", "2024-06-10")  # June 2024 has ten weekend days, of which four are past
 WIN = pd.Series(np.where(DAYS.day_of_week >= 5, 30.0, 10.0), DAYS)

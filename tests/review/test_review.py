@@ -21,7 +21,7 @@ from forecasting.review.finish import finishes
 from forecasting.review.pace import pace
 from forecasting.review.review import BUDGET, EXPECTED, LAST_YEAR, review, spans
 from forecasting.updates.updating import opened
-from tests.command import floorcast
+from tests.support.command import floorcast
 
 DAYS = pd.period_range("2023-05-01", "2024-08-14")  # to a Wednesday
 

@@ -16,10 +16,9 @@ from forecasting.series.periods import label
 from forecasting.updates.doubts import odd_figures
 from forecasting.updates.earlier_forecasts import on_record
 from forecasting.updates.updating import proposed, reread
-from tests.made_up import seasonal
-from tests.test_pages import checked, component, main_module_restored, start, visit  # noqa: F401 - a fixture
-from tests.test_typing import enter, view
-from tests.test_updating import WIN, applied, at_hand, days, table, typed
+from tests.support.app import checked, component, enter, start, view, visit
+from tests.support.made_up import seasonal
+from tests.support.updates import WIN, applied, at_hand, days, table, typed
 
 
 @pytest.mark.parametrize(("is_removed", "stood"), [(True, "sma"), (False, "naive")])

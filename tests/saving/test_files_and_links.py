@@ -14,8 +14,8 @@ from forecasting.reading.samples import SAMPLES
 from forecasting.saving import file
 from forecasting.saving.atomic import write_atomically
 from forecasting.saving.links import from_query, to_query
-from tests.command import floorcast
-from tests.made_up import LAW
+from tests.support.command import floorcast
+from tests.support.made_up import LAW
 
 DATA = Path(__file__).parents[1] / "data"
 FIRST_FORMAT = DATA / "analysis-v1.json"  # made-up figures, with every kind of setting

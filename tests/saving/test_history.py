@@ -15,7 +15,6 @@ import pytest
 
 from forecasting import InputError
 from forecasting.analysis import Analysis
-from forecasting.analysis.records import Upload
 from forecasting.analysis.samples import open_sample
 from forecasting.analysis.scenario import Scenario
 from forecasting.analysis.settings import STUDY
@@ -24,8 +23,9 @@ from forecasting.saving.changes import described
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
 from forecasting.series.dataset import Dataset
-from tests.made_up import series
-from tests.plans import with_typed
+from tests.support.made_up import series
+from tests.support.plans import with_typed
+from tests.support.work import own
 
 FIRST_FORMAT = Path(__file__).parents[1] / "data" / "analysis-v1.json"
 
@@ -34,11 +34,6 @@ def tab(key="a browser"):
     workspace = Workspace(Shelf(key))
     workspace.open_latest()
     return workspace
-
-
-def own(name="Win", upload=b"a file"):
-    dataset = Dataset((series([1, 2, 3], name=name),), title=name)
-    return Analysis(dataset=dataset, uploads=[Upload(files=[("upload.csv", upload)])])
 
 
 def started(analysis=None):
@@ -316,7 +311,7 @@ def test_a_damaged_version_leaves_the_others(tmp_path):
 DIES_WHILE_SAVING = """
 import os
 from forecasting.saving import history
-from tests.saving.test_history import own, tab
+from tests.support.work import own, tab
 
 workspace = tab()
 history._drop_oldest = lambda _: os._exit(9)  # the last step before the commit

@@ -20,7 +20,7 @@ from forecasting.reading.options import ReadOptions
 from forecasting.saving.shelf import Shelf
 from forecasting.saving.workspace import Workspace
 from forecasting.updates import issuing, updating
-from tests.plans import with_typed
+from tests.support.plans import with_typed
 
 PLACES = some.integers(0, 50)  # in a list of any length
 

@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.scenarios import as_predicted, drift, extended, first_scenario, planning
-from benchmarks.scenarios import totals as table
 from forecasting.analysis import Analysis
 from forecasting.analysis.law import Bracket, Schedule
 from forecasting.analysis.scenario import Effect, HoldChange, Scenario
@@ -24,8 +22,10 @@ from forecasting.scenarios import comparing, tracking
 from forecasting.scenarios.sentences import cost_finding
 from forecasting.scenarios.templates import TEMPLATES, started
 from forecasting.series.keys import Keys
-from tests.made_up import LAW, seasonal, seasonal_values, series
-from tests.plans import JANUARY, driven_by_machines, flat, market_of, waterfall
+from tests.support.made_up import LAW, seasonal, seasonal_values, series
+from tests.support.plans import JANUARY, driven_by_machines, flat, market_of, waterfall
+from tests.support.scenarios import as_predicted, drift, extended, first_scenario, planning
+from tests.support.scenarios import totals as table
 
 
 def assert_steady(analysis, steps, periods=1):

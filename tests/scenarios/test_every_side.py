@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.scenarios import totals as table
 from forecasting import read
 from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Question
@@ -27,8 +26,9 @@ from forecasting.scenarios.sentences import cost_finding, so_far_finding
 from forecasting.scenarios.templates import NEW_PROPERTY, placed, started
 from forecasting.series.keys import Keys
 from forecasting.updates.updating import opened
-from tests.made_up import schedule
-from tests.plans import (
+from tests.support.files import load
+from tests.support.made_up import schedule
+from tests.support.plans import (
     JANUARY,
     analysis_of,
     casino,
@@ -39,7 +39,7 @@ from tests.plans import (
     row,
     year_total,
 )
-from tests.reading.files import load
+from tests.support.scenarios import totals as table
 
 JULY = date(2012, 7, 1)  # the first forecast month of `casino` and `resort`
 

@@ -4,14 +4,14 @@ from datetime import date
 
 import pytest
 
-from benchmarks.scenarios import first_scenario
 from forecasting.analysis.scenario import Scenario
 from forecasting.market.totals import WHOLE_MARKET
 from forecasting.scenarios.templates import NEW_PROPERTY
 from forecasting.series.dataset import Dataset
-from tests.plans import flat
-from tests.test_pages import checked, start, validated_charts, visit  # noqa: F401
-from tests.test_pages import tables as drawn_tables
+from tests.support.app import checked, start, validated_charts, visit  # noqa: F401
+from tests.support.app import tables as drawn_tables
+from tests.support.plans import flat
+from tests.support.scenarios import first_scenario
 
 
 def view(app, name):

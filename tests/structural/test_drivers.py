@@ -11,7 +11,7 @@ from forecasting import Combination, InputError, driver_effect, read
 from forecasting.effects.sentences import measured_finding
 from forecasting.models.assuming import DOUBTFUL_DRIVER
 from forecasting.structural.drivers import driver_values, trend_growth, with_growth
-from tests.made_up import seasonal, seasonal_values, series
+from tests.support.made_up import seasonal, seasonal_values, series
 
 PRICES = series(100 * 1.03 ** (np.arange(96) / 12), name="prices")  # 2010 to 2017
 

@@ -8,7 +8,7 @@ from forecasting.models.forecast import bounds_of
 from forecasting.structural.model.shocks import ONE_OFF, SHIFT
 from forecasting.structural.model.system import System
 from forecasting.structural.model.terms import Part, Term
-from tests.made_up import changed, seasonal
+from tests.support.made_up import changed, seasonal
 
 KNOWN, AHEAD, PER_YEAR = 30, 6, 12
 TIME = np.arange(KNOWN + AHEAD)

@@ -1,33 +1,21 @@
 """Ordinary inputs on which a forecast can be confidently absurd. The files in data/forecasts are made up."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from forecasting import AutoSarima, Combination, Ets, InputError, Unit, read
+from forecasting import AutoSarima, Combination, Ets, InputError, Unit
 from forecasting.analysis import Analysis
 from forecasting.models.assuming import DOUBTFUL
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
 from forecasting.series.events import Event
 from forecasting.structural.disruptions import find_disruptions
-from tests.futures import case
-from tests.made_up import changed, seasonal, seasonal_values, series
-
-
-def given(name):
-    return list(read(Path(__file__).parent.parent / "data" / "forecasts" / f"{name}.csv").values())[-1]
-
-
-def year(data, model=None):
-    return (model or Combination()).fit(data).forecast(data.frequency.per_year)
-
-
-def topics(forecast):
-    return [each.topic for each in forecast.assumptions]
+from tests.support.forecasts import given, topics, year
+from tests.support.futures import case
+from tests.support.made_up import changed, seasonal, seasonal_values, series
 
 
 def labelled(data, kind, first, last=None):

@@ -15,9 +15,9 @@ from forecasting.series.events import Event
 from forecasting.series.status import Status
 from forecasting.structural import effects
 from forecasting.structural.model.fit import structure_of
-from tests.made_up import changed, seasonal, seasonal_values, series
-from tests.structural.test_sense import given, topics, year
-from tests.structural.truth import KINDS, made_up
+from tests.support.forecasts import given, topics, year
+from tests.support.made_up import changed, seasonal, seasonal_values, series
+from tests.support.truth import KINDS, made_up
 
 FILES = Path(__file__).parent.parent / "data" / "forecasts"
 

@@ -1,9 +1,6 @@
 """What Identify, Models and Compare draw is what was chosen."""
 
-import json
 import re
-from base64 import b64decode
-from html import unescape
 from io import StringIO
 from itertools import product
 from random import Random
@@ -32,57 +29,15 @@ from forecasting.study import tables as exports
 from forecasting.study.charts.identification import this_choice
 from forecasting.study.sentences.accuracy import caveats, verdict
 from forecasting.study.sentences.identification import reading
-from tests.made_up import seasonal, seasonal_values, series
-from tests.test_pages import checked, component, main_module_restored, sketches, start, tables, visit  # noqa: F401
+from tests.support.app import checked, component, sketches, start, tables, visit
+from tests.support.made_up import seasonal, seasonal_values, series
+from tests.support.shown import cells, number, opened, press, sentence, traces
 
 AIRLINE = SAMPLES["airline"]().series[0]
-SIZES = {"K": 1e3, "M": 1e6, "B": 1e9, "T": 1e12, "": 1}
-
-
-def opened(analysis, page):
-    app = start()
-    app.session_state.workspace.look_at(analysis)
-    return visit(app, page)
-
-
-def press(app, label):
-    return checked(next(button for button in app.button if button.label == label).click().run())
 
 
 def view(app, name):
     return checked(app.segmented_control(key="compare_view").set_value(name).run())
-
-
-def sentence(app):
-    return (
-        next(each.value for each in app.markdown if each.value.startswith("#####"))
-        .replace("\\", "")
-        .replace("\u2060", "")
-    )
-
-
-def cells(html):
-    """A drawn table as text, by its first column."""
-    rows = [
-        [unescape(cell) for cell in re.findall("<t[hd] [^>]*>(.*?)</t[hd]>", row)] for row in html.split("<tr>")[1:]
-    ]
-    return pd.DataFrame(rows[1:], columns=rows[0]).set_index(rows[0][0])
-
-
-def number(text):
-    digits, size = re.search(r"([\d.,]+(?:e[+-]\d+)?) ?([KMBT]?)", text).groups()
-    return (
-        float(digits.replace(",", ""))
-        * SIZES[size] ** (1 + ("²" in text))
-        * (-1 if text.lstrip("★ ").startswith("-") else 1)
-    )
-
-
-def traces(app):
-    def values(y):
-        return np.frombuffer(b64decode(y["bdata"]), y["dtype"]) if isinstance(y, dict) else y
-
-    return {each["name"]: values(each["y"]) for each in json.loads(app.get("plotly_chart")[0].proto.spec)["data"]}
 
 
 @pytest.fixture

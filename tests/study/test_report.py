@@ -13,8 +13,8 @@ from forecasting.analysis.settings import STUDY, STUDY_CANDIDATES
 from forecasting.saving.file import dumps
 from forecasting.series.dataset import Dataset
 from forecasting.study.report import report
-from tests.made_up import seasonal
-from tests.study.test_pages import cells, number
+from tests.support.made_up import seasonal
+from tests.support.shown import cells, number
 
 ANALYSES = {
     "a total": lambda: open_sample("atlantic-city").with_setting("tuning.network.hidden", 3),

@@ -26,10 +26,10 @@ from forecasting.study.charts.diagnostics import residuals
 from forecasting.study.recommendation import recommend, weighed
 from forecasting.study.sentences.accuracy import record
 from forecasting.study.sentences.identification import disagreement, read_correlations
-from tests.made_up import seasonal, series
-from tests.study.test_pages import cells, component, number, opened, press, sentence, traces
-from tests.study.test_pages import tables as drawn_tables
-from tests.test_pages import checked, main_module_restored, visit  # noqa: F401
+from tests.support.app import checked, component, visit
+from tests.support.app import tables as drawn_tables
+from tests.support.made_up import seasonal, series
+from tests.support.shown import cells, number, opened, press, sentence, traces
 
 CITY = open_sample("atlantic-city")
 

@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: made-up data, and drivers of the command and the dashboard."""

@@ -1,0 +1,11 @@
+"""Saved work, as a browser's tab has it."""
+
+from forecasting.analysis import Analysis
+from forecasting.analysis.records import Upload
+from forecasting.series.dataset import Dataset
+from tests.support.made_up import series
+
+
+def own(name="Win", upload=b"a file"):
+    dataset = Dataset((series([1, 2, 3], name=name),), title=name)
+    return Analysis(dataset=dataset, uploads=[Upload(files=[("upload.csv", upload)])])
