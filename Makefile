@@ -25,6 +25,7 @@ benchmarks: .venv/.dev .venv-peers/.ready .venv-chronos/.ready
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.ingredients
 	$(BIN)/python -m benchmarks.markets
+	$(BIN)/python -m benchmarks.backtest
 	$(BIN)/python -m benchmarks.speed
 	$(BIN)/python -m benchmarks.portfolio
 	$(BIN)/python -m benchmarks.totals

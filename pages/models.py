@@ -8,7 +8,6 @@ sections = {
     "SARIMA": fitting.sarima,
     "Neural network": fitting.network,
     "Moving average": fitting.moving_average,
-    "Naive": fitting.naive,
     "Combination": fitting.combination,
 }
 sections[state.choice_of_view(sections)]()

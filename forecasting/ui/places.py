@@ -36,6 +36,7 @@ _MOVED = {
     Control("data", "Keys"): Control("data", "Sources"),
     Control("data", "Year over year"): Control("data", "History"),
     Control("data", "Week over week"): Control("data", "History"),
+    Control("models", "Naive"): Control("compare", "Holdout"),
     Control("forecast", "By month"): Control("forecast", "By period"),
     Control("forecast", "Budget"): Control("budget", "Sheet"),
     Control("forecast", "This month"): Control("review", "Finish"),

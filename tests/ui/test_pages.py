@@ -97,7 +97,7 @@ def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
     app.main.text_input[0].set_value("plenty").run()
     assert "is not an amount" in app.error[0].value
     app.main.text_input[0].set_value("3.2").run()
-    assert "Did you mean 3.2?" in app.error[0].value
+    assert "A budget is a whole amount" in app.error[0].value
     assert app.main.text_input[0].value == "250,000,000,000"
 
 

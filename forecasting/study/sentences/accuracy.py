@@ -12,7 +12,6 @@ from forecasting.models import DEFAULT_METHOD, Naive, SeasonalNaive
 from forecasting.models.base import Fit, Model, refitted
 from forecasting.models.lineup import title_of
 from forecasting.models.rolling import Split
-from forecasting.presenting.readable import written
 from forecasting.series import Series
 from forecasting.series.units import p_value_words
 from forecasting.structural.disruptions import find_disruptions
@@ -71,15 +70,6 @@ def verdict(comparison: Comparison, metric: str | None = None) -> str:
     worth = "so the effort paid in this one test" if saving >= WORTHWHILE else "which hardly repays the effort"
     shown = saving if saving >= WORTHWHILE else min(saving, WORTHWHILE - 0.01)  # never rounded up to the mark
     return f"{sentence}. That is {shown:.0%} less than {title_of(rival).lower()} ({amount(rival)}), {worth}."
-
-
-def benchmarks(comparison: Comparison) -> str:
-    metric = comparison.headline_metric
-    misses = [
-        f"{title_of(method).lower()} misses by {written(error, metric, comparison.series.unit)}"
-        for method, error in comparison.errors(metric).dropna().items()
-    ]
-    return f"The benchmarks that a model must beat: on the holdout, {' and '.join(misses) or 'neither can be scored'}."
 
 
 def backtest_finding(backtest: Backtest) -> str:

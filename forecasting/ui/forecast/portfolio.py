@@ -12,7 +12,7 @@ from forecasting.overview.tables import sparkline
 from forecasting.portfolio import charts
 from forecasting.portfolio import tables as results
 from forecasting.portfolio.background import Background
-from forecasting.portfolio.portfolio import Portfolio
+from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
 from forecasting.presenting.columns import column_title, units_of
 from forecasting.projection.assumptions import SOURCES
 from forecasting.series.units import magnitude
@@ -95,6 +95,7 @@ def table(portfolio: Portfolio) -> None:
     amounts = summary.next_year * [unit.scale for unit in summary.pop("unit")]
     size, suffix = magnitude(amounts.abs().median() / 10)
     summary["next_year"] = amounts / size
+    summary["growth_percent"] = summary.growth_percent.round(1) + 0  # adding 0 turns -0.0 into 0.0
     # The shapes come last, so that a small screen still shows the flags.
     summary["shape"] = [sparkline(market.catalogue[name]) if market.has(name) else [] for name in summary.series]
     unit = " or ".join(dict.fromkeys(row_unit.prefix + suffix + row_unit.suffix for row_unit in units))
@@ -128,7 +129,9 @@ def table(portfolio: Portfolio) -> None:
     )
     with suppress(InputError):
         if portfolio.is_finished:
-            tables.show_readable(results.sums(portfolio), "The next year's totals")
+            tables.show_readable(
+                results.sums(portfolio).replace({"series": {PORTFOLIO_TOTAL: "Total"}}), "The next year's totals"
+            )
     for row in picked.selection.rows:
         state.update(selection=summary.series[row])
         state.last_views()["forecast_view"] = None

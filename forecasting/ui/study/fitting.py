@@ -5,19 +5,18 @@ from functools import partial
 import streamlit as st
 
 from forecasting.analysis import Analysis
-from forecasting.evaluation.holdout import BENCHMARKS
 from forecasting.models import Combination, MovingAverage, NeuralNetwork, Sarima
 from forecasting.models.base import fitted
 from forecasting.models.moving_average import LONGEST_WINDOW
 from forecasting.models.network.model import MOST_UNITS, TRAINING_SHARES
 from forecasting.models.sarima.model import MAX_ORDER, MAX_SEASONAL_ORDER
-from forecasting.study import methods, results
+from forecasting.study import methods
 from forecasting.study import tables as study_tables
 from forecasting.study.charts import diagnostics, forecasts
 from forecasting.study.sentences import fits
-from forecasting.study.sentences.accuracy import benchmarks, caveats, record
+from forecasting.study.sentences.accuracy import record
 from forecasting.ui import state
-from forecasting.ui.study import candidates, comparing
+from forecasting.ui.study import candidates
 from forecasting.ui.study.choosing import forecast_with
 from forecasting.ui.widgets import downloads, tables
 from forecasting.ui.widgets.display import beside, caption, explained, finding, show
@@ -180,14 +179,6 @@ def moving_average() -> None:
         show(diagnostics.moving_average(fit), "average")
         caption(fits.moving_average(fit))
         finding(record(model, methods.training(analysis), "this moving average"))
-
-
-def naive() -> None:
-    comparison = results.comparison_of(state.current(), BENCHMARKS)
-    finding(benchmarks(comparison))
-    show(forecasts.holdout_forecasts(comparison, with_ranges=BENCHMARKS[-1]), "naive")
-    comparing.errors_table(comparison, comparison.headline_metric)
-    caption("The average miss up to each horizon of the holdout.", *caveats(comparison))
 
 
 def combination() -> None:
