@@ -92,7 +92,7 @@ def daily():
 
 def fifty():
     """Fifty made-up sources, with nothing planted."""
-    reviews = [has_business(last_week(company(seed, sized(50, 2), 400))) for seed in range(sized(10, 1))]
+    reviews = [has_business(last_week(company(seed, sized(50, 2), 400))) for seed in range(sized(30, 1))]
     report([HEADINGS[0], HEADINGS[-1]], [row(np.array(reviews)[:, None])])
 
 
