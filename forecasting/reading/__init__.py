@@ -65,7 +65,7 @@ def load(path: Path) -> File:
 def read_files(
     files: Sequence[File], options: ReadOptions, lone_frequency: str | None = None, known: Dataset | None = None
 ) -> Dataset:
-    """A fault that costs only part of the input is a note; if nothing is left, it is raised.
+    """Read the files. A fault that costs only part of the input is a note; if nothing is left, it is raised.
 
     A report for one period is read only if it has a `lone_frequency`. Files that add to `known` data take its
     frequency for that, and are read with its corrections.
@@ -88,9 +88,9 @@ def examine(
         for name, content in unpacked(files, notes):
             limits.check_together(sum(grid.codes.size for grid in grids), monotonic() > deadline)
             with _noting(notes):
-                own = _grids(name, content, options, notes)
-                grids += own
-                changed = corrected(own, corrections)
+                file_grids = _grids(name, content, options, notes)
+                grids += file_grids
+                changed = corrected(file_grids, corrections)
                 applied += changed.applied
                 pieces += _file_pieces(name, changed, options, notes)
         dataset, runs = _dataset(pieces, grids, options, lone_frequency, known, notes)
@@ -98,8 +98,8 @@ def examine(
         return Reading([SheetAsRead(grid, ()) for grid in grids], Dataset(()), str(error))
     dataset = replace(dataset, title=", ".join(name for name, _ in files), corrections=tuple(dict.fromkeys(applied)))
     placed = {grid.source: list[tuple[str, Run]]() for grid in grids}
-    for name, own_runs in zip(dataset, runs, strict=True):
-        for run in own_runs:
+    for name, series_runs in zip(dataset, runs, strict=True):
+        for run in series_runs:
             placed[run.piece.grid.source].append((name, run))
     return Reading([SheetAsRead(grid, placed[grid.source]) for grid in grids], dataset)
 
@@ -159,11 +159,11 @@ def _file_pieces(name: str, changed: Corrected, options: ReadOptions, notes: lis
 
 
 def _axes(grids: list[Grid], options: ReadOptions, notes: list[Note]) -> list[Axis]:
-    """Rows or columns of dates, or else dates within headings, and then the titles of the tables that have neither."""
+    """Find rows or columns of dates, or else dates within headings. Tables with neither are dated by their titles."""
     found = {grid: find_axes(grid, options, notes) for grid in grids}
     if not any(found.values()):
         found = {grid: find_axes(split, options, notes) if (split := split_headings(grid)) else [] for grid in grids}
-    axes = [axis for own in found.values() for axis in own]
+    axes = [axis for grid_axes in found.values() for axis in grid_axes]
     titled = title_axes(grids, {grid for grid in grids if not found[grid]}, options, [] if axes else notes)
     periods = {stamp for axis in titled for stamp in axis.stamps[axis.stamps["grain"] > 0].tolist()}
     is_summary = axes and (len(periods) < 2 or any(axis.yearly for axis in titled))  # of the real tables beside it

@@ -38,13 +38,9 @@ class SheetAsRead:
     @cached_property
     def title(self) -> str:
         grid, left = self.grid, int(unused(self.grid).sum())
-        part = (
-            _listed("page", _ranges(set(grid.pages)))
-            if grid.pages
-            else f"table {grid.number + 1}"
-            if grid.number
-            else ""
-        )
+        part = f"table {grid.number + 1}" if grid.number else ""
+        if grid.pages:
+            part = _listed("page", _ranges(set(grid.pages)))
         return ", ".join(filter(None, [grid.place, part])) + (f" ({left:,} unused)" if left else "")
 
     @staticmethod
@@ -62,15 +58,15 @@ class SheetAsRead:
         return pd.DataFrame(texts, *labels), pd.DataFrame(uses, *labels)
 
     def about(self, rows: range, columns: range) -> str:
-        """A block's address. For one cell also its use, or its series and period."""
+        """Describe a selection by its address and, for one cell, by its use or its series and period."""
         first, last = (self.grid.address(rows[end], columns[end]) for end in (0, -1))
         if first != last:
             return f"{first} to {last} are selected."
         use = self.cells(rows, columns)[1].iat[0, 0]
         for name, run in self.runs if use == "figure" else ():
             down, across = run.piece.grid.in_file(run.rows, np.array([run.piece.column]))
-            for at in run.places[(down == rows[0]) & (across == columns[0])]:
-                return f"{first} is {name} for {label(pd.Period(ordinal=run.ordinals[at], freq=run.frequency))}."
+            for position in run.places[(down == rows[0]) & (across == columns[0])]:
+                return f"{first} is {name} for {label(pd.Period(ordinal=run.ordinals[position], freq=run.frequency))}."
         return f"{first} {_SAID.get(use, 'is not a figure')}."
 
 
@@ -79,11 +75,11 @@ def unused(grid: Grid) -> Mask:
 
 
 def unused_notes(grids: Iterable[Grid]) -> list[Note]:
-    """For each file with unused figures: how many were read, and where the others are."""
+    """Say, for each file with unused figures, how many were read and where the others are."""
     notes = []
-    for own in grouped(grids, lambda grid: grid.file):
-        left = {grid: cells for grid in own if (cells := unused(grid)).any()}
-        read = sum(int(np.count_nonzero(grid.uses == Use.FIGURE)) for grid in own)
+    for file_grids in grouped(grids, lambda grid: grid.file):
+        left = {grid: cells for grid in file_grids if (cells := unused(grid)).any()}
+        read = sum(int(np.count_nonzero(grid.uses == Use.FIGURE)) for grid in file_grids)
         if left and read:
             count = sum(int(cells.sum()) for cells in left.values())
             amounts = {
@@ -94,7 +90,7 @@ def unused_notes(grids: Iterable[Grid]) -> list[Note]:
                 count > _FEW_FIGURES and Use.FIGURE not in grid.uses for grid, count in amounts.items()
             )
             text = f"{read:,} of {read + count:,} figures were read. The others are {_places(left)}."
-            notes.append(Note("problem" if is_much else "skipped", own[0].file, text))
+            notes.append(Note("problem" if is_much else "skipped", file_grids[0].file, text))
     return notes
 
 

@@ -67,7 +67,7 @@ def _verdict(checks: list[_Check], is_whole: bool) -> list[Note]:
 
 
 def _rounding(figures: Floats) -> float:
-    """Half of the last digit that they are written to. Zeros at the end are rounding only after two other digits."""
+    """Return half a unit of the figures' last digit. Zeros at the end are rounding only after two other digits."""
     steps = _STEPS[max(np.abs(figures).max() / 10, 1) >= _STEPS]
     units = figures.reshape(-1, 1)[: len(_NEAR)] / steps
     return float(steps[(np.abs(units - units.round()) < 1e-4).all(axis=0)].max(initial=0)) / 2
@@ -82,7 +82,7 @@ def _over_time(pieces: list[Piece]) -> Iterator[_Check]:
 
 
 def _says_sum(check: _Check) -> bool:
-    """Labelled "Total" and no more, or with the year of the periods beside it."""
+    """Whether the row is labelled "Total" and no more, or with the year of the periods beside it."""
     year, rest = find_year(check.piece.block.totals[check.row])
     last = pd.Timestamp(check.piece.dates[np.abs(check.piece.rows - check.row).argmin()]).year
     return bool(_SUM.fullmatch(rest)) and (year is None or year.number in (last, last + year.fiscal))
@@ -90,30 +90,30 @@ def _says_sum(check: _Check) -> bool:
 
 def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
     """A total matches if it is the sum of one series, or of some run of rows that ends or begins beside it."""
-    parts = [(piece.rows, piece.values, np.full(len(piece.rows), at)) for at, piece in enumerate(pieces)]
+    parts = [(piece.rows, piece.values, np.full(len(piece.rows), owner)) for owner, piece in enumerate(pieces)]
     rows, values, owners = map(np.concatenate, zip(*parts, strict=True))
     rows, values, owners = (column[np.argsort(rows)] for column in (rows, np.nan_to_num(values), owners))
     grid, totals = pieces[0].grid, list(pieces[0].block.totals)
     running, rounding = np.r_[0, values.cumsum()], _rounding(values)
     edges = np.unique([0, *np.searchsorted(rows, totals), len(rows)])
     settled = set()
-    for row, at in zip(totals, np.searchsorted(rows, totals), strict=True):
+    for row, position in zip(totals, np.searchsorted(rows, totals), strict=True):
         cell = grid.numbers[grid.codes[row, pieces[0].column]]
         readings = np.array([value for value in (cell["point"], cell["comma"]) if abs(value) <= LARGEST_VALUE])
         if not len(readings):
             continue
-        ends = np.r_[edges, (at + _NEAR).clip(0, len(rows))]
-        sums = np.r_[(running[at] - running[ends]) * np.sign(at - ends), np.bincount(owners, values)]
-        counts = np.r_[np.abs(at - ends), np.bincount(owners)]
+        ends = np.r_[edges, (position + _NEAR).clip(0, len(rows))]
+        sums = np.r_[(running[position] - running[ends]) * np.sign(position - ends), np.bincount(owners, values)]
+        counts = np.r_[np.abs(position - ends), np.bincount(owners)]
         allowed = counts * rounding + _rounding(readings) + _SLACK * np.abs(sums)
-        own = slice(edges[edges < at][-1], at) if at else slice(0, edges[1])
-        piece, figures = pieces[owners[own][-1]], values[own]
+        section = slice(edges[edges < position][-1], position) if position else slice(0, edges[1])
+        piece, figures = pieces[owners[section][-1]], values[section]
         matches = bool((np.abs(sums - readings[:, None]) <= allowed)[:, counts >= min(len(figures), 2)].any())
         may_be_average = abs(readings[0].clip(figures.min(), figures.max()) - readings[0]) <= abs(readings[0]) / 10
         if piece.unit.adds_up and readings[0] and (matches or not may_be_average):
-            yield _Check(piece, row, readings[0], figures.sum(), matches, "periods", at in settled)
+            yield _Check(piece, row, readings[0], figures.sum(), matches, "periods", position in settled)
         if matches:
-            settled.add(at)
+            settled.add(position)
             grid.mark([row], [piece.column], Use.TOTAL)
 
 
@@ -122,38 +122,38 @@ def _over_series(pieces: list[Piece]) -> Iterator[_Check]:
     families = defaultdict[tuple[object, ...], dict[str, list[Piece]]](dict)
     for piece in (piece for piece in pieces if piece.unit.adds_up):
         levels = LEVELS.join(piece.name).split(LEVELS)
-        for at, level in enumerate(levels):
-            families[(at, *map(identity, levels[:at] + levels[at + 1 :]))].setdefault(level, []).append(piece)
+        for depth, level in enumerate(levels):
+            families[(depth, *map(identity, levels[:depth] + levels[depth + 1 :]))].setdefault(level, []).append(piece)
     for family in families.values():
         totals = list(filter(_SUM.search, family))[:_MOST_TOTALS]
         if totals and len(family) > 2:
             dates = np.unique(np.concatenate([piece.dates for same in family.values() for piece in same]))
             table = np.zeros((len(family), len(dates)))
-            for at, same in enumerate(family.values()):
+            for row, same in enumerate(family.values()):
                 for piece in same:
-                    table[at, np.searchsorted(dates, piece.dates)] = np.nan_to_num(piece.values)
+                    table[row, np.searchsorted(dates, piece.dates)] = np.nan_to_num(piece.values)
             for total in totals:
                 for piece in family[total]:
                     yield from _total_checks(piece, total, family, table[:, np.searchsorted(dates, piece.dates)])
 
 
 def _total_checks(piece: Piece, total: str, family: dict[str, list[Piece]], table: Floats) -> Iterator[_Check]:
-    """Its parts are the series that bear the rest of its name, or else all: those together, or a run next to it."""
+    """Compare a total with the series that share the rest of its name, or else all: together, or a run next to it."""
     names, words = list(family), set(_SUM.sub("", total).lower().split())
-    others = [at for at, name in enumerate(names) if name != total and not TOTAL.search(name) and table[at].any()]
-    alike = np.array([at for at in others if words <= set(names[at].lower().split())] or others, int)
+    others = [row for row, name in enumerate(names) if name != total and not TOTAL.search(name) and table[row].any()]
+    alike = np.array([row for row in others if words <= set(names[row].lower().split())] or others, int)
     printed = np.flatnonzero(np.nan_to_num(piece.values))
     if len(alike) < 2 or not len(printed):
         return
-    own, table = piece.values[printed], table[:, printed]
+    totals, table = piece.values[printed], table[:, printed]
     runs = alike[alike < names.index(total)][::-1], alike[alike > names.index(total)]
     sums = np.vstack([table[alike].sum(axis=0), *(table[run].cumsum(axis=0)[1:] for run in runs)])
     counts = np.r_[len(alike), *(np.arange(2, len(run) + 1) for run in runs)]
-    allowed = counts[:, None] * _rounding(table[alike]) + _rounding(own) + _SLACK * np.abs(own)
-    matches = np.abs(sums - own) <= allowed
+    allowed = counts[:, None] * _rounding(table[alike]) + _rounding(totals) + _SLACK * np.abs(totals)
+    matches = np.abs(sums - totals) <= allowed
     best = matches.sum(axis=1).argmax()
-    one_measure = all(family[names[at]][0].unit.kind == piece.unit.kind for at in alike)
-    may_be_net = len(own) > 1 and (own < table[alike].max(axis=0)).all()
+    one_measure = all(family[names[row]][0].unit.kind == piece.unit.kind for row in alike)
+    may_be_net = len(totals) > 1 and (totals < table[alike].max(axis=0)).all()
     if matches[best].mean() > 0.5 or (_SUM.fullmatch(total) and TOTAL.search(total) and one_measure and not may_be_net):
-        for at, value, read, match in zip(printed, own, sums[best], matches[best], strict=True):
-            yield _Check(piece, int(piece.rows[at]), value, read, bool(match), "series")
+        for position, value, read, match in zip(printed, totals, sums[best], matches[best], strict=True):
+            yield _Check(piece, int(piece.rows[position]), value, read, bool(match), "series")

@@ -24,7 +24,7 @@ def origin_of(pieces: list[Piece]) -> Origin:
     """The name and title of the file that the pieces came from. A title that names only some of them is not its."""
     block = pieces[0].block
     before = range(block.axis.first, block.axis.column) if block.grid.transposed else ()
-    lines = [*(block.headings[column].own for column in before), *block.titles[::-1]]
+    lines = [*(block.headings[column].text for column in before), *block.titles[::-1]]
     names = {level for piece in pieces for level in LEVELS.join(piece.name).split(LEVELS)}
     return Origin(block.grid.file, title_among([line for line in lines if line not in names]))
 
@@ -55,16 +55,19 @@ class Report:
 
 def reports(runs: Iterable[Run], origins: dict[str, Origin]) -> list[Report]:
     found: list[Report] = []
-    for own in grouped(runs, lambda run: run.piece.grid.file):
-        origin = origins[own[0].piece.grid.file]
-        homes = [report for report in found if report.takes(own, origin)]
+    for edition in grouped(runs, lambda run: run.piece.grid.file):
+        origin = origins[edition[0].piece.grid.file]
+        homes = [report for report in found if report.takes(edition, origin)]
         if not homes:
             found.append(Report())
         closeness = {
-            report: (sum(_key(run) in report.runs for run in own), subject_of(report.origin) == subject_of(origin))
+            report: (
+                sum(_key(run) in report.runs for run in edition),
+                subject_of(report.origin) == subject_of(origin),
+            )
             for report in homes or found[-1:]
         }
-        max(closeness, key=closeness.__getitem__).add(own, origin)
+        max(closeness, key=closeness.__getitem__).add(edition, origin)
     return found
 
 

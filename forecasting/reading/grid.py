@@ -89,21 +89,21 @@ def _classify(cell: object) -> tuple[int, float, float, str]:
 
 
 def _whole_number_stamps(whole: Ints) -> Records:
-    """2024, 202403 and 20240309 as a year, a month and a day."""
+    """Read 2024, 202403 and 20240309 as a year, a month and a day."""
     stamps = np.zeros(len(whole), STAMP_FIELDS)
     as_yyyymmdd = {Grain.YEAR: whole * 1_00_00 + 1_01, Grain.MONTH: whole * 1_00 + 1, Grain.DAY: whole}
     for grain, digits in as_yyyymmdd.items():
-        at = np.flatnonzero((digits > _FIRST_YEAR * 1_00_00) & (digits < _YEAR_LIMIT * 1_00_00))
-        year, month, day = digits[at] // 1_00_00, digits[at] // 1_00 % 100, digits[at] % 100
+        codes = np.flatnonzero((digits > _FIRST_YEAR * 1_00_00) & (digits < _YEAR_LIMIT * 1_00_00))
+        year, month, day = digits[codes] // 1_00_00, digits[codes] // 1_00 % 100, digits[codes] % 100
         valid = (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
-        stamps["grain"][at[valid]] = grain
+        stamps["grain"][codes[valid]] = grain
         for name, part in (("year", year), ("month", month), ("day", day)):
-            stamps[name][at[valid]] = part[valid]
+            stamps[name][codes[valid]] = part[valid]
     return stamps
 
 
 def _may_be_dotted_months(values: Floats) -> Mask:
-    """A quick sieve, so that `parse_date` need not see every amount that has decimals."""
+    """Sieve out most amounts with decimals quickly, so that `parse_date` need not see them all."""
     decimals = values % 1
     year_first = (values > _FIRST_YEAR) & (values < _YEAR_LIMIT) & (decimals < 0.13)  # 2024.01 to 2024.12
     month_first = (values < 13) & (abs(decimals - 0.2) < 0.01)  # 01.1900 to 12.2099
@@ -114,7 +114,7 @@ def _stamps(cells: Records, numbers: Records) -> Records:
     """Each cell read as a date. A number such as 2024, 202403 or 03.2024 has such a reading, and stays a number."""
     values = np.nan_to_num(numbers["point"]).clip(0, _PAST_ANY_DATE)
     is_plain_whole = (values % 1 == 0) & (numbers["symbol"] == "")
-    stamps = _whole_number_stamps(values.astype(np.int64) * is_plain_whole)
+    stamps = _whole_number_stamps(np.where(is_plain_whole, values, 0).astype(np.int64))
     for code in np.flatnonzero((numbers["kind"] == TEXT) | _may_be_dotted_months(values)):
         cell = cells[code]
         if isinstance(cell, date):
@@ -182,7 +182,7 @@ class Grid:
         return self.file, self.sheet, self.number
 
     def turned(self) -> Self:
-        """Rows as columns. Addresses still name the file's own cells."""
+        """Swap rows and columns. Addresses still name the file's own cells."""
         return replace(self, codes=self.codes.T, transposed=not self.transposed, lines=self.lines[::-1])
 
     def with_rows(self, rows: Ints) -> Self:
@@ -250,8 +250,8 @@ class Grid:
     def _position(self, row: int, column: int) -> tuple[int, int]:
         """The file's row and column. An added one goes by the address of its neighbour."""
         down, across = (
-            max(int(lines[at] if lines[at] != ADDED else lines[at - 1] if at else 0), 0)
-            for lines, at in ((self.file_rows, row), (self.file_columns, column))
+            max(int(lines[index] if lines[index] != ADDED else lines[index - 1] if index else 0), 0)
+            for lines, index in ((self.file_rows, row), (self.file_columns, column))
         )
         return (across, down) if self.transposed else (down, across)
 
@@ -265,12 +265,12 @@ class Grid:
         return max(uses, key=uses.__getitem__, default=Shown())
 
     def address(self, row: int, column: int) -> str:
-        """As a spreadsheet shows it, such as B7."""
+        """Write a cell's address as a spreadsheet shows it, such as B7."""
         row, column = self._position(row, column)
         return f"{xl_col_to_name(column)}{row + 1}"
 
     def page(self, row: int, column: int) -> int:
-        """0 unless it is a PDF's."""
+        """Return the number of the PDF page that a cell is on, or 0 for any other file."""
         return self.pages[self._position(row, column)[0]] if self.pages else 0
 
     def at(self, row: int, column: int) -> str:

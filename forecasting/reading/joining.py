@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import groupby, pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -37,11 +36,11 @@ _WEEK_STARTS = ("start", "begin", "commenc", "week of", "w/c")
 def join(
     files: list[list[Piece]], monthly: bool, notes: list[Note], lone_frequency: str | None, known: Sequence[Series]
 ) -> tuple[Dataset, list[list[Run]]]:
-    """The series, and the runs of each."""
+    """Return the series that the pieces make, and the runs behind each."""
     origins = {pieces[0].grid.file: origin_of(pieces) for pieces in files}
     pieces = with_measures([piece for file in files for piece in file])
     runs = [run for same in grouped(pieces, series_key) for run in _runs(same, notes, lone_frequency)]
-    position = {piece.grid.file: at for at, (piece, *_) in enumerate(files)}
+    position = {piece.grid.file: number for number, (piece, *_) in enumerate(files)}
     found = reports(sorted(runs, key=lambda run: position[run.piece.grid.file]), origins)
     if sum(len(_span(runs)) for report in found for runs in report.runs.values()) > MAX_PERIODS:
         raise InputError(f"The series span more than the limit of {MAX_PERIODS:,} periods in all. Split the file.")
@@ -55,7 +54,8 @@ def join(
     unrolled = tuple(series for series in dataset.series if monthly and series.frequency.per_year > 12)
     rolled = {series.name: series for series in (*dataset.series, *map(to_months, unrolled))}
     _note_doubts(list(rolled.values()), notes)
-    return replace(dataset, series=tuple(rolled.values()), unrolled=unrolled), [runs for _, own in made for runs in own]
+    runs_by_series = [runs for _, subject_runs in made for runs in subject_runs]
+    return replace(dataset, series=tuple(rolled.values()), unrolled=unrolled), runs_by_series
 
 
 def _subject(
@@ -83,7 +83,7 @@ def _subject(
 
 
 def _runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> list[Run]:
-    """Pieces of one name, each on its calendar."""
+    """Put pieces of one name on their calendars."""
     same = list(map(_as_one, grouped(same, lambda piece: (id(piece.block.headings), piece.column))))
     dates = np.concatenate([piece.dates for piece in same])
     lone = dates.min() == dates.max() and all(piece.frequency is None for piece in same)
@@ -98,12 +98,16 @@ def _runs(same: list[Piece], notes: list[Note], lone_frequency: str | None) -> l
 
 
 def _as_one(parts: list[Piece]) -> Piece:
-    """One column of a table that remarks have cut up. Two values in it for one period are no revision."""
+    """Rejoin a column that remarks have cut up, since two values in it for one period are no revision."""
     if len(parts) == 1:
         return parts[0]
-    fields = ("rows", "dates", "values", "unfilled")
-    whole: dict[str, Any] = {field: np.concatenate([getattr(part, field) for part in parts]) for field in fields}
-    return replace(max(parts, key=lambda part: len(part.rows)), **whole)
+    return replace(
+        max(parts, key=lambda part: len(part.rows)),
+        rows=np.concatenate([part.rows for part in parts]),
+        dates=np.concatenate([part.dates for part in parts]),
+        values=np.concatenate([part.values for part in parts]),
+        unfilled=np.concatenate([part.unfilled for part in parts]),
+    )
 
 
 def _span(runs: list[Run]) -> range:
@@ -133,12 +137,12 @@ def _periods(span: range, frequency: str) -> pd.PeriodIndex:
 def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
     """A week in which one report ends and the next begins is in both, a part in each."""
     runs = list(runs)
-    for at, (old, new) in enumerate(pairwise(runs)):
+    for index, (old, new) in enumerate(pairwise(runs)):
         parts = [week for week in new.incomplete if week in old.incomplete and new.frequency[0] == "W"]
         if parts and old.ordinals[0] < old.ordinals[-1] == new.ordinals[0] and new.piece.unit.adds_up:
             whole = np.r_[new.values[0] + _edition(old, new.piece.unit.scale).values[-1], new.values[1:]]
-            runs[at] = replace(old, unfilled=np.r_[old.unfilled[:-1], True])  # so that it is not called revised
-            runs[at + 1] = replace(new, values=whole, incomplete=new.incomplete[1:])
+            runs[index] = replace(old, unfilled=np.r_[old.unfilled[:-1], True])  # so that it is not called revised
+            runs[index + 1] = replace(new, values=whole, incomplete=new.incomplete[1:])
             notes.append(Note("assumed", "", f"The two parts of the week of {label(parts[0])} are added together."))
     return runs
 

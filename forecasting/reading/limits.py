@@ -39,12 +39,12 @@ def check_cells(cells: int, name: str) -> None:
 
 
 def check_together(cells: int, is_late: bool) -> None:
-    """Between files, so that a zip of many that are each within the limits is bounded too."""
+    """Check the limits between files, so that a zip of many that are each within them is bounded too."""
     if cells > MAX_CELLS or is_late:
         limit = f"{MAX_SECONDS} seconds" if is_late else f"{MAX_CELLS:,} cells"
         raise InputError(f"Together, the files take more than the limit of {limit}. Load fewer at a time.")
 
 
 def column_number(letters: str) -> int:
-    """A is 1."""
+    """Turn a column's letters into its number, counting A as 1."""
     return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

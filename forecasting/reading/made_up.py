@@ -22,7 +22,7 @@ _FIRST, _LAST, _DAYS_PLANNED = "2023-09-01", "2026-09-17", 56  # promotions are 
 _YEARLY_GROWTH = 0.03
 _WEEKDAYS = np.array([0.78, 0.76, 0.82, 0.90, 1.28, 1.45, 1.08])
 _PROMOTION_CHANCES = np.array([0.05, 0.05, 0.05, 0.05, 0.2, 0.3, 0.15])
-_HOLIDAY, _EVE, _OWN_DAYS = 1.25, 1.15, {(12, 24): 0.6, (12, 25): 0.75, (12, 31): 1.5}
+_HOLIDAY, _EVE, _SPECIAL_DAYS = 1.25, 1.15, {(12, 24): 0.6, (12, 25): 0.75, (12, 31): 1.5}
 
 
 class Game(NamedTuple):
@@ -45,8 +45,8 @@ def _calendar(days: pd.DatetimeIndex) -> Floats:
     season = 1 + 0.08 * np.cos(turn - 3.3) + 0.03 * np.cos(2 * turn - 2)
     off = USFederalHolidayCalendar().holidays(days[0], days[-1])
     lift = np.select([days.isin(off), days.shift(1).isin(off)], [_HOLIDAY, _EVE], 1.0)
-    for (month, day), own in _OWN_DAYS.items():
-        lift[(days.month == month) & (days.day == day)] = own
+    for (month, day), day_lift in _SPECIAL_DAYS.items():
+        lift[(days.month == month) & (days.day == day)] = day_lift
     return _WEEKDAYS[days.day_of_week] * season * lift
 
 

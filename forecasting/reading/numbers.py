@@ -1,7 +1,7 @@
 """Numbers as people write them."""
 
 import re
-from math import nan
+from math import isnan, nan
 from typing import NamedTuple
 
 CODES = "USD|EUR|GBP|CAD|AUD|HKD|MOP|CHF|SGD|NZD|JPY|KRW|CNY|TWD|PHP|MYR|INR|ZAR|BRL|MXN|CLP|ARS|SEK|NOK|DKK|PLN|CZK"
@@ -61,9 +61,10 @@ def parse_number(text: str) -> Number | None:
         return None
     sign = "-" if "-" in signs or "(" in signs else ""
     power = int((written["exponent"] or "e0")[1:]) + _POWERS.get((written["size"] or " ")[0].lower(), 0)
-    power -= 2 * (symbol == "%")
+    if symbol == "%":
+        power -= 2
     point, comma = (
         float(f"{sign}{written['digits'].translate(table)}e{power}") if pattern.fullmatch(written["digits"]) else nan
         for pattern, table in _CONVENTIONS
     )
-    return None if point != point and comma != comma else Number(point, comma, symbol)
+    return None if isnan(point) and isnan(comma) else Number(point, comma, symbol)

@@ -90,7 +90,7 @@ def _correction(
 
 
 def _alike(tables: list[Region], correction: Correction) -> list[Region]:
-    """Those under its titles with most of its headings. An edition may add a line of title, or add or drop a column."""
+    """Find the tables with a correction's titles and most of its headings, as editions gain titles and columns."""
     found = [
         table
         for table in tables
@@ -143,7 +143,8 @@ def corrected(grids: Sequence[Grid], corrections: Sequence[Correction]) -> Corre
         targets = {correction: _targets(tables, correction) for correction in corrections}
         cut_out = np.zeros(len(grid.codes), bool)
         for table in tables:
-            selections = list(_selections(table, (correction for correction, own in targets.items() if table in own)))
+            relevant = (correction for correction in targets if table in targets[correction])
+            selections = list(_selections(table, relevant))
             result.applied += [selection.correction for selection in selections]
             for selection in selections:
                 grid = _with_cells_changed(grid, table, selection, result)
@@ -202,19 +203,19 @@ def _cut_out(grid: Grid, table: Region, selections: list[_Selection], result: Co
             dates = selection
     if dates and dates.correction.rows and dates.rows[0] not in order:
         order = np.r_[dates.rows[0], order]
-    own = grid.with_rows(order)
+    cut = grid.with_rows(order)
     if dates:
         is_across = bool(dates.correction.rows)
-        own, column = (own.turned(), order.tolist().index(dates.rows[0])) if is_across else (own, int(dates.columns[0]))
-        own = own.with_column(column, [pointed_date(own.text(row, column)) for row in range(len(own.codes))])
+        cut, column = (cut.turned(), order.tolist().index(dates.rows[0])) if is_across else (cut, int(dates.columns[0]))
+        cut = cut.with_column(column, [pointed_date(cut.text(row, column)) for row in range(len(cut.codes))])
     elif periods:
-        has_figures = (own.kinds == NUMBER).any(axis=1)
+        has_figures = (cut.kinds == NUMBER).any(axis=1)
         texts = [
             periods.get(row, "") if figures else "" for row, figures in zip(order.tolist(), has_figures, strict=True)
         ]
-        own, column = own.with_column(0, texts, insert=True), 0
+        cut, column = cut.with_column(0, texts, insert=True), 0
     else:
-        result.grids.append(own)
+        result.grids.append(cut)
         return
-    if (stamps := column_stamps(own, column))["grain"].any():
-        result.axes.append(Axis(own, column, stamps, 0, own.codes.shape[1]))
+    if (stamps := column_stamps(cut, column))["grain"].any():
+        result.axes.append(Axis(cut, column, stamps, 0, cut.codes.shape[1]))

@@ -10,7 +10,7 @@ _DAYS_AHEAD = 31  # to the end of the last month
 
 
 def by_last_day(weeks: Series) -> Series:
-    """Weeks that bear their first day's date, as weeks that bear their last day's."""
+    """Relabel weeks that bear their first day's date with their last day's."""
 
     def moved(week: pd.Period) -> pd.Period:
         last = week.asfreq("D", how="end") + 6

@@ -48,19 +48,19 @@ def to_run(piece: Piece, frequency: str, notes: list[Note]) -> Run:
         values = piece.values / piece.divisor
         return Run(piece, frequency, periods.asi8, values, piece.unfilled, [], piece.rows, np.zeros(1, int))
     block, rows = piece.block, piece.rows
-    for at in slips:
+    for slip in slips:
         notes.append(
-            block.note("assumed", rows[at], f"“{{}}” is read as {label(periods[at])}, which has no other date.")
+            block.note("assumed", rows[slip], f"“{{}}” is read as {label(periods[slip])}, which has no other date.")
         )
     # The first or last week is a part if its date is starred or off the usual weekday.
     ends = (piece.dates.argmin(), piece.dates.argmax()) if frequency[0] == "W" else ()
-    parts = [at for at in ends if odd_weeks[at] or "*" in block.grid.text(rows[at], block.axis.column)]
-    notes += [block.note("assumed", rows[at], "This is taken to be a part week.") for at in parts]
+    parts = [end for end in ends if odd_weeks[end] or "*" in block.grid.text(rows[end], block.axis.column)]
+    notes += [block.note("assumed", rows[part], "This is taken to be a part week.") for part in parts]
     keep = _one_a_period(piece, periods, notes)
     if len(keep) and keep[-1] not in parts and (why := _in_progress(piece, periods, keep[-1])):
         notes.append(block.note("assumed", rows[keep[-1]], f"“{{}}” {why}, so it is taken to be reported in part."))
         parts.append(keep[-1])
-    incomplete = [periods[at] for at in parts]
+    incomplete = [periods[part] for part in parts]
     ordinals = periods.asi8[keep]
     used = ~np.isnan(piece.values)
     if len(keep) < used.sum():
@@ -113,9 +113,9 @@ def _slips(dates: pd.DatetimeIndex, months: pd.PeriodIndex) -> Ints:
     """Among month ends, 1 May is April's if it comes a month after March's date. Among month starts, the reverse."""
     days, shifts = dates.day.to_numpy(), np.zeros(len(dates), int)
     step = -1 if np.median(days) > 15 else 1
-    for at in np.flatnonzero(days <= _MOST_SLIP if step < 0 else days >= 31 - _MOST_SLIP):
-        if months[at] + step not in months and np.isin(step * (dates - dates[at]).days, _ABOUT_A_MONTH).any():
-            shifts[at] = step
+    for slip in np.flatnonzero(days <= _MOST_SLIP if step < 0 else days >= 31 - _MOST_SLIP):
+        if months[slip] + step not in months and np.isin(step * (dates - dates[slip]).days, _ABOUT_A_MONTH).any():
+            shifts[slip] = step
     return shifts
 
 
@@ -128,13 +128,14 @@ def _one_a_period(piece: Piece, periods: pd.PeriodIndex, notes: list[Note]) -> I
     if not repeated.any():
         return known
     clashes = np.flatnonzero(repeated & differing)
-    for at in clashes[:MOST_NOTES]:
-        other = piece.grid.address(piece.rows[known[at]], piece.column)
+    for clash in clashes[:MOST_NOTES]:
+        other = piece.grid.address(piece.rows[known[clash]], piece.column)
         text = (
-            f"{' / '.join(piece.name)} has two different values for {label(periods[known[at]])}, "
-            f"{values[at + 1]:,.15g} here and {values[at]:,.15g} in {other}, so it counts as missing. Keep one."
+            f"{' / '.join(piece.name)} has two different values for {label(periods[known[clash]])}, "
+            f"{values[clash + 1]:,.15g} here and {values[clash]:,.15g} in {other}, so it counts as missing. Keep one."
         )
-        notes.append(Note("problem", piece.at(known[at + 1]), text))
-    for at in np.flatnonzero(repeated & ~differing)[:1]:
-        notes.append(Note("skipped", piece.at(known[at + 1]), "A repeated period with the same value is counted once."))
+        notes.append(Note("problem", piece.at(known[clash + 1]), text))
+    for repeat in np.flatnonzero(repeated & ~differing)[:1]:
+        text = "A repeated period with the same value is counted once."
+        notes.append(Note("skipped", piece.at(known[repeat + 1]), text))
     return known[np.r_[True, ~repeated] & ~np.isin(ordinals, ordinals[clashes])]

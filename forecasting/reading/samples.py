@@ -94,7 +94,7 @@ def _airline() -> Dataset:
 
 
 def _keyed(make: Callable[[], Dataset]) -> Callable[[], Dataset]:
-    """From their final names. Each opens where it says, or else on its first series."""
+    """Guess a sample's keys from its final names, once. It opens where it says, or else on its first series."""
     return cache(lambda: with_keys_in_place(make()))
 
 

@@ -10,7 +10,7 @@ _SIZE = re.compile(r"(?<=\d)\s*(?:k|thousands?|([mb])(?:[mn]|illions?)?)\b", re.
 
 
 def typed_amount(text: str | None, scale: float = 1.0) -> float | None:
-    """A whole amount, such as $2.95B, in a file's scale. None for a blank."""
+    """Read a whole amount, such as $2.95B, into a file's scale. A blank gives None."""
     if not text or not text.strip():
         return None
     number = parse_number(_SIZE.sub(lambda size: (size[1] or "k").upper(), text.strip()))
@@ -20,17 +20,17 @@ def typed_amount(text: str | None, scale: float = 1.0) -> float | None:
 
 
 def typed_figure(text: str | None, scale: float) -> float | None:
-    """As the file would have it, unless it names its size: in a file of millions, 21B and 21,000 are the same."""
+    """Read a figure in the file's scale, unless it names its size: among millions, 21B and 21,000 are the same."""
     return typed_amount(text, scale if text and _SIZE.search(text) else 1.0)
 
 
 def spelt(value: float | None) -> str:
-    """What `typed_amount` reads back as the same value."""
+    """Write a value so that `typed_amount` reads it back unchanged."""
     return "" if value is None or isnan(value) else f"{value:,.15g}"
 
 
 def typed_hold(text: str) -> float | None:
-    """In percent. None for a blank."""
+    """Read a hold in percent. A blank gives None."""
     refusal = InputError("A hold is a percentage from 0 to 100, such as 8.5.")
     try:
         percent = typed_amount(text.rstrip("% "))

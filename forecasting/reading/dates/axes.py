@@ -51,7 +51,7 @@ class Axis:
 
 
 def _is_title(axis: Axis) -> bool:
-    """A date alone on its line, with a heading between it and the figures below."""
+    """Whether the axis is only a date alone on its line, with a heading between it and the figures below."""
     kinds = axis.grid.kinds
     filled = np.flatnonzero(kinds[:, axis.column] != BLANK)
     if not axis.grid.transposed or len(filled) != 1:
@@ -61,7 +61,7 @@ def _is_title(axis: Axis) -> bool:
 
 
 def _merit(axis: Axis) -> tuple[int, int]:
-    """A rank and then the regularity. Periods finer than years rank first, then years, then a single date."""
+    """Score an axis by rank, then regularity. Periods finer than years rank first, then years, then a single date."""
     grid, column, stamps = axis.grid, axis.column, axis.stamps
     other_numbers = (grid.kinds == NUMBER).sum(axis=1) - (grid.kinds[:, column] == NUMBER)
     rows = (stamps["grain"] > 0) & (other_numbers > 0)
@@ -116,7 +116,7 @@ def find_axes(grid: Grid, options: ReadOptions, notes: list[Note]) -> list[Axis]
 
 
 def _within_its_table(axis: Axis) -> Axis:
-    """Without the tables before and after it that have labels of their own. They may not borrow its dates."""
+    """Narrow an axis to leave out neighbouring tables with labels of their own, which may not borrow its dates."""
     grid = axis.grid
     dated = (axis.stamps["grain"] > 0) | ((grid.kinds[:, axis.column] == BLANK) & (grid.kinds == NUMBER).any(axis=1))
     codes, kinds = grid.codes[dated], grid.kinds[dated]

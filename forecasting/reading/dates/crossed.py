@@ -18,24 +18,25 @@ def column_years(block: Block) -> dict[int, tuple[Year, str]]:
     if block.axis.stamps["year"][block.rows].any():
         return {}
     found = {
-        at: find_year(f"{heading.over} {heading.own}")
-        for at, heading in block.headings.items()
-        if at > block.axis.column
+        column: find_year(f"{heading.over} {heading.text}")
+        for column, heading in block.headings.items()
+        if column > block.axis.column
     }
-    return {at: (year, rest) for at, (year, rest) in found.items() if year and not COMPARISON.search(rest)}
+    return {column: (year, rest) for column, (year, rest) in found.items() if year and not COMPARISON.search(rest)}
 
 
 def column_days(block: Block, months: Records) -> dict[int, Records]:
-    """Machines may be numbered 1 to 31 too, but they are headed as such, or go on earning on 30 February."""
-    days = {at: int(found[1]) for at, heading in block.headings.items() if (found := _DAY.fullmatch(heading.own))}
+    """Date the columns headed 1 to 31, unless they are machines: headed as such, or earning on 30 February."""
+    matches = {column: _DAY.fullmatch(heading.text) for column, heading in block.headings.items()}
+    days = {column: int(match[1]) for column, match in matches.items() if match}
     months, corner = months.astype("M8[M]"), block.axis.heading
     by_month = block.axis.stamps["grain"].max() == Grain.MONTH or len(set(months)) == len(months)
     if len(set(days.values())) < _SHORTEST_MONTH or not by_month:
         return {}
-    dates = {at: months.astype("M8[D]") + (day - 1) for at, day in days.items()}
-    dates = {
-        at: np.where(column.astype("M8[M]") == months, column, np.datetime64("NaT")) for at, column in dates.items()
-    }
-    impossible = any(np.nan_to_num(block.figures(at)[np.isnat(column)]).any() for at, column in dates.items())
+    dates = {}
+    for column, day in days.items():
+        counted = months.astype("M8[D]") + (day - 1)
+        dates[column] = np.where(counted.astype("M8[M]") == months, counted, np.datetime64("NaT"))
+    impossible = any(np.nan_to_num(block.figures(column)[np.isnat(dates[column])]).any() for column in dates)
     are_ids = impossible or GROUP.search(corner) or IDENTIFIER.search(corner)
     return dates if re.search(r"\b(days?|date)\b", corner, re.I) or not are_ids else {}

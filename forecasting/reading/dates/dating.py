@@ -25,7 +25,7 @@ _FEWEST_FOR_STRAY = 4  # distinct dates
 
 
 def is_day_first(axes: list[Axis]) -> bool:
-    """Decided from all of a file's dates: the order under which more of them exist, or else are evenly spaced."""
+    """Whether days come before months: the order under which more of a file's dates exist, or are evenly spaced."""
     stamps = np.concatenate([axis.stamps[axis.stamps["grain"] > 0] for axis in axes])
     if not (stamps["either_order"] & (stamps["month"] != stamps["day"])).any():
         return False
@@ -70,8 +70,8 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
     grid, axis, rows = block.grid, block.axis, block.rows
     upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
     nearby = range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop))
-    named = [at for at, heading in block.headings.items() if CALENDAR["year"].fullmatch(heading.own.lower())]
-    for column in sorted(sorted({*nearby, *named}), key=lambda at: abs(at - axis.column)):
+    named = [column for column, heading in block.headings.items() if CALENDAR["year"].fullmatch(heading.text.lower())]
+    for column in sorted(sorted({*nearby, *named}), key=lambda column: abs(column - axis.column)):
         stamps = grid.stamps[grid.codes[upto, column]]
         years = np.where((stamps["grain"] == Grain.YEAR) | (column == axis.column), stamps["year"], 0)
         filled = grid.kinds[upto, column] != BLANK
@@ -95,17 +95,17 @@ def _year_column(block: Block) -> tuple[Ints, bool] | None:
 
 
 def _title_year(block: Block, notes: list[Note]) -> Year | None:
-    """A fiscal year, or else the nearest year. A print date or a footnote is the last resort."""
+    """Find the titles' fiscal year, or else their nearest year. A print date or a footnote is the last resort."""
     grid = block.grid
     # With periods across, the lines above them have become the headings of the columns before.
     columns = range(block.axis.column, block.axis.first - 1, -1) if grid.transposed else [block.axis.column]
-    texts = [*(block.headings[column].own for column in columns), *block.titles, grid.sheet]
+    texts = [*(block.headings[column].text for column in columns), *block.titles, grid.sheet]
     if not any(map(title_year, texts)):
         texts += grid.cover
     subjects = [ASIDE.sub("", text) for text in texts if not _is_day(text)]
     years = [year for text in subjects if (year := title_year(text))]
-    if years and parse_date(grid.sheet) and (own := title_year(grid.sheet)):
-        years = [year for year in years if abs(year.number - own.number) <= 1]  # not "Gaming Act of 2004"
+    if years and parse_date(grid.sheet) and (sheet_year := title_year(grid.sheet)):
+        years = [year for year in years if abs(year.number - sheet_year.number) <= 1]  # not "Gaming Act of 2004"
     printed = (year for text in texts if (year := title_year(text)))
     chosen = max(years, key=lambda year: year.fiscal) if years else next(printed, None)
     rivals = {year.number for year in years if chosen and year.fiscal == chosen.fiscal}
@@ -121,7 +121,7 @@ def _is_day(text: str) -> bool:
 def dates_of(
     block: Block, day_first: bool, first_month: int | None, notes: list[Note], year: Year | None = None
 ) -> Records:
-    """NaT, with a note, where a row's date cannot be right. `year` is that of a column in a year-by-month grid."""
+    """Date each row, with NaT and a note where it cannot be right. `year` is a column's, in a year-by-month grid."""
     axis = block.axis
     stamps = axis.stamps[block.rows]
     if stamps["year"].any() and not stamps["year"].all():
@@ -151,14 +151,13 @@ def _counted_on(stamps: Records) -> Ints:
 
 
 def in_fiscal_quarters(block: Block, year: Year | None, notes: list[Note]) -> bool:
-    """Such quarters stay in the file's own calendar, since it does not say in which month that starts."""
+    """Whether the rows are fiscal quarters. Those keep the file's calendar, since its first month is not given."""
     axis, row = block.axis, block.rows[0]
     if axis.stamps["grain"][row] != Grain.QUARTER:
         return False
     text = axis.grid.text(row, axis.column).lower()
-    if "fy" in text or (
-        "q" in text and "fiscal" in axis.heading.lower()
-    ):  # Jan-Mar is a real date, whatever its heading
+    # Jan-Mar is a real date, whatever its heading.
+    if "fy" in text or ("q" in text and "fiscal" in axis.heading.lower()):
         fiscal = True
     elif axis.stamps["year"][row]:
         fiscal = False
@@ -195,7 +194,7 @@ def _years(block: Block, stamps: Records, first_month: int | None, year: Year | 
         text = f"Years start in month {first_month} and are named by the year that they end in."
         notes.append(Note("assumed", axis.grid.place, text))
         return years - (months >= first_month)
-    return years + (months < first_month) * (first_month > 1)
+    return years + (months < first_month) if first_month > 1 else years
 
 
 def _without_strays(block: Block, dates: Records, notes: list[Note]) -> Records:

@@ -28,9 +28,9 @@ def split_headings(grid: Grid) -> Grid | None:
         texts = [grid.text(row, column) if over else "" for column, over in enumerate(over_figures[row])]
         found = [("", "") if COMPARISON.search(text) else find_period(text) for text in texts]
         if len({pair for pair in found if pair[0]}) > 1:  # a merged title is one
-            at = row + turned.codes.shape[1] - len(grid.codes)
-            turned = turned.with_column(at, [period for period, _ in found])
-            turned = turned.with_column(at + 1, [rest if period else "" for period, rest in found], insert=True)
+            place = row + turned.codes.shape[1] - len(grid.codes)  # past the columns inserted so far
+            turned = turned.with_column(place, [period for period, _ in found])
+            turned = turned.with_column(place + 1, [rest if period else "" for period, rest in found], insert=True)
     return turned.turned() if turned.codes.shape[1] > len(grid.codes) else None
 
 
@@ -93,7 +93,7 @@ def _as_of(grid: Grid, line: str) -> str:
 
 
 def _as_of_month_end(grid: Grid, line: str) -> str:
-    """Any other day may be that of printing, in the month after."""
+    """Take an "as of" day only if it ends a month. Any other may be that of printing, in the month after."""
     stamp = parse_date(period := _as_of(grid, line))
     return period if stamp and (stamp.grain != Grain.DAY or max(stamp.day, stamp.month) >= _MONTH_END) else ""
 

@@ -38,7 +38,7 @@ def _fields(grid: Grid, row: int) -> str:
         return ""
     line = " ".join(grid.text(row, column) for column in columns)
     values = [*_MONTH.findall(line), *_YEAR.findall(line)]
-    others = [grid.text(row, at).rstrip(".") for at in columns if grid.kinds[row, at] != TEXT]
+    others = [grid.text(row, column).rstrip(".") for column in columns if grid.kinds[row, column] != TEXT]
     return line if values and len(others) <= len(values) and set(others) <= set(values) else ""
 
 

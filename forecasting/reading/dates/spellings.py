@@ -180,7 +180,7 @@ def find_period(text: str, days: bool = False) -> tuple[str, str]:
 
 
 def title_year(title: str) -> Year | None:
-    """As `find_year`, but "July 2022 to June 2023" is the fiscal year 2023."""
+    """Find the year that a title names. "July 2022 to June 2023" is the fiscal year 2023."""
     years = [find_year(part)[0] for part in re.split(_UNTIL, title, flags=re.I)]
     for start, end in pairwise(years):
         if start and end and end.number == start.number + 1:

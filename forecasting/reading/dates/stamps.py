@@ -30,7 +30,7 @@ def headed(grid: Grid, column: int, what: str) -> str:
 
 
 def to_days(stamps: Records, swap: bool = False) -> Records:
-    """NaT for a date that does not exist. A stamp without a year gets a leap year."""
+    """Turn stamps into days, with NaT for one that does not exist. A stamp without a year gets a leap year."""
     swapped = stamps["either_order"] & swap
     month, day = np.where(swapped, stamps["day"], stamps["month"]), np.where(swapped, stamps["month"], stamps["day"])
     months = ((np.where(stamps["year"] > 0, stamps["year"], _LEAP_YEAR) - 1970) * 12 + month - 1).astype("M8[M]")
@@ -51,7 +51,7 @@ def month_count(days: Records) -> int:
 
 
 def column_stamps(grid: Grid, column: int) -> Records:
-    """One a row; the grain is NONE where the row is not one of the column's periods."""
+    """Read a stamp for each row. Its grain is NONE where the row is not one of the column's periods."""
     stamps = grid.stamps[grid.codes[:, column]]
     numeric = grid.kinds[:, column] == NUMBER
     if numeric.any():
@@ -82,7 +82,7 @@ def _number_stamps(grid: Grid, column: int, rows: Mask) -> Records:
 
 
 def _are_months(grid: Grid, column: int, rows: Mask, numbers: Floats) -> bool:
-    """Headed as months, or twelve in a row with a line of years before them."""
+    """Whether the numbers are headed as months, or are twelve in a row with a line of years before them."""
     if not np.isin(numbers, np.arange(1, 13)).all():
         return False
     above = grid.stamps[grid.codes[max(int(rows.argmax()) - 1, 0)]]
@@ -91,7 +91,7 @@ def _are_months(grid: Grid, column: int, rows: Mask, numbers: Floats) -> bool:
 
 
 def _holds_ids(grid: Grid, column: int, rows: Mask) -> bool:
-    """Headed "Machine no" or the like. In a turned grid the corner heads the labels, not the numbers."""
+    """Whether the column is headed "Machine no" or the like. A turned grid's corner heads labels, not numbers."""
     heading = words(grid.text(max(int(rows.argmax()) - 1, 0), column))
     return not grid.transposed and bool(IDENTIFIER.search(heading)) and not re.search("year|yr|fy", heading, re.I)
 
@@ -106,7 +106,7 @@ def _read_fiscal_years(stamps: Records) -> None:
 
 
 def _subtotals(stamps: Records) -> Mask:
-    """Rows of another grain than most. Days count as months unless there are several to a month."""
+    """Mark the rows of another grain than most. Days count as months unless there are several to a month."""
     grains = stamps["grain"].copy()
     is_day = grains == Grain.DAY
     if is_day.any() and (grains == Grain.MONTH).any():

@@ -22,7 +22,7 @@ _MOST_ENTRIES = 100_000  # of any kind; the directory itself takes time and memo
 
 @dataclass
 class _Spent:
-    """By one archive and all that are within it."""
+    """How many files and bytes one archive has unpacked to, with all the archives within it."""
 
     name: str
     members: int = 0
@@ -37,7 +37,7 @@ class _Spent:
 
 @contextmanager
 def opened(name: str, content: bytes) -> Iterator[ZipFile]:
-    """Within the limit on unpacked size. Damage of any kind is refused in the same words."""
+    """Open a zip that is within the limit on unpacked size. Damage of any kind is refused in the same words."""
     check_bytes(len(content), name)
     if content.count(_ENTRY) > _MOST_ENTRIES:
         _Spent(name).add(_MOST_ENTRIES, 0)
@@ -85,12 +85,13 @@ def _members(name: str, content: bytes, spent: _Spent, depth: int) -> Iterator[t
             raise InputError(f"{name} is empty.")
         uses = Counter(PurePosixPath(item.filename).name for item in items)
         for item in sorted(items, key=lambda item: item.filename):
-            own = PurePosixPath(item.filename).name
-            check_bytes(item.file_size, own)
-            yield from _members(own if uses[own] == 1 else item.filename, extract(archive, item), spent, depth + 1)
+            basename = PurePosixPath(item.filename).name
+            check_bytes(item.file_size, basename)
+            unique_name = basename if uses[basename] == 1 else item.filename
+            yield from _members(unique_name, extract(archive, item), spent, depth + 1)
 
 
 def _is_litter(item: ZipInfo) -> bool:
-    """Folders, and what macOS, Windows and Office leave in them."""
-    own = PurePosixPath(item.filename).name
-    return item.filename.endswith("/") or own.startswith((".", "~$")) or own.lower() in ("", "thumbs.db", "desktop.ini")
+    """Whether the item is a folder, or something that macOS, Windows or Office leaves in one."""
+    name = PurePosixPath(item.filename).name.lower()
+    return item.filename.endswith("/") or name.startswith((".", "~$")) or name in ("", "thumbs.db", "desktop.ini")

@@ -30,7 +30,7 @@ _ROWS_UNDER_A_TITLE = 12  # searched for a cell further to its left
 
 @remembered(2**14)  # asked of each cell by every step of a page's layout
 def is_figure(text: str) -> bool:
-    """A number that could not head a column as a year or a month does."""
+    """Whether the text is a number that could not head a column as a year or a month does."""
     return parse_number(text) is not None and not _PERIOD.fullmatch(text)
 
 
@@ -67,7 +67,7 @@ def _is_date(cell: object) -> bool:
 
 
 def note_cells(grid: Grid, places: Sequence[Place], text: str, notes: list[Note]) -> None:
-    """One problem for all the cells that have it."""
+    """Add one note for all the cells that have the same problem."""
     if places:
         others = ", ".join(grid.address(*place) for place in places[1:_ADDRESSES_LISTED])
         more = f" and {len(places) - _ADDRESSES_LISTED:,} more" if len(places) > _ADDRESSES_LISTED else ""
@@ -78,7 +78,7 @@ def note_errors(grid: Grid, notes: list[Note]) -> None:
     for code in np.flatnonzero(grid.numbers["kind"] == BLANK).tolist():
         if _ERROR.fullmatch(grid.cells[code]):
             text = f"{grid.spell(code)} is a formula's error, so it counts as missing. Correct or clear it."
-            note_cells(grid, [tuple(at) for at in np.argwhere(grid.codes == code)], text, notes)
+            note_cells(grid, [tuple(place) for place in np.argwhere(grid.codes == code)], text, notes)
 
 
 class RawTable(NamedTuple):

@@ -34,12 +34,12 @@ def tables(pages: Iterable[list[Line]], name: str) -> Iterator[RawTable]:
     found: list[_Table] = []
     words: list[Line] = []
     for page in pages:
-        for at, (is_body, group) in enumerate(groupby(page, key=_is_body)):
+        for stretch, (is_body, group) in enumerate(groupby(page, key=_is_body)):
             lines = list(group)
             if not is_body:
                 words += lines
                 continue
-            if not found or any(map(_is_heading, words)) or (at < 2 and _has_moved(found[-1].body, lines)):
+            if not found or any(map(_is_heading, words)) or (stretch < 2 and _has_moved(found[-1].body, lines)):
                 found.append(_Table(words, lines))
             else:
                 found[-1].body += words + lines
@@ -76,8 +76,8 @@ def _columns(lines: list[Line]) -> list[_Column]:
     for is_word, box, row in sorted(cells, key=lambda cell: (cell[0], cell[1].right - cell[1].left)):
         if NO_VALUE.fullmatch(box.text):
             continue  # often centred where figures are not
-        at = _under(columns, box)
-        met = columns[at.start : at.stop]
+        span = _under(columns, box)
+        met = columns[span.start : span.stop]
         if len(met) == 1 and row not in met[0].rows and (met[0].figures != is_word or parse_number(box.text)):
             if box.left < met[0].box.left or box.right > met[0].box.right:
                 met[0].box = met[0].box.joined(box)._replace(text="")
@@ -87,7 +87,7 @@ def _columns(lines: list[Line]) -> list[_Column]:
             if len(rows) > sum(len(column.rows) for column in met):  # no row has a cell in two of them
                 for column in met:
                     box = box.joined(column.box, "")
-                columns[at.start : at.stop] = [_Column(box, not is_word, rows)]
+                columns[span.start : span.stop] = [_Column(box, not is_word, rows)]
     return columns
 
 
@@ -95,8 +95,8 @@ def _in_columns(table: _Table, name: str) -> RawTable:
     columns = _columns(table.body)
     lines = _with_whole_headings(table.head, columns)
     heading = next((line for line in reversed(lines) if len(line) > 1), [])
-    for box, at in reversed(list(zip(heading, _fitted(heading, columns), strict=True))):
-        if at is None and not (empty := _under(columns, box)):
+    for box, place in reversed(list(zip(heading, _fitted(heading, columns), strict=True))):
+        if place is None and not (empty := _under(columns, box)):
             columns.insert(empty.start, _Column(box, figures=empty.start > 0))
     columns = columns or [_Column(table.body[0][0])]
     check_cells(len(columns) * (len(table.head) + len(table.body)), name)
@@ -122,7 +122,7 @@ def _with_whole_headings(head: list[Line], columns: list[_Column]) -> list[Line]
     lines: list[Line] = []
     for line in head:
         box, above = line[0], lines[-1] if lines else []
-        over = [at for at, upper in enumerate(above) if upper.overlap(box) > 0]
+        over = [index for index, upper in enumerate(above) if upper.overlap(box) > 0]
         under = _under(columns, box)
         is_rest = (
             len(line) == len(over) == 1 < len(above)
@@ -140,8 +140,8 @@ def _with_whole_headings(head: list[Line], columns: list[_Column]) -> list[Line]
 
 def _is_over_figures(box: Box, lower: Line, columns: list[_Column]) -> bool:
     """Whether a text alone on its line is the top of one column's heading, and not a title."""
-    at = _under(columns, box)
-    if len(at) != 1 or not columns[at[0]].figures or find_period(box.text)[0]:
+    span = _under(columns, box)
+    if len(span) != 1 or not columns[span[0]].figures or find_period(box.text)[0]:
         return False
     below = [other for other in lower if other.overlap(box) > 0]
     offsets = [
@@ -154,10 +154,10 @@ def _is_over_figures(box: Box, lower: Line, columns: list[_Column]) -> bool:
 
 
 def _nearest(columns: list[_Column], box: Box) -> int:
-    at = _under(columns, box)
-    if at and not columns[at[0]].figures and not is_figure(box.text):
-        return at[0]  # a long label runs on to the right
-    near = range(max(at.start - 1, 0), min(at.stop + 1, len(columns)))
+    span = _under(columns, box)
+    if span and not columns[span[0]].figures and not is_figure(box.text):
+        return span[0]  # a long label runs on to the right
+    near = range(max(span.start - 1, 0), min(span.stop + 1, len(columns)))
     return max(near, key=lambda index: columns[index].box.overlap(box))
 
 
@@ -167,37 +167,38 @@ def _fitted(line: Line, columns: list[_Column]) -> list[int | None]:
     for count in (len(columns), sum(column.figures for column in columns)):
         wanted = range(len(columns) - count, len(columns))
         if len(line) == count and all(
-            index in at or (not at and at.start - index in (0, 1)) for index, at in zip(wanted, spans, strict=True)
+            index in span or (not span and span.start - index in (0, 1))
+            for index, span in zip(wanted, spans, strict=True)
         ):
             return list(wanted)
-    fitted = [_nearest(columns, box) if at else None for box, at in zip(line, spans, strict=True)]
+    fitted = [_nearest(columns, box) if span else None for box, span in zip(line, spans, strict=True)]
     taken = set(fitted)
-    for place, (box, at) in enumerate(zip(line, spans, strict=True)):
-        free = [index for index in (at.start - 1, at.start) if 0 <= index < len(columns) and index not in taken]
-        if not at and free:
+    for place, (box, span) in enumerate(zip(line, spans, strict=True)):
+        free = [index for index in (span.start - 1, span.start) if 0 <= index < len(columns) and index not in taken]
+        if not span and free:
             fitted[place] = max(free, key=lambda index: (columns[index].figures, columns[index].box.overlap(box)))
             taken.add(fitted[place])
     return fitted
 
 
-def _put(row: list[str], at: int, text: str) -> None:
-    """Two figures that fall in one cell must not read as one number."""
-    row[at] = f"{row[at]}{' | ' if parse_number(text) else ' '}{text}" if row[at] else text
+def _put(row: list[str], column: int, text: str) -> None:
+    """Add text to a cell, with a bar before a figure, so that two figures do not read as one number."""
+    row[column] = f"{row[column]}{' | ' if parse_number(text) else ' '}{text}" if row[column] else text
 
 
 def _row(line: Line, columns: list[_Column]) -> list[str]:
     row = [""] * len(columns)
     sign = ""
     for box in line:
-        at = _nearest(columns, box)
+        place = _nearest(columns, box)
         if NO_VALUE.fullmatch(box.text) and not _under(columns, box):
             sign = "-" if box.text in ("-", "−") else ""
             continue
         # The accounting format sets a minus at the far left of its cell. With no empty cell before, it is no blank.
-        if sign and at and row[at - 1] and is_figure(box.text):
+        if sign and place and row[place - 1] and is_figure(box.text):
             box = box._replace(text=sign + box.text)
         sign = ""
-        _put(row, 0 if len(line) == 1 and not is_figure(box.text) and columns[at].figures else at, box.text)
+        _put(row, 0 if len(line) == 1 and not is_figure(box.text) and columns[place].figures else place, box.text)
     return row
 
 
@@ -207,24 +208,24 @@ def _heading_row(line: Line, columns: list[_Column], below: list[Any]) -> list[A
         for box, group in groups:
             row[group.start : group.stop] = [merged(box.text) if len(group) > 1 else box.text] * len(group)
         return row
-    for box, at in zip(line, _fitted(line, columns), strict=True):
-        _put(row, _nearest(columns, box) if at is None else at, box.text)
+    for box, place in zip(line, _fitted(line, columns), strict=True):
+        _put(row, _nearest(columns, box) if place is None else place, box.text)
     return row
 
 
 def _groups(line: Line, columns: list[_Column], below: list[str]) -> list[tuple[Box, range]]:
     """The columns that each cell spans, if the line is one of headings over headings."""
-    figures = [at for at, column in enumerate(columns) if column.figures and below[at]]
+    figures = [index for index, column in enumerate(columns) if column.figures and below[index]]
     over = [box for box in line if _spans_some(box, figures, columns)]
-    labels = [(box, range(at := _nearest(columns, box), at + 1)) for box in line if box not in over]
+    labels = [(box, range(place := _nearest(columns, box), place + 1)) for box in line if box not in over]
     if len(over) >= len(figures) or len({box.text for box in over}) < 2:
         return []
     # Lower headings that start over show the groups. So does a column of labels between figures.
-    starts = [at for at in figures if below[at] and below[at] == below[figures[0]]]
+    starts = [index for index in figures if below[index] and below[index] == below[figures[0]]]
     if len(starts) != len(over):
-        starts = [at for at in figures if at == figures[0] or not columns[at - 1].figures]
+        starts = [index for index in figures if index == figures[0] or not columns[index - 1].figures]
     if len(starts) == len(over):
-        ends = [max(at for at in figures if at < stop) + 1 for stop in [*starts[1:], len(columns)]]
+        ends = [max(index for index in figures if index < stop) + 1 for stop in [*starts[1:], len(columns)]]
         if below[starts[0] : ends[0]] == below[starts[-1] : (end := starts[-1] + ends[0] - starts[0])]:
             ends[-1] = end  # what follows the last repeat is under no group
         groups = list(map(range, starts, ends))
@@ -232,14 +233,16 @@ def _groups(line: Line, columns: list[_Column], below: list[str]) -> list[tuple[
             return labels + list(zip(over, groups, strict=True))
     if all(len(_under(columns, box)) == 1 for box in over):
         return []
-    middles = [-1e9, *((one.right + other.left) / 2 for one, other in pairwise(over)), 1e9]
-    nearest = [[at for at in figures if low < columns[at].box.centre <= high] for low, high in pairwise(middles)]
+    middles = [-1e9, *((box.right + following.left) / 2 for box, following in pairwise(over)), 1e9]
+    nearest = [
+        [index for index in figures if low < columns[index].box.centre <= high] for low, high in pairwise(middles)
+    ]
     return labels + [(box, _balanced(box, near, columns)) for box, near in zip(over, nearest, strict=True)]
 
 
 def _spans_some(box: Box, figures: list[int], columns: list[_Column]) -> bool:
     """Whether it is over or between the figures that have lower headings."""
-    return _nearest(columns, box) in figures or any(at in figures for at in _under(columns, box))
+    return _nearest(columns, box) in figures or any(index in figures for index in _under(columns, box))
 
 
 def _centred(box: Box, group: range, columns: list[_Column]) -> bool:

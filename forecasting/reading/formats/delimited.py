@@ -19,7 +19,7 @@ _MARKDOWN_RULE = re.compile(r"^[|: ]*---[-|: ]*\r?$", re.M)
 
 
 def find_delimiter(sample: str) -> str | None:
-    """None if only spaces separate the figures."""
+    """Find the character between cells, or None if only spaces separate the figures."""
     evenness = {candidate: _evenness(sample, candidate) for candidate in "\t;|,"}
     lines = [line for line in sample.splitlines()[:_SAMPLE_LINES] if line.strip()]
     spaced = sum(bool(_FIGURE_AFTER_SPACE.search(line)) and not _SEPARATING_COMMA.search(line) for line in lines)

@@ -15,7 +15,7 @@ _SAME_LINE = 0.6  # of the lower of two boxes' heights is shared, if they are on
 
 
 class Box(NamedTuple):
-    """`top` is less than `bottom`."""
+    """A text and where it stands on its page. Heights run down, so `top` is less than `bottom`."""
 
     text: str
     left: float

@@ -18,23 +18,23 @@ def continuous(pages: list[list[Line]]) -> Iterator[list[Line]]:
     in_force: set[str] = set()
     last_heading, footers = "", set[str]()
     for lines in _widened([_unstamped(page) for page in pages]):
-        figures = [at for at, line in enumerate(lines) if has_figures(line)]
+        figures = [row for row, line in enumerate(lines) if has_figures(line)]
         if not figures:
             if len(lines) <= _MOST_LINES_OF_A_COVER and not in_force:
                 yield lines  # it may give the year
             continue
         head = [_words(line) for line in lines[: figures[0]]]
-        repeated = next((at for at, words in enumerate(head) if words not in in_force), len(head))
+        repeated = next((row for row, words in enumerate(head) if words not in in_force), len(head))
         if last_heading not in head[:repeated] or any(len(line) > 1 for line in lines[repeated : figures[0]]):
             repeated, in_force = 0, set(head) if head else in_force
         end = len(lines)
         while end > figures[-1] + 1 and _words(lines[end - 1]) in footers:
             end -= 1
         footers |= {_words(line) for line in lines[figures[-1] + 1 :] if len(line) == 1}
-        for at in range(repeated, figures[-1]):
-            if not has_figures(lines[at]) and not any(NO_VALUE.fullmatch(box.text) for box in lines[at]):
-                last_heading = _words(lines[at]) if len(lines[at]) > 1 else last_heading
-                if at > figures[0] and len(lines[at]) > 1:  # another table began, under its own title
+        for row in range(repeated, figures[-1]):
+            if not has_figures(lines[row]) and not any(NO_VALUE.fullmatch(box.text) for box in lines[row]):
+                last_heading = _words(lines[row]) if len(lines[row]) > 1 else last_heading
+                if row > figures[0] and len(lines[row]) > 1:  # another table began, under its own title
                     in_force = set()
         yield lines[repeated:end]
 
@@ -46,14 +46,14 @@ def _words(line: Line) -> str:
 def _unstamped(lines: list[Line]) -> list[Line]:
     """A bare number is the page's only in a first or last line that stands apart and has no other figure."""
     kept = []
-    for at, line in enumerate(lines):
-        neighbour = lines[1 if at == 0 else at - 1][0] if len(lines) > 1 else line[0]
-        apart = at in (0, len(lines) - 1) and abs(neighbour.top - line[0].top) > 2.5 * line[0].height
+    for row, line in enumerate(lines):
+        neighbour = lines[1 if row == 0 else row - 1][0] if len(lines) > 1 else line[0]
+        apart = row in (0, len(lines) - 1) and abs(neighbour.top - line[0].top) > 2.5 * line[0].height
         others = [box for box in line if not _BARE_NUMBER.fullmatch(box.text)]
         if apart and len(others) == len(line) - 1 and not has_figures(others):
             continue
         if not has_figures(line):
-            if at in (0, len(lines) - 1) and len(_CLOCK.findall(_words(line))) == 1:
+            if row in (0, len(lines) - 1) and len(_CLOCK.findall(_words(line))) == 1:
                 continue  # when it was printed
             line = [box._replace(text=text) for box in line if (text := _PAGE.sub("", box.text).strip(" "))]
         kept += [line] if line else []

@@ -17,7 +17,7 @@ def grids(name: str, content: bytes) -> Iterator[Grid]:
     try:
         stored = ParquetFile(BytesIO(content))
         flat = [column.name for column in stored.schema_arrow if not pa.types.is_nested(column.type)]
-        groups = [stored.metadata.row_group(at) for at in range(stored.num_row_groups)]
+        groups = [stored.metadata.row_group(number) for number in range(stored.num_row_groups)]
         check_cells(sum(group.num_rows for group in groups) * len(flat), name)
         check_unpacked(sum(group.total_byte_size for group in groups), name)
         # As dictionaries, a long text that every row repeats is held once.

@@ -33,7 +33,7 @@ def grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
 
 @remembered(2)  # each correction reads the file again
 def _grids(name: str, content: bytes) -> tuple[list[Grid], list[int]]:
-    """Also gives the numbers of the pages that are only pictures."""
+    """Return the PDF's grids, and the numbers of the pages that are only pictures."""
     pages, pictures = [], []
     read = parsed("pdf_characters", name, content, MAX_PAGES, MAX_PRINTED_CHARACTERS)
     for number, (count, characters, has_picture) in enumerate(read, 1):
@@ -71,15 +71,15 @@ def _phrases(characters: list[Box]) -> list[Box]:
     # Not every PDF draws its spaces. In any font, one is about as wide as these.
     narrow = {round(letter.height): letter.right - letter.left for letter in characters if letter.text in "il,."}
 
-    def one_space_apart(one: Box, other: Box) -> bool:
-        space = spaces.get(one) or narrow.get(round(one.height), 0)
-        most = max(_WORD_GAP * one.height, _SPACES * space if space < math.inf else 0)
-        return other.is_level_with(one) and -_LETTER_GAP * one.height < other.left - one.right < most
+    def one_space_apart(word: Box, following: Box) -> bool:
+        space = spaces.get(word) or narrow.get(round(word.height), 0)
+        most = max(_WORD_GAP * word.height, _SPACES * space if space < math.inf else 0)
+        return following.is_level_with(word) and -_LETTER_GAP * word.height < following.left - word.right < most
 
     return phrases(words, one_space_apart)
 
 
 def _is_mark(character: Box, word: Box) -> bool:
-    """Small, raised and just after the word: a footnote's mark, which must not become a digit of a figure."""
+    """Whether it is a footnote's mark (small, raised, just after the word), which must not become a digit."""
     raised = word.top - word.height / 2 < character.top and character.bottom < word.bottom - 0.15 * word.height
     return character.height < _SMALL * word.height and raised and -1 < character.left - word.right < word.height

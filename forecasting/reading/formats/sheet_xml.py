@@ -40,7 +40,7 @@ class CellFormats:
 
 
 def survey(name: str, content: bytes) -> defaultdict[str, CellFormats]:
-    """By sheet. Calamine allocates the whole rectangle out to a sheet's last cell, so a larger one is refused here."""
+    """Find each sheet's cell formats. Too large a sheet is refused here, since Calamine allocates all its cells."""
     marks, cells = defaultdict[str, CellFormats](CellFormats), 0
     with opened(name, content) as archive:
         items = {item.filename: item for item in archive.infolist()}
@@ -85,14 +85,14 @@ def _number_formats(styles: str) -> tuple[list[bytes], dict[bytes, Shown]]:
     head, _, cell_styles = styles.partition("cellXfs")  # conditional formats come later, and reuse the ids
     codes = {tag["numFmtId"]: tag["formatCode"].partition(";")[0] for tag in _tags("numFmt", head)}
     percents, shown = [], {}
-    for at, style in enumerate(_tags("xf", cell_styles)):
+    for number, style in enumerate(_tags("xf", cell_styles)):
         code = codes.get(style["numFmtId"], "")
         if style["numFmtId"] in _BUILT_IN_PERCENTS or "%" in _LITERAL.sub("", code):
-            percents.append(b"%d" % at)
+            percents.append(b"%d" % number)
         currency = re.search(CURRENCY, _UNSHOWN.sub("", _LOCALE.sub(r" \1 ", code)))
         commas = _SCALING.search(_LITERAL.sub("", code))
         if currency or commas:
-            shown[b"%d" % at] = Shown(currency[0] if currency else "", 1000.0 ** len(commas[1]) if commas else 1.0)
+            shown[b"%d" % number] = Shown(currency[0] if currency else "", 1000.0 ** len(commas[1]) if commas else 1.0)
     return percents, shown
 
 
@@ -102,8 +102,8 @@ def _xlsx_cells(xml: bytes) -> int:
 
 
 def _xlsx_marks(xml: bytes, percent_styles: list[bytes], shown: dict[bytes, Shown]) -> CellFormats:
-    def tag_before(at: int) -> bytes:
-        start = xml.rfind(b"<c ", max(at - _END_BYTES, 0), at)
+    def tag_before(offset: int) -> bytes:
+        start = xml.rfind(b"<c ", max(offset - _END_BYTES, 0), offset)
         return xml[start : xml.find(b">", start)] if start >= 0 else b""
 
     def places(tags: list[bytes]) -> list[Place]:

@@ -43,7 +43,8 @@ def _words(line: str, row: int) -> list[Box]:
 def _lines(texts: list[str]) -> list[Line]:
     kept = (text for text in texts if not (set(text) <= set("-=_+ ") and _RULE.match(text)))
     lines = (
-        phrases(_words(text, row), lambda one, other: other.left - one.right == 1) for row, text in enumerate(kept)
+        phrases(_words(text, row), lambda word, following: following.left - word.right == 1)
+        for row, text in enumerate(kept)
     )
     return [with_symbols(line) for line in lines if line]
 
@@ -55,14 +56,14 @@ def _counted(name: str, texts: list[str], notes: list[Note]) -> Rows:
     widths = Counter(len(row) for row, data in zip(rows, is_data, strict=True) if data)
     width = max(widths, key=lambda cells: (widths[cells], cells), default=0)
     uneven = []
-    for at, text in enumerate(texts):
-        if is_data[at] and len(rows[at]) != width:
-            uneven.append(at)
-            rows[at] = rows[at][:1]
-        elif not is_data[at] and len(rows[at]) != width:
-            rows[at] = _headings(text, width) if any(is_data[at + 1 : at + 2]) else [text]
+    for line, text in enumerate(texts):
+        if is_data[line] and len(rows[line]) != width:
+            uneven.append(line)
+            rows[line] = rows[line][:1]
+        elif not is_data[line] and len(rows[line]) != width:
+            rows[line] = _headings(text, width) if any(is_data[line + 1 : line + 2]) else [text]
     advice = f"This line does not have {width - 1} figures like the others, so it is left out. Load the PDF itself."
-    notes += [Note("problem", f"{name}, line {at + 1}", advice) for at in uneven[:MOST_NOTES]]
+    notes += [Note("problem", f"{name}, line {line + 1}", advice) for line in uneven[:MOST_NOTES]]
     return rows
 
 
@@ -74,9 +75,9 @@ def _label_and_figures(text: str) -> list[str]:
     if start < len(words) and (not start or _ends_date(words[: start + 1])):
         start += 1
     label, figures = words[:start], words[start:]
-    for at in range(max(start - _MOST_WORDS_IN_A_DATE, 0), start):
-        if parse_date(" ".join(label[at:])):
-            return [*filter(None, [" ".join(label[:at]), " ".join(label[at:])]), *figures]
+    for cut in range(max(start - _MOST_WORDS_IN_A_DATE, 0), start):
+        if parse_date(" ".join(label[cut:])):
+            return [*filter(None, [" ".join(label[:cut]), " ".join(label[cut:])]), *figures]
     return [" ".join(label), *figures]
 
 

@@ -90,7 +90,7 @@ def _middle(box: Box) -> float:
 
 
 def _levelled(row: Line, downwards: list[Box]) -> Line:
-    """All at the height of the row's figures, or else of the cell that ends highest."""
+    """Set a row's cells at the height of its figures, or else of the cell that ends highest."""
     anchor = next((box for box in row if is_figure(box.text)), min(row, key=lambda box: box.bottom))
     height = min(box.height for box in row)
     top, bottom = anchor.bottom - height, anchor.bottom
@@ -104,6 +104,6 @@ def _levelled(row: Line, downwards: list[Box]) -> Line:
 
     def is_free(box: Box) -> bool:
         between = range(bisect(downwards, top, key=_middle), bisect(downwards, box.top, key=_middle))
-        return not any(downwards[at].overlap(box) > 0 for at in between)
+        return not any(downwards[index].overlap(box) > 0 for index in between)
 
     return [box._replace(top=top, bottom=bottom) if box.top < bottom or is_free(box) else box for box in row]

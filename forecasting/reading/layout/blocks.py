@@ -41,7 +41,7 @@ class Block:
         return self.grid.numbers["point"][self.grid.codes[self.rows, column]]
 
     def note(self, kind: NoteKind, row: int, text: str) -> Note:
-        """About a row's date, for which the text may hold {}."""
+        """Make a note about a row's date, which takes the place of any {} in the text."""
         return Note(kind, self.grid.at(row, self.axis.column), text.format(self.grid.text(row, self.axis.column)))
 
     @property
@@ -99,13 +99,13 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
 def _outline(axis: Axis, headings: dict[int, Heading], titles: list[str], earlier: list[str]) -> list[str]:
     """With periods across, the titles above them have become the headings of the columns before."""
     before = [*range(axis.column - 1, axis.first - 1, -1), axis.column] if axis.grid.transposed else []
-    own = [headings[column].own for column in before if headings[column].own][:1] + titles
-    return (own + earlier[len(own) :] if own else [])[:2]
+    lines = [headings[column].text for column in before if headings[column].text][:1] + titles
+    return (lines + earlier[len(lines) :] if lines else [])[:2]
 
 
 def _report_outline(titles: list[str], earlier: list[str], has_header: bool) -> list[str]:
     """A report's nearest title below the one that dates it, and that one, which holds for as long as its date does."""
-    dating = next((at for at, title in enumerate(titles) if undated(title) != plain(title)), None)
+    dating = next((index for index, title in enumerate(titles) if undated(title) != plain(title)), None)
     if dating is None:
         return [titles[0] if titles else "" if has_header else earlier[0], earlier[1]]
     caption = next(filter(undated, titles[dating:]), "")

@@ -30,13 +30,13 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
     axis, grid = block.axis, block.grid
     kinds = grid.kinds[block.rows]
     numbers, others = (kinds == NUMBER).sum(axis=0), (kinds >= DATE).sum(axis=0)
-    named = sum(bool(heading.own and numbers[column]) for column, heading in block.headings.items())
-    whole = {column: f"{heading.over} {heading.own}" for column, heading in block.headings.items() if numbers[column]}
+    named = sum(bool(heading.text and numbers[column]) for column, heading in block.headings.items())
+    whole = {column: f"{heading.over} {heading.text}" for column, heading in block.headings.items() if numbers[column]}
     whole = {column: text for column, text in whole.items() if column != axis.column and column not in labels}
     grid.mark(block.rows, labels, Use.HEADING)
     found = []
     for column in range(axis.first, axis.stop):
-        heading, empty = block.headings[column].own, not numbers[column] + others[column]
+        heading, empty = block.headings[column].text, not numbers[column] + others[column]
         if column == axis.column or column in labels or (empty and (grid.transposed or not heading)):
             continue
         use = Use.NONE
@@ -68,8 +68,8 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
 
 
 def _is_calendar(block: Block, column: int) -> bool:
-    """Years, or the numbers of months, weeks or days. Amounts headed "Month" are that month's figures."""
-    grid, heading = block.grid, block.headings[column].own
+    """Whether the column holds years, or numbers of months, weeks or days. Amounts headed "Month" are figures."""
+    grid, heading = block.grid, block.headings[column].text
     codes = grid.codes[block.rows, column]
     codes = codes[grid.numbers["kind"][codes] == NUMBER]
     like_dates = grid.stamps["grain"][codes] > 0
@@ -85,9 +85,9 @@ def _counts(numbers: Floats) -> bool:
 
 
 def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
-    """In a CSV, rows with figures beyond the last heading: an unquoted 1,234 has split in two."""
+    """Mark a CSV's rows with figures beyond the last heading, where an unquoted 1,234 has split in two."""
     grid, axis = block.grid, block.axis
-    beyond = max((column + 1 for column, heading in block.headings.items() if heading.own), default=0)
+    beyond = max((column + 1 for column, heading in block.headings.items() if heading.text), default=0)
     if grid.delimiter != "," or grid.transposed or not axis.column + 1 < beyond < axis.stop:
         return np.zeros(len(block.rows), bool)
     overflowing = grid.kinds[block.rows, beyond] == NUMBER
@@ -99,15 +99,15 @@ def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
 def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]:
     """Each column's name, and the shortest part of it that is unique in the block, by which sheets are joined."""
     headings = {column: block.headings[column] for column in range(columns[0], columns[-1] + 1)}
-    full = {column: f"{heading.over} {heading.own}".strip() for column, heading in headings.items()}
-    own_uses = Counter((headings[column].section, identity(headings[column].own)) for column in columns)
-    own_is_enough = max(own_uses.values()) == 1
+    full = {column: f"{heading.over} {heading.text}".strip() for column, heading in headings.items()}
+    text_uses = Counter((headings[column].section, identity(headings[column].text)) for column in columns)
+    text_is_enough = max(text_uses.values()) == 1
     full |= _repeats_told_apart(headings, full, columns)
     names = {}
     for column in columns:
         heading = headings[column]
         name = full[column] or ("value" if len(columns) == 1 else block.grid.line(column))
-        key = heading.own if heading.own and own_is_enough else name
+        key = heading.text if heading.text and text_is_enough else name
         says_it_all = heading.over[:_STEM].casefold() in key.casefold()  # "Table Game Drop" under "Table Games"
         names[column] = key if says_it_all else name, key
     return names

@@ -67,17 +67,14 @@ def _names_with_ids(block: Block, candidates: dict[int, _Labels]) -> tuple[list[
     """In a report for one period, a name and its id are one label, whether or not two rows share the name this time."""
     grid, rows = block.grid, block.rows
     names = [column for column, labels in candidates.items() if labels.textual]
-    headed = (column for column, heading in block.headings.items() if _ENDS_AS_ID.search(words(heading.own)))
-    ids = [
-        at
-        for at in headed
-        if at not in names and len({*grid.codes[rows, at]}) == len(rows) and not (block.figures(at) % 1).any()
-    ]
+    headed = (column for column, heading in block.headings.items() if _ENDS_AS_ID.search(words(heading.text)))
+    distinct = (column for column in headed if column not in names and len({*grid.codes[rows, column]}) == len(rows))
+    ids = [column for column in distinct if not (block.figures(column) % 1).any()]
     if len(names) != 1 or len(ids) != 1:
         return None
     codes, texts, _ = candidates[names[0]]
-    groups = [Group((f"{texts[codes[at]]} {grid.text(row, ids[0])}",), np.array([at])) for at, row in enumerate(rows)]
-    return [*names, *ids], groups
+    labelled = (f"{texts[code]} {grid.text(row, ids[0])}" for code, row in zip(codes, rows, strict=True))
+    return [*names, *ids], [Group((label,), np.array([member])) for member, label in enumerate(labelled)]
 
 
 def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
@@ -91,7 +88,7 @@ def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
     for column in range(axis.first, axis.stop):
         if column == axis.column or not grid.text(block.rows[0], column):
             continue
-        headed = _names_groups(block, column) or bool(IDENTIFIER.search(words(block.headings[column].own)))
+        headed = _names_groups(block, column) or bool(IDENTIFIER.search(words(block.headings[column].text)))
         # Without a telling heading, numbers are ids only if they stand by the dates and those repeat throughout.
         by_the_dates = column <= axis.column + 1
         may_be_ids = repeats > 0 if headed else by_the_dates and repeats / len(days) >= _REPEATS_THROUGHOUT
@@ -160,16 +157,16 @@ def _with_unlabelled_apart(
 
 
 def _is_source(block: Block, column: int, labels: _Labels) -> bool:
-    """Says where a row came from, and not what it is about."""
-    return bool(SOURCE.search(words(block.headings[column].own)) or FILE_NAME.search(labels.names[0]))
+    """Whether the column says where a row came from, and not what it is about."""
+    return bool(SOURCE.search(words(block.headings[column].text)) or FILE_NAME.search(labels.names[0]))
 
 
 def _has_group_heading(block: Block, column: int) -> bool:
-    return bool(GROUP.search(words(block.headings[column].own)))
+    return bool(GROUP.search(words(block.headings[column].text)))
 
 
 def _names_groups(block: Block, column: int) -> bool:
-    """Headed "Casino" or the like, or made of what was left of headings such as "Win Jan 2024"."""
+    """Whether the column is headed "Casino" or the like, or is what was left of headings such as "Win Jan 2024"."""
     return block.grid.is_added(column) or _has_group_heading(block, column)
 
 

@@ -18,7 +18,7 @@ _MOST_SPANNING = 2 / 3  # a rule of thumb: a line with texts over more of the co
 
 
 class Heading(NamedTuple):
-    own: str = ""
+    text: str = ""  # directly above the column
     over: str = ""  # from a heading that spans several columns
     section: str = ""  # in a turned grid, from the title lines between the rows, outermost first
 
@@ -71,23 +71,26 @@ def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Head
             break
     if len(values) > 1:  # a heading over every column tells none apart
         lines[:-1] = [line for line in lines[:-1] if len({line[column] for column in values}) > 1]
-    own = {column: _joined(lines, column) for column in columns}
-    short = _without_marks(set(own.values()), grid)
-    return {column: Heading(short[own[column]], _joined(spanning, column), sections.get(column, "")) for column in own}
+    texts = {column: _joined(lines, column) for column in columns}
+    short = _without_marks(set(texts.values()), grid)
+    return {
+        column: Heading(short[text], _joined(spanning, column), sections.get(column, ""))
+        for column, text in texts.items()
+    }
 
 
 def _clear_repeats(grid: Grid, rows: list[int], lines: list[Line]) -> None:
     """A cell merged downwards counts once. One merged across does not head the spacers among its columns."""
-    for at, (row, line) in enumerate(zip(rows[:-1], lines, strict=False)):
-        below = {column: _joined(lines[at + 1 :], column) for column in line if grid.is_merged(row, column)}
+    for depth, (row, line) in enumerate(zip(rows[:-1], lines, strict=False)):
+        below = {column: _joined(lines[depth + 1 :], column) for column in line if grid.is_merged(row, column)}
         over_headings = {line[column] for column in below if below[column]}
         for column in below:
-            if line[column] == lines[at + 1][column] or (not below[column] and line[column] in over_headings):
+            if line[column] == lines[depth + 1][column] or (not below[column] and line[column] in over_headings):
                 line[column] = ""
 
 
 def _without_marks(names: set[str], grid: Grid) -> dict[str, str]:
-    """No footnotes: "Pit (1)" beside "Pit (2)", and "SUM(1)" unless some line begins with "(1)"."""
+    """Drop footnote marks, but not from "Pit (1)" beside "Pit (2)", nor from "SUM(1)" if no line begins with "(1)"."""
     uses, attached = Counter(map(plain, names)), {name for name in names if re.search(r"\S\(\w\)$", name)}
     explained = {cell[:3] for cell in grid.cells if isinstance(cell, str)} if attached else set()
     whole = {name for name in names if uses[plain(name)] > 1 or (name in attached and name[-3:] not in explained)}
@@ -100,7 +103,7 @@ def _joined(lines: list[Line], column: int) -> str:
 
 def _spans(lines: list[Line], values: Ints) -> bool:
     """Whether the top line's texts each cover several columns, rather than being the start of wrapped headings."""
-    starts = [at for at, column in enumerate(values) if lines[0][column]]
+    starts = [index for index, column in enumerate(values) if lines[0][column]]
     if not starts or len(starts) / len(values) > _MOST_SPANNING:
         return False
     below = [_joined(lines[1:], column) for column in values]
@@ -110,7 +113,7 @@ def _spans(lines: list[Line], values: Ints) -> bool:
 
 
 def _spread(line: Line, below: list[Line], first: int) -> Line:
-    """Each text repeated to its right, as far as there are headings below it."""
+    """Repeat each text to its right, as far as there are headings below it."""
     spread, carried = dict(line), ""
     for column in range(first, max(line) + 1):
         carried = spread[column] = line[column] or (carried if _joined(below, column) else "")

@@ -68,7 +68,7 @@ def _outer_title(piece: Piece) -> str:
 
 
 def _corner(piece: Piece) -> str:
-    return undated(piece.block.headings[piece.block.axis.column].own)
+    return undated(piece.block.headings[piece.block.axis.column].text)
 
 
 def _place(piece: Piece) -> str:
@@ -137,10 +137,10 @@ def qualify(pieces: list[Piece]) -> list[list[Piece]]:
 
 
 def shortened(dataset: Dataset, known: Dataset | None) -> Dataset:
-    """Without the parts of names that all share, unless the `known` data has no such names for the same property."""
+    """Drop the parts of names that all share, unless the `known` data has no such names for the same property."""
     parts = {name: name.split(LEVELS) for name in dataset}
     shared = set.intersection(*map(set, parts.values()))
-    short = {name: LEVELS.join(part for part in own if part not in shared) for name, own in parts.items()}
+    short = {name: LEVELS.join(part for part in parts[name] if part not in shared) for name in parts}
     fits = known is None or any(
         (name := short[series.name]) in known
         and identity(known.bare(name).keys.property) in ("", identity(series.keys.property))

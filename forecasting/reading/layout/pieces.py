@@ -85,7 +85,9 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
     }
     if crossed:
         text = f"is not one {'year' if years else 'day'}'s figures, unlike its neighbours."
-        notes += [Note("skipped", grid.place, f"{grid.line(at)} {text}") for at in columns if at not in crossed]
+        notes += [
+            Note("skipped", grid.place, f"{grid.line(column)} {text}") for column in columns if column not in crossed
+        ]
         columns = [column for column in columns if column in crossed]
     if not columns or np.isnat(dates).all():
         return
@@ -103,14 +105,13 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             name = key = (years[column][1] if years else block.headings[column].over) or "value"
             dates, unfilled = crossed[column], _after_last_figure(crossed[column], [values])
             for row in block.rows[np.isnat(dates) & (np.abs(values) > 0) & (not years)]:
-                text = f"This month has no day {block.headings[column].own}, so the figure is left out."
+                text = f"This month has no day {block.headings[column].text}, so the figure is left out."
                 notes.append(Note("problem", grid.at(row, column), text))
         outline = [*filter(None, [block.headings[column].section]), *block.outline, "", ""]
         titles = tuple(LEVELS.join(filter(None, map(undated, title.split(LEVELS)))) for title in outline[:2])
-        shown, divisor = grid.shown(
-            block.rows, column
-        )  # the currency goes last, as a $ format is often used for other money
-        unit = guess_unit((name,), (outline[0], *block.titles, axis.heading, shown), symbol, fiscal)
+        shown, divisor = grid.shown(block.rows, column)
+        # The format's currency goes last, as a $ format is often used for other money.
+        column_unit = guess_unit((name,), (outline[0], *block.titles, axis.heading, shown), symbol, fiscal)
         if is_cumulative := is_running(name):
             text = f"“{name}” is a running total, so each period's figure is worked out from it."
             notes.append(Note("assumed", grid.place, text))
@@ -122,12 +123,11 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
             alone = bool(labels) and (len(columns) == 1 or name == "value")
             # With periods across or in titles, the labels may be what is measured and the headings the properties.
             by_labels = alone or (bool(labels) and (grid.transposed or axis.is_from_titles))
-            sign = (
-                symbol
-                and by_labels
-                and next(filter(None, grid.numbers["symbol"][grid.codes[block.rows[members], column]]), "")
-            )
-            own = guess_unit((name, *labels[::-1]), (*block.titles, shown), sign or "", fiscal) if by_labels else unit
+            unit = column_unit
+            if by_labels:
+                symbols = grid.numbers["symbol"][grid.codes[block.rows[members], column]] if symbol else ()
+                sign = next(filter(None, symbols), "")
+                unit = guess_unit((name, *labels[::-1]), (*block.titles, shown), sign, fiscal)
             figures = differenced(dates[members], values[members]) if is_cumulative else values[members]
             yield Piece(
                 block=block,
@@ -138,18 +138,18 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 measure=name if alone else "",
                 rows=block.rows[members],
                 dates=dates[members],
-                values=(100 * figures).round(12) if own.suffix else figures,  # 7.5% was read as 0.075
+                values=(100 * figures).round(12) if unit.suffix else figures,  # 7.5% was read as 0.075
                 unfilled=unfilled[members],
                 frequency=frequency,
-                unit=own,
-                divisor=divisor if own.scale > 1 else 1.0,
+                unit=unit,
+                divisor=divisor if unit.scale > 1 else 1.0,
             )
 
 
 def _refuse_numbered_periods(block: Block, label_columns: list[int]) -> None:
     """Week 1 and fiscal month 1 start on different days in different calendars, and they are not names of series."""
     for column in label_columns:
-        grid, heading = block.grid, block.headings[column].own
+        grid, heading = block.grid, block.headings[column].text
         if CALENDAR["date"].fullmatch(words(heading).lower()) and grid.kinds[block.rows[0], column] == NUMBER:
             raise InputError(
                 f"{grid.at(block.rows[0], column)}: “{heading}” numbers the periods of each year but does not date "
@@ -188,7 +188,7 @@ def _frequency(block: Block, dates: Records) -> str | None:
 def _is_one_month(block: Block, years: pd.DatetimeIndex) -> bool:
     """Whether years are those of one month: "August, year over year", or "April 2025" over 2025 and 2024."""
     before = range(block.axis.first, block.axis.column + 1) if block.grid.transposed else ()
-    for title in (*block.titles[:3], *(block.headings[column].own for column in before)):
+    for title in (*block.titles[:3], *(block.headings[column].text for column in before)):
         title = ASIDE.sub("", title)
         months = [word for word in re.findall(r"\w+", title.title()) if word in month_name]
         if len(months) == 1 and not _WHOLE_YEAR.search(title):

@@ -85,12 +85,12 @@ class Region:
 
     @cached_property
     def column_keys(self) -> list[str]:
-        columns = range(self.grid.codes.shape[1])
-        return _numbered("".join(identity(self.grid.text(row, at)) for row in self.heading_rows[-1:]) for at in columns)
+        columns, lowest = range(self.grid.codes.shape[1]), self.heading_rows[-1:]
+        return _numbered("".join(identity(self.grid.text(row, column)) for row in lowest) for column in columns)
 
     @cached_property
     def checksum(self) -> int:
-        """Of its figures, which only this edition has."""
+        """A checksum of the table's figures, which tells this edition from any other."""
         return crc32(
             np.nan_to_num(self.grid.numbers["point"][self.grid.codes[self.figure_rows]]).astype("<f8").tobytes()
         )
@@ -104,8 +104,8 @@ def regions(grid: Grid) -> list[Region]:
     """A new table starts where words follow figures, if they are headings or follow an empty row or page break."""
     figures, filled = np.flatnonzero((grid.kinds == NUMBER).any(axis=1)), (grid.kinds != BLANK).sum(axis=1)
     starts = [0]
-    for at in np.flatnonzero(np.diff(figures) > 1):
-        last, following = figures[at], figures[at + 1]
+    for gap in np.flatnonzero(np.diff(figures) > 1):
+        last, following = figures[gap], figures[gap + 1]
         between = filled[last + 1 : following]
         turns_page = grid.pages and grid.pages[last] != grid.pages[following]
         if between.any() and (between.max() > 1 or not between.all() or turns_page):

@@ -18,19 +18,16 @@ def repeats_others(heading: str, others: list[str]) -> bool:
 
 
 def differenced(dates: Records, totals: Floats) -> Floats:
-    """Each period's own figure. It is missing where the total before it is."""
+    """Turn running totals into each period's figure, which is missing where the total before it is."""
     order = np.argsort(dates)
     days, running = dates[order].astype("M8[D]"), totals[order]
     steps, months = np.diff(days).astype(int), days.astype("M8[M]").astype(int) % 12
-    own = np.r_[np.nan, np.where(steps < 1.5 * np.median(steps), np.diff(running), np.nan) if len(steps) else []]
+    figures = np.r_[np.nan, np.where(steps < 1.5 * np.median(steps), np.diff(running), np.nan) if len(steps) else []]
     first_months = months[1:][running[1:] < _NEW_YEAR_FALL * running[:-1]]
-    first_month = (
-        np.bincount(first_months).argmax()
-        if len(first_months)
-        else months[0]
-        if months[0] in _USUAL_FIRST_MONTHS
-        else -1
-    )
+    if len(first_months):
+        first_month = int(np.bincount(first_months).argmax())
+    else:
+        first_month = months[0] if months[0] in _USUAL_FIRST_MONTHS else -1
     starts = (months == first_month) & np.r_[True, np.diff(months) != 0]
-    own[starts] = running[starts]
-    return own[np.argsort(order)]
+    figures[starts] = running[starts]
+    return figures[np.argsort(order)]

@@ -32,8 +32,8 @@ def recent(members: Sequence[Series]) -> Floats:
     return rows[:, ~np.isnan(rows).any(axis=0) & rows.any(axis=0)]
 
 
-def _agree(one: Floats, other: Floats) -> bool:
-    return bool(np.mean(np.isclose(one, other, rtol=_TOLERANCE)) >= _AGREEING_SHARE)
+def _agree(figures: Floats, others: Floats) -> bool:
+    return bool(np.mean(np.isclose(figures, others, rtol=_TOLERANCE)) >= _AGREEING_SHARE)
 
 
 def sums(members: Sequence[Series], called_totals: Set[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -41,16 +41,17 @@ def sums(members: Sequence[Series], called_totals: Set[str]) -> Iterator[tuple[s
     rows = recent(members)
     is_short = rows.shape[1] < _FEWEST_PERIODS
     sizes, trading = rows.sum(axis=1), rows.any(axis=1)
-    for at in np.argsort(-sizes)[:MOST_TO_SEARCH]:
-        if is_short and members[at].name not in called_totals:
+    for whole in np.argsort(-sizes)[:MOST_TO_SEARCH]:
+        if is_short and members[whole].name not in called_totals:
             continue
-        smaller = (sizes < sizes[at]) & trading
+        total, size = rows[whole], sizes[whole]
+        smaller = (sizes < size) & trading
         parts = np.flatnonzero(smaller)
-        if not is_short and 1 < len(parts) <= MOST_TO_SEARCH and sizes[at] and not _agree(smaller @ rows, rows[at]):
-            shares, _ = optimize.nnls(rows[parts].T / sizes[at], rows[at] / sizes[at], maxiter=_MOST_ITERATIONS)
+        if not is_short and 1 < len(parts) <= MOST_TO_SEARCH and size and not _agree(smaller @ rows, total):
+            shares, _ = optimize.nnls(rows[parts].T / size, total / size, maxiter=_MOST_ITERATIONS)
             smaller[parts[shares < 0.5]] = False  # a part's share is near 1, and any other's near 0
-        if smaller.sum() > 1 and _agree(smaller @ rows, rows[at]):
-            yield members[at].name, tuple(members[part].name for part in np.flatnonzero(smaller).tolist())
+        if smaller.sum() > 1 and _agree(smaller @ rows, total):
+            yield members[whole].name, tuple(members[part].name for part in np.flatnonzero(smaller).tolist())
 
 
 def ends_with_average(members: Sequence[Series]) -> bool:
@@ -62,7 +63,7 @@ def ends_with_average(members: Sequence[Series]) -> bool:
 
 
 def copies_of_last_year(members: Sequence[Series]) -> list[str]:
-    """Those whose latest figures are another's of a year before."""
+    """Name the series whose latest figures are another's of a year before."""
 
     def stretch(series: Series, back: int) -> tuple[int, bytes]:
         return _stop(series), series.values[: max(len(series) - back, 0)][-_COPIED_PERIODS:].tobytes()

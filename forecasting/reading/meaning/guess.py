@@ -64,8 +64,8 @@ def first_guesses(members: Sequence[Series], settings: Mapping[str, Setting]) ->
     for series, name in zip(members, names, strict=True):
         heading, titles = settings.get(series.name, Setting())
         levels = tuple(said[text] for text in name)
-        own = own_level if measures[own_level] > 1 and -own_level <= len(name) else -1
-        guesses.append(Guess(series, levels, read_shared(heading), titles, series.last_year, own))
+        its_level = own_level if measures[own_level] > 1 and -own_level <= len(name) else -1
+        guesses.append(Guess(series, levels, read_shared(heading), titles, series.last_year, its_level))
     return guesses
 
 

@@ -56,7 +56,7 @@ def is_running(text: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """Without footnote marks."""
+    """Remove a text's footnote marks."""
     return re.sub(f"{FOOTNOTE}$", "", text).strip(" :") or text
 
 
@@ -77,7 +77,7 @@ def undated(text: str) -> str:
 
 @remembered(4096)
 def guess_unit(headings: tuple[str, ...], titles: tuple[str, ...], symbol: str, fiscal_quarters: bool) -> Unit:
-    """From a column's own names (most specific first), the titles above it and the symbol in its cells."""
+    """Guess a column's unit from its names (most specific first), the titles above it and the symbol in its cells."""
     names = [words(name) for name in headings]
     kinds = filter(None, (read_heading(name).kind for name in names))
     kind: Kind = next(kinds, "win")

@@ -34,12 +34,12 @@ def keyed(subjects: Sequence[Subject], parts: Mapping[str, tuple[str, ...]], kno
     largest = max(series.last_year for series in compared)
     by_subject = [_with_own_keys(subject, largest) for subject in subjects]
     files = [subject.origins[subject.series[0].name] for subject in subjects]
-    as_series = [list(map(_series, own)) if len(subjects) > 1 else [] for own in by_subject]
+    as_series = [list(map(_series, its_guesses)) if len(subjects) > 1 else [] for its_guesses in by_subject]
     properties = properties_of(list(zip(files, as_series, strict=True)))
     guesses, origins = list[Guess](), dict[str, Origin]()
-    for subject, own, (name, reason) in zip(subjects, by_subject, properties, strict=True):
+    for subject, its_guesses, (name, reason) in zip(subjects, by_subject, properties, strict=True):
         elsewhere = {text for other in subjects if other is not subject for text in other.origins}
-        for guess in own:
+        for guess in its_guesses:
             series, origin = guess.series, subject.origins[guess.series.name]
             if series.name in elsewhere:
                 label = PurePath(origin.file).stem + LEVELS + series.name
@@ -65,7 +65,7 @@ def with_keys(dataset: Dataset) -> Dataset:
 
 
 def with_keys_in_place(dataset: Dataset) -> Dataset:
-    """As `with_keys`, but it opens on the series that it did."""
+    """Guess the keys, and leave the dataset opening on the series that it did."""
     return replace(with_keys(dataset), default=dataset.default)
 
 

@@ -23,7 +23,7 @@ _LEAST_PERCENT_HOLD = 0.4  # no game holds under 0.4%, so smaller figures are fr
 
 
 def with_measures(guesses: list[Guess], largest: float) -> list[Guess]:
-    """`largest` is the size of the largest series among all the data."""
+    """Give each series its measure. `largest` is the size of the largest series among all the data."""
     guesses = [_from_headings(guess) for guess in guesses]
     takings = [guess for guess in guesses if guess.is_takings()]
     if not takings:

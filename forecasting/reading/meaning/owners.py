@@ -120,10 +120,10 @@ def with_implied_games(guesses: list[Guess]) -> list[Guess]:
     if not named and len(set(implied.values()) - {""}) < 2:
         return guesses
     games = {guess: guess.game or implied[guess] for guess in paired}
-    for own in grouped(paired, lambda guess: guess.property):
-        if len(only := {games[guess] for guess in own} - {"", *FOOTFALL}) == 1:
-            has_game = {guess.kind for guess in own if games[guess] in only}
-            lacking = (guess for guess in own if guess.is_told and not games[guess] and guess.kind not in has_game)
+    for siblings in grouped(paired, lambda guess: guess.property):
+        if len(only := {games[guess] for guess in siblings} - {"", *FOOTFALL}) == 1:
+            has_game = {guess.kind for guess in siblings if games[guess] in only}
+            lacking = (guess for guess in siblings if guess.is_told and not games[guess] and guess.kind not in has_game)
             games |= dict.fromkeys((guess for guess in lacking if not guess.levels[-1].total), only.pop())
     return [
         guess.because("the headings imply its game", game=games[guess])

@@ -22,7 +22,7 @@ _NEARLY = 0.9  # a rule of thumb: a total may be net of something that its parts
 
 
 def with_roles(guesses: list[Guess], declared: Parts) -> tuple[list[Guess], Parts]:
-    """Also gives the parts of the totals: those `declared`, or else those that the figures show."""
+    """Give each series its role, and return the totals' parts too: those `declared`, or else what the figures show."""
     parts, found = dict(declared), dict[Guess, Guess]()
     summed = (guess for guess in guesses if guess.kind in _SUMMED)
     for alike in grouped(summed, lambda guess: (guess.kind, guess.series.start.freqstr)):
@@ -44,7 +44,8 @@ def _derived(alike: list[Guess]) -> Findings:
         repeats[columns[-1]] = "it is the average of the others"
     yield from repeats.items()
     told = (guess for guess in plain if guess.is_told and guess.kind != "count" and guess not in repeats)
-    by_game = {(own[0].property, own[0].game): own for own in grouped(told, lambda guess: (guess.property, guess.game))}
+    pools = grouped(told, lambda guess: (guess.property, guess.game))
+    by_game = {(pool[0].property, pool[0].game): pool for pool in pools}
     for (owner, game), rivals in by_game.items():
         # Each denomination's or table game's figures are a detail, while each channel's are taxed by themselves.
         wider = by_game.get((owner, game.rpartition(" ")[2])) if " " in game and not is_off_the_floor(game) else None
@@ -59,7 +60,7 @@ def _standing(guess: Guess) -> tuple[object, ...]:
 
 
 def _sums(alike: list[Guess]) -> Parts:
-    """Searched among each property's series, all of them, and each game's. The last that is found stands."""
+    """Find totals and their parts among each property's series, all of them, and each game's. The last found stands."""
     by_game, by_property = grouped(alike, lambda guess: guess.game), grouped(alike, lambda guess: guess.property)
     pools = by_game
     if len(by_game) > 1:
@@ -83,9 +84,9 @@ def _totals(alike: list[Guess], parts: Mapping[str, Sequence[str]]) -> Findings:
     found = {
         guess: f"it is the sum of {len(parts[name])} others" for guess in alike if (name := guess.series.name) in parts
     }
-    for own in grouped(alike, lambda guess: guess.property):
-        games = [guess for guess in own if guess.game and guess.game not in FOOTFALL]
-        for guess in own if games else ():
+    for siblings in grouped(alike, lambda guess: guess.property):
+        games = [guess for guess in siblings if guess.game and guess.game not in FOOTFALL]
+        for guess in siblings if games else ():
             within = [part for part in games if is_within(part.game, guess.game) and part not in found]
             if within and _holds_games(guess, within):
                 found.setdefault(guess, "it is at least the sum of its property's games")
@@ -108,12 +109,12 @@ def _holds_games(whole: Guess, games: list[Guess]) -> bool:
     if whole.says_total():
         return True
     widest = [part for part in games if not any(is_within(part.game, other.game) for other in games)]
-    own, *others = arithmetic.recent([guess.series for guess in (whole, *widest)])
-    listed = np.sum(others, axis=0)[own != 0]
-    own = own[own != 0]
-    if not len(own) or np.mean(own >= _NEARLY * listed) < _NEARLY:
+    total, *others = arithmetic.recent([guess.series for guess in (whole, *widest)])
+    listed = np.sum(others, axis=0)[total != 0]
+    total = total[total != 0]
+    if not len(total) or np.mean(total >= _NEARLY * listed) < _NEARLY:
         return False
-    is_close = np.mean(listed >= _NEARLY * own) >= _NEARLY
+    is_close = np.mean(listed >= _NEARLY * total) >= _NEARLY
     return bool(is_close or whole.game or not all(is_off_the_floor(part.game) for part in games))
 
 

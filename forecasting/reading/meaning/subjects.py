@@ -49,18 +49,18 @@ def properties_of(files: Sequence[tuple[Origin, Sequence[Series]]]) -> list[tupl
     Files that complete one another, as one of slots and one of tables do, stay one property unless each has a name.
     """
     takings = [[series for series in members if _is_takings(series)] for _, members in files]
-    held = [{(series.unit.kind, series.keys.game) for series in own if not series.keys.property} for own in takings]
-    unnamed = [at for at, own in enumerate(takings) if own and not any(series.keys.property for series in own)]
+    held = [{(series.unit.kind, series.keys.game) for series in file if not series.keys.property} for file in takings]
+    unnamed = [index for index, file in enumerate(takings) if file and not any(series.keys.property for series in file)]
     found = [("", "")] * len(files)
     if sum(map(bool, takings)) < 2:
         return found
-    subjects = {at: subject_of(files[at][0]) for at in unnamed}
-    for at, (name, reason) in subjects.items():
-        rivals = [subjects[other][0] for other in unnamed if other != at and held[other] & held[at]]
+    subjects = {index: subject_of(files[index][0]) for index in unnamed}
+    for index, (name, reason) in subjects.items():
+        rivals = [subjects[other][0] for other in unnamed if other != index and held[other] & held[index]]
         if name in rivals or (rivals and not name):
-            found[at] = PurePath(files[at][0].file).stem, "the file's name gives the property"
+            found[index] = PurePath(files[index][0].file).stem, "the file's name gives the property"
         elif rivals or all(name for name, _ in subjects.values()):
-            found[at] = name, reason
+            found[index] = name, reason
     return found
 
 

@@ -108,7 +108,7 @@ def _first(patterns: dict[str, re.Pattern[str]], text: str) -> str:
 
 
 def _name_span(text: str) -> tuple[int, int]:
-    """Between the known words at either end. Leading ones need a measure among them: Mobile Bay is a place."""
+    """Locate the name between the known words at either end. Leading ones need a measure: Mobile Bay is a place."""
     tokens = list(_TOKEN.finditer(text))
     leading, trailing = (
         list(takewhile(lambda token: _KNOWN.fullmatch(token[0]), run)) for run in (tokens, tokens[::-1])

@@ -13,7 +13,7 @@ _HYPHENS = {0x02: "-", 0xAD: "-", 0xFFFE: "-", 0x2010: "-", 0x2011: "-"}  # pdfi
 
 
 def parse(content: bytes, most_pages: int, most_characters: int) -> Iterator[str | tuple[int, list[Character], bool]]:
-    """For each page: the number of pages, its characters and whether it has a picture."""
+    """Yield for each page the number of pages, its characters and whether it has a picture."""
     try:
         document, characters = pdfium.PdfDocument(content), 0
         if len(document) > most_pages:
@@ -34,18 +34,18 @@ def parse(content: bytes, most_pages: int, most_characters: int) -> Iterator[str
 
 
 def _characters(text: pdfium.PdfTextPage) -> list[Character]:
-    """In the order drawn, and turned so that most of them read across. Watermarks at other angles are left out."""
+    """List characters as drawn, turned so that most read across. Watermarks at other angles are left out."""
     handle, count, edges = text.raw, text.count_chars(), raw.FS_RECTF()
-    drawn = [at for at in range(count) if not raw.FPDFText_IsGenerated(handle, at)]
-    turns = [raw.FPDFText_GetCharAngle(handle, at) / (math.pi / 2) for at in drawn]
+    drawn = [index for index in range(count) if not raw.FPDFText_IsGenerated(handle, index)]
+    turns = [raw.FPDFText_GetCharAngle(handle, index) / (math.pi / 2) for index in drawn]
     usual = Counter(round(turn) % 4 for turn in turns if math.isfinite(turn)).most_common(1)
     found = []
-    for at, turn in zip(drawn, turns, strict=True):
+    for index, turn in zip(drawn, turns, strict=True):
         # Italics made by slanting count as a small angle.
         if not usual or not abs((turn - usual[0][0] + 2) % 4 - 2) < 0.25:
             continue
-        code = raw.FPDFText_GetUnicode(handle, at)
-        raw.FPDFText_GetLooseCharBox(handle, at, edges)
+        code = raw.FPDFText_GetUnicode(handle, index)
+        raw.FPDFText_GetLooseCharBox(handle, index, edges)
         left, right, top, bottom = edges.left, edges.right, -edges.top, -edges.bottom
         for _ in range(usual[0][0]):
             left, right, top, bottom = top, bottom, -right, -left
