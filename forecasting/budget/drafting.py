@@ -77,13 +77,13 @@ class Draft:
     @cached_property
     def _ledgers(self) -> dict[tuple[Source, Kind], Ledger]:
         """Each volume and win by month. A win is worth showing without its volume, and a volume without its hold."""
-        found: dict[tuple[Source, Kind], Ledger] = {}
+        ledgers: dict[tuple[Source, Kind], Ledger] = {}
         for source in self.sources:
             for measure in _MEASURES:
                 with nullcontext() if measure == source.measure else suppress(InputError):
                     ledger = self.projection.expected.of(source, measure)
-                    found[source, measure] = regrouped(ledger, "M", self.analysis.plan.fiscal_start)
-        return found
+                    ledgers[source, measure] = regrouped(ledger, "M", self.analysis.plan.fiscal_start)
+        return ledgers
 
     @cached_property
     def _next_month(self) -> pd.Period:
@@ -164,14 +164,14 @@ class Draft:
         plan, market = self.analysis.plan, self.analysis.market
         months = months_of(self.year, plan.fiscal_start)
         lines = [self._line(source, months) for source in self.sources]
-        own = _over(self._total_budgets, months)
+        total_budget = _over(self._total_budgets, months)
         return Sheet(
             title=market.title_of(self.subject),
             fiscal_year=self.year,
             months=months,
             unit=Unit(currency=market.unit_of(self.subject).currency),
             lines=tuple(line.with_hold(_over(by_month(plan.typed_holds, line.source), months) / 100) for line in lines),
-            budget=np.where(np.isnan(own), np.sum([line.budget.win for line in lines], axis=0), own),
+            budget=np.where(np.isnan(total_budget), np.sum([line.budget.win for line in lines], axis=0), total_budget),
             official=float(np.sum([line.now.win for line in lines])),
             last_year_left=int((months - 12 >= self._next_month).sum()),
             scenario=plan.official.name,

@@ -20,7 +20,7 @@ _SPLIT = "Volume is valued at the budget's hold, and hold on the actual volume. 
 
 
 def leading(analysis: Analysis) -> Draft | None:
-    """The sheet, if it has more to say than the forecast in view: a property's games, its hold or a budget."""
+    """Give the budget sheet if it says more than the forecast in view: a property's games, its hold or a budget."""
     with suppress(InputError):
         draft, market = Draft(analysis), analysis.market
         sources = market.sources_of(draft.subject)

@@ -54,10 +54,10 @@ def read_budget(file: File, series: Series) -> Series:
 
 
 def other_owner(budget: Series, series: Series, known: Collection[str]) -> str:
-    """The property that a budget names, if that is not the series' own. A file about one property may not name it."""
-    owner, own = budget.keys.property, series.keys.property
-    is_own = folded(owner) in (folded(own), folded(series.name))
-    return "" if is_own or not any(known) else owner
+    """Name a budget's property, if it is not the series' own. A file about one property may not name it."""
+    owner, series_owner = budget.keys.property, series.keys.property
+    is_same = folded(owner) in (folded(series_owner), folded(series.name))
+    return "" if is_same or not any(known) else owner
 
 
 def _in_scale(budget: Series, series: Series) -> np.ndarray:
@@ -71,8 +71,8 @@ def budgets_in(budget: Series, series: Series, fiscal_start: int) -> dict[int, f
     years = fiscal_quarters(budget.start - 1, len(budget) + 2, year_start(budget, fiscal_start)) // 4
     values = _in_scale(budget, series)
     amounts = {year: series.unit.combined(values[years[1:-1] == year]) for year in range(years[0] + 1, years[-1])}
-    if found := {year: checked(float(amount), series) for year, amount in amounts.items() if not np.isnan(amount)}:
-        return found
+    if budgets := {year: checked(float(amount), series) for year, amount in amounts.items() if not np.isnan(amount)}:
+        return budgets
     raise InputError("The budget covers no whole fiscal year. Check its months, and the month that the year starts in.")
 
 
@@ -104,9 +104,9 @@ def taken(analysis: Analysis, budget: Series) -> Taken:
         given = budgets_in(budget, series, plan.fiscal_start)
         years = {year: amount for year, amount in given.items() if year >= this_year}
         return Taken(plan.with_budgets(account, years), _years(years), _years(given.keys() - years))
-    found = monthly_budgets_in(budget, series)
-    year_of = {month: fiscal_year_of(pd.Period(month, "M"), plan.fiscal_start) for month in found}
-    months = {month: amount for month, amount in found.items() if year_of[month] >= this_year}
+    by_month = monthly_budgets_in(budget, series)
+    year_of = {month: fiscal_year_of(pd.Period(month, "M"), plan.fiscal_start) for month in by_month}
+    months = {month: amount for month, amount in by_month.items() if year_of[month] >= this_year}
     read = " to ".join(dict.fromkeys([min(months), max(months)])) if months else ""
     past = _years({year for year in year_of.values() if year < this_year})
     return Taken(plan.with_monthly_budgets(account, months), read, past)

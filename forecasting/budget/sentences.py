@@ -13,7 +13,7 @@ _ROUNDING = 1e-9  # of the budget
 
 
 def sheet_finding(sheet: Sheet) -> str:
-    """The variance comes first, once there is any."""
+    """Sum up a budget sheet, leading with the variance once there is any."""
     money, win, before = sheet.unit.format, float(sheet.win.sum()), float(sheet.last_year.sum())
     if sheet.without_hold:
         return f"There is no win yet, as the file gives no hold for {sheet.without_hold[0].title}. Type it by month."
@@ -41,14 +41,14 @@ def _variance(sheet: Sheet) -> str:
         return ""
     budget, actual, *parts = np.nansum(variances, axis=(0, 2))
     months, money = int(np.isfinite([variance.actual for variance in variances]).any(axis=0).sum()), sheet.unit.format
-    matter = [
+    phrases = [
         f"{'+' if amount > 0 else ''}{money(amount)} {words}"
         for amount, words in zip(parts, ("from volume", "from hold", "other"), strict=True)
         if abs(amount) > _ROUNDING * abs(budget)
     ]
-    if not matter:
+    if not phrases:
         return ""
-    causes = f": {', '.join(matter)}" if any(parts[:2]) else ""
+    causes = f": {', '.join(phrases)}" if any(parts[:2]) else ""
     side = "ahead of" if actual > budget else "behind"
     return f"After {_MONTHS(months)}, win is {money(abs(actual - budget))} {side} budget{causes}."
 

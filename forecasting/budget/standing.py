@@ -15,17 +15,20 @@ When = TypeVar("When", int, str)
 
 
 def account_of(analysis: Analysis, subject: Subject) -> Subject:
-    """Where its budget is kept: under the subject, unless the same figures have one by another name."""
+    """Find the name that a subject's budget is kept under: its own, unless the same figures have one by another."""
     market, budgeted = analysis.market, analysis.plan.budgeted
     if subject in budgeted or not market.has(subject):
         return subject
     unit = market.unit_of(subject)
-    units = ((other, market.unit_of(other)) for other in market.aliases(subject, budgeted))
-    return next((other for other, own in units if (own.kind, own.scale) == (unit.kind, unit.scale)), subject)
+    for alias in market.aliases(subject, budgeted):
+        alias_unit = market.unit_of(alias)
+        if (alias_unit.kind, alias_unit.scale) == (unit.kind, unit.scale):
+            return alias
+    return subject
 
 
 def source_account(analysis: Analysis, source: Source, measure: Kind) -> tuple[str, float]:
-    """Where a source's budget is kept, and in what scale: under its series, so that every page compares with it."""
+    """Give the name and scale of a source's budget. It is kept under its series, so every page compares with it."""
     market, name = analysis.market, source.series_of(measure)
     if market.has(name):
         return name, market.unit_of(name).scale
@@ -33,18 +36,18 @@ def source_account(analysis: Analysis, source: Source, measure: Kind) -> tuple[s
 
 
 def source_budgets(analysis: Analysis, source: Source, measure: Kind) -> dict[str, float]:
-    """By month, and in currency."""
+    """Give a source's budgets by month, in currency."""
     name, scale = source_account(analysis, source, measure)
     return {month: amount * scale for month, amount in analysis.plan.monthly_budgets_of(name).items()}
 
 
 def _own_or_added(
-    analysis: Analysis, subject: Subject, of: Callable[[Subject], Mapping[When, float]]
+    analysis: Analysis, subject: Subject, budgets_of: Callable[[Subject], Mapping[When, float]]
 ) -> dict[When, float]:
     """A total that has no budget of its own has its parts', wherever all of them have one."""
-    market, own = analysis.market, dict(of(account_of(analysis, subject)))
+    market, entered = analysis.market, dict(budgets_of(account_of(analysis, subject)))
     if not market.has(subject) or not market.is_total(subject):
-        return own
+        return entered
     unit, source_of = market.unit_of(subject), market.register.source_of
     scales = dict(  # by account; a volume in a total of win has another for its win
         (name, market.unit_of(name).scale)
@@ -54,11 +57,11 @@ def _own_or_added(
         if name not in market.ended
     )
     if not scales or not set(analysis.plan.budgeted).issuperset(scales):
-        return own
-    parts = {name: of(name) for name in scales}
+        return entered
+    parts = {name: budgets_of(name) for name in scales}
     shared = set.intersection(*map(set, parts.values()))
     added = {when: sum(parts[name][when] * scale for name, scale in scales.items()) / unit.scale for when in shared}
-    return added | own
+    return added | entered
 
 
 def yearly_budgets(analysis: Analysis, subject: Subject) -> dict[int, float]:

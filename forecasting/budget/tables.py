@@ -43,7 +43,7 @@ def _summed(
 
 
 def rows(sheet: Sheet) -> Iterator[SheetRow]:
-    """A sheet of one line has no row for the total, as that line's win is it."""
+    """Give the sheet's rows. A sheet of one line has no row for the total, which is that line's win."""
     for line in sheet.lines:
         now, before = line.now, line.last_year
         name = {kind: f"{line.title} {kind}" if len(sheet.lines) > 1 else kind.capitalize() for kind in _MEASURES}
@@ -63,8 +63,8 @@ def rows(sheet: Sheet) -> Iterator[SheetRow]:
 def strong_rows(sheet: Sheet) -> list[int]:
     """The positions of the bold rows: each total, and each win that volume and hold come to."""
     return [
-        at
-        for at, row in enumerate(rows(sheet))
+        position
+        for position, row in enumerate(rows(sheet))
         if row.kind == "total" or (row.kind == "win" and row.line and (row.line.has_volume or len(sheet.lines) == 1))
     ]
 
@@ -114,12 +114,12 @@ def as_text(sheet: Sheet) -> pd.DataFrame:
 
 
 def _variances(sheet: Sheet) -> pd.DataFrame:
-    found = [
+    records = [
         (month, title, *amounts)
         for title, split in sheet.variances()
         for month, *amounts in zip(labels(sheet.months), *split, strict=True)
     ]
-    table = pd.DataFrame(found, columns=["month", "game", *_SPLIT]).dropna()
+    table = pd.DataFrame(records, columns=["month", "game", *_SPLIT]).dropna()
     table.insert(4, "variance", table[_SPLIT[2:]].sum(axis=1))
     return table
 
@@ -139,9 +139,9 @@ def against_budget(ledger: Ledger, budgets: Mapping[int, float], fiscal_start: i
     rows = []
     for total in totals(ledger, fiscal_start):
         if total.fiscal_year in budgets:
-            found = standing(total, budgets[total.fiscal_year], ledger.history.unit.adds_up)
-            needed = found.needed or np.nan
-            rows.append((total.fiscal_year, found.budget, total.total, found.variance, 100 * found.chance, needed))
+            result = standing(total, budgets[total.fiscal_year], ledger.history.unit.adds_up)
+            needed = result.needed or np.nan
+            rows.append((total.fiscal_year, result.budget, total.total, result.variance, 100 * result.chance, needed))
     columns = ["fiscal_year", "budget", "outlook", "variance", "chance_percent", "average_needed"]
     table = pd.DataFrame(rows, columns=columns)
     if (is_met := table.average_needed.isna() & table.outlook.notna()).any():

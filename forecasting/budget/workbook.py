@@ -18,44 +18,44 @@ _LEGEND = "Blue figures are inputs: change a volume or a hold, and win and the t
 
 
 class _Formulas:
-    """Writes the formulas. One that rests on an unknown figure shows n/a, where a plain one would count it as 0."""
+    """The sheet's formulas. One that rests on an unknown figure shows n/a, where a plain one would count it as 0."""
 
     def __init__(self, table: Sequence[SheetRow]) -> None:
         self.table = table
-        self.wins = [at for at, row in enumerate(table) if row.kind == "win"]
-        self.total = max(at for at, row in enumerate(table) if row.kind in ("win", "total"))
+        self.wins = [position for position, row in enumerate(table) if row.kind == "win"]
+        self.total = max(position for position, row in enumerate(table) if row.kind in ("win", "total"))
 
     @staticmethod
-    def _cell(at: int, column: int) -> str:
-        return xl_rowcol_to_cell(HEADINGS + 1 + at, column)
+    def _cell(position: int, column: int) -> str:
+        return xl_rowcol_to_cell(HEADINGS + 1 + position, column)
 
-    def of(self, at: int, column: int, is_known: bool) -> str:
+    def of(self, position: int, column: int, is_known: bool) -> str:
         """The formula of a cell, which is empty if the cell holds a figure of its own."""
-        formula, inputs, count = self._plain(at, column)
+        formula, inputs, count = self._plain(position, column)
         guarded = f'IF(COUNT({inputs})={count},{formula},"{_UNKNOWN}")'
         return formula and f"={formula if is_known else guarded}"
 
-    def _plain(self, at: int, column: int) -> tuple[str, str, int]:
+    def _plain(self, position: int, column: int) -> tuple[str, str, int]:
         """The formula, the cells that it rests on, and how many those are."""
-        row, cell = self.table[at], self._cell
+        row, cell = self.table[position], self._cell
         is_forecast = column < _YEAR and row.line is not None and not row.line.is_actual[column - 1]
         if column == _GROWTH:
-            now, before = cell(at, _YEAR), cell(at, _LAST_YEAR)
+            now, before = cell(position, _YEAR), cell(position, _LAST_YEAR)
             return f'IF({before}>0,{now}/{before}-1,"{_UNKNOWN}")', f"{now},{before}", 2
         if row.kind == "hold" and not is_forecast:
-            win, volume = cell(at + 1, column), cell(at - 1, column)
+            win, volume = cell(position + 1, column), cell(position - 1, column)
             return f'IF({volume}=0,"{_UNKNOWN}",{win}/{volume})', f"{win},{volume}", 2
         if column == _YEAR:
-            months = f"{cell(at, 1)}:{cell(at, 12)}"
+            months = f"{cell(position, 1)}:{cell(position, 12)}"
             return f"SUM({months})", months, 12
         if row.kind == "total":
             wins = [cell(win, column) for win in self.wins]
             return "+".join(wins), ",".join(wins), len(wins)
         if row.kind == "variance":
-            total, budget = cell(self.total, column), cell(at - 1, column)
+            total, budget = cell(self.total, column), cell(position - 1, column)
             return f"{total}-{budget}", f"{total},{budget}", 2
         if row.kind == "win" and is_forecast and row.line and np.isfinite(row.line.now.volume[column - 1]):
-            volume, hold = cell(at - 2, column), cell(at - 1, column)
+            volume, hold = cell(position - 2, column), cell(position - 1, column)
             return f"{volume}*{hold}", f"{volume},{hold}", 2
         return "", "", 0
 
@@ -87,19 +87,22 @@ def write_sheet(sheet: Sheet, notes: Sequence[str], book: Workbook, name: str, s
     page.set_row(HEADINGS, 32)
     page.freeze_panes(HEADINGS + 1, 1)
 
-    for at, row in enumerate(table):
-        look = {"bold": at in strong} | ({"bg_color": TOTAL_FILL} if at == formulas.total else {})
+    for position, row in enumerate(table):
+        look = {"bold": position in strong} | ({"bg_color": TOTAL_FILL} if position == formulas.total else {})
         look |= {} if row.kind in ("volume", "hold") else {"bottom": 1, "bottom_color": RULE}
-        page.write_string(HEADINGS + 1 + at, 0, row.title, style(**look))
+        page.write_string(HEADINGS + 1 + position, 0, row.title, style(**look))
         for column, value in enumerate([*row.months, row.year, row.last_year, row.growth], 1):
-            place, own = (HEADINGS + 1 + at, column), look | {"num_format": _number_format(row, column, amounts)}
+            place, cell_look = (
+                (HEADINGS + 1 + position, column),
+                look | {"num_format": _number_format(row, column, amounts)},
+            )
             is_input = column < _YEAR and row.line is not None and not row.line.is_actual[column - 1]
             if value is None:
                 page.write_blank(*place, None, style(**look))
-            elif formula := formulas.of(at, column, np.isfinite(value)):
+            elif formula := formulas.of(position, column, np.isfinite(value)):
                 page.write_formula(
-                    *place, formula, style(align="right", **own), value if np.isfinite(value) else _UNKNOWN
+                    *place, formula, style(align="right", **cell_look), value if np.isfinite(value) else _UNKNOWN
                 )
             else:
-                own |= {"align": "right"} | ({"font_color": _INPUT} if is_input else {})
-                page.write(*place, value if np.isfinite(value) else None if is_input else _UNKNOWN, style(**own))
+                cell_look |= {"align": "right"} | ({"font_color": _INPUT} if is_input else {})
+                page.write(*place, value if np.isfinite(value) else None if is_input else _UNKNOWN, style(**cell_look))

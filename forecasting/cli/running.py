@@ -92,9 +92,9 @@ class CommandRun:
         names = [
             name
             for subject in self.subjects
-            for name in projection.own.series_behind(market.sources_of(subject), market.measure_of(subject))
+            for name in projection.unshared.series_behind(market.sources_of(subject), market.measure_of(subject))
         ]
-        projection.own.forecasts.prepare(names, jobs=self.jobs, scheduler=self.scheduler)
+        projection.unshared.forecasts.prepare(names, jobs=self.jobs, scheduler=self.scheduler)
         return self.here(lambda subject: job(Outlook(self.analysis, projection, subject)))
 
     def _deliver(self, results: Iterable[Written | InputError]) -> int:

@@ -14,23 +14,23 @@ _FEWEST_SHOWN = 24  # periods before an event
 _DRIVEN_SHOWN = 90  # periods, up to a driver's last
 
 
-def _frame(found: Measured) -> Chart:
-    chart = Chart(f"The actuals, and what they would have been without “{found.cause}”", 330, legend="above")
+def _frame(effect: Measured) -> Chart:
+    chart = Chart(f"The actuals, and what they would have been without “{effect.cause}”", 330, legend="above")
     chart.layout["hovermode"] = "x unified"
     return chart
 
 
-def _driver(found: Measured) -> Chart:
-    chart, series = _frame(found), found.series.head(int(found.counted[-1]) + 2)
+def _driver(effect: Measured) -> Chart:
+    chart, series = _frame(effect), effect.series.head(int(effect.counted[-1]) + 2)
     since, scale = max(len(series) - _DRIVEN_SHOWN, 0), series.unit.scale
-    panel, shown = chart.panel(x=time_axis(series), y=amount_axis(series)), found.counted >= since
+    panel, shown = chart.panel(x=time_axis(series), y=amount_axis(series)), effect.counted >= since
     panel.actuals(series, since)
-    x = dates(found.periods[shown])
-    if found.rise:
-        panel.line(x, found.without[shown] * scale, VIOLET, f"Without the {found.rise:g}% more", 2, "dash")
+    x = dates(effect.periods[shown])
+    if effect.rise:
+        panel.line(x, effect.without[shown] * scale, VIOLET, f"Without the {effect.rise:g}% more", 2, "dash")
     else:
-        panel.dots(x, found.actuals[shown] * scale, ORANGE, "With it")
-        panel.dots(x, found.without[shown] * scale, VIOLET, _WITHOUT, symbol="diamond")
+        panel.dots(x, effect.actuals[shown] * scale, ORANGE, "With it")
+        panel.dots(x, effect.without[shown] * scale, VIOLET, _WITHOUT, symbol="diamond")
     return chart
 
 
@@ -40,9 +40,9 @@ def _weekly(values: Floats) -> Floats:
     return values[..., :whole].reshape(*values.shape[:-1], -1, 7).mean(axis=-1)
 
 
-def _event(found: Measured) -> Chart:
-    chart, start, stop = _frame(found), int(found.counted[0]), int(found.counted[-1]) + 1
-    series, periods, without, paths = found.series, found.periods, found.without, found.paths
+def _event(effect: Measured) -> Chart:
+    chart, start, stop = _frame(effect), int(effect.counted[0]), int(effect.counted[-1]) + 1
+    series, periods, without, paths = effect.series, effect.periods, effect.without, effect.paths
     series = series.head(stop + max((stop - start) // 4, 3))
     since, scale = max(start - max(stop - start, _FEWEST_SHOWN), 0), series.unit.scale
     panel = chart.panel(x=time_axis(series), y=amount_axis(series))
@@ -62,9 +62,9 @@ def _event(found: Measured) -> Chart:
     else:
         panel.line(x * 2, np.append(lower, upper), VIOLET, "80% range", 10, opacity=0.3, hoverinfo="skip")
     panel.line(x, without * scale, VIOLET, _WITHOUT, 2.5, "dash")
-    panel.shade(found.periods[0], found.periods[-1], BLUE, 0.08)
+    panel.shade(effect.periods[0], effect.periods[-1], BLUE, 0.08)
     return chart
 
 
-def measured(found: Measured) -> Chart:
-    return _driver(found) if found.driver else _event(found)
+def measured(effect: Measured) -> Chart:
+    return _driver(effect) if effect.driver else _event(effect)

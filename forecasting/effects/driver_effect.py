@@ -44,7 +44,7 @@ def _usual_spell(values: Floats) -> int | None:
 def _measured(
     series: Series, driver: Series, mean: float, deviation: float, undone: Callable[[Floats], Floats]
 ) -> Measured:
-    """`undone` takes a column of coefficients, and gives the whole series without the driver under each."""
+    """Measure a driver through `undone`, which gives the series without it under each of a column of slopes."""
     values = _values(series, driver)
     seen = series.status == 0
     if not np.ptp(values[seen]):
@@ -56,10 +56,10 @@ def _measured(
     if rise:
         notes.append(f"It is never 0, so the actuals are set against each value being divided by {1 + rise / 100:g}.")
     point, lasts = paths[_DRAWS // 2], None if rise else _usual_spell(values)
-    found = Measured(driver.name, series, counted, point, paths, lasts, driver.name, rise, notes=tuple(notes))
-    if rise and np.ptp(found.range_80) > _VAGUE and np.corrcoef(counted, np.log(values[counted]))[0, 1] ** 2 > _STEADY:
-        return replace(found, is_trend=True)
-    return found
+    effect = Measured(driver.name, series, counted, point, paths, lasts, driver.name, rise, notes=tuple(notes))
+    if rise and np.ptp(effect.range_80) > _VAGUE and np.corrcoef(counted, np.log(values[counted]))[0, 1] ** 2 > _STEADY:
+        return replace(effect, is_trend=True)
+    return effect
 
 
 def driver_effect(data: Series | pd.Series, driver: Series | pd.Series) -> Measured:

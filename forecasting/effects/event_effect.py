@@ -38,7 +38,7 @@ def _usual_stop(series: Series, start: int) -> int:
     """Stop after a year, so that every season counts once, or where a later closure begins."""
     stop = min(start + series.frequency.per_year, len(series))
     shut = np.isin(series.status, (Status.CLOSED, Status.PARTIAL)) & ~series.recurring.shut
-    return min([stop, *(int(at) for at, end in runs(shut) if at > start and end - at >= _month(series))])
+    return min([stop, *(int(begin) for begin, end in runs(shut) if begin > start and end - begin >= _month(series))])
 
 
 def _span(series: Series, first: pd.Period, last: pd.Period | None) -> tuple[int, int]:
@@ -169,8 +169,8 @@ def event_effect(
             raise InputError(f"{series.name} was expected to be closed then anyway. Choose other dates.")
         return Measured(name or f"Change of {label(begins)}", series, counted, point[known], paths[:, known], lasts)
 
-    found = against(*_forecast(series, start, stop))
+    effect = against(*_forecast(series, start, stop))
     notes = ["With no control, the figure includes whatever else changed then."]
     if others:
-        found, notes = against(*_forecast_against(series, index, start, stop)), list(_of_controls(found, others))
-    return replace(found, notes=(*notes, *_notes(series, counted, stop - start - len(counted))))
+        effect, notes = against(*_forecast_against(series, index, start, stop)), list(_of_controls(effect, others))
+    return replace(effect, notes=(*notes, *_notes(series, counted, stop - start - len(counted))))

@@ -16,37 +16,37 @@ _TITLE = "Measured effects"
 
 def _answers(analysis: Analysis) -> tuple[list[Measured], list[str]]:
     """Answer the questions on record, and say why any has no answer. It fails only if all do."""
-    found, reasons = [], []
+    effects, reasons = [], []
     for question in questions.on_record(analysis):
         try:
-            found.append(questions.answer(analysis, question))
+            effects.append(questions.answer(analysis, question))
         except InputError as error:
             reasons.append(statement(error))
-    if not found:
+    if not effects:
         raise InputError(" ".join(reasons))
-    return found, reasons
+    return effects, reasons
 
 
 def sheets(analysis: Analysis) -> Sheets:
     def table() -> Table:
-        found, reasons = _answers(analysis)
+        effects, reasons = _answers(analysis)
         notes = (
-            note for effect in found for note in (f"{effect.series.name}. {measured_finding(effect)}", *effect.notes)
+            note for effect in effects for note in (f"{effect.series.name}. {measured_finding(effect)}", *effect.notes)
         )
-        return Table(tables.TITLE, tables.measured(found), [*notes, *reasons])
+        return Table(tables.TITLE, tables.measured(effects), [*notes, *reasons])
 
     return {_TITLE: table} if questions.on_record(analysis) else {}
 
 
 def sections(analysis: Analysis) -> Sections:
     def parts() -> Iterator[Part]:
-        found, reasons = _answers(analysis)
-        for effect in found:
+        effects, reasons = _answers(analysis)
+        for effect in effects:
             yield from (
                 f"{effect.series.name}. {measured_finding(effect)}",
                 charts.measured(effect),
                 list(effect.notes),
             )
-        yield Table(tables.TITLE, tables.measured(found), reasons)
+        yield Table(tables.TITLE, tables.measured(effects), reasons)
 
     return {_TITLE: parts} if questions.on_record(analysis) else {}

@@ -22,7 +22,7 @@ class Measured:
     series: Series
     counted: Ints  # the positions of the periods that it is measured over
     without: Floats  # what each of those would have been
-    paths: Floats  # and what else it might have been, a row a path
+    paths: Floats  # what else they might have been, a row a path
     lasts: int | None = None  # periods; None if it goes on
     driver: str = ""
     rise: float = 0.0  # of a driver that is never 0: it is the effect of this many percent more

@@ -29,13 +29,13 @@ _of_event, _of_driver = remembered(8)(event_effect), remembered(16)(driver_effec
 
 def _drivers(analysis: Analysis) -> Iterator[Question]:
     """Offer the drivers in use, and the file's other columns of ones and zeros."""
-    series, own = analysis.series, analysis.market.names_in(analysis.subject)
+    series, in_view = analysis.series, analysis.market.names_in(analysis.subject)
     switches = (
         other.name
         for other in analysis.catalogue.dataset.series
         if other.unit.kind not in ("hold", "rate")
         and other.start.freq == series.start.freq
-        and other.name not in own
+        and other.name not in in_view
         and set(np.unique(np.nan_to_num(other.values))) == {0, 1}
     )
     for name in dict.fromkeys([*(driver.name for driver in series.drivers), *switches]):
@@ -43,11 +43,11 @@ def _drivers(analysis: Analysis) -> Iterator[Question]:
 
 
 def _openings(analysis: Analysis) -> Iterator[Question]:
-    own = analysis.series.keys.property
+    owner = analysis.series.keys.property
     alike = analysis.catalogue.alike(analysis.market.lead(analysis.subject))
     by_start = index_by((series for series in alike if series.keys.role == "plain"), lambda series: series.start)
     for start, opened in sorted(by_start.items(), reverse=True):
-        names = dict.fromkeys(new.name if new.keys.property in ("", own) else new.keys.property for new in opened)
+        names = dict.fromkeys(new.name if new.keys.property in ("", owner) else new.keys.property for new in opened)
         what = "Start" if all(new.keys.game and new.name in names for new in opened) else "Opening"
         yield Question(name=f"{what} of {in_a_list(list(names))}", first=label(start))
 
@@ -69,15 +69,15 @@ def _events(series: Series) -> Iterator[Question]:
 def offered(analysis: Analysis) -> list[Question]:
     """List what can be measured: drivers, the user's events, openings, and then what was detected."""
     series = analysis.series.completed
-    own, events = {event.name for event in series.events}, list(_events(series))
-    dated = [*(question for question in events if question.name in own), *_openings(analysis), *events]
+    user_events, events = {event.name for event in series.events}, list(_events(series))
+    dated = [*(question for question in events if question.name in user_events), *_openings(analysis), *events]
     earliest = series.start + FEWEST_BEFORE
     inside = (question for question in dated if earliest <= period_of(question.first, series) <= series.end)
     return list(dict.fromkeys([*_drivers(analysis), *inside]))
 
 
 def _overlap(market: Market, subject: Subject, control: str) -> str:
-    """Why a series cannot be a control for a subject, whatever the date. Empty if it can."""
+    """Say why a series cannot be a control for a subject, whatever the date. The text is empty if it can."""
     measured, others = set(market.names_in(subject)), set(market.names_in(control))
     if others <= measured:
         return "is among the series measured"
@@ -141,17 +141,17 @@ def answer(analysis: Analysis, question: Question) -> Measured:
             raise InputError(f"{name} {reason}, so it cannot be a control. Choose another.")
     controls = tuple(map(market.edited, question.controls))
     series, late = _like_for_like(market, subject, period_of(question.first, market.series(subject)))
-    found = _of_event(series, question.first, question.last, controls, question.name)
+    effect = _of_event(series, question.first, question.last, controls, question.name)
     notes = [f"It leaves out {in_a_list(late)}, which had not yet opened."] if late else []
-    notes += found.notes
+    notes += effect.notes
     for control in controls:
-        if _is_kin(control, found.series):
+        if _is_kin(control, effect.series):
             notes.append(f"{control.name} is of the same property, so whatever moved both is not counted.")
         if control.keys.role == "total":
             notes.append(f"{control.name} is a total. If it includes the series, the effect is understated.")
     rest = [name for name in market.names_in(subject) if name not in late]
     whose = f"the other {len(rest):,}" if len(rest) > 1 else rest[0]
-    return replace(found, whose=whose if late else "", notes=tuple(notes))
+    return replace(effect, whose=whose if late else "", notes=tuple(notes))
 
 
 def driver_questions(analysis: Analysis) -> list[Question]:

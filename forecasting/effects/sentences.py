@@ -7,49 +7,51 @@ from forecasting.series.periods import span_label
 _NARROW = 4  # points: a narrower range is given to a tenth of one
 
 
-def _places(found: Measured) -> int:
-    low, high = found.range_80
+def _places(effect: Measured) -> int:
+    low, high = effect.range_80
     return 1 if high - low < _NARROW or min(abs(low), abs(high)) < 1 else 0
 
 
-def in_percent(found: Measured) -> str:
+def in_percent(effect: Measured) -> str:
     """Put the effect and its range in words, such as "12% more (9 to 15%)"."""
-    (low, high), places = found.range_80, _places(found)
-    if found.is_trend:
+    (low, high), places = effect.range_80, _places(effect)
+    if effect.is_trend:
         return f"an effect that cannot be told from the trend ({low:+z.{places}f} to {high:+z.{places}f}%)"
-    if not found.is_clear:
+    if not effect.is_clear:
         return f"no clear effect ({low:+z.{places}f} to {high:+z.{places}f}%)"
     near, far = (f"{end:,.{places}f}" for end in sorted([abs(low), abs(high)]))
     spread = f" ({near} to {far}%)" if near != far else ""
-    return f"{abs(found.percent):,.{places}f}% {'more' if found.percent > 0 else 'less'}{spread}"
+    return f"{abs(effect.percent):,.{places}f}% {'more' if effect.percent > 0 else 'less'}{spread}"
 
 
-def _in_money(found: Measured) -> str:
-    unit = found.series.unit
+def _in_money(effect: Measured) -> str:
+    unit = effect.series.unit
     if not unit.adds_up:
-        return f"an average of {unit.format(found.actual)} against {unit.format(found.expected)}"
-    near, far = (unit.format(end) for end in sorted(map(abs, found.amount_range_80)))
+        return f"an average of {unit.format(effect.actual)} against {unit.format(effect.expected)}"
+    near, far = (unit.format(end) for end in sorted(map(abs, effect.amount_range_80)))
     spread = f" ({near} to {far})" if near != far else ""
-    return f"{unit.format(abs(found.amount))} in all{spread}"
+    return f"{unit.format(abs(effect.amount))} in all{spread}"
 
 
-def measured_finding(found: Measured) -> str:
-    series, percent = found.series, in_percent(found)
-    if found.rise:
-        verb = "brings" if found.is_clear and not found.is_trend else "has"
-        return f"{found.rise:g}% more “{found.name}” {verb} {percent}."
-    if found.driver:
-        count = series.frequency.count(len(found.counted))
-        if not found.is_clear:
-            return f"“{found.name}” has {percent} over its {count}."
-        return f"“{found.name}” brings {percent}. Over its {count}, that is {_in_money(found)}."
-    when = f"{'from' if len(found.counted) > 1 else 'in'} {span_label(*found.periods[[0, -1]])}"
-    if not found.is_clear:
+def measured_finding(effect: Measured) -> str:
+    series, percent = effect.series, in_percent(effect)
+    if effect.rise:
+        verb = "brings" if effect.is_clear and not effect.is_trend else "has"
+        return f"{effect.rise:g}% more “{effect.name}” {verb} {percent}."
+    if effect.driver:
+        count = series.frequency.count(len(effect.counted))
+        if not effect.is_clear:
+            return f"“{effect.name}” has {percent} over its {count}."
+        return f"“{effect.name}” brings {percent}. Over its {count}, that is {_in_money(effect)}."
+    when = f"{'from' if len(effect.counted) > 1 else 'in'} {span_label(*effect.periods[[0, -1]])}"
+    if not effect.is_clear:
         return (
-            f"{found.name}: {percent} on {found.whose} {when}." if found.whose else f"{found.name}: {percent} {when}."
+            f"{effect.name}: {percent} on {effect.whose} {when}."
+            if effect.whose
+            else f"{effect.name}: {percent} {when}."
         )
-    what = f"{series.unit.measure} of {found.whose}" if found.whose else series.unit.measure
-    return f"{found.name}: {what} was {percent} than without it, {when}. That is {_in_money(found)}."
+    what = f"{series.unit.measure} of {effect.whose}" if effect.whose else series.unit.measure
+    return f"{effect.name}: {what} was {percent} than without it, {when}. That is {_in_money(effect)}."
 
 
 def reused_terms(effect: Effect) -> str:

@@ -11,20 +11,20 @@ TITLE = "The actuals against what would have happened"
 _COLUMNS = ["cause", "periods", "actual", "without_it", "difference", "difference_percent", "range_80"]
 
 
-def measured(every: Sequence[Measured]) -> pd.DataFrame:
+def measured(effects: Sequence[Measured]) -> pd.DataFrame:
     rows = [
         (
-            found.cause,
-            span_label(*found.periods[[0, -1]]),
-            found.actual,
-            found.expected,
-            found.amount,
-            found.percent,
-            "{:+z.1f} to {:+z.1f}%".format(*found.range_80),
+            effect.cause,
+            span_label(*effect.periods[[0, -1]]),
+            effect.actual,
+            effect.expected,
+            effect.amount,
+            effect.percent,
+            "{:+z.1f} to {:+z.1f}%".format(*effect.range_80),
         )
-        for found in every
+        for effect in effects
     ]
-    table = pd.DataFrame(rows, columns=_COLUMNS).assign(unit=[found.series.unit for found in every])
-    if len({found.series.name for found in every}) > 1:
-        table.insert(0, "series", [found.series.name for found in every])
+    table = pd.DataFrame(rows, columns=_COLUMNS).assign(unit=[effect.series.unit for effect in effects])
+    if len({effect.series.name for effect in effects}) > 1:
+        table.insert(0, "series", [effect.series.name for effect in effects])
     return table

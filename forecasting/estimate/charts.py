@@ -11,7 +11,7 @@ from forecasting.series import Series
 
 
 def revision(table: Statement, first: pd.Period) -> Chart:
-    """Of the total."""
+    """Draw how the total went from one estimate to the other, a cause at a time."""
     *names, _, last = (heading for heading, _ in table.columns)
     levels = pd.Series(table.rows[-1].amounts[:-2].cumsum(), names)
     chart = waterfall(levels, Series(last, first, np.zeros(1), table.unit), table.title, last)
@@ -20,7 +20,7 @@ def revision(table: Statement, first: pd.Period) -> Chart:
 
 
 def track_record(table: pd.DataFrame) -> Chart:
-    """From one series' rows of `track_record.as_table`."""
+    """Draw one series' rows of `track_record.as_table`."""
     unit = table.unit.iloc[0]
     chart = Chart("Each past year's actual, beside its estimate and that estimate's 80% range", 300, legend="above")
     axis = amount_axis(Series("", pd.Period("2000"), np.zeros(1), unit), "Yearly")

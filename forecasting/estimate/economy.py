@@ -29,7 +29,7 @@ def indicators(analysis: Analysis) -> list[str]:
 
 
 def drivers_in_use(analysis: Analysis) -> list[str]:
-    """Those of any source or total, and then the price index."""
+    """List the drivers of any source or total, and then the price index."""
     names = [*(driver for edits in analysis.edits for driver in edits.drivers), analysis.plan.layout.price_index]
     known = indicators(analysis) if any(names) else []
     return [name for name in dict.fromkeys(names) if name in known]
@@ -47,7 +47,7 @@ def with_future(analysis: Analysis, scenario: Scenario, name: str) -> Series:
 
 
 def growth_by_year(analysis: Analysis, scenario: Scenario, name: str) -> dict[int, float]:
-    """In percent on the year before: as it was given, or else as the driver's trend has it."""
+    """Give a driver's growth on the year before, in percent: as typed, or else as its trend has it."""
     driver, years = with_future(analysis, scenario, name), years_ahead(analysis)
     first, last = (pd.Period(str(year)).asfreq(driver.start.freq, "end") for year in (years[0] - 2, years[-1]))
     periods = pd.period_range(first + 1, last)
@@ -57,12 +57,12 @@ def growth_by_year(analysis: Analysis, scenario: Scenario, name: str) -> dict[in
 
 
 def typed_growth(analysis: Analysis, scenario: Scenario, name: str) -> dict[int, float]:
-    own = {entry.year: entry.percent for entry in scenario.growth if entry.driver == name}
-    return dict(analysis.edits_of(name).growth) | own
+    in_scenario = {entry.year: entry.percent for entry in scenario.growth if entry.driver == name}
+    return dict(analysis.edits_of(name).growth) | in_scenario
 
 
 def with_growth(analysis: Analysis, scenario_name: str, driver: str, year: int, percent: float | None) -> Analysis:
-    """In the baseline or in a scenario. None goes back to what applied before."""
+    """Set a driver's growth in the baseline or a scenario. None goes back to what applied before."""
     if scenario_name == BASELINE.name:
         edits = analysis.edits_of(driver)
         growth = sorted((dict(edits.growth) | {year: percent}).items())

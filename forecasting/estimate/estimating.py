@@ -51,11 +51,12 @@ def projection_for(analysis: Analysis, scenario: Scenario | None = None) -> Proj
 
 
 def by_group(sources: Sequence[Source]) -> dict[str, list[Source]]:
-    """However each group is spelt, and those in none last. Empty if none has a group."""
-    spellings, found = {"": UNGROUPED, folded(UNGROUPED): UNGROUPED}, dict[str, list[Source]]()
+    """Group sources, however a group is spelt, with the ungrouped last. It is empty if none has a group."""
+    spellings, groups = {"": UNGROUPED, folded(UNGROUPED): UNGROUPED}, dict[str, list[Source]]()
     for source in sources:
-        found.setdefault(spellings.setdefault(folded(source.keys.group), source.keys.group.strip()), []).append(source)
-    return dict(sorted(found.items(), key=lambda group: group[0] == UNGROUPED)) if set(found) - {UNGROUPED} else {}
+        name = spellings.setdefault(folded(source.keys.group), source.keys.group.strip())
+        groups.setdefault(name, []).append(source)
+    return dict(sorted(groups.items(), key=lambda group: group[0] == UNGROUPED)) if set(groups) - {UNGROUPED} else {}
 
 
 def adopting(analysis: Analysis, estimate: Estimate, name: str) -> Analysis:
@@ -64,7 +65,7 @@ def adopting(analysis: Analysis, estimate: Estimate, name: str) -> Analysis:
 
 
 def _as_kept(assumption: Assumption, register: Register) -> Assumption:
-    """Under its source's title, unless it has a value to confirm, which is found by name."""
+    """Put an assumption under its source's title, unless it has a value to confirm, which is found by name."""
     series = assumption.series if assumption.confirms else register.title_of(assumption.series)
     return assumption._replace(size=None, series=series)
 
@@ -106,7 +107,7 @@ class _Estimator:
 
     @cached_property
     def calendar(self) -> Calendar:
-        """Whole years only, from the last one or from that of the first adopted estimate."""
+        """The periods of whole fiscal years, from last year or from the year of the first adopted estimate."""
         first = min([self.year - 1, *(adopted.year for adopted in self.analysis.adopted)])
         wide = self._around((self.year - first + 1) * (self.whole.history.frequency.per_year + 1))
         after_last = min(self.year + self.analysis.plan.layout.years, int(wide.years[-1]))
@@ -118,13 +119,13 @@ class _Estimator:
         return regrouped(ledger, calendar.first.freqstr, calendar.fiscal_start, calendar.is_fiscal)
 
     def _values(self, ledger: Ledger) -> Floats:
-        """Nothing is known of the time before the data."""
+        """Give a ledger's values over the calendar, with NaN for the time before the data."""
         values = self._in_its_periods(ledger).over(*self.calendar[:2])
         values[: max(-self.whole.history.position(self.calendar.first), 0)] = np.nan
         return values
 
     def _figures(self, ledger: Ledger) -> Figures:
-        """Its ranges are the fiscal outlook's. A year that a source has finished has none but its total."""
+        """Give a ledger's values and the fiscal outlook's ranges. A finished year's range is just its total."""
         calendar, values = self.calendar, self._values(ledger)
         if len(past := ledger.history) <= (lead := past.frequency.per_year + 1):  # it won nothing before it opened
             ledger = replace(
@@ -154,7 +155,7 @@ class _Estimator:
         stage, without = self.projection.expected, self.projection.without
         ledger = self.whole if name == WHOLE else self._sum(sources, self.measure)
         usual = (without.of(source, self.measure) for source in sources if stage.market.has(source.name))
-        baseline = sum((self._values(own) for own in usual), np.zeros(self.calendar.length))
+        baseline = sum(map(self._values, usual), np.zeros(self.calendar.length))
         return Line(
             name=name,
             known=max(self._in_its_periods(ledger).ahead[0].ordinal - self.calendar.first.ordinal, 0),
@@ -209,8 +210,8 @@ class _Estimator:
             yield Assumption("years", words, Control("estimate"))
 
     def _renamings(self) -> Iterator[Assumption]:
-        if found := [f"{old} as {new}" for old, new in self.analysis.market.renamings]:
-            words = f"A source seems to go on under a new name: {and_more(found)}. Join them, to use its history."
+        if pairs := [f"{old} as {new}" for old, new in self.analysis.market.renamings]:
+            words = f"A source seems to go on under a new name: {and_more(pairs)}. Join them, to use its history."
             yield Assumption("renamed", words, SOURCES)
 
     def estimate(self) -> Estimate:
@@ -229,8 +230,8 @@ class _Estimator:
             for source in self.sources
         ]
         taxed = dict.fromkeys(game for source in self.sources if self.has_tax for game in stage.taxed_with(source))
-        own = assumptions(analysis, self.projection, self.subject, "tax" if self.has_tax else self.measure)
-        assumed = [*self._left_out(), *self._renamings(), *economy.assumptions(analysis, self.projection), *own]
+        projected = assumptions(analysis, self.projection, self.subject, "tax" if self.has_tax else self.measure)
+        assumed = [*self._left_out(), *self._renamings(), *economy.assumptions(analysis, self.projection)]
         return Estimate(
             scenario=self.projection.scenario,
             unit=analysis.market.unit_of(self.subject).replace(kind=self.measure),
@@ -243,7 +244,7 @@ class _Estimator:
             law=stage.law if self.has_tax else (),
             payers=list(map(self._payer, taxed)),
             untaxed=stage.lack_of_law(self.sources),
-            assumptions=[_as_kept(assumption, register) for assumption in assumed],
+            assumptions=[_as_kept(assumption, register) for assumption in assumed + projected],
             **economy.prices(analysis, self.projection.scenario, self.calendar, self.year),
         )
 
@@ -254,5 +255,5 @@ def _estimate(analysis: Analysis, projection: Projection) -> Estimate:
 
 
 def estimate(analysis: Analysis, scenario: Scenario | None = None) -> Estimate:
-    """Of the official scenario, unless given another."""
+    """Estimate revenue under a scenario, by default the official one."""
     return _estimate(analysis, projection_for(analysis, scenario))

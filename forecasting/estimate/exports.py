@@ -42,7 +42,7 @@ def _wide(table: Statement, *notes: str) -> Wide:
 
 
 def in_order(measures: Sequence[Revenue], analysis: Analysis) -> list[Revenue]:
-    """The plan's own first."""
+    """Put the plan's own measure first."""
     return sorted(measures, key=lambda measure: measure != analysis.plan.measure)
 
 
@@ -62,14 +62,14 @@ def _not_in_it(estimate: Estimate) -> list[str]:
 
 
 def _chief_assumptions(estimate: Estimate) -> list[str]:
-    """Those of the economy, in full, and then the largest of the rest."""
+    """List the economy's assumptions in full, and then the largest of the rest."""
     of_economy = [line for line in estimate.assumptions if line.control == ECONOMY]
     rest = [line for line in estimate.assumptions if line.topic != LEFT_OUT and line not in of_economy]
     return [*map(str, of_economy), *in_brief(rest)]
 
 
 def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
-    found: dict[str, Callable[[], Table | Writer]] = {}
+    contents: dict[str, Callable[[], Table | Writer]] = {}
     measures, layout = in_order(estimate.measures, analysis), analysis.plan.layout
     for measure in measures:
         table = tables.statement(estimate, measure, layout)
@@ -77,10 +77,10 @@ def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
         notes += _not_in_it(estimate) + _chief_assumptions(estimate)
         if not estimate.law:
             notes.append(estimate.untaxed)
-        found[f"Estimate of {measure}" if found else "Estimate"] = _sheet(table, *notes)
+        contents[f"Estimate of {measure}" if contents else "Estimate"] = _sheet(table, *notes)
     if estimate.prices:
-        found["Constant prices"] = _sheet(tables.statement(estimate, measures[0], layout, in_constant_prices=True))
-    return found | {"Tax schedules": lambda: _law(estimate)}
+        contents["Constant prices"] = _sheet(tables.statement(estimate, measures[0], layout, in_constant_prices=True))
+    return contents | {"Tax schedules": lambda: _law(estimate)}
 
 
 def _years_across(table: Statement) -> int:
@@ -141,7 +141,7 @@ def change_parts(old: Estimate, new: Estimate, analysis: Analysis, most: int | N
 
 
 def _raised(analysis: Analysis) -> Iterator[tuple[Statement, str]]:
-    """For each scenario that changes the law."""
+    """Give a table and a finding for each scenario that changes the law."""
     for scenario in (scenario for scenario in analysis.plan.scenarios if scenario.law):
         changed, usual = estimate_of(analysis, scenario), estimate_of(analysis, scenario.replace(law=()))
         if changed.law and usual.law:
@@ -174,15 +174,15 @@ def _track_parts(now: Estimate, analysis: Analysis) -> Iterator[Part]:
 
 
 def first_sheets(analysis: Analysis) -> Sheets:
-    """The change is on the last adopted estimate, if the two compare."""
+    """Give the estimate's sheets, with its change on the last adopted one if the two compare."""
     now = estimate_of(analysis)
-    found = dict(sheets(now, analysis))
-    found |= {f"Change of law {number}": _sheet(*raised) for number, raised in enumerate(_raised(analysis), 1)}
+    contents = dict(sheets(now, analysis))
+    contents |= {f"Change of law {number}": _sheet(*raised) for number, raised in enumerate(_raised(analysis), 1)}
     with suppress(InputError):
-        found |= change_sheets(analysis.adopted[-1], now, analysis, most=1) if analysis.adopted else {}
-    found["Track record"] = partial(_track_record, now, analysis)
-    found["Adopted estimates"] = partial(adopted_record, now, analysis)
-    return found
+        contents |= change_sheets(analysis.adopted[-1], now, analysis, most=1) if analysis.adopted else {}
+    contents["Track record"] = partial(_track_record, now, analysis)
+    contents["Adopted estimates"] = partial(adopted_record, now, analysis)
+    return contents
 
 
 def first_sections(analysis: Analysis) -> Sections:
@@ -198,11 +198,11 @@ def first_sections(analysis: Analysis) -> Sections:
 
 
 def comparison_workbook(title: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:
-    found = dict(change_sheets(old, new, analysis))
+    contents = dict(change_sheets(old, new, analysis))
     for side, estimate in (("Earlier", old), ("Later", new)):
-        own: Sheets = {**sheets(estimate, analysis), "Assumptions": partial(in_full, estimate.assumptions)}
-        found |= {f"{side} {name.lower()}": sheet for name, sheet in own.items()}
-    return to_workbook(title, found)
+        of_estimate: Sheets = {**sheets(estimate, analysis), "Assumptions": partial(in_full, estimate.assumptions)}
+        contents |= {f"{side} {name.lower()}": sheet for name, sheet in of_estimate.items()}
+    return to_workbook(title, contents)
 
 
 def comparison_report(title: str, old: Estimate, new: Estimate, analysis: Analysis) -> bytes:

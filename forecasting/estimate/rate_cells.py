@@ -60,15 +60,13 @@ class CellReader:
 
     @cached_property
     def _targets(self) -> dict[str, str]:
-        market, openings = (
-            self.analysis.market,
-            (new for scenario in self.analysis.plan.scenarios for new in scenario.openings),
-        )
-        keys = [Keys(new.name, game_of(market, new), new.group) for new in openings if market.has(new.follows)]
-        return known_targets(market, [Source(own.property, own, "win") for own in keys])
+        market = self.analysis.market
+        openings = (new for scenario in self.analysis.plan.scenarios for new in scenario.openings)
+        new_keys = [Keys(new.name, game_of(market, new), new.group) for new in openings if market.has(new.follows)]
+        return known_targets(market, [Source(keys.property, keys, "win") for keys in new_keys])
 
     def _applies_to(self, text: str) -> str | None:
-        """A misspelt name is refused, since its property would be taxed at another's rate."""
+        """Read what a schedule applies to. A misspelt name is refused, as it would be taxed at another's rate."""
         said, games = read_heading(text), {read_heading(part).game for part in _LISTING.split(text)} - {""}
         if matching(text) not in self._targets and len(games) > 1:
             raise InputError(f"“{text}” names several games. Give each its own row, or leave it blank for all.")
@@ -124,7 +122,7 @@ class CellReader:
         raise InputError(f"A property's games are taxed together or apart, not “{text}”.")
 
     def _deduction(self, text: str) -> Deduction:
-        """Words stand for the series of that name, or else for every one that has them in its name and is no win."""
+        """Read deductions. Words name a series, or else every one that has them in its name and is no win."""
         names, allowance, dataset = list[str](), 0.0, self.analysis.catalogue.dataset
         for part in [text] if text in dataset else map(str.strip, text.split(_AND)):
             if part.endswith("%") and part not in dataset:

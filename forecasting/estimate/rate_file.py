@@ -30,7 +30,7 @@ _UNIT = re.compile(r"\(.*\)|\b(in )?(thousands|millions)\b|\$.*")
 _ROWS_SEARCHED = 50
 
 
-def _one(rows: Sequence[RateRow], column: str) -> Any:
+def _setting(rows: Sequence[RateRow], column: str) -> Any:
     """A setting of the whole schedule, which any of its rows may give."""
     given = {row.get(column) for row in rows} - {None}
     if len(given) > 1:
@@ -49,7 +49,7 @@ def _continued(rows: Sequence[RateRow]) -> Iterator[RateRow]:
     last: RateRow = {}
     for row in rows:
         is_higher = last and (row.get("above") or 0) > (last.get("above") or 0)
-        is_alike = all(own in ("", other) for own, other in zip(_subject(row), _subject(last), strict=True))
+        is_alike = all(part in ("", other) for part, other in zip(_subject(row), _subject(last), strict=True))
         stands_apart = _subject(row) in firsts and _subject(last) in named_again
         if is_higher and is_alike and not stands_apart:
             row = {**row, "applies_to": last.get("applies_to"), "from": last.get("from")}
@@ -57,21 +57,21 @@ def _continued(rows: Sequence[RateRow]) -> Iterator[RateRow]:
 
 
 def schedules_in(rows: Iterable[RateRow]) -> tuple[Schedule, ...]:
-    """Of the rows that have a rate."""
-    found = []
+    """Gather the rows that have a rate into schedules."""
+    schedules = []
     rated = _continued([row for row in rows if row.get("rate") is not None])
-    for (_, start), own in sorted(index_by(rated, _subject).items()):
-        deducts, allowance = _one(own, "deduction") or ((), 0)
+    for (_, start), bracket_rows in sorted(index_by(rated, _subject).items()):
+        deducts, allowance = _setting(bracket_rows, "deduction") or ((), 0)
         schedule = Schedule(
-            applies_to=own[0].get("applies_to") or "",
+            applies_to=bracket_rows[0].get("applies_to") or "",
             start=start,
-            brackets=[Bracket(above=row.get("above") or 0, rate=row["rate"]) for row in own],
-            apart=_one(own, "games") == "apart",
+            brackets=[Bracket(above=row.get("above") or 0, rate=row["rate"]) for row in bracket_rows],
+            apart=_setting(bracket_rows, "games") == "apart",
             deducts=deducts,
             allowance=allowance,
         )
-        found.append(schedule)
-    return tuple(found)
+        schedules.append(schedule)
+    return tuple(schedules)
 
 
 def _column_for(heading: str) -> str:
@@ -80,7 +80,7 @@ def _column_for(heading: str) -> str:
 
 
 def _places(grid: Grid, top: int, headings: list[str]) -> dict[str, list[int]]:
-    """Where each column is. Any other is passed over, unless it looks like one that is absent, misspelt."""
+    """Find each column. Any other is passed over, unless it looks like a misspelling of one that is absent."""
     columns = list(map(_column_for, headings))
     absent = [name for name in (*COLUMNS, *_HEADINGS) if _HEADINGS.get(name, name) not in columns]
     for position, name in enumerate(columns):
@@ -100,13 +100,13 @@ def _rows_under(grid: Grid, top: int, headings: list[str], reader: CellReader) -
     scale = guess_unit(tuple(headings[position] for position in places["above"]), (), "", False).scale
     for line in range(top + 1, len(grid.codes)):
         row = {}
-        for name, own in places.items():
-            texts = [text for position in own if (text := grid.text(line, position).strip()) not in BLANKS]
+        for name, positions in places.items():
+            texts = [text for position in positions if (text := grid.text(line, position).strip()) not in BLANKS]
             named = [text for text in texts if len(texts) < 2 or not EVERYTHING.fullmatch(text.casefold())]
             try:
                 row[name] = reader.of(name)(", ".join(named))
             except InputError as error:
-                raise InputError(f"{grid.at(line, own[0])}: {error}") from None
+                raise InputError(f"{grid.at(line, positions[0])}: {error}") from None
             if name == "above" and row[name] and not re.search("[a-z]", texts[0], re.I):  # 5M says its own size
                 row[name] *= scale
         if row["rate"] is None and any(value is not None for value in row.values()):
@@ -124,7 +124,7 @@ def _check_percentages(grid: Grid, top: int, column: int, schedules: Sequence[Sc
 
 
 def read_rates(file: File, analysis: Analysis) -> tuple[Schedule, ...]:
-    """From the first table with a column headed "rate"."""
+    """Read the schedules from a file's first table with a column headed "rate"."""
     for grid in load_grids(*file, None, []):
         for top, codes in enumerate(grid.codes[:_ROWS_SEARCHED]):
             headings = [grid.spell(code) for code in codes]

@@ -23,7 +23,7 @@ _ROUNDING = 1e-11  # of an amount
 
 
 def shared_years(old: Estimate, new: Estimate) -> list[int]:
-    """Those that both cover, and that are not all actuals in both."""
+    """List the fiscal years that both estimates cover, and that are not all actuals in both."""
     if old.frequency != new.frequency:
         raise InputError(f"“{old.name}” and “{new.name}” are of different kinds of period, so they do not compare.")
     if old.fiscal_start != new.fiscal_start:
@@ -64,32 +64,32 @@ class Revision:
 
     @cached_property
     def _lines(self) -> dict[str, Line]:
-        """Of both estimates, in the new one's order and groups."""
+        """The lines of both estimates, in the new one's order and groups."""
         new = {line.name: line for line in self.new.sources}
         return new | {line.name: line for line in self.old.sources if line.name not in new}
 
     def _years(self, estimate: Estimate) -> dict[str, _Year]:
         span, nothing = estimate.calendar.span(self.year), np.zeros(self._calendar.length)
-        found = dict.fromkeys(self._lines, _Year(nothing, nothing, nothing, estimate.sums[0].known - span.start))
+        years = dict.fromkeys(self._lines, _Year(nothing, nothing, nothing, estimate.sums[0].known - span.start))
         for line in estimate.sources:
-            win, baseline, tax = (floats(own[span]) for own in (line.win.values, line.baseline, line.of("tax").values))
-            found[line.name] = _Year(win, baseline, tax, line.known - span.start, line.hold)
-        return found
+            win, baseline, tax = map(floats, (line.win.values[span], line.baseline[span], line.of("tax").values[span]))
+            years[line.name] = _Year(win, baseline, tax, line.known - span.start, line.hold)
+        return years
 
     @cached_property
     def rescoped(self) -> set[str]:
         """The sources that one estimate leaves out although they were open by then, which is an assumption."""
-        found = set()
-        for own, other in ((self.old, self.new), (self.new, self.old)):
-            known = max(other.sums[0].known - (own.calendar.first.ordinal - other.calendar.first.ordinal), 0)
+        names = set()
+        for this, other in ((self.old, self.new), (self.new, self.old)):
+            known = max(other.sums[0].known - (this.calendar.first.ordinal - other.calendar.first.ordinal), 0)
             listed = {line.name for line in other.sources}
-            for line in own.sources:
+            for line in this.sources:
                 if line.name not in listed and not line.is_reconciliation and any(line.baseline[:known]):
-                    found.add(line.name)
-        return found
+                    names.add(line.name)
+        return names
 
     def _wins(self, name: str, old: _Year, new: _Year) -> list[Floats]:
-        """As it was, with the new actuals, with the new forecast too, and as it is."""
+        """Give a source's win as it was, with the new actuals, with the new forecast too, and as it is."""
         if name in self.rescoped:
             return [old.win, old.win, old.win, new.win]
         is_actual = np.arange(len(old.win)) < max(old.known, new.known)
@@ -112,7 +112,7 @@ class Revision:
 
     @cached_property
     def _payers(self) -> list[Taxpayer]:
-        """With the new figures, under the old keys."""
+        """The taxpayers with their new figures, under their old keys."""
         payers = self._payers_of(self.old)
         for name, new in self._payers_of(self.new).items():
             old = payers.get(name, new)
@@ -121,9 +121,9 @@ class Revision:
         return list(payers.values())
 
     def _taxes(self, wins: Mapping[str, Floats], effective: Estimate) -> dict[str, Floats]:
-        """By source, under the old law and one estimate's effective rates. The new law fills any gap in that."""
+        """Tax each source under the old law and one estimate's effective rates. The new law fills any gap."""
         laws = Law(*self.old.law)._replace(effective=effective.law[-1]), Law(*self.new.law)
-        found: dict[str, Floats] = {}
+        by_source: dict[str, Floats] = {}
         for payers in index_by(self._payers, lambda payer: owner_of(payer.name, payer.keys)).values():
             games = []
             for payer in payers:
@@ -133,8 +133,8 @@ class Revision:
                 deductions = {name: floats(shares) for name, shares in payer.deductions}
                 games.append(TaxedGame(schedules, np.reshape(win, (-1, 1)), deductions, paid))
             for payer, tax in zip(payers, taxes_of(games, self._calendar), strict=True):
-                found[payer.source] = found.get(payer.source, 0) + tax[:, 0]
-        return found
+                by_source[payer.source] = by_source.get(payer.source, 0) + tax[:, 0]
+        return by_source
 
     def _stages(self, measure: Revenue) -> dict[str, list[Floats]]:
         """Each source's year as it was, and then after each of the `CAUSES`."""
@@ -147,7 +147,7 @@ class Revision:
             self._taxes({name: stages[stage] for name, stages in wins.items()}, effective)
             for stage, effective in enumerate((self.old, self.new, self.new), 1)
         ]
-        found, listed = {}, {line.name for line in self.new.sources}
+        by_source, listed = {}, {line.name for line in self.new.sources}
         for name, line in self._lines.items():
             before, after = old[name].tax, new[name].tax
             between = [taxes.get(name, after) for taxes in taxed]
@@ -155,11 +155,11 @@ class Revision:
                 between = [before, before, between[-1] if name in listed else after]
             elif line.is_reconciliation:
                 between[0] = np.where(np.arange(len(before)) < max(old[name].known, new[name].known), after, before)
-            found[name] = [before, *between, after]
-        return found
+            by_source[name] = [before, *between, after]
+        return by_source
 
     def rows(self, measure: Revenue) -> list[Row]:
-        """Each has the old amount, a change for each of the `CAUSES`, and the new amount."""
+        """Give each row's old amount, its change for each of the `CAUSES`, and its new amount."""
         levels = {name: np.sum(stages, axis=1) for name, stages in self._stages(measure).items()}
         least = _ROUNDING * np.fmax.reduce(np.abs(sum(levels.values())))
         groups = [line.name for line in self.new.sums[1:]]
@@ -183,7 +183,7 @@ class Mark(NamedTuple):
 
 
 def marks(adopted: Estimate, now: Estimate, measure: Revenue) -> Iterator[Mark]:
-    """Against the actuals of its own sources, and of those that have opened since."""
+    """Mark an adopted estimate against the actuals of its own sources, and of those that have opened since."""
     whole, figures = adopted.sums[0], adopted.sums[0].of(measure)
     for year in (year for year in shared_years(adopted, now) if year >= adopted.year):
         then, span = adopted.calendar.span(year), now.calendar.span(year)

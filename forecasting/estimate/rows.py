@@ -26,7 +26,7 @@ class Row(NamedTuple):
 def laid_out(
     sources: Sequence[tuple[Line, Floats]], groups: Sequence[str], sums: Mapping[str, Floats] | None = None
 ) -> Iterator[Row]:
-    """Sums are added up unless given, as ranges must be. An empty reconciliation has no row."""
+    """Order the rows, adding up sums unless they are given, as ranges must be. An empty reconciliation has none."""
 
     def with_sum(
         listed: Sequence[tuple[Line, Floats]], added: Sequence[tuple[Line, Floats]], name: str

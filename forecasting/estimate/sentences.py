@@ -21,7 +21,7 @@ CAUSES_EXPLAINED = (
 
 
 def _money(value: float, table: Statement) -> str:
-    """With the table's figures, as in $2,894.1M."""
+    """Write an amount to the table's scale and decimals, as in $2,894.1M."""
     letter = magnitude(table.unit.scale)[1] if table.unit.scale in SCALES else f" × {table.unit.scale:,g}"
     return f"{'-' if value < 0 else ''}{table.unit.prefix}{abs(value):,.{table.decimals}f}{letter}"
 
@@ -83,26 +83,26 @@ def change_finding(table: Statement, year: int) -> str:
 
 
 def track_sentences(table: pd.DataFrame, name: str = TOTAL) -> Iterator[str]:
-    """From `track_record.as_table`: the average miss, without years of closure, and then what qualifies it."""
-    own = table[table.series == name]
-    usual = own[(own.closure == "no") & own.error_percent.notna()]
+    """Sum up `track_record.as_table`: the average miss, without years of closure, and then what qualifies it."""
+    years = table[table.series == name]
+    usual = years[(years.closure == "no") & years.error_percent.notna()]
     if usual.empty:
         yield "There is no past year to check yet: that takes a year of data before the estimate, and the year itself."
         return
     month, count = pd.Period(usual.as_of.iloc[0]).strftime("%B"), len(usual)
     both = usual[["error_percent", "last_year_error_percent"]].dropna().abs()
-    own_miss, benchmark = both.mean()
+    miss, benchmark = both.mean()
     against = f"against {benchmark:.1f}% for “same as last year”"
     yield (
         f"Made each {month}, the estimate{'' if name == TOTAL else f' of {name}'} has missed by "
         f"{usual.error_percent.abs().mean():.1f}% on average over {count} year{'' if count == 1 else 's'}"
         f"{f', {against}' if len(both) == count else ''}."
     )
-    if closed := [f"FY{year}" for year in own.fiscal_year[own.closure == "yes"]]:
+    if closed := [f"FY{year}" for year in years.fiscal_year[years.closure == "yes"]]:
         yield f"That leaves out {' and '.join(closed)}, for closure."
     yield f"Its 80% range held in {(usual.inside_its_range == 'yes').sum()} of {count}."
     if 0 < len(both) < count:
-        yield f"It missed by {own_miss:.1f}% in the {len(both)} that followed no closure, {against}."
+        yield f"It missed by {miss:.1f}% in the {len(both)} that followed no closure, {against}."
     of_sources = table[table.series != TOTAL].groupby("fiscal_year").actual.sum().reindex(usual.fiscal_year).to_numpy()
     if name == TOTAL and of_sources.all() and not np.allclose(of_sources, usual.actual):
         like_for_like = 100 * np.abs(usual.estimate / of_sources - 1).mean()

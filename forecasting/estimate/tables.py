@@ -35,7 +35,7 @@ class Statement(NamedTuple):
 
     @property
     def strong(self) -> list[int]:
-        return [at for at, row in enumerate(self.rows) if row.kind in ("group", "total")]
+        return [position for position, row in enumerate(self.rows) if row.kind in ("group", "total")]
 
     def _text(self, value: float, kind: str) -> str:
         if np.isnan(value):
@@ -45,7 +45,7 @@ class Statement(NamedTuple):
         return f"{value:{sign}z,.{places}f}{'%' if kind == 'growth' else ''}"
 
     def cells(self) -> pd.DataFrame:
-        """As text, with a range in one cell."""
+        """Write the table as text, with each range in one cell."""
         kinds, lines = [kind for _, kind in self.columns], []
         for row in self.rows:
             line = [row.heading]
@@ -62,7 +62,7 @@ class Statement(NamedTuple):
 
 
 def shown_unit(estimate: Estimate, measure: Revenue, layout: Layout) -> Unit:
-    """Millions, unless another is chosen or the total is under one."""
+    """Choose the table's unit: millions, unless another is chosen or the total is under one."""
     largest = max(
         np.nanmax([0, *np.abs(estimate.totals(line, measure))]) for line in (*estimate.sums, *estimate.sources)
     )
@@ -85,18 +85,15 @@ def _rows(estimate: Estimate, measure: Revenue) -> list[Row]:
 
 
 def _last_year_is(estimate: Estimate, measure: Revenue) -> str:
-    """Tax is actual only where the data says that it was paid."""
+    """Name last year's figures. Tax is "actual" only where the data says that it was paid."""
     if measure == "win" or estimate.unit.kind == "tax":
         return "estimated" if any(line.hold for line in estimate.sources) else "actual"
     span = estimate.calendar.span(estimate.year - 1)
     paid = {payer.source: floats(payer.paid[span]) for payer in estimate.payers}
     for line in estimate.sources:
-        is_trading, own = np.nan_to_num(floats(line.win.values[span])) != 0, paid.get(line.name, np.empty(0))
-        if (
-            not line.is_reconciliation
-            and is_trading.any()
-            and (len(own) < len(is_trading) or np.isnan(own[is_trading]).any())
-        ):
+        is_trading, tax = np.nan_to_num(floats(line.win.values[span])) != 0, paid.get(line.name, np.empty(0))
+        has_gap = len(tax) < len(is_trading) or np.isnan(tax[is_trading]).any()
+        if has_gap and is_trading.any() and not line.is_reconciliation:
             return "calculated"
     return "actual"
 
@@ -120,18 +117,18 @@ def statement(estimate: Estimate, measure: Revenue, layout: Layout, in_constant_
 
 
 def by_year(estimate: Estimate) -> pd.DataFrame:
-    """A row a source and year, in the file's scale. A row's bounds are of its tax if it has any, and else of win."""
-    own, found = estimate.measures[0], []
+    """Tabulate each source and year, in the file's scale. Bounds are of tax where there is any, else of win."""
+    base, rows = estimate.measures[0], []
     taxes = {row[:2]: row.amounts for row in _rows(estimate, "tax")} if "tax" in estimate.measures else {}
-    for name, kind, amounts, _, owner in _rows(estimate, own):
+    for name, kind, amounts, _, owner in _rows(estimate, base):
         tax = taxes.get((name, kind), amounts * (0 if taxes else np.nan))
         for position, year in enumerate(range(estimate.year, estimate.years[-1] + 1), 1):
-            measure = own if np.isnan(tax[0, position]) else "tax"
-            win = amounts[0, position] if own == "win" else np.nan
+            measure = base if np.isnan(tax[0, position]) else "tax"
+            win = amounts[0, position] if base == "win" else np.nan
             figures = np.array([win, tax[0, position], *(tax if measure == "tax" else amounts)[1:, position]])
-            found.append((name, year, *figures / estimate.unit.scale, kind, estimate.unit.replace(kind=measure), owner))
+            rows.append((name, year, *figures / estimate.unit.scale, kind, estimate.unit.replace(kind=measure), owner))
     columns = ["series", "fiscal_year", "win", "tax", "lower_80", "upper_80", "row", "unit", "property"]
-    return pd.DataFrame(found, columns=columns)
+    return pd.DataFrame(rows, columns=columns)
 
 
 def change(revision: Revision, measure: Revenue, layout: Layout) -> Statement:
@@ -150,33 +147,33 @@ def shared_measures(old: Estimate, new: Estimate) -> list[Revenue]:
 
 
 def changes_by_year(old: Estimate, new: Estimate) -> pd.DataFrame:
-    """A row a source, year and measure, in the file's scale."""
-    found = [
+    """Tabulate the change of each source, year and measure, in the file's scale."""
+    rows = [
         (row.name, year, *row.amounts / new.unit.scale, row.kind, new.unit.replace(kind=measure))
         for measure in shared_measures(old, new)
         for year in shared_years(old, new)
         for row in Revision(old, new, year).rows(measure)
     ]
-    return pd.DataFrame(found, columns=["series", "fiscal_year", "before", *CAUSES, "after", "row", "unit"])
+    return pd.DataFrame(rows, columns=["series", "fiscal_year", "before", *CAUSES, "after", "row", "unit"])
 
 
 def raised(changed: Estimate, usual: Estimate, layout: Layout) -> Statement:
     """What a scenario's law adds to the tax on the same win: by property or, within one property, by game."""
     by_property = len({line.owner for line in changed.sources}) > 1
     since, unit = changed.years.index(changed.year), shown_unit(changed, "tax", layout)
-    found: dict[str, tuple[Line, Floats]] = {}
+    by_name: dict[str, tuple[Line, Floats]] = {}
     for new, old in zip(changed.sources, usual.sources, strict=True):
         after, before = changed.totals(new, "tax")[since:], usual.totals(old, "tax")[since:]
         name = new.owner if by_property and new.owner else new.name
-        so_far = found[name][1] if name in found else 0
-        found[name] = (
+        so_far = by_name[name][1] if name in by_name else 0
+        by_name[name] = (
             new.replace(name=name, title=""),
             so_far + np.column_stack([after, after - before]).ravel() / unit.scale,
         )
     columns = []
     for year in changed.years[since:]:
         columns += [(f"FY{year} tax", "amount"), (f"FY{year} raised", "change")]
-    rows = list(laid_out(list(found.values()), []))
+    rows = list(laid_out(list(by_name.values()), []))
     return Statement(f"What the law of “{changed.scenario.name}” raises", unit, layout.decimals, rows, columns)
 
 

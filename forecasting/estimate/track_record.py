@@ -31,7 +31,7 @@ _MOSTLY_OPEN = 0.75  # a total's year is one of closure unless this share of its
 
 
 class PastYear(NamedTuple):
-    """Amounts are in currency."""
+    """A past year's estimate beside its actual, in currency."""
 
     series: str
     fiscal_year: int
@@ -49,14 +49,14 @@ def _calendar(series: Series, fiscal_start: int, extra: int = 0) -> Calendar:
 
 
 def _actuals(history: Series, fiscal_start: int) -> dict[int, float]:
-    """Of each fiscal year that is over. A source's first counts from its opening."""
+    """Total each fiscal year that is over. A source's first year counts from its opening."""
     around = _calendar(history, fiscal_start, extra=1)
     sums = _calendar(history, fiscal_start).by_year(history.values)
     return {int(year): amount for year, amount in enumerate(sums, around.years[1]) if year < around.years[-1]}
 
 
 def _closed(series: Series) -> np.ndarray:
-    """Its periods in a closure of a month or more that does not come every year. Reports may leave one blank."""
+    """Mark the periods in a closure of a month or more that does not come every year, even one left blank."""
     is_closed, month = np.zeros(len(series), bool), max(series.frequency.per_year // 12, 1)
     is_blank = (series.status == Status.MISSING) & ~estimated_gaps(series)
     for start, stop in runs(((series.status == Status.CLOSED) & ~series.recurring.shut) | is_blank):
@@ -88,27 +88,27 @@ def _of_year(analysis: Analysis, year: int, actuals: dict[str, dict[int, float]]
     ledgers = {source.name: stage.of(source, measure) for source in scope if not stage.failure_of(source)}
     closed = closed_before = 0.0  # the estimates of the sources that were, in that year and before its estimate
     for name, ledger in ledgers.items():
-        if found := _estimated(name, year, label(as_of), ledger, start):
+        if past := _estimated(name, year, label(as_of), ledger, start):
             series = market.edited(name)
             is_closed = _closed(series)
             if is_closed[: len(ledger.history)][-series.frequency.per_year :].any():
-                closed_before += found.estimate
-                found = found._replace(last_year=np.nan)
+                closed_before += past.estimate
+                past = past._replace(last_year=np.nan)
             if is_closed[_calendar(series, start).years == year].any():
-                closed += found.estimate
-                found = found._replace(was_closed=True)
-            yield found._replace(actual=actuals[name].get(year, np.nan))
+                closed += past.estimate
+                past = past._replace(was_closed=True)
+            yield past._replace(actual=actuals[name].get(year, np.nan))
     if len(ledgers) == len(scope) and (
-        found := _estimated(TOTAL, year, label(as_of), add_up(ledgers.values(), start), start)
+        past := _estimated(TOTAL, year, label(as_of), add_up(ledgers.values(), start), start)
     ):
-        most = (1 - _MOSTLY_OPEN) * found.estimate
-        last_year = np.nan if closed_before > most else found.last_year
-        yield found._replace(actual=actuals[TOTAL].get(year, np.nan), last_year=last_year, was_closed=closed > most)
+        most = (1 - _MOSTLY_OPEN) * past.estimate
+        last_year = np.nan if closed_before > most else past.last_year
+        yield past._replace(actual=actuals[TOTAL].get(year, np.nan), last_year=last_year, was_closed=closed > most)
 
 
 @remembered(4)
 def _made(analysis: Analysis) -> dict[int, list[PastYear]]:
-    """Filled year by year, so that work which is interrupted is kept."""
+    """Give the store of an analysis' past years. It is filled year by year, so interrupted work is kept."""
     return {}
 
 
@@ -120,7 +120,7 @@ def past_years(analysis: Analysis, progress: Progress = lambda done, count: None
     ledgers = {source.name: stage.of(source, measure) for source in sources}
     ledgers[TOTAL] = add_up(ledgers.values(), plan.fiscal_start)
     actuals = {name: _actuals(ledger.history, plan.fiscal_start) for name, ledger in ledgers.items()}
-    years = sorted({year for own in actuals.values() for year in own})[-_MOST_YEARS:]
+    years = sorted({year for by_year in actuals.values() for year in by_year})[-_MOST_YEARS:]
 
     settings = Plan(fiscal_start=plan.fiscal_start, hold=plan.hold, layout=Layout(lead=plan.layout.lead))
     bare = Analysis(**analysis.inputs.fields, portfolio=analysis.portfolio, plan=settings)
@@ -136,7 +136,7 @@ def past_years(analysis: Analysis, progress: Progress = lambda done, count: None
 
 
 def as_table(analysis: Analysis, years: Sequence[PastYear]) -> pd.DataFrame:
-    """In the file's scale. A positive error is an estimate that was too high."""
+    """Tabulate past years in the file's scale. A positive error is an estimate that was too high."""
     market = analysis.market
     unit = market.unit_of(scope_of(analysis)).replace(kind=market.register.revenue_measure)
     table = pd.DataFrame(years, columns=PastYear._fields).astype({"actual": float})

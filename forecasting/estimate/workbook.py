@@ -21,20 +21,20 @@ def write_statement(table: Statement, notes: Sequence[str], book: Workbook, name
         "change": f'[>={least}]+{amount};[<=-{least}]-{amount};"{0:.{table.decimals}f}"',
     }
     heading = {"bold": True, "font_color": "white", "bg_color": NAVY, "text_wrap": True, "valign": "vcenter"}
-    for at, title in enumerate(["Source", *(title for title, _ in table.columns)]):
-        sheet.write_string(HEADINGS, at, title, style(align="right" if at else "left", **heading))
+    for column, title in enumerate(["Source", *(title for title, _ in table.columns)]):
+        sheet.write_string(HEADINGS, column, title, style(align="right" if column else "left", **heading))
     for line, row in enumerate(table.rows, HEADINGS + 1):
         look = {"bottom": 1, "bottom_color": RULE, "italic": row.kind == "reconciliation"}
         look |= {"bold": True, "bg_color": TOTAL_FILL} if row.kind in ("group", "total") else {}
         sheet.write_string(line, 0, row.heading, style(text_wrap=True, **look))
-        for at, (value, (_, kind)) in enumerate(zip(row.amounts, table.columns, strict=True), 1):
+        for column, (value, (_, kind)) in enumerate(zip(row.amounts, table.columns, strict=True), 1):
             cell = None if np.isnan(value) else value / (100 if kind == "growth" else 1)
-            sheet.write(line, at, cell, style(num_format=codes.get(kind, amount), **look))
+            sheet.write(line, column, cell, style(num_format=codes.get(kind, amount), **look))
     longest = max(len(f"{np.fmax.reduce(np.abs(row.amounts)):,.{table.decimals}f}") for row in table.rows)
     widths = [min(max(len(row.heading) for row in table.rows), _WIDEST_NAME) + 4]
     widths += [max(longest + 2, _FIGURE_WIDTH)] * len(table.columns)
-    for at, width in enumerate(widths):
-        sheet.set_column(at, at, width)
+    for column, width in enumerate(widths):
+        sheet.set_column(column, column, width)
     dress(book, sheet, table.title, [subject, table.unit.label(scaled=True)], fits=len(table.rows) <= 60)
     write_notes(book, sheet, notes, widths)
     sheet.set_row(HEADINGS, 32)

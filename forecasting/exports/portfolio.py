@@ -30,7 +30,7 @@ _ERRORS = "Errors are the average miss from up to four recent cutoffs. Seasonal 
 
 
 def title_of(analysis: Analysis, name: str = "") -> str:
-    """As the analyst gave it, or else the analysis' name, or else that of its data."""
+    """Give the document's title: the analyst's, or else the analysis' name, or else that of its data."""
     return analysis.plan.layout.title or _FILE_ENDING.sub("", name or analysis.dataset.title or analysis.name)
 
 
@@ -42,19 +42,19 @@ def _findings(portfolio: Portfolio) -> list[str]:
 
 
 def _each_series(portfolio: Portfolio) -> Table:
-    """With the sums below, where the series can be added."""
-    own = tables.summary(portfolio)
-    rows = own = own.assign(series=own.series.map(portfolio.title_of), flags=own["flags"].map(statement))
+    """Tabulate the series, with their sums below where they can be added."""
+    summary = tables.summary(portfolio)
+    rows = listed = summary.assign(series=summary.series.map(portfolio.title_of), flags=summary["flags"].map(statement))
     with suppress(InputError):
-        rows = pd.concat([own, tables.sums(portfolio)], ignore_index=True)
-    words = [name for name in ("group", "flags") if name in rows]
-    rows = rows.fillna(dict.fromkeys(words, "")).drop(columns=[name for name in words if not own[name].any()])
-    plot = Plot("bar", "series", ["next_year"]) if len(own) <= _MOST_BARS and len(units_of(rows)) == 1 else None
-    return Table("The next year, series by series", rows, [_ERRORS], len(rows) - len(own), plot)
+        rows = pd.concat([listed, tables.sums(portfolio)], ignore_index=True)
+    texts = [name for name in ("group", "flags") if name in rows]
+    rows = rows.fillna(dict.fromkeys(texts, "")).drop(columns=[name for name in texts if not listed[name].any()])
+    plot = Plot("bar", "series", ["next_year"]) if len(listed) <= _MOST_BARS and len(units_of(rows)) == 1 else None
+    return Table("The next year, series by series", rows, [_ERRORS], len(rows) - len(listed), plot)
 
 
 def _is_estimated(portfolio: Portfolio) -> bool:
-    """Not if it lists other series than the estimate's, which would give the document two totals, or if all fail."""
+    """Whether the estimate works and covers the portfolio's very series, so that the document has one total."""
     if portfolio.subject != scope_of(portfolio.analysis):
         return False
     with suppress(InputError):

@@ -43,7 +43,7 @@ def _in_measure(outlook: Outlook, measure: Kind) -> Table:
 
 
 def _assumptions(outlook: Outlook, measure: Kind, draft: Draft | None) -> Table:
-    """The series' own, and those of the other rows of its budget sheet."""
+    """Tabulate the series' assumptions, and those of the other rows of its budget sheet."""
     others = [line for line in draft.assumptions if line.series != outlook.subject] if draft else []
     return in_full([*outlook.assumptions(measure), *others])
 

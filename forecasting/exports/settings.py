@@ -45,7 +45,7 @@ def _table(settings: Mapping[str, object]) -> Table:
 
 
 def of_series(analysis: Analysis, in_full: bool = True) -> Table:
-    """In full, with every model's settings; otherwise only with the names of those that were set by hand."""
+    """Tabulate the settings: every model's if `in_full`, and otherwise only the names of those set by hand."""
     series, tuning = analysis.series, analysis.tuning
     sarima, network, average = tuning.sarima, tuning.network, tuning.average
     rows = {
@@ -67,6 +67,7 @@ def of_series(analysis: Analysis, in_full: bool = True) -> Table:
         "Forecast method": METHODS[analysis.method].title,
         "Forecast horizon": series.frequency.count(analysis.horizon),
     }
+    orders = sarima.orders and ", ".join(map(str, sarima.orders))
     models = {
         "Study settings": "on" if analysis.study else "off",
         "Holdout": tuning.holdout or f"automatic ({methods.holdout(analysis)})",
@@ -75,8 +76,9 @@ def of_series(analysis: Analysis, in_full: bool = True) -> Table:
         "Shift": sarima.shift,
         "d": sarima.d,
         "D": sarima.seasonal_d,
-        "SARIMA p, q, P, Q": sarima.orders
-        and ", ".join(map(str, sarima.orders)) + ", with drift" * (sarima.drift and methods.can_drift(analysis)),
+        "SARIMA p, q, P, Q": f"{orders}, with drift"
+        if orders and sarima.drift and methods.can_drift(analysis)
+        else orders,
         "Network input": "values as they are" if network.plain else "seasonally adjusted growth",
         "Network lags": network.lags,
         "Network hidden units": network.hidden,

@@ -28,8 +28,8 @@ def calendar(ledger: Ledger, shown: list[Month], country: str, colour: str) -> s
     """Write an HTML table for each month. A deeper colour is a larger amount, and actuals are grey."""
     history, money = ledger.history, ledger.history.unit.format
     days = pd.period_range(shown[0].month.asfreq("D", how="start"), shown[-1].month.asfreq("D", how="end"))
-    at = days.asi8 - history.start.ordinal
-    values = np.where(at >= 0, ledger.values[at.clip(0)], np.nan)
+    positions = days.asi8 - history.start.ordinal
+    values = np.where(positions >= 0, ledger.values[positions.clip(0)], np.nan)
     trading = values[np.nan_to_num(values) != 0]
     depths = np.interp(values, (trading.min(), trading.max()) if len(trading) else (0, 1), (_FAINTEST, _DEEPEST))
     bounds, holidays = ledger.forecast.bounds, _holiday_names(days, country)
@@ -45,8 +45,8 @@ def calendar(ledger: Ledger, shown: list[Month], country: str, colour: str) -> s
     cells, grids = np.array(list(map(cell, days, values, depths))), []
     heads = "".join(f"<th>{name}</th>" for name in day_abbr)
     for month in shown:
-        own = ["<td></td>"] * month.month.start_time.day_of_week + cells[days.asfreq("M") == month.month].tolist()
-        rows = "".join(f"<tr>{''.join(own[first : first + 7])}</tr>" for first in range(0, len(own), 7))
+        slots = ["<td></td>"] * month.month.start_time.day_of_week + cells[days.asfreq("M") == month.month].tolist()
+        rows = "".join(f"<tr>{''.join(slots[first : first + 7])}</tr>" for first in range(0, len(slots), 7))
         title = f"<b>{month.month.strftime('%B %Y')}</b> · {escape(money(month.total))}"
         grids.append(f"<table><caption>{title}</caption><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>")
     return f'<div class="calendar">{"".join(grids)}</div>'

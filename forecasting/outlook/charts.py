@@ -10,16 +10,18 @@ from forecasting.projection.fiscal import totals
 
 def quarters(ledger: Ledger, fiscal_start: int) -> Chart:
     series, scale = ledger.history, ledger.history.unit.scale
-    found = list(totals(ledger, fiscal_start, by_quarter=series.season > 1))
+    fiscal_totals = list(totals(ledger, fiscal_start, by_quarter=series.season > 1))
     chart = Chart(
         "Each fiscal quarter's actuals to date and forecast, with its 80% range and the year before",
         300,
         legend="above",
     )
     chart.layout["barmode"] = "relative"
-    x = [quarter.label.replace(" ", "<br>") for quarter in found]
+    x = [quarter.label.replace(" ", "<br>") for quarter in fiscal_totals]
     panel = chart.panel(x={"type": "category"}, y=amount_axis(series, "Total" if series.unit.adds_up else "Average"))
-    rows = [(quarter.actual_to_date, quarter.total, quarter.year_before, *quarter.range_80) for quarter in found]
+    rows = [
+        (quarter.actual_to_date, quarter.total, quarter.year_before, *quarter.range_80) for quarter in fiscal_totals
+    ]
     actual, total, before, low, high = np.reshape(rows, (-1, 5)).T * scale
     panel.bars(x, actual, INK, f"{past_title(series)} to date")
     panel.bars(

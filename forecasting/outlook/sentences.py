@@ -36,12 +36,12 @@ def fiscal_finding(ledger: Ledger, fiscal_start: int, budgets: Mapping[int, floa
     )
     if (budget := budgets.get(total.fiscal_year)) is None:
         return sentence
-    found = standing(total, budget, series.unit.adds_up)
-    if not found.needed:
+    against_budget = standing(total, budget, series.unit.adds_up)
+    if not against_budget.needed:
         return f"{sentence} The actuals to date already meet the budget of {money(budget)}."
     return (
-        f"{sentence} The chance of meeting the budget of {money(budget)} is {found.chance:.0%}: "
-        f"the remaining {series.frequency.count(total.periods_left)} must average {money(found.needed)}."
+        f"{sentence} The chance of meeting the budget of {money(budget)} is {against_budget.chance:.0%}: "
+        f"the remaining {series.frequency.count(total.periods_left)} must average {money(against_budget.needed)}."
     )
 
 

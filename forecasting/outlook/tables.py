@@ -26,9 +26,9 @@ def _figures(outturn: Outturn) -> tuple[float, ...]:
 
 
 def fiscal(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> pd.DataFrame:
-    """An incomplete year or quarter keeps its row, with blanks."""
-    found = totals(ledger, fiscal_start, by_quarter)
-    rows = [(total.label if by_quarter else total.fiscal_year, *_figures(total)) for total in found]
+    """Tabulate the fiscal years or quarters. An incomplete one keeps its row, with blanks."""
+    spans = totals(ledger, fiscal_start, by_quarter)
+    rows = [(total.label if by_quarter else total.fiscal_year, *_figures(total)) for total in spans]
     table = pd.DataFrame(rows, columns=["quarter" if by_quarter else "fiscal_year", *_OUTTURN])
     return in_unit(table, ledger.history.unit)
 

@@ -42,7 +42,7 @@ class Outlook:
         """What the forecast follows, with its statuses and events wherever the series has the same periods."""
         past = self.ledger.history
         market = self.analysis.market
-        if past.estimated or any(map(self.projection.own.failure_of, market.sources_of(self.subject))):
+        if past.estimated or any(map(self.projection.unshared.failure_of, market.sources_of(self.subject))):
             return past
         with suppress(InputError):  # quarters and months have a projection together, but are no one series
             if (series := market.series(self.subject).completed).end == past.end:
@@ -79,28 +79,28 @@ class Outlook:
             return "The tax on the forecast of win" if measure == "tax" else "The forecast of win over that of volume"
         if market.is_total(subject):
             return f"{method} for each of {len(sources):,} sources, added up"
-        return self.projection.own.forecasts[str(subject)].fit.description
+        return self.projection.unshared.forecasts[str(subject)].fit.description
 
     @property
     def measures(self) -> list[Kind]:
         """The measures that it can be shown in, its own first. Win may first need a hold, and tax a law."""
         market = self.analysis.market
-        own, sources = market.measure_of(self.subject), market.sources_of(self.subject)
+        native, sources = market.measure_of(self.subject), market.sources_of(self.subject)
         if sources[0].measure not in ("volume", "win") or all(source.name in market.ended for source in sources):
-            return [own]
-        measures: list[Kind] = [own, "volume", "win", "tax"]
+            return [native]
+        measures: list[Kind] = [native, "volume", "win", "tax"]
         if not all(source.has_volume for source in sources):
             del measures[1]
         return list(dict.fromkeys(measures))
 
     def planned_measure(self) -> tuple[Kind, str]:
         """The plan's measure or, if that cannot be worked out, the subject's own and the reason."""
-        wanted, own = self.analysis.plan.measure, self.measures[0]
-        if wanted in ("series", own):
-            return own, ""
+        wanted, native = self.analysis.plan.measure, self.measures[0]
+        if wanted in ("series", native):
+            return native, ""
         measure: Kind = wanted
         try:
             self.projection.baseline.ledger(self.subject, measure)
         except InputError as error:
-            return own, f"These figures are not {measure}. {error}"
+            return native, f"These figures are not {measure}. {error}"
         return measure, ""

@@ -40,7 +40,7 @@ def growth_by_cause(series: Series, table: pd.DataFrame) -> pd.Series:
 
 
 def _level(series: Series, table: pd.DataFrame) -> str:
-    now, then = (series.unit.format(table[Part.LEVEL].iloc[at]) for at in (len(series) - 1, -1))
+    now, then = (series.unit.format(table[Part.LEVEL].iloc[row]) for row in (len(series) - 1, -1))
     per_period = (
         f" {'an open' if series.recurring.when else 'a'} {series.frequency.noun}" if series.unit.adds_up else ""
     )

@@ -26,7 +26,7 @@ def _since(series: Series, table: pd.DataFrame, periods: int = 0) -> int:
 
 
 def level(series: Series, table: pd.DataFrame, method: str) -> Chart:
-    """Days are averaged over the open ones of a whole week, since their weekdays would hide all else."""
+    """Draw the level through the actuals and the forecast. Days are averaged over the open ones of a week."""
     chart = Chart("The actuals and the forecast, with the level that runs through them", 250, legend="above")
     chart.layout["hovermode"] = "x unified"
     panel, since = chart.panel(x=time_axis(series), y=amount_axis(series)), _since(series, table)
@@ -52,7 +52,7 @@ def _title(name: str, ahead: pd.Series, series: Series) -> str:
     """Head a part with its extremes in the forecast."""
     if name == REST or not np.ptp(ahead.dropna().to_numpy() if ahead.count() else 0) >= 1:
         return name
-    low, high = (f"{ahead[at]:+z.0f}% {_when(at, series)}" for at in (ahead.idxmin(), ahead.idxmax()))
+    low, high = (f"{ahead[period]:+z.0f}% {_when(period, series)}" for period in (ahead.idxmin(), ahead.idxmax()))
     return f"{name}: {low} to {high}"
 
 

@@ -20,11 +20,12 @@ _MOST_SHADED, _MOST_NAMED = 40, 6  # events
 
 
 def _mark(panel: Panel, series: Series, events: Sequence[Event]) -> None:
-    """One-offs that nobody has named are rings, as a noisy series may have dozens. The others are shaded."""
+    """Shade the events, but only ring the one-offs that nobody has named, as a noisy series may have dozens."""
     rings = [event for event in events if event.name == ONE_OFF and event.kind == "spike"]
     spans = [event for event in events if event.kind != "ordinary" and event not in rings]
     for number, event in enumerate(spans[-_MOST_SHADED:]):
-        last, name = event.first if event.kind == "shift" else event.last, event.name * (len(spans) <= _MOST_NAMED)
+        last = event.first if event.kind == "shift" else event.last
+        name = event.name if len(spans) <= _MOST_NAMED else ""
         panel.shade(event.first, last, VIOLET, 0.13, name, 1 - 0.07 * (number % 3))
     ringed = np.zeros(len(series), bool)
     for event in rings:
@@ -51,7 +52,7 @@ def history(series: Series, holdout: int, events: Sequence[Event] = (), height: 
 
 
 def year_over_year(series: Series) -> Chart:
-    """A line a year; for days, a line a week."""
+    """Draw a line for each year or, for days, for each week."""
     cycles = series.periods.asfreq("W") if series.season == 7 else series.periods.asfreq("Y")
     names = np.array(season_names(series, series.periods))
     year = pd.period_range("2024-01-01", periods=series.season + 1, freq=series.start.freq)
@@ -81,7 +82,7 @@ def calendar(structure: Structure) -> Chart:
     chart = Chart(
         "Each calendar effect in percent, and yearly growth with and without the calendar",
         520,
-        1 + bool(len(effects)),
+        2 if len(effects) else 1,
         legend="below",
     )
     percent = {"ticksuffix": "%", "hoverformat": "+.1f"}

@@ -54,7 +54,7 @@ def sources_finding(market: Market) -> str:
 
 
 def joined(analysis: Analysis, renaming: Renaming) -> Analysis:
-    """With the old name's series, its volume and its tax too, as the history of the new name's."""
+    """Make the old name's series, with its volume, hold and tax, the history of the new name's."""
     catalogue = analysis.catalogue
     pairs = {renaming.new: renaming.old}
     for kind in ("volume", "hold", "tax"):

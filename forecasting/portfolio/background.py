@@ -23,7 +23,7 @@ class Background:
         self._latest: tuple[int, Portfolio] | None = None
 
     def portfolio(self, analysis: Analysis) -> Portfolio:
-        """With what is finished so far. Unless paused, whatever else it needs is set going."""
+        """Give the portfolio as far as it is finished and, unless paused, start whatever else it needs."""
         if self._jobs is None or self._jobs[0].analysis != analysis:
             self._jobs, self._latest = ((new := Portfolio.of(analysis)), list(new.jobs())), None
         portfolio, jobs = self._jobs

@@ -22,7 +22,7 @@ def _size(ledger: Ledger) -> float:
 
 
 def small_multiples(portfolio: Portfolio) -> Chart:
-    """Of the largest series."""
+    """Draw a panel for each of the largest series."""
     largest = nlargest(MOST_PANELS, portfolio.rows(), key=_size)
     rows = max(1, -(-len(largest) // 3))
     chart = Chart("The recent values and the forecast of each of the largest series", 60 + 175 * rows, rows, 3)
@@ -32,11 +32,8 @@ def small_multiples(portfolio: Portfolio) -> Chart:
         series, scale = ledger.history, ledger.history.unit.scale
         ahead = ledger.forecast.to_frame()[: max(series.frequency.per_year, 3)] * scale
         title = portfolio.title_of(series.name)
-        title = (
-            title
-            if len(title) <= _LONGEST_TITLE
-            else f"{title[: _LONGEST_TITLE // 2 - 1]}…{title[-_LONGEST_TITLE // 2 :]}"
-        )
+        if len(title) > _LONGEST_TITLE:
+            title = f"{title[: _LONGEST_TITLE // 2 - 1]}…{title[-_LONGEST_TITLE // 2 :]}"
         panel = chart.panel(text(title), time_axis(series), amount_axis(series))
         recent, x = slice(-3 * len(ahead), None), dates(pd.PeriodIndex(ahead.index))
         panel.line(dates(series.periods[recent]), series.values[recent] * scale, INK, width=1.4)

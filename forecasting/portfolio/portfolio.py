@@ -21,7 +21,7 @@ PORTFOLIO_TOTAL = "Portfolio total"
 
 
 def _subject_of(analysis: Analysis) -> Subject:
-    """As chosen; or else, with a volume or a count in view, its like in every property; or else the whole market."""
+    """Take the chosen series; or, with a volume or a count in view, its like in every property; or the market."""
     market, scope = analysis.market, scope_of(analysis)
     measure, sources = market.measure_of(analysis.subject), market.sources_of(analysis.subject)
     is_revenue = measure != "volume" and sources[0].measure in ("win", "volume", "tax")
@@ -56,17 +56,17 @@ class Portfolio:
         return self.analysis.market.register.title_of(name)
 
     def jobs(self) -> Iterator[Job]:
-        """A series whose edits do not fit has no job, and is noted as having failed."""
+        """Give each series' job. One whose edits do not fit has none, and is noted as having failed."""
         for name in self.names:
             try:
-                yield self.projection.own.forecasts.job_of(name)
+                yield self.projection.unshared.forecasts.job_of(name)
             except InputError:
-                self.projection.own.forecasts.outcome(name)
+                self.projection.unshared.forecasts.outcome(name)
 
     def run(self, jobs: int | None = None, scheduler: str | None = None, scored: bool = True) -> Self:
-        """Backtest errors cost several fits a series, so a run that shows none need not be `scored`."""
+        """Forecast every series. Backtests cost several fits each, so a run that shows none need not be `scored`."""
         if not scored:
-            self.projection.own.forecasts.prepare(self.names, jobs=jobs, scheduler=scheduler)
+            self.projection.unshared.forecasts.prepare(self.names, jobs=jobs, scheduler=scheduler)
             return self
         waiting = list(self.jobs())
         return self.with_results(
@@ -77,15 +77,15 @@ class Portfolio:
         records = {}
         for job, result in results.items():
             if isinstance(result, InputError):
-                self.projection.own.forecasts.keep(job, result)
+                self.projection.unshared.forecasts.keep(job, result)
             else:
-                self.projection.own.forecasts.keep(job, result[0])
+                self.projection.unshared.forecasts.keep(job, result[0])
                 records[job.name] = result[1]
         return replace(self, records=records)
 
     @cached_property
     def failures(self) -> dict[str, str]:
-        forecasts = self.projection.own.forecasts
+        forecasts = self.projection.unshared.forecasts
         outcomes = {name: forecasts.outcome(name) for name in self.names if forecasts.is_ready(name)}
         return {name: str(outcome) for name, outcome in outcomes.items() if isinstance(outcome, InputError)}
 
@@ -95,12 +95,12 @@ class Portfolio:
 
     @cached_property
     def outlook(self) -> Outlook:
-        """Of the total: the same as when it is in view on any other page."""
+        """The total's outlook, which is the same as when it is in view on any other page."""
         return Outlook(self.analysis, self.projection, self.subject)
 
     @cached_property
     def measure(self) -> Kind | None:
-        """The plan's, if the total can be put in it. None leaves each series in its own."""
+        """The plan's measure, if the total can be put in it. None leaves each series in its own."""
         market = self.analysis.market
         is_question = isinstance(self.subject, Total) and not self.subject.picked
         if self.analysis.plan.measure == "series":
@@ -114,16 +114,16 @@ class Portfolio:
 
     @cached_property
     def _is_whole(self) -> bool:
-        """Until every series is forecast, nothing can be shared down to any."""
-        return all(map(self.projection.own.forecasts.is_ready, self.names))
+        """Whether every series is forecast. Until then, nothing can be shared down to any."""
+        return all(map(self.projection.unshared.forecasts.is_ready, self.names))
 
     @cached_property
     def _currency(self) -> str:
         return self.analysis.market.lead(self.subject).unit.currency
 
     def ledger(self, name: str) -> Ledger:
-        """One of its series, as its total counts it."""
-        stage = self.projection.expected if self._is_whole else self.projection.own
+        """Give one series' ledger, as the total counts it."""
+        stage = self.projection.expected if self._is_whole else self.projection.unshared
         measure = (self._is_whole and self.measure) or stage.market.measure_of(name)
         ledger = stage.as_shown(stage.of(stage.market.register.source_of[name], measure), name, name, measure)
         unit = ledger.history.unit
@@ -164,8 +164,8 @@ class Portfolio:
         stage = self.projection.expected
         measure = self.measure or stage.market.lead(self.subject).unit.kind
         whole = stage.ledger(self.subject, measure)
-        found = [whole.converted(PORTFOLIO_TOTAL, whole.history.unit, 1)]
+        ledgers = [whole.converted(PORTFOLIO_TOTAL, whole.history.unit, 1)]
         for group, sources in by_group(stage.members_of(self.subject, measure)).items():
             summed = add_up((stage.of(source, measure) for source in sources), stage.fiscal_start)
-            found.append(stage.as_shown(summed, group, self.subject, measure))
-        return found
+            ledgers.append(stage.as_shown(summed, group, self.subject, measure))
+        return ledgers

@@ -22,7 +22,7 @@ class Record(NamedTuple):
 
 
 def _backtest_error(model: Model[Fit], series: Series) -> float:
-    """In percent, at the cutoffs that calibrating a method's ranges uses."""
+    """Give the average miss in percent, at the cutoffs that calibrate a method's ranges."""
     split = calibration_split(series)
     return refitted(model, split, calibrated=False).miss if split.in_percent else np.nan
 
@@ -43,7 +43,7 @@ def _flags(series: Series) -> tuple[str, ...]:
 
 
 def forecast_and_record(job: Job) -> tuple[SeriesForecast, Record]:
-    """Together, so that a worker fits the series only once."""
+    """Forecast and backtest in one job, so that a worker fits the series only once."""
     forecast = forecast_series(job)
     series = forecast.fit.source
     return forecast, Record(

@@ -81,7 +81,7 @@ def _sums_first(portfolio: Portfolio) -> Iterable[Ledger]:
 
 
 def forecasts(portfolio: Portfolio) -> pd.DataFrame:
-    """Over the analysis' horizon."""
+    """Tabulate the forecast of every sum and series, over the analysis' horizon."""
     horizon = portfolio.analysis.horizon_of(portfolio.subject)
     columns: dict[str, list[Any]] = defaultdict(list)  # one table, as one for each series takes a sixth of the run
     for ledger in _sums_first(portfolio):

@@ -43,7 +43,7 @@ def _typed(market: Market, subject: Subject) -> Iterator[Assumption]:
 
 
 def _gaps(market: Market, name: str) -> Iterator[Assumption]:
-    """Of this fiscal year and the last, since older ones are in no total that is shown."""
+    """Name the gaps of this fiscal year and the last, since older ones are in no total that is shown."""
     series = market.edited(name).completed
     recent = slice(-2 * series.frequency.per_year, None)
     is_missing, is_estimated = (series.status == Status.MISSING)[recent], estimated_gaps(series)[recent]
@@ -91,8 +91,8 @@ def _shared_down(analysis: Analysis, projection: Projection, subject: Subject) -
     market, total = analysis.market, analysis.forecast_whole
     if total is None or set(market.sources_of(total)).isdisjoint(market.sources_of(subject)):
         return
-    own, shared = projection.own.ledger(subject), projection.baseline.ledger(subject)
-    size, amount = worth(own.history, (shared.point - own.point)[: own.history.frequency.per_year])
+    unshared, shared = projection.unshared.ledger(subject), projection.baseline.ledger(subject)
+    size, amount = worth(unshared.history, (shared.point - unshared.point)[: unshared.history.frequency.per_year])
     words = (
         f"{title_of(analysis.method)} forecasts {market.title_of(total)} as one series, which is shared among its "
         f"sources in proportion to their default forecasts. That {'adds' if size >= 0 else 'takes off'} {amount}."
@@ -141,10 +141,10 @@ def assumptions(
     measure, sources = measure or market.measure_of(subject), stage.sources_of(subject)
     found = [*_shared_down(analysis, projection, subject), *_uneven_ends(stage, sources)]
     for source in sources:
-        is_own = measure != "hold" and market.has(source.series_of(measure))
-        for name in [source.series_of(measure)] if is_own else stage.series_behind([source], measure):
-            own = _of_series(stage, name, in_total=len(sources) > 1)
-            found += own if name == subject else (assumption._replace(series=name) for assumption in own)
+        has_series = measure != "hold" and market.has(source.series_of(measure))
+        for name in [source.series_of(measure)] if has_series else stage.series_behind([source], measure):
+            of_series = _of_series(stage, name, in_total=len(sources) > 1)
+            found += of_series if name == subject else (assumption._replace(series=name) for assumption in of_series)
     for edits in analysis.edits:
         if market.is_total(edits.name) and not set(market.names_in(edits.name)).isdisjoint(market.names_in(subject)):
             found += _typed(market, edits.name)

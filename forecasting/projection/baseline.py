@@ -77,7 +77,7 @@ def _volume_at(win: Ledger, hold: Ledger) -> Ledger:
 
 
 def _typed_hold(volume: Ledger, percent: float, deviation: float) -> Ledger:
-    """Its draws depend only on the series, so that every scenario shares them."""
+    """Draw a typed hold's paths from the series' own seed, so that every scenario shares them."""
     draws = np.random.default_rng(volume.history.seed).standard_normal(volume.paths.shape[::-1]).T
     history = replace(volume.history, values=np.full(len(volume.history), percent / 100), estimated=True)
     return Ledger(history, np.full(volume.horizon, percent / 100), (percent + deviation * draws) / 100)
@@ -138,8 +138,10 @@ def _with_actuals_of_totals(stage: Stage) -> Stage:
 def baselines(
     inputs: Inputs, years: int, fiscal_start: int, hold: float | None, deviation: float, law: tuple[Schedule, ...]
 ) -> tuple[Stage, Stage]:
-    """Each source's own forecast, and then that with whatever is known of its totals shared down to it."""
+    """Give two stages: each source's own forecast, and that with what is known of its totals shared down."""
     market, forecasts = inputs.market, forecasts_of(inputs, years)
     figures = _own_figures(forecasts, hold, deviation)
-    own = Stage(BASELINE.name, market, forecasts, figures, Law((), law, effective_rates(market)), fiscal_start, years)
-    return own, _with_actuals_of_totals(_with_chosen_model(own, inputs))
+    unshared = Stage(
+        BASELINE.name, market, forecasts, figures, Law((), law, effective_rates(market)), fiscal_start, years
+    )
+    return unshared, _with_actuals_of_totals(_with_chosen_model(unshared, inputs))

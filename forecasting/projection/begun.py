@@ -30,7 +30,7 @@ SO_FAR = "Actuals against assumed"
 class Begun:
     """The part of a scenario that lies within the actuals."""
 
-    own: Stage  # each source's own forecast
+    unshared: Stage  # each source's own forecast
     baseline: Stage
     scenario: Scenario
     new_properties: Sequence[NewProperty]
@@ -78,21 +78,21 @@ class Begun:
             if source in touched:
                 taken = new.shares_taken[source] * np.nan_to_num(new.gross(new.measure).over(*span))
                 if series.unit.kind != new.measure:
-                    own = self.own.figures(source, series.unit.kind)
-                    taken *= rate_between(self.own.figures(source, new.measure), own)[: len(series)]
+                    ledger = self.unshared.figures(source, series.unit.kind)
+                    taken *= rate_between(self.unshared.figures(source, new.measure), ledger)[: len(series)]
                 yield Trace(strength(new.opening.replace(ramp=0), *span) > 0, taken=taken / series.unit.scale)
 
     @cached_property
     def counterfactual(self) -> Callable[[Source, str], Counterfactual | None]:
-        """Gives one of a source's series without the changes, in its file's scale."""
+        """A function that gives one of a source's series without the changes, in its file's scale."""
         return lru_cache(maxsize=64)(partial(Begun._rewound, weakref.proxy(self)))  # no cycle, so it is freed at once
 
     def _rewound(self, source: Source, name: str) -> Counterfactual | None:
-        job = self.own.forecasts.job_of(name)
+        job = self.unshared.forecasts.job_of(name)
         series = job.series.completed
         if not (traces := [trace for trace in self._traces(source, series) if trace.touched.any()]):
             return None
-        return Rewinder(job.model, series, self.own.forecasts[name].ledger.horizon, job.correlated).without(traces)
+        return Rewinder(job.model, series, self.unshared.forecasts[name].ledger.horizon, job.correlated).without(traces)
 
     def _without_changes_of_volume(self, source: Source, measure: Kind) -> Ledger:
         baseline = self.baseline.figures(source, measure)
@@ -101,14 +101,16 @@ class Begun:
         if not (name := source.series_of(measure)):
             lead = self.baseline.figures(source, source.measure)
             return carried(baseline, lead, self._without_changes_of_volume(source, source.measure))
-        if not (found := self.counterfactual(source, name)):
+        if not (counterfactual := self.counterfactual(source, name)):
             return baseline
-        series, own = self.own.market.series(name), self.own.figures(source, measure)
-        rewound = found.ledger.converted(name, own.history.unit, to_currency(series))
-        past = np.where(np.isnan(rewound.history.values), own.history.values, rewound.history.values)
-        shared = np.where(own.point == 0, 1, ratio(baseline.point, own.point))  # by a model that was chosen on a total
+        series, unshared = self.unshared.market.series(name), self.unshared.figures(source, measure)
+        rewound = counterfactual.ledger.converted(name, unshared.history.unit, to_currency(series))
+        past = np.where(np.isnan(rewound.history.values), unshared.history.values, rewound.history.values)
+        shared = np.where(
+            unshared.point == 0, 1, ratio(baseline.point, unshared.point)
+        )  # by a model that was chosen on a total
         paths = rewound.paths * shared.astype(rewound.paths.dtype)  # single precision halves every later stage's work
-        return Ledger(replace(own.history, values=past), rewound.point * shared, paths)
+        return Ledger(replace(unshared.history, values=past), rewound.point * shared, paths)
 
     def _at_earlier_hold(self, source: Source, win: Ledger, start: date) -> Ledger:
         """From a change's start on, work out win at the hold of the year before it."""
@@ -141,5 +143,5 @@ class Begun:
         return Ledger(real.history, ledger.over(*real.ahead), ledger.paths_over(*real.ahead), None, ledger.so_far)
 
     def with_actuals(self, assumed: Stage) -> Stage:
-        """The real past, and then the future as assumed."""
+        """Join the real past to the future as assumed."""
         return assumed.then(SO_FAR, partial(self._with_actuals, assumed)) if self.sources else assumed

@@ -57,7 +57,7 @@ def with_hold_change(before: Stage, change: HoldChange) -> Stage:
 
 
 def _driven(before: Stage, names: Sequence[str], redrive: Callable[[Series], Series]) -> Stage:
-    """Each of those series moves in the proportion that its drivers' other values move its own forecast."""
+    """Move each named series in the proportion that its drivers' new values move its own forecast."""
     sources = {before.market.register.source_of[name] for name in names}
 
     def moved(source: Source, measure: Kind) -> Ledger:
@@ -104,13 +104,13 @@ def with_typed_drivers(before: Stage, subject: Subject, typed: Sequence[Override
 def with_typed_values(before: Stage, subject: Subject, typed: Sequence[Override]) -> Stage:
     """A typed hold or tax is met by moving the win in proportion."""
     market, measure = before.market, before.market.measure_of(subject)
-    lead, is_its_own = market.lead(subject), all(source.measure == measure for source in market.sources_of(subject))
+    lead, is_in_data = market.lead(subject), all(source.measure == measure for source in market.sources_of(subject))
     values = {
         parse_period(override.period, lead.start): override.value
         for override in typed
         if is_label(override.period, lead.start)
     }
-    moved: Kind = "win" if measure in ("hold", "tax") and not is_its_own else measure
+    moved: Kind = "win" if measure in ("hold", "tax") and not is_in_data else measure
 
     def as_typed(ledger: Ledger) -> Ledger:
         shown = before.ledger(subject)

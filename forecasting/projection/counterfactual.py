@@ -91,12 +91,14 @@ def _undone(values: Floats, traces: Sequence[Trace], share: float = 1.0) -> Floa
     return values
 
 
-def _scaled(found: Counterfactual, factors: Floats) -> Counterfactual:
+def _scaled(counterfactual: Counterfactual, factors: Floats) -> Counterfactual:
     """Multiply by a factor for each past period. The last factor holds for the forecast."""
-    ledger, watched = found.ledger, factors[found.watched]
+    ledger, watched = counterfactual.ledger, factors[counterfactual.watched]
     values = ledger.values * np.pad(factors, (0, ledger.horizon), "edge")
     scaled = ledger.with_values(values, ledger.paths * float(factors[-1]))
-    return Counterfactual(scaled, found.watched, found.expected * watched, found.expected_paths * watched)
+    return Counterfactual(
+        scaled, counterfactual.watched, counterfactual.expected * watched, counterfactual.expected_paths * watched
+    )
 
 
 @dataclass(frozen=True)
@@ -106,16 +108,16 @@ class Rewinder:
     model: Model[Fit]
     series: Series
     horizon: int
-    correlated: bool  # its paths with those of a total's other members
+    correlated: bool  # whether its paths move with those of a total's other members
 
     def without(self, traces: Sequence[Trace]) -> Counterfactual:
         weights = list(map(self._weight, traces))
         young = self._view(traces, [weight == 1 for weight in weights])
         if not (share := max((weight for weight in weights if weight < 1), default=0)):
             return young
-        first, second = young.ledger, self._view(traces, [weight > 0 for weight in weights]).ledger
-        values = first.values + share * (second.values - first.values)
-        ledger = first.with_values(values, first.paths + share * (second.paths - first.paths))
+        as_young, as_old = young.ledger, self._view(traces, [weight > 0 for weight in weights]).ledger
+        values = as_young.values + share * (as_old.values - as_young.values)
+        ledger = as_young.with_values(values, as_young.paths + share * (as_old.paths - as_young.paths))
         return replace(young, ledger=ledger)
 
     def _has_a_before(self, trace: Trace) -> bool:

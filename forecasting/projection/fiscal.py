@@ -35,7 +35,7 @@ class Outturn:
 
 @dataclass(frozen=True, eq=False)
 class FiscalTotal(Outturn):
-    """Of one fiscal year or quarter."""
+    """The outturn of one fiscal year or quarter."""
 
     fiscal_year: int
     quarter: int | None
@@ -48,7 +48,7 @@ class FiscalTotal(Outturn):
 
 
 def totals(ledger: Ledger, fiscal_start: int, by_quarter: bool = False) -> Iterator[FiscalTotal]:
-    """Each year or quarter, from the year of the first forecast on, that ends within the horizon."""
+    """Total each year or quarter that ends within the horizon, from the year of the first forecast on."""
     known = len(ledger.history)
     # One period more at each end shows whether the ledger holds all of its first and last year or quarter.
     quarters = fiscal_quarters(
@@ -74,19 +74,19 @@ class _Spans:
 
     def total(self, key: int) -> FiscalTotal:
         ledger, known = self.ledger, len(self.ledger.history)
-        own, year_before = self.keys == key, key - self.per_year
-        past, future = own[:known], own[known:]
+        in_span, year_before = self.keys == key, key - self.per_year
+        past, future = in_span[:known], in_span[known:]
         year, quarter = divmod(key, self.per_year)
         actual = self._amount(ledger.history.values[past], key)
         return FiscalTotal(
             fiscal_year=year,
             quarter=quarter + 1 if self.per_year > 1 else None,
             actual_to_date=actual,
-            total=self._amount(ledger.values[own], key),
+            total=self._amount(ledger.values[in_span], key),
             paths=np.full(len(ledger.paths), actual) + self._amount(ledger.paths[:, future], key),
             year_before=self._amount(ledger.values[self.keys == year_before], year_before),
             periods_left=int(future.sum()),
-            periods=int(own.sum()),
+            periods=int(in_span.sum()),
         )
 
     def _amount(self, values: Floats, key: int) -> Any:

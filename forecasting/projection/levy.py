@@ -26,8 +26,8 @@ def effective_rates(market: Market) -> tuple[Schedule, ...]:
 
 def deductions_of(market: Market, source: Source, law: Law, calendar: Calendar) -> dict[str, Floats]:
     names = {name for layer in law for schedule in layer for name in schedule.deducts if market.has(name)}
-    found = {name: market.tax_paid.deducted_shares(name, source.name, *calendar[:2]) for name in sorted(names)}
-    return {name: shares for name, shares in found.items() if shares is not None}
+    by_name = {name: market.tax_paid.deducted_shares(name, source.name, *calendar[:2]) for name in sorted(names)}
+    return {name: shares for name, shares in by_name.items() if shares is not None}
 
 
 def _tax_paid(market: Market, source: Source, win: Floats, calendar: Calendar) -> Floats:
@@ -58,12 +58,12 @@ def levied(wins: Mapping[Source, Ledger], market: Market, law: Law, fiscal_start
         games.append(game)
         on_paths.append(TaxedGame(game.schedules, paths, lately, game.paid[since:]))
 
-    found = {}
+    ledgers = {}
     taxes = zip(taxes_of(games, calendar), taxes_of(on_paths, calendar.since(since)), strict=True)
     for (source, win), (values, paths) in zip(wins.items(), taxes, strict=True):
         opens = win.history.start.ordinal - first.ordinal
         forecast = slice(opens + len(win.history), opens + len(win.values))
         unit = win.history.unit.replace(kind="tax")
         history = replace(win.history, values=values[opens : forecast.start, 0], unit=unit)
-        found[source] = Ledger(history, values[forecast, 0], paths[forecast.start - since : forecast.stop - since].T)
-    return found
+        ledgers[source] = Ledger(history, values[forecast, 0], paths[forecast.start - since : forecast.stop - since].T)
+    return ledgers

@@ -15,7 +15,7 @@ from forecasting.series import Series
 
 @dataclass(frozen=True, eq=False)
 class Month(Outturn):
-    """NaN too if it began before the series."""
+    """The outturn of a calendar month, which is NaN if the month began before the series."""
 
     month: pd.Period
 
@@ -36,12 +36,12 @@ def _weights(ledger: Ledger, month: pd.Period) -> Floats:
 
 
 def _weighted(values: Floats, weights: Floats) -> Floats:
-    """Along the last axis. A gap outside the month spoils nothing."""
+    """Take a weighted sum along the last axis, which a gap outside the month does not spoil."""
     return values[..., weights != 0] @ weights[weights != 0]
 
 
 def months(ledger: Ledger, horizon: int) -> Iterator[Month]:
-    """Each month that the first `horizon` periods of the forecast reach into, and that ends within the ledger."""
+    """Total each month that the first `horizon` periods of the forecast reach, and that ends within the ledger."""
     history, known = ledger.history, len(ledger.history)
     if not is_finer_than_months(history):
         raise InputError(f"{history.name} is {history.frequency.name}, and only days or weeks add up to months.")

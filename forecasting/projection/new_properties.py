@@ -43,8 +43,8 @@ def assumed_amounts(opening: Opening, followed: Series, first: pd.Period, length
     climbed = (built * (opening.ramp + 1) - is_open) / opening.ramp if opening.ramp else is_open
     level = opening.opens_at / 100 * is_open + (1 - opening.opens_at / 100) * climbed
     before = followed.position(pd.Period(opening.start, followed.start.freq))
-    model = followed.head(max(before, followed.frequency.per_year))  # as it was before it lost anything to this one
-    return opening.size / followed.frequency.per_year * level * _seasons(model, first, length)
+    template = followed.head(max(before, followed.frequency.per_year))  # as it was before it lost anything to this one
+    return opening.size / followed.frequency.per_year * level * _seasons(template, first, length)
 
 
 def newcomers(market: Market, opening: Opening) -> list[Series]:
@@ -67,10 +67,8 @@ def game_of(market: Market, opening: Opening) -> str:
 def real_figures(market: Market, opening: Opening) -> str:
     """Name the series that was chosen as its real figures, or else has its name. It is empty until one has."""
     for series in newcomers(market, opening):
-        is_its_game = (folded(series.keys.property), series.keys.game) == (
-            folded(opening.name),
-            game_of(market, opening),
-        )
+        is_its_property = folded(series.keys.property) == folded(opening.name)
+        is_its_game = is_its_property and series.keys.game == game_of(market, opening)
         has_its_name = is_its_game or folded(series.name) == folded(opening.name)
         if series.name == opening.figures or (has_its_name and not opening.figures):
             return series.name
@@ -89,7 +87,7 @@ class NewProperty:
 
     @cached_property
     def measure(self) -> Kind:
-        """What its size and its takings are in."""
+        """The measure that its size and its takings are in."""
         if not self.market.has(follows := self.assumed.follows):
             raise InputError(f"{self.assumed.name} follows {follows}, which is not in the data. Choose another.")
         return self.market.measure_of(follows)
@@ -122,7 +120,7 @@ class NewProperty:
         return Source(opening.name, keys, measure, volume=opening.name if has_volume else "")
 
     def is_in(self, subject: Subject) -> bool:
-        """A total goes by its keys. A column holds it if it holds its group, or is the whole market of its game."""
+        """Whether a subject holds it: a total by its keys, a column by covering its group or its game's market."""
         market, group = self.market, self.assumed.group
         if not self.assumed.counted or not market.has(subject):
             return False
@@ -157,8 +155,8 @@ class NewProperty:
         assumed = self.as_assumed
         if not self.real:
             return assumed
-        own, known = self.baseline.figures(self.source, self.measure), len(assumed.history)
-        real = own.history
+        forecast, known = self.baseline.figures(self.source, self.measure), len(assumed.history)
+        real = forecast.history
         # The scenario's effects are in its actuals already, and a later stage applies them again.
         felt = np.resize(self.own_effects, len(assumed.values))
         felt[assumed.history.position(real.end) :] = felt[assumed.history.position(real.end)]
@@ -168,14 +166,14 @@ class NewProperty:
         compared = np.flatnonzero((actual > 0) & (assumed.values > 0))[1:][-real.frequency.per_year :]
         level = actual[compared].sum() / assumed.values[compared].sum() if len(compared) else 1.0
         share = settled(len(real), real)
-        values = (1 - share) * level * assumed.values + share * own.over(*assumed.span) / felt
-        paths = (1 - share) * level * assumed.paths + share * own.paths_over(*assumed.ahead) / felt[-1]
+        values = (1 - share) * level * assumed.values + share * forecast.over(*assumed.span) / felt
+        paths = (1 - share) * level * assumed.paths + share * forecast.paths_over(*assumed.ahead) / felt[-1]
         values = np.where(np.isnan(actual), values, actual)
         history = replace(assumed.history, values=values[:known], estimated=bool(np.isnan(actual[:known]).any()))
         return Ledger(history, values[known:], np.where(np.isnan(actual[known:]), paths, actual[known:]))
 
     def gross(self, measure: Kind) -> Ledger:
-        """All that it brings. Until it has a hold of its own, it has that of the series that it follows."""
+        """Give all that it brings, at the hold of the series that it follows until it has a hold of its own."""
         gross = self._gross
         if measure == self.measure:
             return gross
@@ -188,7 +186,7 @@ class NewProperty:
     @cached_property
     def shares_taken(self) -> dict[Source, float]:
         """The share of its amount that each source loses. A total's loss is split by its sources' last year."""
-        market, found = self.market, dict[Source, float]()
+        market, shares = self.market, dict[Source, float]()
         for neighbour, percent in self.assumed.takes:
             if (
                 not market.has(neighbour)
@@ -198,8 +196,8 @@ class NewProperty:
             sources = [source for source in market.sources_of(neighbour) if source.name not in market.ended]
             weights = np.abs([market.catalogue[source.name].last_year for source in sources]) + 1e-9
             for source, share in zip(sources, ratio(weights, weights.sum()), strict=True):
-                found[source] = found.get(source, 0) + share * percent / 100
-        return found
+                shares[source] = shares.get(source, 0) + share * percent / 100
+        return shares
 
     def _law_with_its_rates(self, law: Law) -> Law:
         """Wherever no schedule applies to it, it is taxed as the series followed is, or else the first of its game."""
@@ -209,8 +207,8 @@ class NewProperty:
         by_start = {schedule.start: schedule for schedule in law.of(like.name, like.keys)[::-1]}
         if self.real or any(not schedule.start for schedule in law.of(self.source.name, self.source.keys)):
             return law
-        own = (schedule.replace(applies_to=self.source.name, deducts=()) for schedule in by_start.values())
-        return law._replace(effective=(*law.effective, *own))
+        borrowed = (schedule.replace(applies_to=self.source.name, deducts=()) for schedule in by_start.values())
+        return law._replace(effective=(*law.effective, *borrowed))
 
     def opened(self, before: Stage) -> Stage:
         def figures(source: Source, measure: Kind) -> Ledger:
@@ -223,9 +221,10 @@ class NewProperty:
         """Take its share from each neighbour. None loses more than it has."""
 
         def after_loss(source: Source) -> Ledger:
-            own, share = before.figures(source, self.measure), self.shares_taken[source]
-            values = own.values - share * np.nan_to_num(self._gross.over(*own.span))
-            paths = own.paths - share * self._gross.paths_over(*own.ahead)
-            return own.with_values(np.maximum(values, own.values.clip(max=0)), np.maximum(paths, own.paths.clip(max=0)))
+            ledger, share = before.figures(source, self.measure), self.shares_taken[source]
+            values = ledger.values - share * np.nan_to_num(self._gross.over(*ledger.span))
+            paths = ledger.paths - share * self._gross.paths_over(*ledger.ahead)
+            values, paths = np.maximum(values, ledger.values.clip(max=0)), np.maximum(paths, ledger.paths.clip(max=0))
+            return ledger.with_values(values, paths)
 
         return before.then(f"Taken by {self.assumed.name}", moving(before, self.shares_taken, self.measure, after_loss))

@@ -49,7 +49,7 @@ def next_day(analysis: Analysis, subject: Subject | None = None) -> date:
 class Projection:
     """A scenario only transforms the baseline's paths, so a difference is never simulation noise."""
 
-    own: Stage  # each source's own forecast
+    unshared: Stage  # each source's own forecast
     baseline: Stage  # with what is known of totals shared down
     scenario: Scenario
 
@@ -73,7 +73,7 @@ class Projection:
 
     @cached_property
     def begun(self) -> Begun:
-        return Begun(self.own, self.baseline, self._dated, self.new_properties)
+        return Begun(self.unshared, self.baseline, self._dated, self.new_properties)
 
     def _steps(self) -> Iterator[Stage]:
         scenario, market = self._dated, self.market
@@ -104,7 +104,7 @@ class Projection:
 
     @cached_property
     def steps(self) -> list[Stage]:
-        """From what would happen without the scenario to what it assumes, each step on top of the last."""
+        """The stages from what would happen without the scenario to what it assumes, each on top of the last."""
         return list(self._steps())
 
     @property
@@ -114,7 +114,7 @@ class Projection:
 
     @property
     def assumed(self) -> Stage:
-        """`without`, and then all of the scenario's changes, in the past too."""
+        """The stage with all of the scenario's changes applied to `without`, in the past too."""
         return self.steps[-1]
 
     @cached_property
@@ -134,12 +134,12 @@ class Projection:
     ) -> None:
         """Forecast all that a subject needs, and tell `progress` how it goes."""
         self.market.check_addable(subject)
-        names = self.own.series_behind(self.market.sources_of(subject), measure or self.market.measure_of(subject))
-        self.own.forecasts.prepare(names, progress)
+        names = self.unshared.series_behind(self.market.sources_of(subject), measure or self.market.measure_of(subject))
+        self.unshared.forecasts.prepare(names, progress)
 
 
 def years_needed(analysis: Analysis) -> int:
-    """Enough for the horizon, and for a whole fiscal year after the last change in any scenario begins."""
+    """Count the years that cover the horizon, and a whole fiscal year after any scenario's last change begins."""
     market, scenarios = analysis.market, analysis.plan.scenarios
     starts = [change.start for scenario in scenarios for change in scenario.changes]
     starts += [date.fromisoformat(f"{law.start}-01") for scenario in scenarios for law in scenario.law if law.start]

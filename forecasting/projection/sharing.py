@@ -60,19 +60,19 @@ def shared_down(before: Stage, name: str, subject: Subject, measure: Kind, chang
         wanted, weights = change(summed), np.zeros((2, summed.horizon))
         for source in before.members_of(subject, measure):
             if source in sources:
-                own = before.figures(source, measure)
-                if own.history.start.freq != summed.history.start.freq:
+                ledger = before.figures(source, measure)
+                if ledger.history.start.freq != summed.history.start.freq:
                     raise InputError("This total adds different kinds of period, so type values on its sources.")
-                weights += _weights(own, *summed.ahead)
+                weights += _weights(ledger, *summed.ahead)
         return Ledger(summed.history, wanted.point - summed.point, wanted.paths - summed.paths), weights
 
     def move(source: Source) -> Ledger:
-        own, (lacking, weights) = before.figures(source, measure), gap()
-        first_step = own.ahead[0].ordinal - lacking.ahead[0].ordinal
-        sizes, counts = (window(row, first_step, own.horizon, after=0) for row in weights)
-        share = np.where(sizes > 0, ratio(np.abs(own.point), sizes), ratio(np.ones(own.horizon), counts))
-        point = own.point + share * window(lacking.point, first_step, own.horizon, after=0)
-        steps = (first_step + np.arange(own.horizon)).clip(0, lacking.horizon - 1)
-        return Ledger(own.history, point, own.paths + share * lacking.paths[:, steps])
+        ledger, (lacking, weights) = before.figures(source, measure), gap()
+        first_step = ledger.ahead[0].ordinal - lacking.ahead[0].ordinal
+        sizes, counts = (window(row, first_step, ledger.horizon, after=0) for row in weights)
+        share = np.where(sizes > 0, ratio(np.abs(ledger.point), sizes), ratio(np.ones(ledger.horizon), counts))
+        point = ledger.point + share * window(lacking.point, first_step, ledger.horizon, after=0)
+        steps = (first_step + np.arange(ledger.horizon)).clip(0, lacking.horizon - 1)
+        return Ledger(ledger.history, point, ledger.paths + share * lacking.paths[:, steps])
 
     return before.then(name, moving(before, sources, measure, move))

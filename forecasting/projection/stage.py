@@ -39,7 +39,7 @@ class NewSource(NamedTuple):
 
 
 def hold_between(volume: Ledger, win: Ledger) -> Ledger:
-    """Win over volume, as a share. A past period with no volume has none."""
+    """Divide win by volume, giving hold as a share. A past period with no volume has no hold."""
     first, next_period = max(volume.history.start, win.history.start), min(volume.ahead[0], win.ahead[0])
     known, horizon = next_period.ordinal - first.ordinal, min(volume.horizon, win.horizon)
     wins, volumes = win.over(first, known + horizon), volume.over(first, known + horizon)
@@ -69,7 +69,7 @@ class Stage:
     # Who is in a subject
 
     def sources_of(self, subject: Subject) -> list[Source]:
-        """The market's, and then the new properties that the subject will hold."""
+        """List a subject's sources in the data, and then the new properties that it will hold."""
         new = [source for source, is_in in self.new_sources if is_in(subject)]
         return [*self.market.sources_of(subject), *new]
 
@@ -77,8 +77,8 @@ class Stage:
         """The sources that a change applies to. With no subjects, those are all that have revenue."""
         new = [source for source, _ in self.new_sources]
         if not subjects:
-            every = [*self.market.register.sources.values(), *new]
-            return {source for source in every if source.measure in ("volume", "win", "tax")}
+            sources = [*self.market.register.sources.values(), *new]
+            return {source for source in sources if source.measure in ("volume", "win", "tax")}
         named = [source for source in new if source.name in subjects]
         return {source for subject in subjects for source in self.sources_of(subject)}.union(named)
 
@@ -92,7 +92,7 @@ class Stage:
         return list(filter(self.market.has, names))  # a new property has none yet
 
     def failure_of(self, source: Source) -> str:
-        """Why a source cannot be forecast, so that totals leave it out. Empty if it can."""
+        """Say why a source cannot be forecast, so that totals leave it out. The text is empty if it can."""
         outcome = self.forecasts.outcome(source.name) if self.market.has(source.name) else None
         return str(outcome) if isinstance(outcome, InputError) else ""
 
@@ -109,7 +109,7 @@ class Stage:
     # One source
 
     def of(self, source: Source, measure: Kind) -> Ledger:
-        """A source as every total counts it, so with nothing after it has ended."""
+        """Give a source's ledger as every total counts it, with nothing after the source has ended."""
         if measure == "tax" and source.measure != "tax":
             return self._taxes(self.taxed_with(source))[source]
         if measure == "hold" and source.measure != "hold":
@@ -154,18 +154,18 @@ class Stage:
         return lru_cache(_RECENT)(taxes)
 
     def untaxed(self, sources: Iterable[Source]) -> list[Source]:
-        """Those that are still trading, and have no schedule for the first period that is forecast."""
-        found = []
+        """List the sources that still trade and have no schedule for the first period that is forecast."""
+        untaxed = []
         for source in sources:
             if source.measure != "tax" and (win := self.of(source, "win")).point.any():
                 opens = win.ahead[0] + int(np.flatnonzero(win.point)[0])
                 month = Calendar(opens, 1, self.fiscal_start, win.history.unit.fiscal_quarters).months[0]
                 if not in_force(self.law.of(source.name, source.keys), month):
-                    found.append(source)
-        return found
+                    untaxed.append(source)
+        return untaxed
 
     def lack_of_law(self, sources: Iterable[Source]) -> str:
-        """Ask for the schedules that those sources lack. Empty if they lack none."""
+        """Ask for the schedules that the sources lack. The text is empty if they lack none."""
         if not (names := [self.market.register.title_of(source.name) for source in self.untaxed(sources)]):
             return ""
         if not any(self.law):
@@ -205,7 +205,7 @@ class Stage:
         return self.as_shown(ledger, market.title_of(subject), subject, measure)
 
     def as_shown(self, ledger: Ledger, title: str, like: Subject, measure: Kind) -> Ledger:
-        """A ledger in currency, in the unit that a subject has in that measure."""
+        """Convert a ledger from currency to the unit that a subject has in that measure."""
         market, unit = self.market, self.market.unit_of(like)
         if measure == "hold":
             if unit.kind == "hold":
@@ -219,7 +219,7 @@ class Stage:
 def _with_own_actuals(summed: Ledger, column: Series) -> Ledger:
     """A file's total column has actuals of its own wherever one of its parts has none."""
     summed = summed.known_to(column.end)
-    own = column.in_currency(*summed.span)
-    if not (np.isnan(summed.values) & ~np.isnan(own)).any():
+    actuals = column.in_currency(*summed.span)
+    if not (np.isnan(summed.values) & ~np.isnan(actuals)).any():
         return summed
-    return summed.with_values(np.where(np.isnan(summed.values), own, summed.values), summed.paths)
+    return summed.with_values(np.where(np.isnan(summed.values), actuals, summed.values), summed.paths)

@@ -19,7 +19,7 @@ _MOST_RATES_LISTED = 5
 
 
 def known_targets(market: Market, new_sources: Sequence[Source] = ()) -> dict[str, str]:
-    """All that a schedule can apply to, by `matching` form."""
+    """Give every name that a schedule can apply to, keyed by its `matching` form."""
     sources = (source for source in market.register.sources.values() if source.measure in ("win", "volume"))
     taxable = [*(source for source in sources if source.keys.role != "derived"), *new_sources]
     return {key: text for source in taxable for key, text in targets(source.name, source.keys).items()}
@@ -78,8 +78,8 @@ def _of_schedules(stage: Stage, used: set[Schedule], largest_year: float) -> Ite
 def _of_other_games(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption]:
     games = dict.fromkeys(game for source in sources for game in stage.taxed_with(source))
     listed = set(sources)
-    climbing = (game for game in games if not all(own.is_flat for own in stage.law.of(game.name, game.keys)))
-    if others := [game.name for game in climbing if game not in listed]:
+    unlisted = {game.name: stage.law.of(game.name, game.keys) for game in games if game not in listed}
+    if others := [name for name, schedules in unlisted.items() if not all(schedule.is_flat for schedule in schedules)]:
         yield Assumption("other games", f"The brackets also count the win of {and_more(others)}.", LAW)
 
 
@@ -90,7 +90,7 @@ def of_tax(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption]:
     if not any(schedules.values()):
         return
     month, in_data = pd.Period(market.last_day, "M") + 1, list(filter(market.has, schedules))
-    yield from _of_effective_rates(stage, [in_force(own, label(month)) for own in schedules.values()])
+    yield from _of_effective_rates(stage, [in_force(of_source, label(month)) for of_source in schedules.values()])
     yield from _of_payments(market, in_data)
     yield from _of_other_games(stage, trading)
     if unpaid := [name for name in in_data if name not in market.tax_paid.by_win and schedules[name]]:
@@ -101,4 +101,4 @@ def of_tax(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption]:
         words = f"No schedule applies to {and_more(unknown)} before {first}, so a year that begins earlier has no tax."
         yield Assumption("earlier tax", words, LAW)
     largest_year = max((market.catalogue[name].last_year for name in in_data), default=0)
-    yield from _of_schedules(stage, {schedule for own in schedules.values() for schedule in own}, largest_year)
+    yield from _of_schedules(stage, set().union(*schedules.values()), largest_year)

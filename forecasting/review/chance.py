@@ -27,16 +27,15 @@ class Shift(NamedTuple):
     def total(cls, shifts: Sequence[Self]) -> Self:
         actual, expected, paths = zip(*shifts, strict=True)
         count = max(map(len, paths))  # days have fewer paths than months
-        return cls(
-            np.sum(actual, axis=0), np.sum(expected, axis=0), np.sum([np.resize(own, count) for own in paths], axis=0)
-        )
+        summed = np.sum([np.resize(shift.paths, count) for shift in shifts], axis=0)
+        return cls(np.sum(actual, axis=0), np.sum(expected, axis=0), summed)
 
     @property
     def amount(self) -> float:
         return float(difference(self.actual.sum(), self.expected.sum()))
 
     def p_value(self, latest: int) -> float:
-        """Judged by the paths that fall on the same side. It is 1 unless the `latest` periods still show the shift."""
+        """Test the shift against the paths on its side. The p-value is 1 unless the `latest` periods still show it."""
         side, gaps = np.sign(self.amount), self.actual - self.expected
         if not side or side * gaps[-latest:].mean() < side * gaps.mean() / 2:
             return 1.0
@@ -80,7 +79,7 @@ class Luck:
         return bool(len(self._usual) >= _FEWEST_USUAL and np.ptp(self._usual) > ROUNDING and self.par.sum() > 0)
 
     def _deviation(self, blocks: float) -> float:
-        """Of the excess over so many blocks. The usual hold is itself only an estimate."""
+        """Give the deviation of the excess over so many blocks. The usual hold is itself only an estimate."""
         return float(self._usual.std(ddof=1) * np.sqrt(1 / blocks + 1 / len(self._usual)))
 
     def _p_value(self, excess: float, blocks: float) -> float:
@@ -92,7 +91,7 @@ class Luck:
         return float(stdtrit(len(self._usual) - 1, 0.975)) * self._deviation(1)
 
     def p_value(self, amount: float, length: int) -> float:
-        """Of hold winning or losing this amount in the last `length` periods."""
+        """Give the p-value of hold winning or losing this amount in the last `length` periods."""
         par = self.par[-length:].sum()
         return self._p_value(abs(amount) / par, length / self.block) if par > 0 else 1.0
 
@@ -107,7 +106,7 @@ class Luck:
 
     @property
     def run_p_value(self) -> float:
-        """Of the run being so far out without its luckiest blocks. It is 1 unless the latest is out on that side."""
+        """The p-value of the run without its luckiest blocks. It is 1 unless the latest is out on that side."""
         excess = np.sign(self.run_amount) * self.excess[-self.run :]
         rest = np.sort(present(excess))[:-_LUCKIEST]
         return self._p_value(rest.mean(), len(rest)) if len(rest) > _LUCKIEST and excess[-1] > 0 else 1.0

@@ -14,7 +14,7 @@ from forecasting.review.review import Review, ReviewLine
 from forecasting.series import Series
 from forecasting.series.units import Kind
 
-_BEFORE = {True: 21, False: 12}  # periods shown before those under review, by whether they are days
+_DAYS_BEFORE, _PERIODS_BEFORE = 21, 12  # shown before those under review
 
 
 def month(pace: Pace, budget: float | None) -> Chart:
@@ -44,20 +44,18 @@ def month(pace: Pace, budget: float | None) -> Chart:
 
 
 def _business(chart: Chart, review: Review, line: ReviewLine) -> None:
-    """A total of unlike games shows its win, since their volumes make no sum."""
+    """Draw a row's volume against its forecast. A total of unlike games shows win, as volumes make no sum."""
     length = review.look_backs[-1]
     games = {(source.keys.game, source.has_volume) for source in line.row.sources}
     measure: Kind = "volume" if line.has_volume and len(games) == 1 else review.unit.kind
-    shown = length + _BEFORE[review.frequency.per_year > 52]
+    shown = length + (_DAYS_BEFORE if review.frequency.per_year > 52 else _PERIODS_BEFORE)
     periods = pd.period_range(end=review.periods[-1], periods=shown)
     takings = np.sum([review.takings(source, shown) for source in line.row.sources], axis=0)
     actual = Series(
         line.row.title, periods[0], takings[0 if measure == "volume" else 1], review.unit.replace(kind=measure)
     )
-    panel, x = (
-        chart.panel(f"{text(line.row.title)}: {actual.unit.measure}", time_axis(actual), amount_axis(actual)),
-        dates(periods),
-    )
+    panel = chart.panel(f"{text(line.row.title)}: {actual.unit.measure}", time_axis(actual), amount_axis(actual))
+    x = dates(periods)
     if ledgers := [ledger for source in line.row.sources if (ledger := review.forecast(source, measure, length))]:
         whole = add_up(ledgers, review.analysis.plan.fiscal_start)
         point = whole.over(periods[-length], length)
@@ -72,7 +70,7 @@ def _business(chart: Chart, review: Review, line: ReviewLine) -> None:
 
 
 def _hold(chart: Chart, review: Review, luck: Luck) -> None:
-    count, is_total = luck.run + _BEFORE[False], np.isnan(luck.usual_hold)
+    count, is_total = luck.run + _PERIODS_BEFORE, np.isnan(luck.usual_hold)
     periods = pd.period_range(end=review.periods[-1], periods=count * luck.block)[luck.block - 1 :: luck.block]
     usual, x = 100 * np.full(count, 1 if is_total else luck.usual_hold), dates(periods)
     title = f"Hold by {'week' if luck.block > 1 else review.frequency.noun}"

@@ -53,9 +53,9 @@ def _of_row(analysis: Analysis, row: ReviewRow, month: pd.Period, coming: pd.Per
     budgets = {f"FY{year}": yearly_budgets(analysis, row.subject).get(year, np.nan)}
     outturns: dict[str, Outturn | None] = {total.label: total for total in totals(ledger, start)}
     if per_year >= 4:
-        own = labels(months_of(year, start)[3 * quarter : 3 * quarter + 3])
+        in_quarter = labels(months_of(year, start)[3 * quarter : 3 * quarter + 3])
         budgets[f"FY{year} Q{quarter + 1}"] = float(
-            unit.combined(np.array([by_month.get(name, np.nan) for name in own]))
+            unit.combined(np.array([by_month.get(name, np.nan) for name in in_quarter]))
         )
         outturns |= {total.label: total for total in totals(ledger, start, by_quarter=True)}
     if per_year >= 12:
@@ -72,7 +72,7 @@ def _of_row(analysis: Analysis, row: ReviewRow, month: pd.Period, coming: pd.Per
 
 @remembered(2)
 def finishes(analysis: Analysis, scope: Subject) -> list[Finish]:
-    """A source that has ended, or that cannot be forecast, has none."""
+    """Give every row's finishes. A source that has ended, or that cannot be forecast, has none."""
     market = analysis.market
     found: list[Finish] = []
     project(analysis).ledger(scope)  # forecasts them all at once, or says why not

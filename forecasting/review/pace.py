@@ -22,7 +22,7 @@ from forecasting.series.periods import label
 
 @dataclass(frozen=True, eq=False)
 class Pace:
-    """Once a month is over, it is the next one. A count or a rate is averaged instead of added."""
+    """The month in progress or, once that is over, the next. A count or a rate is averaged instead of added."""
 
     ledger: Ledger  # with at least a month of forecast
     month_paths: Floats | None = None  # where the days are rolled up: the finish on each path of the monthly forecast
@@ -33,13 +33,13 @@ class Pace:
 
     @cached_property
     def days(self) -> pd.PeriodIndex:
-        """The month's, from the series' first on."""
+        """The month's days, from the series' first day on."""
         first = max(self.month.asfreq("D", how="start"), self.ledger.history.start)
         return pd.period_range(first, self.month.asfreq("D", how="end"))
 
     @cached_property
     def actual(self) -> Floats:
-        """Of each day so far. A missing one has the estimate that every total counts."""
+        """The amount of each day so far. A missing day has the estimate that every total counts."""
         return np.nan_to_num(self.ledger.history.values[self.ledger.history.position(self.days[0]) :])
 
     @property
@@ -52,7 +52,7 @@ class Pace:
 
     @cached_property
     def paths(self) -> Floats:
-        """Of every day, one possible month a row."""
+        """The paths of every day, with one possible month in each row."""
         return np.nan_to_num(self.ledger.paths_over(self.days[0], len(self.days))).astype(float)
 
     def _combined(self, values: Floats) -> Floats:
@@ -87,7 +87,7 @@ class Pace:
         return max(self.shortfall(budget), 0) * weights / (weights.sum() or np.nan)
 
     def finishing_as(self, months: Ledger) -> "Pace":
-        """With the days left scaled to the finish that the monthly forecast has for this month."""
+        """Scale the days left to the finish that the monthly forecast has for this month."""
         finish = float(months.over(self.month, 1)[0])
         factor = ratio(np.array(self.shortfall(finish)), self.values[-self.days_left :].sum())
         days = Ledger(self.ledger.history, self.ledger.point * factor, self.ledger.paths * factor)

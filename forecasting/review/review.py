@@ -33,7 +33,7 @@ Verdict = Literal["ordinary", "volume", "unusual", "hold", "luck"]
 BASES = EXPECTED, BUDGET, LAST_YEAR = "Expected", "Budget", "Last year"
 _FALSE_ALARMS = 0.05  # the chance of one, for each kind of test, over all the sources together
 _FORTNIGHT = {"daily": 14, "weekly": 2}  # a shorter span is also judged with the days before it
-_RUN_AND_USUAL = {True: (8, 52), False: (6, 24)}  # blocks, by whether they are weeks
+_IN_WEEKS, _IN_PERIODS = (8, 52), (6, 24)  # the blocks of a run, and the usual ones before it
 
 
 class SummedVariance(NamedTuple):
@@ -81,17 +81,17 @@ def spans(analysis: Analysis, scope: Subject) -> dict[str, int]:
     frequency, start = frequency_of(last), year_start(market.lead(scope), analysis.plan.fiscal_start)
     periods = pd.period_range(end=last, periods=frequency.per_year + 1)
     quarters = fiscal_quarters(periods[0], len(periods), start)
-    found = {"Last week": 7} if frequency.name == "daily" else {f"Last {frequency.noun}": 1}
+    lengths = {"Last week": 7} if frequency.name == "daily" else {f"Last {frequency.noun}": 1}
     longer = ("Month", 12, periods.asfreq("M", how="end").asi8), ("Quarter", 4, quarters), ("Year", 1, quarters // 4)
     for name, per_year, keys in longer:
         if frequency.per_year > per_year:
-            found[f"{name} to date"] = int((keys == keys[-1]).sum())
-    return found
+            lengths[f"{name} to date"] = int((keys == keys[-1]).sum())
+    return lengths
 
 
 @remembered(6)
 def _expected_after(analysis: Analysis, last: pd.Period, years: int) -> Stage | None:
-    """Drivers such as promotion days are planned ahead, so they stay known."""
+    """Project from what was known after `last`. Drivers such as promotion days are planned, so stay known."""
     drivers = {name for edits in analysis.edits for name in edits.drivers if analysis.market.has(name)}
     planned = {name for name in drivers if analysis.market.measure_of(name) == "other"}
     then = known_at(analysis, last.asfreq("D", how="end"), planned)
@@ -152,7 +152,7 @@ class Review:
                 stage.forecasts.prepare(filter(stage.market.has, names), progress, jobs)
 
     def forecast(self, source: Source, measure: Kind, length: int) -> Ledger | None:
-        """As it stood `length` periods ago. None if there was too little to go by."""
+        """Give a source's forecast as it stood `length` periods ago, or None if there was too little to go by."""
         stage = self._before(length)
         if stage and (then := stage.market.register.source_of.get(source.name)):
             with suppress(InputError):
@@ -161,7 +161,7 @@ class Review:
 
     @cached_property
     def actuals(self) -> dict[tuple[Source, Kind], Series]:
-        """What the file has is read without waiting for a forecast."""
+        """Each source's actuals. What the file has is read without waiting for a forecast."""
         market, found = self.analysis.market, {}
         for source in self.sources:
             for measure in (self.unit.kind, "volume") if self._has_volume(source) else (self.unit.kind,):
@@ -175,15 +175,13 @@ class Review:
         return found
 
     def takings(self, source: Source, length: int, lag: int = 0) -> Takings:
-        """Of the last periods, or of those `lag` earlier: 0 before it opens or once it has ended, NaN if unreported."""
+        """Give the last periods, or those `lag` earlier: 0 before opening or after ending, NaN if unreported."""
         first, after = self.periods[-1] - (length + lag - 1), 0 if source.name in self.analysis.market.ended else np.nan
 
         def over(series: Series | None) -> Floats:
-            return (
-                window(series.values, series.position(first), length, after=after)
-                if series
-                else np.full(length, np.nan)
-            )
+            if not series:
+                return np.full(length, np.nan)
+            return window(series.values, series.position(first), length, after=after)
 
         win = over(self.actuals.get((source, self.unit.kind)))
         volume = over(self.actuals.get((source, "volume")) if self._has_volume(source) else None)
@@ -195,7 +193,7 @@ class Review:
 
     @cached_property
     def left_out(self) -> list[Source]:
-        """Those that had no forecast before the span."""
+        """The sources that had no forecast before the span."""
         return [source for source in self.sources if not self.forecast(source, self.unit.kind, self.length)]
 
     # Budgets
@@ -231,7 +229,7 @@ class Review:
         return np.full(self.length, np.nan)
 
     def _shift(self, source: Source, length: int, hold: float) -> Shift | None:
-        """In volume at this hold or, with none, in win."""
+        """Set business against its forecast: as volume at this hold or, with no hold, as win."""
         takings, first = self.takings(source, length), self.periods[-1] - (length - 1)
         actual, rate = (takings.volume, hold) if hold > 0 else (takings.win, 1)
         if not (ledger := self.forecast(source, "volume" if hold > 0 else self.unit.kind, length)):
@@ -241,7 +239,7 @@ class Review:
         return Shift(np.nan_to_num(actual) * rates, np.nan_to_num(ledger.over(first, length)) * rates, paths)
 
     def _luck(self, source: Source) -> Luck | None:
-        run, usual = _RUN_AND_USUAL[self.frequency.per_year > 12]
+        run, usual = _IN_WEEKS if self.frequency.per_year > 12 else _IN_PERIODS
         run = max(run, ceil(self.length / self.block))
         volume, win = self.takings(source, (run + usual) * self.block)
         luck = Luck.of(win, volume, self.block, run)
@@ -280,18 +278,18 @@ class Review:
         scale = self.analysis.market.unit_of(row.subject).scale
         of_parts = np.array([part.variances[BUDGET] for part in parts])
         win = np.sum([self.takings(source, self.length).win for source in row.sources], axis=0)
-        own = self._budget(monthly_budgets(self.analysis, row.subject)) * scale
+        budget = self._budget(monthly_budgets(self.analysis, row.subject)) * scale
         _, _, from_volume, from_hold, _ = np.nansum(of_parts, axis=0)
-        whole = Variance(own, win, from_volume, from_hold, difference(win, own + from_volume + from_hold))
-        return _where(np.isfinite(own + win), whole, of_parts.sum(axis=0))
+        whole = Variance(budget, win, from_volume, from_hold, difference(win, budget + from_volume + from_hold))
+        return _where(np.isfinite(budget + win), whole, of_parts.sum(axis=0))
 
     def _of_total(self, row: ReviewRow, parts: Sequence[ReviewLine]) -> ReviewLine:
         variances = {base: Variance(*np.sum([part.variances[base] for part in parts], axis=0)) for base in BASES}
         variances[BUDGET] = self._against_own_budget(row, parts)
         shifts = {
-            length: Shift.total(own)
+            length: Shift.total(of_parts)
             for length in self.look_backs
-            if (own := [part.shifts[length] for part in parts if length in part.shifts])
+            if (of_parts := [part.shifts[length] for part in parts if length in part.shifts])
         }
         lucks = [part.luck for part in parts if part.luck]
         has_volume = all(part.has_volume for part in parts if part.win and part.shifts) and bool(lucks)
@@ -302,13 +300,13 @@ class Review:
     def lines(self) -> list[ReviewLine]:
         self.analysis.market.check_addable(self.scope)
         self.prepare()
-        own: dict[Source, ReviewLine] = {}
+        by_source: dict[Source, ReviewLine] = {}
         lines = []
         for row in rows_of(self.analysis.market, self.scope):
             if len(row.sources) == 1:
-                lines.append(own.setdefault(row.sources[0], self._of_source(row)))
+                lines.append(by_source.setdefault(row.sources[0], self._of_source(row)))
             else:
-                lines.append(self._of_total(row, [own[source] for source in row.sources]))
+                lines.append(self._of_total(row, [by_source[source] for source in row.sources]))
         return lines
 
     # Verdicts
@@ -331,12 +329,12 @@ class Review:
         return next((finding.verdict for finding in self.findings_of(line)), "ordinary")
 
     def money_of(self, finding: Finding) -> float:
-        """Over the span or, if it looks further back, in a week or one longer period."""
+        """Give a finding's amount over the span or, if it looks further back, in a week or one longer period."""
         return finding.amount if finding.length == self.length else finding.amount * self.block / finding.length
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """The largest in money first. A total is left out where one of its parts tells the same."""
+        """All findings, the largest in money first. A total's is left out where one of its parts tells the same."""
         found: list[Finding] = []
         for line in self.lines:
             told = {part.verdict for part in found if part.line.row.sources[0] in line.row.sources}
@@ -354,5 +352,5 @@ _review = remembered(5)(Review)
 
 
 def review(analysis: Analysis, scope: Subject, length: int) -> Review:
-    """Of the last `length` periods. It is kept, whatever is put in view."""
+    """Review the last `length` periods. The result is kept, whatever is put in view."""
     return _review(analysis.in_days().replace(selection=None), scope, length)

@@ -27,7 +27,7 @@ def scope_of(analysis: Analysis) -> Subject:
 
 
 def rows_of(market: Market, scope: Subject) -> list[ReviewRow]:
-    """The last is the whole scope, which for a lone source is that source."""
+    """List a scope's rows. The last is the whole scope, which for a lone source is that source."""
     sources, rows = market.sources_of(scope), []
     owners = index_by(sources, lambda source: source.owner)
     for games in owners.values():
@@ -49,7 +49,7 @@ def rows_of(market: Market, scope: Subject) -> list[ReviewRow]:
 
 
 def last_period(market: Market, scope: Subject) -> pd.Period:
-    """The latest whole one of any source. Unlike periods are taken in the longest, and at least in months."""
+    """Find any source's latest whole period. Unlike periods are taken in the longest, and at least in months."""
     ends = [market.edited(source.name).completed.end for source in market.sources_of(scope)]
     lead = market.lead(scope)
     is_mixed = len({end.freqstr for end in ends}) > 1 and lead.frequency.per_year > 12

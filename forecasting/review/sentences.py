@@ -25,7 +25,7 @@ _LACKING = {
 
 
 def when(review: Review) -> str:
-    """As in "11 Sep to 17 Sep 2026" or "August 2026"."""
+    """Name the span under review, as in "11 Sep to 17 Sep 2026" or "August 2026"."""
     first, last = review.periods[0], review.periods[-1]
     if review.frequency.per_year > 12:
         days = (first.asfreq("D", how="start"), last.asfreq("D", how="end"))
@@ -84,21 +84,21 @@ def findings(review: Review) -> list[str]:
 
 def notes(review: Review) -> Iterator[str]:
     """What the figures leave out."""
-    own = [line for line in review.lines if len(line.row.sources) == 1]
+    lines = [line for line in review.lines if len(line.row.sources) == 1]
     if (more := len(review.findings) - MOST_FINDINGS) > 0:
         yield f"The table's verdicts have {more} more."
-    judged = [line for line in own if line.shifts and (line.win or line.has_volume)]
+    judged = [line for line in lines if line.shifts and (line.win or line.has_volume)]
     if review.unit.kind == "win" and (titles := [line.row.title for line in judged if not line.has_volume]):
         whose = "" if len(titles) == len(judged) else f" for {and_more(titles)}"
         yield f"With no volume{whose}, luck cannot be told from business."
     if titles := [line.row.title for line in judged if line.has_volume and not line.luck]:
         yield f"The past hold of {and_more(titles)} does not show how far luck goes, so none is found."
     if review.lines[-1].shifts and (
-        titles := [line.row.title for line in own if line.win and line.row.sources[0] in review.left_out]
+        titles := [line.row.title for line in lines if line.win and line.row.sources[0] in review.left_out]
     ):
         yield f"Nothing was expected of {and_more(titles)}, for want of earlier figures."
-    is_late = (np.isnan(review.takings(line.row.sources[0], review.length).win).any() for line in own)
-    if titles := [line.row.title for line, late in zip(own, is_late, strict=True) if late]:
+    is_late = (np.isnan(review.takings(line.row.sources[0], review.length).win).any() for line in lines)
+    if titles := [line.row.title for line, late in zip(lines, is_late, strict=True) if late]:
         yield f"Some {review.frequency.noun}s of {and_more(titles)} are not reported, and are left out on both sides."
     start = review.periods[0].start_time
     histories = (review.analysis.market.edited(source.name).completed for source in review.sources)
@@ -109,7 +109,7 @@ def notes(review: Review) -> Iterator[str]:
 
 
 def finish_finding(finishes: Sequence[Finish], unit: Unit) -> str:
-    """Of the whole, which is the last row."""
+    """Say where the whole, which is the last row, should finish."""
     clauses: list[str] = []
     for finish in (finish for finish in finishes if finish.row == finishes[-1].row):
         amount = unit.format(finish.finish, digits_to_show(finish.finish, finish.upper_80 - finish.lower_80))

@@ -35,7 +35,7 @@ class Board(NamedTuple):
     unit: Unit
 
     def writer(self, name: str) -> Callable[[float | str], str]:
-        """All amounts have one format, in which a usual row has four figures."""
+        """Make a column's formatter. All amounts have one format, in which a usual row has four figures."""
         usual = self.figures.iloc[:, :2].select_dtypes(float).abs().max(axis=1).median()
         size, letter = magnitude(usual / 10)
         places = 0 if usual >= 1000 * size else 1 if usual >= 100 * size else 2
@@ -68,21 +68,21 @@ class Board(NamedTuple):
 
 
 def shown_lines(review: Review) -> list[ReviewLine]:
-    """Without those that have nothing on either side, as when a casino closed years ago."""
+    """List the lines but those with nothing on either side, as when a casino closed years ago."""
     *parts, whole = review.lines
     return [*(line for line in parts if line.win or np.nansum(np.hstack([*line.variances.values()]))), whole]
 
 
 def against(review: Review, base: str) -> pd.DataFrame:
-    """The parts of a difference that no row has are left out."""
-    found = []
+    """Tabulate each row against a base, leaving out the parts of a difference that no row has."""
+    rows = []
     for line in shown_lines(review):
         split = line.split(base)
         win = line.win if np.isnan(split.actual) else split.actual
-        found.append((line.row.title, win, split.base, sum(split.effects), *split.effects, review.verdict(line)))
+        rows.append((line.row.title, win, split.base, sum(split.effects), *split.effects, review.verdict(line)))
     parts = ["variance_from_volume", "variance_from_hold", "variance_other"]
     name = base.lower().replace(" ", "_")
-    table = pd.DataFrame(found, columns=["source", "actual", name, "variance", *parts, "verdict"])
+    table = pd.DataFrame(rows, columns=["source", "actual", name, "variance", *parts, "verdict"])
     table.insert(4, "variance_percent", 100 * share(table.variance.to_numpy(), table[name].abs().to_numpy()))
     if not table[parts[:2]].any(axis=None):
         table = table.drop(columns=parts)
@@ -100,16 +100,16 @@ def review_board(review: Review, base: str) -> Board:
 
 
 def by_source(review: Review) -> pd.DataFrame:
-    """As the command prints it, in the file's scale: each source and the total."""
-    unit, found = review.analysis.market.unit_of(review.scope), []
+    """Tabulate each source and the total as the command prints them, in the file's scale."""
+    unit, rows = review.analysis.market.unit_of(review.scope), []
     named = [(line.row.sources[0].name, line) for line in shown_lines(review) if len(line.row.sources) == 1]
     for name, line in [*named, (TOTAL, review.lines[-1])]:
         split = line.split(EXPECTED)
         effects = split.effects[:2] if line.has_volume or split.has_volume else (np.nan, np.nan)
         amounts = np.array([line.win, split.base, *effects, split.other]) / unit.scale
-        found.append((name, *labels(review.periods[[0, -1]]), *amounts[:-1], review.verdict(line), amounts[-1]))
+        rows.append((name, *labels(review.periods[[0, -1]]), *amounts[:-1], review.verdict(line), amounts[-1]))
     columns = ["series", "from", "to", "actual", "expected", "volume_effect", "hold_effect", "verdict", "other_effect"]
-    return in_unit(pd.DataFrame(found, columns=columns), unit)
+    return in_unit(pd.DataFrame(rows, columns=columns), unit)
 
 
 def finish_table(finishes: Sequence[Finish], unit: Unit) -> pd.DataFrame:
@@ -126,9 +126,9 @@ def finish_board(finishes: Sequence[Finish], unit: Unit) -> Board:
         "variance_on_budget = finish - budget"
     )
     groups = {}
-    for span, own in table.groupby("span", sort=False):
-        compared = ["variance_on_budget", "budget_chance_percent"] if own.budget.notna().any() else ["growth_percent"]
-        groups[span] = own[["finish", *compared]].dropna(axis=1, how="all")
+    for span, block in table.groupby("span", sort=False):
+        compared = ["variance_on_budget", "budget_chance_percent"] if block.budget.notna().any() else ["growth_percent"]
+        groups[span] = block[["finish", *compared]].dropna(axis=1, how="all")
     return Board(list(rows), pd.concat(groups, axis=1).sort_index(), unit)
 
 

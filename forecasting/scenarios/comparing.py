@@ -25,13 +25,14 @@ class Course(NamedTuple):
     name: str
     ledger: Ledger  # the actuals and the forecast
     without: Ledger
-    assumed: Ledger  # that, with the scenario's changes in the past too. Their difference is its effect.
+    assumed: Ledger  # `without`, with the scenario's changes in the past too. Their difference is its effect.
     budgeted: Ledger  # as `ledger`, in the measure that budgets are in
     is_rewound: bool = False  # its baseline is what would have happened, since a scenario has begun
 
 
-def _are_alike(one: Ledger, other: Ledger) -> bool:
-    return len(one.values) == len(other.values) and np.allclose(one.values, other.values, 1e-9, 0, equal_nan=True)
+def _are_alike(ledger: Ledger, other: Ledger) -> bool:
+    is_as_long = len(ledger.values) == len(other.values)
+    return is_as_long and np.allclose(ledger.values, other.values, rtol=1e-9, atol=0, equal_nan=True)
 
 
 def courses(outlook: Outlook, measure: Kind) -> list[Course]:
@@ -64,14 +65,14 @@ def yearly_effect(without: Ledger, assumed: Ledger, fiscal_start: int) -> dict[i
 
 def costs(outlook: Outlook) -> dict[Kind, dict[int, float]]:
     """What a scenario adds or costs in each fiscal year, in every measure that can be worked out."""
-    projection, found = outlook.projection, {}
+    projection, by_measure = outlook.projection, {}
     for measure in outlook.measures:
         with suppress(InputError):  # no hold has been typed, or no law given
             without, assumed = (
                 stage.ledger(outlook.subject, measure) for stage in (projection.without, projection.assumed)
             )
-            found[measure] = yearly_effect(without, assumed, projection.baseline.fiscal_start)
-    return found
+            by_measure[measure] = yearly_effect(without, assumed, projection.baseline.fiscal_start)
+    return by_measure
 
 
 def steps(projection: Projection, subject: Subject, measure: Kind) -> Iterator[tuple[str, Ledger]]:
@@ -88,7 +89,7 @@ def reaches(projection: Projection, change: AnyChange, subject: Subject) -> bool
     stage = projection.assumed
     sources = set(stage.sources_of(subject))
     if isinstance(change, Opening):
-        own = (new for new in projection.new_properties if new.assumed.name == change.name)
-        return any(sources & {new.source, *new.shares_taken} for new in own)
+        properties = (new for new in projection.new_properties if new.assumed.name == change.name)
+        return any(sources & {new.source, *new.shares_taken} for new in properties)
     reached = sources_with_hold(stage, change) if isinstance(change, HoldChange) else stage.reached_by(change.series)
     return bool(sources & reached)

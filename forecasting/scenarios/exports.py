@@ -15,38 +15,40 @@ from forecasting.scenarios import charts, comparing, tables, tracking
 from forecasting.scenarios.sentences import cost_finding, opening_finding, so_far_finding
 from forecasting.series.units import Kind
 
-Found = tuple[pd.DataFrame, list[str]]  # a scenario's rows, and its findings
+RowsAndFindings = tuple[pd.DataFrame, list[str]]
 
 
-def _under_each(outlook: Outlook) -> list[Outlook]:
+def _per_scenario(outlook: Outlook) -> list[Outlook]:
     analysis = outlook.analysis
     return [replace(outlook, projection=project(analysis, scenario)) for scenario in analysis.plan.scenarios]
 
 
-def _of_each(title: str, outlook: Outlook, make: Callable[[Outlook], Found]) -> Table:
-    """Each scenario's rows and findings, in one table."""
-    found = {own.projection.scenario.name: make(own) for own in _under_each(outlook)}
-    rows = pd.concat([rows.assign(scenario=name)[["scenario", *rows]] for name, (rows, _) in found.items()])
-    return Table(title, rows, [f"“{name}”: {words}" for name, (_, findings) in found.items() for words in findings])
+def _gathered(title: str, outlook: Outlook, make: Callable[[Outlook], RowsAndFindings]) -> Table:
+    """Gather every scenario's rows and findings in one table."""
+    by_scenario = {view.projection.scenario.name: make(view) for view in _per_scenario(outlook)}
+    rows = pd.concat([rows.assign(scenario=name)[["scenario", *rows]] for name, (rows, _) in by_scenario.items()])
+    return Table(
+        title, rows, [f"“{name}”: {words}" for name, (_, findings) in by_scenario.items() for words in findings]
+    )
 
 
-def _costs(outlook: Outlook) -> Found:
+def _costs(outlook: Outlook) -> RowsAndFindings:
     return tables.costs(comparing.costs(outlook), outlook), []
 
 
-def _so_far(outlook: Outlook) -> Found:
+def _so_far(outlook: Outlook) -> RowsAndFindings:
     seen = tracking.seen(outlook)
     return tables.so_far(seen, outlook.ledger.history.unit), [so_far_finding(seen)] if seen else []
 
 
-def _new_properties(outlook: Outlook) -> Found:
-    every, start = list(tracking.opened(outlook)), outlook.analysis.plan.fiscal_start
-    findings = [opening_finding(opened, start) for opened in every]
-    return tables.new_properties(every, start, outlook.ledger.history.unit), findings
+def _new_properties(outlook: Outlook) -> RowsAndFindings:
+    properties, fiscal_start = list(tracking.opened(outlook)), outlook.analysis.plan.fiscal_start
+    findings = [opening_finding(opened, fiscal_start) for opened in properties]
+    return tables.new_properties(properties, fiscal_start, outlook.ledger.history.unit), findings
 
 
 def _findings(outlook: Outlook, measure: Kind) -> list[str]:
-    return [cost_finding(own, comparing.costs(own), measure) for own in _under_each(outlook)]
+    return [cost_finding(view, comparing.costs(view), measure) for view in _per_scenario(outlook)]
 
 
 def _totals(outlook: Outlook, measure: Kind) -> Table:
@@ -57,11 +59,11 @@ def _totals(outlook: Outlook, measure: Kind) -> Table:
 def _steps(outlook: Outlook, measure: Kind) -> Table:
     rows = [
         tables.steps_by_year(
-            own.projection.scenario.name,
-            list(comparing.steps(own.projection, own.subject, measure)),
-            own.analysis.plan.fiscal_start,
+            view.projection.scenario.name,
+            list(comparing.steps(view.projection, view.subject, measure)),
+            view.analysis.plan.fiscal_start,
         )
-        for own in _under_each(outlook)
+        for view in _per_scenario(outlook)
     ]
     return Table("From the baseline to each scenario, one change at a time", pd.concat(rows))
 
@@ -75,10 +77,10 @@ def sheets(outlook: Outlook, measure: Kind) -> Sheets:
         return {}
     return {
         "Scenarios": lambda: _totals(outlook, measure)._replace(notes=_findings(outlook, measure)),
-        "Scenario costs": lambda: _of_each(tables.COSTS, outlook, _costs),
+        "Scenario costs": lambda: _gathered(tables.COSTS, outlook, _costs),
         "Waterfall": lambda: _steps(outlook, measure),
-        "Scenarios so far": lambda: _of_each(tables.SO_FAR, outlook, _so_far),
-        "New properties": lambda: _of_each(tables.NEW_PROPERTIES, outlook, _new_properties),
+        "Scenarios so far": lambda: _gathered(tables.SO_FAR, outlook, _so_far),
+        "New properties": lambda: _gathered(tables.NEW_PROPERTIES, outlook, _new_properties),
         "Scenarios by period": lambda: Table(
             "Scenarios by period", tables.by_period(comparing.courses(outlook, measure))
         ),
@@ -87,20 +89,20 @@ def sheets(outlook: Outlook, measure: Kind) -> Sheets:
 
 
 def parts(outlook: Outlook, measure: Kind) -> Iterator[Part]:
-    """Each scenario's waterfall is of the year that it changes most."""
+    """Give the report's parts. A scenario's waterfall is of the year that it changes most."""
     if not outlook.analysis.plan.scenarios:
         return
     yield from _findings(outlook, measure)
     yield charts.scenarios(comparing.courses(outlook, measure))
     yield _totals(outlook, measure)
     if len(outlook.measures) > 1:
-        yield _of_each(tables.COSTS, outlook, _costs)
-    yield _of_each(tables.SO_FAR, outlook, _so_far)
-    yield _of_each(tables.NEW_PROPERTIES, outlook, _new_properties)
-    for own in _under_each(outlook):
-        steps = list(comparing.steps(own.projection, own.subject, measure))
-        levels = tables.waterfall(steps, own.analysis.plan.fiscal_start)
+        yield _gathered(tables.COSTS, outlook, _costs)
+    yield _gathered(tables.SO_FAR, outlook, _so_far)
+    yield _gathered(tables.NEW_PROPERTIES, outlook, _new_properties)
+    for view in _per_scenario(outlook):
+        steps = list(comparing.steps(view.projection, view.subject, measure))
+        levels = tables.waterfall(steps, view.analysis.plan.fiscal_start)
         if len(steps) > 1 and len(levels.columns):
             year = (levels.iloc[-1] - levels.iloc[0]).abs().idxmax()
-            yield waterfall(levels[year], steps[0][1].history, f"{own.projection.scenario.name}, FY{year}")
+            yield waterfall(levels[year], steps[0][1].history, f"{view.projection.scenario.name}, FY{year}")
     yield _assumed(outlook)

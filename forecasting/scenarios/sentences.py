@@ -84,19 +84,19 @@ def _span(seen: Seen) -> str:
     return f"In {frequency_of(first).count(len(seen.amounts))} from {label(first)}"
 
 
-def so_far_finding(every: Sequence[Seen]) -> str:
+def so_far_finding(sources: Sequence[Seen]) -> str:
     sentences = [
         f"{_span(seen)}, {seen.name} has brought {abs(seen.percent):.1f}% {'more' if seen.percent > 0 else 'less'} "
         f"than was assumed. {_verdict(seen)}"
-        for seen in every
+        for seen in sources
         if seen.is_new
     ]
-    if older := [seen for seen in every if not seen.is_new]:
-        found, whose = together(older), in_a_list([seen.name for seen in older])
-        low, high = found.range_80
+    if older := [seen for seen in sources if not seen.is_new]:
+        whole, whose = together(older), in_a_list([seen.name for seen in older])
+        low, high = whole.range_80
         sentences.append(
-            f"{_span(found)}, it assumed {found.assumed_percent:+z.1f}% for {whose}, and {found.percent:+z.1f}% has "
-            f"been seen (80% range {low:+z.1f} to {high:+z.1f}%). {_verdict(found)}"
+            f"{_span(whole)}, it assumed {whole.assumed_percent:+z.1f}% for {whose}, and {whole.percent:+z.1f}% has "
+            f"been seen (80% range {low:+z.1f} to {high:+z.1f}%). {_verdict(whole)}"
         )
     return " ".join(sentences)
 

@@ -82,7 +82,7 @@ def steps_by_year(scenario: str, steps: Sequence[tuple[str, Ledger]], fiscal_sta
 def assumed(analysis: Analysis) -> pd.DataFrame:
     market, rows = analysis.market, []
     for scenario in analysis.plan.scenarios:
-        own = [
+        entries = [
             (
                 change.name,
                 "a new property" if isinstance(change, Opening) else reach_words(market, change),
@@ -90,22 +90,22 @@ def assumed(analysis: Analysis) -> pd.DataFrame:
             )
             for change in scenario.changes
         ]
-        own += [
+        entries += [
             (typed.driver or "Typed value", market.title_of(typed.series), f"{typed.value:,.15g} in {typed.period}")
             for typed in scenario.overrides
         ]
-        own += [
+        entries += [
             (entry.driver, "all that it drives", f"{entry.percent:+g}% in {entry.year}") for entry in scenario.growth
         ]
-        own += [("Tax law", schedule.applies_to or "all", schedule.terms) for schedule in scenario.law]
-        rows += [(scenario.name, *row) for row in own]
+        entries += [("Tax law", schedule.applies_to or "all", schedule.terms) for schedule in scenario.law]
+        rows += [(scenario.name, *row) for row in entries]
     return pd.DataFrame(rows, columns=["scenario", "assumption", "applies_to", "size_and_timing"])
 
 
-def so_far(every: Sequence[Seen], unit: Unit) -> pd.DataFrame:
+def so_far(sources: Sequence[Seen], unit: Unit) -> pd.DataFrame:
     """Tabulate assumed against seen, by source and for all of them but the new properties."""
-    if sum(not seen.is_new for seen in every) > 1:
-        every = [*every, together(every)]
+    if sum(not seen.is_new for seen in sources) > 1:
+        sources = [*sources, together(sources)]
     rows = [
         (
             f"{seen.name}, against its assumption" if seen.is_new else seen.name,
@@ -117,16 +117,16 @@ def so_far(every: Sequence[Seen], unit: Unit) -> pd.DataFrame:
             seen.percent,
             "{:+z.1f} to {:+z.1f}%".format(*seen.range_80),
         )
-        for seen in every
+        for seen in sources
     ]
     columns = ["series", "periods", "without_it", "as_assumed", "actual", "assumed_percent", "seen_percent", "range_80"]
     return in_unit(pd.DataFrame(rows, columns=columns), unit)
 
 
-def new_properties(every: Iterable[Opened], fiscal_start: int, unit: Unit) -> pd.DataFrame:
+def new_properties(properties: Iterable[Opened], fiscal_start: int, unit: Unit) -> pd.DataFrame:
     """Tabulate gross, taken and net by year. The range is the net's or, for a rival, that of what it takes."""
     rows = []
-    for opened in every:
+    for opened in properties:
         unit = opened.gross.history.unit
         years = (totals(ledger, fiscal_start) for ledger in (opened.gross, opened.taken, opened.net or opened.taken))
         for gross, taken, last in zip(*years, strict=True):

@@ -76,7 +76,7 @@ def seen(outlook: Outlook) -> list[Seen]:
     projection, sources = outlook.projection, outlook.analysis.market.sources_of(outlook.subject)
     begun, found = projection.begun, list[Seen]()
     for source in sources:
-        if source in begun.sources - begun.opened and not projection.own.failure_of(source):
+        if source in begun.sources - begun.opened and not projection.unshared.failure_of(source):
             found += _of_source(outlook, source)
     for new in projection.new_properties:
         if new.real and new.source in sources:
@@ -84,12 +84,12 @@ def seen(outlook: Outlook) -> list[Seen]:
     return found
 
 
-def together(every: Sequence[Seen]) -> Seen:
+def together(sources: Sequence[Seen]) -> Seen:
     """Add up the sources that were there before or, if there are none, the new properties."""
-    every = [one for one in every if not one.is_new] or every
-    amounts = pd.concat([one.amounts for one in every]).groupby(level=0).sum()
-    paths = np.sum([one.expected_paths for one in every], axis=0)
-    return Seen(every[0].name if len(every) == 1 else "Together", amounts, paths, every[0].is_new)
+    sources = [source for source in sources if not source.is_new] or sources
+    amounts = pd.concat([source.amounts for source in sources]).groupby(level=0).sum()
+    paths = np.sum([source.expected_paths for source in sources], axis=0)
+    return Seen(sources[0].name if len(sources) == 1 else "Together", amounts, paths, sources[0].is_new)
 
 
 def as_seen(outlook: Outlook) -> Scenario | None:
@@ -98,10 +98,10 @@ def as_seen(outlook: Outlook) -> Scenario | None:
     sources = set(outlook.analysis.market.sources_of(outlook.subject))
     effects = [effect for effect, touched in begun.effects.items() if touched & sources]
     others = begun.opened.union(*begun.takings.values(), *begun.holds.values())
-    if len(effects) != 1 or others & sources or not (every := seen(outlook)) or not together(every).assumed_percent:
+    if len(effects) != 1 or others & sources or not (tracked := seen(outlook)) or not together(tracked).assumed_percent:
         return None
-    found, position = together(every), begun.scenario.effects.index(effects[0])
-    sizes = np.array([*found.range_80, found.percent]) * effects[0].size / found.assumed_percent
+    combined, position = together(tracked), begun.scenario.effects.index(effects[0])
+    sizes = np.array([*combined.range_80, combined.percent]) * effects[0].size / combined.assumed_percent
     revised = scenario.effects[position].with_range(*sizes.clip(-100, 1000).round(1).tolist()).replace(measured="")
     return scenario.with_swapped(position, revised)
 
@@ -116,7 +116,7 @@ class Opened(NamedTuple):
 
 
 def opened(outlook: Outlook) -> Iterator[Opened]:
-    """Each new property that the sources in view include, or lose to."""
+    """Give each new property that the sources in view include, or lose to."""
     projection, subject = outlook.projection, outlook.subject
     unit = outlook.analysis.market.unit_of(subject)
     for new in projection.new_properties:
@@ -126,8 +126,8 @@ def opened(outlook: Outlook) -> Iterator[Opened]:
             continue
         measure: Kind = unit.kind if unit.kind in ("volume", "win") else "win"
         before, after = with_it.total(subject, measure), new.taking(with_it).total(subject, measure)
-        own = regrouped(new.gross(measure), before.history.start.freqstr, with_it.fiscal_start)
-        gross = before.with_values(own.over(*before.span), own.paths_over(*before.ahead))
+        brought = regrouped(new.gross(measure), before.history.start.freqstr, with_it.fiscal_start)
+        gross = before.with_values(brought.over(*before.span), brought.paths_over(*before.ahead))
         taken = before.with_values(np.nan_to_num(before.values - after.values), before.paths - after.paths)
         net = before.with_values(gross.values - taken.values, np.resize(gross.paths, taken.paths.shape) - taken.paths)
         gross, taken, net = (

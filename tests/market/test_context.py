@@ -103,7 +103,7 @@ def test_every_road_gives_the_same_series(tmp_path):
 
     assert Naive().fit(series).source == series == analysis.series
     assert pickle.loads(pickle.dumps(analysis.alone(WIN))).alone(WIN).series == series
-    assert project(analysis).own.forecasts.job_of(WIN).series == series
+    assert project(analysis).unshared.forecasts.job_of(WIN).series == series
     saved = file.dumps(analysis)
     assert b"Market" not in saved and file.saved_and_data([("saved.json", saved)])[0].series == series
 
@@ -144,7 +144,7 @@ def test_a_typed_period_sees_the_market_as_far():
 def test_the_users_pairing_gives_the_volume_in_a_total_too():
     start = Analysis(dataset=ragged(count=2), selection=(WIN, "Casino 0 / win"), method="naive")
     paired = start.replace(pairings=[("Casino 0 / handle", WIN)])
-    members = project(paired).own.forecasts
+    members = project(paired).unshared.forecasts
     assert members[WIN].fit.source.volume.name == "Casino 0 / handle"
     assert members["Casino 0 / win"].fit.source.volume is None
     assert start.replace(pairings=[(VOLUME, "")]).alone(WIN).series.volume is None

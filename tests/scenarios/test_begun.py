@@ -167,7 +167,7 @@ def test_a_scenario_that_is_no_longer_held_frees_its_paths_at_once():
     """A slider makes one with every move, and the collector of cycles comes far too seldom."""
     analysis = planning(market_of(flat("A", 100), law=LAW), Effect(name="Ban", start=date(2013, 6, 1), size=-20))
     held = first_scenario(analysis).projection
-    projection = Projection(held.own, held.baseline, held.scenario)
+    projection = Projection(held.unshared, held.baseline, held.scenario)
     for stage in (projection.without, projection.assumed, projection.expected):
         stage.ledger("A", "tax")
     alive = [weakref.ref(part) for part in (projection.begun, *projection.steps, projection.expected)]

@@ -81,7 +81,7 @@ def finish_accepted() -> None:
     due = issuing.due(arrival.update)
 
     def record(outlooks: list[Outlook]) -> None:
-        stage = due[0].projection.own
+        stage = due[0].projection.unshared
         sources = [source for outlook in outlooks for source in stage.market.sources_of(outlook.subject)]
         stage.forecasts.prepare(
             stage.series_behind(sources, "volume" if len(outlooks) > 1 else stage.market.measure_of(due[0].subject)),
