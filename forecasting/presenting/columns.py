@@ -65,6 +65,13 @@ def units_of(table: pd.DataFrame) -> list[Unit]:
     return list(table.unit.unique()) if "unit" in table else []
 
 
+def unit_caption(unit: Unit, scaled: bool = False) -> str:
+    """Caption a table with its unit. Amounts of no one measure, such as a scenario's costs, have only a currency."""
+    if unit.kind == "other" and unit.currency:
+        return unit.denomination if scaled else unit.currency
+    return unit.label(scaled)
+
+
 def with_unit_words(table: pd.DataFrame) -> pd.DataFrame:
     """With columns of text, `measure` and `unit`, where the units were."""
     if "unit" not in table:

@@ -5,7 +5,15 @@ from math import floor, log10
 import numpy as np
 import pandas as pd
 
-from forecasting.presenting.columns import DIFFERENCES, column_title, for_people, holds, is_signed, units_of
+from forecasting.presenting.columns import (
+    DIFFERENCES,
+    column_title,
+    for_people,
+    holds,
+    is_signed,
+    unit_caption,
+    units_of,
+)
 from forecasting.presenting.html import to_html
 from forecasting.series.units import DIGITS, Unit, digits_to_show, magnitude
 
@@ -75,5 +83,5 @@ def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
             cells[heading] = np.where(is_blank, "", texts).tolist()
         if column.dtype.kind == "f" or name == "forecasts":
             figures.add(heading)
-    caption = " · ".join([title, *dict.fromkeys(unit.label() for unit in units)])
+    caption = " · ".join([title, *dict.fromkeys(unit_caption(unit) for unit in units)])
     return to_html(pd.DataFrame(cells, dtype=object), figures, title, caption, totals)

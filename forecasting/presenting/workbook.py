@@ -17,7 +17,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from forecasting.core.errors import InputError
 from forecasting.presenting.colours import INK, PALETTE, VIOLET
-from forecasting.presenting.columns import column_title, for_people, holds, is_signed, units_of
+from forecasting.presenting.columns import column_title, for_people, holds, is_signed, unit_caption, units_of
 from forecasting.presenting.parts import Plot, Table, statement, today
 from forecasting.series.units import Unit, magnitude
 
@@ -96,7 +96,7 @@ class _SheetWriter:
         self.book, self.sheet, self.table = book, book.add_worksheet(name), table
         self.style = cache(lambda **properties: book.add_format({"valign": "top", **properties}))
         self.units = units_of(table.rows)
-        self.labels = list(dict.fromkeys(unit.label(scaled=True) for unit in self.units))
+        self.labels = list(dict.fromkeys(unit_caption(unit, scaled=True) for unit in self.units))
         self.shown = for_people(table.rows, unit_words=len(self.labels) > 1)
         self.first_total = len(self.shown) - table.totals
         self.tall_rows: dict[int, int] = {}  # how many lines each takes
