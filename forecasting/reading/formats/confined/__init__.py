@@ -33,7 +33,9 @@ def parsed(parser: str, name: str, content: bytes, *arguments: int) -> Iterator[
                 if isinstance(result := marshal.loads(message), str):
                     raise InputError(f"{name} {result}")
                 yield result
-            complaint, status = child.stderr.read().decode(errors="replace").strip(), child.wait()
+            status = child.wait()
+            # Only if it is needed: a process that the system starts for the child can keep this pipe open.
+            complaint = child.stderr.read().decode(errors="replace").strip() if status else ""
         finally:
             child.kill()
     if status in (OUT_OF_MEMORY, OUT_OF_TIME):
