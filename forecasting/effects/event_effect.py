@@ -130,7 +130,7 @@ def _of_other_events(series: Series, counted: Ints) -> Iterator[str]:
 
 def _notes(series: Series, counted: Ints, skipped: int) -> Iterator[str]:
     earlier = counted - series.frequency.year_lag
-    if earlier[0] >= 0 and np.ptp(counted) <= series.frequency.year_lag and (series.observed[earlier] > 0).all():
+    if earlier[0] >= 0 and np.ptp(counted) < series.frequency.year_lag and (series.observed[earlier] > 0).all():
         change = 100 * (series.amounts[counted].sum() / series.observed[earlier].sum() - 1)
         yield f"The plain change on a year before, with no trend or calendar allowed for, is {change:+z.1f}%."
     if skipped:

@@ -89,6 +89,9 @@ class Ledger:
         is_same = np.array_equal(past, self.history.values, equal_nan=True)
         return Ledger(self.history if is_same else replace(self.history, values=past), point, paths, None, self.so_far)
 
+    def with_forecast(self, point: Floats, paths: Floats) -> Self:
+        return replace(self, point=point, paths=paths, ranges=None)
+
     def known_to(self, last_actual: pd.Period) -> "Ledger":
         """Take its forecast up to that period as actual."""
         count = min(last_actual.ordinal - self.history.end.ordinal, self.horizon - 1)

@@ -22,6 +22,7 @@ from forecasting.series.periods import label, labels
 from forecasting.series.status import Status
 from forecasting.series.units import Kind
 
+_MOST_ENDS = 4  # that are spelt out
 SOURCES = Control("data", "Sources")
 
 
@@ -80,7 +81,9 @@ def _uneven_ends(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption
     by_end = index_by(trading, lambda name: market.edited(name).completed.end)
     if len(by_end) > 1:
         ends = sorted(by_end, key=lambda period: period.end_time)
-        words = "; ".join(f"{and_more(by_end[end])} to {label(end)}" for end in ends[:4])
+        words = "; ".join(f"{and_more(by_end[end])} to {label(end)}" for end in ends[:_MOST_ENDS])
+        if len(ends) > _MOST_ENDS:
+            words += f"; and the rest to {label(ends[_MOST_ENDS])} or later"
         yield Assumption("uneven ends", f"Each source is forecast from its own last actual: {words}.", SOURCES)
     if len({end.freqstr for end in by_end}) > 1:
         words = "Each source is forecast in its own periods, and a period counts in the fiscal year of its last day."

@@ -65,7 +65,7 @@ def _driven(before: Stage, names: Sequence[str], redrive: Callable[[Series], Ser
         past = fit.source.completed
         usual, point = (fit.forecast(ledger.horizon, series).point for series in (past, redrive(past)))
         change = (point - usual) * ratio(ledger.point, usual)
-        return Ledger(ledger.history, ledger.point + change, ledger.paths + change)
+        return ledger.with_forecast(ledger.point + change, ledger.paths + change)
 
     def figures(source: Source, measure: Kind) -> Ledger:
         if source not in sources:

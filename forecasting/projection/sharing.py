@@ -34,7 +34,7 @@ def with_values_in(values: Mapping[pd.Period, float]) -> Callable[[Ledger], Ledg
     def changed(ledger: Ledger) -> Ledger:
         given = np.array([values.get(period, np.nan) for period in ledger.forecast.periods])
         is_kept = np.isnan(given)
-        return Ledger(ledger.history, np.where(is_kept, ledger.point, given), np.where(is_kept, ledger.paths, given))
+        return ledger.with_forecast(np.where(is_kept, ledger.point, given), np.where(is_kept, ledger.paths, given))
 
     return changed
 
@@ -73,6 +73,6 @@ def shared_down(before: Stage, name: str, subject: Subject, measure: Kind, chang
         share = np.where(sizes > 0, ratio(np.abs(ledger.point), sizes), ratio(np.ones(ledger.horizon), counts))
         point = ledger.point + share * window(lacking.point, first_step, ledger.horizon, after=0)
         steps = (first_step + np.arange(ledger.horizon)).clip(0, lacking.horizon - 1)
-        return Ledger(ledger.history, point, ledger.paths + share * lacking.paths[:, steps])
+        return ledger.with_forecast(point, ledger.paths + share * lacking.paths[:, steps])
 
     return before.then(name, moving(before, sources, measure, move))

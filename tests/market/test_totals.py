@@ -10,7 +10,7 @@ import pytest
 from forecasting import Combination, InputError
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
-from forecasting.analysis.scenario import Scenario
+from forecasting.analysis.scenario import Effect, Scenario
 from forecasting.budget.files import budget_series, budgets_in, other_owner
 from forecasting.market.totals import WHOLE_MARKET, Total
 from forecasting.models import METHODS, Naive
@@ -150,6 +150,15 @@ def test_a_month_in_progress_is_forecast_whole_and_shown():
     same(year.total, year.actual_to_date + forecast.point[:4].sum())
     assert "140 so far" in str(by_topic(Outlook.of(analysis).assumptions())["part period"])
     assert "3.66K in the 12 months to 2024-08" in history_finding(months)
+
+
+def test_a_shutdown_spares_the_days_already_in_whatever_else_is_typed():
+    days = series([10] * len(pd.date_range("2022-01-01", "2024-09-14")), "D", "2022-01-01")
+    analysis = Analysis(dataset=Dataset((to_months(days),), unrolled=(days,)), method="naive")
+    shut = Scenario(name="Shut", effects=[Effect(name="Shut", start="2024-09-15", size=-100)])
+    for scenario in (shut, shut.with_override(days.name, "2024-12", 500)):
+        ledger = project(analysis, scenario).ledger(days.name)
+        assert (ledger.point[0], ledger.so_far.to_date) == pytest.approx((140, 140))
 
 
 def test_a_python_forecast_says_what_it_assumes():
