@@ -326,7 +326,11 @@ class Review:
         return found
 
     def verdict(self, line: ReviewLine) -> Verdict:
-        return next((finding.verdict for finding in self.findings_of(line)), "ordinary")
+        """A source's business comes before its luck. A total goes by whichever is larger."""
+        found = self.findings_of(line)
+        if len(line.row.sources) > 1:
+            found.sort(key=lambda finding: -abs(self.money_of(finding)))
+        return found[0].verdict if found else "ordinary"
 
     def money_of(self, finding: Finding) -> float:
         """Give a finding's amount over the span or, if it looks further back, in a week or one longer period."""

@@ -71,7 +71,7 @@ def _in_words(review: Review, finding: Finding) -> str:
         moved = f"hold {'high' if is_up else 'low'} for {_lasting(review, length)}{holds and f' ({holds})'}"
         return f"{line.row.title}: {moved}, about {money}. That is too long for luck."
     luck = f"won {money} by luck" if is_up else f"lost {money} to luck"
-    normal = " on normal volume" if review.verdict(line) == "luck" else ""
+    normal = " on normal volume" if len(review.findings_of(line)) == 1 else ""
     return f"{line.row.title} {luck}{normal}{holds and f': hold was {holds}'}. Luck says nothing of what is to come."
 
 
