@@ -36,7 +36,7 @@ def forecasts(analysis: Analysis) -> dict[str, Forecast]:
 
 
 def side_by_side(analysis: Analysis, alternatives: dict[str, Forecast]) -> pd.DataFrame:
-    """Each one's total over the horizon, or its mean, and its error in Compare's backtest."""
+    """Tabulate each alternative's total over the horizon, or its mean, and its error in Compare's backtest."""
     unit = analysis.series.unit
     totals = [float(unit.combined(forecast.point)) for forecast in alternatives.values()]
     table = pd.DataFrame({"method": list(alternatives), "total" if unit.adds_up else "average": totals})

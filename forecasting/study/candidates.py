@@ -55,7 +55,7 @@ def _effect(fit: SarimaFit, driver: Series) -> str:
 
 
 def _caution(fit: SarimaFit) -> str:
-    """Why the standard errors are missing or cannot be trusted, if so."""
+    """Say why the standard errors are missing or cannot be trusted. Empty if they are sound."""
     if blocks := fit.estimate.at_boundary:
         roots = " and ".join(f"{block} ({_BOUNDARY[block]})" for block in blocks)
         return f"A unit root in {roots} makes t ratios unreliable."
@@ -63,7 +63,7 @@ def _caution(fit: SarimaFit) -> str:
 
 
 def _data_of(fit: SarimaFit) -> tuple[object, ...]:
-    """AIC compares only likelihoods of the very same values."""
+    """Identify the values that were fitted, since AIC compares only likelihoods of the very same values."""
     return fit.series.observed.tobytes(), fit.setup.transform, fit.setup.differencing, fit.estimate.likelihood.count
 
 
@@ -95,7 +95,7 @@ def _column(fit: SarimaFit, others: list[SarimaFit]) -> dict[str, Cell]:
 
 
 def candidate_table(models: Mapping[str, Model[SarimaFit]], series: Series) -> pd.DataFrame:
-    """A column under each key, with one figure a cell. A model that cannot be fitted has the reason."""
+    """Tabulate the models, a column each and one figure a cell. One that cannot be fitted has the reason."""
     fits: dict[str, SarimaFit] = {}
     columns: dict[str, dict[str, Cell]] = {key: {} for key in models}
     for key, model in models.items():

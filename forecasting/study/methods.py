@@ -95,7 +95,7 @@ def as_set(analysis: Analysis, model: ModelType) -> ModelType:
 
 
 def named(analysis: Analysis, key: str) -> Model[Fit]:
-    """A method or a pinned model as it is tested."""
+    """Return the method or pinned model that has this key, set up as it is tested."""
     if model := pinned(analysis).get(key):
         return model.replace(calibrate=True)
     return sarima(analysis) if key == Sarima.name else model_of(analysis.tuning, key)

@@ -30,7 +30,7 @@ class Recommendation(NamedTuple):
 
 
 def evidence(comparison: Comparison, backtest: Backtest | None) -> pd.DataFrame:
-    """A row a method, with its errors in both tests; best in the backtest first."""
+    """Tabulate each method's errors in both tests, with the best in the backtest first."""
     metric = comparison.headline_metric
     table = comparison.errors(metric).rename(f"holdout_{metric}").sort_values().to_frame()
     if backtest:

@@ -19,13 +19,13 @@ def _lineup(analysis: Analysis, keys: Iterable[str] | None) -> dict[str, Model[F
 
 
 def comparison(analysis: Analysis) -> Comparison:
-    """The holdout as the Compare page is set."""
+    """Compare the methods on the holdout, with the Compare page's settings."""
     tuning = analysis.tuning
     return _compared(analysis.series, tuple(_lineup(analysis, None).items()), tuning.holdout, tuning.one_step)
 
 
 def comparison_of(analysis: Analysis, keys: Iterable[str] | None = None) -> Comparison:
-    """The holdout from a fixed origin, for some methods or all those compared."""
+    """Compare some methods, or all those on the Compare page, on the holdout from a fixed origin."""
     return _compared(analysis.series, tuple(_lineup(analysis, keys).items()), analysis.tuning.holdout, False)
 
 
@@ -34,7 +34,7 @@ def growing_backtest(analysis: Analysis) -> Iterator[rolling.Backtest]:
 
 
 def backtest(analysis: Analysis, keys: Iterable[str] | None = None) -> rolling.Backtest:
-    """Compare's backtest, or some of its rows."""
+    """Return the Compare page's backtest, or only some of its methods."""
     return rolling.backtest(analysis.series, _lineup(analysis, keys), horizon=analysis.backtest_horizon)
 
 

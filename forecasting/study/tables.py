@@ -87,7 +87,7 @@ def as_fitted(analysis: Analysis) -> pd.DataFrame:
 
 
 def summary_of(backtest: Backtest) -> pd.DataFrame:
-    """The unit is that of the error and the bias, so the other columns name their own."""
+    """Summarise a backtest. The table's unit is that of the error and the bias; other columns name their own."""
     series, summary = backtest.series, backtest.summary.reset_index()
     shares = {name: f"{name}_percent" for name in ("coverage_80", "coverage_95")}
     summary = summary.assign(**{name: 100 * summary[name] for name in shares}).rename(columns=shares)

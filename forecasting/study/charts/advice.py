@@ -41,9 +41,9 @@ def path(advice: Advice) -> Chart:
             BLUE if advice.pick.name in set(rows.method) else GREY,
             "bottom center" if fork[1] > 4 else "top center",
         )
-        for at, method, chance in rows[["method", "probability"]].itertuples():
+        for height, method, chance in rows[["method", "probability"]].itertuples():
             title = f"<b>{METHODS[method].title}</b>" if method == advice.pick.name else METHODS[method].title
-            branch(fork, (1.9, at), chance, title, colour_of(method), "middle right")
+            branch(fork, (1.9, height), chance, title, colour_of(method), "middle right")
     return chart
 
 

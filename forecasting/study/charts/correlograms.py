@@ -32,7 +32,7 @@ def by_differencing(view: View) -> Chart:
 
 
 def range_means(view: View) -> Chart:
-    """At the study's four γ, and at the one in use."""
+    """Draw each cycle's range against its mean, at the study's four γ and at the one in use."""
     gammas = sorted({*STUDY_GAMMAS, view.choice.gamma})
     rows = (len(gammas) + 1) // 2
     chart = Chart("Each cycle's range against its mean, by γ", _ROW_HEIGHT * rows, rows=rows, columns=2)

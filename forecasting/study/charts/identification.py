@@ -78,7 +78,7 @@ def _subject(view: View) -> str:
 
 
 def overlays(view: View, outcome: Outcome | None, with_theory: bool) -> dict[str, object]:
-    """What takes fits, and so follows the plots: the error against γ, and the model's own ACF and PACF."""
+    """Return the slow parts, which need fits: the error against γ, and the model's own ACF and PACF."""
     if outcome is None:
         return {"subject": _subject(view), "curve": []}
     curve = [(gamma, error, miss(error, outcome.record.split)) for gamma, error in outcome.curve.items()]

@@ -31,7 +31,7 @@ class _Axis:
         self.low, self.span = low - margin, high - low + 2 * margin
 
     def place(self, values: Floats) -> list[int]:
-        """-1 for a gap."""
+        """Place values along the axis from 0 to 1000, with -1 for a gap."""
         return np.nan_to_num((values - self.low) * (1000 / self.span), nan=-1).astype(int).tolist()
 
     def ticks(self) -> list[tuple[int, str]]:
@@ -45,12 +45,12 @@ class _Axis:
 
 
 def rounded(correlations: Floats) -> list[float | None]:
-    """None where unknown, as JSON has no NaN."""
+    """Round correlations for JSON, which has no NaN, so an unknown one becomes None."""
     return [None if value != value else value for value in correlations.round(3).tolist()]
 
 
 def correlations(view: View, suffix: str = "") -> list[Sketch]:
-    """The ACF and the PACF."""
+    """Sketch the ACF and the PACF."""
     found, frequency = view.correlogram, view.series.frequency
     both = {"ACF": (found.acf, found.acf_band), "PACF": (found.pacf, found.pacf_band)}
     return [
@@ -86,9 +86,9 @@ def range_mean(view: View) -> Sketch:
 
 
 def over_time(title: str, series: Series, values: Floats) -> Sketch:
-    """`values` end where the series does."""
+    """Sketch values over time. They end in the same period as the series."""
     values = values[-MOST_POINTS:]
     level, last = _Axis(values), max(len(values) - 1, 1)
     marked = sorted({last // 10, last // 2, last * 9 // 10})
-    dates = [(1000 * at // last, label(series.end - (last - at))) for at in marked]
+    dates = [(1000 * position // last, label(series.end - (last - position))) for position in marked]
     return {"kind": "series", "title": title, "y": level.place(values), "xTicks": dates, "yTicks": level.ticks()}

@@ -95,31 +95,31 @@ def against_the_default(backtest: Backtest, method: str, subject: str) -> str:
     """Compare two rows of a backtest: a method's and the default's."""
     if backtest.failures:
         return f"There is no backtest of {subject} against the default. {next(iter(backtest.failures.values()))}"
-    own, default, split = backtest.records[method], backtest.records[DEFAULT_METHOD], backtest.split
-    if np.isnan(chance := p_value(own, default)):
+    tested, default, split = backtest.records[method], backtest.records[DEFAULT_METHOD], backtest.split
+    if np.isnan(chance := p_value(tested, default)):
         lead = "too few cutoffs to test"
     elif round(chance, 3) >= SIGNIFICANT:
         lead = f"too close to call ({p_value_words(chance)})"
     else:
-        lead = f"clearly {'better' if own.miss < default.miss else 'worse'} ({p_value_words(chance)})"
+        lead = f"clearly {'better' if tested.miss < default.miss else 'worse'} ({p_value_words(chance)})"
     return (
         f"In Compare's backtest, up to {split.series.frequency.count(split.horizon)} ahead, {subject} misses by "
-        f"{miss(own.miss, split)}, against {miss(default.miss, split)} for the default forecast: {lead}."
+        f"{miss(tested.miss, split)}, against {miss(default.miss, split)} for the default forecast: {lead}."
     )
 
 
 def record(model: Model[Fit], training: Series, subject: str) -> str:
     """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
     try:
-        own = tuning_record(model, training)
+        tested = tuning_record(model, training)
     except InputError as error:
         return f"There is no telling how well {subject} forecasts. {error}"
-    split = own.split
+    split = tested.split
     cutoffs = "one cutoff" if len(split.cutoffs) == 1 else f"{len(split.cutoffs)} cutoffs"
     has_season = 1 < training.season <= training.head(split.cutoffs[0]).observed_count
     benchmark = SeasonalNaive() if has_season else Naive()
     naive = refitted(benchmark, split)
     return (
-        f"From {cutoffs} inside the training data, {subject} misses by {miss(own.miss, split)} "
+        f"From {cutoffs} inside the training data, {subject} misses by {miss(tested.miss, split)} "
         f"a {training.frequency.noun}, against {miss(naive.miss, split)} for {benchmark.title.lower()}."
     )

@@ -35,7 +35,7 @@ def values_drawn(analysis: Analysis) -> str:
 
 
 def _usual_errors(outcome: Outcome | None) -> dict[float, float]:
-    """From 0 to 1, where suggestions lie too, and at the γ in use."""
+    """Return the error for each γ from 0 to 1, where suggestions lie too, and for the γ in use."""
     if outcome is None:
         return {}
     return {gamma: error for gamma, error in outcome.curve.items() if 0 <= gamma <= 1 or gamma == outcome.model.gamma}
