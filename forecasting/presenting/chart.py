@@ -27,7 +27,7 @@ _MOST_SHADES = 120
 
 
 def text(users_text: str) -> str:
-    """Plotly draws tags and links in names and titles; escaped, they stay text."""
+    """Escape a user's text, since Plotly would draw the tags and links in it."""
     return escape(users_text, quote=False)
 
 
@@ -46,7 +46,7 @@ def past_title(series: Series) -> str:
 
 
 def amount_axis(series: Series, title: str = "") -> Spec:
-    """For values multiplied by the unit's scale. The measure follows the title, as in "Total tax"."""
+    """Describe an axis for values multiplied by the unit's scale. The measure follows the title: "Total tax"."""
     unit = series.unit
     words = f"{title} {unit.measure}" if title else unit.measure
     if unit.adds_up and not title:
@@ -67,7 +67,7 @@ class Chart:
     _panels: int = 0
 
     def panel(self, title: str = "", x: Spec | None = None, y: Spec | None = None) -> "Panel":
-        """The next panel, along the rows."""
+        """Start the next panel, filling each row in turn."""
         row, column = divmod(self._panels, self.columns)
         self._panels += 1
         suffix = str(self._panels) if self._panels > 1 else ""
@@ -93,13 +93,13 @@ class Chart:
         return panel
 
     def stacked(self) -> "Chart":
-        """With its panels one under another, for a narrow screen."""
+        """Return the chart with its panels one under another, for a narrow screen."""
         if self.columns == 1:
             return self
         height, layout = self._panels * min(self.height // self.rows + 40, _TALLEST_STACKED), dict(self.layout)
-        for at in range(self._panels):
-            suffix = str(at + 1) if at else ""
-            top, bottom = (1 - edge for edge in _stretch(at, self._panels, _ROW_GAP / height))
+        for panel in range(self._panels):
+            suffix = str(panel + 1) if panel else ""
+            top, bottom = (1 - edge for edge in _stretch(panel, self._panels, _ROW_GAP / height))
             for name, domain in (("xaxis", [0, 1]), ("yaxis", [max(bottom, 0), top])):
                 layout[name + suffix] = layout[name + suffix] | {"domain": domain}
         return replace(self, height=height, rows=self._panels, columns=1, layout=layout)
@@ -121,7 +121,7 @@ class Chart:
 
 
 class _ReadyToDraw(go.Figure):
-    """For `st.plotly_chart` alone, which validates a dictionary (4 to 35 ms) but only asks a figure for `to_dict`."""
+    """A figure for `st.plotly_chart` alone, which validates a dictionary (4 to 35 ms) but not a figure's `to_dict`."""
 
     def __init__(self, spec: Spec) -> None:
         super().__init__(layout={"template": {}})
@@ -143,7 +143,7 @@ class Panel:
     y: str
 
     def add(self, kind: str, x: Any, y: Any, name: str = "", /, **spec: Any) -> None:
-        """A trace without a name stays out of the legend."""
+        """Add a trace. One without a name stays out of the legend."""
         trace = {
             "type": kind,
             "x": x,
@@ -190,9 +190,9 @@ class Panel:
     def shade(
         self, first: pd.Period, last: pd.Period, colour: str, opacity: float, words: str = "", height: float = 1
     ) -> None:
-        """Covers the periods' points and half the way to their neighbours."""
+        """Shade the periods' points and half the way to their neighbours."""
         edges = pd.to_datetime(dates(pd.PeriodIndex([first - 1, first, last, last + 1])))
-        start, end = (str(edges[at] + (edges[at + 1] - edges[at]) / 2) for at in (0, 2))
+        start, end = (str(left + (right - left) / 2) for left, right in (edges[:2], edges[2:]))
         self.chart.layout["shapes"].append(
             {
                 "type": "rect",
@@ -221,7 +221,7 @@ class Panel:
         self.line(x, np.array([series.values[-1], next_value]) * series.unit.scale, colour, hoverinfo="skip")
 
     def actuals(self, series: Series, since: int = 0) -> None:
-        """The series from position `since` on, with what is not observed shaded and marked."""
+        """Draw the series from position `since` on, with what is not observed shaded and marked."""
         usual = series.recurring.shut & (series.status == Status.CLOSED)  # drawn at 0, as they are forecast
         x = np.array(dates(series.periods[since:]))
         values = np.where(usual, series.amounts, series.values)[since:] * series.unit.scale

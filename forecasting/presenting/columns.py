@@ -73,7 +73,7 @@ def unit_caption(unit: Unit, scaled: bool = False) -> str:
 
 
 def with_unit_words(table: pd.DataFrame) -> pd.DataFrame:
-    """With columns of text, `measure` and `unit`, where the units were."""
+    """Replace the column of units with two of text, `measure` and `unit`."""
     if "unit" not in table:
         return table
     codes, units = pd.factorize(table.unit.array)
@@ -83,13 +83,13 @@ def with_unit_words(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def for_people(table: pd.DataFrame, unit_words: bool = False) -> pd.DataFrame:
-    """With methods under their titles, and the units in words or not at all."""
+    """Give methods their titles, and put the units in words or drop them."""
     plain = with_unit_words(table) if unit_words else table.drop(columns="unit", errors="ignore")
     return plain.assign(method=plain.method.map(title_of)) if "method" in plain else plain
 
 
 def holds(name: str) -> Holds:
-    """Of a column of floats."""
+    """Say what kind of figure a column of floats holds, going by its name."""
     return _HOLDS.get(name, "percent" if name.endswith("_percent") else "amount")
 
 
@@ -100,7 +100,7 @@ def is_signed(name: str) -> bool:
 
 
 def column_title(name: str, *units: Unit) -> str:
-    """lower_80 reads "Lower 80%", and the forecast of a tax "Forecast tax"."""
+    """Turn a column's name into a heading: lower_80 is "Lower 80%", and the forecast of a tax "Forecast tax"."""
     if name in _WITH_MEASURE and len({unit.kind for unit in units}) == 1:
         return _WITH_MEASURE[name].format(units[0].measure).capitalize()
     words = name[:1].upper() + name[1:].removesuffix("_percent").replace("_", " ")
@@ -108,7 +108,7 @@ def column_title(name: str, *units: Unit) -> str:
 
 
 def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
-    """With the series' name in front, its unit behind, and periods written as labels."""
+    """Add the series' name as the first column and its unit as the last, and write periods as labels."""
     result = in_unit(table, series.unit)
     for name, dtype in zip(table.columns, table.dtypes, strict=True):
         if isinstance(dtype, pd.PeriodDtype):
@@ -118,7 +118,7 @@ def named(series: Series, table: pd.DataFrame) -> pd.DataFrame:
 
 
 def or_reason(table: Callable[[Subject], pd.DataFrame], subject: Subject) -> pd.DataFrame:
-    """The table, or why it cannot be made."""
+    """Make the table, or say why it cannot be made."""
     try:
         return table(subject)
     except InputError as error:

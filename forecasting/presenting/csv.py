@@ -15,7 +15,7 @@ def _defused(cell: object) -> object:
 
 
 def to_download(table: pd.DataFrame) -> bytes:
-    """With a byte-order mark, without which Excel misreads γ and σ."""
+    """Encode a table as CSV with a byte-order mark, without which Excel misreads γ and σ."""
     return to_csv(table).encode("utf-8-sig")
 
 

@@ -29,7 +29,7 @@ def draw_ranges(panel: Panel, series: Series, colour: str, table: pd.DataFrame) 
 def outlook(
     series: Series, method: str, forecast: Forecast, height: int = 400, beside: Mapping[str, Forecast] | None = None
 ) -> Chart:
-    """`beside` has other methods' forecasts, which are drawn dashed and without ranges."""
+    """Draw recent values and the forecast. Other methods' forecasts, in `beside`, are dashed and have no ranges."""
     alt = "The recent values and the forecast, with its 80% and 95% ranges"
     chart, panel = over_history(series, alt, max(3 * len(forecast.point), 4 * series.season), height)
     panel.bridge(series, forecast.point[0], colour_of(method))

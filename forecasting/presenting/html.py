@@ -16,7 +16,7 @@ def to_html(
     totals: int = 0,
     strong: Container[int] = (),
 ) -> str:
-    """`figures` names the columns that are set to the right. The last rows may be `totals`."""
+    """Write a table as HTML, with the columns named in `figures` set to the right. The last rows may be `totals`."""
     is_figure = [name in figures for name in cells.columns]
 
     def cell(tag: str, text: str, figure: bool) -> str:
@@ -27,7 +27,7 @@ def to_html(
         written = (cell(tag, str(value), figure) for value, figure in zip(values, is_figure, strict=True))
         return ('<tr class="strong">' if is_strong else "<tr>") + "".join(written) + "</tr>"
 
-    rows = [row("td", values, at in strong) for at, values in enumerate(cells.to_numpy())]
+    rows = [row("td", values, position in strong) for position, values in enumerate(cells.to_numpy())]
     parts = {
         "caption": escape(caption),
         "thead": row("th", cells.columns),

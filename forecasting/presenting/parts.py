@@ -40,7 +40,7 @@ class Code(NamedTuple):
 
 
 def statement(message: object) -> str:
-    """Without the closing advice, which is for someone at the dashboard."""
+    """Remove a message's closing advice, which is for someone at the dashboard."""
     return _ADVICE.sub("", str(message))
 
 

@@ -19,7 +19,7 @@ from forecasting.series.units import DIGITS, Unit, digits_to_show, magnitude
 
 
 def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
-    """A number from the column of that name."""
+    """Format a number as suits the column of that name."""
     if pd.isna(value):
         return "n/a"
     match holds(name):
@@ -45,7 +45,7 @@ def _column(values: pd.Series, name: str, units: list[Unit], digits: int) -> lis
     unit = units[0]
     sizes = values[values.abs() > 0].abs() * unit.scale
     if holds(name) != "amount" or len(set(units)) > 1 or unit.suffix or len(sizes) < 2:
-        return [written(value, name, own, digits) for value, own in zip(values, units, strict=True)]
+        return [written(value, name, row_unit, digits) for value, row_unit in zip(values, units, strict=True)]
     is_difference, middle = name.startswith(DIFFERENCES), sizes.quantile(interpolation="lower")
     digits = DIGITS if is_difference else digits
     size, letter = magnitude(middle if digits == DIGITS else middle / 10)
@@ -62,7 +62,7 @@ def _column(values: pd.Series, name: str, units: list[Unit], digits: int) -> lis
 
 
 def _digits(table: pd.DataFrame) -> int:
-    """Enough to show, in every row, two figures of its difference and one of its range's width."""
+    """Count the digits needed to show, in every row, two figures of its difference and one of its range's width."""
     gaps = [(table[name], 2) for name in DIFFERENCES if name in table]
     gaps += [(table.upper_80 - table.lower_80, 1)] if "upper_80" in table else []
     amounts = [name for name in table.select_dtypes(float) if holds(name) == "amount"]
@@ -72,7 +72,7 @@ def _digits(table: pd.DataFrame) -> int:
 
 
 def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
-    """As HTML, under its title and its unit. The last rows may be `totals`."""
+    """Write a table as HTML, under its title and its unit. The last rows may be `totals`."""
     units, digits, cells, figures = units_of(table), _digits(table), {}, set()
     for name, column in for_people(table).items():
         heading = column_title(name, *units)

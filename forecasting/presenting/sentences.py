@@ -19,7 +19,7 @@ def growth_words(growth: float) -> str:
 
 
 def amount_words(unit: Unit, amount: float, digits: int = DIGITS) -> str:
-    """Over some periods, as in "$2.89B of win" or "a hold of 9.1% on average"."""
+    """Word an amount over some periods, as in "$2.89B of win" or "a hold of 9.1% on average"."""
     figure = unit.format(amount, digits)
     if unit.kind == "other":
         return figure
@@ -27,7 +27,7 @@ def amount_words(unit: Unit, amount: float, digits: int = DIGITS) -> str:
 
 
 def growth_on(series: Series, amount: float, earlier: Floats, length: int) -> float:
-    """Against the same periods a year before, if all of them were observed."""
+    """Return the growth on the same periods a year before, or NaN unless all of them were observed."""
     return (
         amount / base - 1 if len(earlier) == length and (base := float(series.unit.combined(earlier))) > 0 else np.nan
     )

@@ -12,7 +12,7 @@ from forecasting.series.units import digits_to_show
 
 
 def waterfall(amounts: pd.Series, series: Series, title: str, last: str = "Scenario") -> Chart:
-    """`amounts` has the total after each step, from the baseline on. A row a step, so that any number can be read."""
+    """Draw a row for each step. `amounts` has the total after each one, from the baseline on."""
     levels, scale, money = amounts.to_numpy(), series.unit.scale, series.unit.format
     steps, room = np.r_[levels[0], np.diff(levels), levels[-1]], max(np.ptp(levels), abs(levels[0]) * 0.01)
     chart = Chart("From the baseline's total to the scenario's, one effect at a time", max(260, 90 + 38 * len(steps)))

@@ -43,7 +43,7 @@ def _number_format(name: str, unit: Unit, places: int) -> tuple[str, float]:
     """Excel's code for a column of floats, and what to divide them by: Excel holds 81% as 0.81."""
     size, letter = magnitude(unit.scale)
     before, after = (
-        f'"{text}"' if text else "" for text in (unit.prefix.replace('"', ""), letter * (size == unit.scale))
+        f'"{text}"' if text else "" for text in (unit.prefix.replace('"', ""), letter if size == unit.scale else "")
     )
     code, divisor = {
         "amount": ("0.00%", 100) if unit.suffix else (f"{before}#,##0{'.' if places else ''}{'0' * places}{after}", 1),
@@ -66,7 +66,7 @@ def _lines(text: str, width: float) -> int:
 
 
 def dress(book: Workbook, sheet: Worksheet, title: str, about: Sequence[str], fits: bool = True) -> None:
-    """The title, the line under it and the printed page: one wide and, if the table `fits`, one long."""
+    """Write the title and the line under it, and print one page wide and, if the table `fits`, one long."""
     sheet.write_string(
         0, 0, title, book.add_format({"bold": True, "font_size": 15, "font_color": NAVY, "valign": "top"})
     )
@@ -103,7 +103,7 @@ class _SheetWriter:
 
     def write(self, subject: str) -> None:
         sheet = self.sheet
-        widths = [self._column(at, name) for at, name in enumerate(self.shown)]
+        widths = [self._write_column(column, name) for column, name in enumerate(self.shown)]
         dress(self.book, sheet, self.table.title, [subject, *self.labels], fits=len(self.shown) <= 45)
         write_notes(self.book, sheet, self.table.notes, widths)
         for row, lines in self.tall_rows.items():
@@ -123,22 +123,21 @@ class _SheetWriter:
             code, divisor = formats.get(unit) or _number_format(name, unit, places)
             yield value / divisor, code
 
-    def _column(self, at: int, name: str) -> float:
-        """Returns its width."""
+    def _write_column(self, column: int, name: str) -> float:
+        """Write a column's heading and cells, and return its width."""
         cells, title = self.shown[name], column_title(name, *self.units)
         if name == "mse":
             title += ", unit squared"
-        align = (
-            "right" if cells.dtype.kind == "f" or (at and cells.map(type).isin([int, float]).mean() > 0.5) else "left"
-        )
-        common = {"align": align, "indent": int(align == "left" and at > 0)}
+        has_figures = cells.dtype.kind == "f" or (column > 0 and cells.map(type).isin([int, float]).mean() > 0.5)
+        align = "right" if has_figures else "left"
+        common = {"align": align, "indent": int(align == "left" and column > 0)}
         heading = self.style(bold=True, font_color="white", bg_color=NAVY, text_wrap=True, valign="vcenter", **common)
-        self.sheet.write_string(HEADINGS, at, title, heading)
+        self.sheet.write_string(HEADINGS, column, title, heading)
         width = min(len(title), 26)
         self.tall_rows[HEADINGS] = max(self.tall_rows.get(HEADINGS, 1), _lines(title, 26))
         values = self._figures(name) if cells.dtype.kind == "f" else ((cell, "") for cell in cells)
         for row, (cell, code) in enumerate(values):
-            place = HEADINGS + 1 + row, at
+            place = HEADINGS + 1 + row, column
             look = common | ({"bold": True, "bg_color": TOTAL_FILL} if row >= self.first_total else {})
             look |= {"bottom": 1, "bottom_color": RULE}
             if isinstance(cell, Real) and math.isfinite(value := float(cell)):
@@ -152,15 +151,15 @@ class _SheetWriter:
                 width = max(width, min(len(str(cell)), _WIDEST))
                 if len(str(cell)) > _WIDEST:
                     self.tall_rows[place[0]] = max(self.tall_rows.get(place[0], 1), _lines(str(cell), _WIDEST))
-        self.sheet.set_column(at, at, width + 3)
+        self.sheet.set_column(column, column, width + 3)
         return width + 3
 
     def _plot(self, plot: Plot) -> None:
         chart, columns, unit = self.book.add_chart({"type": plot.kind}), list(self.shown), self.units[0]
 
         def cells(name: str) -> list[object]:
-            at = columns.index(name)
-            return [self.sheet.name, HEADINGS + 1, at, HEADINGS + self.first_total, at]
+            column = columns.index(name)
+            return [self.sheet.name, HEADINGS + 1, column, HEADINGS + self.first_total, column]
 
         colours = iter((VIOLET, *PALETTE[1:]) * len(plot.columns))
         for name in plot.columns:
@@ -182,7 +181,7 @@ class _SheetWriter:
 
 
 def _pieces(name: str, make: Callable[[], Table | Writer]) -> Iterator[tuple[str, Table | Writer]]:
-    """No sheet for an empty table, the reason for one that cannot be made, and more sheets for a very long one."""
+    """Yield a table's sheets: none if it is empty, the reason if it cannot be made, and several if it is very long."""
     try:
         table = make()
     except InputError as error:
