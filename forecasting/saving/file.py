@@ -73,19 +73,27 @@ class _SavedData(Frozen):
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
-        series = {name: list(map(_SavedSeries.of, getattr(dataset, name))) for name in ("series", "unrolled")}
-        return cls(**{name: getattr(dataset, name) for name in cls.model_fields} | series)
+        return cls(
+            title=dataset.title,
+            credit=dataset.credit,
+            default=dataset.default,
+            parts=dataset.parts,
+            notes=dataset.notes,
+            series=tuple(map(_SavedSeries.of, dataset.series)),
+            unrolled=tuple(map(_SavedSeries.of, dataset.unrolled)),
+            origins=dict(dataset.origins),
+            corrections=dataset.corrections,
+        )
 
     def restored(self) -> Dataset:
-        series, unrolled = (tuple(each.restored() for each in saved) for saved in (self.series, self.unrolled))
         return Dataset(
-            series,
+            tuple(series.restored() for series in self.series),
             self.notes,
             self.title,
             self.credit,
             self.default,
             self.parts,
-            unrolled,
+            tuple(series.restored() for series in self.unrolled),
             origins=self.origins,
             corrections=self.corrections,
         )
@@ -147,11 +155,11 @@ def parts(analysis: Analysis) -> dict[str, bytes]:
     )
     named = {"data": _json(analysis.dataset)} | ({"base": _json(analysis.base)} if analysis.base else {})
     for kind in _RECORDS:
-        records = {f"{kind} {at}": _json(record) for at, record in enumerate(analysis.at(kind))}
+        records = {f"{kind} {number}": _json(record) for number, record in enumerate(analysis.at(kind))}
         named, settings[kind] = named | records, list(records)
-    for at, upload in enumerate(analysis.uploads):
-        files = {f"upload {at} {number}": file for number, file in enumerate(upload.files)}
-        settings["uploads"][at]["files"] = [(name, part) for part, (name, _) in files.items()]
+    for position, upload in enumerate(analysis.uploads):
+        files = {f"upload {position} {number}": file for number, file in enumerate(upload.files)}
+        settings["uploads"][position]["files"] = [(name, part) for part, (name, _) in files.items()]
         named |= {part: content for part, (_, content) in files.items()}
     return {"settings": json.dumps({"version": VERSION, "settings": settings}).encode()} | named
 

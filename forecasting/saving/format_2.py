@@ -21,7 +21,7 @@ _ROUNDING = 1e-9  # of a sum
 
 
 def _scenario(old: Saved, dataset: Dataset) -> Saved:
-    """Its one change of hold, for every volume, becomes a change like any other."""
+    """Upgrade a scenario. Its one change of hold, for every volume, becomes a change like any other."""
     scenario = dict(old)
     size, start = scenario.pop("hold_change", 0), scenario.pop("hold_start", None)
     if size:
@@ -42,10 +42,10 @@ def _reconciliation(whole: Saved, parts: list[Saved]) -> Saved | None:
     line = {"name": f"Reconciliation of {name}" if name else "Reconciliation", "group": name, "known": whole["known"]}
     no_range = {side: [None] * len(whole["win"][side]) for side in ("lower_80", "upper_80")}
     for measure in ("win", "tax") if whole["tax"] else ("win",):
-        line[measure] = {"values": amounts(beyond(lambda own, key=measure: own[key]["values"])), **no_range}
+        line[measure] = {"values": amounts(beyond(lambda source, key=measure: source[key]["values"])), **no_range}
     if not any(any(line[measure]["values"]) for measure in ("win", "tax") if measure in line):
         return None
-    return line | {"baseline": amounts(beyond(lambda own: own["baseline"])), "is_reconciliation": True}
+    return line | {"baseline": amounts(beyond(lambda source: source["baseline"])), "is_reconciliation": True}
 
 
 def _estimate(old: Saved, dataset: Dataset) -> Saved:
@@ -80,13 +80,13 @@ class _Lists:
         properties = (market.whole.replace(property=owner) for owner in market.catalogue.by_property)
         self.questions = [
             *totals_across(market),
-            *(total for own in properties for total in totals_within(market, own)),
+            *(total for whole in properties for total in totals_within(market, whole)),
         ]
         added = [note.text for note in market.dataset.notes if "is added as a new series" in note.text]
         self.came_later = {name for name in market.dataset if any(text.startswith(f"“{name}”") for text in added)}
 
     def question_for(self, names: list[str]) -> Total | None:
-        """A list missed the series that later files brought, which the total now takes in."""
+        """Find the total that these names stood for. It may also hold series that later files brought."""
         for question in self.questions if len(names) > 1 else ():
             held = set(self.market.names_in(question))
             if held - self.came_later - set(self.market.register.rests) <= set(names) <= held:
@@ -125,7 +125,7 @@ def with_totals(analysis: Analysis) -> Analysis:
     lists, months = _Lists(market), months_ahead_of_dates(market, plan.fiscal_start)
 
     def scenario_now(scenario: Scenario) -> Scenario:
-        """With fiscal quarters, its dates were on the file's calendar."""
+        """Upgrade a scenario. With fiscal quarters, its dates were on the file's calendar."""
         return lists.in_scenario(scenario).later_by(-months)
 
     # A hold that was chosen for a total becomes that of each volume in it.

@@ -26,15 +26,15 @@ _PRIVATE: Any = {
 
 
 def _shared(edits: Edits) -> Edits:
-    """Keys, such as groups, hold no figures."""
+    """Keep the edits that a link may carry: keys, such as groups, which hold no figures."""
     return edits.of_keys.replace(unit=None)
 
 
 _LEFT_OUT: dict[str, tuple[str, Callable[[Analysis], object]]] = {
-    "typed": ("typed values", lambda analysis: any(each.overrides for each in analysis.plan.scenarios)),
+    "typed": ("typed values", lambda analysis: any(scenario.overrides for scenario in analysis.plan.scenarios)),
     "budgets": ("budgets", lambda analysis: any(analysis.plan.at(name) for name in _BUDGETS)),
     "adopted": ("adopted estimates", lambda analysis: analysis.adopted),
-    "edits": ("edits to the data", lambda analysis: any(each != _shared(each) for each in analysis.edits)),
+    "edits": ("edits to the data", lambda analysis: any(edits != _shared(edits) for edits in analysis.edits)),
 }
 
 
@@ -43,15 +43,15 @@ def left_out(analysis: Analysis) -> list[str]:
 
 
 def missing_from(codes: Collection[str]) -> str:
-    """In words, such as "typed values and budgets"."""
+    """Name what a link left out, such as "typed values and budgets"."""
     return " and ".join(words for code, (words, _) in _LEFT_OUT.items() if code in codes)
 
 
 def to_query(analysis: Analysis, view: str | None = None, scenario: int = 0) -> str | None:
-    """None unless the data is a sample. `scenario` is the position of the one in view."""
+    """Write a link's query, or None unless the data is a sample. `scenario` is the position of the one in view."""
     if (sample := sample_of(analysis.dataset)) is None:
         return None
-    analysis = analysis.replace(edits=[each for each in analysis.edits if not _shared(each).is_empty])
+    analysis = analysis.replace(edits=[edits for edits in analysis.edits if not _shared(edits).is_empty])
     settings = analysis.model_dump(mode="json", exclude=_PRIVATE, exclude_defaults=True)
     written = json.dumps({"version": VERSION} | settings, separators=(",", ":"))
     scenario = min(scenario, max(len(analysis.plan.scenarios) - 1, 0))

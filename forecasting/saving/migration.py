@@ -92,7 +92,7 @@ def _with_guessed_keys(old: Analysis) -> Analysis:
 
 
 def _with_typed_hold_in_force(analysis: Analysis) -> Analysis:
-    """It gave way only to a column of hold, and must not now give way to one of win."""
+    """Keep a typed hold in force. It gave way only to a column of hold, and must not now give way to one of win."""
     catalogue = analysis.catalogue
     paired = (series.name for series in catalogue.dataset.series if series.unit.kind == "volume")
     typed = {name: "" for name in paired if catalogue.partner(name, "win") and not catalogue.partner(name, "hold")}
