@@ -54,6 +54,7 @@ def _print(content: bytes) -> None:
         sys.stdout.buffer.flush()
     except OSError as error:
         if error.errno == errno.EINVAL:  # how Windows reports a pipe whose reader has gone
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush on exit fails again
             raise BrokenPipeError(errno.EPIPE, "Broken pipe") from error
         raise
 
