@@ -27,6 +27,7 @@ def miss(error: float, split: Split) -> str:
 
 def caveats(result: Comparison | Backtest) -> list[str]:
     series, tested = result.series, result.tested
+    test = "holdout" if isinstance(result, Comparison) else "backtest"
     notes = [f"{title_of(method)} could not run. {reason}" for method, reason in result.failures.items()]
     if isinstance(result, Comparison):
         notes += [f"{title_of(key)}: {fit.adjustment_note}" for key, fit in result.fits.items() if fit.adjustment_note]
@@ -34,8 +35,8 @@ def caveats(result: Comparison | Backtest) -> list[str]:
         notes.append(f"Closed, partial or missing, so not scored: {series.frequency.count(unscored)}.")
     if in_events := int((find_disruptions(series).left_out & (series.status == 0))[tested].sum()):
         notes.append(
-            f"The scores include {series.frequency.count(in_events)} of events. Adjusted models do not learn from "
-            "those, but they happened, so every method is scored on them."
+            f"The {test}'s scores include {series.frequency.count(in_events)} of events. Adjusted models do not learn "
+            "from those, but they happened, so every method is scored on them."
         )
     return notes
 

@@ -89,7 +89,7 @@ def read_gamma(view: View, outcome: Outcome | None) -> str:
     best = min(errors, key=errors.__getitem__)
     if errors[best] >= (1 - WORTHWHILE) * errors[gamma]:
         if not way:
-            return f"{seen}, and no other gamma backtests much better."
+            return f"{seen}, and no other usual gamma backtests much better."
         helps = any(error < errors[gamma] for other, error in errors.items() if np.sign(other - gamma) == way)
         return f"{seen}; that would even the ranges, but {'barely helps' if helps else 'does not help'} the backtest."
     gain = (
