@@ -25,15 +25,9 @@ from forecasting.saving.workspace import Workspace
 from forecasting.series.dataset import Dataset
 from tests.support.made_up import series
 from tests.support.plans import with_typed
-from tests.support.work import own
+from tests.support.work import own, tab
 
 FIRST_FORMAT = Path(__file__).parents[1] / "data" / "analysis-v1.json"
-
-
-def tab(key="a browser"):
-    workspace = Workspace(Shelf(key))
-    workspace.open_latest()
-    return workspace
 
 
 def started(analysis=None):

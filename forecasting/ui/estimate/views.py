@@ -265,6 +265,8 @@ def record(portfolio: Portfolio) -> None:
         show(charts.track_record(years), "track record")
         tables.show_readable(years.drop(columns="series"), "Past years, estimated again")
         caption(exports.TRACK_METHOD)
+    else:
+        st.info("Add earlier years on Data, or make the estimate fewer months ahead.", icon=":material/info:")
     adopted = exports.adopted_record(estimating.estimate(analysis), analysis)
     tables.show_readable(adopted.rows, adopted.title)
 
