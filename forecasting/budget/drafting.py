@@ -61,6 +61,14 @@ class Draft:
         games = market.sources_of(whole)
         return whole if {sources[0]} < set(games) and not market.has_several_properties(games) else sources[0].name
 
+    @property
+    def title(self) -> str:
+        """Whose sheet it is. Periods that are longer than months have none."""
+        market = self.analysis.market
+        if (frequency := market.lead(self.subject).frequency).per_year < 12:
+            raise InputError(f"A budget sheet is by month, and these figures are {frequency.name}. Load months.")
+        return market.title_of(self.subject)
+
     @cached_property
     def projection(self) -> Projection:
         return project(self.analysis)
@@ -68,8 +76,6 @@ class Draft:
     @cached_property
     def sources(self) -> list[Source]:
         market = self.analysis.market
-        if (frequency := market.lead(self.subject).frequency).per_year < 12:
-            raise InputError(f"A budget sheet is by month, and these figures are {frequency.name}. Load months.")
         if len(market.sources_of(self.subject)) > MOST_LINES:
             raise InputError(f"A budget sheet holds {MOST_LINES} games or properties at most. Choose one property.")
         return self.projection.expected.members_of(self.subject, "volume")
@@ -161,12 +167,12 @@ class Draft:
 
     @cached_property
     def sheet(self) -> Sheet:
-        plan, market = self.analysis.plan, self.analysis.market
+        title, plan, market = self.title, self.analysis.plan, self.analysis.market
         months = months_of(self.year, plan.fiscal_start)
         lines = [self._line(source, months) for source in self.sources]
         total_budget = _over(self._total_budgets, months)
         return Sheet(
-            title=market.title_of(self.subject),
+            title=title,
             fiscal_year=self.year,
             months=months,
             unit=Unit(currency=market.unit_of(self.subject).currency),

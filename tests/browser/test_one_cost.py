@@ -43,4 +43,5 @@ def test_a_ban_costs_the_same_everywhere(visitor, market):
     assert millions(re.search(rf"FY{year} at \$([\d,.]+)M", visitor.text)[1]) == pytest.approx(usual - cost, abs=0.06)
     visitor.go("Budget")
     cells = visitor.page.get_by_role("row").filter(has_text="Total win").get_by_role("gridcell").all_inner_texts()
-    assert millions(cells[13]) == pytest.approx(usual - cost, abs=0.06)
+    decimals = len(cells[13].partition(".")[2])
+    assert millions(cells[13]) == pytest.approx(round(usual - cost, decimals))

@@ -167,7 +167,7 @@ def test_a_closed_popover_renames_nothing_and_the_link_has_the_scenario(browser,
     page.keyboard.press("Escape")
     visitor.settle()
     page.get_by_role("combobox", name="Add an effect").click()
-    page.get_by_role("option", name="A smoking ban").click()
+    page.get_by_role("option", name="A smoking ban", exact=True).click()
     visitor.settle()
     visitor.click("Waterfall")
     expect(page.locator("h5")).to_contain_text("“A recession and more” costs")

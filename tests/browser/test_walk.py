@@ -89,7 +89,7 @@ def test_a_regulators_workbook(visitor, regulator_files):
     visitor.upload("saratoga.xls", (regulator_files / "new-york-saratoga.xls").read_bytes())
     assert visitor.text.startswith("Net Win")
     visitor.click("What was read")
-    expect(visitor.page.get_by_test_id("stDataFrame").first).to_contain_text("2004-01")
+    expect(visitor.page.get_by_test_id("stDataFrame").filter(has_text="2004-01").first).to_be_attached()
 
 
 def test_an_upload_is_still_offered_after_a_look_at_a_sample_and_a_reload(visitor):

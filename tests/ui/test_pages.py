@@ -101,6 +101,14 @@ def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
     assert app.main.text_input[0].value == "250,000,000,000"
 
 
+def test_the_budgets_heading_names_what_its_figures_are_of():
+    app = start(DATASETS["strip-and-reno"])
+    app.session_state.analysis = app.session_state.analysis.replace(selection="Reno / table_win")
+    assert visit(app, "budget").subheader[0].value == "Reno"
+    app.segmented_control(key="budget_view").set_value("Against the outlook").run()
+    assert "table" in app.subheader[0].value
+
+
 def test_a_scenarios_name_stays_text_in_a_table():
     app = with_scenario(start())
     app.text_input(key="whatif Name").set_value("<img src=x>").run()
@@ -155,6 +163,8 @@ def _move(control, random):
             default if bound is None else bound for bound, default in ((control.min, -100), (control.max, 100))
         )
         value = min(max(random.choice([-100, 0, 1, 3, 24, 50]), low), high)
+        if isinstance(control.value, tuple):  # a slider's range
+            return control.set_range(float(value), float(min(value + 5, high)))
         return control.set_value(type(control.value)(value) if control.value is not None else int(value))
     options = WIDGET_OPTIONS.get(control.key) or list(control.options)
     return control.set_value(

@@ -1,11 +1,14 @@
 """What surrounds every page: navigation, the sidebar, the heading and progress."""
 
+from contextlib import suppress
 from pathlib import Path
 from threading import local
 
 import streamlit as st
 
+from forecasting.budget.drafting import Draft
 from forecasting.core.caching import keep_within_memory
+from forecasting.core.errors import InputError
 from forecasting.ui import places, state
 from forecasting.ui.data import preview
 from forecasting.ui.places import NEXT, PAGES, page
@@ -69,9 +72,20 @@ def run() -> None:
     startup.after_the_first_page(warm_up)
 
 
+def _title(name: str) -> str:
+    """Name what the page's figures are of: all the data, the whole property on a budget sheet, or what is in view."""
+    analysis, key = state.current(), state.view_key()
+    if name in ("estimate", "review"):
+        return analysis.dataset.title
+    view = st.session_state.get(key) or st.query_params.get(key) or state.last_views().get(key)
+    if name == "budget" and view in (None, "Sheet"):
+        with suppress(InputError):
+            return Draft(analysis).title
+    return analysis.name
+
+
 def _heading(name: str) -> None:
-    analysis = state.current()
-    text = analysis.dataset.title if name in ("estimate", "review") else analysis.name
+    text = _title(name)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(literal(text if len(text) <= _LONGEST_HEADING else f"{text[:_LONGEST_HEADING]}…"), anchor=False)
         versions.controls()
