@@ -103,10 +103,9 @@ def test_a_budget_is_typed_as_a_whole_amount_whatever_the_files_scale(typed):
 
 def test_the_budgets_heading_names_what_its_figures_are_of():
     app = start(DATASETS["strip-and-reno"])
-    app.session_state.analysis = app.session_state.analysis.replace(selection="Reno / table_win")
-    assert visit(app, "budget").subheader[0].value == "Reno"
+    assert visit(app, "budget").subheader[0].value == "Las Vegas Strip"
     app.segmented_control(key="budget_view").set_value("Against the outlook").run()
-    assert "table" in app.subheader[0].value
+    assert "coin" in app.subheader[0].value
 
 
 def test_a_scenarios_name_stays_text_in_a_table():
