@@ -1,9 +1,7 @@
 """Each series knows what it is: how keys are guessed, what follows from them, and that nothing follows from names."""
 
 import io
-import json
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -14,7 +12,7 @@ import pytest
 from forecasting import InputError
 from forecasting.analysis import Analysis
 from forecasting.analysis.keying import with_keys
-from forecasting.analysis.samples import open_sample, sample_of
+from forecasting.analysis.samples import open_sample
 from forecasting.market import tree
 from forecasting.market.totals import Total
 from forecasting.outlook.view import Outlook
@@ -22,7 +20,6 @@ from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
 from forecasting.projection import project
 from forecasting.projection.fiscal import totals
 from forecasting.reading.options import ReadOptions
-from forecasting.reading.samples import MADE_UP, SAMPLES
 from forecasting.saving import file
 from forecasting.saving.links import from_query, to_query
 from forecasting.scenarios.charts import scenarios as scenario_chart
@@ -30,17 +27,10 @@ from forecasting.scenarios.comparing import courses
 from forecasting.series.dataset import Dataset
 from forecasting.ui.widgets.picker import told_apart
 from forecasting.updates.updating import proposed, reread
+from tests.support.columns import A, B, C, D, ledger, table
 from tests.support.command import floorcast
 from tests.support.files import load, text_file
-from tests.support.made_up import LAW, seasonal_values
-
-A, B, C, D = (seasonal_values(36, seed=seed, noise=0.05).round(2) * size for seed, size in enumerate((1, 2, 5, 11)))
-
-
-def table(columns, start="2021-01"):
-    months = pd.period_range(start, periods=len(next(iter(columns.values()))), freq="M")
-    rows = zip(months, *columns.values(), strict=True)
-    return text_file([["Month", *columns], *([("" if cell != cell else cell) for cell in row] for row in rows)])
+from tests.support.made_up import LAW
 
 
 def opened(columns, **settings):
@@ -49,10 +39,6 @@ def opened(columns, **settings):
 
 def counted(analysis):
     return list(analysis.market.register.counted)
-
-
-def ledger(analysis, measure):
-    return project(analysis.with_plan(law=LAW)).ledger(analysis.subject, measure)
 
 
 def topics(analysis, measure):
@@ -342,43 +328,6 @@ def test_keys_survive_an_update_and_reach_the_command_line(tmp_path):
     (tmp_path / "later.csv").write_bytes(later)
     printed = floorcast("portfolio", tmp_path / "saved.json", tmp_path / "later.csv", "--jobs", 1).table
     assert printed.series.unique().tolist() == [PORTFOLIO_TOTAL, "North", "Other", "A", "B"]
-
-
-def as_format_1(dataset, kinds, **settings):
-    saved = json.loads((Path(__file__).parents[1] / "data" / "analysis-v1.json").read_bytes())
-    data = json.loads(file.dumps(Analysis(dataset=dataset)))["data"]
-    for series, kind in zip(data["series"], kinds, strict=True):
-        del series["keys"], series["unit"]["fiscal_quarters"]
-        series["unit"]["kind"] = kind
-    data |= {} if dataset.credit else {"default": [], "parts": []}
-    return file.loads("saved", json.dumps(saved | {"data": data, "settings": {"method": "naive"} | settings}).encode())
-
-
-def test_format_1_gets_keys_and_stays_on_its_series():
-    dataset = load(table({"Coin-in": D, "Win": 0.07 * D, "Sundries": A, "Odds": B}))
-    kinds, unit = ["volume", "win", "win", "win"], {"currency": "€", "scale": 1000.0, "kind": "count"}
-    plain = as_format_1(dataset, kinds, edits=[{"name": "Odds", "unit": unit}], groups=[["Win", "Marina "]])
-    assert (plain.subject, plain.market.register.paired("Coin-in"), plain.plan.hold) == ("Coin-in", "Win", None)
-    assert [each.unit.kind for each in plain.catalogue.dataset.series] == ["volume", "win", "other", "count"]
-    assert (plain.catalogue["Odds"].unit.currency, plain.catalogue["Win"].keys.group) == ("€", "Marina")
-    assert as_format_1(dataset, kinds, selection=["Odds"]).market.register.paired("Coin-in") == "Win"
-    assert as_format_1(dataset, kinds, selection=["Sundries", "Odds"]).series.values == pytest.approx(A + B)
-
-
-@pytest.mark.parametrize(
-    ("plan", "hold"),
-    [({"hold": 9.0}, 0.07), ({"hold": 8.0}, 0.08), ({"hold": 9.0, "hold_sources": [["Coin-in", ""]]}, 0.09)],
-)
-def test_format_1_keeps_only_a_hold_that_was_typed(plan, hold):
-    old = as_format_1(load(table({"Coin-in": D, "Win": 0.07 * D})), ["volume", "win"], plan=plan)
-    assert ledger(old, "win").history.values == pytest.approx(hold * D)
-
-
-@pytest.mark.parametrize("name", [name for name in SAMPLES if name != MADE_UP])
-def test_a_sample_saved_in_format_1_is_still_that_sample(name):
-    sample = SAMPLES[name]()
-    kinds = [each.unit.kind.replace("hold", "rate") for each in sample.series]
-    assert sample_of(as_format_1(sample, kinds).dataset) == name
 
 
 def renamed(dataset):
