@@ -4,11 +4,12 @@ import logging
 import os
 import traceback
 import warnings
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from threading import Event
 from typing import Protocol, TypeVar
 
 from joblib import Parallel, cpu_count, delayed, effective_n_jobs, parallel_config
@@ -62,8 +63,7 @@ def run_all(
         stack.enter_context(one_thread())
         attempt = partial(_attempt, work)
         if scheduler or (len(tasks) > 1 and (jobs or len(tasks) >= _WORTH_PROCESSES)):
-            run = Parallel(jobs or -1, return_as="generator", initializer=start_worker, initargs=(os.getpid(),))
-            results = stack.enter_context(closing(run(map(delayed(attempt), tasks))))
+            results = stack.enter_context(_in_processes(attempt, tasks, jobs))
         elif len(tasks) > 1:
             # The kernels run on threads in parallel. Python waits for these on exit; joblib's could abort it.
             threads = ThreadPoolExecutor(min(2, cpu_count()))
@@ -76,6 +76,25 @@ def run_all(
                 _log.error("%r failed unexpectedly.\n%s", task.name, result.traceback)
                 result = InputError(f"It failed unexpectedly ({result.summary}).")
             yield result
+
+
+@contextmanager
+def _in_processes(
+    attempt: Callable[[Task], Result], tasks: Sequence[Task], jobs: int | None
+) -> Iterator[Iterator[Result]]:
+    """Give the results. A run that is stopped finishes what it has handed out, or joblib would kill the workers.
+
+    Other visitors' runs share those workers.
+    """
+    stopped = Event()
+    run = Parallel(jobs or -1, return_as="generator", initializer=start_worker, initargs=(os.getpid(),))
+    with closing(run(delayed(attempt)(task) for task in tasks if not stopped.is_set())) as results:
+        try:
+            yield results
+        except GeneratorExit:
+            stopped.set()
+            list(results)
+            raise
 
 
 def _connect(scheduler: str, stack: ExitStack) -> None:

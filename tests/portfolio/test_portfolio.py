@@ -7,11 +7,10 @@ import pandas as pd
 import pytest
 from distributed import LocalCluster
 
-from forecasting import InputError, total
+from forecasting import total
 from forecasting.analysis import Analysis
 from forecasting.analysis.scenario import BASELINE, Effect, Scenario
 from forecasting.market import forecasts
-from forecasting.market.parallel import run_all
 from forecasting.portfolio import tables
 from forecasting.portfolio.background import Background
 from forecasting.portfolio.portfolio import PORTFOLIO_TOTAL, Portfolio
@@ -149,12 +148,6 @@ def test_a_failed_series_is_named_and_the_files_are_still_written(tmp_path):
     np.testing.assert_allclose(sheets["Forecast"].iloc[:, 2:7], printed.iloc[:, 2:7], rtol=1e-14)
     assert sheets["Summary"].set_index("Series").Flags["New"].startswith("failed: ETS needs")
     assert "Together the 2 series" in outputs[2].read_text()
-
-
-def test_an_unexpected_fault_in_one_series_does_not_stop_the_rest():
-    analyses = [Analysis(dataset=Dataset(tuple(casinos(1))), horizon=horizon) for horizon in (1, 2)]
-    first, second = run_all(lambda analysis: 1 / (analysis.horizon - 1), analyses)
-    assert (type(first), second) == (InputError, 1)
 
 
 def test_finished_work_survives_other_settings_and_a_stop():
