@@ -44,6 +44,7 @@ advisor: .venv/.dev
 .venv/.run: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt --editable .
+	$(BIN)/python -m compileall -q forecasting
 	$(BIN)/python -m forecasting.ui.serving.warm_up
 	touch $@
 

@@ -108,8 +108,6 @@ class Stationarity(NamedTuple):
 def stationarity(values: Floats) -> Stationarity:
     if not _testable(values):
         return Stationarity(np.nan, np.nan)
+    tests = stattools.adfuller, stattools.kpss  # imported first, as statsmodels then turns its warnings on
     with warnings.catch_warnings(action="ignore"):
-        return Stationarity(
-            float(stattools.adfuller(values, result_object=True).pvalue),
-            float(stattools.kpss(values, result_object=True).pvalue),
-        )
+        return Stationarity(*(float(test(values, result_object=True).pvalue) for test in tests))

@@ -56,7 +56,7 @@ def assert_follows_from_its_table(said, shown, default="Combination"):
     assert set(re.findall(r"\d+\.\d+%|(?<=p [=<] )\d\.\d+", said)) <= figures
 
 
-@pytest.mark.parametrize(("seed", "name"), enumerate(["macau", "chile", "nevada-sports"]))
+@pytest.mark.parametrize(("seed", "name"), [(0, "macau"), (1, "chile"), (2, "nevada-sports")])
 def test_a_walk_over_the_controls_ends_in_the_forecast_of_the_model_shown(seed, name):
     random, app = Random(seed), opened(open_sample(name), "identify")
     for key, values in random.sample([("Values", [False, True]), ("d", [0, 1]), ("D", [0, 1])], seed):

@@ -50,3 +50,8 @@ def test_the_dashboards_modules_import_in_any_order():
     modules = graph.find_descendants("forecasting.ui")
     order = TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in modules})
     assert modules <= set(order.static_order())
+
+
+def test_the_first_stationarity_test_prints_no_warning():
+    script = "import numpy; from forecasting.identification.suggest import *; stationarity(numpy.sin(range(60)))"
+    assert not subprocess.run([sys.executable, "-c", script], check=True, capture_output=True).stderr

@@ -5,6 +5,7 @@ cache, from which the server then loads them. The first chart is drawn without t
 prepares the other pages.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -22,7 +23,17 @@ _COMPILER = [sys.executable, "-P", "-m", __name__]  # -P, so that no module is i
 
 def beside_the_server() -> None:
     Thread(target=subprocess.run, args=(_COMPILER,), kwargs={"cwd": Path(__file__).parent}, daemon=True).start()
-    Thread(target=import_module, args=("forecasting.ui.shell.frame",), daemon=True).start()
+    Thread(target=_import_the_shell, daemon=True).start()
+
+
+def _import_the_shell() -> None:
+    """Keep the garbage collector off the libraries, which it would search again and again as they load, and after."""
+    gc.disable()
+    try:
+        import_module("forecasting.ui.shell.frame")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def is_cold() -> bool:
@@ -45,6 +56,7 @@ def _until_shutdown(work: Callable[[], None]) -> None:
     """Once Python is shutting down, importing joblib fails, and that is no news to the user."""
     try:
         work()
+        gc.freeze()  # the libraries that the work has loaded
     except RuntimeError:
         if main_thread().is_alive():
             raise
