@@ -16,6 +16,7 @@ from forecasting.projection import project
 from forecasting.projection.assumptions import assumptions
 from forecasting.review import charts, exports, sentences
 from forecasting.review import tables as results
+from forecasting.review.ahead import Ahead
 from forecasting.review.finish import finishes, month_in_progress
 from forecasting.review.pace import has_days, pace
 from forecasting.review.review import BASES, review, spans
@@ -70,17 +71,22 @@ def what_changed(analysis: Analysis, scope: Subject, bar: DeltaGenerator) -> Non
     with st.container(horizontal=True, vertical_alignment="bottom"):
         span = _choice("Period", list(lengths), "Quarters and years are fiscal.")
         base = _choice("Against", list(BASES), "The forecast from before the period, the budget, or the same weekdays.")
-    shown = review(analysis, scope, lengths[span])
+    if ahead := st.session_state.get("reviews ahead"):
+        ahead.stop()
+    shown = review(analysis, scope, lengths.pop(span))
     with bar:
         downloads.review(partial(exports.report, analysis, shown), partial(exports.workbook, analysis, shown))
     with members.progress_bar() as progress:
         shown.prepare(progress)
     finding(sentences.headline(shown, base))
     told.markdown("\n".join(f"- {literal(sentence)}" for sentence in sentences.findings(shown)))
-    first = shown.findings[0].line if shown.findings else shown.lines[-1]
-    row = _picked(results.review_board(shown, base), first.row, "review", f"Each source against {base.lower()}")
+    board = results.review_board(shown, base)
+    in_view = [row for row in board.rows[:-1] if row.subject == analysis.selection]
+    first, *_ = *in_view, *(found.line.row for found in shown.findings), board.rows[-1]
+    row = _picked(board, first, "review", f"Each source against {base.lower()}")
     caption("Click a row to chart it." if len(shown.lines) > 1 else "", *sentences.notes(shown))
     show(charts.of_line(shown, next(line for line in shown.lines if line.row == row)), "review line")
+    st.session_state["reviews ahead"] = Ahead([review(analysis, scope, length) for length in lengths.values()])
 
 
 def finish(analysis: Analysis, scope: Subject) -> None:

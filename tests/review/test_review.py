@@ -16,6 +16,7 @@ from forecasting.reading.made_up import HARBOR, RIVERSIDE
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import MADE_UP
 from forecasting.review import exports, sentences, tables
+from forecasting.review.ahead import Ahead
 from forecasting.review.chance import Luck, Shift
 from forecasting.review.finish import finishes
 from forecasting.review.pace import pace
@@ -214,3 +215,11 @@ def test_pace_has_a_total(tmp_path):
     casino(latest=0).to_csv(path := tmp_path / "days.csv")
     table = floorcast("pace", path, "--method", "seasonal_naive").table.set_index("series")
     assert table.total["Total"] == pytest.approx(250 * 40)
+
+
+def test_a_period_that_was_prepared_ahead_needs_no_more_forecasts():
+    analysis, waits = analysis_of(3 * casino()), []
+    Ahead([reviewed(analysis, "Month to date")]).thread.join()
+    reviewed(analysis, "Month to date").prepare(lambda done, count: waits.append("month"))
+    reviewed(analysis, "Quarter to date").prepare(lambda done, count: waits.append("quarter"))
+    assert set(waits) == {"quarter"}
