@@ -11,16 +11,20 @@ import pandas as pd
 
 from benchmarks.command import chosen, few, markets_folder, parser, sized
 from benchmarks.common import report
+from benchmarks.controls import timed
+from benchmarks.dashboard import RUNNING, browser, warm_server
 from forecasting import read
 from forecasting.analysis import Analysis
 from forecasting.analysis.earlier import known_at
 from forecasting.reading.made_up import SLOTS, TABLES, as_series, played
-from forecasting.review import sentences, tables
-from forecasting.review.review import EXPECTED, review, spans
+from forecasting.review.review import review, spans
+from forecasting.saving import file
 from forecasting.series.dataset import Dataset
+from tests.support.driver import Visitor
 
 BUSINESS = {"volume", "hold", "unusual"}
 HEADINGS = ["Reviews", "10% fall found", "Luck called business", "Luck called luck", "Business with nothing planted"]
+SPANS = ["Month to date", "Quarter to date", "Year to date"]
 DEVIATIONS = 4  # of a week's hold, in each week of a planted run of luck
 
 
@@ -112,18 +116,22 @@ def sports():
 
 
 def speed():
-    """To the sentences and the table, for fifty sources with two years of days. The page's drawing is not timed."""
-    analysis, rows = company(0, sized(50, 2), sized(730, 400)), []
-    last_week(company(1, 2, 400)).prepare()  # loads the kernels
-    whole = analysis.market.whole
-    for title, span in (("Opening", "Last week"), ("A new period", "Month to date"), ("One seen before", "Last week")):
-        start = time.process_time()
-        found = review(analysis, whole, spans(analysis, whole)[span])
-        found.prepare(jobs=1)
-        forecast = time.process_time()
-        sentences.findings(found), list(sentences.notes(found)), tables.review_board(found, EXPECTED)
-        rows.append((title, f"{forecast - start:.2f}", f"{time.process_time() - forecast:.2f}"))
-    report(["Processor seconds", "Forecasting", "The rest"], rows)
+    """In the browser, for fifty sources with two years of days. Each visitor brings figures of its own."""
+    rows = []
+    with RUNNING:
+        for seed, pause in enumerate(sized((0, 0, 15), (0,))):
+            visitor = Visitor(browser(), warm_server())
+            visitor.open()
+            visitor.upload("made-up.json", file.dumps(company(seed, sized(50, 2), sized(730, 400))))
+            clicks = [visitor.page.get_by_test_id("stSidebarNav").get_by_role("link", name="Review").click]
+            clicks += [visitor.page.get_by_role("radio", name=span).click for span in SPANS]
+            times = [timed(visitor, clicks[0])]
+            time.sleep(pause)  # the visitor's pause is part of what is measured
+            times += [timed(visitor, click) for click in clicks[1:]]
+            visitor.page.close()
+            title = f"Reading for {pause} s" if pause else "At once" if seed else "At once, on a new server"
+            rows.append((title, *(f"{took / 1000:.2f} s" for took in times)))
+    report(["Fifty daily sources", "Opening", *SPANS], rows)
 
 
 if __name__ == "__main__":
