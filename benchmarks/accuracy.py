@@ -5,17 +5,11 @@ from functools import partial
 import numpy as np
 
 from benchmarks.command import chosen, few, parser
-from benchmarks.common import (
-    competition,
-    gaming_sets,
-    mase,
-    over,
-    report,
-    total_is_inside,
-)
+from benchmarks.common import competition, gaming_sets, over, report
 from forecasting import Combination, InputError, NeuralNetwork, SeasonalNaive, backtest
 from forecasting.analysis import Analysis
 from forecasting.reading.samples import MADE_UP, SAMPLES
+from tests.support.accuracy import mase, total_is_inside
 
 GAMING = gaming_sets()
 MONTHLY = {f"{name} monthly": few(competition(name)) for name in ("M1", "M3", "Tourism")}

@@ -10,13 +10,14 @@ from joblib import Parallel, delayed
 from threadpoolctl import threadpool_limits
 
 from benchmarks.command import TINY, few, parser, sized
-from benchmarks.common import FREQUENCIES, competition, gaming_sets, mape, mase, report, seconds
+from benchmarks.common import FREQUENCIES, competition, gaming_sets, report, seconds
 from forecasting import Advisor, Series
 from forecasting.models.advisor.features import SHAPE_FEATURES
 from forecasting.models.advisor.model import GROUPS, NINE, gather_evidence
 from forecasting.models.advisor.networks import WEIGHTS_FILE, AdvisorScores, Shipped
 from forecasting.models.advisor.training import STAGE_ONE_UNITS, STAGE_TWO_UNITS, train_classifier, train_selector
 from forecasting.structural.cleaning import clean
+from tests.support.accuracy import mape, mase
 
 SEED = 0
 

@@ -12,8 +12,8 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.command import TINY, few
-from forecasting import Combination, Series
-from forecasting.models.forecast import range_80
+from forecasting import Series
+from tests.support.accuracy import gaming_tasks
 
 ROOT = Path(__file__).parent.parent
 FREQUENCIES = {"monthly": "M", "quarterly": "Q", "yearly": "Y"}
@@ -69,42 +69,11 @@ def report(header, rows):
     print(flush=True)
 
 
-def gaming_tasks(folder):
-    """(history, next 12 months) for each task of the gaming suite, which is not in the repository."""
-    table = pd.read_csv(Path(folder) / "series.csv")
-    whole = {
-        name: Series.from_pandas(pd.Series(rows.value.to_numpy(), pd.PeriodIndex(rows.month, freq="M"), name=name))
-        for name, rows in table.groupby("series")
-    }
-    tasks = []
-    for name, month in pd.read_csv(Path(folder) / "tasks.csv").to_numpy():
-        known = whole[name].position(pd.Period(month)) + 1
-        tasks.append((whole[name].head(known), whole[name].values[known : known + 12]))
-    return tasks
-
-
 def gaming_sets():
     folder = os.environ.get("FLOORCAST_GAMING_SUITE")
     if not folder:
         print("The gaming suite is skipped: set FLOORCAST_GAMING_SUITE to its folder.\n")
     return {"Gaming suite": few(gaming_tasks(folder))} if folder else {}
-
-
-def mase(series, actual, forecast):
-    """Give MASE as the competitions define it: scaled by the seasonal naive error over all the training values."""
-    values, season = series.values, series.season
-    return np.abs(actual - forecast).mean() / np.abs(values[season:] - values[:-season]).mean()
-
-
-def mape(series, actual, forecast):
-    return 100 * np.mean(np.abs(actual - forecast) / np.abs(actual))
-
-
-def total_is_inside(series, actual):
-    """Whether the default forecast's 80% range for the sum of the periods holds it."""
-    forecast = Combination().fit(series).forecast(len(actual))
-    low, high = range_80(forecast.paths.sum(axis=1), forecast.point.sum())
-    return low <= actual.sum() <= high
 
 
 def over(tasks, work):

@@ -10,12 +10,13 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks.command import few, parser
-from benchmarks.common import competition, mase, over, report
+from benchmarks.common import competition, over, report
 from benchmarks.markets import DESIGN, geometric_mean, model_score, tasks
 from forecasting import Combination
 from forecasting.core.caching import clear_caches
 from forecasting.structural.model import dated, design, fit, learning, shocks
 from forecasting.structural.model.terms import MARKET, OPENING, Part
+from tests.support.accuracy import mase
 
 GROUPS = {
     "Monthly casinos": ("new-york", "atlantic-city", "nevada", "small-venues"),

@@ -36,6 +36,11 @@ def gaming_suite():
 
 
 @pytest.fixture
+def market_files():
+    return _outside_folder("FLOORCAST_MARKETS")
+
+
+@pytest.fixture
 def regulator_reports():
     return _outside_folder("FLOORCAST_REGULATOR_REPORTS")
 

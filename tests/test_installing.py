@@ -29,8 +29,8 @@ def python(*arguments, **how):
     ],
 )
 def test_the_wheel_has_ranges_and_each_pin_lies_in_its_range(file, declared):
-    ranges = {each.name: each.specifier for each in map(Requirement, declared)}
-    pins = {each.name: each.specifier for each in map(Requirement, (APP_FOLDER / file).read_text().split())}
+    ranges = {required.name: required.specifier for required in map(Requirement, declared)}
+    pins = {pin.name: pin.specifier for pin in map(Requirement, (APP_FOLDER / file).read_text().split())}
     assert pins.keys() == ranges.keys()
     for name, (pin,) in pins.items():
         assert pin.operator == "=="

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from benchmarks import markets
-from tests.conftest import _outside_folder
 
 
 def test_scores_by_hand():
@@ -15,16 +14,13 @@ def test_scores_by_hand():
     assert markets.pooled([first, (10, 90, 100, 100, 6)]) == pytest.approx((20, 450, 87.5, 100, 8))
 
 
-def test_the_tasks_give_the_published_seasonal_naive_errors():
-    _outside_folder("FLOORCAST_MARKETS")
-    for name in markets.tasks().keys() - {
-        "nevada",
-        "small-venues",
-    }:  # last year has gaps, which can be filled many ways
+def test_the_tasks_give_the_published_seasonal_naive_errors(market_files):
+    with_gaps = {"nevada", "small-venues"}  # in last year, which can be filled many ways
+    for name in markets.tasks().keys() - with_gaps:
         tasks = markets.tasks()[name]
         error = markets.pooled([markets.last_year_score(*task) for task in tasks]).error
         assert error == pytest.approx(markets.peers().error[name, "seasonal naive"], abs=0.005)
-        assert all(each.market is None or each.market.end <= each.end for each, _ in tasks)
+        assert all(series.market is None or series.market.end <= series.end for series, _ in tasks)
         assert 0 < len(markets.tasks(markets.DESIGN)[name]) < len(tasks)
 
 

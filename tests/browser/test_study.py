@@ -40,14 +40,14 @@ def test_a_phone_gets_a_wide_handle_and_panels_one_under_another(browser, addres
     visitor.open("identify?sample=airline")
     assert visitor.page.get_by_label("Box-Cox gamma").bounding_box()["width"] > 300
     visitor.open("models?sample=airline")
-    panels = [each.bounding_box() for each in visitor.page.locator(".nsewdrag").all()]
+    panels = [panel.bounding_box() for panel in visitor.page.locator(".nsewdrag").all()]
     assert [panel["width"] > 250 for panel in panels] == [True] * 3
     for width in (768, 390):
         visitor.page.set_viewport_size({"width": width, "height": 800})
         visitor.settle()
         unfold, undo = (
-            visitor.page.locator(each).bounding_box()
-            for each in ("[data-testid=stExpandSidebarButton]", ".st-key-undoing")
+            visitor.page.locator(selector).bounding_box()
+            for selector in ("[data-testid=stExpandSidebarButton]", ".st-key-undoing")
         )
         assert unfold["x"] + unfold["width"] < min(undo["x"], 230)
     visitor.page.close()

@@ -51,14 +51,14 @@ def test_upload_tune_compare_download(visitor):
 
 def test_two_visitors_with_files_of_one_name_see_only_their_own(browser, visitor):
     other = Visitor(browser, visitor.address)
-    for seed, each in enumerate((visitor, other)):
-        each.open()
-        each.upload("win.csv", upload_of("Win", seed))
-    for seed, each in enumerate((visitor, other)):
-        each.go("Forecast")
+    for seed, tab in enumerate((visitor, other)):
+        tab.open()
+        tab.upload("win.csv", upload_of("Win", seed))
+    for seed, tab in enumerate((visitor, other)):
+        tab.go("Forecast")
         expected = Outlook.of(Analysis(dataset=load(upload_of("Win", seed)))).forecast.point
-        each.click("CSV")
-        assert pd.read_csv(BytesIO(each.download("Forecast (CSV)"))).forecast.tolist() == pytest.approx(
+        tab.click("CSV")
+        assert pd.read_csv(BytesIO(tab.download("Forecast (CSV)"))).forecast.tolist() == pytest.approx(
             expected.tolist()
         )
 

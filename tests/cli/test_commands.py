@@ -25,7 +25,7 @@ def test_what_is_skipped_for_one_reason_in_many_places_is_told_once(tmp_path):
         for year in range(2019, 2024)
     )
     (path := tmp_path / "win.csv").write_text("Month,Win\n" + "".join(years))
-    (line,) = (each for each in floorcast("read", path).errors.splitlines() if each.startswith("skipped"))
+    (line,) = (note for note in floorcast("read", path).errors.splitlines() if note.startswith("skipped"))
     assert "cell A14" in line
     assert line.endswith("The same goes for 4 more places.")
 

@@ -78,7 +78,9 @@ def run_into(output, *arguments):
 
 
 @pytest.mark.parametrize(
-    "arguments", [("read", CASINOS), ("forecast", AIRLINE, "--method", "naive"), ("--help",)], ids=lambda each: each[0]
+    "arguments",
+    [("read", CASINOS), ("forecast", AIRLINE, "--method", "naive"), ("--help",)],
+    ids=lambda arguments: arguments[0],
 )
 @posix_only
 def test_a_full_disk_behind_standard_output_gets_one_message(arguments):

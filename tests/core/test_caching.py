@@ -15,9 +15,9 @@ def test_two_instances_compute_at_once_and_each_only_once():
 
     instances = Slow(), Slow()
     with ThreadPoolExecutor(2) as pool:
-        turns = list(pool.map(lambda each: each.turn, instances))
+        turns = list(pool.map(lambda instance: instance.turn, instances))
     assert sorted(turns) == [0, 1]
-    assert [each.turn for each in instances] == turns
+    assert [instance.turn for instance in instances] == turns
 
 
 def test_results_are_kept_until_the_process_has_grown_too_much(monkeypatch):

@@ -51,11 +51,14 @@ def split(old, new, measure="tax", year=2025):
 def varied(seed, length=42):
     keys = [("A", "slots", "North"), ("A", "tables", "North"), ("B", "slots", "North"), ("C", "slots", "")]
     values = (seasonal_values(48, seed=10 * seed + at, noise=0.05)[:length] for at in range(4))
-    return [replace(flat(" ".join(each[:2]), 0, *each), values=own) for each, own in zip(keys, values, strict=True)]
+    return [
+        replace(flat(" ".join(source_keys[:2]), 0, *source_keys), values=own)
+        for source_keys, own in zip(keys, values, strict=True)
+    ]
 
 
 def test_the_table_by_hand_in_millions_whatever_the_files_scale():
-    members = [replace(each, unit=Unit(currency="$", scale=1e5)) for each in (then(A, 110), then(B, 200))]
+    members = [replace(source, unit=Unit(currency="$", scale=1e5)) for source in (then(A, 110), then(B, 200))]
     table = tables.statement(estimate(of(*members)), "win", Layout())
     cells = table.cells()
     assert table.caption == "Revenue estimate · Win, $ millions"
@@ -71,11 +74,11 @@ def test_the_table_by_hand_in_millions_whatever_the_files_scale():
 def test_it_adds_up_and_agrees_with_every_other_page(measure):
     analysis = of(*varied(0), method="theta", law=[schedule(10, 9000, 30)])
     table = tables.statement(estimate(analysis), measure, Layout(scale=1))
-    found = {name: each[[1, 3, 4, 5, 7, 8]] for name, each in rows(table).items()}
+    found = {name: cells[[1, 3, 4, 5, 7, 8]] for name, cells in rows(table).items()}
     north = ["A slots", "A tables", "B slots"]
     assert list(found) == [*north, "North", "C slots", "Other", "Total"]
     for whole, parts in (("North", north), ("Total", ["North", "Other"])):
-        assert sum(found[each][::3] for each in parts) == pytest.approx(found[whole][::3])
+        assert sum(found[part][::3] for part in parts) == pytest.approx(found[whole][::3])
     for name, selection in (("C slots", ["C slots"]), ("North", north), ("Total", list(analysis.dataset))):
         ledger = project(analysis).ledger(analysis.replace(selection=selection).subject, measure)
         shown = fiscal(ledger, 7)[["total", "lower_80", "upper_80"]].to_numpy()[:2].ravel()
@@ -93,7 +96,7 @@ def test_a_new_property_is_a_source_under_its_own_brackets():
     moved = split(old, now, year=2026)
     assert moved["New"] == pytest.approx([0, 0, 0, 160, 0, 160])
     assert moved["Total"] == pytest.approx([680, 0, 0, 90, 0, 770])
-    partial = analysis.with_plan(law=[schedule(10, applies_to=each) for each in "AB"])
+    partial = analysis.with_plan(law=[schedule(10, applies_to=casino) for casino in "AB"])
     as_its_game = tables.by_year(estimate(partial)).set_index(["fiscal_year", "series"]).tax
     assert as_its_game[2026, "New"] == pytest.approx(120)
 
@@ -125,12 +128,14 @@ def test_causes_add_up_and_each_moves_only_with_its_own_change(seed):
     }
     for causes, analysis in changed.items():
         new = estimate(analysis)
-        found = {name: np.array(each) for name, each in split(old, new, year=2026).items()}
-        assert tuple(np.flatnonzero(np.any([each[1:-1] for each in found.values()], axis=0)) + 1) == causes
-        assert [each[:-1].sum() for each in found.values()] == pytest.approx([each[-1] for each in found.values()])
-        parts = (each for name, each in found.items() if name not in ("North", "Other", "Total"))
+        found = {name: np.array(amounts) for name, amounts in split(old, new, year=2026).items()}
+        assert tuple(np.flatnonzero(np.any([amounts[1:-1] for amounts in found.values()], axis=0)) + 1) == causes
+        assert [amounts[:-1].sum() for amounts in found.values()] == pytest.approx(
+            [amounts[-1] for amounts in found.values()]
+        )
+        parts = (amounts for name, amounts in found.items() if name not in ("North", "Other", "Total"))
         assert sum(parts) == pytest.approx(found["Total"], abs=1e-6)
-        assert found["Total"][[0, -1]] == pytest.approx([each.totals(each.sums[0], "tax")[1] for each in (old, new)])
+        assert found["Total"][[0, -1]] == pytest.approx([made.totals(made.sums[0], "tax")[1] for made in (old, new)])
 
 
 def test_dropping_a_source_or_typing_a_hold_is_an_assumption():
@@ -144,8 +149,8 @@ def test_dropping_a_source_or_typing_a_hold_is_an_assumption():
 def test_a_move_in_the_effective_rate_is_no_change_of_law():
     paid = flat("Tax", 10, "A", kind="tax")
     old, new = (
-        estimate(of(*each, law=[]).with_setting("portfolio.series", ["A"]))
-        for each in ((A, paid), (then(A, 100), then(paid, 22)))
+        estimate(of(*sources, law=[]).with_setting("portfolio.series", ["A"]))
+        for sources in ((A, paid), (then(A, 100), then(paid, 22)))
     )
     assert split(old, new)["Total"] == pytest.approx([120, 12, 5, 0, 0, 137])
 
@@ -176,7 +181,7 @@ def test_what_a_law_raises_by_property():
     games = flat("A slots", 100, "A", "slots"), flat("A tables", 50, "A", "tables"), flat("B slots", 200, "B", "slots")
     analysis = of(*games, scenarios=[bill])
     table = tables.raised(estimate(analysis, bill), estimate(analysis), Layout())
-    raised = {name: each[[1, 3]].tolist() for name, each in rows(table).items()}
+    raised = {name: cells[[1, 3]].tolist() for name, cells in rows(table).items()}
     book = openpyxl.load_workbook(BytesIO(files.workbook(Portfolio.of(analysis).run(1))))
     assert (book.sheetnames[0], book["Change of law 1"]["C8"].value) == ("Estimate", pytest.approx(135))
     assert raised == {"A": pytest.approx([45, 180]), "B": pytest.approx([90, 360]), "Total": pytest.approx([135, 540])}
@@ -251,5 +256,5 @@ def test_the_page_and_the_command_take_every_source_once(tmp_path):
         assert set(Portfolio.of(Analysis(dataset=read(path), selection=[name])).names) == set(wins)
     games = {name: seasonal_values(24, seed=seed) for seed, name in enumerate(wins)}
     again = replace(flat("N. Casino", 0, "N. Casino"), values=games["North / Slots win"] + games["North / Tables win"])
-    members = [replace(each, values=games[each.name], start=again.start) for each in read(path).series]
+    members = [replace(game, values=games[game.name], start=again.start) for game in read(path).series]
     assert set(Portfolio.of(Analysis(dataset=Dataset((*members, again)))).names) == set(wins)

@@ -1,6 +1,5 @@
 """Who is in an estimate: every win once, from files of any frequency, each with its own tax."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -192,11 +191,9 @@ def test_a_new_rate_on_tables_raises_more_while_slots_are_in_view():
     assert " more in FY" in raised_finding(changed, tables.raised(changed, estimate(analysis), Layout()))
 
 
-def test_new_yorks_three_files_give_each_source_its_figure_alone_and_its_own_tax(regulator_files):
-    if not (markets := os.environ.get("FLOORCAST_MARKETS")):
-        pytest.skip("set FLOORCAST_MARKETS")
+def test_new_yorks_three_files_give_each_source_its_figure_alone_and_its_own_tax(regulator_files, market_files):
     paths = [regulator_files / "new-york-casinos.xlsx", regulator_files / "new-york-saratoga.xls"]
-    paths.append(Path(markets) / "sports-weekly.csv")
+    paths.append(market_files / "sports-weekly.csv")
     together = of_files(*paths)
     year, alone = in_year(together, 2027), pd.concat([in_year(of_files(path), 2027).drop("Total") for path in paths])
     assert sorted(year.index) == sorted([*alone.index, "Total"])

@@ -4,7 +4,6 @@ from scipy import stats
 from statsmodels.tsa.exponential_smoothing.ets import ETSModel
 from statsmodels.tsa.forecasting.theta import ThetaModel
 
-from benchmarks.common import gaming_tasks, mape
 from forecasting import (
     Advisor,
     AutoSarima,
@@ -27,6 +26,7 @@ from forecasting.models.rolling import Split
 from forecasting.models.sarima.model import specification_of
 from forecasting.models.smoothing import Smoother
 from forecasting.study.sentences.accuracy import caveats
+from tests.support.accuracy import gaming_tasks, mape
 from tests.support.made_up import changed, seasonal, series
 
 WALK = 100 + np.random.default_rng(0).normal(1, 1, 40).cumsum()
@@ -63,7 +63,9 @@ def test_a_short_series_gets_a_sensible_default_forecast(length):
 
 
 def test_a_combinations_members_are_a_setting():
-    members = [Ingredient(title=each.title, model=each, weight=weight) for each, weight in ((Naive(), 3), (Theta(), 1))]
+    members = [
+        Ingredient(title=model.title, model=model, weight=weight) for model, weight in ((Naive(), 3), (Theta(), 1))
+    ]
     data, blend = seasonal(), Combination(members=members, adjust=False)
     naive, theta = (model.fit(data).forecast(4).point for model in (Naive(), Theta(adjust=False)))
     np.testing.assert_allclose(blend.fit(data).forecast(4).point, 0.75 * naive + 0.25 * theta)
@@ -107,8 +109,8 @@ def test_a_wrong_argument_is_an_input_error(call):
 def test_changing_every_value_after_a_cutoff_changes_no_forecast_or_range_from_it():
     data = changed(seasonal(84), slice(40, 43), 0)
     before, after = (
-        backtest(each, cutoffs=3).table.drop(columns="actual")
-        for each in (data, changed(data, slice(69, None), [0, 0, 9e4] * 5))
+        backtest(history, cutoffs=3).table.drop(columns="actual")
+        for history in (data, changed(data, slice(69, None), [0, 0, 9e4] * 5))
     )
     known = before.cutoff <= data.periods[68]
     assert known.sum() == 2 * 12 * before.method.nunique()
@@ -142,8 +144,8 @@ def test_diebold_mariano_without_overlap_is_the_t_test():
 
 def test_diebold_mariano_keeps_its_size_with_overlap():
     samples = [np.convolve(row, np.ones(4), "valid") for row in np.random.default_rng(0).normal(size=(2000, 200))]
-    assert np.mean([diebold_mariano(each, 1) < 0.05 for each in samples]) > 0.3
-    assert np.mean([diebold_mariano(each, 4) < 0.05 for each in samples]) == pytest.approx(0.05, abs=0.012)
+    assert np.mean([diebold_mariano(losses, 1) < 0.05 for losses in samples]) > 0.3
+    assert np.mean([diebold_mariano(losses, 4) < 0.05 for losses in samples]) == pytest.approx(0.05, abs=0.012)
 
 
 def test_diebold_mariano_with_overlap_by_hand():

@@ -68,7 +68,7 @@ def test_the_holdout_informs_no_suggestion_and_no_tuning_error():
         for data in (seasonal(), changed(seasonal(), slice(72, None), np.arange(1, 25) ** 4))
     )
     assert methods.suggestion(one) == methods.suggestion(other)
-    misses = [tuning_record(methods.sarima(each), methods.training(each)).miss for each in (one, other)]
+    misses = [tuning_record(methods.sarima(version), methods.training(version)).miss for version in (one, other)]
     assert misses[0] == misses[1]
 
 

@@ -105,7 +105,7 @@ class Exports:
                 assert_reads_as(cell, text)
         printed = re.findall("<caption>[^<]* · .*?</table>", self.report)
         assert any(
-            text_rows(each)[: len(rows) + 1] == [headings, *rows] and label(each) == label(drawn) for each in printed
+            text_rows(table)[: len(rows) + 1] == [headings, *rows] and label(table) == label(drawn) for table in printed
         )
 
     def assert_says(self, words):
@@ -121,7 +121,7 @@ class Exports:
         assert first == [headings, *rows]
         for row, cells in zip(rows, saved, strict=True):
             name, *figures = (cell for cell in cells.values() if cell.value is not None)
-            texts = [each for text in row[1:] if text for each in text.split(" to ")]
+            texts = [bound for text in row[1:] if text for bound in text.split(" to ")]
             assert name.value == row[0]
             for cell, text in zip(figures, texts, strict=True):
                 assert_reads_as(cell, text)
@@ -152,8 +152,8 @@ class Exports:
         assert [row["Assumption"].value for row in self.sheet("Scenario assumptions")] == ["Rival", "Tower"]
 
     def assert_fit_to_send(self, assumed):
-        for each, row in zip(assumed, self.sheet("Assumptions") if assumed else [], strict=True):
-            assert str(each).startswith(row["Assumption"].value)
+        for assumption, row in zip(assumed, self.sheet("Assumptions") if assumed else [], strict=True):
+            assert str(assumption).startswith(row["Assumption"].value)
             assert row["Assumption"].value in self.prose
         assert {row["Setting"].value: row["Value"].value for row in self.sheet("Settings")}[
             "Forecast method"
@@ -224,7 +224,7 @@ def test_a_scaled_samples_exports_show_what_its_pages_do(measure, downloads):
             assert row["Method"].value == method
             assert_reads_as(row["MAE"], text.removeprefix("★ "))
     forecasts = [row for row in files.sheet("Holdout forecasts", "Win, MOP millions") if row["Method"].value == method]
-    mae = np.mean([abs(read(each["Actual"]) - read(each["Forecast win"])) for each in forecasts])
+    mae = np.mean([abs(read(scored["Actual"]) - read(scored["Forecast win"])) for scored in forecasts])
     assert mae == pytest.approx(read(row["MAE"]))
     assert files.sheet("Methods")[-1]["Method"].value == method
 
@@ -327,7 +327,7 @@ def test_series_in_different_scales_each_keep_their_own():
     units = Unit(currency="$", scale=1e3), Unit(currency="$", scale=1e6)
     found = [replace(series(seasonal_values(40), name=f"Casino {at}"), unit=unit) for at, unit in enumerate(units)]
     analysis = Analysis(dataset=Dataset(tuple(found), title="state.csv"), method="naive")
-    roll_up = Portfolio.of(analysis.with_setting("portfolio.series", [each.name for each in found])).run(1)
+    roll_up = Portfolio.of(analysis.with_setting("portfolio.series", [source.name for source in found])).run(1)
     files = Exports(portfolio_files.workbook(roll_up), portfolio_files.report(roll_up))
     rows = files.sheet("Summary")
     small, large, total = (read(row["Next year's win"]) for row in rows)

@@ -108,8 +108,8 @@ def weekdays_only(memory, count):
 
 def test_gaps_neither_bias_the_acf_nor_raise_false_spikes_in_the_pacf():
     found = [correlogram(values, 7) for values in weekdays_only(0.8, 60)]
-    assert np.mean([each.acf[:7] for each in found], axis=0) == pytest.approx(0.8 ** np.arange(1, 8), abs=0.02)
-    assert np.mean([(np.abs(each.pacf) > each.pacf_band)[1:] for each in found]) == pytest.approx(0.05, abs=0.02)
+    assert np.mean([sample.acf[:7] for sample in found], axis=0) == pytest.approx(0.8 ** np.arange(1, 8), abs=0.02)
+    assert np.mean([(np.abs(sample.pacf) > sample.pacf_band)[1:] for sample in found]) == pytest.approx(0.05, abs=0.02)
 
 
 def test_ljung_box_keeps_its_size_with_gaps():

@@ -67,18 +67,18 @@ def test_only_its_plain_like_make_a_market():
 
 
 def test_a_large_file_has_thirteen_indices_whatever_its_order():
-    data = Dataset(tuple(venue(each, made_up.seasonal_values(24, seed=each)) for each in range(100)))
-    assert len({id(each.market) for each in data.values()}) == 13
+    data = Dataset(tuple(venue(number, made_up.seasonal_values(24, seed=number)) for number in range(100)))
+    assert len({id(casino.market) for casino in data.values()}) == 13
     assert dict(Dataset(data.series[::-1])) == dict(data)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_nothing_after_a_cutoff_reaches_a_series(seed):
     data, cutoff = ragged(seed), pd.Period("2010-01", "M") + (5, 20, 33, 50)[seed]
-    known = {each.name: each.position(cutoff) + 1 for each in data.series}
-    cut = Dataset(tuple(each.head(known[each.name]) for each in data.series if known[each.name] > 0))
+    known = {casino.name: casino.position(cutoff) + 1 for casino in data.series}
+    cut = Dataset(tuple(casino.head(known[casino.name]) for casino in data.series if known[casino.name] > 0))
     corrupted = Dataset(
-        tuple(replace(each, values=np.where(each.periods > cutoff, 1e9, each.values)) for each in data.series)
+        tuple(replace(casino, values=np.where(casino.periods > cutoff, 1e9, casino.values)) for casino in data.series)
     )
     for name in cut:
         before = data[name].head(known[name])
@@ -95,7 +95,7 @@ def test_a_period_in_progress_is_cut_from_the_others_too():
 
 
 def test_every_road_gives_the_same_series(tmp_path):
-    frame = pd.concat([each.to_pandas() for each in ragged(count=5).series], axis=1)
+    frame = pd.concat([casino.to_pandas() for casino in ragged(count=5).series], axis=1)
     frame.to_csv(path := tmp_path / "casinos.csv", index_label="month")
     analysis = Analysis(dataset=read(path), selection=(WIN,), method="naive")
     series = read(path)[WIN]

@@ -114,7 +114,7 @@ def test_a_games_word_in_one_of_many_plain_names_is_part_of_the_name():
 
 def test_a_statewide_figure_beside_properties_is_a_total_whatever_it_calls_its_game():
     data = load(table({"Alder slot coin-in": A, "Birch coin-in": B, "VGM statewide coin-in": D}))
-    assert [each.keys.role for each in data.series] == ["plain", "plain", "total"]
+    assert [column.keys.role for column in data.series] == ["plain", "plain", "total"]
     assert data["VGM statewide coin-in"].market is not None
 
 
@@ -267,7 +267,7 @@ def test_groups_are_spelt_once_and_add_up_to_the_total():
 
 def test_groups_are_guessed_from_an_outer_name():
     dataset = load(table({"North / A": A, "North / B": B, "South / C": C}))
-    assert [(each.keys.group, each.keys.property) for each in dataset.series] == [
+    assert [(column.keys.group, column.keys.property) for column in dataset.series] == [
         ("North", "A"),
         ("North", "B"),
         ("South", "C"),
@@ -309,7 +309,7 @@ def test_a_percent_format_makes_a_rate():
         book.active.append([month, A[at], B[at], A[at] / D[at]])
         book.active.cell(at + 2, 4).number_format = "0.0%"
     book.save(content := io.BytesIO())
-    assert [each.unit.kind for each in load(content.getvalue()).series] == ["win", "win", "rate"]
+    assert [column.unit.kind for column in load(content.getvalue()).series] == ["win", "win", "rate"]
 
 
 def test_a_link_keeps_groups():
@@ -333,7 +333,7 @@ def test_keys_survive_an_update_and_reach_the_command_line(tmp_path):
 def renamed(dataset):
     names = {name: f"Total hold / tax {len(dataset) - at}" for at, name in enumerate(dataset)}
     return names, Dataset(
-        tuple(replace(each, name=names[each.name]) for each in dataset.series),
+        tuple(replace(column, name=names[column.name]) for column in dataset.series),
         default=tuple(map(names.get, dataset.default)),
         parts=tuple((names[whole], tuple(map(names.get, parts))) for whole, parts in dataset.parts),
     )
@@ -356,10 +356,10 @@ def test_renaming_every_series_changes_no_number(selection, measure):
     def numbers(data, chosen):
         analysis = Analysis(dataset=data, selection=chosen, method="naive").with_plan(law=LAW, measure=measure)
         both = ledger(analysis, None if measure == "series" else measure), Portfolio.of(analysis).run(1).sums[0]
-        return [array for each in both for array in (each.values, each.paths)]
+        return [array for ledger in both for array in (ledger.values, ledger.paths)]
 
     names, nonsense = renamed(dataset)
     for before, after in zip(
-        numbers(dataset, selection), numbers(nonsense, [names[each] for each in selection]), strict=True
+        numbers(dataset, selection), numbers(nonsense, [names[name] for name in selection]), strict=True
     ):
         np.testing.assert_array_equal(before, after)

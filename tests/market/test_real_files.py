@@ -53,7 +53,7 @@ def test_what_an_analyst_would_pick_in_a_regulators_file(name, regulator_files):
         return name.rpartition(" / ")[2]
 
     analysis = Analysis(dataset=read(regulator_files / name))
-    volumes = [name for name, each in analysis.dataset.items() if each.unit.kind == "volume"]
+    volumes = [name for name, column in analysis.dataset.items() if column.unit.kind == "volume"]
     pairs = [(name, source) for name in volumes if (source := analysis.market.register.paired(name))]
     found = (
         analysis.name,

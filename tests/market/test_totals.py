@@ -37,7 +37,7 @@ A, B, C = (
 
 
 def total_of(*members, **settings):
-    names = tuple(each.name for each in members)
+    names = tuple(member.name for member in members)
     return Analysis(dataset=Dataset(members, title="All", default=names), **{"method": "theta"} | settings)
 
 
@@ -46,7 +46,7 @@ def closed_for(original, months):
 
 
 def by_topic(assumed):
-    return {each.topic: each for each in assumed}
+    return {assumption.topic: assumption for assumption in assumed}
 
 
 def same(left, right):

@@ -109,8 +109,8 @@ def test_days_that_are_never_reported(model):
 def test_the_holdout_changes_no_forecast(model):
     data = seasonal()
     tables = [
-        compare(each, [model], 24).table.drop(columns="actual")
-        for each in (data, changed(data, slice(72, None), [0, 9e4] * 12))
+        compare(history, [model], 24).table.drop(columns="actual")
+        for history in (data, changed(data, slice(72, None), [0, 9e4] * 12))
     ]
     assert len(tables[0]) == 24
     assert tables[0].equals(tables[1])
@@ -119,7 +119,7 @@ def test_the_holdout_changes_no_forecast(model):
 def test_one_step_sees_only_earlier_actuals(model):
     data = seasonal()
     before, after = (
-        compare(each, [model], 8, one_step=True).table.forecast for each in (data, changed(data, 92, 1400))
+        compare(history, [model], 8, one_step=True).table.forecast for history in (data, changed(data, 92, 1400))
     )
     assert before[:5].equals(after[:5])
     assert before[0] == pytest.approx(model.fit(data.head(88)).forecast(1).point[0])

@@ -39,7 +39,7 @@ def test_the_horizon_goes_by_the_frequency_until_one_is_chosen():
     monthly = Dataset((seasonal(),))
     assert (EXAMPLE.horizon, EXAMPLE.replace(dataset=monthly).horizon) == (56, 12)
     chosen = Analysis(dataset=EXAMPLE.dataset, horizon=12)
-    assert [file.loads("saved", file.dumps(each)).horizon for each in (chosen, EXAMPLE)] == [12, 56]
+    assert [file.loads("saved", file.dumps(saved)).horizon for saved in (chosen, EXAMPLE)] == [12, 56]
     assert chosen.replace(method="theta").horizon == 12
 
 
@@ -74,7 +74,7 @@ def test_a_week_is_shared_between_its_months():
 
 def test_a_rate_is_averaged_and_a_missing_day_leaves_only_its_month_unknown():
     days = ledger([np.nan, *[8] * 40], [10] * 60, "D", "2024-03-01", unit=Unit(kind="hold"))  # to 10 April
-    assert [each.total for each in months(days, 21)] == pytest.approx([(80 + 200) / 30, 10])
+    assert [month.total for month in months(days, 21)] == pytest.approx([(80 + 200) / 30, 10])
     april, may = months(ledger([8, np.nan, 8], [10] * 60, "D", "2024-04-01"), 40)
     assert (np.isnan(april.total), may.total) == (True, 310)
     with pytest.raises(InputError, match="only days or weeks"):

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.common import gaming_tasks, total_is_inside
 from forecasting import SeasonalNaive, Unit
 from forecasting.analysis import Analysis
 from forecasting.budget.standing import standing
@@ -15,6 +14,7 @@ from forecasting.outlook.view import Outlook
 from forecasting.presenting.sentences import forecast_finding
 from forecasting.projection.fiscal import totals
 from forecasting.series.dataset import Dataset
+from tests.support.accuracy import gaming_tasks, total_is_inside
 from tests.support.command import floorcast
 from tests.support.made_up import series
 

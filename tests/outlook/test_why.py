@@ -92,7 +92,7 @@ def test_the_command_says_how_to_confirm_and_does(tmp_path):
     SPIKED.to_frame()[["period", "value"]].to_csv(path := tmp_path / "win.csv", index=False)
     doubting, sure = (CliRunner().invoke(commands, ["forecast", str(path), *more]) for more in ([], ["--confirm-last"]))
     assert ("--confirm-last" in doubting.stderr, "--confirm-last" in sure.stderr) == (True, False)
-    low, high = (float(each.stdout.splitlines()[1].split(",")[2]) for each in (doubting, sure))
+    low, high = (float(run.stdout.splitlines()[1].split(",")[2]) for run in (doubting, sure))
     assert low < 1500 < 4500 < high
 
 
@@ -146,7 +146,7 @@ def test_accepting_all_changes_no_number_even_of_a_total():
         [],
     )
     for selection in (["A"], ["A", "B"]):
-        before, after = (Outlook.of(each.replace(selection=selection)).ledger for each in (analysis, accepted))
+        before, after = (Outlook.of(version.replace(selection=selection)).ledger for version in (analysis, accepted))
         np.testing.assert_array_equal(before.point, after.point)
 
 

@@ -33,7 +33,7 @@ def roll_up(members, **settings):
 
 
 def csv_of(members, path):
-    rows = [[each.name, *row] for each in members for row in each.to_frame()[["period", "value"]].to_numpy()]
+    rows = [[member.name, *row] for member in members for row in member.to_frame()[["period", "value"]].to_numpy()]
     path.write_bytes(text_file([["casino", "month", "win"], *rows]))
     return path
 
@@ -65,7 +65,7 @@ def test_a_total_of_others_is_pointed_out_and_not_counted_twice():
     result = Portfolio.of(Analysis(dataset=dataset, method="ets")).run()
     assert ({column.history.name for column in result.columns}, list(result.names)) == (
         {"North", "State"},
-        [each.name for each in members],
+        [member.name for member in members],
     )
     assert with_keys(Dataset(SAMPLES["atlantic-city"]().series)).parts == ()
     assert len(dict(with_keys(Dataset(SAMPLES["nevada"]().series)).parts)["Clark County"]) == 7
@@ -139,7 +139,14 @@ def test_a_failed_series_is_named_and_the_files_are_still_written(tmp_path):
     path = csv_of([*casinos(2), series([5, 6], start="2014-11", name="New")], tmp_path / "state.csv")
     outputs = [tmp_path / f"out.{kind}" for kind in ("csv", "xlsx", "html")]
     run = floorcast(
-        "portfolio", path, "--method", "ets", "--group", "North", "casino 0", *(f"--output={each}" for each in outputs)
+        "portfolio",
+        path,
+        "--method",
+        "ets",
+        "--group",
+        "North",
+        "casino 0",
+        *(f"--output={output}" for output in outputs),
     )
     assert (run.status, "New: ETS needs" in run.errors) == (1, True)
     assert "North," in outputs[0].read_text()

@@ -89,7 +89,7 @@ def test_a_currency_format_counts_for_its_own_column_unless_the_heading_names_an
             cell.number_format = shown
 
     found = load(edited(edit, A=[["Month", heading, "Drop"], ["2024-01", 10, 70], ["2024-02", 12, 90]]))
-    assert [each.unit.currency for each in found.series] == [currency, ""]
+    assert [column.unit.currency for column in found.series] == [currency, ""]
 
 
 def test_merged_ranges_cover_their_own_columns_and_a_figure_counts_once():
@@ -109,7 +109,11 @@ def test_merged_ranges_cover_their_own_columns_and_a_figure_counts_once():
         2024-02       3       4        13      14           8
         2024-03       5                15      16           9"""
     for content in (workbook, page, printed):
-        found = {name: list(each.values()) for name, each in values(load(content)).items() if "Borgata " not in name}
+        found = {
+            name: list(by_period.values())
+            for name, by_period in values(load(content)).items()
+            if "Borgata " not in name
+        }
         assert found == {"Caesars Slots": [1, 3, 5], "Caesars Tables": [2, 4], "Statewide": [7, 8, 9]}
 
 

@@ -176,7 +176,7 @@ def _random_table(random, months, amounts):
             *([month_abbr[month], *(at.get((year, month), "") for year in years)] for month in range(1, 13)),
         ]
     sums = [np.nansum(amounts[months.year == year]) for year in rows[0][1:]] if layout == 3 else [np.nansum(amounts)]
-    rows.append(["Total", *[""] * (layout == 2), *(write(round(float(each), 2)) for each in sums)])
+    rows.append(["Total", *[""] * (layout == 2), *(write(round(float(amount), 2)) for amount in sums)])
     return [list(line) for line in zip(*rows, strict=True)] if random.random() < 0.4 else rows
 
 

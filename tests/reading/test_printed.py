@@ -34,7 +34,7 @@ def test_regulators_reports(regulator_reports):
     for row in rows:
         table = floorcast("read", regulator_reports / row.files).table
         holders = table.series[(table.period == row.period) & ((table.value - row.value).abs() < 0.01)]
-        name = next(each for each in holders if row.name in each.lower())
+        name = next(holder for holder in holders if row.name in holder.lower())
         assert tuple(table.period[table.series == name].iloc[[0, -1]]) == (row.first, row.last)
 
 
@@ -88,7 +88,7 @@ def test_a_wrapped_heading_that_is_drawn_last():
 
 def test_a_footnote_mark_is_no_digit():
     cells = placed(spaced_lines([HEAD, *BODY]))
-    marked = [each for text, x, y in cells for each in ((text, x, y), ("1", x + 6 * len(text), y - 4, 6))]
+    marked = [piece for text, x, y in cells for piece in ((text, x, y), ("1", x + 6 * len(text), y - 4, 6))]
     assert read(drawn_pdf(marked)) == BOTH
 
 
@@ -100,7 +100,7 @@ def test_wrapped_cells_and_a_label_centred_on_its_rows():
     head = [("Casino", 20, 26), ("Month", 120, 26), ("Gross", 220, 20), ("win", 226, 32)]
     page = [*head, ("Hollywood at", 20, 74), ("Penn", 20, 86), *rows(60, 11), ("Rivers", 20, 140), *rows(120, 21)]
     found = read(drawn_pdf(page))
-    assert {name: list(each.values()) for name, each in found.items()} == {
+    assert {name: list(by_period.values()) for name, by_period in found.items()} == {
         "Hollywood at Penn": [11, 12, 13],
         "Rivers": [21, 22, 23],
     }
@@ -114,8 +114,8 @@ def test_blocks_side_by_side_with_currency_at_the_left():
     Aug-25     4,200      420     Aug-25      310        -
     Sep-25     4,300     (43)     Sep-25      320       32
     """
-    for each in (content, drawn_pdf(placed(content.splitlines()))):
-        found = read(each)
+    for form in (content, drawn_pdf(placed(content.splitlines()))):
+        found = read(form)
         assert list(found["Mobile / GGR"].values()) == [410, 420, -43]
         assert found["Retail / GGR"] == {"2025-07": 30, "2025-09": 32}
 

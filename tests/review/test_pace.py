@@ -77,7 +77,7 @@ def test_days_that_are_rolled_up_pace_alike_and_an_event_keeps_its_months():
 @pytest.mark.parametrize("selection", [["A win"], ["A win", "B win"]])
 def test_the_monthly_forecast_of_a_month_in_progress_is_what_its_days_give(selection):
     noise = np.random.default_rng(0).lognormal(0, 0.05, (3, len(WIN)))
-    days = pd.DataFrame(dict(zip(["A win", "B win", "A coin-in"], (WIN * each for each in noise), strict=True)))
+    days = pd.DataFrame(dict(zip(["A win", "B win", "A coin-in"], (WIN * factors for factors in noise), strict=True)))
     daily, rolled = (
         opened([("days.csv", days.rename_axis("Day").to_csv().encode())], ReadOptions(monthly=monthly))
         for monthly in (False, True)
@@ -110,4 +110,4 @@ def test_a_months_budget_is_typed_on_the_page():
     checked(visit(app, "review").segmented_control(key="review_view").set_value("Finish").run())
     checked(app.main.text_input[0].set_value("580").run())
     assert monthly_budgets(app.session_state.analysis, "Win") == {"2024-06": 580}
-    assert any("must bring 400" in each.value for each in app.markdown)
+    assert any("must bring 400" in text.value for text in app.markdown)

@@ -40,14 +40,14 @@ def test_a_format_1_file_opens_whole():
         now | tuning["sarima"] | tuning | now["rivals"] | now["portfolio"] | {"portfolio": now["portfolio"]["series"]}
     )
     (flat["issued"],) = (batch["forecasts"] for batch in now["issued"])
-    flat["groups"] = [[each["name"], each["keys"]["group"]] for each in now["edits"]]
+    flat["groups"] = [[edits["name"], edits["keys"]["group"]] for edits in now["edits"]]
     assert analysis.plan.hold is None  # the example, which the user had not typed
     assert not analysis.plan.law  # the example too
     flat["plan"] |= {"hold": 9.0, "hold_deviation": 0.4, "brackets": old["settings"]["plan"]["brackets"]}
     flat["plan"]["hold_sources"] = now["pairings"]
     for scenario in flat["plan"]["scenarios"]:
         scenario["hold_change"] = sum(change["size"] for change in scenario["holds"])
-    for effect in (each for scenario in flat["plan"]["scenarios"] for each in scenario["effects"]):
+    for effect in (saved for scenario in flat["plan"]["scenarios"] for saved in scenario["effects"]):
         (effect["series"],) = effect["series"] or [""]
     flat["selection"] = list(filter(None, [now["selection"]]))
     assert holds(flat | {"horizon": flat["own_horizon"]}, old["settings"])
@@ -116,8 +116,8 @@ def test_a_link_carries_a_samples_tuning_and_scenarios_but_no_typed_figure():
     tuned = Analysis(dataset=SAMPLES["nevada"](), selection=("Reno",), study=STUDY)
     plan = saved().plan
     assert plan.budgets
-    assert any(each.overrides for each in plan.scenarios)
-    untyped = plan.replace(budgets=(), scenarios=[each.replace(overrides=()) for each in plan.scenarios])
+    assert any(scenario.overrides for scenario in plan.scenarios)
+    untyped = plan.replace(budgets=(), scenarios=[scenario.replace(overrides=()) for scenario in plan.scenarios])
     assert from_query(dict(parse_qsl(to_query(tuned.replace(plan=plan))))) == tuned.replace(plan=untyped)
     assert to_query(saved()) is None
     with pytest.raises(InputError, match="damaged"):

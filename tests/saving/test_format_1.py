@@ -28,7 +28,7 @@ def test_format_1_gets_keys_and_stays_on_its_series():
     kinds, unit = ["volume", "win", "win", "win"], {"currency": "€", "scale": 1000.0, "kind": "count"}
     plain = as_format_1(dataset, kinds, edits=[{"name": "Odds", "unit": unit}], groups=[["Win", "Marina "]])
     assert (plain.subject, plain.market.register.paired("Coin-in"), plain.plan.hold) == ("Coin-in", "Win", None)
-    assert [each.unit.kind for each in plain.catalogue.dataset.series] == ["volume", "win", "other", "count"]
+    assert [series.unit.kind for series in plain.catalogue.dataset.series] == ["volume", "win", "other", "count"]
     assert (plain.catalogue["Odds"].unit.currency, plain.catalogue["Win"].keys.group) == ("€", "Marina")
     assert as_format_1(dataset, kinds, selection=["Odds"]).market.register.paired("Coin-in") == "Win"
     assert as_format_1(dataset, kinds, selection=["Sundries", "Odds"]).series.values == pytest.approx(A + B)
@@ -46,5 +46,5 @@ def test_format_1_keeps_only_a_hold_that_was_typed(plan, hold):
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != MADE_UP])
 def test_a_sample_saved_in_format_1_is_still_that_sample(name):
     sample = SAMPLES[name]()
-    kinds = [each.unit.kind.replace("hold", "rate") for each in sample.series]
+    kinds = [series.unit.kind.replace("hold", "rate") for series in sample.series]
     assert sample_of(as_format_1(sample, kinds).dataset) == name

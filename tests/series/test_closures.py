@@ -113,7 +113,7 @@ def test_what_has_not_recurred_or_has_stopped_is_not_forecast(case, dark):
 def test_periods_unreported_at_random_are_seldom_taken_for_closures(freq, length):
     chance = np.random.default_rng(0)
     gaps = (chance.random(length) < rate for rate in np.linspace(0.01, 0.3, 60))
-    assert sum(bool(series(np.where(each, NAN, 100), freq).recurring.when) for each in gaps) <= 2
+    assert sum(bool(series(np.where(missing, NAN, 100), freq).recurring.when) for missing in gaps) <= 2
 
 
 def test_one_odd_cell_ends_no_closure():

@@ -48,7 +48,7 @@ UPSETS = {
 def test_an_upset_is_found_and_distorts_neither_forecast_nor_range(name):
     data, events = UPSETS[name]
     assert found(data) == events
-    upset, calm = (Combination().fit(each).forecast(12).to_frame() for each in (data, series(CALM)))
+    upset, calm = (Combination().fit(history).forecast(12).to_frame() for history in (data, series(CALM)))
     np.testing.assert_allclose(upset.forecast, calm.forecast, rtol=0.04)
     np.testing.assert_allclose(upset.upper_80 - upset.lower_80, calm.upper_80 - calm.lower_80, rtol=0.5)
 
@@ -130,8 +130,8 @@ def test_a_drivers_future_values_move_the_forecast(method):
     edits = Edits(name="win", drivers=("machines",))
     more = edits.with_driver_value("machines", "2018-02", driven()["machines"].values[-1] + 100)
     before, after = (
-        Outlook.of(Analysis(dataset=driven(), edits=(each,), method=method, horizon=3)).forecast.point
-        for each in (edits, more)
+        Outlook.of(Analysis(dataset=driven(), edits=(entered,), method=method, horizon=3)).forecast.point
+        for entered in (edits, more)
     )
     assert after - before == pytest.approx([0, 200, 0], abs=25)
 

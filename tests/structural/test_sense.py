@@ -121,8 +121,8 @@ def test_a_label_changes_no_number():
     city = Analysis(dataset=SAMPLES["atlantic-city"]()).series
     named, accepted = labelled(city, "disruption", "2020-04", "2020-06"), find_disruptions(city).events
     assert "disruption" in [event.kind for event in accepted]
-    for each in (named, replace(city, events=accepted)):
-        assert year(each).to_frame().equals(year(city).to_frame())
+    for history in (named, replace(city, events=accepted)):
+        assert year(history).to_frame().equals(year(city).to_frame())
 
 
 @pytest.mark.parametrize("model", [Combination(), AutoSarima()], ids=str)
@@ -139,7 +139,7 @@ def test_a_young_series_borrows_its_seasons():
     young = seasonal_values(72, seed=9, growth=0)
     beside = Dataset((*old, series(young[54:60], start="2014-07", name="young")))["young"]
     with_them, alone = (
-        np.abs(year(each).point / young[60:] - 1).mean() for each in (beside, replace(beside, market=None))
+        np.abs(year(venue).point / young[60:] - 1).mean() for venue in (beside, replace(beside, market=None))
     )
     assert with_them < 0.5 * alone
     assert Combination().fit(beside).forecast(1, beside.to_pandas()).point == pytest.approx(young[60], rel=0.2)
@@ -175,9 +175,9 @@ def test_a_jump_of_days_passes_and_one_of_weeks_lasts_and_so_does_one_that_is_co
     def after(days):
         return changed(usual, slice(-days, None), factor * usual.values[-days:])
 
-    (doubt,) = (each for each in year(after(3)).assumptions if each.topic == DOUBTFUL)
+    (doubt,) = (assumption for assumption in year(after(3)).assumptions if assumption.topic == DOUBTFUL)
     cases = after(3), after(40), labelled(after(3), "shift", doubt.confirms)
-    ratios = [year(each).point.sum() / year(usual).point.sum() for each in cases]
+    ratios = [year(case).point.sum() / year(usual).point.sum() for case in cases]
     assert ratios == pytest.approx([1, factor, factor], rel=0.08)
 
 

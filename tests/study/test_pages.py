@@ -75,7 +75,7 @@ def test_each_figure_is_pythons_for_the_settings_shown_and_each_download_is_its_
     training = data.head(len(data) - holdout)
     searched = AutoSarima(gamma=gamma, d=d, seasonal_d=seasonal_d, adjust=adjust)
     fit = searched.fit(training)
-    assert ("Adjusted values" in " ".join(each.value for each in app.main.caption)) == (fit.cleaning is not None)
+    assert ("Adjusted values" in " ".join(caption.value for caption in app.main.caption)) == (fit.cleaning is not None)
     found = View(fit.series, Choice(gamma, d, seasonal_d)).correlogram
     for plot, expected in zip(sketches(app), (found.acf, found.pacf), strict=False):
         np.testing.assert_allclose(np.array(plot["bars"], float), expected, atol=6e-4)
@@ -171,7 +171,7 @@ def test_the_airline_sample_opens_on_the_textbooks_plots_and_model():
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != MADE_UP])
 def test_every_published_sample_has_plots_at_every_choice_and_all_four_methods(name):
     whole = open_sample(name).with_setting("tuning.adjust", True)
-    for analysis in (whole, *(whole.replace(selection=[each]) for each in whole.dataset)):
+    for analysis in (whole, *(whole.replace(selection=[name]) for name in whole.dataset)):
         for choice in product((-0.5, 0, 1.5), (0, 1, 2), (0, 1)):
             assert len(this_choice(View(methods.identified(analysis), Choice(*choice)))) == 4
         assert not results.comparison_of(analysis, STUDY_METHODS).failures
@@ -193,8 +193,8 @@ def test_two_specifications_of_one_method_have_a_row_each():
     ]  # fmt: skip
     assert together.tolist()[:2] == pytest.approx([8.5, 23.6], abs=0.05)
     rows = backtest(AIRLINE, models).summary.error
-    assert [rows[each.label] for each in models] == [
-        backtest(AIRLINE, [each]).summary.error["sarima"] for each in models
+    assert [rows[model.label] for model in models] == [
+        backtest(AIRLINE, [model]).summary.error["sarima"] for model in models
     ]
 
 
@@ -216,7 +216,9 @@ def test_orders_by_hand_start_from_the_model_shown(data):
     assert (tables(app), sentence(app)) == before
     assert app.session_state.analysis.tuning.adjust
     assert app.toggle(key="models tuning.sarima.drift").value == ("with drift" in before[0][0].replace("\xa0", " "))
-    by_hand, searched = (results.comparison_of(each, ["sarima"]) for each in (app.session_state.analysis, analysis))
+    by_hand, searched = (
+        results.comparison_of(version, ["sarima"]) for version in (app.session_state.analysis, analysis)
+    )
     assert by_hand.metrics.equals(searched.metrics)
     assert app.toggle(key="models Orders by hand").set_value(False).run().session_state.analysis == analysis
 

@@ -26,7 +26,7 @@ AWKWARD = {
     "weekly": seasonal(130, "W-SAT"),
 }
 DATASETS = {name: load() for name, load in SAMPLES.items()} | {name: Dataset((data,)) for name, data in AWKWARD.items()}
-DATASETS[MADE_UP] = Dataset(tuple(each.head(200) for each in DATASETS[MADE_UP].series))  # three years take long
+DATASETS[MADE_UP] = Dataset(tuple(days.head(200) for days in DATASETS[MADE_UP].series))  # three years take long
 
 
 @pytest.fixture(autouse=True)
@@ -53,7 +53,7 @@ def tables(app):
 
 def component(app, name):
     """The data that a component was given."""
-    found = (each.proto for each in app.main.get("bidi_component"))
+    found = (element.proto for element in app.main.get("bidi_component"))
     return next((json.loads(proto.json) for proto in found if proto.component_name == name), None)
 
 
@@ -90,7 +90,9 @@ def view(app, page, name):
 
 def drawn(app):
     return next(
-        json.loads(each.proto.json) for each in app.main.get("bidi_component") if each.proto.component_name == "grid"
+        json.loads(element.proto.json)
+        for element in app.main.get("bidi_component")
+        if element.proto.component_name == "grid"
     )
 
 

@@ -93,9 +93,9 @@ def drawn_pdf(*pages, trailer=b"", matrix=b"1 0 0 1 0 0"):
         objects.append(b"<</Type/Page/Parent 2 0 R%b/Resources%b/Contents %d 0 R>>" % (box, font, len(objects) + 2))
         objects.append(b"<</Length %d>>stream\n%b\nendstream" % (len(stream), stream))
     content, index = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)
-    for number, each in enumerate(objects, 1):
+    for number, body in enumerate(objects, 1):
         index += b"%010d 00000 n \n" % len(content)
-        content += b"%d 0 obj\n%b\nendobj\n" % (number, each)
+        content += b"%d 0 obj\n%b\nendobj\n" % (number, body)
     end = b"trailer<</Root 1 0 R/Size %d%b>>\nstartxref\n%d\n%%%%EOF" % (len(objects) + 1, trailer, len(content))
     return content + index + end
 

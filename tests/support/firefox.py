@@ -26,7 +26,7 @@ class Tab:
     def send(self, method, **params):
         number = next(self._numbers)
         self._socket.send(json.dumps({"id": number, "method": method, "params": params}))
-        answer = next(each for each in map(json.loads, self._socket) if each.get("id") == number)
+        answer = next(message for message in map(json.loads, self._socket) if message.get("id") == number)
         assert answer["type"] == "success", answer
         return answer["result"]
 

@@ -14,4 +14,4 @@ def year(data, model=None):
 
 
 def topics(forecast):
-    return [each.topic for each in forecast.assumptions]
+    return [assumption.topic for assumption in forecast.assumptions]

@@ -25,7 +25,7 @@ def press(app, label):
 
 def sentence(app):
     return (
-        next(each.value for each in app.markdown if each.value.startswith("#####"))
+        next(text.value for text in app.markdown if text.value.startswith("#####"))
         .replace("\\", "")
         .replace("\u2060", "")
     )
@@ -52,4 +52,4 @@ def traces(app):
     def values(y):
         return np.frombuffer(b64decode(y["bdata"]), y["dtype"]) if isinstance(y, dict) else y
 
-    return {each["name"]: values(each["y"]) for each in json.loads(app.get("plotly_chart")[0].proto.spec)["data"]}
+    return {trace["name"]: values(trace["y"]) for trace in json.loads(app.get("plotly_chart")[0].proto.spec)["data"]}

@@ -31,8 +31,12 @@ CONTROL_KINDS += ["selectbox", "multiselect", "radio", "segmented_control"]
 def controls_without_help(app):
     """The choice of view is navigation, and has no label to hang help on. The CSV menu has help for its entries."""
     kinds = [*CONTROL_KINDS, "download_button", "file_uploader", "text_area"]
-    found = [each.proto for kind in kinds for each in app.get(kind.replace("segmented_control", "button_group"))]
-    return [each.label for each in found if not each.help and each.label != "View" and not each.label.endswith("(CSV)")]
+    found = [widget.proto for kind in kinds for widget in app.get(kind.replace("segmented_control", "button_group"))]
+    return [
+        control.label
+        for control in found
+        if not control.help and control.label != "View" and not control.label.endswith("(CSV)")
+    ]
 
 
 def charts_without_units(app):
@@ -204,10 +208,10 @@ def test_a_random_walk_over_the_controls_finds_no_exception(seed, recorded_optio
         for _ in range(6):
             area = app.sidebar if random.random() < 0.15 else app.main
             controls = [
-                each
+                widget
                 for kind in CONTROL_KINDS
-                for each in getattr(area, kind)
-                if not each.disabled and (each.key or kind == "button")
+                for widget in getattr(area, kind)
+                if not widget.disabled and (widget.key or kind == "button")
             ]
             if controls:
                 checked(_move(random.choice(controls), random).run())

@@ -36,7 +36,7 @@ def test_periods_typed_in_a_row_put_one_forecast_on_record():
     app = view(start(Dataset((seasonal(),))), "data", "Edit values")
     for month in (1, 2, 3):
         enter(app, (f"2018-0{month}", "value", "1,000"))
-    assert [each.cutoff for batch in app.session_state.analysis.issued for each in batch.forecasts] == ["2017-12"]
+    assert [issued.cutoff for batch in app.session_state.analysis.issued for issued in batch.forecasts] == ["2017-12"]
 
 
 def test_clearing_keeps_the_row_and_forgets_a_typed_period():
@@ -76,7 +76,7 @@ def test_no_scenario_is_invented_and_effects_stack():
 
     visit(app, "whatif")
     enter(app, ("1961-01", "", "500"), ("1961-02", "", "-5"), ("1961-03", "", "1M"))
-    assert [each.value for each in app.session_state.analysis.plan.scenarios[0].overrides] == [500, 1000]
+    assert [override.value for override in app.session_state.analysis.plan.scenarios[0].overrides] == [500, 1000]
 
 
 def test_a_drivers_future_is_typed():

@@ -52,7 +52,7 @@ def test_a_doubtful_file_is_named_as_such(new, reason):
 
 def test_a_doubtful_file_can_stand_beside_the_data():
     after = proposed(at_hand(), [table(name="harbour.csv", Win=WIN * 2)]).as_role("beside").after
-    assert {name: each.values[0] for name, each in after.dataset.items()} == {"Win": 1000, "harbour / Win": 2000}
+    assert {name: column.values[0] for name, column in after.dataset.items()} == {"Win": 1000, "harbour / Win": 2000}
 
 
 @pytest.mark.parametrize("old", [open_sample("macau"), open_sample("nevada"), at_hand(table(A=WIN * 3, B=WIN * 2))])
@@ -106,7 +106,7 @@ def test_another_scale_is_converted_where_shared_periods_or_units_show_it():
 def test_a_renamed_or_absent_property_is_reported_and_never_counted_twice():
     old = at_hand(table(**{name: WIN[:6] + at for at, name in enumerate(("Borgata", "Caesars", "Pit 1"))}))
     new = proposed(old, [table("2020-07", **{"Borgata Hotel": [1100], "Pit 12": [5]})]).after
-    lengths = {name: len(each) for name, each in new.dataset.items()}
+    lengths = {name: len(column) for name, column in new.dataset.items()}
     assert lengths == {"Borgata": 7, "Caesars": 6, "Pit 1": 6, "Pit 12": 1}
     assert [note.place for note in new.dataset.notes if note.kind == "problem"] == ["", "", "Caesars", "Pit 1"]
 
