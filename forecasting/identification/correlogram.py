@@ -1,7 +1,4 @@
-"""Autocorrelations of a series that may have gaps, and the Ljung-Box test.
-
-Each lag is judged by the pairs of values that it has. Without gaps, every formula here is the textbook's.
-"""
+"""Autocorrelations of a series that may have gaps, and the Ljung-Box test. Without gaps, they are the textbook's."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,7 +17,7 @@ _FEWEST_VALUES = 4  # for two lags
 _USUAL_LAGS = 36  # as in the study
 _ROUNDING = 1e-11  # transformed values are of the order of 1, so a smaller range is no variation
 _LAGS_WITHOUT_SEASON, _VALUES_A_LAG, _SPARE_LAGS = 10, 5, 3  # as in R's checkresiduals
-_FEW_GAPS, _SCATTERED = 6, 0.02  # up to so many gaps, or so many a period, the usual limits hold
+_FEW_GAPS, _SCATTERED = 6, 0.02  # up to so many gaps, or so many a period, the usual formulas hold
 _SIMULATIONS = 200  # fixes a 95% limit to within about 7%
 
 
@@ -85,15 +82,6 @@ def _band_across_gaps(gaps: bytes, memory: float, lags: int) -> Floats:
     return np.quantile(np.abs(misses), 1 - SIGNIFICANT, axis=0)
 
 
-def _pacf_band(values: Floats, first_correlation: float, noise_band: Floats) -> Floats:
-    """Give the PACF's limits, which scattered gaps, such as weekends, widen in a series with a long memory."""
-    gaps = np.isnan(values)
-    if len(runs(gaps)) <= max(_FEW_GAPS, _SCATTERED * len(values)):
-        return noise_band
-    memory = np.tanh(np.arctanh(np.clip(first_correlation, -0.99, 0.99)).round(1))  # so that nearby γ share the work
-    return np.maximum(noise_band, _band_across_gaps(gaps.tobytes(), memory, len(noise_band)))
-
-
 def correlogram(values: Floats, season: int) -> Correlogram:
     """Correlate to lag 36 or two seasons, but never past half the values, where too few pairs are left."""
     count = len(present(values))
@@ -103,13 +91,19 @@ def correlogram(values: Floats, season: int) -> Correlogram:
             "Lower d or D, shorten the holdout, or load a longer series."
         )
     lags = min(max(_USUAL_LAGS, 2 * season), count // 2)
-    correlations, pairs = autocorrelations(values, lags), _pairs(values, lags)
-    noise = (_Z_95 / np.sqrt(pairs + np.arange(lags + 1)))[1:]
-    bartlett = noise * np.sqrt(1 + 2 * np.cumsum(np.r_[0, correlations[1:-1] ** 2]))
-    pacf_band = _pacf_band(values, correlations[1], noise)
-    correlations = np.where(pairs > 0, correlations, np.nan)
-    partials = partial_autocorrelations(correlations)
-    return Correlogram(correlations[1:], partials, bartlett, pacf_band, noise)
+    gaps = np.isnan(values)
+    if len(runs(gaps)) <= max(_FEW_GAPS, _SCATTERED * len(values)):
+        # Judged by its own pairs, one lag can contradict another, which sends the PACF toward ±1.
+        correlations = autocorrelations(np.where(gaps, np.nanmean(values), values), lags)
+        noise = pacf_band = np.full(lags, _Z_95 / np.sqrt(count))
+    else:
+        correlations, pairs = autocorrelations(values, lags), _pairs(values, lags)
+        noise = (_Z_95 / np.sqrt(pairs + np.arange(lags + 1)))[1:]
+        memory = np.tanh(np.arctanh(np.clip(correlations[1], -0.99, 0.99)).round(1))  # so that nearby γ share the work
+        pacf_band = np.maximum(noise, _band_across_gaps(gaps.tobytes(), memory, lags))
+        correlations = np.where(pairs > 0, correlations, np.nan)
+    bartlett = noise * np.sqrt(1 + 2 * np.nancumsum(np.r_[0, correlations[1:-1] ** 2]))
+    return Correlogram(correlations[1:], partial_autocorrelations(correlations), bartlett, pacf_band, noise)
 
 
 class LjungBox(NamedTuple):

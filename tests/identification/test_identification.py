@@ -7,12 +7,14 @@ from scipy.stats import linregress
 from statsmodels.tsa.stattools import acf, pacf
 
 from forecasting import InputError
+from forecasting.analysis.samples import open_sample
 from forecasting.identification.boxcox import BoxCox
 from forecasting.identification.correlogram import correlogram, ljung_box
 from forecasting.identification.spread import guerrero, range_mean
 from forecasting.identification.suggest import Choice, suggest
 from forecasting.identification.view import View
 from forecasting.reading.samples import SAMPLES
+from forecasting.study import identifying
 from forecasting.study.charts.identification import this_choice
 from forecasting.study.sentences.identification import reading
 from tests.support.made_up import changed, seasonal, series
@@ -53,6 +55,14 @@ def test_correlogram_agrees_with_statsmodels():
     np.testing.assert_allclose(found.acf, expected.acf[1:])
     np.testing.assert_allclose(found.acf_band, np.ptp(expected.confint, axis=1)[1:] / 2, rtol=1e-4)
     np.testing.assert_allclose(found.pacf, pacf(values, 36, method="ywm")[1:], atol=1e-10)
+
+
+@pytest.mark.parametrize(("sample", "seasonal_d"), [("nevada-sports", 1), ("atlantic-city", 0)])
+def test_a_closure_does_not_send_the_pacf_toward_one(sample, seasonal_d):
+    view = identifying.view(open_sample(sample)).at(d=1, seasonal_d=seasonal_d)
+    expected = acf(view.differenced, nlags=36, missing="conservative", result_object=True).acf
+    np.testing.assert_allclose(view.correlogram.acf, expected[1:], atol=1e-9)
+    assert np.abs(view.correlogram.pacf[12:]).max() < 0.25
 
 
 @pytest.mark.parametrize("seed", range(20))
