@@ -20,7 +20,7 @@ from forecasting.series.periods import labels
 from forecasting.series.revisions import revision_note
 from forecasting.updates.matching import matches
 
-_LEFT_BEHIND = "The new file has nothing for it. Add its figures."
+_LEFT_BEHIND = "The new file has nothing for"  # as the warning also begins in work that version 0.2.0 saved
 _MOST_NOTES = 1000  # of revisions, for one file
 
 
@@ -142,7 +142,7 @@ class Join:
         if self.matches:
             advice = "If it is an old one renamed, spell them alike, or it counts twice."
             texts += [f"“{name}” is added as a new series. {advice}" for name in self.added]
-        absent = [Note("problem", name, _LEFT_BEHIND) for name in self.absent]
+        absent = [Note("problem", name, f"{_LEFT_BEHIND} it. Add its figures.") for name in self.absent]
         return [Note("problem", "", text) for text in texts] + absent
 
     @cached_property
@@ -176,8 +176,8 @@ class Join:
                     origins[member.name] = origins[member.name].with_reason(reason)
                 series.append(member)
         latest = max(member.end.end_time for member in series)
-        up_to_date = {member.name for member in series if member.end.end_time == latest}
-        still_true = (note for note in self.old.notes if note.text != _LEFT_BEHIND or note.place not in up_to_date)
+        behind = {member.name for member in series if member.end.end_time < latest}
+        still_true = (note for note in self.old.notes if note.place in behind or not note.text.startswith(_LEFT_BEHIND))
         notes = tuple(dict.fromkeys((*self.notes, *still_true)))
         return replace(
             self.old,

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,7 @@ from forecasting.market.edits import Edits
 from forecasting.reading.options import ReadOptions
 from forecasting.saving import file
 from forecasting.saving.workspace import Workspace
-from forecasting.series.dataset import Dataset
+from forecasting.series.dataset import Dataset, Note
 from forecasting.series.periods import label
 from forecasting.updates.doubts import odd_figures
 from forecasting.updates.earlier_forecasts import on_record
@@ -61,6 +62,13 @@ def test_the_warning_of_a_missing_casino_goes_once_it_is_added():
     for name, value, missing in (("A", 1240, ["B", "C"]), ("B", 2480, ["C"]), ("C", 3720, [])):
         analysis = proposed(analysis, [table("2022-01", **{name: [value]})]).after
         assert warned(analysis) == missing
+
+
+def test_the_released_warning_of_a_missing_casino_goes_too():
+    analysis = at_hand(table(A=WIN[:24]))
+    text = "The new file has nothing for 1 series, such as A, so totals with them do not advance."
+    analysis = analysis.replace(dataset=replace(analysis.dataset, notes=(Note("problem", "", text),)))
+    assert not proposed(analysis, [table("2022-01", A=[1240])]).after.dataset.notes
 
 
 @pytest.mark.parametrize(("value", "flagged"), [(24800, 1), (248, 1), (2900, 0), (0, 0)])
