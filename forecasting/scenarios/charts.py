@@ -57,8 +57,9 @@ def scenarios(courses: Sequence[Course], chosen: str = "") -> Chart:
     return chart
 
 
-def so_far(seen: Seen, series: Series) -> Chart:
+def so_far(seen: Seen) -> Chart:
     amounts = seen.amounts
+    series = Series(seen.name, amounts.index[0], amounts.actual.to_numpy(), seen.unit)
     chart = Chart("The actuals since the scenario began, beside what it assumed and the baseline", 300, legend="above")
     chart.layout["hovermode"] = "x unified"
     is_few = len(amounts) <= _FEW_PERIODS

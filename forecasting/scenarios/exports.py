@@ -38,7 +38,7 @@ def _costs(outlook: Outlook) -> RowsAndFindings:
 
 def _so_far(outlook: Outlook) -> RowsAndFindings:
     seen = tracking.seen(outlook)
-    return tables.so_far(seen, outlook.ledger.history.unit), [so_far_finding(seen)] if seen else []
+    return tables.so_far(seen), [so_far_finding(seen)] if seen else []
 
 
 def _new_properties(outlook: Outlook) -> RowsAndFindings:

@@ -102,7 +102,7 @@ def assumed(analysis: Analysis) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["scenario", "assumption", "applies_to", "size_and_timing"])
 
 
-def so_far(sources: Sequence[Seen], unit: Unit) -> pd.DataFrame:
+def so_far(sources: Sequence[Seen]) -> pd.DataFrame:
     """Tabulate assumed against seen, by source and for all of them but the new properties."""
     if sum(not seen.is_new for seen in sources) > 1:
         sources = [*sources, together(sources)]
@@ -116,11 +116,12 @@ def so_far(sources: Sequence[Seen], unit: Unit) -> pd.DataFrame:
             seen.assumed_percent,
             seen.percent,
             "{:+z.1f} to {:+z.1f}%".format(*seen.range_80),
+            seen.unit,
         )
         for seen in sources
     ]
     columns = ["series", "periods", "without_it", "as_assumed", "actual", "assumed_percent", "seen_percent", "range_80"]
-    return in_unit(pd.DataFrame(rows, columns=columns), unit)
+    return pd.DataFrame(rows, columns=[*columns, "unit"])
 
 
 def new_properties(properties: Iterable[Opened], fiscal_start: int, unit: Unit) -> pd.DataFrame:

@@ -14,7 +14,7 @@ from forecasting.market.sources import Source
 from forecasting.models.forecast import range_80
 from forecasting.outlook.view import Outlook
 from forecasting.projection.new_properties import NewProperty
-from forecasting.series.units import Kind
+from forecasting.series.units import Kind, Unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Seen:
     """A source in the periods that a scenario has touched."""
 
     name: str
+    unit: Unit
     amounts: pd.DataFrame  # by period: `expected` without the scenario, as `assumed` with it, and `actual`
     expected_paths: Floats  # of the sum
     is_new: bool = False  # a new property, of which nothing was expected but what was assumed
@@ -53,31 +54,55 @@ def _of_source(outlook: Outlook, source: Source) -> Iterator[Seen]:
     without, assumed = (stage.figures(source, measure).history for stage in (projection.without, projection.assumed))
     factors = ratio(assumed.values, without.values)[watched]
     columns = {"expected": before.expected, "assumed": before.expected * factors, "actual": real.amounts[watched]}
-    scale = real.unit.scale / market.unit_of(outlook.subject).scale
+    unit = real.unit.replace(scale=market.unit_of(outlook.subject).scale)
+    scale = real.unit.scale / unit.scale
     amounts = pd.DataFrame(columns, real.periods[watched]) * scale
     if (known := amounts.actual.notna().to_numpy()).any():
-        yield Seen(name, amounts[known], before.expected_paths[:, known].sum(axis=1) * scale)
+        yield Seen(name, unit, amounts[known], before.expected_paths[:, known].sum(axis=1) * scale)
+
+
+def _of_hold(outlook: Outlook, source: Source) -> Iterator[Seen]:
+    """Compare win with its real volume at the earlier hold. The range is the luck of the two years before."""
+    projection = outlook.projection
+    starts = [change.start for change, touched in projection.begun.holds.items() if source in touched]
+    win, volume = projection.baseline.figures(source, "win"), projection.baseline.figures(source, "volume")
+    if not starts or win.history.estimated:  # a win that is worked out from a typed hold can show no other
+        return
+    unit = win.history.unit.replace(scale=outlook.analysis.market.unit_of(outlook.subject).scale)
+    stages = {"expected": projection.without, "assumed": projection.assumed, "actual": projection.baseline}
+    amounts = pd.DataFrame({name: stage.figures(source, "win").history.to_pandas() for name, stage in stages.items()})
+    first, years = pd.Period(min(starts), win.history.start.freq), 2 * win.history.frequency.per_year
+    usual = (amounts.actual / volume.history.to_pandas().replace(0, np.nan)).dropna()[: first - 1].tail(years)
+    amounts = amounts[first:].dropna().head(years) / unit.scale
+    if len(amounts) and len(usual) > 1:
+        luck = usual.std() / usual.mean() * np.sqrt(1 / len(amounts) + 1 / min(len(usual), years // 2))
+        draws = np.random.default_rng(win.history.seed).standard_normal(len(win.paths))
+        yield Seen(source.name, unit, amounts, amounts.expected.sum() * (1 + luck * draws))
 
 
 def _of_new_property(outlook: Outlook, new: NewProperty) -> Iterator[Seen]:
     """Compare its actuals with its assumption, from its second period, since the first may be partial."""
     real, ledger = outlook.analysis.market.edited(new.real).completed, new.as_assumed
-    scale = outlook.analysis.market.unit_of(outlook.subject).scale
+    unit = real.unit.replace(scale=outlook.analysis.market.unit_of(outlook.subject).scale)
     assumed = ledger.with_values(ledger.values * new.own_effects, ledger.paths).over(real.start, len(real))
     columns = {"expected": assumed, "assumed": assumed, "actual": real.in_currency(real.start, len(real))}
-    amounts = (pd.DataFrame(columns, real.periods) / scale).dropna()[1 : 2 * real.frequency.per_year]
+    amounts = (pd.DataFrame(columns, real.periods) / unit.scale).dropna()[1 : 2 * real.frequency.per_year]
     if len(amounts):
         sizes = ledger.paths[:, -1] / (ledger.point[-1] or 1)
-        yield Seen(new.assumed.name, amounts, sizes * amounts.assumed.sum(), is_new=True)
+        yield Seen(new.assumed.name, unit, amounts, sizes * amounts.assumed.sum(), is_new=True)
 
 
 def seen(outlook: Outlook) -> list[Seen]:
     """Compare assumed with seen, for each source in view whose change began in the last two years or so."""
     projection, sources = outlook.projection, outlook.analysis.market.sources_of(outlook.subject)
-    begun, found = projection.begun, list[Seen]()
+    begun, found, of_holds = projection.begun, list[Seen](), list[Seen]()
     for source in sources:
         if source in begun.sources - begun.opened and not projection.unshared.failure_of(source):
-            found += _of_source(outlook, source)
+            found += (own := list(_of_source(outlook, source)))
+            if source.has_volume and not own:
+                of_holds += _of_hold(outlook, source)
+    if all(other.unit.kind == "win" for other in found):  # a hold shows only in win, which volumes cannot be added to
+        found += of_holds
     for new in projection.new_properties:
         if new.real and new.source in sources:
             found += _of_new_property(outlook, new)
@@ -89,7 +114,9 @@ def together(sources: Sequence[Seen]) -> Seen:
     sources = [source for source in sources if not source.is_new] or sources
     amounts = pd.concat([source.amounts for source in sources]).groupby(level=0).sum()
     paths = np.sum([source.expected_paths for source in sources], axis=0)
-    return Seen(sources[0].name if len(sources) == 1 else "Together", amounts, paths, sources[0].is_new)
+    return Seen(
+        sources[0].name if len(sources) == 1 else "Together", sources[0].unit, amounts, paths, sources[0].is_new
+    )
 
 
 def as_seen(outlook: Outlook) -> Scenario | None:

@@ -138,6 +138,19 @@ def test_a_change_in_hold_is_not_counted_again_once_it_is_in_the_file():
         assert table(stage).total[2014].tolist() == pytest.approx([960, 1080])
 
 
+@pytest.mark.parametrize("in_view", ["volume", "win"])
+def test_a_change_of_hold_is_seen_in_win_whatever_the_volume_did(in_view):
+    coin_in = replace(flat("A", 1000, kind="volume"), name="volume")
+    win = replace(flat("A", 80), name="win", values=np.resize([78.0, 82.0], len(coin_in)))
+    analysis = planning(
+        market_of(coin_in, win).replace(selection=[in_view]), HoldChange(name="Hold", start=JANUARY, size=1)
+    )
+    later = extended(analysis, {"volume": [2000] * 6, "win": [168] * 6})
+    (seen,) = tracking.seen(Outlook(later, project(later, later.plan.scenarios[0]), later.subject))
+    assert (seen.unit.kind, *seen.amounts.sum()) == ("win", pytest.approx(960), pytest.approx(1080), 1008)
+    assert seen.range_80 == pytest.approx((3.3, 6.7), abs=0.2)  # 5% ± 1.28 × 2.55% × √(1/6 + 1/12)
+
+
 def test_tax_paid_is_not_taken_for_the_tax_on_what_would_have_happened():
     paid = replace(flat("A", 10, kind="tax"), name="tax")
     analysis = market_of(flat("A", 100), paid, measure="tax").replace(selection=["A"])

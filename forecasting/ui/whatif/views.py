@@ -78,7 +78,7 @@ def _waterfall(outlook: Outlook, measure: Kind) -> None:
 
 
 def _so_far(outlook: Outlook, measure: Kind) -> None:
-    scenario, history = outlook.projection.scenario, outlook.ledger.history
+    scenario = outlook.projection.scenario
     if not (seen := tracking.seen(outlook)):
         finding(
             f"“{scenario.name}” has no recent start to check, so what it did to the actuals is taken as assumed."
@@ -87,9 +87,9 @@ def _so_far(outlook: Outlook, measure: Kind) -> None:
         )
         return
     finding(so_far_finding(seen))
-    show(charts.so_far(tracking.together(seen), history), "so far")
-    tables.show_readable(results.so_far(seen, history.unit), results.SO_FAR)
-    caption("“Without it” was forecast from before it began, so what is seen includes whatever else has changed since.")
+    show(charts.so_far(tracking.together(seen)), "so far")
+    tables.show_readable(results.so_far(seen), results.SO_FAR)
+    caption("“Without it” goes by the time before it began, so what is seen includes whatever else has changed since.")
     if (revised := tracking.as_seen(outlook)) and revised != scenario:
         st.button(
             "Assume what has been seen",
