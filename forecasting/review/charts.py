@@ -50,13 +50,15 @@ def _business(chart: Chart, review: Review, line: ReviewLine) -> None:
     measure: Kind = "volume" if line.has_volume and len(games) == 1 else review.unit.kind
     shown = length + (_DAYS_BEFORE if review.frequency.per_year > 52 else _PERIODS_BEFORE)
     periods = pd.period_range(end=review.periods[-1], periods=shown)
-    takings = np.sum([review.takings(source, shown) for source in line.row.sources], axis=0)
+    reported = [source for source in line.row.sources if np.isfinite(review.takings(source, length).win).any()]
+    sources = reported or line.row.sources  # as in the table, one that is late is left out on both sides
+    takings = np.sum([review.takings(source, shown) for source in sources], axis=0)
     actual = Series(
         line.row.title, periods[0], takings[0 if measure == "volume" else 1], review.unit.replace(kind=measure)
     )
     panel = chart.panel(f"{text(line.row.title)}: {actual.unit.measure}", time_axis(actual), amount_axis(actual))
     x = dates(periods)
-    if ledgers := [ledger for source in line.row.sources if (ledger := review.forecast(source, measure, length))]:
+    if ledgers := [ledger for source in sources if (ledger := review.forecast(source, measure, length))]:
         whole = add_up(ledgers, review.analysis.plan.fiscal_start)
         point = whole.over(periods[-length], length)
         bounds = bounds_of(whole.paths_over(periods[-length], length), point)

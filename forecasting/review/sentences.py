@@ -87,6 +87,9 @@ def notes(review: Review) -> Iterator[str]:
     lines = [line for line in review.lines if len(line.row.sources) == 1]
     if (more := len(review.findings) - MOST_FINDINGS) > 0:
         yield f"The table's verdicts have {more} more."
+    far_out = [line for line in lines if any(shift.p_value(review.length) < 0.05 for shift in line.shifts.values())]
+    if titles := [line.row.title for line in far_out if review.verdict(line) == "ordinary"]:
+        yield f"Outside the 95% range, but not by more than chance among {len(lines):,} sources: {and_more(titles)}."
     judged = [line for line in lines if line.shifts and (line.win or line.has_volume)]
     if review.unit.kind == "win" and (titles := [line.row.title for line in judged if not line.has_volume]):
         whose = "" if len(titles) == len(judged) else f" for {and_more(titles)}"

@@ -15,7 +15,7 @@ from forecasting.projection.fiscal import totals
 from forecasting.reading.made_up import HARBOR, RIVERSIDE
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import MADE_UP
-from forecasting.review import exports, sentences, tables
+from forecasting.review import charts, exports, sentences, tables
 from forecasting.review.ahead import Ahead
 from forecasting.review.chance import Luck, Shift
 from forecasting.review.finish import finishes
@@ -106,6 +106,20 @@ def test_a_late_source_is_compared_only_as_far_as_it_has_reported():
     found = reviewed(analysis_of(table))
     assert splits(found, EXPECTED)["Birch slots"] == (350, 350, 0, 0, 0)
     assert any("Birch slots are not reported" in note for note in sentences.notes(found))
+
+
+def test_the_chart_of_a_total_leaves_out_a_late_source_as_its_table_does():
+    table = casino(pd.period_range("2022-01", "2024-08", freq="M"), latest=0)
+    table.iloc[-1, -1] = np.nan
+    found = reviewed(analysis_of(table), "Last month")
+    drawn = {trace["name"]: trace["y"][-1] for trace in charts.of_line(found, found.lines[-1]).traces[:2]}
+    assert drawn == pytest.approx({"Expected, 95% range": 200, "Actual": 200})
+
+
+def test_an_ordinary_source_outside_its_own_range_is_named():
+    found = reviewed(open_sample("atlantic-city"), "Last month")
+    assert not found.findings
+    assert "not by more than chance among 9 sources: Borgata." in next(sentences.notes(found))
 
 
 def test_a_missing_day_counts_at_its_estimate_and_is_said():

@@ -106,10 +106,10 @@ def table(portfolio: Portfolio) -> None:
         "flags": st.column_config.TextColumn("Flags", width=185) if summary["flags"].any() else None,
         "growth_percent": st.column_config.NumberColumn("Growth", format="%+.1f%%", width=70),
         "backtest_error_percent": st.column_config.NumberColumn(
-            "Error", format="%.1f%%", width=60, help="The average miss in percent, from up to four recent cutoffs."
+            "Error", format="%.1f%%", width=60, help="The average miss from up to four cutoffs. Compare uses twelve."
         ),
         "seasonal_naive_percent": st.column_config.NumberColumn(
-            "Naive", format="%.1f%%", width=60, help="Seasonal naive's MAPE, from the same cutoffs."
+            "Naive", format="%.1f%%", width=60, help="The miss of repeating the last season, from the same cutoffs."
         ),
     }
     picked = st.dataframe(
@@ -124,8 +124,8 @@ def table(portfolio: Portfolio) -> None:
         alt="Each series' forecast, record and flags",
     )
     caption(
-        "Error is the average miss from up to four recent cutoffs, where Compare's rolling backtest has twelve. "
-        "Naive is seasonal naive's. Click a heading to sort, or tick a row to open that series."
+        "Tick a row to open that series.",
+        "A flag is of one series alone: Review says whether it is more than chance." if summary["flags"].any() else "",
     )
     with suppress(InputError):
         if portfolio.is_finished:
