@@ -83,5 +83,6 @@ def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
             cells[heading] = np.where(is_blank, "", texts).tolist()
         if column.dtype.kind == "f" or name == "forecasts":
             figures.add(heading)
-    caption = " · ".join([title, *dict.fromkeys(unit_caption(unit) for unit in units)])
+    has_amounts = any(holds(name) in ("amount", "squared") for name in table.select_dtypes("number"))
+    caption = " · ".join([title, *dict.fromkeys(unit_caption(unit) for unit in units if has_amounts)])
     return to_html(pd.DataFrame(cells, dtype=object), figures, title, caption, totals)

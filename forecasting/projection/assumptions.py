@@ -132,7 +132,7 @@ def _merged(assumed: Iterable[Assumption]) -> list[Assumption]:
         elif all(assumption.words == first.words for assumption in alike):
             merged.append(first._replace(series="", words=f"{and_more(names)}: {first.words}"))
         else:
-            words = f"{and_more(names)} have {first.topic} of their fits. For example, {first}"
+            words = f"{first} Some are left out for {and_more(names[1:])} too."
             merged.append(first._replace(series="", words=words))
     return sorted(merged, key=lambda assumption: (assumption.topic != DOUBTFUL, -abs(assumption.size or 0)))
 

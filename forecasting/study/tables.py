@@ -12,7 +12,7 @@ from forecasting.evaluation.metrics import METRICS
 from forecasting.models import Combination
 from forecasting.models.base import fitted
 from forecasting.models.lineup import title_of
-from forecasting.presenting.columns import in_unit, named
+from forecasting.presenting.columns import holds, in_unit, named
 from forecasting.presenting.html import BEST
 from forecasting.presenting.parts import Wide
 from forecasting.presenting.readable import written
@@ -59,8 +59,8 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Wide:
     series, cells = comparison.series, written_errors(comparison, metric)
     cells = cells.mask(winners(comparison.by_horizon(metric)), BEST + cells)
     cells = cells.rename(index=title_of, columns=series.frequency.count).rename_axis("Method").reset_index()
-    title = f"{METRICS[metric]} by horizon · {series.unit.label()}"
-    return Wide(f"{title} squared" if metric == "mse" else title, cells)
+    unit = {"amount": f" · {series.unit.label()}", "squared": f" · {series.unit.label()} squared"}
+    return Wide(f"{METRICS[metric]} by horizon{unit.get(holds(metric), '')}", cells)
 
 
 def sarima_models(analysis: Analysis) -> pd.DataFrame:

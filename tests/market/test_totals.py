@@ -204,4 +204,4 @@ def test_a_closure_that_nine_casinos_share_is_not_listed_nine_times():
     assumed = Outlook.of(Analysis(dataset=SAMPLES["atlantic-city"]())).assumptions()
     for topic in ("events left out", "periods left out"):
         (line,) = (assumption for assumption in assumed if assumption.topic == topic)
-        assert f"more have {topic} of their fits" in line.words
+        assert line.words.startswith("Bally's: The fit leaves out") and line.words.endswith(" more too.")

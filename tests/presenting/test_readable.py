@@ -28,3 +28,9 @@ def test_a_hold_typed_as_a_share_is_questioned():
     assert (typed_hold("9"), typed_hold("0.09%"), typed_hold("0")) == (9, 0.09, 0)
     with pytest.raises(InputError, match=r"Did you mean 9%"):
         typed_hold("0.09")
+
+
+def test_a_table_of_percentages_is_not_captioned_as_money():
+    unit = Unit(currency="$", kind="win")
+    assert "· Win, $" in readable(in_unit(pd.DataFrame({"holdout_mae": [4.0]}), unit), "Misses")
+    assert "$" not in readable(in_unit(pd.DataFrame({"holdout_mape": [4.0]}), unit), "Misses")
