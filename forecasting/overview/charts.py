@@ -1,7 +1,6 @@
 """Charts of the data itself."""
 
 from collections.abc import Sequence
-from textwrap import wrap
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,6 @@ from forecasting.structural.effects import calendar_effects, yearly_growth
 from forecasting.structural.model.fit import Structure
 
 _MOST_CYCLES = 12
-_FEWEST_SLOTS, _LABEL_LETTERS = 6, 150  # across the chart of calendar effects
 _MOST_SHADED, _MOST_NAMED = 40, 6  # events
 
 
@@ -79,29 +77,14 @@ def year_over_year(series: Series) -> Chart:
 
 def calendar(structure: Structure) -> Chart:
     series, effects, growth = structure.series, calendar_effects(structure), yearly_growth(structure)
-    chart = Chart(
-        "Each calendar effect in percent, and yearly growth with and without the calendar",
-        520,
-        2 if len(effects) else 1,
-        legend="below",
-    )
+    about = "Each calendar effect in percent, and yearly growth with and without the calendar"
+    chart = Chart(about, max(400, 120 + 22 * len(effects)), columns=2 if len(effects) else 1, legend="below")
     percent = {"ticksuffix": "%", "hoverformat": "+.1f"}
     if len(effects):
-        slots = max(len(effects), _FEWEST_SLOTS)
-        panel = chart.panel(
-            f"Effect on a {series.frequency.noun}",
-            {"type": "category", "tickangle": 0, "range": [-0.5, slots - 0.5]},
-            percent,
-        )
-        names = ["<br>".join(wrap(name, _LABEL_LETTERS // slots, break_long_words=False)) for name in effects.index]
-        panel.bars(
-            names,
-            effects.to_numpy(),
-            [BLUE if size > 0 else ORANGE for size in effects],
-            texttemplate="%{y:+.1f}%",
-            textposition="auto",
-            cliponaxis=False,
-        )
+        names = {"type": "category", "autorange": "reversed", "dtick": 1}
+        panel = chart.panel(f"Effect on a {series.frequency.noun}", percent, names)
+        colours = [BLUE if size > 0 else ORANGE for size in effects]
+        panel.bars(effects.to_numpy(), list(effects.index), colours, orientation="h", texttemplate="%{x:+.1f}%")
     panel = chart.panel("Growth on a year earlier", time_axis(series), percent)
     # Growth on a month that was all but shut runs to thousands of percent, and would flatten the rest.
     depressed = pd.Series(structure.depressed, series.periods)

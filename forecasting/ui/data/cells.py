@@ -16,6 +16,7 @@ from forecasting.ui.widgets.display import literal
 Reread = Callable[[Callable[[ReadOptions], ReadOptions]], None]  # given how the options change
 
 _CELLS_SHOWN, _COLUMNS_SHOWN = 3000, 30  # at once, so that a sheet of any size is as quick as a small one
+_LETTERS_SHOWN = 20  # of a cell
 # Each use's badge, and its cells' style. They are translucent, to suit either theme.
 _LOOKS = {
     "date": ("blue", "background-color: rgba(28, 131, 225, 0.25)"),
@@ -43,8 +44,11 @@ def show(reading: Reading, options: ReadOptions, reread: Reread, key: str) -> No
         _actions(sheet, rows, columns, name, reread)
         texts, uses = sheet.cells(rows, columns)
         styles = uses.map(lambda use: _LOOKS[use][1] if use else "")
+        # The grid would size a column by its first rows, which in a report are titles and blanks.
+        letters = texts.map(len).max().clip(upper=_LETTERS_SHOWN)
         st.dataframe(
             texts.style.apply(lambda _: styles, axis=None),
+            column_config={column: {"width": 24 + 7 * int(count)} for column, count in letters.items()},
             key=name,
             on_select="rerun",
             selection_mode="multi-cell",
@@ -52,6 +56,8 @@ def show(reading: Reading, options: ReadOptions, reread: Reread, key: str) -> No
             height=min(40 + 28 * len(texts), 430),
             alt="The file's cells",
         )
+    else:
+        st.caption("It has no cells to show.")
     for number, correction in enumerate(options.corrections):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button("Undo", f"{key} undo {number}", "Read the file without it.", partial(_undo, correction, reread))

@@ -22,11 +22,11 @@ from forecasting.ui.widgets.grid import Cells, Column, grid
 
 _SPARE_ROWS = 12
 _COLUMNS = {
-    "applies_to": Column("Property, game or group", width=1.8),
-    "from": Column("From month", width=0.9),
-    "rate": Column("Rate, %", kind="figure", width=0.7),
-    "higher": Column("Higher brackets", width=3),
-    "games": Column("Games", options=("together", "apart"), width=0.8),
+    "applies_to": Column("Property, game or group", width=2.1),
+    "from": Column("From month", width=1.6),
+    "rate": Column("Rate, %", kind="figure", width=1.2),
+    "higher": Column("Higher brackets", width=2.6),
+    "games": Column("Games", options=("together", "apart"), width=1.4),
     "deduction": Column("Deduction", width=1.6),
 }
 
