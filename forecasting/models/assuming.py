@@ -90,7 +90,7 @@ def borrowed(structure: Structure) -> Iterator[Assumption]:
     series, per_year = structure.series, structure.series.frequency.per_year
     if series.market is None or MARKET not in structure.design.names or series.observed_count >= _YOUNG * per_year:
         return
-    pattern = structure.coefficients(MARKET)[0] * structure_of(series.market).pattern(series.end + 1, per_year)
+    pattern = structure.coefficients(MARKET)[0] * structure_of(series.market).pattern(series.end + 1, per_year).year
     low, high = np.expm1([pattern.min() - pattern.mean(), pattern.max() - pattern.mean()])
     if high - low >= _LEAST_BORROWED:
         words = (

@@ -21,7 +21,7 @@ from forecasting.structural.model.dated import (
 )
 from forecasting.structural.model.fit import Structure, structure_of
 from forecasting.structural.model.prospect import prospect_of
-from forecasting.structural.model.terms import Part, Term
+from forecasting.structural.model.terms import MARKET, Part, Term
 
 _SHOWN = 0.002  # a smaller effect is not listed
 _MOST_SHOWN = 14
@@ -91,6 +91,15 @@ def in_percent(table: pd.DataFrame) -> pd.DataFrame:
     return 100 * table.drop(columns=[Part.LEVEL, CLOSURES], errors="ignore").div(level, axis=0)
 
 
+def _with_borrowed(structure: Structure, name: str) -> Floats:
+    """Give a term's coefficients, with what a young series takes of its market's."""
+    own, market = structure.coefficients(name)[0], structure.series.market
+    if market is None or MARKET not in structure.design.names or name in (MONTH_LENGTH, STANDING_DATES):
+        return own
+    lent = structure_of(market).coefficients(name)[0]
+    return own + structure.coefficients(MARKET)[0] * lent if len(lent) else own
+
+
 def _weekdays(structure: Structure) -> dict[str, float]:
     series = structure.series
     if series.season == 7:
@@ -99,7 +108,7 @@ def _weekdays(structure: Structure) -> dict[str, float]:
         return dict(compress(zip(day_name, np.log(week / week[is_open].mean()), strict=True), is_open))
     if CASINO_WEEK not in structure.design.names:
         return {}
-    (strength,), mix, (length,) = (structure.coefficients(name)[0] for name in (CASINO_WEEK, WEEKDAY_MIX, MONTH_LENGTH))
+    (strength,), mix, (length,) = (_with_borrowed(structure, name) for name in (CASINO_WEEK, WEEKDAY_MIX, MONTH_LENGTH))
     days, word = DAYS_IN_YEAR / series.frequency.per_year, "A fifth" if series.season == 12 else "One more"
     slopes = strength * CASINO_WEEKDAYS + mix - mix.mean()
     return {"A leap day": length * np.log1p(1 / days)} | {
@@ -119,7 +128,7 @@ def _holidays(structure: Structure) -> dict[str, float]:
     system = structure.system
     for term in system.layout.terms:
         if term.part == Part.CALENDAR and term.name not in (MONTH_LENGTH, CASINO_WEEK, WEEKDAY_MIX, WEEKDAY_UNDONE):
-            means, covariance = structure.coefficients(term.name)
+            means, covariance = _with_borrowed(structure, term.name), structure.coefficients(term.name)[1]
             columns = system.columns[:, system.layout.states[term.name]]
             position = int(np.abs(columns @ means).argmax())
             peak = columns[position]

@@ -12,7 +12,10 @@ from forecasting.models.assuming import DOUBTFUL
 from forecasting.reading.samples import SAMPLES
 from forecasting.series.dataset import Dataset
 from forecasting.series.events import Event
+from forecasting.series.holidays import days_off
 from forecasting.structural.disruptions import find_disruptions
+from forecasting.structural.effects import calendar_effects
+from forecasting.structural.model.fit import structure_of
 from tests.support.forecasts import given, topics, year
 from tests.support.futures import case
 from tests.support.made_up import changed, seasonal, seasonal_values, series
@@ -132,6 +135,20 @@ def test_a_driver_of_noise_changes_next_to_nothing_and_its_own_values_are_refuse
     np.testing.assert_allclose(year(replace(data, drivers=(noise,)), model).point, year(data, model).point, rtol=0.01)
     with pytest.raises(InputError, match="its own driver"):
         model.fit(replace(data, drivers=(replace(data, name="copy"),)))
+
+
+def test_what_a_young_series_borrows_is_shown_as_its_weekdays_and_holidays():
+    days = pd.period_range("2022-01-01", periods=900)
+    is_holiday = np.isin(days.asi8, days_off(days[0], len(days), "US"))
+    usual = np.where(days.day_of_week == 5, 1.5, 1) * np.where(is_holiday, 1.3, 1)
+    noise = np.random.default_rng(0).lognormal(0, 0.02, (3, len(days)))
+    venues = [
+        series(100 * usual * own, "D", start="2022-01-01", name=name) for name, own in zip("ABC", noise, strict=True)
+    ]
+    beside = Dataset(tuple(venues))["A"]
+    shown = calendar_effects(structure_of(beside))
+    assert shown["Saturday"] == pytest.approx(100 * (1.5 / (7.5 / 7) - 1), abs=1)
+    assert shown["A holiday on a weekday"] == pytest.approx(30, abs=3)
 
 
 def test_a_young_series_borrows_its_seasons():

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -25,6 +25,13 @@ _NO_NOISE = 1e-5
 _FEWEST_CONSTANT = 4  # values that must be equal for a series to be taken for a constant
 
 
+class Pattern(NamedTuple):
+    """A market's effects in each period, for a young series to borrow."""
+
+    year: Floats  # with the holidays
+    week: Floats  # 0 but on days
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """A fit's scale and terms, kept when it is carried on. A plain one has no calendar, market or events."""
@@ -36,7 +43,7 @@ class Design:
     dates: StandingDates
 
     @classmethod
-    def of(cls, series: Series, business: Floats, plain: bool, borrowed: Floats | None) -> tuple[Self, System]:
+    def of(cls, series: Series, business: Floats, plain: bool, borrowed: Pattern | None) -> tuple[Self, System]:
         """Design a fit, and give its terms over the window too. `borrowed` is the seasons of the series' market."""
         window, per_year = window_of(series), series.frequency.per_year
         scale = Scale.of(business[window], series.frequency)
@@ -62,7 +69,7 @@ class Design:
     def names(self) -> Collection[str]:
         return self.layout.states.keys()
 
-    def over(self, series: Series, borrowed: Floats | None, periods: slice) -> System:
+    def over(self, series: Series, borrowed: Pattern | None, periods: slice) -> System:
         """Give the same terms over other periods. One that this series lacks, such as a driver, is 0."""
         columns = np.zeros((periods.stop - periods.start, len(self.layout.kept)))
         for term in _terms(series, self.plain, self.dates, borrowed, periods):
@@ -71,7 +78,7 @@ class Design:
         return System(self.layout, columns, np.ones(len(columns)))
 
 
-def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Floats | None, periods: slice) -> list[Term]:
+def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Pattern | None, periods: slice) -> list[Term]:
     """List every term over some periods. `borrowed` runs over the same periods."""
     first, length = series.start + periods.start, periods.stop - periods.start
     terms = [
@@ -83,7 +90,9 @@ def _terms(series: Series, plain: bool, dates: StandingDates, borrowed: Floats |
         return [term for term in terms if term.part != Part.CALENDAR and term.name != OPENING]
     terms += dates.terms(first, length)
     if borrowed is not None:
-        terms.append(Term(MARKET, Part.YEAR, borrowed[None], _BORROWED_DEVIATION, mean=_BORROWED))
+        terms.append(Term(MARKET, Part.YEAR, borrowed.year[None], _BORROWED_DEVIATION, mean=_BORROWED))
+        if borrowed.week.any():
+            terms.append(Term("Market's weekdays", Part.WEEK, borrowed.week[None], _BORROWED_DEVIATION, mean=_BORROWED))
     return terms
 
 

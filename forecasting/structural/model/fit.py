@@ -10,7 +10,7 @@ from forecasting.core.caching import cached_property, remembered
 from forecasting.series import Series
 from forecasting.structural.allowance import Allowance
 from forecasting.structural.model.dated import MONTH_LENGTH, dated_terms
-from forecasting.structural.model.design import Design, is_constant, window_of
+from forecasting.structural.model.design import Design, Pattern, is_constant, window_of
 from forecasting.structural.model.hold import Hold
 from forecasting.structural.model.learning import Learnt, learn
 from forecasting.structural.model.marks import Marks
@@ -151,14 +151,14 @@ class Structure:
             deviation = float(np.hypot(deviation, luck))
         return float(self.scale.apply(self.business[-1:])[0] - miss), deviation
 
-    def pattern(self, first: pd.Period, length: int) -> Floats:
+    def pattern(self, first: pd.Period, length: int) -> Pattern:
         """Give its latest seasons and calendar over any periods, but for the length of the months."""
-        terms = dated_terms(first, length, self.series.country, self.series.unit.adds_up)
-        state, names = self.learnt.state, set(self.design.names) - {MONTH_LENGTH}
-        effects = (
-            state[self.design.layout.states_of(term.name)] @ term.columns for term in terms if term.name in names
-        )
-        return sum(effects, np.zeros(length))
+        pattern = Pattern(np.zeros(length), np.zeros(length))
+        for term in dated_terms(first, length, self.series.country, self.series.unit.adds_up):
+            if term.name in self.design.names and term.name != MONTH_LENGTH:
+                effects = pattern.week if term.part == Part.WEEK else pattern.year
+                effects += self.learnt.state[self.design.layout.states_of(term.name)] @ term.columns
+        return pattern
 
     def on(self, history: Series) -> "Structure":
         """Carry the fit on to a history that may be longer, with the same design and variances."""
@@ -176,7 +176,7 @@ def _known(series: Series) -> Series:
     return series if drivers == series.drivers else replace(series, drivers=drivers)
 
 
-def _borrowed(series: Series, periods: slice) -> Floats | None:
+def _borrowed(series: Series, periods: slice) -> Pattern | None:
     """Give the seasons of the series' market, once that has shown more than a year of them."""
     market = series.market
     if market is None or not market.observed_count > market.frequency.per_year > 1:
