@@ -200,7 +200,7 @@ class _Estimator:
             reason = market.register.reason_left_out(source) or "it is not among the series chosen"
             if source in market.sources_of(self.subject):
                 reason = "it could not be forecast"
-            size = self.whole.history.unit.format(sizes[source])
+            size = market.unit_of(source.name).replace(scale=1).format(sizes[source])
             named.append(f"{market.register.title_of(source.name)} ({size} a year), as {reason}")
         if named:
             more = f"; and {len(sizes) - len(named):,} more, which Sources lists" if len(sizes) > len(named) else ""

@@ -5,6 +5,7 @@ import pandas as pd
 from forecasting.analysis import Analysis
 from forecasting.market.endings import Renaming
 from forecasting.market.market import Market
+from forecasting.series.context import index_by
 from forecasting.series.periods import label
 
 
@@ -45,12 +46,13 @@ def sources_finding(market: Market) -> str:
         for source in register.sources.values()
         if source.measure == register.revenue_measure and source.name not in register.counted
     ]
-    count, unit = len(register.counted), market.unit_of(market.whole).replace(scale=1)
-    sentence = f"The total counts {count:,} source{'' if count == 1 else 's'} of {unit.measure}"
+    count = len(register.counted)
+    sentence = f"The total counts {count:,} source{'' if count == 1 else 's'} of {market.unit_of(market.whole).measure}"
     if not left_out:
         return f"{sentence}, and leaves none out."
-    size = sum(market.catalogue[source.name].last_year for source in left_out)
-    return f"{sentence}, and leaves out {len(left_out):,} that came to {unit.format(size)} in a year."
+    by_unit = index_by((market.catalogue[source.name] for source in left_out), lambda win: win.unit.replace(scale=1))
+    sizes = " and ".join(unit.format(sum(win.last_year for win in wins)) for unit, wins in by_unit.items())
+    return f"{sentence}, and leaves out {len(left_out):,} that came to {sizes} in a year."
 
 
 def joined(analysis: Analysis, renaming: Renaming) -> Analysis:

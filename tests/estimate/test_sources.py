@@ -222,3 +222,12 @@ def test_the_wins_that_are_counted_come_to_the_regulators_own_total(files, whole
     counted = sum(np.nansum(analysis.catalogue[name].values) for name in analysis.market.register.counted)
     printed = sum(np.nansum(column.values) for column in analysis.dataset.series if column.name.endswith(whole))
     assert counted == pytest.approx(printed, rel=1e-6)
+
+
+def test_a_win_in_another_currency_is_left_out_at_its_size_in_that_currency(tmp_path):
+    path = tmp_path / "two.csv"
+    path.write_text(
+        "Month,Alder win ($),Birch win (€)\n" + "".join(f"2024-{month:02},30,10\n" for month in range(1, 13)), "utf-8"
+    )
+    assert "Birch win (€) (€120 a year)" in floorcast("estimate", path, "--method=naive").errors
+    assert "leaves out 1 that came to €120 in a year" in floorcast("sources", path).errors

@@ -75,13 +75,13 @@ def run() -> None:
 def _title(name: str) -> str:
     """Name what the page's figures are of: all the data, the whole property on a budget sheet, or what is in view."""
     analysis, key = state.current(), state.view_key()
-    if name in ("estimate", "review"):
-        return analysis.dataset.title
     view = st.session_state.get(key) or st.query_params.get(key) or state.last_views().get(key)
+    if name in ("estimate", "review") or view == "Each series":
+        return analysis.dataset.title
     if name == "budget" and view in (None, "Sheet"):
         with suppress(InputError):
             return Draft(analysis).title
-    return analysis.name
+    return analysis.market.register.title_of(analysis.name)
 
 
 def _heading(name: str) -> None:
