@@ -41,8 +41,8 @@ PICKS = {
     ),
     "connecticut-sports.csv": (
         "Mohegan Digital, LLC / Total Gross Gaming Revenue",
-        {("Wagers", "Online Sports Wagering Win/(Loss)")},
-        ["Online Sports Wagering Win/(Loss)"] * 3,
+        {("Wagers", "Total Gross Gaming Revenue")},
+        ["Total Gross Gaming Revenue"] * 3,
     ),
 }
 

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from forecasting import read
+from forecasting.market.sources import register_of
+from forecasting.market.tax_paid import TaxPaid
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.samples import SAMPLES
@@ -157,3 +159,43 @@ def test_real_files_of_two_casinos_stay_apart(regulator_files):
     dataset = read(*(regulator_files / f"new-york-{name}" for name in ("rivers.xlsx", "saratoga.xls")))
     assert set(properties(dataset).values()) == {"Rivers Casino and Resort", "Saratoga Casino Hotel"}
     assert [series.name for series in counted(dataset)][-2:] == ["Sports Wagering GGR", "Net Win"]
+
+
+@pytest.mark.parametrize("taxed", ["Total Gross Gaming Revenue", "Gross gaming revenue", "GGR"])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_gross_revenue_that_a_payment_is_a_share_of_is_counted(taxed, sign):
+    revenue = A - B / 50 - C / 10
+    deductions = {"Excise tax": sign * B / 50, "Promotional credits": D / 8, "Promotional deduction": sign * C / 10}
+    columns = {"Wagers": 9 * E, "Sports win/(loss)": A, **deductions, taxed: revenue, "Payment": 0.1375 * revenue}
+    dataset = load(table(columns))
+    assert [(series.name, series.keys.game) for series in counted(dataset)] == [(taxed, "sports")]
+    assert (dataset[taxed].volume.name, dataset["Payment"].unit.kind) == ("Wagers", "tax")
+
+
+def test_a_taxed_net_win_does_not_displace_the_gross_nor_is_any_payment_a_tax():
+    net = A - C / 10
+    dataset = load(table({"Slot win": A, "Free play": C / 10, "Net win": net, "Tax": net / 5, "Payment": D / 9}))
+    assert ([series.name for series in counted(dataset)], dataset["Payment"].unit.kind) == (["Slot win"], "other")
+
+
+@pytest.mark.parametrize(
+    ("short", "names", "owner"),
+    [
+        ("Cedar", ["Cedar River"], "Cedar River"),
+        ("Cedar KC", ["Cedar Kansas City", "Cedar Saint Charles"], "Cedar Kansas City"),
+        ("Cedar", ["Cedar Kansas City", "Cedar Saint Charles"], "Cedar"),
+        ("Cedar", ["Cedar", "Cedar River"], "Cedar"),
+        ("Cedar", ["Cedarwood Park"], "Cedar"),
+    ],
+)
+def test_a_name_that_one_table_shortens_is_the_same_property(short, names, owner):
+    wins = {f"Win / {name}": win for name, win in zip(["Alder", "Birch", *names], (A, B, C, D), strict=False)}
+    dataset = load(table(wins | {"Tax / Alder": A / 5, "Tax / Birch": B / 5, f"Tax / {short}": C / 5}))
+    assert dataset[f"Tax / {short}"].keys.property == owner
+
+
+def test_real_files_give_every_win_its_tax(regulator_files):
+    for name in ("connecticut-sports.csv", "missouri-strict-ooxml.xlsx"):
+        register = register_of(read(regulator_files / name), (), ())
+        taxed = TaxPaid(register, register.catalogue.__getitem__).by_win
+        assert {name for name in register.counted if register.catalogue[name].last_year} <= set(taxed)

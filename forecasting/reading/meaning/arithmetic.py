@@ -54,6 +54,25 @@ def sums(members: Sequence[Series], called_totals: Set[str]) -> Iterator[tuple[s
             yield members[whole].name, tuple(members[part].name for part in np.flatnonzero(smaller).tolist())
 
 
+def is_net_of(net: Series, gross: Series, deductions: Sequence[Series]) -> bool:
+    """Whether one series is another less some of the deductions, which a file may show with either sign."""
+    rows = recent([net, gross, *deductions])
+    if rows.shape[1] < _FEWEST_PERIODS or not deductions:
+        return False
+    amounts = rows[2:] * np.sign(rows[2:].sum(axis=1, keepdims=True))
+    shares, _ = optimize.nnls(amounts.T, rows[1] - rows[0], maxiter=_MOST_ITERATIONS)
+    return bool(shares.max() > 0.5) and _agree(rows[1] - (shares > 0.5) @ amounts, rows[0])
+
+
+def is_fixed_share(part: Series, whole: Series) -> bool:
+    """Whether one series is the same share of another in most periods, as a flat tax is of its base."""
+    parts, wholes = recent([part, whole])
+    shares = parts[wholes > 0] / wholes[wholes > 0]
+    if len(shares) < _FEWEST_PERIODS or not 0 < (usual := np.median(shares)) < 1:
+        return False
+    return bool(np.mean(np.isclose(shares, usual, rtol=_TOLERANCE)) > 0.5)
+
+
 def ends_with_average(members: Sequence[Series]) -> bool:
     """Whether the last is the mean of the rest. Series that only move in step prove nothing."""
     rows = recent(members)

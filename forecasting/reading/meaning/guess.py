@@ -30,6 +30,7 @@ class Guess:
     own_level: int = -1  # which of the levels is its own heading, counted from the end
     kind: Kind = "other"
     is_told: bool = False  # a heading or a cell's format gives its measure
+    is_taxed: bool = False  # a tax in the file is a fixed share of it
     property: str = ""
     game: str = ""
     group: str = ""

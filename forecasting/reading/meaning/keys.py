@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from forecasting.reading.meaning.guess import Guess, Setting, first_guesses
 from forecasting.reading.meaning.headings import LEVELS
-from forecasting.reading.meaning.measures import has_small_figures, unit_of, with_measures, with_misnamed_volumes
+from forecasting.reading.meaning.measures import has_small_figures, unit_of, with_measures
 from forecasting.reading.meaning.owners import with_implied_games, with_owners
 from forecasting.reading.meaning.roles import with_roles
 from forecasting.reading.meaning.subjects import properties_of
+from forecasting.reading.meaning.takings import with_takings_settled
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset, Origin
 from forecasting.series.keys import Keys
@@ -71,7 +72,7 @@ def with_keys_in_place(dataset: Dataset) -> Dataset:
 
 def _with_own_keys(subject: Subject, largest: float) -> list[Guess]:
     measured = with_measures(first_guesses(subject.series, subject.settings), largest)
-    return with_implied_games(with_misnamed_volumes(with_owners(measured)))
+    return with_implied_games(with_takings_settled(with_owners(measured)))
 
 
 def _series(guess: Guess) -> Series:

@@ -1,19 +1,14 @@
 """What each series measures. A heading is the best evidence; failing that, the figures and the other columns."""
 
-import re
-
 import numpy as np
 
 from forecasting.core.caching import remembered
-from forecasting.reading.layout.naming import grouped
 from forecasting.reading.meaning.guess import Guess
 from forecasting.reading.meaning.vocabulary import measure_in
 from forecasting.series import Series
 from forecasting.series.units import PERCENT, Kind, Unit
 
-_GROSS = re.compile(r"\b(gross|ggr)\b", re.I)
 # Rules of thumb.
-_TIMES_GROSS = 4
 _LISTED_SHARE = (0.5, 1.01)  # of a total, that columns must come to if they are to be taken for its parts
 _LIKE_SIZE = 10  # times larger or smaller
 _MOST_TABLES = 10_000  # a column of whole numbers below this, headed only by a game, counts its tables or machines
@@ -96,17 +91,6 @@ def _beside_takings(guess: Guess, like: Guess | None) -> Guess:
     ):
         return guess.because("it is headed by a game, and holds small whole numbers", kind="count")
     return guess.because("its heading names no measure, unlike its neighbours'")
-
-
-def with_misnamed_volumes(guesses: list[Guess]) -> list[Guess]:
-    """Some states call what is wagered "revenue". No win is several times its own gross win."""
-    wins = (guess for guess in guesses if guess.is_told and guess.kind == "win" and guess.role == "plain")
-    volumes = set()
-    for rivals in grouped(wins, lambda guess: (guess.property, guess.game, guess.series.start.freqstr)):
-        if len(rivals) > 1 and (gross := [guess.size for guess in rivals if _GROSS.search(guess.series.name)]):
-            volumes |= {guess for guess in rivals if guess.size > _TIMES_GROSS * max(gross) > 0}
-    reason = "but it is many times the gross win"
-    return [guess.because(reason, kind="volume") if guess in volumes else guess for guess in guesses]
 
 
 def unit_of(guess: Guess) -> Unit:

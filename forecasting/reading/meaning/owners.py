@@ -1,7 +1,7 @@
 """Whose figures each series holds, by its headings: the property, its group and the game."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from forecasting.reading.layout.naming import grouped
@@ -11,6 +11,7 @@ from forecasting.reading.meaning.vocabulary import CHANNELS, FOOTFALL, Said, rea
 
 PAIRED = ("volume", "win", "hold")
 _SPORTS = re.compile(r"\bsports (betting|wagering)", re.I)
+_MOST_PROPERTIES = 500  # whose names are compared, to bound the time
 _GAME_SHARE = 0.1  # a rule of thumb: of a level's headings, those that must be plain games for all to be games
 
 
@@ -18,7 +19,8 @@ def with_owners(guesses: list[Guess]) -> list[Guess]:
     levels = {
         len(alike[0].levels): _level_of_games(alike) for alike in grouped(guesses, lambda guess: len(guess.levels))
     }
-    return _with_properties(_with_sports([_with_game(guess, levels[len(guess.levels)]) for guess in guesses]))
+    with_games = _with_sports([_with_game(guess, levels[len(guess.levels)]) for guess in guesses])
+    return _with_full_names(_with_properties(with_games))
 
 
 def _with_sports(guesses: list[Guess]) -> list[Guess]:
@@ -85,6 +87,34 @@ def _with_properties(guesses: list[Guess]) -> list[Guess]:
     return [
         guess if guess.property else guess.because("the file is about one property", property=name) for guess in owned
     ]
+
+
+def _with_full_names(guesses: list[Guess]) -> list[Guess]:
+    """Join "Bally's KC" in one table to "Bally's Kansas City" in another, where other properties are in both."""
+    measures = defaultdict[str, set[tuple[str, str]]](set)
+    for guess in guesses:
+        if guess.property and guess.kind in ("volume", "win", "tax"):
+            measures[guess.property].add((guess.kind, guess.game))
+    full = {}
+    for short, its in measures.items() if len(measures) <= _MOST_PROPERTIES else ():
+        longer = [name for name in measures if its.isdisjoint(measures[name]) and _abbreviates(short, name)]
+        if len(longer) == 1 and sum(its | measures[longer[0]] <= others for others in measures.values()) > 1:
+            full[short] = longer[0]
+    return [
+        guess.because(f"“{guess.property}” is short for its name in the other tables", property=full[guess.property])
+        if guess.property in full
+        else guess
+        for guess in guesses
+    ]
+
+
+def _abbreviates(short: str, name: str) -> bool:
+    """Whether it is the name's first words, alone or with the initials of the rest."""
+    words = re.findall(r"\w+", name.casefold())
+    initials = [word[0] for word in words]
+    forms = ((words[:count], words[:count] + initials[count:]) for count in range(1, len(words)))
+    written = "".join(re.findall(r"\w+", short.casefold()))
+    return any(written == "".join(form) for pair in forms for form in pair)
 
 
 def _paths(guesses: list[Guess]) -> list[tuple[str, ...]]:

@@ -56,7 +56,8 @@ def _derived(alike: list[Guess]) -> Findings:
 
 def _standing(guess: Guess) -> tuple[object, ...]:
     """Where a property and game have a measure twice, such as gross and net, the highest of these stands for them."""
-    return guess.series.end, guess.levels[-1].total, bool(_HEADLINE.search(guess.series.name)), guess.size
+    is_headline = bool(_HEADLINE.search(guess.series.name))
+    return guess.series.end, guess.is_taxed, guess.levels[-1].total, is_headline, guess.size
 
 
 def _sums(alike: list[Guess]) -> Parts:
