@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+import tracemalloc
 import zipfile
 from contextlib import suppress
 
@@ -191,8 +192,16 @@ def test_a_conditional_format_or_one_for_time_does_not_change_amounts():
     dataset = load(zipped(parts))
     assert (values(dataset), dataset["Win"].unit.kind) == (WIN, "win")
     parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(b">105<", b">1.2e9<")
-    with pytest.raises(InputError, match="format for time"):
-        load(zipped(parts))
+    assert values(load(zipped(parts))) == {"Win": WIN["Win"] | {"2023-05": 1.2e9}}
+
+
+@pytest.mark.parametrize("shown", [46, "[mm]:ss", "[H]:MM;@"])
+def test_any_format_for_a_duration_keeps_a_large_amount(shown):
+    with xlsxwriter.Workbook(output := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Month", "2024-01", "2024-02"])
+        sheet.write_column(0, 1, ["Win", 1.2e9, 5], book.add_format({"num_format": shown}))
+    assert load(output.getvalue())["Win"].values.tolist() == [1.2e9, 5]
 
 
 @pytest.mark.parametrize(
@@ -211,6 +220,24 @@ def test_a_page_cannot_include_a_file(tmp_path):
     (tmp_path / "other").write_text("Elsewhere")
     entity = f'<?xml version="1.0"?><!DOCTYPE html [<!ENTITY x SYSTEM "{(tmp_path / "other").as_uri()}">]>'
     assert list(load(entity.encode() + html(ROWS).replace(b"Win", b"&x;"))) == ["&x"]
+
+
+def test_a_zip_unpacks_no_more_than_it_declares():
+    content = bytearray(zipped({"a.csv": bytes(50 * 2**20)}))
+    size_at = content.rindex(b"PK\x01\x02") + 24
+    content[size_at : size_at + 4] = (100).to_bytes(4, "little")
+    tracemalloc.start()
+    with pytest.raises(InputError, match="damaged"):
+        load(bytes(content))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5 * 2**20
+
+
+def test_zips_within_a_zip_share_its_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 2**20)
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        load(zipped({"a.zip": zipped({"a.csv": bytes(600_000)}), "b.csv": bytes(600_000)}))
 
 
 def test_a_zip_is_its_files():

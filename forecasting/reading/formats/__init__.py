@@ -53,7 +53,7 @@ def _text_grids(name: str, content: bytes, notes: list[Note]) -> Iterator[Grid]:
     sample = text[:_SAMPLE_CHARACTERS]
     if len(_CONTROL.findall(sample)) > _MOST_CONTROLS or sample.lstrip().startswith(("{", "[{")):
         raise InputError(f"{name} is not a table. {FORMATS}")
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError(f"{name} is empty.")
     is_page = _MARKUP.match(text)
     is_declared = is_page and "charset" in text[:_DECLARED_WITHIN].lower()

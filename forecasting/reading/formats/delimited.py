@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from io import StringIO
+from io import BytesIO, TextIOWrapper
 from itertools import islice
 
 from forecasting.core.errors import InputError
@@ -61,7 +61,8 @@ def _without_padding(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines = TextIOWrapper(BytesIO(text.encode()), "utf-8", newline="")  # a StringIO takes four bytes a character
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _evenness(sample: str, delimiter: str) -> int:

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from html import unescape
+from io import BytesIO
 from pathlib import PurePosixPath
+from zipfile import ZipFile
 
 from forecasting.core.errors import InputError
 from forecasting.reading.formats.archive import extract, opened
@@ -24,6 +26,7 @@ _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a number format, where a % does 
 _LOCALE = re.compile(r"\[\$([^\]-]*)[^\]]*\]")  # [$€-407] shows a euro, and [$-409] nothing
 _UNSHOWN = re.compile(r'[_*].|["\\]')  # padding as wide as a character, and quoting
 _SCALING = re.compile(r"[0#](,{1,3})(?![,0#?])")  # each comma after the digits divides by a thousand
+_DURATION = re.compile(rb'(?<=formatCode=")[^"]*\[[hms]+\][^"]*|(?<=numFmtId=")46(?=")', re.I)  # 46 is [h]:mm:ss
 _STYLED = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^<>]*? s="(\d+)"[^<>/]*>')
 _ODS_CURRENCY = re.compile(rb'office:currency="([A-Z]{3})"')
 _ODS_TAG = re.compile(rb"<table:(table|table-row|table-cell|covered-table-cell)(?=[\s/>])([^<>]*)>")
@@ -67,6 +70,19 @@ def survey(name: str, content: bytes) -> defaultdict[str, CellFormats]:
             if title := titles.get(PurePosixPath(part).name):
                 marks[title] = _xlsx_marks(xml, percent_styles, shown)
     return marks
+
+
+def without_durations(name: str, content: bytes) -> bytes:
+    """Take formats such as [h]:mm out of a workbook. Calamine makes durations of them, which a billion overflows."""
+    with opened(name, content) as archive:
+        styles = [item for item in archive.infolist() if item.filename == "xl/styles.xml"]
+        if not any(_DURATION.search(extract(archive, item)) for item in styles):
+            return content
+        with ZipFile(output := BytesIO(), "w") as copy:
+            for part, item in {item.filename: item for item in archive.infolist()}.items():
+                xml = extract(archive, item)
+                copy.writestr(part, _DURATION.sub(b"0", xml) if item in styles else xml)
+    return output.getvalue()
 
 
 def _attributes(tag: str) -> defaultdict[str, str]:

@@ -20,7 +20,7 @@ from python_calamine import (
 from forecasting.core.errors import InputError
 from forecasting.reading.formats.archive import ZIP
 from forecasting.reading.formats.cells import FORMATS, Rows, fill_merged, note_cells
-from forecasting.reading.formats.sheet_xml import CellFormats, survey
+from forecasting.reading.formats.sheet_xml import CellFormats, survey, without_durations
 from forecasting.reading.grid import Grid, Percent
 from forecasting.reading.limits import check_cells
 from forecasting.series.dataset import Note
@@ -29,7 +29,9 @@ _UNCALCULATED = "This formula has no stored result, so it counts as missing. Ope
 
 
 def grids(name: str, content: bytes, only: str | None, notes: list[Note]) -> Iterator[Grid]:
-    marks = survey(name, content) if content.startswith(ZIP) else defaultdict(CellFormats)
+    marks = defaultdict[str, CellFormats](CellFormats)
+    if content.startswith(ZIP):
+        marks, content = survey(name, content), without_durations(name, content)
     try:
         book, cells = CalamineWorkbook.from_filelike(BytesIO(content)), 0
         for title in _chosen(name, book, only, notes):
@@ -46,7 +48,7 @@ def grids(name: str, content: bytes, only: str | None, notes: list[Note]) -> Ite
             yield grid
     except PasswordError:
         raise InputError(f"{name} is encrypted. Save a copy without the password.") from None
-    except OverflowError:
+    except OverflowError:  # in xls, whose formats cannot be taken out
         raise InputError(f"{name} has an amount in a format for time, such as [h]:mm. Format it as a number.") from None
     except CalamineError:
         raise InputError(f"{name} is damaged, encrypted or not a workbook. {FORMATS}") from None
