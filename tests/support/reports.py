@@ -1,4 +1,4 @@
-""""""
+"""Made-up reports for the reader."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-""""""
+"""Steps that several browser tests take."""
 
 from tests.support.files import text_file
 from tests.support.made_up import seasonal

@@ -1,4 +1,4 @@
-""""""
+"""Made-up wins with a tax law, and drivers of the economy."""
 
 from dataclasses import replace
 

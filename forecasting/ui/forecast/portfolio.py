@@ -129,9 +129,8 @@ def table(portfolio: Portfolio) -> None:
     )
     with suppress(InputError):
         if portfolio.is_finished:
-            tables.show_readable(
-                results.sums(portfolio).replace({"series": {PORTFOLIO_TOTAL: "Total"}}), "The next year's totals"
-            )
+            sums = results.sums(portfolio).replace({"series": {PORTFOLIO_TOTAL: "Total"}})
+            tables.show_readable(sums.assign(series=sums.series.map(portfolio.title_of)), "The next year's totals")
     for row in picked.selection.rows:
         state.update(selection=summary.series[row])
         state.last_views()["forecast_view"] = None
