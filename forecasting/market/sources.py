@@ -193,7 +193,7 @@ class Register:
         if series.unit.currency not in ("", self._currency) and self._currency:
             return f"it is in {series.unit.currency}, and the others are in {self._currency}"
         if edits and edits.counted is not None:
-            return "" if edits.counted else "you left it out"
+            return "" if edits.counted else "it is set not to be counted"
         if source.keys.role == "derived":
             return "it is derived from other figures, like an average or a net win"
         if source.keys.role == "total" and source.name not in self._parts and self._wins:

@@ -14,6 +14,7 @@ from forecasting.market.totals import Subject, Total, subject_of
 from forecasting.market.tree import totals_across, totals_within
 from forecasting.models import DEFAULT_METHOD
 from forecasting.projection.projection import months_ahead_of_dates
+from forecasting.series.context import index_by
 from forecasting.series.dataset import Dataset
 
 Saved = dict[str, Any]
@@ -119,8 +120,42 @@ class _Lists:
         return market.catalogue[followed].keys.group or narrowest
 
 
+def _with_each_win_once(analysis: Analysis) -> Analysis:
+    """Count a property's net win if it is in view, and otherwise its games' wins.
+
+    Format 2 keyed a net win, which is a little under the games', as the property's own, and never added the two.
+    """
+    market = analysis.market
+    wins = [market.catalogue[name] for name, source in market.register.counted.items() if source.measure == "win"]
+    net_wins: list[str] = []
+    game_wins: list[str] = []
+    for owned in index_by(wins, lambda win: (win.keys.property, win.start.freqstr)).values():
+        games = {win.name: win.last_year for win in owned if win.keys.game}
+        gross = sum(games.values())
+        if nets := [win.name for win in owned if not win.keys.game and gross / 2 < win.last_year <= gross]:
+            net_wins += nets
+            game_wins += games
+    is_net_in_view = not set(net_wins).isdisjoint(market.names_in(analysis.subject))
+    for name in game_wins if is_net_in_view else net_wins:
+        analysis = analysis.with_edits(analysis.edits_of(name).replace(counted=False))
+    return analysis
+
+
+def _was_forecast_whole(analysis: Analysis) -> bool:
+    """Whether the method forecast the total in view itself. It did not if a part had events, drivers or a closure."""
+    if analysis.method == DEFAULT_METHOD or not analysis.is_total:
+        return False
+    market = analysis.market
+    for name in set(market.names_in(analysis.subject)) - market.ended:
+        edits = market.edits_of(name)
+        if edits.events or edits.drivers or edits.statuses or market.edited(name).ends_closed:
+            return False
+    return True
+
+
 def with_totals(analysis: Analysis) -> Analysis:
     """Whatever hung on a list of names passes to the total that the list stood for."""
+    analysis = _with_each_win_once(analysis)
     market, plan = analysis.market, analysis.plan
     lists, months = _Lists(market), months_ahead_of_dates(market, plan.fiscal_start)
 
@@ -143,5 +178,4 @@ def with_totals(analysis: Analysis) -> Analysis:
         portfolio={"series": () if is_everything else analysis.portfolio.series},
     )
     analysis = with_subjects_replaced(analysis, lists.subject)
-    is_chosen_on_total = analysis.method != DEFAULT_METHOD and analysis.is_total
-    return analysis.replace(chosen_on=analysis.subject if is_chosen_on_total else None)
+    return analysis.replace(chosen_on=analysis.subject if _was_forecast_whole(analysis) else None)

@@ -120,7 +120,7 @@ def test_one_missing_month_is_estimated_and_said():
 def test_a_win_that_is_left_out_is_named_with_its_size():
     edits = [{"name": "B", "counted": False}]
     now = estimate(Analysis(dataset=Dataset((flat("A", 100, "A"), flat("B", 50, "B"))), method="naive", edits=edits))
-    assert now.assumptions[0][:2] == (LEFT_OUT, "Left out: B (600 a year), as you left it out.")
+    assert now.assumptions[0][:2] == (LEFT_OUT, "Left out: B (600 a year), as it is set not to be counted.")
 
 
 def test_months_and_weeks_make_one_market_and_tax_stays_with_the_win_that_paid_it():

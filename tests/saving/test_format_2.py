@@ -9,12 +9,16 @@ import pytest
 
 from forecasting.analysis.plan import Layout
 from forecasting.estimate.tables import statement
+from forecasting.market.edits import Edits
 from forecasting.market.totals import WHOLE_MARKET, Total
 from forecasting.outlook.view import Outlook
 from forecasting.projection import project
 from forecasting.saving import file, links
 from forecasting.saving.history import History
+from forecasting.saving.migration import restored
+from forecasting.series.dataset import Dataset
 from forecasting.updates.earlier_forecasts import on_record
+from tests.support.made_up import flat
 
 SAVED = Path(__file__).parents[1] / "data" / "format-2"
 AS_SHOWN = json.loads((SAVED / "estimates-as-shown.json").read_bytes())  # by the version that adopted them
@@ -75,3 +79,19 @@ def test_a_links_new_casino_joins_the_totals_that_held_the_one_it_follows():
     )
     assert strip < 0
     assert (county, state) == pytest.approx((-strip, -strip))
+
+
+@pytest.mark.parametrize(("in_view", "counted"), [("A net", "A net"), ("A sports", "A sports"), ("B bar", "A sports")])
+def test_a_net_win_is_not_added_to_the_game_that_it_comes_from(in_view, counted):
+    net_and_gross = flat("A net", 80, "A"), flat("A sports", 100, "A", "sports")
+    apart = flat("B bar", 5, "B"), flat("B slots", 100, "B", "slots")
+    analysis = restored({"selection": [in_view]}, 2, Dataset((*net_and_gross, *apart)))
+    assert set(analysis.market.register.counted) == {counted, "B bar", "B slots"}
+
+
+def test_a_total_whose_part_has_an_event_is_still_the_sum_of_its_parts_forecasts():
+    dataset = Dataset((flat("A", 80, "A"), flat("B", 100, "B")))
+    settings = {"selection": ["A", "B"], "method": "seasonal_naive"}
+    strike = Edits(name="A").with_event("Strike", "shift", "2024-10", None)
+    assert restored(settings, 2, dataset).forecast_whole == WHOLE_MARKET
+    assert restored(settings | {"edits": [strike]}, 2, dataset).forecast_whole is None
