@@ -12,7 +12,7 @@ from forecasting.series import Series
 
 
 def known_at(analysis: Analysis, last: pd.Period, planned: Container[str] = ()) -> Analysis | None:
-    """With nothing from after the end of that period but the `planned` series. None if nothing is left."""
+    """Cut the data at the end of a period, except for the `planned` series. Return None if nothing is left."""
 
     def cut(series: Series) -> Series:
         if series.name in planned:

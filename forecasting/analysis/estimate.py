@@ -108,7 +108,7 @@ class Estimate(Frozen):
         return ("win", "tax") if self.sums[0].tax else ("win",)
 
     def totals(self, line: Line, measure: Revenue) -> Floats:
-        """A line's total in each of the estimate's years."""
+        """Return a line's total in each of the estimate's years."""
         return self.calendar.by_year(floats(line.of(measure).values))
 
 

@@ -42,7 +42,7 @@ def with_keys(analysis: Analysis, changes: Mapping[tuple[str, str], Any]) -> Ana
 
 
 def _following_renames(old: Analysis, new: Analysis) -> Analysis:
-    """A property, game or group that is renamed whole takes its total's events, budgets and records along."""
+    """Move a total's events, budgets and records along when its property, game or group is renamed whole."""
 
     def renamed(subject: Subject) -> Subject:
         if isinstance(subject, str) or new.market.has(subject) or not old.market.has(subject):

@@ -63,7 +63,7 @@ Schedules = Annotated[tuple[Schedule, ...], AfterValidator(_distinct)]
 
 
 def matching(target: str) -> str:
-    """What must agree for two spellings to be one, as with “Rivers, slots” and “rivers / Slots”."""
+    """Return what must agree for two spellings to be one, as with “Rivers, slots” and “rivers / Slots”."""
     return folded(target.replace(",", " ").replace("/", " "))
 
 
@@ -73,7 +73,7 @@ def target(owner: str, game: str) -> str:
 
 @remembered(4096)
 def targets(name: str, keys: Keys) -> dict[str, str]:
-    """What a schedule for this source may apply to, the most specific first, each under its `matching` form."""
+    """Return what a schedule for this source may apply to, the most specific first, each under its `matching` form."""
     words = keys.game.split()
     games = [" ".join(words[first:]) for first in range(len(words))]  # online sports, and then sports
     of_property = [target(keys.property, game) for game in games if keys.property]
@@ -90,7 +90,7 @@ class Law(NamedTuple):
     effective: tuple[Schedule, ...] = ()  # the rates that the file's tax paid comes to
 
     def of(self, name: str, keys: Keys) -> list[Schedule]:
-        """A source's schedules. In any month, the first of them that has begun is in force."""
+        """List a source's schedules. In any month, the first of them that has begun is in force."""
         found = []
         for layer in map(_latest_first, self):
             found += [schedule for text in targets(name, keys) for schedule in layer.get(text, ())]

@@ -38,7 +38,7 @@ class TunedSarima(Model[SarimaFit]):
         return AutoSarima(adjust=self.adjust).cleaning_of(series)
 
     def identified(self, training: Series) -> Series:
-        """The values that the plots are drawn from and the model is fitted to."""
+        """Return the values that the plots are drawn from and the model is fitted to."""
         cleaning = self.cleaning_of(training.completed)
         return cleaning.series if cleaning else training.completed
 
@@ -48,7 +48,7 @@ class TunedSarima(Model[SarimaFit]):
         return _suggested(self.identified(training), given.gamma, given.d, given.seasonal_d, given.shift)
 
     def specification(self, training: Series) -> Sarima:
-        """The model with nothing left to suggest or search."""
+        """Return the model with nothing left to suggest or search."""
         given, (gamma, d, seasonal_d) = self.settings, self.choice(training)
         if given.orders is None:
             search = AutoSarima(gamma=gamma, shift=given.shift, d=d, seasonal_d=seasonal_d, adjust=self.adjust)
@@ -78,7 +78,7 @@ def sarima_of(tuning: Tuning) -> TunedSarima:
 
 
 def model_of(tuning: Tuning, method: str) -> Model[Fit]:
-    """The model that makes any series' final forecast by that method."""
+    """Return the model that makes any series' final forecast by that method."""
     if method == Sarima.name:
         return sarima_of(tuning)
     tuned: dict[str, Model[Fit]] = {NeuralNetwork.name: tuning.network, MovingAverage.name: tuning.average}

@@ -51,7 +51,7 @@ def with_months(entries: Collection[Monthly], subject: Subject, amounts: Mapping
 
 
 def whole_years(months: Mapping[str, float], fiscal_start: int, adds_up: bool = True) -> dict[int, float]:
-    """The budget of each fiscal year that has all of its months."""
+    """Return the budget of each fiscal year that has all of its months."""
     years = defaultdict(list)
     for month, amount in months.items():
         years[fiscal_year_of(pd.Period(month, "M"), fiscal_start)].append(amount)

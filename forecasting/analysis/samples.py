@@ -11,7 +11,7 @@ def sample_of(dataset: Dataset) -> str | None:
 
 
 def automatic_tuning(dataset: Dataset) -> Tuning:
-    """The textbook's series is taken as the textbook takes it, so that its plots and its model can be checked."""
+    """Return the tuning that data opens with. The textbook's series is unadjusted, so that it can be checked."""
     return Tuning(adjust=sample_of(dataset) != TEXTBOOK)
 
 

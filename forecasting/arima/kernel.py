@@ -57,7 +57,7 @@ def _polynomial(coefs: Floats, shape: Ints, block: Index) -> Floats:
 
 @inner
 def _recurrence(values: Floats, t: int, ar: Floats) -> float:
-    """The AR part of values[t], from the values before it."""
+    """Return the AR part of values[t], from the values before it."""
     total = 0.0
     for lag in range(1, min(len(ar), t + 1)):
         total -= ar[uint64(lag)] * values[uint64(t - lag)]
@@ -66,7 +66,7 @@ def _recurrence(values: Floats, t: int, ar: Floats) -> float:
 
 @compiled
 def divide(values: Floats, polynomial: Floats, length: int) -> Floats:
-    """The first `length` terms of values / polynomial. Dividing by the differencing polynomial integrates."""
+    """Return the first `length` terms of values / polynomial. Dividing by the differencing polynomial integrates."""
     result = np.zeros(length)
     for t in range(length):
         result[t] = (values[t] if t < len(values) else 0.0) + _recurrence(result, t, polynomial)
@@ -102,7 +102,7 @@ def _autocovariances(ar: Floats, ma: Floats, length: int) -> Floats:
 
 @inner
 def _gains_without_gaps(covariances: Floats, ar: Floats, steps: int) -> Floats:
-    """Chandrasekhar's recursions. The state covariance changes by one outer product a step, so only that is kept."""
+    """Run Chandrasekhar's recursions, which keep only each step's change in the state covariance."""
     size = len(covariances)
     gains = np.empty((steps + 1, size))
     change = np.zeros(steps + size + 1)
@@ -123,7 +123,7 @@ def _gains_without_gaps(covariances: Floats, ar: Floats, steps: int) -> Floats:
 def _gains_with_gaps(
     covariances: Floats, ar: Floats, ma: Floats, differencing: Floats, roles: Ints, unknown: Floats
 ) -> Floats:
-    """Kalman's recursions on the undifferenced series; `ar` includes the differencing."""
+    """Run Kalman's recursions on the undifferenced series; `ar` includes the differencing."""
     size = len(covariances)
     last = size - 1
     psi = divide(ma, ar, size)
@@ -167,7 +167,7 @@ def _gains_with_gaps(
 def filter_gains(
     coefs: Floats, shape: Ints, differencing: Floats, roles: Ints, unknown: Floats
 ) -> tuple[Floats, Floats]:
-    """The AR polynomial, differencing included, and the gains."""
+    """Return the AR polynomial, differencing included, and the gains."""
     plain_ar, plain_ma, seasonal_ar, seasonal_ma = np.arange(4)
     stationary = _product(_polynomial(coefs, shape, plain_ar), _polynomial(coefs, shape, seasonal_ar), shape[4])
     ma = _product(_polynomial(coefs, shape, plain_ma), _polynomial(coefs, shape, seasonal_ma), shape[4])
@@ -183,7 +183,7 @@ def filter_gains(
 
 @compiled
 def predict(values: Floats, ar: Floats, gains: Floats, roles: Ints) -> Floats:
-    """Each value's forecast from the values before it that are not skipped."""
+    """Return each value's forecast from the values before it that are not skipped."""
     last = gains.shape[1] - 1
     forecasts = np.zeros(len(roles) + last)
     for t in range(len(roles)):
@@ -197,7 +197,7 @@ def predict(values: Floats, ar: Floats, gains: Floats, roles: Ints) -> Floats:
 
 @compiled
 def whiten(columns: Floats, ar: Floats, gains: Floats, roles: Ints) -> tuple[Floats, float]:
-    """Each column's standardised innovations (0 where not counted), and the geometric mean of their deviations."""
+    """Return each column's standardised innovations (0 where not counted), and their mean deviation (geometric)."""
     weights = np.zeros(len(roles))
     count, product, log_determinant = 0, 1.0, 0.0
     for t in range(len(roles)):
@@ -236,7 +236,7 @@ def _unexplained(white: Floats, deviation: float, result: Floats) -> None:
 def residuals(
     free: Floats, known: Floats, shape: Ints, columns: Floats, differencing: Floats, roles: Ints, unknown: Floats
 ) -> Floats:
-    """A row whose sum of squares is least at the greatest likelihood or, if it is `known`, its forward differences.
+    """Return the residuals, whose squares the likelihood minimises, or their slopes if they are `known`.
 
     One function does both, as each caller of `filter_gains` compiles all of it again.
     """
@@ -255,7 +255,7 @@ def residuals(
 
 @compiled
 def error_factor(ar: Floats, gains: Floats, first: int, horizon: int) -> Floats:
-    """Row j: how a unit shock at step first + j moves the `horizon` values from step `first` on."""
+    """Return a matrix whose row j is how a unit shock at step first + j moves the values from step `first` on."""
     result = np.zeros((horizon, horizon))
     for j in range(horizon):
         for i in range(j, horizon):

@@ -57,12 +57,12 @@ class Differencing(NamedTuple):
         return self.apply(np.eye(1, 2 * self.lost + 1, self.lost)[0])
 
     def from_rest(self, values: Floats) -> Floats:
-        """The values after the first `lost`, less what those first ones alone would lead to."""
+        """Return the values after the first `lost`, less what those first ones alone would lead to."""
         return kernel.divide(self.apply(values), self.polynomial(), len(values) - self.lost)
 
 
 def roles_and_unknowns(values: Floats, differencing: Differencing) -> tuple[Ints, Floats]:
-    """Each step's role, and the effect on the differences of each gap among the initial values."""
+    """Return each step's role, and the effect on the differences of each gap among the initial values."""
     gaps = np.isnan(values)
     lost = differencing.lost
     roles = np.where(gaps[lost:], SKIPPED, COUNTED)
@@ -113,7 +113,7 @@ class Likelihood:
         return self.differencing.apply(rows)
 
     def whiten(self, coefficients: Floats, orders: Orders, rows: Floats | None = None) -> tuple[Floats, float]:
-        """The innovations of the regressors and the series, or of other rows."""
+        """Return the innovations of the regressors and the series, or of other rows."""
         columns = self._columns if rows is None else self.prepare(rows)
         return self._whiten(columns, coefficients, self.shape(orders))
 
@@ -121,7 +121,7 @@ class Likelihood:
         return kernel.whiten(columns, *kernel.filter_gains(coefficients, shape, *self._filter), self.roles)
 
     def value(self, residuals: Floats) -> float:
-        """The log-likelihood, with σ² concentrated out, from the kernel's residuals."""
+        """Return the log-likelihood, with σ² concentrated out, from the kernel's residuals."""
         variance = max(float(residuals @ residuals) / self.count * self.scale**2, ROUNDING**2)
         return -0.5 * self.count * (log(2 * pi * variance) + 1)
 

@@ -24,7 +24,7 @@ class Predictor:
         return kernel.filter_gains(estimate.coefficients, shape, self._polynomial, self._seen, self._unknown)
 
     def mean(self, estimate: Optimum) -> Floats:
-        """The expected values that follow."""
+        """Return the expected values that follow."""
         rest = self._values - estimate.slopes @ self._regressors[estimate.likelihood.kept]
         # The future was entered as zeros, so its mean is how far those lie from their forecasts.
         return (kernel.predict(rest, *self._filter(estimate), self._skipped)[: len(rest)] - rest)[-self._horizon :]

@@ -40,7 +40,7 @@ def _neighbours(orders: Orders, largest: Orders) -> Iterator[Orders]:
 
 
 def start_from(parent: Optimum, orders: Orders) -> np.ndarray:
-    """The parent's parameters, with 0 for each new term: the same model, so the child can only improve on it."""
+    """Return the parent's parameters, with 0 for each new term: the same model, so the child can only improve on it."""
     start = np.zeros(sum(orders))
     source = target = 0
     for had, has in zip(parent.orders, orders, strict=True):

@@ -124,7 +124,7 @@ class Sheet:
         return [line for line in self.lines if np.isnan(line.hold[~line.is_actual & (line.now.volume > 0)]).any()]
 
     def _not_by_game(self) -> Variance:
-        """What the total's budget has beyond its lines', against the win of the lines that have none."""
+        """Return what the total's budget has beyond its lines', against the win of the lines that have none."""
         budgets = np.array([line.budget.win for line in self.lines])
         unbudgeted = np.where(np.isnan(budgets), [line.now.win for line in self.lines], 0).sum(axis=0)
         rest, unknown = difference(self.budget, np.nansum(budgets, axis=0)), np.full(12, np.nan)

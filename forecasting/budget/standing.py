@@ -44,7 +44,7 @@ def source_budgets(analysis: Analysis, source: Source, measure: Kind) -> dict[st
 def _own_or_added(
     analysis: Analysis, subject: Subject, budgets_of: Callable[[Subject], Mapping[When, float]]
 ) -> dict[When, float]:
-    """A total that has no budget of its own has its parts', wherever all of them have one."""
+    """Return a subject's budgets. A total with none of its own has its parts', wherever all of them have one."""
     market, entered = analysis.market, dict(budgets_of(account_of(analysis, subject)))
     if not market.has(subject) or not market.is_total(subject):
         return entered

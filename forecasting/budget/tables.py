@@ -61,7 +61,7 @@ def rows(sheet: Sheet) -> Iterator[SheetRow]:
 
 
 def strong_rows(sheet: Sheet) -> list[int]:
-    """The positions of the bold rows: each total, and each win that volume and hold come to."""
+    """Return the positions of the bold rows: each total, and each win that volume and hold come to."""
     return [
         position
         for position, row in enumerate(rows(sheet))
@@ -75,7 +75,7 @@ def _usual(values: Floats) -> float:
 
 
 def size_of(sheet: Sheet) -> float:
-    """What the sheet's amounts are divided by to be read: a thousand, a million."""
+    """Return what the sheet's amounts are divided by to be read: a thousand, a million."""
     largest_row = max(_usual(line.now.win) for line in sheet.lines)
     return magnitude(largest_row or _usual(sheet.lines[0].now.volume))[0]
 

@@ -30,13 +30,13 @@ class _Formulas:
         return xl_rowcol_to_cell(HEADINGS + 1 + position, column)
 
     def of(self, position: int, column: int, is_known: bool) -> str:
-        """The formula of a cell, which is empty if the cell holds a figure of its own."""
+        """Return the formula of a cell, which is empty if the cell holds a figure of its own."""
         formula, inputs, count = self._plain(position, column)
         guarded = f'IF(COUNT({inputs})={count},{formula},"{_UNKNOWN}")'
         return formula and f"={formula if is_known else guarded}"
 
     def _plain(self, position: int, column: int) -> tuple[str, str, int]:
-        """The formula, the cells that it rests on, and how many those are."""
+        """Return the formula, the cells that it rests on, and how many those are."""
         row, cell = self.table[position], self._cell
         is_forecast = column < _YEAR and row.line is not None and not row.line.is_actual[column - 1]
         if column == _GROWTH:

@@ -76,7 +76,7 @@ def _opened(
     others: tuple[str, ...] = (),
     **source: Any,
 ) -> tuple[Any, list[str], Any]:
-    """The analysis, the series asked for and the checked outputs. A saved analysis keeps the settings not given."""
+    """Open the analysis, its series and the outputs. A saved analysis keeps the settings that are not given."""
     destinations = outputs.checked(output, [*source["files"], *others], has_report)
     analysis, names = opening.open_files(**source)
     for path, value in settings.items():
@@ -103,7 +103,7 @@ def _years_for(run: Any, horizon: int | None, spare: int = 0) -> int:
 
 
 def _of_market(settings: dict[str, Any], **rest: Any) -> tuple[Any, Any]:
-    """The analysis with any `--series` as the estimate's sources, each forecast by any `--method`, and the outputs."""
+    """Open the analysis and the outputs, with any `--series` as its sources, each forecast by any `--method`."""
     analysis, names, destinations = _opened(settings, **rest)
     if rest["series"]:
         analysis = analysis.with_setting("portfolio.series", names)

@@ -49,7 +49,7 @@ def open_files(
     confirm_last: bool,
     **options: Any,
 ) -> tuple[Analysis, list[str]]:
-    """The analysis and the series to work on: none where a saved analysis brings its own choice."""
+    """Return the analysis and the series to work on: none where a saved analysis brings its own choice."""
     saved, data = file.saved_and_data([load(Path(path)) for path in files])
     reading = ReadOptions(**options)
     with watched(_show_progress):

@@ -22,7 +22,7 @@ from forecasting.series.periods import DAYS_IN_YEAR, frequency_of, label
 
 
 def run_review(analysis: Analysis, names: list[str], days: int, jobs: int | None, outputs: Sequence[Output]) -> None:
-    """Weeks and months are reviewed whole: as many as come nearest to the days, and at least one."""
+    """Write the review of the last days, or of as many whole weeks or months as come nearest to them."""
     market = analysis.in_days().market
     sources = [source.name for name in names for source in market.sources_of(name)]  # a volume stands for its win
     scope = subject_of(sources) or scope_of(analysis)
@@ -44,7 +44,7 @@ def run_review(analysis: Analysis, names: list[str], days: int, jobs: int | None
 
 
 def run_pace(run: CommandRun) -> int:
-    """Several sources are followed by their total."""
+    """Write where the month will finish for each source and, if there are several, for their total."""
     analysis, market = run.analysis, run.analysis.market
     printed = {name for subject in run.subjects for name in market.names_in(subject)}
     counted = [name for name in market.names_in(market.whole) if name in printed]

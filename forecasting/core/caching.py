@@ -40,7 +40,7 @@ def keep_within_memory() -> None:
 
 
 class _Unlocked(functools.cached_property[Any]):  # noqa: TID251
-    """Python 3.11's own has one lock for every instance, on which visitors' threads can deadlock."""
+    """A cached property with no lock. Python 3.11's has one for all instances, on which visitors can deadlock."""
 
     def __get__(self, instance: Any, owner: type | None = None) -> Any:
         if instance is None:

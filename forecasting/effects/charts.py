@@ -35,7 +35,7 @@ def _driver(effect: Measured) -> Chart:
 
 
 def _weekly(values: Floats) -> Floats:
-    """The mean of each whole week along the last axis, as the weekly swing would hide the difference."""
+    """Return the mean of each whole week along the last axis, as the weekly swing would hide the difference."""
     whole = values.shape[-1] // 7 * 7
     return values[..., :whole].reshape(*values.shape[:-1], -1, 7).mean(axis=-1)
 

@@ -36,7 +36,7 @@ def _no_effect(series: Series, driver: Series) -> InputError:
 
 
 def _usual_spell(values: Floats) -> int | None:
-    """How many periods a driver usually stays on, or None if it came on once and stayed."""
+    """Count how many periods a driver usually stays on, or None if it came on once and stayed."""
     spells = [stop - start for start, stop in runs(values != 0)]
     return None if len(spells) == 1 and values[-1] else int(np.median(spells))
 

@@ -72,7 +72,7 @@ def why_no_control(control: Series, series: Series, first: pd.Period) -> str:
 
 
 def _index(controls: Sequence[Series], series: Series, first: pd.Period) -> Floats:
-    """How the controls moved together over the series' periods, with a gap where none of them has a figure."""
+    """Return how the controls moved together over the series' periods, with a gap where none of them has a figure."""
     for control in controls:
         if reason := why_no_control(control, series, first):
             raise InputError(f"{control.name} {reason}, so it cannot be a control. Choose another.")

@@ -81,7 +81,7 @@ class Measured:
         return bool(low > 0 or high < 0)
 
     def to_frame(self) -> pd.DataFrame:
-        """The result as one row, whose bounds are in percent."""
+        """Return the result as one row, whose bounds are in percent."""
         first, last = labels(self.periods[[0, -1]])
         amounts = {"actual": self.actual, "expected": self.expected, "effect": self.amount, "percent": self.percent}
         low, high = self.range_80

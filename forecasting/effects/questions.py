@@ -105,7 +105,7 @@ def possible_controls(analysis: Analysis, question: Question) -> list[str]:
 
 
 def asked(analysis: Analysis) -> Question | None:
-    """The analysis' own question, as far as it can be asked of the series in view."""
+    """Return the analysis' own question, as far as it can be asked of the series in view."""
     if (question := analysis.plan.question) is None:
         return None
     question = question.replace(subject=None)
@@ -119,7 +119,7 @@ def asked(analysis: Analysis) -> Question | None:
 
 
 def _like_for_like(market: Market, subject: Subject, first: pd.Period) -> tuple[Series, list[str]]:
-    """A total without the members that had not yet opened, and their names. A file's total is taken as it is."""
+    """Return a total without the members that had yet to open, and their names. A file's total stays whole."""
     series = market.series(subject)
     names = market.names_in(subject) if isinstance(subject, Total) else ()
     late = [name for name in names if market.edited(name).start.start_time >= first.start_time]
@@ -159,7 +159,7 @@ def driver_questions(analysis: Analysis) -> list[Question]:
 
 
 def on_record(analysis: Analysis) -> list[Question]:
-    """What the exports answer: the question as it was asked, whatever is in view now, and each driver in use."""
+    """Return what the exports answer: the question as it was asked, whatever is in view now, and each driver in use."""
     question = analysis.plan.question
     if question and (question.subject in (None, analysis.subject) or not analysis.market.has(question.subject)):
         question = asked(analysis)

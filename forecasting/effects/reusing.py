@@ -29,7 +29,7 @@ def _strengths(measured: Measured, effect: Effect) -> Floats:
 
 
 def _timings(measured: Measured, sudden: Effect) -> Iterator[Effect]:
-    """Every ramp that is over within the periods measured and, if the effect has ended, every fade."""
+    """Return every ramp that is over within the periods measured and, if the effect has ended, every fade."""
     seen = int(np.ptp(measured.counted)) + 1
     lengths = [_length(measured, int(count)) for count in np.unique(np.linspace(1, seen, _MOST_BLOCKS).round())]
     yield from (sudden.replace(ramp=length) for length in lengths)

@@ -21,7 +21,7 @@ ECONOMY = Control("estimate", "Economy")
 
 
 def indicators(analysis: Analysis) -> list[str]:
-    """The series that could be a driver of revenue or a price index, with those of the regulators' own files last."""
+    """List the series that could be a driver of revenue or a price index, with the regulators' own last."""
     dataset, counted = analysis.catalogue.dataset, analysis.market.register.counted
     of_revenue = {dataset.origin(name).file for name in counted}
     names = (series.name for series in dataset.series if series.unit.kind in ("other", "rate", "count"))
@@ -36,7 +36,7 @@ def drivers_in_use(analysis: Analysis) -> list[str]:
 
 
 def years_ahead(analysis: Analysis) -> list[int]:
-    """The calendar years that the estimate's fiscal years reach into."""
+    """Return the calendar years that the estimate's fiscal years reach into."""
     first = (pd.Period(analysis.market.last_day, "D") + 1).year
     return list(range(first, first + analysis.plan.layout.years + 1))
 
@@ -99,7 +99,7 @@ def assumptions(analysis: Analysis, projection: Projection) -> Iterator[Assumpti
 
 
 def prices(analysis: Analysis, scenario: Scenario, calendar: Calendar, year: int) -> dict[str, Any]:
-    """An estimate's fields for its price index: each fiscal year's mean, against that of the year before `year`."""
+    """Return the estimate's price index: each fiscal year's mean, against that of the year before `year`."""
     name = analysis.plan.layout.price_index
     if not analysis.market.has(name):
         return {}

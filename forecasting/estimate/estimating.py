@@ -34,13 +34,13 @@ _MOST_NAMED = 5
 
 
 def scope_of(analysis: Analysis) -> Subject:
-    """The series that were chosen for the estimate, or else the whole market."""
+    """Return the series that were chosen for the estimate, or else the whole market."""
     market = analysis.market
     return subject_of(list(filter(market.has, analysis.portfolio.series))) or market.whole
 
 
 def has_estimate(analysis: Analysis) -> bool:
-    """Counts have none, and nor has a volume until it has a hold."""
+    """Whether an estimate can be made. Counts have none, and nor has a volume until it has a hold."""
     sources = analysis.market.sources_of(scope_of(analysis))
     has_hold = analysis.plan.hold or all(source.hold for source in sources if source.measure == "volume")
     return bool(sources and has_hold) and all(source.measure in ("win", "volume", "tax") for source in sources)
@@ -188,7 +188,7 @@ class _Estimator:
         )
 
     def _left_out(self) -> Iterator[Assumption]:
-        """Every win of the data that is not in the estimate, with its last year."""
+        """Return every win of the data that is not in the estimate, with its last year."""
         market, listed = self.analysis.market, set(self.sources)
         wins = [source for source in market.register.sources.values() if source.measure == self.measure]
         continued = {edits.formerly for edits in self.analysis.edits}  # under a new name, which has their figures

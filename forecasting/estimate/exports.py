@@ -84,7 +84,7 @@ def sheets(estimate: Estimate, analysis: Analysis) -> Sheets:
 
 
 def _years_across(table: Statement) -> int:
-    """How many years fit a printed page, with each range on one line."""
+    """Count how many years fit a printed page, with each range on one line."""
     cells = table.cells()
     names, last_year, *ahead = (max(map(len, [*column, "FY2000"])) + 1 for column in cells.to_numpy().T)
     one_year = np.reshape(ahead, (-1, 3)).sum(axis=1).max()

@@ -107,7 +107,7 @@ class CellReader:
         return _percentage(text, "A rate")
 
     def _higher(self, text: str) -> tuple[Bracket, ...]:
-        """The brackets after the first, as in "12% above 200M; 15% above 300M"."""
+        """Return the brackets after the first, as in "12% above 200M; 15% above 300M"."""
         brackets = []
         for part in filter(None, map(str.strip, _NEXT_BRACKET.split(text))):
             if not (found := _BRACKET.fullmatch(part)) or not (above := self._above(found[2])):

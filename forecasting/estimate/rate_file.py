@@ -31,7 +31,7 @@ _ROWS_SEARCHED = 50
 
 
 def _setting(rows: Sequence[RateRow], column: str) -> Any:
-    """A setting of the whole schedule, which any of its rows may give."""
+    """Return a setting of the whole schedule, which any of its rows may give."""
     given = {row.get(column) for row in rows} - {None}
     if len(given) > 1:
         raise InputError(f"The brackets of one schedule differ in “{column}”. Give it once.")
@@ -43,7 +43,7 @@ def _subject(row: RateRow) -> tuple[str, str]:
 
 
 def _continued(rows: Sequence[RateRow]) -> Iterator[RateRow]:
-    """A higher bracket with blanks goes on with the schedule above it, unless that one is named on each bracket."""
+    """Fill a higher bracket's blanks from the schedule above it, unless that one is named on each bracket."""
     firsts = {_subject(row) for row in rows if not row.get("above")}
     named_again = {_subject(row) for row in rows if row.get("above")}
     last: RateRow = {}

@@ -137,7 +137,7 @@ class Revision:
         return by_source
 
     def _stages(self, measure: Revenue) -> dict[str, list[Floats]]:
-        """Each source's year as it was, and then after each of the `CAUSES`."""
+        """Return each source's year as it was, and then after each of the `CAUSES`."""
         old, new = self._years(self.old), self._years(self.new)
         wins = {name: self._wins(name, old[name], new[name]) for name in self._lines}
         if measure == "win" or self.new.unit.kind == "tax":

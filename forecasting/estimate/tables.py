@@ -71,7 +71,7 @@ def shown_unit(estimate: Estimate, measure: Revenue, layout: Layout) -> Unit:
 
 
 def _by_year(estimate: Estimate, line: Line, measure: Revenue) -> Floats:
-    """A row each for the totals and the two ends of their ranges, from last year on."""
+    """Return a row each for the totals and the two ends of their ranges, from last year on."""
     figures, since = line.of(measure), estimate.years.index(estimate.year - 1)
     lower, upper = (np.append(np.nan, floats(bounds)) for bounds in (figures.lower_80, figures.upper_80))
     return np.array([estimate.totals(line, measure)[since:], lower, upper])
@@ -158,7 +158,7 @@ def changes_by_year(old: Estimate, new: Estimate) -> pd.DataFrame:
 
 
 def raised(changed: Estimate, usual: Estimate, layout: Layout) -> Statement:
-    """What a scenario's law adds to the tax on the same win: by property or, within one property, by game."""
+    """Return what a scenario's law adds to the tax on the same win: by property or, within one property, by game."""
     by_property = len({line.owner for line in changed.sources}) > 1
     since, unit = changed.years.index(changed.year), shown_unit(changed, "tax", layout)
     by_name: dict[str, tuple[Line, Floats]] = {}
@@ -178,7 +178,7 @@ def raised(changed: Estimate, usual: Estimate, layout: Layout) -> Statement:
 
 
 def adopted_record(adopted: Sequence[Estimate], now: Estimate, measure: Revenue) -> pd.DataFrame:
-    """Each adopted estimate's totals against the actuals that have come since."""
+    """Return each adopted estimate's totals against the actuals that have come since."""
     rows, count = [], frequency_of(now.calendar.first).count
     for old in (old for old in adopted if measure in shared_measures(old, now)):
         with suppress(InputError):  # one of other periods or years has no record here

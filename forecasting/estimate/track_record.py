@@ -113,7 +113,7 @@ def _made(analysis: Analysis) -> dict[int, list[PastYear]]:
 
 
 def past_years(analysis: Analysis, progress: Progress = lambda done, count: None) -> list[PastYear]:
-    """Each source's years in turn, and then the total's. A total's actual includes the sources that opened later."""
+    """Estimate each source's past years, then the total's, whose actual includes the sources that opened later."""
     market, plan = analysis.market, analysis.plan
     stage, measure = project(analysis, BASELINE).baseline, market.register.revenue_measure
     sources: Sequence[Source] = stage.members_of(scope_of(analysis), measure)

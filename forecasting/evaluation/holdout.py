@@ -98,7 +98,7 @@ class Comparison:
         return min(tied, key=lambda method: method not in BENCHMARKS, default=None)
 
     def errors(self, metric: str) -> pd.Series:
-        """Each method's error over the whole holdout."""
+        """Return each method's error over the whole holdout."""
         return self.by_horizon(metric).iloc[:, -1]
 
     def by_horizon(self, metric: str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ METRICS = {"mse": "MSE", "rmse": "RMSE", "mae": "MAE", "mape": "MAPE", "smape": 
 
 
 def naive_scale(training: Series) -> float:
-    """MASE's yardstick: the seasonal naive forecast's mean error in training (naive's if there is too little)."""
+    """Return MASE's divisor: seasonal naive's mean error in training, or naive's if there is too little data."""
     for lag in (training.season, 1):
         if len(changes := present(np.abs(training.observed[lag:] - training.observed[:-lag]))):
             return float(changes.mean()) or np.nan

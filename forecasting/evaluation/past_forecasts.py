@@ -11,7 +11,7 @@ from forecasting.series import Series
 
 
 def long_table(series: Series, records: Mapping[str, Replay]) -> pd.DataFrame:
-    """A row for each method, cutoff and step. The actual is NaN where the period is not observed."""
+    """Tabulate a row for each method, cutoff and step. The actual is NaN where the period is not observed."""
     parts: dict[str, list[np.ndarray]] = {name: [] for name in ("method", "position", "step", "forecast", *BOUNDS)}
     forecasts = ((method, forecast) for method, record in records.items() for forecast in record.forecasts.values())
     for method, forecast in forecasts:

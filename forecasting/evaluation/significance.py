@@ -5,7 +5,7 @@ from forecasting.core.lazy import special
 
 
 def diebold_mariano(differences: Floats, overlap: int) -> float:
-    """The two-sided p-value that two methods' losses differ on average, when `overlap` forecasts share each period.
+    """Return the two-sided p-value that two methods' losses differ, when `overlap` forecasts share each period.
 
     As in Harvey, Leybourne and Newbold (1997). Where the variance comes out negative the overlap is ignored, as in
     R's dm.test. It is NaN where there are too few cutoffs to tell.

@@ -36,7 +36,7 @@ def tuning_record(model: Model[Fit], training: Series) -> Replay:
 
 
 def errors_by_gamma(model: Sarima, training: Series, gammas: Iterable[float]) -> Iterator[tuple[float, float]]:
-    """The tuning error of the same orders at each γ that can be fitted."""
+    """Return the tuning error of the same orders at each γ that can be fitted."""
     for gamma in sorted(gammas):
         with suppress(InputError):
             yield gamma, tuning_record(model.replace(gamma=gamma), training).miss

@@ -36,7 +36,7 @@ def _findings(outlook: Outlook, measure: Kind) -> Iterator[str]:
 
 
 def _in_measure(outlook: Outlook, measure: Kind) -> Table:
-    """The outlook as win or tax, if the plan asks for that and the series is something else."""
+    """Return the outlook as win or tax, if the plan asks for that and the series is something else."""
     if measure == outlook.measures[0]:
         return Table("", pd.DataFrame())
     return outlooks.years(outlook.projection.ledger(outlook.subject, measure), outlook.analysis.plan.fiscal_start)

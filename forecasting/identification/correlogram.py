@@ -73,7 +73,7 @@ def partial_autocorrelations(correlations: Floats) -> Floats:
 
 @remembered(32)
 def _band_across_gaps(gaps: bytes, memory: float, lags: int) -> Floats:
-    """The PACF's 95% limits, from seeded AR(1) series with the same gaps, for which no formula serves."""
+    """Return the PACF's 95% limits, from seeded AR(1) series with the same gaps, for which no formula serves."""
     hidden = np.frombuffer(gaps, bool)
     noise = np.random.default_rng(0).standard_normal((_SIMULATIONS, len(hidden)))
     made_up = np.where(hidden, np.nan, signal.lfilter([1], [1, -memory], noise))

@@ -15,7 +15,7 @@ _DECIMALS = 10  # so that rounding error cannot break a tie
 
 
 def complete_cycles(values: Floats, season: int) -> Floats:
-    """The values of each cycle without a gap, a row a cycle, counted back from the end.
+    """Return the values of each cycle without a gap, a row a cycle, counted back from the end.
 
     A cycle is a season (a year of months), or four periods where there is none. A place in it that is mostly not
     observed, such as a weekend without trading, is no part of it.
@@ -58,7 +58,7 @@ def range_mean(values: Floats, season: int) -> RangeMean:
 
 
 def guerrero(values: Floats, season: int, shift: float | None = None, bounds: tuple[float, float] = (0, 1)) -> float:
-    """The γ, in hundredths, that makes deviation / mean^(1 - γ) most nearly constant over complete cycles.
+    """Return the γ, in hundredths, that makes deviation / mean^(1 - γ) most nearly constant over complete cycles.
 
     It is 1 where there is no evidence. The default bounds keep forecasts and their ranges tame.
     """

@@ -66,7 +66,7 @@ def _testable(values: Floats) -> bool:
 
 
 def kpss_statistic(values: Floats) -> float:
-    """KPSS's statistic for a steady level. statsmodels gives the same, but takes longer to import than a backtest."""
+    """Compute KPSS's statistic for a steady level. statsmodels has it too, but is slow to import."""
     count, centred = len(values), values - values.mean()
     lags = int(4 * (count / 100) ** 0.25)  # R's short truncation
     covariances = [(1 - lag / (lags + 1)) * centred[lag:] @ centred[:-lag] for lag in range(1, lags + 1)]

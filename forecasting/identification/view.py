@@ -23,7 +23,7 @@ class View:
     shift: float | None = None
 
     def at(self, **moved: Any) -> "View":
-        """The same values at another γ, d or D."""
+        """Return the same values at another γ, d or D."""
         return replace(self, choice=self.choice._replace(**moved))
 
     @property

@@ -19,7 +19,7 @@ class Renaming(NamedTuple):
 
 
 def _alike(register: Register) -> Iterator[list[Series]]:
-    """The sources' series as read, by measure and kind of period."""
+    """Return the sources' series as read, by measure and kind of period."""
     plain = (name for name, source in register.sources.items() if source.keys.role != "derived")
     series = (register.catalogue[name] for name in plain)
     yield from index_by(series, lambda member: (member.unit.kind, member.start.freqstr)).values()

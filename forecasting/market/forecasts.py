@@ -58,7 +58,7 @@ def estimated_gaps(series: Series) -> np.ndarray:
 
 
 def actuals_of(series: Series) -> Series:
-    """What totals count of a series' whole periods, in currency. A hold is a share, however the file writes it."""
+    """Return a series' whole periods as totals count them: in currency or, for a hold, as a share."""
     past = series.completed
     amounts, factor = past.amounts, to_currency(series)
     if (gaps := estimated_gaps(past)).any():
@@ -67,7 +67,7 @@ def actuals_of(series: Series) -> Series:
 
 
 def to_currency(series: Series) -> float:
-    """What to multiply a series by to have it in currency or, if it is a hold, as a share."""
+    """Return what to multiply a series by to have it in currency or, if it is a hold, as a share."""
     if series.unit.kind != "hold":
         return series.unit.scale
     return 0.01 if series.unit.suffix or np.nanmedian(series.values) > 1 else 1.0

@@ -114,7 +114,7 @@ class Ledger:
 
 
 def rate_between(old: Ledger, other: Ledger) -> Floats:
-    """How much of the other there is for each unit of the first, in each of the other's periods.
+    """Return how much of the other there is for each unit of the first, in each of the other's periods.
 
     Between volume and win that is the hold. A period that has none, such as a closed one, takes the forecast's.
     """

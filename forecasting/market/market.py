@@ -63,7 +63,7 @@ class Market:
                 yield source.name if is_revenue else source.series_of(question.measure)
 
     def names_in(self, subject: Subject) -> tuple[str, ...]:
-        """The series that a subject adds up, at the finest level, each once and in the data's order."""
+        """Return the series that a subject adds up, at the finest level, each once and in the data's order."""
         if isinstance(subject, str):
             return self.register.columns.get(subject, (subject,)) if self.has(subject) else ()
         if subject not in self._names:
@@ -88,7 +88,7 @@ class Market:
         return [other for other in among if other == subject or (names and set(self.names_in(other)) == names)]
 
     def lead(self, subject: Subject) -> Series:
-        """The series that gives a subject its unit and its kind of period: of a total's, the first of the longest."""
+        """Return the series that gives a subject its unit and kind of period: a total's first longest part."""
         if isinstance(subject, str):
             return self.catalogue[subject]
         return min(
@@ -162,7 +162,7 @@ class Market:
 
     @cached_property
     def _inherited(self) -> dict[str, list[Edits]]:
-        """For each series, what was entered on the totals that hold it, the narrowest first."""
+        """The entries on totals that reach each series, the narrowest total's first."""
         found = defaultdict(list)
         on_totals = [edits for edits in self.edits if self.is_total(edits.name) and edits != edits.of_keys]
         for edits in sorted(on_totals, key=lambda edits: len(self.names_in(edits.name))):
@@ -185,7 +185,7 @@ class Market:
         return dict(found)
 
     def _entries(self, name: str) -> Edits:
-        """A series' own edits, and those that reach it from totals."""
+        """Return a series' own edits, and those that reach it from totals."""
         edits = self.edits_of(name)
         for whole in self._inherited.get(name, ()):
             edits = edits.under(whole)
@@ -194,7 +194,7 @@ class Market:
         return edits
 
     def edited(self, name: str) -> Series:
-        """One of the data's series with the user's edits, but without its drivers or its neighbours."""
+        """Return one of the data's series with the user's edits, but without its drivers or its neighbours."""
         if name in self._own_edits or name in self._inherited:
             return _edited(self.catalogue[name], self._entries(name))
         return self.catalogue[name]
@@ -240,7 +240,7 @@ class Market:
         return self.added_up(subject, [self.catalogue[name] for name in self.names_in(subject)])
 
     def driven_by(self, drivers: Collection[str]) -> list[str]:
-        """The sources' volumes and wins that any of those drivers explains."""
+        """Return the sources' volumes and wins that any of those drivers explains."""
         edited = {name for name in (*self._own_edits, *self._inherited) if isinstance(name, str)}
         names = (name for source in self.register.sources.values() for name in (source.name, source.volume))
         return [name for name in names if name in edited and not set(drivers).isdisjoint(self._entries(name).drivers)]
@@ -252,7 +252,7 @@ class Market:
         return with_growth(driver, dict(self.edits_of(name).growth) | dict(growth or {}), last_known)
 
     def series(self, subject: Subject) -> Series:
-        """A series or a total as the models see it: with its edits, its drivers and its neighbours."""
+        """Return a series or a total as the models see it: with its edits, its drivers and its neighbours."""
         if subject not in self._series:
             if isinstance(subject, str):
                 series, edits = self._in_context(subject), self._entries(subject)

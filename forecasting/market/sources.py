@@ -32,7 +32,7 @@ class Source(NamedTuple):
     hold: str = ""
 
     def series_of(self, measure: Kind) -> str:
-        """The name of its series in that measure. Empty if the data has none."""
+        """Return the name of its series in that measure. Empty if the data has none."""
         if measure == self.measure:
             return self.name
         return {"volume": self.volume, "hold": self.hold}.get(measure, "")
@@ -48,7 +48,7 @@ class Source(NamedTuple):
 
 
 def owner_of(name: str, keys: Keys) -> str:
-    """Whose tax brackets a source climbs. Games with no property are one property's."""
+    """Name the property whose tax brackets a source climbs. Games with no property are one property's."""
     return folded(keys.property or ("" if keys.game else name))
 
 
@@ -98,7 +98,7 @@ class Register:
         return self._totals.rests.get(name) or self.as_read.bare(name)
 
     def paired(self, name: str) -> str:
-        """The series that gives a volume's or a win's hold: as chosen, or else its partner. Empty if there is none."""
+        """Name the series that gives a volume's or a win's hold: as chosen, or else its partner, if it has one."""
         catalogue, chosen = self.catalogue, self.pairings.get(name)
         if chosen == "" or chosen in catalogue.dataset:
             return chosen or ""
@@ -184,7 +184,7 @@ class Register:
         return {edits.formerly: name for name, edits in self.edits.items() if edits.formerly}
 
     def reason_left_out(self, source: Source) -> str:
-        """Why the market's total does not count a source. Empty if it does."""
+        """Say why the market's total does not count a source. Empty if it does."""
         series, edits = self.catalogue[source.name], self.edits.get(source.name)
         if source.measure != self.revenue_measure and source.measure != "volume":
             return f"it is {'a ' + source.measure if source.measure != 'other' else 'no known measure'}, not win"
@@ -216,7 +216,7 @@ class Register:
 
     @cached_property
     def titles(self) -> dict[str, str]:
-        """Among several properties, the names that do not say whose they are, each led by its property."""
+        """The titles of series whose names do not say whose they are, if there are several properties."""
         if len({source.owner for source in self.counted.values()}) < 2:
             return {}
         return {
@@ -234,7 +234,7 @@ def _words(text: str) -> set[str]:
 
 
 def _continued(old: Series, new: Series) -> Series:
-    """The new name's series, with the old name's figures before it. A period under both names has their sum."""
+    """Return the new name's series, with the old name's figures before it. A period under both names has their sum."""
     earlier = old.to_pandas() * old.unit.scale / new.unit.scale
     joined = new.to_pandas().add(earlier, fill_value=0)
     return new.with_values(joined.index, joined.to_numpy(), new.incomplete)

@@ -28,7 +28,7 @@ class Payment(NamedTuple):
 
 
 def _wins_over(wins: Sequence[Series], series: Series) -> Floats:
-    """A row a win, over another series' periods. A win that is more than late has none."""
+    """Return a row for each win, over another series' periods. A win that is more than late counts as 0."""
     delay = series.frequency.longest_delay
     rows = []
     for win in wins:
@@ -38,7 +38,7 @@ def _wins_over(wins: Sequence[Series], series: Series) -> Floats:
 
 
 def _periods_since_change(rates: Floats, year: int) -> int:
-    """How long the latest rate has held, if it began within the year. A bracket that is reached yearly is no change."""
+    """Count how long the latest rate has held, if under a year. A bracket that is reached yearly is no change."""
     differs = np.abs(rates / (rates[-1] or np.nan) - 1)
     held = int(np.argmax(~(differs[::-1] <= _STEADY)))
     before = rates[-year:][: year - held]
@@ -105,7 +105,7 @@ class TaxPaid:
 
     @cached_property
     def wins_under(self) -> dict[str, list[str]]:
-        """For each series of tax that is used, the names of the wins that it was paid on."""
+        """The names of the wins that each series of tax in use was paid on."""
         return {payment.tax.name: [win.name for win in payment.wins] for payment in self.payments}
 
     @cached_property
@@ -128,7 +128,7 @@ class TaxPaid:
         return window(tax.values, tax.position(first), length, before=np.nan)
 
     def deducted_shares(self, deduction: str, win: str, first: pd.Period, length: int) -> Floats | None:
-        """A deduction as a share of the wins that it comes off: the actual one, or else the last year's."""
+        """Return a deduction as a share of the wins that it comes off: the actual one, or else the last year's."""
         past = self.series_named(deduction).completed
         wins = self.wins_covered_by(past)
         if win not in (other.name for other in wins):

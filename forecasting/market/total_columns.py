@@ -32,7 +32,7 @@ def _beyond(column: Series, parts: Sequence[Series]) -> Floats:
 
 
 def _misfit(column: Series, parts: Sequence[Series]) -> float:
-    """The share of its recent years that the parts leave unexplained. Infinite if they are too large to be parts."""
+    """Return the share of a column's recent years that its parts leave unexplained, or infinity if too large."""
     recent = slice(-_YEARS_CHECKED * column.frequency.per_year, None)
     rest = _beyond(column, parts)[recent]
     whole = np.nansum(np.abs(column.values[recent])) * column.unit.scale or 1.0
@@ -84,7 +84,7 @@ class TotalColumns:
         return [self.rests.get(name) or self.catalogue[name] for name in names]
 
     def _finest(self, name: str) -> tuple[str, ...]:
-        """The parts of a total whose arithmetic agrees, or else the series itself."""
+        """Return the parts of a total whose arithmetic agrees, or else the series itself."""
         if name not in self._tried:
             self._tried.add(name)
             column = self.catalogue[name]

@@ -13,7 +13,7 @@ _ORDER = ("win", "volume", "hold", "tax", "count", "rate", "other")
 
 
 def _questions(market: Market, owner: Total) -> Iterator[Total]:
-    """The totals within all properties, a group or a property: its win, and each game's win and volume."""
+    """Return the totals within all properties, a group or a property: its win, and each game's win and volume."""
     sources = [source for source in market.register.sources.values() if owner.matches(source.keys)]
     yield owner
     for game in dict.fromkeys(source.keys.game for source in sources):
@@ -38,7 +38,7 @@ def groups_of(market: Market) -> list[str]:
 
 
 def totals_across(market: Market) -> list[Total]:
-    """The totals of all properties, and then those of each group."""
+    """Return the totals of all properties, and then those of each group."""
     if not market.has_several_properties(list(market.register.sources.values())):
         return []
     owners = [market.whole, *(market.whole.replace(group=group) for group in groups_of(market))]
@@ -64,7 +64,7 @@ def _of_property(market: Market, owner: str, members: list[Series]) -> Iterator[
 
 
 def choices(market: Market) -> dict[Subject, str]:
-    """Everything that can be put in view, with its title."""
+    """Return everything that can be put in view, with its title."""
     found: dict[Subject, str] = {total: market.title_of(total, plain=True) for total in totals_across(market)}
     properties = index_by(market.catalogue.dataset.series, lambda series: series.keys.property)
     for owner, members in properties.items():
@@ -77,7 +77,7 @@ def choices(market: Market) -> dict[Subject, str]:
 
 
 def addable_to(market: Market, subject: Subject) -> list[str]:
-    """The series that can join a subject without anything being counted twice."""
+    """Return the series that can join a subject without anything being counted twice."""
     lead, taken = market.lead(subject), set(market.names_in(subject))
     if not can_be_added(lead) or lead.keys.role == "derived":
         return []

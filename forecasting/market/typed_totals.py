@@ -12,7 +12,7 @@ from forecasting.series.periods import is_label, parse_period
 
 
 def _usual_amount(part: Series, period: pd.Period) -> float:
-    """What a part has in a period that it has not reported: as a year before or else as lately, unless long gone."""
+    """Guess a part's unreported period: as a year before or else as lately, unless the part is long gone."""
     if part.position(period) - len(part) >= part.frequency.per_year:
         return 0.0
     candidates = [part.in_currency(period - part.frequency.year_lag, 1)[0], present(part.values)[-1] * part.unit.scale]

@@ -19,7 +19,7 @@ class NaiveFit(NormalFit):
         return "The last observed value" + (" of the same season" if self.lag > 1 else "")
 
     def _sources(self, history: Series, horizon: int) -> Ints:
-        """The position of the value that each forecast repeats."""
+        """Return the position of the value that each forecast repeats."""
         positions = np.where(np.isnan(history.observed), -1, np.arange(len(history)))
         latest = np.nan_to_num(by_season(positions, self.lag), nan=-1).max(axis=0).astype(int)
         latest[latest < 0] = latest.max()  # a season never observed

@@ -16,11 +16,11 @@ from forecasting.series import Series
 class NormalFit(Fit):
     @abstractmethod
     def mean(self, history: Series, horizon: int) -> Floats:
-        """The expected values that follow `history`."""
+        """Return the expected values that follow `history`."""
 
     @abstractmethod
     def error_factor(self, history: Series, horizon: int) -> Floats:
-        """The matrix that turns a row of standard normal shocks into those values' errors."""
+        """Return the matrix that turns a row of standard normal shocks into those values' errors."""
 
     def untransformed(self, values: Floats) -> Floats:
         """Bring values from the scale on which they are normal to the series' own."""

@@ -59,7 +59,7 @@ class Split:
         return -(-self.horizon // (self.cutoffs[1] - self.cutoffs[0])) if len(self.cutoffs) > 1 else 1
 
     def ahead(self, values: Floats) -> Floats:
-        """The values that follow each origin, a row each; NaN past the end."""
+        """Return the values that follow each origin, a row each; NaN past the end."""
         padded = np.append(values, np.full(self.horizon, np.nan))
         return padded[np.array(self.cutoffs, int)[:, None] + np.arange(self.horizon)]
 

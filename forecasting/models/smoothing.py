@@ -28,10 +28,10 @@ _RATE_STEP = 1e-8  # for slopes by forward differences
 
 class Extrapolation(Protocol):
     def run(self, levels: Floats, horizon: int) -> Floats:
-        """The one-step forecast of each level, and then `horizon` forecasts from the last."""
+        """Return the one-step forecast of each level, and then `horizon` forecasts from the last."""
 
     def carry(self, horizon: int) -> Floats:
-        """The share of a shock that is left 0, 1, 2... periods later."""
+        """Return the share of a shock that is left 0, 1, 2... periods later."""
 
 
 class Smoother(NamedTuple):
@@ -110,7 +110,7 @@ class Smoothing(Model[SmoothingFit]):
 
     @abstractmethod
     def _rule(self, levels: Floats, series: Series) -> tuple[Extrapolation, str]:
-        """The fitted rule, and a few words for it. `levels` are of the order of 1."""
+        """Return the fitted rule, and a few words for it. `levels` are of the order of 1."""
 
     def _fit(self, series: Series) -> SmoothingFit:
         seasons, size = recent_seasons(series), float(np.nanmean(np.abs(series.observed))) or 1.0
@@ -121,7 +121,7 @@ class Smoothing(Model[SmoothingFit]):
 
 
 def opening_line(levels: Floats) -> tuple[float, float]:
-    """The level before the first period and the slope, from the first values."""
+    """Return the level before the first period and the slope, from the first values."""
     opening = levels[:_OPENING_VALUES]
     intercept, slope = polyfit(np.arange(1, len(opening) + 1), opening, 1)
     return float(intercept), float(slope)

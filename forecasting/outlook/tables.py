@@ -50,14 +50,14 @@ def assuming(table: Callable[[Outlook], pd.DataFrame], outlook: Outlook) -> pd.D
 
 
 def with_total(rows: pd.DataFrame, forecast: Forecast, unit: Unit) -> pd.DataFrame:
-    """A forecast's rows, and below them their sum or mean, whose ranges are those of the summed paths."""
+    """Add a row for a forecast's sum or mean, whose ranges are those of the summed paths."""
     point, name = unit.combined(forecast.point), "Total" if unit.adds_up else "Average"
     whole = pd.DataFrame([{"period": name, "forecast": point, **bounds_of(unit.combined(forecast.paths), point)}])
     return pd.concat([rows, in_unit(whole, unit)], ignore_index=True)
 
 
 def over_time(series: Series, forecast: Forecast) -> pd.DataFrame:
-    """The recent actuals, and then the forecast with its 80% range."""
+    """Return the recent actuals, and then the forecast with its 80% range."""
     ahead = forecast.to_frame()[["forecast", "lower_80", "upper_80"]]
     recent = pd.DataFrame({"actual": series.values}, series.periods)[-max(len(ahead), 2 * series.season, 8) :]
     rows = pd.concat([recent, ahead], axis=1).rename_axis("period").reset_index()

@@ -30,7 +30,7 @@ class Outlook:
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        """The official forecast of what is in view."""
+        """Return the official forecast of what is in view."""
         return cls(analysis, project(analysis), analysis.subject)
 
     @cached_property
@@ -62,7 +62,7 @@ class Outlook:
         return assumptions(self.analysis, self.projection, self.subject, measure)
 
     def parts(self) -> pd.DataFrame:
-        """The level and what each other part adds to it, in the actuals and the forecast."""
+        """Return the level and what each other part adds to it, in the actuals and the forecast."""
         table = effects.parts(self.history, self.ledger.point, plain=not self.analysis.tuning.adjust)
         return table.iloc[: len(self.history) + len(self.forecast.point)]
 
@@ -94,7 +94,7 @@ class Outlook:
         return list(dict.fromkeys(measures))
 
     def planned_measure(self) -> tuple[Kind, str]:
-        """The plan's measure or, if that cannot be worked out, the subject's own and the reason."""
+        """Return the plan's measure or, if that cannot be worked out, the subject's own and the reason."""
         wanted, native = self.analysis.plan.measure, self.measures[0]
         if wanted in ("series", native):
             return native, ""

@@ -19,7 +19,7 @@ _ROW_HEIGHT = 180
 
 
 def _since(series: Series, table: pd.DataFrame, periods: int = 0) -> int:
-    """The first row to show: no older than what the model learnt from."""
+    """Return the first row to show: no older than what the model learnt from."""
     per_year = series.frequency.per_year
     learnt = int(table[Part.LEVEL].notna().argmax())
     return max(learnt, len(series) - (periods or _YEARS_SHOWN[per_year] * per_year))

@@ -38,7 +38,7 @@ def _all(dataset: Dataset) -> pd.DataFrame:
 
 
 def overview(dataset: Dataset, query: str = "") -> pd.DataFrame:
-    """The series whose names hold every word of the query."""
+    """Return the series whose names hold every word of the query."""
     table = _all(dataset)
     for word in query.split():
         table = table[table.Series.str.contains(word, case=False, regex=False)]
@@ -46,5 +46,5 @@ def overview(dataset: Dataset, query: str = "") -> pd.DataFrame:
 
 
 def values(analysis: Analysis) -> pd.DataFrame:
-    """The figures in view, with each period's status."""
+    """Return the figures in view, with each period's status."""
     return named(analysis.series, analysis.series.to_frame())

@@ -131,7 +131,7 @@ class Portfolio:
         return ledger.converted(name, unit.replace(currency=self._currency), 1) if is_unmarked else ledger
 
     def rows(self) -> Iterator[Ledger]:
-        """Each series that has been forecast, and then the official scenario's new properties."""
+        """Return each series that has been forecast, and then the official scenario's new properties."""
         stage = self.projection.expected
         yield from (
             self.ledger(name) for name in self.names if stage.forecasts.is_ready(name) and name not in self.failures

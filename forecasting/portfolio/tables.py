@@ -23,7 +23,7 @@ _NO_RECORD = Record(np.nan, np.nan, ())
 
 
 def _year_ahead(ledger: Ledger) -> tuple[float, float]:
-    """The next year's amount, and its growth on the last in percent."""
+    """Return the next year's amount, and its growth on the last in percent."""
     series = ledger.history
     year = series.frequency.per_year
     amount = float(series.unit.combined(ledger.point[:year]))
@@ -64,7 +64,7 @@ def summary(portfolio: Portfolio) -> pd.DataFrame:
 
 
 def sums(portfolio: Portfolio) -> pd.DataFrame:
-    """The rows that go under the summary: the file's own totals, each group, and then the total."""
+    """Return the rows that go under the summary: the file's own totals, each group, and then the total."""
     total, *groups = portfolio.sums
     rows = [
         (ledger.history.name, *_year_ahead(ledger), ledger.history.unit)
@@ -74,7 +74,7 @@ def sums(portfolio: Portfolio) -> pd.DataFrame:
 
 
 def _sums_first(portfolio: Portfolio) -> Iterable[Ledger]:
-    """The sums, where the series can be added, the file's own totals, and then each series that goes on."""
+    """Return the sums, where the series can be added, the file's own totals, and then each series that goes on."""
     with suppress(InputError):
         yield from (*portfolio.sums, *portfolio.columns)
     yield from (ledger for ledger in portfolio.rows() if ledger.history.name not in portfolio.analysis.market.ended)
@@ -101,7 +101,7 @@ def outlook(portfolio: Portfolio, with_series: bool = True) -> pd.DataFrame:
 
 
 def shares(portfolio: Portfolio, most: int = 8) -> pd.DataFrame:
-    """Each of the largest series' percentage of the total over the past year, by period; the rest are one column."""
+    """Tabulate the largest series' percentages of the total over the past year, with the rest as one column."""
     whole, start = portfolio.sums[0].history, portfolio.analysis.plan.fiscal_start
     by_name = {
         ledger.history.name: regrouped(ledger, whole.start.freqstr, start).history.in_currency(whole.start, len(whole))

@@ -242,7 +242,7 @@ class Panel:
 
 
 def season_names(series: Series, periods: pd.PeriodIndex) -> list[str]:
-    """Each period's place in the season: a month, a quarter, a weekday or a week's number."""
+    """Return each period's place in the season: a month, a quarter, a weekday or a week's number."""
     match series.season:
         case 12:
             return [month_abbr[month] for month in periods.month]

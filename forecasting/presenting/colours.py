@@ -40,6 +40,6 @@ def tint(colour: str, opacity: float) -> str:
 
 
 def colour_of(method: str, among: Iterable[str] = ()) -> str:
-    """A pinned model has no colour of its own, and takes the next spare one among those drawn."""
+    """Return a method's colour. A pinned model takes the next spare one among those drawn."""
     pins = [key for key in among if key not in _METHOD_COLOURS]
     return _PINS[pins.index(method) % len(_PINS)] if method in pins else _METHOD_COLOURS.get(method, GREY)

@@ -41,7 +41,7 @@ def written(value: float, name: str, unit: Unit, digits: int = DIGITS) -> str:
 
 
 def _column(values: pd.Series, name: str, units: list[Unit], digits: int) -> list[str]:
-    """Amounts of one unit share a letter and a number of decimals, chosen for the middle one."""
+    """Format a column. Amounts of one unit share a letter and decimals, which are chosen for the middle one."""
     unit = units[0]
     sizes = values[values.abs() > 0].abs() * unit.scale
     if holds(name) != "amount" or len(set(units)) > 1 or unit.suffix or len(sizes) < 2:

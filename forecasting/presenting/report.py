@@ -58,7 +58,7 @@ def _html(part: Part) -> str:
 
 
 def to_report(title: str, last: pd.Period, sections: Sections, style: str = "") -> bytes:
-    """A section that cannot be finished ends with the reason; one with nothing in it is left out."""
+    """Write a report as HTML. A section that fails ends with the reason, and an empty one is left out."""
     body = []
     for heading, parts in sections.items():
         content = ""

@@ -34,7 +34,7 @@ def growth_on(series: Series, amount: float, earlier: Floats, length: int) -> fl
 
 
 def _comparable(series: Series) -> Floats:
-    """A closure that recurs is in both years, and so spoils no comparison."""
+    """Return the values to compare with last year's. A closure that recurs is in both years, and so stays."""
     return np.where(series.recurring.shut, series.amounts, series.observed)
 
 

@@ -33,14 +33,14 @@ _LINES: dict[str, dict[str, object]] = {"actual": {"color": INK}, "lower_80": _R
 
 
 def _places(values: pd.Series) -> int:
-    """The decimals that give a usual value four significant figures."""
+    """Return the decimals that give a usual value four significant figures."""
     sizes = values.abs()
     usual = sizes[(sizes > 0) & np.isfinite(sizes)].median()
     return 0 if pd.isna(usual) else min(max(3 - math.floor(math.log10(usual)), 0), 6)
 
 
 def _number_format(name: str, unit: Unit, places: int) -> tuple[str, float]:
-    """Excel's code for a column of floats, and what to divide them by: Excel holds 81% as 0.81."""
+    """Return Excel's format for a column of floats, and what to divide them by: it holds 81% as 0.81."""
     size, letter = magnitude(unit.scale)
     before, after = (
         f'"{text}"' if text else "" for text in (unit.prefix.replace('"', ""), letter if size == unit.scale else "")
@@ -114,7 +114,7 @@ class _SheetWriter:
             sheet.freeze_panes(HEADINGS + 1, 0)
 
     def _figures(self, name: str) -> Iterator[tuple[float, str]]:
-        """Each value of a column of floats as Excel holds it, with its format. Amounts share their decimals."""
+        """Return each value of a column of floats as Excel holds it, with its format. Amounts share their decimals."""
         rows = self.table.rows
         alike = [other for other in rows.select_dtypes(float) if holds(other) == holds(name)]
         places = max(_places(rows[other]) for other in alike if other == name or not is_signed(other))

@@ -118,12 +118,12 @@ def _of_hold(analysis: Analysis, projection: Projection, sources: Sequence[Sourc
 
 
 def _what_is_shared(assumption: Assumption) -> tuple[str, str]:
-    """Each source's closure and slump have dates of their own, but are one matter to the reader of a total."""
+    """Key an assumption for merging. Closures and slumps differ in dates, but are one matter in a total."""
     return assumption.topic, "" if assumption.topic in (EVENTS_LEFT_OUT, PERIODS_LEFT_OUT) else assumption.words
 
 
 def _merged(assumed: Iterable[Assumption]) -> list[Assumption]:
-    """One line for what several sources share, such as a closure. Doubts and the largest amounts come first."""
+    """Merge what several sources share, such as a closure, into one line. Doubts and large amounts come first."""
     merged = []
     for alike in index_by(assumed, _what_is_shared).values():
         first, names = alike[0], list(dict.fromkeys(assumption.series for assumption in alike))

@@ -26,7 +26,7 @@ _LEAST_HOLD = 0.1  # of the expected one: a path's hold under this would imply a
 
 
 def _needs_correlation(inputs: Inputs) -> bool:
-    """A lone source keeps the paths that Python gives it, which for days are five times as many."""
+    """Whether paths must move together. A lone source keeps its own, which for days are five times as many."""
     sources = [source for source in inputs.market.register.sources.values() if source.measure != "other"]
     return len(sources) > 1 or any(source.hold for source in sources)
 
@@ -122,7 +122,7 @@ def _with_chosen_model(stage: Stage, inputs: Inputs) -> Stage:
 
 
 def _with_actuals_of_totals(stage: Stage) -> Stage:
-    """Where a file's total has an actual that a part has yet to report, that part takes what the others leave."""
+    """Give a late part what the others leave of the file's total, in periods where that total has an actual."""
     market = stage.market
     for name, parts in sorted(market.register.columns.items(), key=lambda column: len(column[1])):
         column = market.catalogue[name]

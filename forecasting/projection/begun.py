@@ -113,7 +113,7 @@ class Begun:
         return Ledger(replace(unshared.history, values=past), rewound.point * shared, paths)
 
     def _at_earlier_hold(self, source: Source, win: Ledger, start: date) -> Ledger:
-        """From a change's start on, work out win at the hold of the year before it."""
+        """Work out win from a change's start on, at the hold of the year before it."""
         volume = self._without_changes_of_volume(source, "volume")
         volumes, since = volume.over(*win.span), max(win.history.position(pd.Period(start, win.history.start.freq)), 0)
         before = np.flatnonzero(np.nan_to_num(volumes * win.values)[:since])[-win.history.frequency.per_year :]

@@ -37,7 +37,7 @@ def with_effect(before: Stage, effect: Effect) -> Stage:
 
 
 def sources_with_hold(stage: Stage, change: HoldChange) -> set[Source]:
-    """The sources that a change of hold reaches. A win with no volume has no hold to change."""
+    """Return the sources that a change of hold reaches. A win with no volume has no hold to change."""
     return {source for source in stage.reached_by(change.series) if source.has_volume}
 
 
@@ -102,7 +102,7 @@ def with_typed_drivers(before: Stage, subject: Subject, typed: Sequence[Override
 
 
 def with_typed_values(before: Stage, subject: Subject, typed: Sequence[Override]) -> Stage:
-    """A typed hold or tax is met by moving the win in proportion."""
+    """Apply the values typed over a forecast. A typed hold or tax is met by moving the win in proportion."""
     market, measure = before.market, before.market.measure_of(subject)
     lead, is_in_data = market.lead(subject), all(source.measure == measure for source in market.sources_of(subject))
     values = {
@@ -125,6 +125,6 @@ def with_typed_values(before: Stage, subject: Subject, typed: Sequence[Override]
 
 
 def with_law(before: Stage, proposed: Sequence[Schedule], next_month: str) -> Stage:
-    """A proposal with no date starts next month, so that it never rewrites the past."""
+    """Apply a proposed law. A schedule with no date starts next month, so that it never rewrites the past."""
     dated = tuple(schedule if schedule.start else schedule.replace(start=next_month) for schedule in proposed)
     return before.then(TAX_LAW, law=before.law._replace(proposed=dated))

@@ -21,7 +21,7 @@ Spans = tuple[tuple[int, int], ...]
 
 
 def settled(periods: int, series: Series) -> float:
-    """How far the actuals have taken over from what was known before a change: 0 in its first year, 1 after two."""
+    """Weigh the actuals against what was known before a change: 0 in its first year, and 1 after two."""
     return float(np.clip(periods / series.frequency.per_year - 1, 0, 1))
 
 
@@ -47,7 +47,7 @@ def _cut(series: Series, length: int) -> Series:
 
 
 def _ahead(model: Model[Fit], series: Series, stop: int, correlated: bool) -> tuple[Floats, Floats]:
-    """The point and the paths from the series' end to position `stop`. Past the longest horizon, a year repeats."""
+    """Forecast the point and the paths up to position `stop`. Past the longest horizon, a year repeats."""
     fit, year = fitted(model, series), series.frequency.year_lag
     steps = np.arange(len(series), stop) - len(fit.source)
     steps -= year * -((MAX_HORIZON - 1 - steps) // year).clip(max=0)
@@ -61,7 +61,7 @@ def _with_gaps(series: Series, periods: pd.PeriodIndex) -> Series:
 
 
 def _forecast_across(model: Model[Fit], series: Series, spans: Spans, horizon: int, correlated: bool) -> Counterfactual:
-    """Each span is forecast from before it, and is a gap to all that comes later."""
+    """Forecast each span from before it, and leave it as a gap to all that comes later."""
     known, watched = len(series), np.zeros(len(series), bool)
     values, past_paths, gapped, future = series.amounts.copy(), [], series, None
     for start, stop in spans:
@@ -136,7 +136,7 @@ class Rewinder:
         return (_of_part if self.correlated else _of_series)(self.model, series, spans, self.horizon, self.correlated)
 
     def _view(self, traces: Sequence[Trace], is_old: Sequence[bool]) -> Counterfactual:
-        """An old change is fitted without as much of it as was seen, so a wrong size is never learnt as a trend."""
+        """Forecast without the changes. An old one is removed as it was seen, so a wrong size is not learnt."""
         series, old = self.series, list(compress(traces, is_old))
         young = (trace.touched for trace, aged in zip(traces, is_old, strict=True) if not aged)
         hidden = reduce(np.logical_or, young, np.zeros(len(series), bool))

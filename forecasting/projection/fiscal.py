@@ -90,7 +90,7 @@ class _Spans:
         )
 
     def _amount(self, values: Floats, key: int) -> Any:
-        """What some of a span's periods, along the last axis, add to its sum or, for a count or a rate, its mean."""
+        """Return what some of a span's periods (the last axis) add to its sum or, for a count or rate, its mean."""
         if key < self.first_whole:
             return np.nan
         return values.sum(axis=-1, dtype=float) / (1 if self.ledger.history.unit.adds_up else np.sum(self.keys == key))

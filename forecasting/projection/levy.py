@@ -15,7 +15,7 @@ from forecasting.series.fiscal import Calendar
 
 
 def effective_rates(market: Market) -> tuple[Schedule, ...]:
-    """Flat rates that give the tax paid lately, each for the wins that it was paid on and no others."""
+    """Return flat rates that give the tax paid lately, each for the wins that it was paid on and no others."""
     rates: dict[str, float] = {}
     for payment in market.tax_paid.payments:
         for win, rate in zip(payment.wins, payment.rates, strict=True):
@@ -40,7 +40,7 @@ def _tax_paid(market: Market, source: Source, win: Floats, calendar: Calendar) -
 
 
 def levied(wins: Mapping[Source, Ledger], market: Market, law: Law, fiscal_start: int) -> dict[Source, Ledger]:
-    """The tax of each game, on its actuals and forecast and then on each path."""
+    """Return the tax of each game, on its actuals and forecast and then on each path."""
     first = min(win.history.start for win in wins.values())
     length = max(win.ahead[0].ordinal + win.horizon for win in wins.values()) - first.ordinal
     calendar = Calendar(first, length, fiscal_start, next(iter(wins.values())).history.unit.fiscal_quarters)

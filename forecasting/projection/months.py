@@ -25,7 +25,7 @@ def is_finer_than_months(series: Series) -> bool:
 
 
 def _weights(ledger: Ledger, month: pd.Period) -> Floats:
-    """What each period counts for in a month. A week bears its last day's date, and is shared evenly among its days."""
+    """Weigh each period's part in a month. A week bears its last day's date, and is spread evenly over its days."""
     history = ledger.history
     length = 365 // history.frequency.per_year
     days = month.asfreq("D", how="start").ordinal + np.arange(month.days_in_month)

@@ -28,7 +28,7 @@ _YEARS_OF_SEASONS = 3  # so that their median passes over one odd year
 
 @remembered(64)
 def _seasons(series: Series, first: pd.Period, length: int) -> Floats:
-    """Each period's amount against the average one's, by the series' last whole years, or else its last weeks."""
+    """Return each period's amount against the average, by the series' last whole years, or else its last weeks."""
     cycle = series.frequency.year_lag if len(series) >= series.frequency.year_lag else series.season
     count = min(len(series) // cycle, _YEARS_OF_SEASONS * series.frequency.year_lag // cycle)
     rows = pd.DataFrame(series.amounts[len(series) - count * cycle :].reshape(count, cycle)).clip(lower=0)
@@ -48,7 +48,7 @@ def assumed_amounts(opening: Opening, followed: Series, first: pd.Period, length
 
 
 def newcomers(market: Market, opening: Opening) -> list[Series]:
-    """The series that could be its real figures: like the one that it follows, and at most a year older than it."""
+    """List the series that could be a new property's: like the one it follows, and at most a year older."""
     if not market.has(opening.follows):
         return []
     return [
@@ -136,7 +136,7 @@ class NewProperty:
 
     @cached_property
     def as_assumed(self) -> Ledger:
-        """Its assumed amounts, over the periods of the series that it follows."""
+        """The new property's assumed amounts, over the periods of the series that it follows."""
         opening, like = self.opening, self.baseline.total(self.assumed.follows, self.measure)
         values = assumed_amounts(opening, self.market.edited(opening.follows).completed, *like.span)
         past, point = np.split(values, [len(like.history)])
@@ -151,7 +151,7 @@ class NewProperty:
 
     @cached_property
     def _gross(self) -> Ledger:
-        """Its actuals, and then the assumed climb from their level. In its second year its own forecast takes over."""
+        """The new property's actuals, then the assumed climb. In its second year its own forecast takes over."""
         assumed = self.as_assumed
         if not self.real:
             return assumed
@@ -200,7 +200,7 @@ class NewProperty:
         return shares
 
     def _law_with_its_rates(self, law: Law) -> Law:
-        """Wherever no schedule applies to it, it is taxed as the series followed is, or else the first of its game."""
+        """Give the new property the tax of the series followed, or of its game, where no schedule applies to it."""
         followed = self.market.sources_of(self.assumed.follows)
         candidates = [*followed, *self.market.register.counted.values()]
         like = next((source for source in candidates if source.keys.game == self.source.keys.game), followed[0])

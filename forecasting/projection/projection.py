@@ -29,17 +29,17 @@ _FURTHEST_CHANGE = 10  # years ahead, for which a projection still reaches out
 
 
 def months_ahead_of_dates(market: Market, fiscal_start: int) -> int:
-    """How far the data's periods run ahead of real dates, as they do where quarters are numbered by fiscal year."""
+    """Count the months by which periods run ahead of real dates, as where quarters go by fiscal year."""
     return months_to_january(fiscal_start) if market.dataset.series[0].unit.fiscal_quarters else 0
 
 
 def next_month(market: Market, fiscal_start: int) -> str:
-    """The first real month in which no source has an actual."""
+    """Return the first real month in which no source has an actual."""
     return label(pd.Period(market.last_day, "M") + 1 - months_ahead_of_dates(market, fiscal_start))
 
 
 def next_day(analysis: Analysis, subject: Subject | None = None) -> date:
-    """The real date on which the forecast of a subject begins, or else that of the market's latest source."""
+    """Return the real date on which the forecast of a subject begins, or else that of the market's latest source."""
     market = analysis.market
     last = market.series(subject).completed.end.end_time.date() if subject else market.last_day
     return months_after(last + timedelta(days=1), -months_ahead_of_dates(market, analysis.plan.fiscal_start))
@@ -126,7 +126,7 @@ class Projection:
         return not self.begun.sources.isdisjoint(self.market.sources_of(subject))
 
     def ledger(self, subject: Subject, measure: Kind | None = None) -> Ledger:
-        """A series' or a total's actuals and forecast, in its own measure unless another is asked for."""
+        """Return a subject's actuals and forecast, in its own measure unless another is asked for."""
         return self.expected.ledger(subject, measure)
 
     def prepare(
@@ -149,7 +149,7 @@ def years_needed(analysis: Analysis) -> int:
 
 
 def project(analysis: Analysis, scenario: Scenario | None = None, years: int | None = None) -> Projection:
-    """Every source's volume, hold, win and tax under a scenario, by default the official one.
+    """Project every source's volume, hold, win and tax under a scenario, by default the official one.
 
     `years` is how far it reaches beyond the last actual. A longer reach changes no figure of a shorter one.
     """

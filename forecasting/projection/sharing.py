@@ -16,7 +16,7 @@ from forecasting.series.units import Kind
 
 
 def moving(before: Stage, sources: Collection[Source], measure: Kind, move: Callable[[Source], Ledger]) -> Figures:
-    """Figures in which some sources have moved in one measure, and have taken the other along at the same hold."""
+    """Move some sources in one measure, and take their other measure along at the same hold."""
 
     def figures(source: Source, wanted: Kind) -> Ledger:
         if source not in sources:
@@ -29,7 +29,7 @@ def moving(before: Stage, sources: Collection[Source], measure: Kind, move: Call
 
 
 def with_values_in(values: Mapping[pd.Period, float]) -> Callable[[Ledger], Ledger]:
-    """A change that makes some of a forecast's periods certain."""
+    """Return a change that makes some of a forecast's periods certain."""
 
     def changed(ledger: Ledger) -> Ledger:
         given = np.array([values.get(period, np.nan) for period in ledger.forecast.periods])
@@ -40,13 +40,13 @@ def with_values_in(values: Mapping[pd.Period, float]) -> Callable[[Ledger], Ledg
 
 
 def _weights(ledger: Ledger, first: pd.Period, length: int) -> Floats:
-    """The size of each period's forecast, and below it 1 for having a forecast. Both are 0 for an actual."""
+    """Return the size of each period's forecast, and below it 1 for having a forecast. Both are 0 for an actual."""
     rows, start = (np.abs(ledger.point), np.ones(ledger.horizon)), first.ordinal - ledger.ahead[0].ordinal
     return np.stack([window(row, start, length, after=0) for row in rows])
 
 
 def shared_down(before: Stage, name: str, subject: Subject, measure: Kind, change: Callable[[Ledger], Ledger]) -> Stage:
-    """The stage in which a subject's forecast is as `change` makes it, and its sources still add up to it.
+    """Return the stage in which a subject's forecast is as `change` makes it, and its sources still add up to it.
 
     Sources share alike in a period for which all of them have a forecast of 0.
     """
@@ -55,7 +55,7 @@ def shared_down(before: Stage, name: str, subject: Subject, measure: Kind, chang
 
     @cache
     def gap() -> tuple[Ledger, Floats]:
-        """What the sum lacks in each period and path, and the weight of all that can make it up."""
+        """Return what the sum lacks in each period and path, and the weight of all that can make it up."""
         summed = before.total(subject, measure)
         wanted, weights = change(summed), np.zeros((2, summed.horizon))
         for source in before.members_of(subject, measure):

@@ -61,7 +61,7 @@ class Stage:
     _totals: dict[tuple[Subject, Kind], Ledger] = field(default_factory=dict, init=False)
 
     def then(self, name: str, figures: Figures | None = None, **changes: Any) -> "Stage":
-        """The next stage, whose `figures` draw on this one's."""
+        """Return the next stage, whose `figures` draw on this one's."""
         return replace(
             self, name=name, figures=lru_cache(_RECENT_STEPS)(figures) if figures else self.figures, **changes
         )
@@ -74,7 +74,7 @@ class Stage:
         return [*self.market.sources_of(subject), *new]
 
     def reached_by(self, subjects: Sequence[Subject]) -> set[Source]:
-        """The sources that a change applies to. With no subjects, those are all that have revenue."""
+        """Return the sources that a change applies to. With no subjects, those are all that have revenue."""
         new = [source for source, _ in self.new_sources]
         if not subjects:
             sources = [*self.market.register.sources.values(), *new]
@@ -83,7 +83,7 @@ class Stage:
         return {source for subject in subjects for source in self.sources_of(subject)}.union(named)
 
     def series_behind(self, sources: Iterable[Source], measure: Kind) -> list[str]:
-        """The series that must be forecast to give those sources in a measure."""
+        """Return the series that must be forecast to give those sources in a measure."""
         names = []
         for source in sources:
             names.append(source.name)
@@ -97,7 +97,7 @@ class Stage:
         return str(outcome) if isinstance(outcome, InputError) else ""
 
     def members_of(self, subject: Subject, measure: Kind) -> list[Source]:
-        """The sources that a subject's figures add up: all that can be forecast."""
+        """Return the sources that a subject's figures add up: all that can be forecast."""
         self.market.check_addable(subject)
         sources = self.sources_of(subject)
         self.forecasts.prepare(self.series_behind(sources, measure))
@@ -128,7 +128,7 @@ class Stage:
         return index_by(self.market.register.counted.values(), lambda source: source.owner)
 
     def taxed_with(self, source: Source) -> tuple[Source, ...]:
-        """A source and the property's other games that are under one of its schedules."""
+        """Return a source and the property's other games that are under one of its schedules."""
         games, catalogue = self._games.get(source.owner, []), self.market.catalogue
         shared = {schedule for schedule in self.law.of(source.name, source.keys) if not schedule.apart}
         if source not in games or not shared:
@@ -175,7 +175,7 @@ class Stage:
     # Any subject
 
     def total(self, subject: Subject, measure: Kind) -> Ledger:
-        """The sum of a subject's sources, path by path and in currency. One series is a total of one."""
+        """Return the sum of a subject's sources, path by path and in currency. One series is a total of one."""
         if (subject, measure) not in self._totals:
             members = self.members_of(subject, measure)
             if len(members) == 1 and not self.market.is_total(subject):
@@ -188,13 +188,13 @@ class Stage:
         return self._totals[subject, measure]
 
     def _alone(self, source: Source, measure: Kind) -> Ledger:
-        """Out of any total, a source that has ended is forecast from where it stopped, as in Python."""
+        """Return a source's ledger outside any total. One that has ended is forecast from where it stopped."""
         if source.name in self.market.ended and source.series_of(measure) and measure != "hold":
             return self.figures(source, measure)
         return self.of(source, measure)
 
     def ledger(self, subject: Subject, measure: Kind | None = None) -> Ledger:
-        """A series or a total as pages show it: under its title, in its file's scale, and by default its measure."""
+        """Return a subject as pages show it: under its title, in its file's scale, and by default its measure."""
         market = self.market
         measure = measure or market.measure_of(subject)
         if measure == "tax" and (lack := self.lack_of_law(self.members_of(subject, measure))):
@@ -217,7 +217,7 @@ class Stage:
 
 
 def _with_own_actuals(summed: Ledger, column: Series) -> Ledger:
-    """A file's total column has actuals of its own wherever one of its parts has none."""
+    """Fill in a file's total column from its own actuals, wherever one of its parts has none."""
     summed = summed.known_to(column.end)
     actuals = column.in_currency(*summed.span)
     if not (np.isnan(summed.values) & ~np.isnan(actuals)).any():

@@ -26,7 +26,7 @@ class TaxedGame(NamedTuple):
 
 
 def tax_on(win: Floats, brackets: Sequence[Bracket]) -> Floats:
-    """The tax on a year's win so far: each bracket's step in rate applies to all that lies above its start."""
+    """Return the tax on a year's win so far: each bracket's step in rate applies to all that lies above its start."""
     tax, over, rate_below = np.zeros(win.shape), np.empty(win.shape), 0.0
     for bracket in brackets:
         np.maximum(win, bracket.above, out=over)
@@ -50,7 +50,7 @@ def _rise_in_tax(taxable: Floats, brackets: Sequence[Bracket]) -> Floats:
 
 
 def _taxed_together(taxable: list[Floats], schedule: Schedule) -> list[Floats]:
-    """A period's tax is the rise in the tax on the year so far. Games that are taxed together pay one rate in it."""
+    """Tax games at one shared rate. A period's tax is the rise in the tax on the year so far."""
     pooled = sum(taxable[1:], taxable[0])
     if schedule.is_flat and np.isnan(pooled[:, 0]).any():  # a gap hides only which bracket has been reached
         return [win * schedule.brackets[0].rate / 100 for win in taxable]
@@ -62,7 +62,7 @@ def _taxed_together(taxable: list[Floats], schedule: Schedule) -> list[Floats]:
 
 
 def taxes_of(games: Sequence[TaxedGame], calendar: Calendar) -> list[Floats]:
-    """The tax of each of one property's games. A period that is under no schedule, and has no tax paid, is NaN."""
+    """Tax each of one property's games. A period that is under no schedule, and has no tax paid, is NaN."""
     count, months = calendar.months_a_period, calendar.months
     years = calendar.years.repeat(count)
     changes = {bisect_left(months, schedule.start) for game in games for schedule in game.schedules}

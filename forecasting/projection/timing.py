@@ -42,7 +42,7 @@ def multipliers(effect: Effect, first: pd.Period, length: int) -> Floats:
 
 @remembered(64)
 def _draws(name: str, start: date, count: int) -> Floats:
-    """Evenly spaced normal quantiles, scaled to ±1 at the ends of an 80% range, and shuffled."""
+    """Draw evenly spaced normal quantiles, scaled to ±1 at the ends of an 80% range, and shuffled."""
     quantiles = special.ndtri((np.arange(count) + 0.5) / count) / special.ndtri(0.9)
     return np.random.default_rng(crc32(f"{name} {start}".encode(errors="replace"))).permutation(quantiles)
 
@@ -55,7 +55,7 @@ def sizes(change: Change, count: int) -> Floats:
 
 
 def added_by(change: Change, ledger: Ledger) -> tuple[Floats, Floats]:
-    """What a change of so many percent adds to a ledger's values and paths. Days that are in stay as they are."""
+    """Return what a change in percent adds to a ledger's values and paths. Days that are in stay as they are."""
     strengths, known = strength(change, *ledger.span).copy(), len(ledger.history)
     banked = np.zeros(len(strengths))
     if (so_far := ledger.so_far) and (weights := np.abs(so_far.days_left)).any():

@@ -50,7 +50,7 @@ class Reading(NamedTuple):
 
 
 def read(*paths: str | PathLike[str], **options: Any) -> Dataset:
-    """The series in the files, by name. The options are those of `ReadOptions`; `.notes` says what was skipped."""
+    """Read the files' series, by name. The options are those of `ReadOptions`; `.notes` says what was skipped."""
     return read_files([load(Path(path)) for path in paths], ReadOptions(**options))
 
 

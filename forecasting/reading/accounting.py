@@ -48,7 +48,7 @@ class SheetAsRead:
         return list(map(xl_col_to_name, columns))
 
     def cells(self, rows: range, columns: range) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The texts of a block, and what each cell was taken for, labelled as a spreadsheet labels them."""
+        """Return the texts of a block, and what each cell was taken for, labelled as a spreadsheet labels them."""
         grid, block = self.grid, np.ix_(rows, columns)
         texts = [[grid.spell(code).removesuffix(" 00:00:00") for code in row] for row in grid.codes[block]]
         uses = np.array(["", *(use.name.lower() for use in Use if use)])[grid.uses[block]].astype(object)

@@ -48,7 +48,7 @@ class _Check(NamedTuple):
 
 
 def check_totals(files: list[list[Piece]], grids: list[Grid]) -> list[Note]:
-    """The verdict on the totals, those that differ, and what was left unused once the totals were known."""
+    """Return the verdict on the totals, those that differ, and what was left unused once the totals were known."""
     checks = [check for pieces in files for check in (*_over_time(pieces), *_over_series(pieces))]
     unused = unused_notes(grids)
     return [*_verdict(checks, is_whole=all(note.kind != "problem" for note in unused)), *unused]
@@ -89,7 +89,7 @@ def _says_sum(check: _Check) -> bool:
 
 
 def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
-    """A total matches if it is the sum of one series, or of some run of rows that ends or begins beside it."""
+    """Check each total row against the sum of one series, or of a run of rows that ends or begins beside it."""
     parts = [(piece.rows, piece.values, np.full(len(piece.rows), owner)) for owner, piece in enumerate(pieces)]
     rows, values, owners = map(np.concatenate, zip(*parts, strict=True))
     rows, values, owners = (column[np.argsort(rows)] for column in (rows, np.nan_to_num(values), owners))
@@ -118,7 +118,7 @@ def _column_checks(pieces: list[Piece]) -> Iterator[_Check]:
 
 
 def _over_series(pieces: list[Piece]) -> Iterator[_Check]:
-    """Among series whose names differ at one level only, one that says "Total" there should add up others."""
+    """Check each series named "Total" against those whose names differ from it at that level only."""
     families = defaultdict[tuple[object, ...], dict[str, list[Piece]]](dict)
     for piece in (piece for piece in pieces if piece.unit.adds_up):
         levels = LEVELS.join(piece.name).split(LEVELS)

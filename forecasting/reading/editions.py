@@ -21,7 +21,7 @@ _SERIES_COMPARED = 50  # bounds the time
 
 
 def origin_of(pieces: list[Piece]) -> Origin:
-    """The name and title of the file that the pieces came from. A title that names only some of them is not its."""
+    """Return the name and title of the pieces' file. A title that names only some of them is not the file's."""
     block = pieces[0].block
     before = range(block.axis.first, block.axis.column) if block.grid.transposed else ()
     lines = [*(block.headings[column].text for column in before), *block.titles[::-1]]
@@ -42,7 +42,7 @@ class Report:
             self.runs[_key(run)].append(run)
 
     def takes(self, runs: list[Run], origin: Origin) -> bool:
-        """Figures for the same periods decide. Without any, "Win" under two titles is two properties'."""
+        """Whether new runs continue this set. Shared periods decide; with none, two titles mean two properties."""
         shared = list(
             islice((run for run in runs if _key(run) in self.runs and run.piece.unit.adds_up), _SERIES_COMPARED)
         )
@@ -72,7 +72,7 @@ def reports(runs: Iterable[Run], origins: dict[str, Origin]) -> list[Report]:
 
 
 def linked(report: Report) -> list[list[list[Run]]]:
-    """The report's series, in sets that have no file in common."""
+    """Return the report's series, in sets that have no file in common."""
     sets: dict[str, frozenset[str]] = {}
     for files in {frozenset(run.piece.grid.file for run in runs) for runs in report.runs.values()}:
         together = files.union(*{sets.get(file, files) for file in files})

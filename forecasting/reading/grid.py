@@ -111,7 +111,7 @@ def _may_be_dotted_months(values: Floats) -> Mask:
 
 
 def _stamps(cells: Records, numbers: Records) -> Records:
-    """Each cell read as a date. A number such as 2024, 202403 or 03.2024 has such a reading, and stays a number."""
+    """Read each cell as a date. A number such as 2024, 202403 or 03.2024 has such a reading, and stays a number."""
     values = np.nan_to_num(numbers["point"]).clip(0, _PAST_ANY_DATE)
     is_plain_whole = (values % 1 == 0) & (numbers["symbol"] == "")
     stamps = _whole_number_stamps(np.where(is_plain_whole, values, 0).astype(np.int64))
@@ -192,7 +192,7 @@ class Grid:
         return replace(self, codes=np.where(cells, _EMPTY, self.codes))
 
     def with_cells(self, cells: Mapping[tuple[Index, Index], object]) -> Self:
-        """The same grid with these cells written over."""
+        """Return the same grid with these cells written over."""
         new, codes = self.from_rows([list(cells.values())], self.file, self.sheet), self.codes.copy()
         rows, columns = np.array(list(cells), int).reshape(-1, 2).T
         codes[rows, columns] = len(self.cells) + new.codes[0]  # the new cells go after the old
@@ -205,7 +205,7 @@ class Grid:
         )
 
     def with_column(self, column: int, texts: Sequence[str], insert: bool = False) -> Self:
-        """The same grid with the texts that are not empty written down a column."""
+        """Return the same grid with the texts that are not empty written down a column."""
         grid = self
         if insert:
             lines = self.lines[0], np.insert(self.file_columns, column, ADDED)
@@ -213,17 +213,17 @@ class Grid:
         return grid.with_cells({(row, column): text for row, text in enumerate(texts) if text})
 
     def with_titles(self, titles: Mapping[int, str]) -> Self:
-        """The same grid with each of these rows holding its text alone."""
+        """Return the same grid with each of these rows holding its text alone."""
         rows = range(len(self.codes))
         emptied = self.without(np.isin(rows, list(titles))[:, None])
         return emptied.with_column(0, [titles.get(row, "") for row in rows])
 
     def from_row(self, first: int) -> Self:
-        """The same grid with the rows above `first` emptied, so that cells keep their addresses."""
+        """Return the same grid with the rows above `first` emptied, so that cells keep their addresses."""
         return self.without((self.file_rows < first)[:, None]) if first else self
 
     def spell(self, code: int) -> str:
-        """A cell as one line of text, its accents composed. A number has the 15 digits that a spreadsheet keeps."""
+        """Spell a cell as one line, its accents composed. A number has the 15 digits that a spreadsheet keeps."""
         cell = self.cells[code]
         return f"{cell:.15g}" if isinstance(cell, float) else " ".join(normalize("NFC", str(cell)).split())
 
@@ -238,7 +238,7 @@ class Grid:
         return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
 
     def in_file(self, rows: Ints, columns: Ints) -> tuple[Ints, Ints]:
-        """The file's own rows and columns for these, which change places if the grid is turned."""
+        """Return the file's own rows and columns for these, which change places if the grid is turned."""
         down, across = self.file_rows[rows], self.file_columns[columns]
         return (across, down) if self.transposed else (down, across)
 
@@ -248,7 +248,7 @@ class Grid:
         self.uses[down[down != ADDED, None], across[across != ADDED]] = use
 
     def _position(self, row: int, column: int) -> tuple[int, int]:
-        """The file's row and column. An added one goes by the address of its neighbour."""
+        """Return the file's row and column. An added one goes by the address of its neighbour."""
         down, across = (
             max(int(lines[index] if lines[index] != ADDED else lines[index - 1] if index else 0), 0)
             for lines, index in ((self.file_rows, row), (self.file_columns, column))
@@ -256,7 +256,7 @@ class Grid:
         return (across, down) if self.transposed else (down, across)
 
     def shown(self, rows: Ints, column: int) -> Shown:
-        """The number format of most of a column's first figures."""
+        """Return the number format of most of a column's first figures."""
         if not self.formats:
             return Shown()
         rows = rows[:_SAMPLED_ROWS]
@@ -278,6 +278,6 @@ class Grid:
         return f"{self.place}{f', page {page}' if page else ''}, cell {self.address(row, column)}"
 
     def line(self, column: int) -> str:
-        """What the user calls this column, which is a row of theirs if the grid is turned."""
+        """Return what the user calls this column, which is a row of theirs if the grid is turned."""
         down, across = self._position(0, column)
         return f"Row {down + 1}" if self.transposed else f"Column {xl_col_to_name(across)}"

@@ -135,7 +135,7 @@ def _periods(span: range, frequency: str) -> pd.PeriodIndex:
 
 
 def _with_whole_weeks(runs: list[Run], notes: list[Note]) -> list[Run]:
-    """A week in which one report ends and the next begins is in both, a part in each."""
+    """Add up the two parts of a week in which one report ends and the next begins."""
     runs = list(runs)
     for index, (old, new) in enumerate(pairwise(runs)):
         parts = [week for week in new.incomplete if week in old.incomplete and new.frequency[0] == "W"]
@@ -173,7 +173,7 @@ def _series(name: str, runs: list[Run], monthly: bool, notes: list[Note]) -> Ser
 
 
 def _note_differences(name: str, runs: list[Run], merged: MergedEditions, notes: list[Note]) -> list[int]:
-    """One file may revise another, but not itself. Gives the periods for which the file that counts has two values."""
+    """Note where files revise each other, and return the periods for which one file has two values."""
     misread = []
     for source, revisions in groupby(merged.revisions, lambda revision: revision.new_source):
         new = runs[source]
@@ -194,7 +194,7 @@ def _note_differences(name: str, runs: list[Run], merged: MergedEditions, notes:
 
 
 def _note_unlike_sources(runs: list[Run], notes: list[Note]) -> None:
-    """Two properties whose dates never overlap look just like two years of one."""
+    """Note columns that are joined across unlike titles, as two properties can look like two years of one."""
     tables = [run.piece for run in runs if run.piece.block.own_header]
     for texts in ([undated(piece.grid.sheet) for piece in tables], [piece.title for piece in tables]):
         distinct = [same[0] for same in grouped(filter(None, texts), identity)]

@@ -23,7 +23,7 @@ _MONTH_AND_YEAR = re.compile(r"(?P<month>\d\d?) (?P<year>(?:19|20)?\d\d)")
 
 
 def pointed_date(text: str) -> str:
-    """The period in a text that is known to give one, such as "P03-25" or "2503". Empty if it gives none."""
+    """Return the period in a text that is known to give one, such as "P03-25" or "2503". Empty if it gives none."""
     if parse_date(text) and not re.fullmatch(r"2[1-9]\d\d", text):
         return text
     if written := find_period(text, days=True)[0]:
@@ -38,7 +38,7 @@ def pointed_date(text: str) -> str:
 
 
 def pointed(grid: Grid, rows: range, columns: range, action: Action, text: str = "") -> list[Correction]:
-    """A correction for each table that the selection touches."""
+    """Make a correction for each table that the selection touches."""
     if action == "date" and not ((stamp := parse_date(text := text.strip())) and stamp.year):
         raise InputError(f"“{text}” is not a period. Write it like 2025-03.")
     if action == "name" and not text.strip():
@@ -124,7 +124,7 @@ class Corrected:
     applied: list[Correction] = field(default_factory=list)
 
     def named(self, piece: Piece) -> Piece:
-        """A name that was given to a block leads its series' names, and replaces one that the reader made up."""
+        """Put the name given to a block before its series' names, in place of one that the reader made up."""
         for grid, (correction, rows, columns) in self.names:
             down, across = piece.grid.in_file(piece.rows, np.array([piece.column]))
             if grid.source == piece.grid.source and (np.isin(down, rows) & np.isin(across, columns)).any():

@@ -20,7 +20,7 @@ def by_last_day(weeks: Series) -> Series:
 
 
 def to_months(series: Series) -> Series:
-    """Days or weeks as months: summed, or averaged for counts and rates. A month that lacks a day is partial.
+    """Roll days or weeks up to months: summed, or averaged for counts and rates. One that lacks a day is partial.
 
     A week bears its last day's date, and is shared evenly among its days. A day on which it is always closed is not
     lacking.

@@ -83,7 +83,7 @@ def _ordinal(day: date, frequency: str) -> int:
 
 
 def _in_progress(piece: Piece, periods: pd.PeriodIndex, last: int) -> str:
-    """Why the last figure cannot be a whole period's, if the dates show that."""
+    """Say why the last figure cannot be a whole period's, if the dates show that."""
     if not piece.values[last] or piece.unit.fiscal_quarters or not piece.unit.adds_up:
         return ""
     if periods.asi8[last] == _ordinal(date.today(), periods.freqstr):
@@ -99,7 +99,7 @@ def _in_progress(piece: Piece, periods: pd.PeriodIndex, last: int) -> str:
 
 @remembered(64)  # the columns of a table share their dates
 def _calendar(days: bytes, frequency: str) -> tuple[pd.PeriodIndex, Ints, Mask]:
-    """Each date's period, the dates that were moved to another month, and those that do not end their period."""
+    """Return each date's period, the dates that were moved to another month, and those that do not end their period."""
     dates = pd.DatetimeIndex(np.frombuffer(days, "M8[D]"))
     # A holiday moves a week's date by a day or two; only the last date may close a short week.
     periods = (dates.where(dates == dates.max(), dates - _HALF_WEEK) if frequency[0] == "W" else dates).to_period(
@@ -110,7 +110,7 @@ def _calendar(days: bytes, frequency: str) -> tuple[pd.PeriodIndex, Ints, Mask]:
 
 
 def _slips(dates: pd.DatetimeIndex, months: pd.PeriodIndex) -> Ints:
-    """Among month ends, 1 May is April's if it comes a month after March's date. Among month starts, the reverse."""
+    """Find the dates that slipped into the next month, such as 1 May among month ends, or into the one before."""
     days, shifts = dates.day.to_numpy(), np.zeros(len(dates), int)
     step = -1 if np.median(days) > 15 else 1
     for slip in np.flatnonzero(days <= _MOST_SLIP if step < 0 else days >= 31 - _MOST_SLIP):
@@ -120,7 +120,7 @@ def _slips(dates: pd.DatetimeIndex, months: pd.PeriodIndex) -> Ints:
 
 
 def _one_a_period(piece: Piece, periods: pd.PeriodIndex, notes: list[Note]) -> Ints:
-    """The positions of the values to keep, oldest first. A period with two different values keeps neither."""
+    """Return the positions of the values to keep, oldest first. A period with two different values keeps neither."""
     known = np.flatnonzero(~np.isnan(piece.values))
     known = known[np.argsort(periods.asi8[known], kind="stable")]
     ordinals, values = periods.asi8[known], piece.values[known]

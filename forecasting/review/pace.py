@@ -78,11 +78,11 @@ class Pace:
         return float(np.mean(self.finishes >= budget))
 
     def shortfall(self, budget: float) -> float:
-        """What the days left must add up to."""
+        """Return what the days left must add up to."""
         return budget * (1 if self.ledger.history.unit.adds_up else len(self.days)) - float(self.actual.sum())
 
     def needed(self, budget: float) -> Floats:
-        """The shortfall, shared among the days left as their forecasts are. NaN if all of them are shut."""
+        """Return the shortfall, shared among the days left as their forecasts are. NaN if all of them are shut."""
         weights = np.maximum(self.values[-self.days_left :], 0)
         return max(self.shortfall(budget), 0) * weights / (weights.sum() or np.nan)
 

@@ -75,7 +75,7 @@ class Finding(NamedTuple):
 
 
 def spans(analysis: Analysis, scope: Subject) -> dict[str, int]:
-    """How many periods each span to choose from has. A week counts in the month of its date."""
+    """Count how many periods each span to choose from has. A week counts in the month of its date."""
     market = analysis.in_days().market
     last = last_period(market, scope)
     frequency, start = frequency_of(last), year_start(market.lead(scope), analysis.plan.fiscal_start)
@@ -274,7 +274,7 @@ class Review:
         return ReviewLine(row, float(np.nansum(now.win)), variances, shifts, luck, hold > 0)
 
     def _against_own_budget(self, row: ReviewRow, parts: Sequence[ReviewLine]) -> Variance:
-        """As on the budget sheet, what a total's budget has beyond its sources' is neither volume nor hold."""
+        """Split a total's variance. As on the budget sheet, budget beyond its sources' is neither volume nor hold."""
         scale = self.analysis.market.unit_of(row.subject).scale
         of_parts = np.array([part.variances[BUDGET] for part in parts])
         win = np.sum([self.takings(source, self.length).win for source in row.sources], axis=0)
@@ -312,7 +312,7 @@ class Review:
     # Verdicts
 
     def findings_of(self, line: ReviewLine) -> list[Finding]:
-        """What is beyond chance, business first. The more sources there are, the further out each must be."""
+        """Return what is beyond chance, business first. The more sources there are, the further out each must be."""
         level, found, luck = _FALSE_ALARMS / len(self.sources), [], line.luck
         if p_values := {length: shift.p_value(self.length) for length, shift in line.shifts.items()}:
             length = min(p_values, key=p_values.__getitem__)
@@ -326,7 +326,7 @@ class Review:
         return found
 
     def verdict(self, line: ReviewLine) -> Verdict:
-        """A source's business comes before its luck. A total goes by whichever is larger."""
+        """Give a line's verdict. A source's business comes before its luck; a total goes by whichever is larger."""
         found = self.findings_of(line)
         if len(line.row.sources) > 1:
             found.sort(key=lambda finding: -abs(self.money_of(finding)))

@@ -19,7 +19,7 @@ class ReviewRow(NamedTuple):
 
 
 def scope_of(analysis: Analysis) -> Subject:
-    """The whole market, or what is in view if the market has no win to add up."""
+    """Return the whole market, or what is in view if the market has no win to add up."""
     market = analysis.market
     sources = market.sources_of(market.whole)
     lacks_hold = not analysis.plan.hold and any(source.measure == "volume" and not source.hold for source in sources)

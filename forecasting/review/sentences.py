@@ -83,7 +83,7 @@ def findings(review: Review) -> list[str]:
 
 
 def notes(review: Review) -> Iterator[str]:
-    """What the figures leave out."""
+    """Return what the figures leave out."""
     lines = [line for line in review.lines if len(line.row.sources) == 1]
     if (more := len(review.findings) - MOST_FINDINGS) > 0:
         yield f"The table's verdicts have {more} more."

@@ -120,7 +120,7 @@ def finish_table(finishes: Sequence[Finish], unit: Unit) -> pd.DataFrame:
 
 
 def finish_board(finishes: Sequence[Finish], unit: Unit) -> Board:
-    """Each span's finish against its budget or, if no row has one, against last year."""
+    """Return each span's finish against its budget or, if no row has one, against last year."""
     rows = {row: position for position, row in enumerate(dict.fromkeys(finish.row for finish in finishes))}
     table = pd.DataFrame(finishes, [rows[finish.row] for finish in finishes]).eval(
         "variance_on_budget = finish - budget"
@@ -133,7 +133,7 @@ def finish_board(finishes: Sequence[Finish], unit: Unit) -> Board:
 
 
 def spans_board(finishes: Sequence[Finish], unit: Unit) -> Board:
-    """One row's month, quarter and year in full."""
+    """Tabulate one row's month, quarter and year in full."""
     figures = finish_table(finishes, unit).drop(columns=["source", "span", "unit"])
     return Board(
         [ReviewRow(finish.span, finish.row.subject, ()) for finish in finishes], pd.concat({"": figures}, axis=1), unit

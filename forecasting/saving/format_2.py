@@ -33,7 +33,7 @@ def _scenario(old: Saved, dataset: Dataset) -> Saved:
 
 
 def _reconciliation(whole: Saved, parts: list[Saved]) -> Saved | None:
-    """The line for what a sum was adopted with beyond its parts, if anything."""
+    """Return the line for what a sum was adopted with beyond its parts, if anything."""
 
     def beyond(values_of: Any) -> np.ndarray:
         rest = floats(values_of(whole)) - np.sum([floats(values_of(part)) for part in parts], axis=0)
@@ -66,7 +66,7 @@ def settings_from(old: Saved, dataset: Dataset) -> Saved:
 
 
 def _names_in(name: str, dataset: Dataset) -> list[str]:
-    """What a total of that name was made of: it went by its sample's title, or by its members' names joined."""
+    """Return what a total of that name was made of: it went by its sample's title, or by its members' names joined."""
     if name == dataset.title and len(dataset.default) > 1:
         return list(dataset.default)
     found = [member for member in dataset if f" + {member} + " in f" + {name} + "]
@@ -111,7 +111,7 @@ class _Lists:
         return scenario.with_changes(changes)
 
     def _group_of(self, followed: str) -> str:
-        """A new property joined every total that held the series followed."""
+        """Find a new property's group. In format 2 it joined every total that held the series followed."""
         market = self.market
         if not market.has(followed):
             return ""
@@ -154,7 +154,7 @@ def _was_forecast_whole(analysis: Analysis) -> bool:
 
 
 def with_totals(analysis: Analysis) -> Analysis:
-    """Whatever hung on a list of names passes to the total that the list stood for."""
+    """Pass whatever hung on a list of names to the total that the list stood for."""
     analysis = _with_each_win_once(analysis)
     market, plan = analysis.market, analysis.plan
     lists, months = _Lists(market), months_ahead_of_dates(market, plan.fiscal_start)

@@ -65,7 +65,7 @@ def scenario_in(query: Mapping[str, str]) -> int:
 
 
 def _settings_in(query: Mapping[str, str]) -> tuple[Settings, int]:
-    """The settings and their format. Format 1 gave each setting a parameter of its own."""
+    """Return the settings and their format. Format 1 gave each setting a parameter of its own."""
     if "settings" not in query:
         return {name: json.loads(query[name]) for name in LINKED_1 if name in query}, 1
     settings = json.loads(query["settings"])

@@ -47,7 +47,7 @@ def _from_1(old: Settings, dataset: Dataset) -> Settings:
 
 
 def _law_from_1(plan: Settings) -> Settings:
-    """The user's own brackets become one schedule, for all and always. The example ones are dropped."""
+    """Turn the user's own brackets into one schedule, for all and always. The example ones are dropped."""
     rest = dict(plan)
     brackets = rest.pop("brackets", None)
     if brackets is None or [(bracket["above"], bracket["rate"]) for bracket in brackets] == _EXAMPLE_BRACKETS_1:
@@ -56,7 +56,7 @@ def _law_from_1(plan: Settings) -> Settings:
 
 
 def _plan_from_1(plan: Settings) -> Settings:
-    """The example hold is dropped, unless the user changed it or chose it over the file's."""
+    """Drop the example hold, unless the user changed it or chose it over the file's."""
     whole = _EXAMPLE_HOLD_1 | plan
     chose_typed = any(not source for _, source in plan.get("hold_sources", ()))
     if chose_typed or whole != plan | _EXAMPLE_HOLD_1:
@@ -104,7 +104,7 @@ VERSION = len(_STEPS) + 1
 
 
 def restored(settings: Settings, version: int, dataset: Dataset, has_keys: bool = True) -> Analysis:
-    """The analysis that settings of any format describe. Format 1 saved its data without keys."""
+    """Return the analysis that settings of any format describe. Format 1 saved its data without keys."""
     for step in _STEPS[version - 1 :]:
         settings = step(settings, dataset)
     analysis = Analysis(dataset=dataset, **settings)

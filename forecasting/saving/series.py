@@ -8,5 +8,5 @@ from forecasting.series import Series
 
 
 def saved_series(path: str | PathLike[str]) -> Series:
-    """The series or total that was in view, with its events, drivers and corrections."""
+    """Return the series or total that was in view, with its events, drivers and corrections."""
     return loads(Path(path).name, Path(path).read_bytes()).series

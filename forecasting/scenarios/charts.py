@@ -32,7 +32,7 @@ def scenarios(courses: Sequence[Course], chosen: str = "") -> Chart:
     daily = series.season == 7
 
     def drawn(values: Floats) -> Floats:
-        """The weekly swing of daily data would hide the differences."""
+        """Return the values to draw, without the weekly swing of daily data, which would hide the differences."""
         return (centred_average(values, 7) if daily else values) * scale
 
     since = max(0, len(series) - (365 if daily else max(base.horizon * 3 // 4, 8)))

@@ -64,7 +64,7 @@ def yearly_effect(without: Ledger, assumed: Ledger, fiscal_start: int) -> dict[i
 
 
 def costs(outlook: Outlook) -> dict[Kind, dict[int, float]]:
-    """What a scenario adds or costs in each fiscal year, in every measure that can be worked out."""
+    """Return what a scenario adds or costs in each fiscal year, in every measure that can be worked out."""
     projection, by_measure = outlook.projection, {}
     for measure in outlook.measures:
         with suppress(InputError):  # no hold has been typed, or no law given

@@ -63,7 +63,7 @@ def by_period(courses: Sequence[Course]) -> pd.DataFrame:
 
 
 def waterfall(steps: Sequence[tuple[str, Ledger]], fiscal_start: int) -> pd.DataFrame:
-    """Each fiscal year's total after each step: a row a step, and a column a year."""
+    """Return each fiscal year's total after each step: a row a step, and a column a year."""
     rows = [{total.fiscal_year: total.total for total in totals(ledger, fiscal_start)} for _, ledger in steps]
     return pd.DataFrame(rows, [name for name, _ in steps]).dropna(axis=1)
 

@@ -47,7 +47,7 @@ def offered(analysis: Analysis) -> list[str]:
 
 @cache
 def _chiles_ban() -> Effect:
-    """What the indoor ban cost slot coin-in in its first year. The fade after that year is the template's."""
+    """Return what the indoor ban cost slot coin-in in its first year. The fade after that year is the template's."""
     found = event_effect(SAMPLES[CHILE]().series[0], "2013-03")
     fade = TEMPLATES["A smoking ban"]
     return as_effect(found).replace(name=CHILES_BAN, duration=fade["duration"], recovery=fade["recovery"])

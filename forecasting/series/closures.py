@@ -81,7 +81,7 @@ class _History:
 
     @cached_property
     def spell(self) -> Ints:
-        """For how many days on end it was dark around each period."""
+        """The length in days of the unbroken closure around each period."""
         edges = np.cumsum(~self.idle)
         return np.where(self.idle, np.bincount(edges, self.idle)[edges].astype(np.int64) * self.days, 0)
 

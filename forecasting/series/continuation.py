@@ -114,7 +114,7 @@ class Continuation:
 
     @cached_property
     def taken(self) -> Mask:
-        """Where the new figure stands. A whole period beats a part of one; otherwise the later edition wins."""
+        """The periods that take the new figure. A whole period beats a part; otherwise the later edition wins."""
         old, new = self.before, self.offered
         revises = self.differing & (old.partial == new.partial) & (self.overrules or not self.is_older)
         is_open = np.logical_or.accumulate(old.known | (new.known & (new.values != 0)))  # zeros before are no figures

@@ -39,7 +39,7 @@ class Origin(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Dataset(Mapping[str, Series]):
-    """Looking a series up gives it with its market and volume. `series` and `bare` have them as they are stored."""
+    """Series by name. A lookup gives one with its market and volume; `series` and `bare` have them as stored."""
 
     series: tuple[Series, ...]
     notes: tuple[Note, ...] = field(default=(), repr=False)

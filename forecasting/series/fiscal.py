@@ -24,13 +24,13 @@ def year_start(series: Series, fiscal_start: int) -> int:
 
 
 def months_to_january(fiscal_start: int) -> int:
-    """How far to move a month so that its fiscal year lies on the calendar year of the same name."""
+    """Return how far to move a month so that its fiscal year lies on the calendar year of the same name."""
     return (13 - fiscal_start) % 12
 
 
 @remembered(256)
 def fiscal_quarters(first: pd.Period, length: int, fiscal_start: int) -> Ints:
-    """Each period's fiscal quarter as a running number: 4 × the fiscal year + the quarter, counted from 0.
+    """Return each period's fiscal quarter as a running number: 4 × the fiscal year + the quarter, counted from 0.
 
     If the year starts in July, August 2023 is in FY2024 Q1, or 4 × 2024 + 0.
     """

@@ -15,7 +15,7 @@ class Keys(NamedTuple):
 
 
 def is_within(game: str, wider: str) -> bool:
-    """Every game is within all games, and "online sports" is within "sports"."""
+    """Whether one game is part of another. Every game is within all games, and "online sports" is within "sports"."""
     return game != wider and (not wider or game.endswith(f" {wider}"))
 
 

@@ -137,7 +137,7 @@ class Series:
 
     @property
     def seed(self) -> int:
-        """A seed for its own draws. It comes from the first values, so that no new name or period moves it."""
+        """The seed of the series' draws. It comes from the first values, so no new name or period moves it."""
         return crc32(np.nan_to_num(self.values[:_SEED_VALUES]).tobytes())
 
     @cached_property
@@ -245,7 +245,7 @@ class Series:
         return self.reopens is not None or not self.recurring.shut[start:].all()
 
     def closed_ahead(self, horizon: int) -> int:
-        """How many forecast periods are still closed. Unless told, a closure of a year or more is for good."""
+        """Count how many forecast periods are still closed. Unless told, a closure of a year or more is for good."""
         if not self.ends_closed:
             return 0
         if isinstance(self.reopens, pd.Period):

@@ -50,7 +50,7 @@ def _yearly_rate(known: Floats, frequency: Frequency, is_seasonal: bool) -> floa
 
 
 def trend_growth(driver: Series) -> float:
-    """How fast a driver has grown in its last five years, in percent a year. Its default future goes on so."""
+    """Return how fast a driver has grown in its last five years, in percent a year. Its default future goes on so."""
     known = _filled(driver)
     return float(100 * np.expm1(_yearly_rate(known, driver.frequency, _is_seasonal(known, driver.season))))
 

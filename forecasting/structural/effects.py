@@ -117,7 +117,7 @@ def _weekdays(structure: Structure) -> dict[str, float]:
 
 
 def _name_of(term: Term, peak: pd.Period) -> str:
-    """A term that has many dates goes by the one on which it is greatest."""
+    """Name a calendar term. One that has many dates goes by the date on which it is greatest."""
     dated = {STANDING_DATES: f"{peak.day} {month_name[peak.month]}", DAY_OF_MONTH: f"Day {peak.day} of a month"}
     return dated.get(term.name, term.name)
 

@@ -68,7 +68,7 @@ def fill(observed: Floats, season: int) -> Floats:
 
 
 def seasonal_strength(values: Floats, season: int) -> float:
-    """The share, from 0 to 1, of the variance around the trend that the seasons explain, adjusted as R² is."""
+    """Return the share, from 0 to 1, of the variance around the trend that the seasons explain, adjusted as R² is."""
     detrended = values - centred_average(fill(values, season), season)
     count = len(present(detrended))
     if season == 1 or count <= season or np.nanstd(detrended) <= _FLAT * np.nanstd(values):

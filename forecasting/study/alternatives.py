@@ -26,7 +26,7 @@ def tuned_methods(tuning: Tuning) -> list[str]:
 
 
 def forecasts(analysis: Analysis) -> dict[str, Forecast]:
-    """What the default and each tuned method would forecast if it were chosen. Empty if nothing is tuned."""
+    """Return what the default and each tuned method would forecast if it were chosen. Empty if nothing is tuned."""
     found = {}
     if tuned := tuned_methods(analysis.tuning):
         for method in dict.fromkeys([DEFAULT_METHOD, *tuned, analysis.method]):

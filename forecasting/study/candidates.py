@@ -117,7 +117,7 @@ def _written(cell: object) -> str:
 
 
 def as_printed(table: pd.DataFrame) -> pd.DataFrame:
-    """The table as text, as a journal sets it: a row a term, with its standard error and t ratio in the same cell."""
+    """Write the table as a journal sets it: a row a term, with its standard error and t ratio in the same cell."""
     figures = table.set_index("statistic")
     cells = figures.map(_written)
     for term in [row.removesuffix(_ERROR) for row in figures.index if row.endswith(_ERROR)]:

@@ -25,12 +25,12 @@ def training(analysis: Analysis) -> Series:
 
 
 def cleaning(analysis: Analysis) -> Cleaning | None:
-    """The adjustment of SARIMA's training data, or None if it takes the file's values."""
+    """Return the adjustment of SARIMA's training data, or None if it takes the file's values."""
     return sarima_of(analysis.tuning).cleaning_of(training(analysis).completed)
 
 
 def sarima(analysis: Analysis) -> TunedSarima:
-    """SARIMA as it is tested: on the values that Identify draws, and with no further holdout of its own."""
+    """Return SARIMA as it is tested: on the values that Identify draws, with no further holdout of its own."""
     return sarima_of(analysis.tuning).replace(holdout=0, adjust=cleaning(analysis) is not None)
 
 
@@ -48,12 +48,12 @@ def suggestion(analysis: Analysis) -> Choice:
 
 
 def sarima_as_fitted(analysis: Analysis) -> Sarima:
-    """The current model with nothing left to search, so that it stays the same when settings move."""
+    """Return the current model with nothing left to search, so that it stays the same when settings move."""
     return sarima(analysis).specification(training(analysis))
 
 
 def can_drift(analysis: Analysis) -> bool:
-    """One difference turns a steady trend into a constant. With none there is a mean, and two remove it."""
+    """Whether SARIMA can have a drift. That takes one difference: with none there is a mean, and two remove it."""
     _, d, seasonal_d = choice(analysis)
     return d + seasonal_d == 1
 
@@ -76,7 +76,7 @@ def with_sarima(analysis: Analysis, model: Sarima) -> Analysis:
 
 
 def pinned(analysis: Analysis) -> dict[str, Sarima]:
-    """The pinned models by label."""
+    """Return the pinned models by label."""
     found: dict[str, Sarima] = {}
     for model in analysis.rivals.pinned:
         found[free_key(model.label, found)] = model
@@ -102,6 +102,6 @@ def named(analysis: Analysis, key: str) -> Model[Fit]:
 
 
 def compared(analysis: Analysis) -> list[str]:
-    """The keys of the study's four, the pinned models and, unless the study is in force, the other methods."""
+    """Return the keys of the study's four, the pinned models and, unless the study is in force, the other methods."""
     wanted = set() if analysis.study else {model.name for model in COMPARED} | set(analysis.rivals.added)
     return list(dict.fromkeys([*STUDY_METHODS, *pinned(analysis), *(name for name in METHODS if name in wanted)]))

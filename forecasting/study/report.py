@@ -70,7 +70,7 @@ def _holdout(analysis: Analysis) -> Iterator[Part]:
 
 
 def _call(model: Model[Fit]) -> str:
-    """The Python that makes this model. Settings that only the ranges depend on are left out."""
+    """Return the Python that makes this model. Settings that only the ranges depend on are left out."""
     settings = model.model_dump(exclude_defaults=True, exclude={"calibrate"})
     if isinstance(model, Sarima):
         settings = model.model_dump(include={"order", "seasonal_order", "gamma"}) | settings

@@ -44,7 +44,7 @@ def holdout_forecasts(analysis: Analysis) -> pd.DataFrame:
 
 
 def written_errors(comparison: Comparison, metric: str) -> pd.DataFrame:
-    """Each method's error by horizon as text. MSE has one scale throughout: 159 M² is 159 millions squared."""
+    """Return each method's error by horizon as text. MSE has one scale throughout: 159 M² is 159 millions squared."""
     errors, unit = comparison.by_horizon(metric), comparison.series.unit
     if metric != "mse":
         return errors.map(written, name=metric, unit=unit)
@@ -64,7 +64,7 @@ def errors_by_horizon(comparison: Comparison, metric: str) -> Wide:
 
 
 def sarima_models(analysis: Analysis) -> pd.DataFrame:
-    """The current model and the pinned ones. One that is both has one column."""
+    """Return the current model and the pinned ones. One that is both has one column."""
     pinned, heading = methods.pinned(analysis), "Current"
     with suppress(InputError):
         current = methods.sarima_as_fitted(analysis)

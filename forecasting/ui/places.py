@@ -62,7 +62,7 @@ def navigation() -> st.Page:
 
 
 def _choose_view(control: Control) -> None:
-    """Streamlit allows this only before the choice of view is drawn, as in a callback."""
+    """Switch to a control's view. Streamlit allows this only before the views are drawn, as in a callback."""
     if control.view:
         st.session_state[f"{control.page}_view"] = control.view
 

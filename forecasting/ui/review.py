@@ -66,7 +66,7 @@ def _choice(title: str, options: list[str], help: str) -> str:
 
 
 def what_changed(analysis: Analysis, scope: Subject, bar: DeltaGenerator) -> None:
-    """Its exports go in the `bar` of views, since a table's own tools would cover them."""
+    """Draw the review. Its exports go in the `bar` of views, since a table's own tools would cover them."""
     lengths, told = spans(analysis, scope), st.container(gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         span = _choice("Period", list(lengths), "Quarters and years are fiscal.")

@@ -111,7 +111,7 @@ def bound(
         st.session_state[key] = shown
 
     def changed() -> None:
-        """Streamlit also calls this, with the same value, for a control that is gone but still in the browser."""
+        """Write a new entry. Streamlit also calls this, with the same value, for a control that is gone."""
         nonlocal shown
         if (entered := st.session_state[key]) != shown:
             shown = entered

@@ -43,7 +43,7 @@ def against_actuals(issued: Issued, series: Series) -> pd.DataFrame:
 
 
 def outlook_move(issued: Issued, analysis: Analysis) -> pd.DataFrame:
-    """Each fiscal year's total then and now, a year that has since finished included."""
+    """Return each fiscal year's total then and now, a year that has since finished included."""
     now, start = project(analysis).ledger(analysis.subject), analysis.plan.fiscal_start
     cutoff, unit = parse_period(issued.cutoff, now.history.start), now.history.unit
     history = Series(analysis.name, cutoff - (len(issued.actuals) - 1), np.array(issued.actuals, float), unit)

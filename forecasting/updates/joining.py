@@ -190,7 +190,7 @@ class Join:
         )
 
     def _properties(self, kept: list[Series], added: list[Series]) -> list[tuple[str, str]]:
-        """The property, and its reason, for the old and for the added series that have none."""
+        """Return the property, and its reason, for the old and for the added series that have none."""
         if self.matches:
             unnamed = (name for name, theirs in self.matches.items() if not self.new.bare(theirs).keys.property)
             owners = {self.old.bare(name).keys.property for name in unnamed}

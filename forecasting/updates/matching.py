@@ -20,7 +20,7 @@ def _nearest(name: str, close: list[str]) -> list[str]:
 
 
 def _renamed_from(name: str, candidates: list[str]) -> str | None:
-    """The one candidate that the name extends, or most nearly spells. Pit 1 is never Pit 2."""
+    """Return the one candidate that the name extends, or most nearly spells. Pit 1 is never Pit 2."""
     folded, numbers = name.casefold(), _NUMBER.findall(name)
     by_folded = {other.casefold(): other for other in candidates}
     extended = [other for other in by_folded if folded.startswith(f"{other} ")]
@@ -59,7 +59,7 @@ def _by_figures(old: list[Series], new: list[Series]) -> dict[str, str]:
 
 
 def matches(old: Dataset, new: Dataset) -> dict[str, str]:
-    """Each old series' name in the new data. One series is matched with one, whatever their names."""
+    """Return each old series' name in the new data. One series is matched with one, whatever their names."""
     if len(old) == len(new) == 1:
         return dict(zip(old, new, strict=True))
     unmatched = {name.casefold(): name for name in new}

@@ -103,7 +103,7 @@ class Update:
         return self._joined.replace(edits=edits)
 
     def alone(self) -> Analysis:
-        """The files as an analysis of their own."""
+        """Return the files as an analysis of their own."""
         corrections = tuple(dict.fromkeys((*self.incoming.corrections, *self.asked.corrections)))
         options = self.asked.replace(corrections=corrections)
         stands_alone = self.incoming.default and all(len(series) > 1 for series in self.incoming.series)
@@ -144,7 +144,7 @@ def reread(analysis: Analysis, position: int, options: ReadOptions) -> Analysis:
 
 
 def as_read(analysis: Analysis, position: int) -> Reading:
-    """What was made of each cell of one upload."""
+    """Return what was made of each cell of one upload."""
     return _as_read(analysis.uploads[: position + 1], analysis.base)
 
 

@@ -70,7 +70,7 @@ class Advice(NormalFit):
         return self.weights @ np.array([fit.mean(history, horizon) for fit in self.fits])
 
     def error_factor(self, history: Series, horizon: int) -> Floats:
-        """All nine get the same shocks, so their errors do not cancel as if they were independent."""
+        """Blend the nine methods' error factors. They get the same shocks, so their errors do not cancel."""
         return np.tensordot(self.weights, [fit.error_factor(history, horizon) for fit in self.fits], 1)
 
     @property

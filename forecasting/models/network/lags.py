@@ -28,7 +28,7 @@ def choose_lags(rule: LagRule, values: Floats, season: int) -> tuple[int, ...]:
 
 
 def by_autocorrelation(correlations: Floats) -> tuple[int, ...]:
-    """From lag 1, add the later lag k with the greatest |r(k)| / Σ|r(k - a)| over the lags a chosen so far."""
+    """Choose lags from 1 on, each the later k with the greatest |r(k)| / Σ|r(k - a)| over the lags a so far."""
     strength, lags = np.abs(correlations), [1]
     while len(lags) < _MOST_CHOSEN and lags[-1] < len(strength) - 1:
         later = np.arange(lags[-1] + 1, len(strength))

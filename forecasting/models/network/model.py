@@ -97,7 +97,7 @@ def _mean_output(trainings: list[Training], inputs: Floats) -> Floats:
 
 
 class NeuralNetwork(Model[NetworkFit]):
-    """By default it learns seasonally adjusted growth, with weight decay, and averages its starts.
+    """A network that by default learns seasonally adjusted growth, with weight decay, and averages its starts.
 
     `plain` is the study's network, which overfits: the values as they are, no decay, the best start alone.
     `hidden` is half the inputs when None. The oldest `train_share` percent of the rows train it, and the rest

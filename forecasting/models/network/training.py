@@ -37,7 +37,7 @@ class Network(NamedTuple):
         return self.activations(inputs) @ self.output[:-1] + self.output[-1]
 
     def jacobian(self, inputs: Floats) -> Floats:
-        """The derivative of each row's prediction by each weight."""
+        """Return the derivative of each row's prediction by each weight."""
         active, ones = self.activations(inputs), np.ones((len(inputs), 1))
         slopes = (1 - active**2) * self.output[:-1]
         hidden = np.hstack([inputs, ones])[:, :, None] * slopes[:, None, :]

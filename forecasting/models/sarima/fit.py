@@ -45,7 +45,7 @@ class Setup:
         return [*terms, "drift"] if self.drift else terms
 
     def inputs(self, series: Series, horizon: int = 0) -> tuple[Floats, Floats]:
-        """The transformed values from the first observed one on, and the regressors through the horizon."""
+        """Return the transformed values from the first observed one on, and the regressors through the horizon."""
         values = self.transform.apply(series.observed)
         first = int(np.flatnonzero(~np.isnan(values))[-(self.window or 0) :][0])
         time = np.arange(first + 1.0, len(values) + horizon + 1)

@@ -47,7 +47,7 @@ class _Identified(_Regression[SarimaFit]):
 
 
 class Sarima(_Identified):
-    """Fits exactly what it is told, with a mean only when d + D = 0. `shift` is automatic when None."""
+    """A SARIMA of exactly the given orders, with a mean only when d + D = 0. `shift` is automatic when None."""
 
     order: tuple[Order, Differences, Order] = (0, 1, 1)
     seasonal_order: tuple[SeasonalOrder, SeasonalDifferences, SeasonalOrder] = (0, 0, 0)
@@ -108,7 +108,7 @@ class SuggestedSarima(_Regression[FitType]):
 
 
 class AutoSarima(SuggestedSarima[SarimaFit], _Identified):
-    """Searches the orders by AICc, among models whose AR terms are stationary."""
+    """A SARIMA whose orders are searched by AICc, among models whose AR terms are stationary."""
 
     def _fit(self, series: Series) -> SarimaFit:
         setups, ranking = self.setups(series), _for_ranking(series)
@@ -121,7 +121,7 @@ class AutoSarima(SuggestedSarima[SarimaFit], _Identified):
         return next(fit for fit in fits if fit.estimate.is_stationary)  # the candidate without terms always is
 
     def specification(self, training: Series) -> Sarima:
-        """The model with nothing left to suggest or search."""
+        """Return the model with nothing left to suggest or search."""
         return specification_of(fitted(self, training))
 
 
@@ -140,7 +140,7 @@ def _estimated(series: Series, setup: Setup, orders: Orders) -> SarimaFit:
 
 
 def specification_of(fit: SarimaFit) -> Sarima:
-    """The explicit model that gives this very fit on the same series."""
+    """Return the explicit model that gives this very fit on the same series."""
     model, setup = fit.model, fit.setup
     return Sarima(
         order=fit.order,

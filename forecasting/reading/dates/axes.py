@@ -80,7 +80,7 @@ def _merit(axis: Axis) -> tuple[int, int]:
 
 
 def _candidates(grid: Grid) -> Ints:
-    """The columns with the most dates, and the first few, where dates written as plain numbers stand."""
+    """Return the columns with the most dates, and the first few, where dates written as plain numbers stand."""
     counts = (grid.stamps["grain"][grid.codes] > 0).sum(axis=0)
     most = np.argsort(-counts, kind="stable")[:_CANDIDATES]
     return np.union1d(most[counts[most] > 0], np.flatnonzero((grid.kinds != BLANK).any(axis=0))[:_LEADING_COLUMNS])
@@ -96,7 +96,7 @@ def _named_column(grid: Grid, name: str) -> int | None:
 
 
 def find_axes(grid: Grid, options: ReadOptions, notes: list[Note]) -> list[Axis]:
-    """One axis for each table that stands beside another; none if the sheet has no periods."""
+    """Find an axis of periods for each table that stands beside another, and none if the sheet has no periods."""
     if options.header_row:
         grid = grid.from_row(options.header_row - 1)
     if options.date_column:
@@ -139,7 +139,7 @@ def _within_its_table(axis: Axis) -> Axis:
 
 
 def _in_titles_century(axis: Axis, notes: list[Note]) -> Axis:
-    """A spreadsheet may take Jan-22 for 1922, and go on showing it as typed."""
+    """Move dates to their title's century. A spreadsheet may take Jan-22 for 1922, and still show it as typed."""
     grid, stamps = axis.grid, axis.stamps.copy()
     last = int(stamps["year"][stamps["grain"] > 0].max())
     if last not in _CENTURY_IN_DOUBT or not any(
@@ -152,7 +152,7 @@ def _in_titles_century(axis: Axis, notes: list[Note]) -> Axis:
 
 
 def _mended(axis: Axis, best: Axis, notes: list[Note]) -> Axis:
-    """A date that a table repeats, where the table beside it has the missing one, is a slip."""
+    """Mend a date that a table repeats, where the table beside it has the missing one."""
     dated = best.stamps["grain"] > 0
     slips = np.flatnonzero(dated & (axis.stamps != best.stamps))
     if len(slips) != 1 or dated.sum() < _FEWEST_TO_MEND or np.count_nonzero(axis.stamps == axis.stamps[slips[0]]) != 2:
@@ -166,7 +166,7 @@ def _mended(axis: Axis, best: Axis, notes: list[Note]) -> Axis:
 
 
 def _repeats_of_heading(best: Axis) -> list[int]:
-    """The columns under the same heading as its own, or else as blank there and after an empty one."""
+    """Return the columns under the same heading as its own, or else as blank there and after an empty one."""
     grid, top = best.grid, max(int(np.argmax(best.stamps["grain"] > 0)) - 1, 0)
     is_filled = (grid.kinds[best.stamps["grain"] > 0] != BLANK).any(axis=0)
     same = np.flatnonzero(grid.codes[top] == grid.codes[top, best.column]).tolist()
@@ -174,7 +174,7 @@ def _repeats_of_heading(best: Axis) -> list[int]:
 
 
 def _date_columns(best: Axis) -> list[Axis]:
-    """Every column that holds periods like those of `best` in the same rows, from left to right."""
+    """Return every column that holds periods like those of `best` in the same rows, from left to right."""
     grid, rows = best.grid, best.stamps["grain"] > 0
     kinds = grid.kinds[rows]
     alike = kinds == DATE
@@ -191,7 +191,7 @@ def _date_columns(best: Axis) -> list[Axis]:
 
 
 def _side_by_side(best: Axis) -> list[Axis]:
-    """A second column of dates starts a table of its own after a gap or under the same heading."""
+    """Split a sheet into tables. A second column of dates starts one after a gap or under the same heading."""
     kinds = best.grid.kinds[best.stamps["grain"] > 0]
     filled, has_numbers = (kinds != BLANK).any(axis=0), (kinds == NUMBER).any(axis=0)
     leftmost, *others = _date_columns(best)

@@ -14,7 +14,7 @@ _SHORTEST_MONTH = 28
 
 
 def column_years(block: Block) -> dict[int, tuple[Year, str]]:
-    """The year of each column that has one, and the rest of its heading."""
+    """Return the year of each column that has one, and the rest of its heading."""
     if block.axis.stamps["year"][block.rows].any():
         return {}
     found = {

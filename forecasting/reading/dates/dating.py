@@ -51,7 +51,7 @@ def _oldest_first(months: Ints) -> Ints:
 
 
 def fiscal_start(blocks: list[Block]) -> int | None:
-    """The first month of the file's years, if some year is listed whole."""
+    """Return the first month of the file's years, if some year is listed whole."""
     for block in blocks:
         stamps = block.axis.stamps[block.rows]
         if not stamps["year"].any():
@@ -66,7 +66,7 @@ def fiscal_start(blocks: list[Block]) -> int | None:
 
 
 def _year_column(block: Block) -> tuple[Ints, bool] | None:
-    """Each row's year, carried down from where it is written, and whether the years are fiscal."""
+    """Return each row's year, carried down from where it is written, and whether the years are fiscal."""
     grid, axis, rows = block.grid, block.axis, block.rows
     upto = np.arange(max(rows[0] - 1, 0), rows[-1] + 1)
     nearby = range(axis.first, min(axis.column + _COLUMNS_AFTER + 1, axis.stop))
@@ -139,7 +139,7 @@ def dates_of(
 
 
 def _counted_on(stamps: Records) -> Ints:
-    """Where months run on unbroken, the years that some of them give settle the others'."""
+    """Work out each month's year from the few that give one, where the months run on unbroken."""
     months, given = stamps["month"].astype(int), stamps["year"] > 0
     for step in (1, -1):
         counted = (
@@ -198,7 +198,7 @@ def _years(block: Block, stamps: Records, first_month: int | None, year: Year | 
 
 
 def _without_strays(block: Block, dates: Records, notes: list[Note]) -> Records:
-    """A lone date decades from the others is a slip of the keyboard; one past the limit is refused."""
+    """Drop a lone date decades from the others as a slip of the keyboard, and refuse one past the limit."""
     years = np.unique(pd.unique(dates[~np.isnat(dates)]))
     if len(years) < 2:
         return dates

@@ -20,7 +20,7 @@ _MOST_ROWS = 20_000  # a longer sheet is no month's report, and searching its wo
 
 
 def split_headings(grid: Grid) -> Grid | None:
-    """Headings such as "Win Jan 2024" become a row of periods over a row of labels. None if there are none."""
+    """Split headings such as "Win Jan 2024" into a row of periods over a row of labels, or return None."""
     is_number = grid.kinds == NUMBER
     over_figures = (grid.kinds == TEXT) & is_number.any(axis=0) & ~is_number.any(axis=1)[:, None]
     turned = grid.turned()
@@ -59,7 +59,7 @@ def _has_labels(grid: Grid) -> bool:
 
 
 def _periods(grid: Grid, sign: Callable[[Grid, str], str], earlier: str) -> list[str]:
-    """Each row's period: that of the nearest line above that gives one, until a later title names another time."""
+    """Date each row by the nearest line above that gives a period, until a later title names another time."""
     period, periods, has_figures = earlier or sign(grid, ""), [], bool(earlier)
     for row, kinds in enumerate(grid.kinds):
         if NUMBER in kinds:
@@ -83,7 +83,7 @@ def _title(grid: Grid, line: str) -> str:
 
 
 def _with_year(month: str, title: str) -> str:
-    """A sheet or file named "Jan" takes its year from a title. A fiscal year would leave the calendar year in doubt."""
+    """Add a title's year to a sheet's or a file's month. A fiscal year would leave the calendar year in doubt."""
     year = title_year(title) if month in MONTHS else None
     return f"{month} {year.number}" if year and not year.fiscal else ""
 
@@ -110,7 +110,7 @@ def _year(grid: Grid, line: str) -> str:
 
 
 def _file_words(grid: Grid) -> str:
-    """Both win_2024_03 and win202403 are "win 2024-03"."""
+    """Spell a file's name as words, so that win_2024_03 and win202403 are both "win 2024-03"."""
     stem = re.sub(r"(?<!\d)(20\d\d)(\d\d)(\d\d)?(?!\d)", r"\1-\2-\3", PurePath(grid.file).stem)
     return " ".join(re.findall(r"q[1-4]|[^\W\d_]+|\d+(?:-\d+)*", re.sub(r"[_.]", "-", stem.lower())))
 

@@ -32,7 +32,7 @@ def with_fields_joined(grid: Grid) -> Grid:
 
 
 def _fields(grid: Grid, row: int) -> str:
-    """The line as text, if it gives a month or a year, and has no other number or period."""
+    """Return the line as text, if it gives a month or a year, and has no other number or period."""
     columns = np.flatnonzero(grid.kinds[row] != BLANK)
     if len(columns) > _MOST_CELLS:
         return ""

@@ -97,7 +97,7 @@ class Year(NamedTuple):
 
 
 def full_year(text: str) -> int:
-    """Two digits are the latest such year that is no more than ten years ahead."""
+    """Expand a year of two digits to the latest such year that is no more than ten years ahead."""
     latest = date.today().year + _YEARS_AHEAD
     return int(text) if len(text) == 4 else latest - (latest - int(text)) % 100
 
@@ -129,7 +129,7 @@ def parse_date(text: str) -> Stamp | None:
 
 
 def _range(text: str) -> Stamp | None:
-    """A week, month, quarter or year written as its two ends. Any other range is a total or a title."""
+    """Read a week, month, quarter or year written as its two ends. Any other range is a total or a title."""
     ends = re.split(_UNTIL if re.search(_UNTIL, text) else r" ?- ?(?=[a-z]{3})", text)
     first, last = map(parse_date, ends) if len(ends) == 2 else (None, None)
     if first is None or last is None or first.grain != last.grain or not last.year:
@@ -147,7 +147,7 @@ def _range(text: str) -> Stamp | None:
 
 
 def find_year(text: str) -> tuple[Year | None, str]:
-    """The year or fiscal year that a heading names, and the heading without it."""
+    """Return the year or fiscal year that a heading names, and the heading without it."""
     for found in _YEARS.finditer(text):
         first = full_year(found["first"])
         spans_two = bool(found["second"]) and int(found["second"]) % 100 == (first + 1) % 100
@@ -159,7 +159,7 @@ def find_year(text: str) -> tuple[Year | None, str]:
 
 
 def find_period(text: str, days: bool = False) -> tuple[str, str]:
-    """The one period that a heading spells with its year, if any, and the heading without it.
+    """Return the one period that a heading spells with its year, if any, and the heading without it.
 
     A bare year is none. Nor is a day, which may be that of printing, unless it ends a period or `days` allows it.
     """

@@ -25,7 +25,7 @@ def _top_texts(grid: Grid, column: int) -> list[str]:
 
 
 def headed(grid: Grid, column: int, what: str) -> str:
-    """The heading near the top of a column that names it as a year, a month and so on, if there is one."""
+    """Return the heading near the top of a column that names it as a year, a month and so on, if there is one."""
     return next((text for text in _top_texts(grid, column) if CALENDAR[what].fullmatch(text)), "")
 
 
@@ -39,7 +39,7 @@ def to_days(stamps: Records, swap: bool = False) -> Records:
 
 
 def regularity(days: Records) -> int:
-    """How many distinct dates lie one usual step (a day, week, month, quarter or year) after another."""
+    """Count how many distinct dates lie one usual step (a day, week, month, quarter or year) after another."""
     days = np.unique(days[~np.isnat(days)])
     gaps, months = np.diff(days).astype(int), np.diff(days.astype("M8[M]")).astype(int)
     by_month = [(months == step) & (gaps > MONTH_DAYS) for step in (1, 3, 12)]
@@ -97,7 +97,7 @@ def _holds_ids(grid: Grid, column: int, rows: Mask) -> bool:
 
 
 def _read_fiscal_years(stamps: Records) -> None:
-    """Alone, 2005-06 is June. Followed by 2006-07, it is the year that ends in 2006."""
+    """Read 2005-06 as the year that ends in 2006 if years like 2006-07 follow it. Alone, it is June."""
     months = stamps["grain"] == Grain.MONTH
     years = stamps["year"][months]
     names_next_year = years.all() and (stamps["month"][months] == (years + 1) % 100).all()

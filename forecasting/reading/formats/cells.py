@@ -35,7 +35,7 @@ def is_figure(text: str) -> bool:
 
 
 def fill_merged(rows: Rows, ranges: Iterable[tuple[Place, Place]]) -> None:
-    """Repeats a heading, label or date over its range. A figure counts once, and a title stays one cell."""
+    """Repeat a heading, label or date over its range. A figure counts once, and a title stays one cell."""
     starts = [(start, end) for start, end in ranges if start[0] < len(rows) and start[1] < len(rows[start[0]])]
     dates = Counter(top for (top, left), _ in starts if _is_date(rows[top][left]))
     room = len(rows) * max(map(len, rows), default=0)
@@ -87,7 +87,7 @@ class RawTable(NamedTuple):
 
 
 def stacked(tables: Iterable[RawTable], name: str) -> Iterator[Grid]:
-    """Successive tables of one width share a grid, as the blocks of a sheet do. Those of words alone are left out."""
+    """Stack successive tables of one width into a grid, and leave out those of words alone."""
     cells, grids = 0, list[Grid]()
     for width, group in groupby(tables, key=lambda table: max(map(len, table.rows), default=0)):
         alike = list(group)

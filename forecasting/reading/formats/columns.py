@@ -30,7 +30,7 @@ class _Table:
 
 
 def tables(pages: Iterable[list[Line]], name: str) -> Iterator[RawTable]:
-    """A line of several words starts a table. One without it goes on in the columns of the table above."""
+    """Find the tables on pages. A line of several words starts one; other lines go on in the columns above."""
     found: list[_Table] = []
     words: list[Line] = []
     for page in pages:
@@ -64,7 +64,7 @@ def _has_moved(earlier: list[Line], lines: list[Line]) -> bool:
 
 
 def _under(columns: list[_Column], box: Box) -> range:
-    """The columns that the box overlaps. If none, the range is empty and starts at the next."""
+    """Return the columns that the box overlaps. If none, the range is empty and starts at the next."""
     first = bisect_right(columns, box.left, key=lambda column: column.box.right)
     return range(first, max(first, bisect_left(columns, box.right, key=lambda column: column.box.left)))
 
@@ -118,7 +118,7 @@ def _in_columns(table: _Table, name: str) -> RawTable:
 
 
 def _with_whole_headings(head: list[Line], columns: list[_Column]) -> list[Line]:
-    """A text alone on its line, close under one column's heading, is the rest of that heading."""
+    """Join a heading to a text that is alone on its line, close under it."""
     lines: list[Line] = []
     for line in head:
         box, above = line[0], lines[-1] if lines else []
@@ -162,7 +162,7 @@ def _nearest(columns: list[_Column], box: Box) -> int:
 
 
 def _fitted(line: Line, columns: list[_Column]) -> list[int | None]:
-    """A column for each cell: the one under it, or else a free one beside it, as when only figures are set right."""
+    """Choose each cell's column: the one under it, or else a free one beside it, as when figures are set right."""
     spans = [_under(columns, box) for box in line]
     for count in (len(columns), sum(column.figures for column in columns)):
         wanted = range(len(columns) - count, len(columns))
@@ -214,7 +214,7 @@ def _heading_row(line: Line, columns: list[_Column], below: list[Any]) -> list[A
 
 
 def _groups(line: Line, columns: list[_Column], below: list[str]) -> list[tuple[Box, range]]:
-    """The columns that each cell spans, if the line is one of headings over headings."""
+    """Return the columns that each cell spans, if the line is one of headings over headings."""
     figures = [index for index, column in enumerate(columns) if column.figures and below[index]]
     over = [box for box in line if _spans_some(box, figures, columns)]
     labels = [(box, range(place := _nearest(columns, box), place + 1)) for box in line if box not in over]
@@ -252,7 +252,7 @@ def _centred(box: Box, group: range, columns: list[_Column]) -> bool:
 
 
 def _balanced(box: Box, near: list[int], columns: list[_Column]) -> range:
-    """The widest run of the near columns that has the box in its middle, to within half a column."""
+    """Return the widest run of the near columns that has the box in its middle, to within half a column."""
     first, last = (near[0], near[-1]) if near else (_nearest(columns, box),) * 2
     while first < last:
         left, right = columns[max(first - 1, 0)].box.right, columns[last].box.right

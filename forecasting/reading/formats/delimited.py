@@ -53,7 +53,7 @@ def grid(name: str, text: str, delimiter: str, unwrap: bool = True) -> Grid:
 
 
 def _without_padding(rows: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
-    """People line columns up with as many tabs as it takes. Then lines differ in length, and agree without them."""
+    """Drop the tabs that only line columns up: with them lines differ in length, and without them they agree."""
     if len({len(row) for row in rows if len(row) > 1}) < 2:
         return rows
     closed_up = [(*row[:1], *filter(None, row[1:])) for row in rows]
@@ -66,6 +66,6 @@ def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
 
 
 def _evenness(sample: str, delimiter: str) -> int:
-    """How many lines the delimiter cuts into the same number of cells. Commas also occur in numbers, so count less."""
+    """Count the lines that the delimiter cuts into equally many cells. Commas occur in numbers, so count less."""
     widths = Counter(len(row) for row in islice(_rows(sample, delimiter), _SAMPLE_LINES) if len(row) > 1)
     return max(widths.values(), default=0) * (1 if delimiter == "," else 2)

@@ -33,7 +33,7 @@ class Box(NamedTuple):
         return (self.left + self.right) / 2
 
     def overlap(self, other: "Box") -> float:
-        """The width that both cover, or minus the gap between them."""
+        """Return the width that both cover, or minus the gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
     def is_level_with(self, other: "Box") -> bool:
@@ -52,7 +52,7 @@ def has_figures(line: Line) -> bool:
 
 
 def phrases(words: Iterable[Box], one_space_apart: Callable[[Box, Box], bool]) -> list[Box]:
-    """Words one space apart are one cell, unless a figure follows a whole figure or date."""
+    """Join words that are one space apart into cells, unless a figure follows a whole figure or date."""
     found: list[Box] = []
     previous = None
     for word in words:
@@ -72,7 +72,7 @@ def _are_two_cells(first: str, second: str) -> bool:
 
 
 def with_symbols(line: Line) -> Line:
-    """The accounting format sets a currency at the far left of its cell. One that no figure follows is a suffix."""
+    """Join each lone currency to the figure after it, as accountants set it, or else to the figure before."""
     cells: Line = []
     for box, following in zip(line, [*line[1:], None], strict=False):
         leads = following and _SYMBOL.fullmatch(box.text) and _is_amount(following.text)
@@ -101,7 +101,7 @@ def into_lines(boxes: Iterable[Box]) -> list[Line]:
 
 
 def _with_whole_months(line: Line) -> Line:
-    """In a line of headings, a year that is set apart from its month belongs to it."""
+    """Join a month to a year that is set apart from it, in a line of headings."""
     if has_figures(line):
         return line
     cells = line[:1]

@@ -14,7 +14,7 @@ _BARE_NUMBER = re.compile(r"[-–] ?\d{1,3} ?[-–]|\d{1,3}( ?(of|/) ?\d{1,3})?"
 
 
 def continuous(pages: list[list[Line]]) -> Iterator[list[Line]]:
-    """Each page's own lines. Titles and headings that only repeat the ones in force are dropped."""
+    """Return each page's own lines. Titles and headings that only repeat the ones in force are dropped."""
     in_force: set[str] = set()
     last_heading, footers = "", set[str]()
     for lines in _widened([_unstamped(page) for page in pages]):
@@ -44,7 +44,7 @@ def _words(line: Line) -> str:
 
 
 def _unstamped(lines: list[Line]) -> list[Line]:
-    """A bare number is the page's only in a first or last line that stands apart and has no other figure."""
+    """Remove page numbers. A bare number is one only in a first or last line that stands apart and alone."""
     kept = []
     for row, line in enumerate(lines):
         neighbour = lines[1 if row == 0 else row - 1][0] if len(lines) > 1 else line[0]
@@ -61,7 +61,7 @@ def _unstamped(lines: list[Line]) -> list[Line]:
 
 
 def _widened(pages: list[list[Line]]) -> Iterator[list[Line]]:
-    """A sheet too wide for its paper goes on with pages of bare figures, at the heights of their rows.
+    """Rejoin a sheet that was too wide for its paper, and so goes on with pages of bare figures.
 
     They follow the pages that they belong to, in the same order.
     """

@@ -94,7 +94,7 @@ def _tags(tag: str, xml: str) -> list[defaultdict[str, str]]:
 
 
 def _number_formats(styles: str) -> tuple[list[bytes], dict[bytes, Shown]]:
-    """The cell styles that show a percentage, and those that show a currency or thousands.
+    """Return the cell styles that show a percentage, and those that show a currency or thousands.
 
     A built-in format that is not spelled out shows the reader's own currency, so it says nothing.
     """

@@ -50,7 +50,7 @@ def _lines(texts: list[str]) -> list[Line]:
 
 
 def _counted(name: str, texts: list[str], notes: list[Note]) -> Rows:
-    """With single spaces there are no positions, so the figures that end each line are counted off."""
+    """Split lines that have only single spaces, by counting off the figures that end each."""
     rows = [_label_and_figures(text) for text in texts]
     is_data = [has_figures([Box(cell, 0, 0, 0, 0) for cell in row[1:]]) for row in rows]
     widths = Counter(len(row) for row, data in zip(rows, is_data, strict=True) if data)
@@ -86,6 +86,6 @@ def _ends_date(words: list[str]) -> bool:
 
 
 def _headings(text: str, width: int) -> list[str]:
-    """Words head the columns only if they can be shared out in one way. Otherwise the line is a title."""
+    """Split a line into headings if its words can be shared out in only one way. Otherwise it is a title."""
     words = re.findall(r"\S+(?: (?:19|20)\d\d\b)?", text)
     return [""] * (width - len(words)) + words if width - len(words) in (0, 1) else [text]

@@ -30,7 +30,7 @@ class _Page(NamedTuple):
 
 
 def unwrapped(boxes: list[Box]) -> list[Box]:
-    """Joins the lines of a wrapped cell, and sets each cell level with the first line of the rest of its row.
+    """Join the lines of a wrapped cell, and set each cell level with the first line of the rest of its row.
 
     Tables are drawn cell by cell, so a cell's lines follow one another, and then comes the cell to its right.
     """

@@ -97,14 +97,14 @@ def find_blocks(axis: Axis, notes: list[Note]) -> list[Block]:
 
 
 def _outline(axis: Axis, headings: dict[int, Heading], titles: list[str], earlier: list[str]) -> list[str]:
-    """With periods across, the titles above them have become the headings of the columns before."""
+    """Return a block's two nearest titles. With periods across, those are the headings of the columns before."""
     before = [*range(axis.column - 1, axis.first - 1, -1), axis.column] if axis.grid.transposed else []
     lines = [headings[column].text for column in before if headings[column].text][:1] + titles
     return (lines + earlier[len(lines) :] if lines else [])[:2]
 
 
 def _report_outline(titles: list[str], earlier: list[str], has_header: bool) -> list[str]:
-    """A report's nearest title below the one that dates it, and that one, which holds for as long as its date does."""
+    """Return a report's nearest title below the one that dates it, and then that one, which lasts as its date."""
     dating = next((index for index, title in enumerate(titles) if undated(title) != plain(title)), None)
     if dating is None:
         return [titles[0] if titles else "" if has_header else earlier[0], earlier[1]]
@@ -132,7 +132,7 @@ def _classify_rows(axis: Axis, values: Ints) -> _RowKinds:
 
 
 def _repeat_dates(axis: Axis) -> Axis:
-    """A pivot table or a merged cell gives each date once, beside the first of its labelled rows."""
+    """Copy a date down to its labelled rows, as a pivot table or a merged cell gives it only once."""
     kinds, dated = axis.grid.kinds[:, axis.first : axis.stop], axis.stamps["grain"] > 0
     labels = (kinds[dated] == TEXT).mean(axis=0) > _LABEL_SHARE
     bare = (
@@ -158,7 +158,7 @@ def _line(axis: Axis, row: Index) -> str:
 
 
 def _note_undated(axis: Axis, rows: _RowKinds, values: Ints, notes: list[Note]) -> dict[int, str]:
-    """Reports each row that has figures and no period, and returns those that are totals or have no label."""
+    """Note each row that has figures and no period, and return those that are totals or have no label."""
     grid, dated, totals = axis.grid, rows.dated, {}
     grain = axis.stamps["grain"].max()
     for row in np.flatnonzero(rows.undated)[:_MOST_UNDATED].tolist():

@@ -97,7 +97,7 @@ def overflowing_rows(block: Block, notes: list[Note]) -> Mask:
 
 
 def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]:
-    """Each column's name, and the shortest part of it that is unique in the block, by which sheets are joined."""
+    """Name each column, in full and by the shortest part that is unique in the block, which joins sheets."""
     headings = {column: block.headings[column] for column in range(columns[0], columns[-1] + 1)}
     full = {column: f"{heading.over} {heading.text}".strip() for column, heading in headings.items()}
     text_uses = Counter((headings[column].section, identity(headings[column].text)) for column in columns)
@@ -114,7 +114,7 @@ def column_names(block: Block, columns: list[int]) -> dict[int, tuple[str, str]]
 
 
 def _repeats_told_apart(headings: dict[int, Heading], full: dict[int, str], columns: list[int]) -> dict[int, str]:
-    """A heading that repeats within a section belongs to the last one before it that does not."""
+    """Name a heading that repeats within a section after the last heading before it that does not."""
     uses = Counter((headings[column].section, identity(full[column])) for column in columns)
     repeated = {name for (_, name), count in uses.items() if name and count > 1}
     names, owners, seen = {}, dict[str, str](), Counter[tuple[str, str]]()
@@ -130,7 +130,7 @@ def _repeats_told_apart(headings: dict[int, Heading], full: dict[int, str], colu
 
 
 def column_values(block: Block, column: int, decimal: str | None, notes: list[Note]) -> tuple[Floats, str]:
-    """The figures, with NaN for blanks and for cells that are reported as unreadable, and their currency or % sign."""
+    """Read a column's figures and their currency or % sign. Blanks and cells noted as unreadable are NaN."""
     grid = block.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
     values = cells["comma" if (decimal or _decimal_mark(block, column, notes)) == "," else "point"].copy()
@@ -144,7 +144,7 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
 
 
 def _decimal_mark(block: Block, column: int, notes: list[Note]) -> str:
-    """The mark under which more of the column reads as numbers or, failing that, more of the sheet."""
+    """Return the mark under which more of the column reads as numbers or, failing that, more of the sheet."""
     grid = block.grid
     cells = grid.numbers[grid.codes[block.rows, column]]
     differs = (cells["point"] < cells["comma"]) | (cells["point"] > cells["comma"])

@@ -44,7 +44,7 @@ class _Labels(NamedTuple):
 
 
 def find_groups(block: Block, dates: Records, notes: list[Note]) -> tuple[list[int], list[Group]]:
-    """The fewest label columns that stop dates repeating, and the groups that they make."""
+    """Return the fewest label columns that stop dates repeating, and the groups that they make."""
     days = pd.factorize(dates.view(np.int64))[0]
     candidates = _candidates(block, days)
     names = {column: labels for column, labels in candidates.items() if not _is_source(block, column, labels)}
@@ -64,7 +64,7 @@ def find_groups(block: Block, dates: Records, notes: list[Note]) -> tuple[list[i
 
 
 def _names_with_ids(block: Block, candidates: dict[int, _Labels]) -> tuple[list[int], list[Group]] | None:
-    """In a report for one period, a name and its id are one label, whether or not two rows share the name this time."""
+    """Label the rows of a report for one period by name and id, whether or not two share a name this time."""
     grid, rows = block.grid, block.rows
     names = [column for column, labels in candidates.items() if labels.textual]
     headed = (column for column, heading in block.headings.items() if _ENDS_AS_ID.search(words(heading.text)))
@@ -78,7 +78,7 @@ def _names_with_ids(block: Block, candidates: dict[int, _Labels]) -> tuple[list[
 
 
 def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
-    """Each column that may name series: words or whole numbers, with few distinct values."""
+    """Return each column that may name series: words or whole numbers, with few distinct values."""
     axis, grid = block.axis, block.grid
     kinds = grid.kinds[block.rows]
     textual = (kinds == TEXT).sum(axis=0) > (kinds == NUMBER).sum(axis=0)
@@ -109,7 +109,7 @@ def _candidates(block: Block, days: Ints) -> dict[int, _Labels]:
 
 
 def _separating_columns(block: Block, days: Ints, candidates: dict[int, _Labels]) -> tuple[dict[int, _Labels], int]:
-    """Takes the column that removes the most repeated dates, until none helps. Also gives the repeats left."""
+    """Choose the columns that remove the most repeated dates, until none helps, and count the repeats left."""
     chosen: dict[int, _Labels] = {}
     slots = days  # rows share a slot if they have the same date and the same labels so far
     while _repeats(slots) and len(chosen) < len(candidates):
@@ -126,7 +126,7 @@ def _separating_columns(block: Block, days: Ints, candidates: dict[int, _Labels]
 
 
 def _naming_column(block: Block, candidates: dict[int, _Labels]) -> dict[int, _Labels]:
-    """Where no column is needed to separate the rows, one may still name a lone property, or some in succession."""
+    """Find a column that names a lone property, or some in succession, though no column has to separate rows."""
     one_line_report = len(block.rows) == 1 and block.axis.is_from_titles
     for column, labels in candidates.items():
         if labels.textual and (one_line_report or _names_groups(block, column)):
@@ -137,7 +137,7 @@ def _naming_column(block: Block, candidates: dict[int, _Labels]) -> dict[int, _L
 def _with_unlabelled_apart(
     block: Block, days: Ints, chosen: dict[int, _Labels], notes: list[Note]
 ) -> dict[int, _Labels]:
-    """A blank label cannot mean "as above" if that name has its own row for the date. Such rows get a name."""
+    """Name the rows with a blank label apart, where the label above has a row of its own for the date."""
     innermost = max(chosen)
     written, slots = _written(block, innermost), _split(_grouped_by(chosen.values(), len(days)), days)
     unlabelled = ~written & np.isin(slots, slots[written])
@@ -178,7 +178,7 @@ def _written(block: Block, column: int) -> Mask:
 
 
 def _read_labels(block: Block, column: int) -> tuple[Ints, list[str]]:
-    """A name written once holds until the next, and spellings of one name share the first of them."""
+    """Read a column's labels. A name holds until the next, and its spellings all take the first of them."""
     grid = block.grid
     last_written = np.maximum.accumulate(np.where(_written(block, column), np.arange(len(block.rows)), 0))
     spelling_of_row, cells = pd.factorize(grid.codes[block.rows[last_written], column])
@@ -191,12 +191,12 @@ def _read_labels(block: Block, column: int) -> tuple[Ints, list[str]]:
 
 
 def _split(codes: Ints, by: Ints) -> Ints:
-    """A code for each distinct pair, in order of first appearance."""
+    """Return a code for each distinct pair, in order of first appearance."""
     return pd.factorize(codes * (by.max() + 1) + by)[0]
 
 
 def _repeats(codes: Ints) -> int:
-    """How many rows have the code of an earlier row."""
+    """Count how many rows have the code of an earlier row."""
     return len(codes) - (int(codes.max()) + 1)
 
 

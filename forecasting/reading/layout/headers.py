@@ -24,7 +24,7 @@ class Heading(NamedTuple):
 
 
 def header_rows(axis: Axis, candidates: Ints, values: Ints, known: bool) -> list[int]:
-    """The unbroken run of heading rows nearest the data, top first.
+    """Return the unbroken run of heading rows nearest the data, top first.
 
     `candidates` is nearest first, `values` are the columns with figures, and `known` is whether a block above has
     headings that this one can share.
@@ -48,7 +48,7 @@ def header_rows(axis: Axis, candidates: Ints, values: Ints, known: bool) -> list
 
 
 def _description(axis: Axis, rows: list[int], candidates: Ints, values: Ints) -> list[int]:
-    """Statistical offices head columns with codes, and describe them above some labelled lines such as "Unit"."""
+    """Find the row that describes columns headed by codes, as statistical offices write it above the unit."""
     grid = axis.grid
     if not rows or not all(_CODE.fullmatch(grid.text(rows[-1], column)) for column in values):
         return []
@@ -80,7 +80,7 @@ def column_headings(axis: Axis, rows: list[int], values: Ints) -> dict[int, Head
 
 
 def _clear_repeats(grid: Grid, rows: list[int], lines: list[Line]) -> None:
-    """A cell merged downwards counts once. One merged across does not head the spacers among its columns."""
+    """Clear a merged heading's repeats: those below it, and those over the spacers among its columns."""
     for depth, (row, line) in enumerate(zip(rows[:-1], lines, strict=False)):
         below = {column: _joined(lines[depth + 1 :], column) for column in line if grid.is_merged(row, column)}
         over_headings = {line[column] for column in below if below[column]}
@@ -121,7 +121,7 @@ def _spread(line: Line, below: list[Line], first: int) -> Line:
 
 
 def _sections(axis: Axis, lines: list[Line], values: Ints) -> dict[int, str]:
-    """With periods across, labels with no figures beside them are an outline of the rows below.
+    """Find each row's section where periods run across, from the labels that have no figures beside them.
 
     A run of such titles takes the place of as many inner levels, or more, up to one that is spaced as it is.
     """

@@ -42,7 +42,7 @@ def _side_by_side(pieces: list[Piece]) -> bool:
 
 
 def _prefixed(pieces: list[Piece], prefix: Text) -> list[Piece]:
-    """With one column to each prefix, the prefix is the whole name, as a group's label is in a long table."""
+    """Put a prefix before the pieces' names. With one column to each prefix, the prefix is the whole name."""
     alone = len(grouped(pieces, series_key)) == 1 and len(pieces[0].name) == 1
 
     def renamed(piece: Piece, text: str) -> Piece:
@@ -84,7 +84,7 @@ def _undated_sheet(piece: Piece) -> str:
 
 
 def _by_block(pieces: list[Piece]) -> list[Piece]:
-    """One sheet's pieces, with level after level added to their names for as long as they clash."""
+    """Add level after level to the names of one sheet's pieces, for as long as they clash."""
     if pieces[0].block.axis.is_from_titles:
         return _by_report(pieces)
     levels = [text for text in (_title, _outer_title, _corner) if all(map(text, pieces))]
@@ -97,7 +97,7 @@ def _by_block(pieces: list[Piece]) -> list[Piece]:
 
 
 def _by_report(pieces: list[Piece]) -> list[Piece]:
-    """Tables for one period each, named by the fewest of their titles that leave no two figures for one series."""
+    """Name tables for one period each by the fewest titles that leave no two figures for one series."""
     if not (count := _clashes(pieces)):
         return pieces
     left = {text: _clashes(pieces, text) for text in (_outer_title, _title, _corner)}
@@ -107,13 +107,13 @@ def _by_report(pieces: list[Piece]) -> list[Piece]:
 
 
 def _clashes(pieces: list[Piece], text: Text = lambda piece: "") -> int:
-    """How many figures would be a second one for their series and period, were the text part of each name."""
+    """Count how many figures would be a second one for their series and period, were the text part of each name."""
     figures = {((text(piece), *series_key(piece)), piece.dates.item(0), piece.values.item(0)) for piece in pieces}
     return len(figures) - len({figure[:2] for figure in figures})
 
 
 def _by_sheet(pieces: list[Piece]) -> list[Piece]:
-    """One file's pieces, named after their sheets where those are properties and not years."""
+    """Name one file's pieces after their sheets, where those are properties and not years."""
     shared = any(_distinct(same, _sheet) for same in grouped(pieces, series_key))
     by_period = all(piece.frequency is None or _undated_sheet(piece) != _sheet(piece).strip() for piece in pieces)
     if shared and (not by_period or _side_by_side(pieces)):
@@ -122,7 +122,7 @@ def _by_sheet(pieces: list[Piece]) -> list[Piece]:
 
 
 def qualify(pieces: list[Piece]) -> list[list[Piece]]:
-    """Each file's pieces, with names that tell its series apart."""
+    """Return each file's pieces, with names that tell its series apart."""
     sheets = [
         _by_block(sheet) for sheet in grouped(pieces, lambda piece: (piece.grid.place, piece.block.axis.is_from_titles))
     ]
@@ -150,7 +150,7 @@ def shortened(dataset: Dataset, known: Dataset | None) -> Dataset:
 
 
 def with_measures(pieces: list[Piece]) -> list[Piece]:
-    """Puts the heading back in a name where another table has other figures for the same group."""
+    """Put the heading back in a name where another table has other figures for the same group."""
     renamed = []
     by_key = {series_key(same[0]): same for same in grouped(pieces, series_key)}
     for key, same in by_key.items():
@@ -166,7 +166,7 @@ def with_measures(pieces: list[Piece]) -> list[Piece]:
 
 
 def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece]:
-    """A report of this year's months may be titled "year to date" too, so only a second set of figures counts."""
+    """Drop "year to date" figures where the sheet has a second set. Alone, they may be this year's months."""
     kept = []
     for sheet in grouped(pieces, lambda piece: piece.grid.sheet):
         others = [piece for piece in sheet if not is_running(piece.title)]

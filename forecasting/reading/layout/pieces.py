@@ -147,7 +147,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
 
 
 def _refuse_numbered_periods(block: Block, label_columns: list[int]) -> None:
-    """Week 1 and fiscal month 1 start on different days in different calendars, and they are not names of series."""
+    """Refuse periods that are only numbered, since week 1 and fiscal month 1 differ between calendars."""
     for column in label_columns:
         grid, heading = block.grid, block.headings[column].text
         if CALENDAR["date"].fullmatch(words(heading).lower()) and grid.kinds[block.rows[0], column] == NUMBER:
@@ -199,7 +199,7 @@ def _is_one_month(block: Block, years: pd.DatetimeIndex) -> bool:
 
 
 def _shows_trade(name: str, values: Floats, symbol: str) -> bool:
-    """A report's days are filled in ahead, and its formulas make -100% of a month that has yet to come."""
+    """Whether a column's figures show trade. Days are filled in ahead, and a change on last year reads -100%."""
     counts_days = _DAYS.search(words(name)) and not (values > _MOST_DAYS).any()
     return not (counts_days or symbol == "%" or "%" in name or COMPARISON.search(name))
 
@@ -210,7 +210,7 @@ def _after_last_figure(dates: Records, columns: list[Floats]) -> Mask:
 
 
 def _unfilled(block: Block, columns: list[int], dates: Records, trade: list[Floats], groups: int) -> Mask:
-    """The latest periods, if no series has a figure but 0 and they lie in the future or fill out a report's year."""
+    """Find the latest periods that are all 0 or blank, if they lie in the future or fill out a report's year."""
     trailing, days = _after_last_figure(dates, trade), np.unique(dates[~np.isnat(dates)])
     if not trailing.any():
         return trailing

@@ -19,12 +19,12 @@ _TITLE_LINES = 2  # by which a table is known
 
 
 def timeless(text: str) -> str:
-    """The words of a title or heading that stay the same from one edition to the next."""
+    """Return the words of a title or heading that stay the same from one edition to the next."""
     return " ".join(word for word in re.findall(r"[^\W\d_]+", text.casefold()) if word not in MONTHS)
 
 
 def _numbered(texts: Iterable[str]) -> list[str]:
-    """Each text with how often it has occurred so far, which tells repeats apart."""
+    """Return each text with how often it has occurred so far, which tells repeats apart."""
     seen, keys = Counter[str](), []
     for text in texts:
         seen[text] += 1
@@ -74,7 +74,7 @@ class Region:
 
     @cached_property
     def row_keys(self) -> list[str]:
-        """A row of figures goes by its label, and a row of words by what is not a date in its first cell."""
+        """Each row's key: a row of figures has its label, and a row of words its first cell less any date."""
         columns = (self.grid.kinds[self.rows] >= DATE).argmax(axis=1)
         is_labelled = self.grid.kinds[self.rows, columns] >= DATE
         return _numbered(
@@ -101,7 +101,7 @@ class Region:
 
 
 def regions(grid: Grid) -> list[Region]:
-    """A new table starts where words follow figures, if they are headings or follow an empty row or page break."""
+    """Split a grid into tables, where words follow figures as headings or after an empty row or page break."""
     figures, filled = np.flatnonzero((grid.kinds == NUMBER).any(axis=1)), (grid.kinds != BLANK).sum(axis=1)
     starts = [0]
     for gap in np.flatnonzero(np.diff(figures) > 1):

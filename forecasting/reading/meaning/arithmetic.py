@@ -24,7 +24,7 @@ def _stop(series: Series) -> int:
 
 
 def recent(members: Sequence[Series]) -> Floats:
-    """A row a series over the latest periods that none is missing; 0 outside a series' span."""
+    """Return a row for each series, over the latest periods that none is missing. It is 0 outside a span."""
     first = max(map(_stop, members)) - _PERIODS
     rows = np.zeros((len(members), _PERIODS))
     for row, member in zip(rows, members, strict=True):
@@ -37,7 +37,7 @@ def _agree(figures: Floats, others: Floats) -> bool:
 
 
 def sums(members: Sequence[Series], called_totals: Set[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each series that is the sum of two or more others, with those. A few periods only confirm a total's name."""
+    """Yield each series that is the sum of two or more others, with those. A few periods only confirm a name."""
     rows = recent(members)
     is_short = rows.shape[1] < _FEWEST_PERIODS
     sizes, trading = rows.sum(axis=1), rows.any(axis=1)

@@ -71,7 +71,7 @@ def first_guesses(members: Sequence[Series], settings: Mapping[str, Setting]) ->
 
 
 def texts_by_level(names: Sequence[Sequence[str]]) -> dict[int, set[str]]:
-    """The distinct headings at each level of the names. The innermost level is -1."""
+    """Return the distinct headings at each level of the names. The innermost level is -1."""
     found = defaultdict(set)
     for name in names:
         for level, text in enumerate(name, -len(name)):
@@ -80,7 +80,7 @@ def texts_by_level(names: Sequence[Sequence[str]]) -> dict[int, set[str]]:
 
 
 def _with_whole_brands(headings: dict[str, Said]) -> dict[str, Said]:
-    """Among plain names, "Rush Street Interactive" is a name too, unless there is another "Rush Street"."""
+    """Keep a brand such as "Rush Street Interactive" whole among plain names, unless "Rush Street" is there too."""
     uses = Counter(identity(said.name) for said in headings.values() if said.name)
     names = {
         text: said for text, said in headings.items() if said.name and not (said.kind or said.total or said.derived)

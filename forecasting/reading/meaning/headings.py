@@ -62,13 +62,13 @@ def plain(text: str) -> str:
 
 @remembered(2**16)
 def identity(text: str) -> str:
-    """What must match for two headings to name the same thing."""
+    """Return what must match for two headings to name the same thing."""
     return re.sub(r"[\s_.,:'’()*†‡]+|-(?!\d)", "", text.casefold())
 
 
 @remembered(1024)  # asked once for every piece
 def undated(text: str) -> str:
-    """A title or a sheet's name without its year, its month or a spreadsheet's default name."""
+    """Strip a title or a sheet's name of its year, its month or a spreadsheet's default name."""
     year, rest = find_year(find_period(text)[1])
     if year:
         rest = " ".join(word for word in rest.split() if word.lower() not in MONTHS)

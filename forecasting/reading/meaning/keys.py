@@ -26,7 +26,7 @@ class Subject(NamedTuple):
 
 
 def keyed(subjects: Sequence[Subject], parts: Mapping[str, tuple[str, ...]], known: Sequence[Series] = ()) -> Dataset:
-    """One dataset, with its totals' parts unless some are given, and with its main series as the default.
+    """Make one keyed dataset, with its totals' parts unless some are given, and its main series as the default.
 
     A name that several subjects have is led by its file's. Beside `known` series, small figures are drivers.
     """
@@ -80,7 +80,7 @@ def _series(guess: Guess) -> Series:
 
 
 def _main(guesses: list[Guess]) -> tuple[str, ...]:
-    """The largest current win, of all games if there is one, or else volume. In a plain file, the first will do."""
+    """Choose the largest current win, of all games if there is one, or else volume. A plain file's first will do."""
     for kind in ("win", "volume"):
         if found := [guess for guess in guesses if guess.kind == kind and guess.role != "derived"]:
             if not any(guess.is_told or guess.role == "total" for guess in found):

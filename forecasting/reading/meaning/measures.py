@@ -28,7 +28,7 @@ def with_measures(guesses: list[Guess], largest: float) -> list[Guess]:
 
 
 def _from_headings(guess: Guess) -> Guess:
-    """The innermost heading that names a measure stands. A title says nothing of a row among rows of measures."""
+    """Take the measure from the innermost heading that names one. A title says nothing of a row of measures."""
     series = guess.series
     telling = guess.levels if guess.own_level == -1 else guess.levels[guess.own_level :]
     kind = next((said.kind for said in (guess.shared, *telling[::-1]) if said.kind), None)
@@ -49,7 +49,7 @@ def has_small_figures(series: Series) -> bool:
 
 
 def _in_plain_file(guess: Guess, largest: float) -> Guess:
-    """Where no heading names a win or a volume, columns of amounts are the properties."""
+    """Guess a column's measure where no heading names a win or a volume. Columns of amounts are properties."""
     values = guess.series.values
     if guess.size < largest and len(values) >= _FEWEST_SERIALS and (np.diff(values) == 1).all():
         return guess.because("it counts up by one, as a serial number does")
@@ -69,7 +69,7 @@ def _kind_in_titles(titles: tuple[str, ...]) -> Kind | None:
 
 
 def _measure_of_list(untold: list[Guess], takings: list[Guess]) -> Guess | None:
-    """The one column whose measure the others share: the last of "A, B, Total win" or of "A, B, Win-River"."""
+    """Return the one column whose measure the others share: the last of "A, B, Total win" or of "A, B, Win-River"."""
     if len(takings) != 1 or len(untold) < 2:
         return None
     (told,), sizes = takings, [guess.size for guess in untold]
@@ -94,7 +94,7 @@ def _beside_takings(guess: Guess, like: Guess | None) -> Guess:
 
 
 def unit_of(guess: Guess) -> Unit:
-    """A hold in percent has % for its currency, and a hold in fractions has none."""
+    """Return a series' unit. A hold in percent has % for its currency, and a hold in fractions has none."""
     unit = guess.series.unit
     if guess.kind != "hold":
         return _in_measure(unit, guess.kind)

@@ -24,7 +24,7 @@ def with_owners(guesses: list[Guess]) -> list[Guess]:
 
 
 def _with_sports(guesses: list[Guess]) -> list[Guess]:
-    """In a report of casinos and sports betting, only a table's title may say which it is about."""
+    """Take the game from a table's title, in a report that has both casinos and sports betting."""
     titled = {titles: any(map(_SPORTS.search, titles)) for titles in {guess.titles for guess in guesses}}
     if not any(guess.game in ("casino", "slots", "tables") and not titled[guess.titles] for guess in guesses):
         return guesses
@@ -37,7 +37,7 @@ def _with_sports(guesses: list[Guess]) -> list[Guess]:
 
 
 def _level_of_games(guesses: list[Guess]) -> int | None:
-    """An outer level that lists games, such as "Blackjack, House tables, Other", where an inner one has names."""
+    """Find an outer level that lists games, such as "Blackjack, House tables", where an inner one has names."""
     by_level = texts_by_level([guess.series.name.split(LEVELS) for guess in guesses])
     said = {level: list(map(read_heading, texts)) for level, texts in by_level.items() if len(by_level) > 1}
     named = [level for level, headings in said.items() if any(map(_is_name, headings))]
@@ -53,7 +53,7 @@ def _is_name(said: Said) -> bool:
 
 
 def _with_game(guess: Guess, level: int | None) -> Guess:
-    """The innermost heading that names a game stands. One at the level of games narrows it."""
+    """Take the game from the innermost heading that names one. A heading at the level of games narrows it."""
     game = next((said.game for said in (guess.shared, *guess.levels[::-1]) if said.game), "")
     if level is None or (outer := guess.levels[level]).kind or outer.total:
         return replace(guess, game=game) if game else guess
@@ -118,7 +118,7 @@ def _abbreviates(short: str, name: str) -> bool:
 
 
 def _paths(guesses: list[Guess]) -> list[tuple[str, ...]]:
-    """The names in each series' headings, outermost first, without any that all share, such as a report's title."""
+    """List the names in each series' headings, outermost first, without any that all share, such as a title."""
     owners = list(map(_names, guesses))
     # What stands beside the measure for several owners is a qualifier, as in "Borgata / Cage win".
     extras = [next((said.name for said in guess.levels[::-1] if said.kind), "") for guess in guesses]
@@ -134,7 +134,7 @@ def _paths(guesses: list[Guess]) -> list[tuple[str, ...]]:
 
 
 def _names(guess: Guess) -> tuple[str, ...]:
-    """The levels of a name that are only names. An unknown column's own heading is none."""
+    """Return the levels of a name that are only names. An unknown column's own heading is none."""
     levels = list(zip(guess.series.name.split(LEVELS), guess.levels, strict=True))
     if not guess.is_told and (guess.kind == "other" or guess.own_level != -1):
         del levels[guess.own_level]

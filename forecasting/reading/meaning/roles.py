@@ -55,7 +55,7 @@ def _derived(alike: list[Guess]) -> Findings:
 
 
 def _standing(guess: Guess) -> tuple[object, ...]:
-    """Where a property and game have a measure twice, such as gross and net, the highest of these stands for them."""
+    """Rank the series that give one property's game the same measure, such as gross and net. The highest counts."""
     is_headline = bool(_HEADLINE.search(guess.series.name))
     return guess.series.end, guess.is_taxed, guess.levels[-1].total, is_headline, guess.size
 
@@ -74,14 +74,14 @@ def _sums(alike: list[Guess]) -> Parts:
 
 
 def _could_hold(whole: Guess, parts: list[Guess]) -> bool:
-    """Unless it is called a total, a game holds no other game, and figures that never move add up only by chance."""
+    """Whether a sum is believable. Unless called a total, a game holds no other, and flat figures prove nothing."""
     values = whole.series.values
     is_its_game = all(not part.game or part.game == whole.game or is_within(part.game, whole.game) for part in parts)
     return whole.says_total() or (is_its_game and bool(np.nanmin(values) < np.nanmax(values)))
 
 
 def _totals(alike: list[Guess], parts: Mapping[str, Sequence[str]]) -> Findings:
-    """The strongest evidence stands. A total need not add up, since it may hold more than the file lists."""
+    """Find the totals, by the strongest evidence. One need not add up, as it may hold more than the file lists."""
     found = {
         guess: f"it is the sum of {len(parts[name])} others" for guess in alike if (name := guess.series.name) in parts
     }
@@ -106,7 +106,7 @@ def _totals(alike: list[Guess], parts: Mapping[str, Sequence[str]]) -> Findings:
 
 
 def _holds_games(whole: Guess, games: list[Guess]) -> bool:
-    """A casino's "win" holds its slots if it is large enough, but its sports only if they come close to it."""
+    """Whether a win holds the games: slots if it is large enough, but sports only if they come close to it."""
     if whole.says_total():
         return True
     widest = [part for part in games if not any(is_within(part.game, other.game) for other in games)]
@@ -129,7 +129,7 @@ def _holds_the_rest(largest: Guess, rest: list[Guess]) -> bool:
 
 
 def _with_casino_game(guesses: list[Guess]) -> list[Guess]:
-    """A win of no game that does not hold its property's games is the casino's own, or else a net figure."""
+    """Key a win of no game that does not hold its property's games as the casino's own, or else as a net figure."""
     wins = [guess for guess in guesses if guess.kind == "win" and guess.role == "plain" and guess.is_told]
     by_game = [guess for guess in wins if guess.game]
     beside = {guess.property for guess in by_game} & {guess.property for guess in wins if not guess.game}

@@ -23,7 +23,7 @@ def _telling_words(text: str) -> set[str]:
 
 
 def title_among(lines: Sequence[str]) -> str:
-    """The first line that names something other than the publisher, without its date. Failing that, the first."""
+    """Choose the first line that names something besides the publisher, less its date, or else the first line."""
     titles = [title for line in lines if (title := undated(ASIDE.sub("", line)).strip(" |(-"))]
     return min(titles, key=lambda title: (bool(_PUBLISHER.search(title)), not _telling_words(title)), default="")
 
@@ -34,7 +34,7 @@ def name_different_things(title: str, other: str) -> bool:
 
 
 def subject_of(origin: Origin) -> tuple[str, str]:
-    """The name that a file gives to what it is about, and the reason. Both are empty if it gives none."""
+    """Return the name that a file gives to what it is about, and the reason. Both are empty if it gives none."""
     if _telling_words(origin.title) and not _PUBLISHER.search(origin.title):
         return name_in(origin.title), "the file's title names the property"
     stem = undated(re.sub(r"_|(?<!\d)-|-(?!\d)", " ", PurePath(origin.file).stem))
@@ -44,7 +44,7 @@ def subject_of(origin: Origin) -> tuple[str, str]:
 
 
 def properties_of(files: Sequence[tuple[Origin, Sequence[Series]]]) -> list[tuple[str, str]]:
-    """A property and its reason for each file's series. Both are empty where they need none.
+    """Give each file's series a property and its reason. Both are empty where they need none.
 
     Files that complete one another, as one of slots and one of tables do, stay one property unless each has a name.
     """

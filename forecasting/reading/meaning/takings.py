@@ -25,7 +25,7 @@ def with_takings_settled(guesses: list[Guess]) -> list[Guess]:
 
 
 def _misnamed_volumes(wins: list[Guess], columns: list[Guess]) -> Changes:
-    """Some states call what is wagered "revenue". No win is several times its own gross win."""
+    """Key as volume a "revenue" that is several times the gross win, as some states call what is wagered."""
     gross = {win.game: win.size for win in sorted(wins, key=lambda win: win.size) if _GROSS.search(win.series.name)}
     return {
         win: win.because("but it is many times the gross win", kind="volume")
@@ -35,7 +35,7 @@ def _misnamed_volumes(wins: list[Guess], columns: list[Guess]) -> Changes:
 
 
 def _net_wins(wins: list[Guess], columns: list[Guess]) -> Changes:
-    """A win that is the only game's win less deductions is that game's too, even if it is headed "Total"."""
+    """Give the only game a win that is its own less deductions, even if that is headed "Total"."""
     by_game = [win for win in wins if win.game]
     if len(by_game) != 1:
         return {}
@@ -48,7 +48,7 @@ def _net_wins(wins: list[Guess], columns: list[Guess]) -> Changes:
 
 
 def _taxes(wins: list[Guess], columns: list[Guess]) -> Changes:
-    """A payment that is a fixed share of a win is its tax. A gross win with such a tax is the state's own measure."""
+    """Key a payment that is a fixed share of a win as its tax, and mark a gross win that is taxed so."""
     changes = {}
     for tax in columns:
         is_payment = not tax.is_told and _PAYMENT.search(tax.series.name)

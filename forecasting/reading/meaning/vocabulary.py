@@ -99,7 +99,7 @@ def is_known(word: str) -> bool:
 
 
 def name_in(text: str) -> str:
-    """What is left of a heading without the trade's words at its ends."""
+    """Return what is left of a heading without the trade's words at its ends."""
     return text[slice(*_name_span(text))].lstrip(" :,-–/)%").rstrip(" :,-–/(%")
 
 

@@ -51,7 +51,7 @@ class Structure:
 
     @property
     def system(self) -> System:
-        """Its terms over the window. They are large, and so are built anew each time."""
+        """The model's terms over the window. They are large, and so are built anew each time."""
         return self.system_over(self.series, window_of(self.series))
 
     def system_over(self, series: Series, periods: slice) -> System:
@@ -116,7 +116,7 @@ class Structure:
 
     @cached_property
     def excess(self) -> Floats:
-        """By what proportion each period's business exceeds the pattern."""
+        """The proportion by which each period's business exceeds the pattern."""
         pattern = self.scale.invert(sum(self.parts.values(), np.zeros(1)))
         return (self.business - pattern) / self.scale.slope_at(pattern)
 

@@ -19,7 +19,7 @@ _TINY = 1e-9
 
 @inner
 def _forbid_refuted(allowed: Mask, chances: Floats, places: Ints) -> None:
-    """A change has not lasted if the same period of a later season would have to be a one-off."""
+    """Forbid a change of season if the same period of a later season would then have to be a one-off."""
     for t in range(len(places)):
         if chances[RECURRING, t] > LIKELY:
             for later in range(t + 1, len(places)):

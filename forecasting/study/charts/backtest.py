@@ -11,7 +11,7 @@ _POINTS = 13  # along a year of days
 
 
 def _in_whole_weeks(errors: pd.DataFrame) -> pd.DataFrame:
-    """Every cutoff falls on one weekday, so single days ahead would show only the weekly pattern."""
+    """Average errors by week ahead. Every cutoff is on one weekday, so days would show only the weekly pattern."""
     horizon = len(errors.columns)
     days = 7 * max(horizon // _POINTS // 7, 1)
     ends = np.minimum(-(-errors.columns // days) * days, horizon - horizon % days or horizon)

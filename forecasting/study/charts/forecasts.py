@@ -21,7 +21,7 @@ def whole_series(series: Series, holdout: int) -> Chart:
 
 
 def holdout_forecasts(comparison: Comparison, with_ranges: str | None, drawn: Container[str] | None = None) -> Chart:
-    """The study's methods are drawn solid, pinned models dashed, and the rest dotted where any of those is drawn."""
+    """Chart the holdout. The study's methods are solid, pinned models dashed, and any beside them dotted."""
     series, holdout = comparison.series, comparison.holdout
     chart, panel = over_history(
         series, "Each method's forecast over the actual values in the holdout", holdout * 3 // 2, 440

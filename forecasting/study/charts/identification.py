@@ -57,7 +57,7 @@ def _frame(plots: Plots, series: Series, choice: Choice, shift: float | None) ->
 
 
 def frames(plots: Plots, view: View, suggested: float) -> dict[str, object]:
-    """The handle's stops and, for the main view, a frame for each, so that it follows a drag without the server."""
+    """Return the handle's stops and the main view's frame at each, so that a drag needs no server."""
     gammas = sorted(GAMMAS | {view.choice.gamma, suggested})
     drawn = gammas if plots is this_choice else [view.choice.gamma]
     made = (_frame(plots, view.series, view.choice._replace(gamma=gamma), view.shift) for gamma in drawn)
@@ -73,7 +73,7 @@ def frames(plots: Plots, view: View, suggested: float) -> dict[str, object]:
 
 
 def _subject(view: View) -> str:
-    """What a curve must have been worked out for to be drawn with these frames."""
+    """Return what a curve must have been worked out for to be drawn with these frames."""
     return str(hash((view.series, view.choice._replace(gamma=0), view.shift)))
 
 

@@ -21,7 +21,7 @@ WORTHWHILE = 0.1  # the share of an error that must be saved to be worth any eff
 
 
 def miss(error: float, split: Split) -> str:
-    """A backtest error, as every page writes it."""
+    """Format a backtest error, as every page writes it."""
     return f"{error:z.2f}%" if split.in_percent else split.series.unit.format(error)
 
 
@@ -110,7 +110,7 @@ def against_the_default(backtest: Backtest, method: str, subject: str) -> str:
 
 
 def record(model: Model[Fit], training: Series, subject: str) -> str:
-    """The model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
+    """Return the model's error beside a naive method's. The holdout plays no part, so tuning by it leaks nothing."""
     try:
         tested = tuning_record(model, training)
     except InputError as error:

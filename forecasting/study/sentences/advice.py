@@ -8,7 +8,7 @@ from forecasting.models.advisor.networks import shipped
 
 
 def feature_ranks(advice: Advice) -> pd.Series:
-    """The percentage of training series that lie below this one; ties count half."""
+    """Return the percentage of training series that lie below this one; ties count half."""
 
     def rank(value: float, quantiles: np.ndarray) -> float:
         shares, value = np.linspace(0, 100, len(quantiles)), round(value, 4)

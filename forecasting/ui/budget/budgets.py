@@ -41,7 +41,7 @@ def _amount(text: str, series: Series, is_month: bool) -> float | None:
 
 
 def _spelt(amount: float | None, series: Series) -> str:
-    """An adopted amount has more decimals than anyone would type."""
+    """Spell a budget for its cell, rounded, as an adopted amount has more decimals than anyone would type."""
     whole = amount and amount * series.unit.scale
     return spelt(whole and round(whole, 0 if abs(whole) >= 1e5 else 6))
 
@@ -121,7 +121,7 @@ def from_file() -> None:
 
 
 def _take(budget: Series, file_id: str) -> None:
-    """A file that names another property waits for a click."""
+    """Take a file as the budget. One that names another property waits for a click."""
     analysis = state.current()
     plan, read, past = taken(analysis, budget)
     if past:

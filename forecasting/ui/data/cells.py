@@ -65,7 +65,7 @@ def show(reading: Reading, options: ReadOptions, reread: Reread, key: str) -> No
 
 
 def _part(sheets: list[SheetAsRead], key: str) -> tuple[SheetAsRead, range, range]:
-    """The sheet, rows and columns to show."""
+    """Return the sheet, rows and columns to show."""
     with st.container(horizontal=True):
         sheet = sheets[_choice("Sheet or page", [sheet.title for sheet in sheets], key)]
         height, width = sheet.grid.codes.shape
@@ -85,7 +85,7 @@ def _choice(label: str, titles: list[str], key: str) -> int:
 
 
 def _selected(sheet: SheetAsRead, rows: range, columns: range, name: str) -> tuple[range, range] | None:
-    """A selection from edge to edge of the part that is shown goes on through the whole sheet."""
+    """Return the selected rows and columns. A selection from edge to edge goes on through the whole sheet."""
     if name not in st.session_state or not (cells := st.session_state[name]["selection"]["cells"]):
         return None
     letters = sheet.letters(columns)

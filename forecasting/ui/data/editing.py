@@ -33,7 +33,7 @@ def edit(how: Callable[[Edits], Edits]) -> None:
 
 
 def figures(title: str, of: Series) -> Column:
-    """A percent sign changes nothing where the series is in percent already."""
+    """Make a column for typed figures. A percent sign changes nothing where the series is in percent already."""
 
     def read(text: str) -> float | None:
         is_in_percent = of.unit.suffix or (of.unit.kind == "hold" and to_currency(of) < 1)

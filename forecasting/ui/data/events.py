@@ -85,7 +85,7 @@ def _add() -> None:
 
 
 def over_history() -> None:
-    """On a server that has just started, the chart is drawn at once and shaded a moment later."""
+    """Draw the history with its events. On a new server it is drawn at once, and shaded a moment later."""
     analysis, place = state.current(), st.empty()
     series, holdout = analysis.series, methods.holdout(analysis)
     if unobserved := unobserved_summary(series):

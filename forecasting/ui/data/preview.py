@@ -37,7 +37,7 @@ class Arrival:
 
 
 def waiting() -> Arrival | None:
-    """It lapses when other data is opened, and follows any other change."""
+    """Return the files that await a decision. They lapse when other data is opened, and follow any other change."""
     arrival, analysis = st.session_state.get("arrival"), state.current()
     if arrival and arrival.onto.dataset != analysis.dataset:
         hold(None)
@@ -73,7 +73,7 @@ def _apply() -> None:
 
 
 def finish_accepted() -> None:
-    """Puts the forecasts on record and then applies the update. A rerun, on any page, takes it up where it stopped."""
+    """Put the forecasts on record, then apply the update. A rerun, on any page, takes it up where it stopped."""
     if not ((arrival := waiting()) and arrival.update and arrival.accepted):
         return
     finding("Putting the forecasts on record, so that the new figures can check them.")
@@ -109,7 +109,7 @@ def finish_accepted() -> None:
 
 
 def _actions(update: Update) -> None:
-    """The first is the one that does no harm."""
+    """Draw the buttons for an update, with the one that does no harm first."""
     join, role = update.join, update.upload.role
     add = ("Add to this data", partial(_accept, role), "Every setting stays, and it can be undone.")
     overrule = ("Use its figures anyway", partial(_accept, "overrules"), "They replace yours where the two differ.")

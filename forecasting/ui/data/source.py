@@ -36,7 +36,7 @@ def _progress() -> Iterator[None]:
 
 
 def _take(files: Sequence[File], options: ReadOptions | None, role: Role = "continues") -> None:
-    """Unrelated files open at once, as another analysis. Any others wait for the user to see what they would do."""
+    """Take uploaded files. Unrelated ones open at once as another analysis; others wait in a preview."""
     preview.hold(None)
     try:
         saved, data = file.saved_and_data(files)
@@ -205,7 +205,7 @@ def alerts() -> None:
 
 
 def waiting_cells(folded: bool) -> None:
-    """The cells of files that were refused or are yet to be added, so that the analyst can show how to read them."""
+    """Show the cells of files that were refused or await adding, so that the analyst can point at them."""
     if not (arrival := _waiting_files()):
         return
     options = _options_of(arrival)

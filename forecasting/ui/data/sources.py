@@ -54,7 +54,7 @@ def _row(market: Market, series: Series) -> tuple[str, ...]:
 
 
 def _typed(analysis: Analysis, name: str) -> list[str]:
-    """The columns in which the user has corrected a series."""
+    """Return the columns in which the user has corrected a series."""
     edits, guessed = analysis.edits_of(name), analysis.market.register.as_guessed(name).unit
     columns = list(edits.keys.model_dump(exclude_none=True))
     columns += [field for field, value in edits.unit or () if value != guessed.at(field)]

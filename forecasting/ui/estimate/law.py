@@ -32,7 +32,7 @@ _COLUMNS = {
 
 
 def with_law(analysis: Analysis, scenario: str, schedules: Sequence[Schedule]) -> Analysis:
-    """The baseline's is the current law. A proposal with no month starts with the next."""
+    """Set a scenario's law or, for the baseline, the current law. A proposal with no month starts with the next."""
     if scenario == BASELINE.name:
         return analysis.with_plan(law=schedules)
     month = next_month(analysis.market, analysis.plan.fiscal_start)
@@ -46,7 +46,7 @@ def _held(analysis: Analysis, scenario: str) -> tuple[Schedule, ...]:
 
 
 def _schedules(cells: Cells) -> Iterator[Schedule]:
-    """Of the rows that have a rate."""
+    """Yield a schedule for each row that has a rate."""
     for row in dict.fromkeys(row for row, _ in cells):
         if (rate := cells.get((row, "rate"))) is not None:
             deducts, allowance = cells.get((row, "deduction")) or ((), 0)
@@ -73,7 +73,7 @@ def _cells(schedule: Schedule) -> dict[str, Any]:
 
 
 def _written(column: str, value: Any) -> str:
-    """What `CellReader` reads back as the same value."""
+    """Return what `CellReader` reads back as the same value."""
     if value is None:
         return ""
     if column == "higher":

@@ -160,7 +160,7 @@ def table(portfolio: Portfolio) -> None:
 
 
 def _whose(analysis: Analysis, label: str, first: str, help: str) -> Scenario:
-    """The baseline under the title `first`, or a scenario."""
+    """Offer the scenarios, led by the baseline under the title `first`, and return the one chosen."""
     shown = analysis.plan.scenario_named(st.session_state.get("scenario shown", ""))
     if analysis.plan.scenarios:
         state.bound(
@@ -272,7 +272,7 @@ def record(portfolio: Portfolio) -> None:
 
 
 def _pick(label: str, options: Sequence[Option], usual: Option, words: str, width: int = 200) -> Option:
-    """The choice stands until the options change."""
+    """Offer a choice that stands until the options change."""
     return st.selectbox(label, options, options.index(usual), key=f"{label} {options}", help=words, width=width)
 
 

@@ -55,7 +55,7 @@ def why(outlook: Outlook) -> None:
 
 
 def fiscal_start(analysis: Analysis) -> None:
-    """A month that was chosen for other data is still shown, until a valid one replaces it."""
+    """Ask for the fiscal year's first month. One chosen for other data shows until a valid one replaces it."""
     lead = analysis.market.lead(analysis.subject)
     if lead.unit.fiscal_quarters:
         st.caption("The file's quarters are fiscal already, so its own years are kept.")

@@ -67,13 +67,13 @@ def _progress(portfolio: Portfolio) -> None:
 
 
 def of_the_estimate() -> Portfolio:
-    """The estimate's own sources, whatever is in view on other pages."""
+    """Return the estimate's own sources, whatever is in view on other pages."""
     analysis = state.current()
     return background().portfolio(analysis.replace(selection=scope_of(analysis)))
 
 
 def unfinished(analysis: Analysis) -> None:
-    """The series done so far, redrawn twice a second until the work ends or is stopped."""
+    """Show the series done so far, redrawn twice a second until the work ends or is stopped."""
     paused, count = background().paused, len(background().portfolio(analysis).names)
     finding("Stopped. Resume to get the totals." if paused else f"Forecasting {count:,} series.")
 

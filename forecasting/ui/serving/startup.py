@@ -53,7 +53,7 @@ def after_the_first_page(work: Callable[[], None]) -> None:
 
 
 def _until_shutdown(work: Callable[[], None]) -> None:
-    """Once Python is shutting down, importing joblib fails, and that is no news to the user."""
+    """Do background work, and ignore the error that importing joblib raises once Python is shutting down."""
     try:
         work()
         gc.freeze()  # the libraries that the work has loaded

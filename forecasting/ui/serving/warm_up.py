@@ -8,7 +8,7 @@ from forecasting.study import results as study_results
 
 
 def warm_up() -> None:
-    """By doing the work that the first sample's pages need, which is then remembered too."""
+    """Do the work that the first sample's pages need, so that it is compiled and remembered."""
     analysis = Analysis(dataset=SAMPLES["atlantic-city"]())
     Outlook.of(analysis).assumptions()
     suggest(analysis.series)

@@ -95,7 +95,7 @@ def _heading(name: str) -> None:
 
 
 def enter() -> None:
-    """Every page calls this first. On a server's first visit by a deep link, Streamlit skips app.py."""
+    """Begin a page, through the app's frame. On a server's first visit by a deep link, Streamlit skips app.py."""
     if not getattr(_run, "inside_app", False):
         _navigation()
         st.rerun()

@@ -36,7 +36,7 @@ def _remove(model: Sarima) -> None:
 
 
 def picker() -> Sarima | None:
-    """Gives the pinned model that is open, if any."""
+    """Offer the pinned models, and return the one that is open, if any."""
     if not (pinned := methods.pinned(state.current())):
         return None
     # A pin stays open only until the current model changes, or its plots would pass for the new model's.

@@ -15,7 +15,7 @@ from forecasting.ui.widgets import tables
 
 
 def forecast_with(key: str, label: str = "Forecast with this", **options: Any) -> None:
-    """`key` is a method's name or a pinned model's label."""
+    """Draw the button that forecasts with `key`, which is a method's name or a pinned model's label."""
     help = f"Refit {title_of(key)} on all the data, as it is set here, and open its forecast."
     if st.button(label, key=f"forecast with {key}", help=help, **options):
         state.change(lambda old: methods.forecasting_with(old, key))

@@ -29,10 +29,10 @@ export default function ({ data }) {
 
 
 def control(frames: dict[str, object]) -> None:
-    """A move goes to the server through `browser.listen`."""
+    """Draw the gamma handle and its plots. A move goes to the server through `browser.listen`."""
     st.components.v2.component("gamma", html=_HTML, css=_CSS + PUBLISHING_CSS, js=_JS)(key="gamma", data=frames)
 
 
 def overlay(overlays: dict[str, object]) -> None:
-    """A component is drawn once a run, so a second, unseen one brings what the plots must not wait for."""
+    """Send what the plots must not wait for in a second, unseen component, as each is drawn once a run."""
     st.components.v2.component("overlays", js=_OVERLAYS_JS)(key="overlays", data=overlays)

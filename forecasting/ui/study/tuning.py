@@ -25,7 +25,7 @@ from forecasting.ui.widgets.display import caption, explained, literal
 
 
 def values_and_shift(shift_place: DeltaGenerator) -> None:
-    """These come first, so that they are there to undo whatever is refused."""
+    """Ask which values to use, and any shift. These come first, so that they can undo whatever is refused."""
     state.bound(
         st.segmented_control,
         "Values",
@@ -78,7 +78,7 @@ def _set(**settings: float | None) -> None:
 
 
 def move(**moved: float | None) -> None:
-    """Fixes all of γ, d and D, so that one control never moves another."""
+    """Fix all of γ, d and D when one is moved, so that one control never moves another."""
 
     def fixed(old: Analysis) -> Analysis:
         return old.with_setting("tuning.sarima", old.tuning.sarima.replace(**methods.choice(old)._asdict() | moved))
@@ -127,7 +127,7 @@ def notes(view: View) -> None:
 
 
 def _last_choice(outcome: Outcome) -> Outcome | None:
-    """The one before this, on the same training data."""
+    """Return the choice before this one, on the same training data."""
     before, latest = st.session_state.get("choices", (None, None))
     if latest is not None and latest.model != outcome.model:
         before = latest

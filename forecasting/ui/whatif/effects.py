@@ -29,7 +29,7 @@ class _Form:
     def control(
         self, widget: state.Widget, label: str, key: str, shown: Any, made: Callable[[Any], Any], **options: Any
     ) -> None:
-        """`made` gives the whole effect from what was entered."""
+        """Draw a control of the effect. `made` gives the whole effect from what was entered."""
 
         def write(value: Any) -> None:
             with state.acting():
@@ -208,7 +208,7 @@ def _takes(opening: Opening, form: _Form, neighbours: list[str]) -> None:
 
 
 def _place(analysis: Analysis, opening: Opening, form: _Form) -> None:
-    """Its group and game, where the market has any, since they decide its totals and its tax."""
+    """Ask for a new property's group and game, if the market has any. They decide its totals and its tax."""
     market = analysis.market
     columns = (name for name in market.register.columns if market.measure_of(name) == "win")
     regions = [name for name in columns if market.has_several_properties(market.sources_of(name))]

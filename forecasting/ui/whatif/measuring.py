@@ -116,7 +116,7 @@ def _question(analysis: Analysis) -> Question | None:
 
 
 def _use(effect: Effect, target: str | None, question: Question | None = None) -> None:
-    """It shows the scenario on the series that it went to. A click that arrives twice adds it once."""
+    """Add a measured effect to the scenario, and show it on its series. A click that arrives twice adds it once."""
     if st.session_state.get(state.view_key()) != VIEW:
         return
     if question:  # so that the report has what was measured, wherever the effect is used
@@ -146,7 +146,7 @@ def _reuse(analysis: Analysis, effect: Effect, question: Question) -> None:
 
 
 def _from_other_data(analysis: Analysis, effect: Effect | None) -> None:
-    """A precedent is often in another file. The last one measured in each is kept while the tab is open."""
+    """Offer the effects measured in other files. The last of each is kept while the tab is open."""
     kept: dict[int, Effect] = st.session_state.setdefault("measured effects", {})
     if effect:
         kept[hash(analysis.dataset)] = effect
@@ -184,7 +184,7 @@ def view() -> None:
 
 
 def drivers() -> None:
-    """What each driver in use brings."""
+    """Show what each driver in use brings."""
     analysis = state.current()
     for question in questions.driver_questions(analysis):
         with explained():

@@ -25,7 +25,7 @@ def _position(key: str, items: Sequence[Any]) -> int:
 
 
 def in_view(analysis: Analysis) -> Scenario:
-    """The scenario that is being edited, or the baseline while there is none."""
+    """Return the scenario that is being edited, or the baseline while there is none."""
     every = analysis.plan.scenarios
     return every[_position("scenario_at", every)] if every else BASELINE
 
@@ -36,7 +36,7 @@ def _edited(analysis: Analysis, name: str, how: Callable[[Scenario], Scenario]) 
 
 
 def edit(how: Callable[[Scenario], Scenario]) -> None:
-    """Of the scenario in view."""
+    """Change the scenario in view."""
     name = in_view(state.current()).name
     state.change(lambda old: _edited(old, name, how))
 
@@ -54,7 +54,7 @@ def _delete(name: str) -> None:
 
 
 def include(change: AnyChange) -> None:
-    """For callbacks: adds it to the scenario in view or, while there is none, starts one with it."""
+    """Add a change to the scenario in view or, while there is none, start one with it. It is a callback."""
     if state.current().plan.scenarios:
         edit(lambda old: old.with_effect(change))
         changes = in_view(state.current()).changes
@@ -134,7 +134,7 @@ def _swapped(position: int, drawn: AnyChange, new: Sequence[AnyChange], latest: 
 
 
 def editor(analysis: Analysis) -> Scenario:
-    """Gives the chosen scenario, or the baseline while there is none."""
+    """Draw the scenario's controls, and return the chosen scenario, or the baseline while there is none."""
     if not analysis.plan.scenarios:
         _templates(analysis)
         return BASELINE

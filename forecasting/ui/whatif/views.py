@@ -21,7 +21,7 @@ View = Callable[[Outlook, Kind], None]
 
 
 def views(analysis: Analysis) -> dict[str, View]:
-    """Only those that have something to show."""
+    """List the views that have something to show."""
     found: dict[str, View] = {"Over time": _over_time}
     if every := analysis.plan.scenarios:
         found["Waterfall"] = _waterfall

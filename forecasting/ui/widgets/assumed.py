@@ -52,7 +52,7 @@ def _line(assumption: Assumption, key: str, stands_out: bool = False) -> None:
 
 
 def show(assumed: Sequence[Assumption]) -> None:
-    """One folded line if there are many. The largest doubts, a single win's hold and what is left out stay open."""
+    """Show the assumptions, folded if many. The largest doubts, a lone hold and what is left out stay open."""
     doubts = [assumption for assumption in assumed if assumption.topic == DOUBTFUL][:_MOST_UNFOLDED]
     holds = [assumption for assumption in assumed if assumption.topic == HOLD]
     leading = [*doubts, *(holds if len(holds) == 1 else ())]

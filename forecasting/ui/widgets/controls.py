@@ -15,7 +15,7 @@ from forecasting.ui.widgets.picker import own_total, picker
 
 
 def method(on_each_source: bool = False, **options: Any) -> None:
-    """One that is chosen with a total in view forecasts that total whole, unless it is to be `on_each_source`."""
+    """Offer the methods. One chosen with a total in view forecasts that total whole, unless `on_each_source`."""
     where = {"chosen_on": None} if on_each_source else {}
     state.bound(
         st.selectbox,
@@ -31,7 +31,7 @@ def method(on_each_source: bool = False, **options: Any) -> None:
 
 
 def shared_down() -> None:
-    """Says so if the method forecasts a total whole, with the way back."""
+    """Say so if the method forecasts a total whole, and offer the way back."""
     analysis = state.current()
     if total := analysis.forecast_whole:
         caption(f"It forecasts {analysis.market.title_of(total)} as one series, which is shared among its sources.")
@@ -75,7 +75,7 @@ def measure(outlook: Outlook) -> None:
 
 
 def shared() -> None:
-    """The sidebar's."""
+    """Draw the sidebar's controls, which every page shares."""
     picker()
     _study_toggle()
     with st.expander("Settings"):
@@ -124,7 +124,7 @@ def _study_toggle() -> None:
 
 
 def tuning_in_force() -> None:
-    """Tuning outlives a change of series or page, so it is listed where it is always seen."""
+    """List the tuning where it is always seen, as it outlives a change of series or page."""
     analysis = state.current()
     usual = STUDY if analysis.study else automatic_tuning(analysis.dataset)
     if changed := analysis.tuning.differences_from(usual):

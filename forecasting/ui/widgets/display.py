@@ -26,7 +26,7 @@ def is_narrow() -> bool:
 
 
 def literal(text: str) -> str:
-    """Markdown that shows as exactly this text.
+    """Escape text so that Markdown shows exactly it.
 
     Backslashes do not stop bare links or :icons:, which are found after unescaping; an invisible joiner does.
     """
@@ -44,12 +44,12 @@ def make_room_for_finding(page: str) -> None:
 
 
 def finding(sentence: str) -> None:
-    """Goes to the top of the page, from wherever it is called."""
+    """Write the page's finding at its top, from wherever this is called."""
     _run.lead.markdown(f"##### {literal(sentence)}", anchors=False)
 
 
 def beside() -> tuple[DeltaGenerator, DeltaGenerator]:
-    """A narrow column for controls, and a wide one for what they move."""
+    """Make a narrow column for controls, and a wide one for what they move."""
     return st.columns((1, 2.9), gap="medium")
 
 
@@ -65,7 +65,7 @@ def show(chart: Chart, key: str) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """Shows a mendable error in place of the section that raised it."""
+    """Show a mendable error in place of the section that raised it."""
     try:
         yield
     except InputError as error:

@@ -85,7 +85,7 @@ def everything(analysis: Analysis) -> None:
 
 
 def name_of_the_work() -> str:
-    """As it is listed under “Your work”, or else nothing."""
+    """Return the analysis' name as it is listed under “Your work”, or an empty one."""
     workspace = state.workspace()
     summary = workspace.listing().get(workspace.id)
     return summary.name if summary else ""

@@ -23,7 +23,7 @@ def progress_bar(what: str = "series forecast") -> Iterator[Progress]:
 
 
 def wait_for(outlook: Outlook, measure: Kind | None = None) -> None:
-    """Under a progress bar. Leaving the page keeps those that are done."""
+    """Forecast the sources in view under a progress bar. Leaving the page keeps those that are done."""
     with progress_bar() as progress:
         outlook.projection.prepare(outlook.subject, measure, progress)
 

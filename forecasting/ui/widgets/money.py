@@ -9,13 +9,13 @@ from forecasting.ui import places, state
 
 
 def _with_typed_hold(analysis: Analysis, volumes: list[str], percent: float | None) -> Analysis:
-    """The volumes in view join the market's total once they have a hold."""
+    """Set the typed hold, with which the volumes in view join the market's total."""
     pairings = dict(analysis.pairings) | dict.fromkeys(volumes, "")
     return analysis.with_plan(hold=percent).replace(pairings=list(pairings.items()))
 
 
 def hold(analysis: Analysis) -> None:
-    """Asks for the hold where the file has none."""
+    """Ask for the hold where the file has none."""
     market = analysis.market
     sources = market.sources_of(analysis.subject)
     typed = [source.name for source in sources if source.measure == "volume" and not source.hold]

@@ -16,7 +16,7 @@ _choices = remembered(4)(tree.choices)
 
 
 def _shared_words(titles: list[str]) -> int:
-    """The length of the whole words that they all begin with."""
+    """Return the length of the whole words that they all begin with."""
     first, last = min(titles), max(titles)
     alike = next(
         (position for position, (letter, other) in enumerate(zip(first, last, strict=False)) if letter != other),
@@ -26,7 +26,7 @@ def _shared_words(titles: list[str]) -> int:
 
 
 def told_apart(titles: Mapping[Subject, str]) -> dict[str, Subject]:
-    """By title. Long ones that begin alike are cut to show where they differ, and any still alike are numbered."""
+    """Key subjects by distinct titles. Long ones are cut to show where they differ, and twins are numbered."""
     starts: dict[str, list[str]] = {}
     for title in titles.values():
         starts.setdefault(title[:_FITS], []).append(title)
@@ -41,7 +41,7 @@ def told_apart(titles: Mapping[Subject, str]) -> dict[str, Subject]:
 
 
 def subjects(analysis: Analysis, *also: Subject) -> dict[str, Subject]:
-    """All that can be chosen, by title, with any others that are in use."""
+    """List all that can be chosen, by title, with any others that are in use."""
     market, titles = analysis.market, _choices(analysis.market)
     return told_apart({**{subject: market.title_of(subject) for subject in also if subject not in titles}, **titles})
 
@@ -65,7 +65,7 @@ def picker() -> None:
 
 
 def own_total() -> None:
-    """Adds other series to the one in view."""
+    """Offer other series to add to the one in view."""
     analysis = state.current()
     subject = analysis.subject
     if isinstance(subject, Total) and not subject.picked:

@@ -19,7 +19,7 @@ _FOLDER = Path(__file__).parent
 
 
 def parsed(parser: str, name: str, content: bytes, *arguments: int) -> Iterator[Any]:
-    """What `parse(content, *arguments)` yields in the named module, as it comes."""
+    """Return what `parse(content, *arguments)` yields in the named module, as it comes."""
     command = [sys.executable, "-P", str(_FOLDER / "child.py"), str(_FOLDER / f"{parser}.py")]
     request = marshal.dumps((limits.MAX_PARSER_BYTES, limits.MAX_PARSER_SECONDS, content, arguments))
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:

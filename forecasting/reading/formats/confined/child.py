@@ -17,7 +17,7 @@ _WATCH_SECONDS = 0.02
 
 
 def _watch(most_bytes: int, most_seconds: float) -> None:
-    """The parsers' libraries let other threads run while they work."""
+    """End the process at its limit of memory or time. The parsers' libraries let this thread run meanwhile."""
     process, deadline = psutil.Process(), time.monotonic() + most_seconds
     while process.memory_info().rss <= most_bytes:
         if time.monotonic() > deadline:

@@ -16,7 +16,7 @@ _WIDEST_SPAN = 1000  # as in browsers
 
 
 def parse(content: bytes, most_cells: int) -> Iterator[str | Table]:
-    """A page with no table gives one without rows, under its preformatted text."""
+    """Yield a web page's tables. A page with none gives one without rows, under its preformatted text."""
     page = LexborHTMLParser(content, encoding=True)
     if page.css_first("workbook") and not page.css_first("tr"):
         yield "is an XML spreadsheet. Open it and save it as .xlsx."
@@ -49,13 +49,13 @@ def _children(element: LexborNode, *tags: str) -> list[LexborNode]:
 
 
 def _is_data(table: LexborNode) -> bool:
-    """A table of one row is a banner or part of a cell, and one around a longer table only lays the page out."""
+    """Whether a table holds data. One of a single row is a banner, and one around a longer table is layout."""
     longer = [inner for inner in table.css("table") if len(inner.css("tr")) > 1]
     return len(longer) == 1 and longer[0].mem_id == table.mem_id
 
 
 def _flow(node: LexborNode | None, in_row: bool = False) -> Iterator[str | LexborNode]:
-    """Text and tables of data, in reading order."""
+    """Yield a node's text and its tables of data, in reading order."""
     if node is not None and node.is_text_node:
         yield node.text_content or ""
     elif node is not None and node.is_element_node and _is_seen(node):
@@ -74,7 +74,7 @@ def _text(element: LexborNode) -> str:
 
 
 def _rows(table: LexborNode, room: int) -> tuple[list[list[str]], list[Span]]:
-    """A cell spans rows only within its section, and a span of 0 reaches the section's end."""
+    """Return a table's rows and spans. A span stays within its section, and one of 0 reaches the section's end."""
     rows, spans = list[list[str | None]](), list[Span]()  # None where no cell has been put yet
     for section in sorted(_children(table, "thead", "tbody", "tfoot"), key=lambda section: section.tag == "tfoot"):
         lines = _children(section, "tr")
