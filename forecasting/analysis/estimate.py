@@ -45,6 +45,7 @@ class Line(Frozen):
     title: str = ""  # where its name alone does not say whose it is
     owner: str = ""  # a source's property
     group: str = ""
+    assumed_as: str = ""  # the scenario's new property that it is, or has the real figures of
     known: int  # how many of the periods are actuals
     hold: float | None = None  # if its win comes from a typed one
     baseline: Amounts  # its win without the scenario

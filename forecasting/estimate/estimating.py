@@ -218,6 +218,7 @@ class _Estimator:
         analysis, stage, plan = self.analysis, self.projection.expected, self.analysis.plan
         register, groups = analysis.market.register, by_group(self.sources)
         group_of = {source: name for name, members in groups.items() for source in members}
+        assumed_as = {new.source: new.assumed.name for new in self.projection.new_properties}
         lines = [
             self._line(
                 source.name,
@@ -225,6 +226,7 @@ class _Estimator:
                 title=register.titles.get(source.name, ""),
                 owner=source.keys.property,
                 group=group_of.get(source, ""),
+                assumed_as=assumed_as.get(source, ""),
                 hold=plan.hold if source.measure == "volume" and not source.hold else None,
             )
             for source in self.sources

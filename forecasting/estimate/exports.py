@@ -120,7 +120,7 @@ def parts(estimate: Estimate, analysis: Analysis) -> Iterator[Part]:
 def _changes(old: Estimate, new: Estimate, analysis: Analysis) -> Iterator[tuple[int, Statement]]:
     for measure in in_order(tables.shared_measures(old, new), analysis):
         for year in shared_years(old, new):
-            yield year, tables.change(Revision(old, new, year), measure, analysis.plan.layout)
+            yield year, tables.change(Revision.of(old, new, year), measure, analysis.plan.layout)
 
 
 def change_sheets(old: Estimate, new: Estimate, analysis: Analysis, most: int | None = None) -> Sheets:

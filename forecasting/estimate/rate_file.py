@@ -5,15 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+import pandas as pd
+
 from forecasting.analysis import Analysis
 from forecasting.analysis.law import Bracket, Schedule, matching
 from forecasting.core.errors import InputError
 from forecasting.estimate.rate_cells import BLANKS, EVERYTHING, CellReader
 from forecasting.reading import File
+from forecasting.reading.dates.spellings import Grain, parse_date
 from forecasting.reading.formats import load_grids
 from forecasting.reading.grid import Grid
 from forecasting.reading.meaning.headings import guess_unit
 from forecasting.series.context import index_by
+from forecasting.series.periods import label
 
 COLUMNS = ("applies_to", "from", "above", "rate", "games", "deduction")
 RateRow = Mapping[str, Any]  # by column, as `CellReader` gives it; a blank is None or absent
@@ -22,6 +26,7 @@ _HEADINGS = {
     **dict.fromkeys(("effective", "effective_date", "effective_from", "from_month", "start", "start_date"), "from"),
     **dict.fromkeys(("over", "threshold", "win_above"), "above"),
     **dict.fromkeys(("rate_percent", "rate_pct", "percent"), "rate"),
+    **dict.fromkeys(("until", "through", "end", "end_date", "effective_to", "expires", "sunset"), "to"),
     "property_game_or_group": "applies_to",
     "tax_rate": "rate",
     "deductions": "deduction",
@@ -82,7 +87,7 @@ def _column_for(heading: str) -> str:
 def _places(grid: Grid, top: int, headings: list[str]) -> dict[str, list[int]]:
     """Find each column. Any other is passed over, unless it looks like a misspelling of one that is absent."""
     columns = list(map(_column_for, headings))
-    absent = [name for name in (*COLUMNS, *_HEADINGS) if _HEADINGS.get(name, name) not in columns]
+    absent = [name for name in (*COLUMNS, *_HEADINGS) if _HEADINGS.get(name, name) not in (*columns, "to")]
     for position, name in enumerate(columns):
         if name not in COLUMNS and (close := get_close_matches(name, absent, 1, cutoff=0.75)):
             raise InputError(
@@ -123,13 +128,26 @@ def _check_percentages(grid: Grid, top: int, column: int, schedules: Sequence[Sc
         )
 
 
+def _check_ends(grid: Grid, top: int, columns: list[str], rows: Sequence[RateRow]) -> None:
+    """Refuse a schedule that ends with no successor, since it would otherwise be taken to go on."""
+    for line, row in enumerate(rows if "to" in columns else (), top + 1):
+        (applies_to, start), end = _subject(row), parse_date(grid.text(line, columns.index("to")))
+        if end and end.year and end.grain in (Grain.DAY, Grain.MONTH):
+            after = label(pd.Period(year=end.year, month=min(end.month, 12), freq="M") + 1)
+            if not any(other == applies_to and start < begins <= after for other, begins in map(_subject, rows)):
+                place = grid.at(line, columns.index("to"))
+                raise InputError(f"{place}: A rate holds until the next begins. Add a row for the rate from {after}.")
+
+
 def read_rates(file: File, analysis: Analysis) -> tuple[Schedule, ...]:
     """Read the schedules from a file's first table with a column headed "rate"."""
     for grid in load_grids(*file, None, []):
         for top, codes in enumerate(grid.codes[:_ROWS_SEARCHED]):
             headings = [grid.spell(code) for code in codes]
             columns = list(map(_column_for, headings))
-            if "rate" in columns and (found := schedules_in(_rows_under(grid, top, headings, CellReader(analysis)))):
+            rows = list(_rows_under(grid, top, headings, CellReader(analysis))) if "rate" in columns else []
+            if found := schedules_in(rows):
+                _check_ends(grid, top, columns, rows)
                 _check_percentages(grid, top, columns.index("rate"), found)
                 return found
     raise InputError(f"{file[0]} has no tax rates. It needs the columns {', '.join(COLUMNS[:4])}, and a row a bracket.")

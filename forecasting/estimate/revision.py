@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -46,7 +46,21 @@ class _Year(NamedTuple):
 
 
 def _besides_law(scenario: Scenario) -> Scenario:
-    return scenario.replace(name=BASELINE.name, law=(), official=False)
+    openings = [opening.replace(figures="") for opening in scenario.openings]
+    return scenario.replace(name=BASELINE.name, law=(), official=False, openings=openings)
+
+
+def _under_real_names(old: Estimate, new: Estimate) -> Estimate:
+    """Name an earlier estimate's new properties as their real figures are named now."""
+    real = {line.assumed_as: line.name for line in new.sources if line.assumed_as}
+    real = {assumed: name for assumed, name in real.items() if all(line.name != name for line in old.sources)}
+    return old.replace(
+        sources=[line.replace(name=real.get(line.name, line.name)) for line in old.sources],
+        payers=[
+            payer.replace(name=real[payer.name], source=real[payer.name]) if payer.name in real else payer
+            for payer in old.payers
+        ],
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +70,10 @@ class Revision:
     old: Estimate
     new: Estimate
     year: int
+
+    @classmethod
+    def of(cls, old: Estimate, new: Estimate, year: int) -> Self:
+        return cls(_under_real_names(old, new), new, year)
 
     @cached_property
     def _calendar(self) -> Calendar:
@@ -78,13 +96,15 @@ class Revision:
 
     @cached_property
     def rescoped(self) -> set[str]:
-        """The sources that one estimate leaves out although they were open by then, which is an assumption."""
+        """The sources that one estimate leaves out though they were open or planned by then, which is an assumption."""
         names = set()
         for this, other in ((self.old, self.new), (self.new, self.old)):
             known = max(other.sums[0].known - (this.calendar.first.ordinal - other.calendar.first.ordinal), 0)
             listed = {line.name for line in other.sources}
+            planned = {opening.name for opening in other.scenario.openings}
             for line in this.sources:
-                if line.name not in listed and not line.is_reconciliation and any(line.baseline[:known]):
+                was_known = any(line.baseline[:known]) or line.name in planned
+                if line.name not in listed and not line.is_reconciliation and was_known:
                     names.add(line.name)
         return names
 
@@ -190,7 +210,7 @@ def marks(adopted: Estimate, now: Estimate, measure: Revenue) -> Iterator[Mark]:
         known = min(now.sums[0].known, span.stop) - span.start
         if (periods := known - max(whole.known - then.start, 0)) <= 0:
             continue
-        rescoped = Revision(adopted, now, year).rescoped
+        rescoped = Revision.of(adopted, now, year).rescoped
         lines = [line for line in now.sources if line.name not in rescoped]
         actual = float(sum(floats(line.of(measure).values[span][:known]).sum() for line in lines))
         if any(line.name in rescoped for line in adopted.sources):

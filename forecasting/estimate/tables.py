@@ -152,7 +152,7 @@ def changes_by_year(old: Estimate, new: Estimate) -> pd.DataFrame:
         (row.name, year, *row.amounts / new.unit.scale, row.kind, new.unit.replace(kind=measure))
         for measure in shared_measures(old, new)
         for year in shared_years(old, new)
-        for row in Revision(old, new, year).rows(measure)
+        for row in Revision.of(old, new, year).rows(measure)
     ]
     return pd.DataFrame(rows, columns=["series", "fiscal_year", "before", *CAUSES, "after", "row", "unit"])
 

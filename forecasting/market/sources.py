@@ -91,7 +91,8 @@ class Register:
     def catalogue(self) -> Catalogue:
         """Every series under the user's keys and units, and then the rests."""
         dataset = self.as_keyed.dataset
-        return Catalogue(replace(dataset, series=(*dataset.series, *self.rests.values())))
+        listed = (self._totals.partial.get(series.name, series) for series in dataset.series)
+        return Catalogue(replace(dataset, series=(*listed, *self.rests.values())))
 
     def as_guessed(self, name: str) -> Series:
         """Give a series with the keys and the unit that it had before the user's corrections."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 
 from forecasting.core.arrays import Floats
 from forecasting.series import Series
@@ -29,6 +30,13 @@ def _beyond(column: Series, parts: Sequence[Series]) -> Floats:
         if 0 < lag <= column.frequency.longest_delay and rest[-lag:].any():
             rest[-lag:] = np.nan
     return rest
+
+
+def _without_late_parts(column: Series, parts: Sequence[Series]) -> tuple[pd.Period, ...]:
+    """List the last periods in which a column only adds up the parts that have reported, as a sheet's SUM does."""
+    lags = [column.end.ordinal - part.end.ordinal for part in parts if part.values[-1] != 0]
+    lag = max((lag for lag in lags if lag <= column.frequency.longest_delay), default=0)
+    return tuple(column.periods[-lag:]) if lag > 0 and not _beyond(column, parts)[-lag:].any() else ()
 
 
 def _misfit(column: Series, parts: Sequence[Series]) -> float:
@@ -73,12 +81,17 @@ class TotalColumns:
     catalogue: Catalogue
     parts: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of each total, at the finest level
     rests: dict[str, Series] = field(default_factory=dict)  # by their own names
+    partial: dict[str, Series] = field(default_factory=dict)  # the totals that lack a late part, marked as such
 
     def __post_init__(self) -> None:
         self._tried: set[str] = set()
         for series in self.catalogue.dataset.series:
             self._finest(series.name)
         self._add_rests()
+        for name, parts in self.parts.items():
+            column = self.catalogue[name]
+            if periods := _without_late_parts(column, self._series(parts)):
+                self.partial[name] = replace(column, incomplete=tuple(sorted({*column.incomplete, *periods})))
 
     def _series(self, names: Sequence[str]) -> list[Series]:
         return [self.rests.get(name) or self.catalogue[name] for name in names]

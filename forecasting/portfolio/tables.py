@@ -22,17 +22,29 @@ from forecasting.series.periods import labels
 _NO_RECORD = Record(np.nan, np.nan, ())
 
 
-def _year_ahead(ledger: Ledger) -> tuple[float, float]:
-    """Return the next year's amount, and its growth on the last in percent."""
+def _next_period(portfolio: Portfolio, ledger: Ledger) -> pd.Period:
+    """Return the period in which the total's forecast begins, or else a series' own while there is no total."""
+    with suppress(InputError):
+        if portfolio.is_whole:
+            return portfolio.sums[0].ahead[0]
+    return ledger.ahead[0]
+
+
+def _year_ahead(portfolio: Portfolio, ledger: Ledger) -> tuple[float, float]:
+    """Return the amount in the total's next year, so that the rows add up, and its growth in percent."""
+    first, start = _next_period(portfolio, ledger), portfolio.analysis.plan.fiscal_start
+    ledger = regrouped(
+        ledger, first.freqstr, start, portfolio.analysis.market.unit_of(portfolio.subject).fiscal_quarters
+    )
     series = ledger.history
-    year = series.frequency.per_year
-    amount = float(series.unit.combined(ledger.point[:year]))
-    return amount, 100 * growth_on(series, amount, series.values[-year:], year)
+    year, known = series.frequency.per_year, max(series.position(first), 0)
+    amount = float(series.unit.combined(ledger.over(first, year)))
+    return amount, 100 * growth_on(series, amount, ledger.values[:known][-year:], year)
 
 
 def finding(portfolio: Portfolio) -> str:
     unit, count = portfolio.sums[0].history.unit, len(portfolio.names) - len(portfolio.failures)
-    amount, growth = _year_ahead(portfolio.sums[0])
+    amount, growth = _year_ahead(portfolio, portfolio.sums[0])
     who = f"Together the {count:,} series" if count > 1 else "The series"
     what = unit.format(amount) + ("" if portfolio.analysis.plan.measure == "series" else f" of {unit.measure}")
     sentence = f"{who} should bring {what} in the next year{growth_words(growth / 100)}."
@@ -51,9 +63,11 @@ def summary(portfolio: Portfolio) -> pd.DataFrame:
     market, groups, rows = portfolio.analysis.market, portfolio.group_of, list[tuple[object, ...]]()
     for ledger in portfolio.rows():
         name = ledger.history.name
-        record, (amount, growth) = portfolio.records.get(name, _NO_RECORD), _year_ahead(ledger)
-        flags = "; ".join(record.flags) if market.has(name) else "a new property"
-        if market.has(name) and market.register.source_of[name].name in market.ended:
+        record, (amount, growth) = portfolio.records.get(name, _NO_RECORD), _year_ahead(portfolio, ledger)
+        flags = "; ".join(record.flags)
+        if not market.has(name):
+            growth, flags = np.nan, "a new property"
+        elif market.register.source_of[name].name in market.ended:
             growth, flags = np.nan, "ended, so counted as 0"
         rows.append((name, groups.get(name, ""), amount, growth, *record[:2], flags, ledger.history.unit))
     for name, reason in portfolio.failures.items():
@@ -67,7 +81,7 @@ def sums(portfolio: Portfolio) -> pd.DataFrame:
     """Return the rows that go under the summary: the file's own totals, each group, and then the total."""
     total, *groups = portfolio.sums
     rows = [
-        (ledger.history.name, *_year_ahead(ledger), ledger.history.unit)
+        (ledger.history.name, *_year_ahead(portfolio, ledger), ledger.history.unit)
         for ledger in (*portfolio.columns, *groups, total)
     ]
     return pd.DataFrame(rows, columns=["series", "next_year", "growth_percent", "unit"])
@@ -81,11 +95,13 @@ def _sums_first(portfolio: Portfolio) -> Iterable[Ledger]:
 
 
 def forecasts(portfolio: Portfolio) -> pd.DataFrame:
-    """Tabulate the forecast of every sum and series, over the analysis' horizon."""
+    """Tabulate the forecast of every sum and series, to the end of the total's horizon."""
     horizon = portfolio.analysis.horizon_of(portfolio.subject)
     columns: dict[str, list[Any]] = defaultdict(list)  # one table, as one for each series takes a sixth of the run
     for ledger in _sums_first(portfolio):
-        forecast, count = ledger.head(horizon).forecast, min(horizon, ledger.horizon)
+        last = (_next_period(portfolio, ledger) + horizon - 1).asfreq(ledger.ahead[0].freq, how="end")
+        forecast = ledger.head(max(last.ordinal - ledger.history.end.ordinal, 1)).forecast
+        count = len(forecast.point)
         columns["series"] += [ledger.history.name] * count
         columns["period"] += labels(forecast.periods)
         for name, values in {"forecast": forecast.point, **forecast.bounds}.items():

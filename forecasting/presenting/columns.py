@@ -67,7 +67,7 @@ def units_of(table: pd.DataFrame) -> list[Unit]:
 
 def unit_caption(unit: Unit, scaled: bool = False) -> str:
     """Caption a table with its unit. Amounts of no one measure, such as a scenario's costs, have only a currency."""
-    if unit.kind == "other" and unit.currency:
+    if unit.kind == "other" and (unit.currency or not scaled):
         return unit.denomination if scaled else unit.currency
     return unit.label(scaled)
 

@@ -84,5 +84,5 @@ def readable(table: pd.DataFrame, title: str, totals: int = 0) -> str:
         if column.dtype.kind == "f" or name == "forecasts":
             figures.add(heading)
     has_amounts = any(holds(name) in ("amount", "squared") for name in table.select_dtypes("number"))
-    caption = " · ".join([title, *dict.fromkeys(unit_caption(unit) for unit in units if has_amounts)])
+    caption = " · ".join([title, *filter(None, dict.fromkeys(map(unit_caption, units if has_amounts else ())))])
     return to_html(pd.DataFrame(cells, dtype=object), figures, title, caption, totals)

@@ -14,11 +14,12 @@ from forecasting.market.totals import Subject
 from forecasting.models.assuming import DOUBTFUL, DRIVERS, EVENTS_LEFT_OUT, PERIODS_LEFT_OUT, VALUES, listed, worth
 from forecasting.models.assumption import Assumption, Control
 from forecasting.models.lineup import title_of
+from forecasting.projection.new_properties import newcomers
 from forecasting.projection.projection import Projection
 from forecasting.projection.stage import Stage
 from forecasting.projection.tax_assumptions import of_tax
 from forecasting.series.context import index_by
-from forecasting.series.periods import label, labels
+from forecasting.series.periods import frequency_of, label, labels
 from forecasting.series.status import Status
 from forecasting.series.units import Kind
 
@@ -87,6 +88,8 @@ def _uneven_ends(stage: Stage, sources: Sequence[Source]) -> Iterator[Assumption
         yield Assumption("uneven ends", f"Each source is forecast from its own last actual: {words}.", SOURCES)
     if len({end.freqstr for end in by_end}) > 1:
         words = "Each source is forecast in its own periods, and a period counts in the fiscal year of its last day."
+        if any(frequency_of(end).per_year == 1 for end in by_end):
+            words += " Yearly figures are taken for fiscal years."
         yield Assumption("kinds of period", words, SOURCES)
 
 
@@ -115,6 +118,16 @@ def _of_hold(analysis: Analysis, projection: Projection, sources: Sequence[Sourc
         if lacking := [source.name for source in sources if source in reached and not source.has_volume]:
             words = f"“{change.name}” leaves out {and_more(lacking)}, for which the data has no volume or hold."
             yield Assumption("change in hold", words, Control("whatif"))
+
+
+def _counted_twice(projection: Projection, sources: Sequence[Source]) -> Iterator[Assumption]:
+    """Name the series that may be a new property's real figures, under a name that does not show it."""
+    taken = {new.real for new in projection.new_properties}
+    for new in projection.new_properties:
+        arrived = [series.name for series in newcomers(projection.market, new.assumed) if series.name not in taken]
+        if arrived and not new.real and new.source in sources:
+            words = f"If {arrived[0]} is “{new.assumed.name}”, choose it as its real figures, or it counts twice."
+            yield Assumption("counted twice", words, Control("whatif"))
 
 
 def _what_is_shared(assumption: Assumption) -> tuple[str, str]:
@@ -156,6 +169,7 @@ def assumptions(
     if projection.scenario != BASELINE and projection.scenario.official:
         words = f"These figures are the official forecast, under the scenario “{projection.scenario.name}”."
         leading.append(Assumption("official scenario", words, Control("whatif")))
+    leading += _counted_twice(projection, sources)
     if measure in ("win", "tax"):
         leading += _of_hold(analysis, projection, sources)
     if measure == "tax":

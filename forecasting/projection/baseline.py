@@ -129,7 +129,7 @@ def _with_actuals_of_totals(stage: Stage) -> Stage:
         trading = [part for part in parts if market.register.source_of[part].name not in market.ended]
         last = min((market.edited(part).completed.end for part in trading), default=column.end)
         if column.unit.kind != "tax" and last < column.completed.end:
-            actuals = column.completed.to_pandas()[last + 1 :].dropna() * column.unit.scale
+            actuals = column.to_pandas().drop(list(column.incomplete))[last + 1 :].dropna() * column.unit.scale
             stage = shared_down(stage, BASELINE.name, name, column.unit.kind, with_values_in(actuals.to_dict()))
     return stage
 

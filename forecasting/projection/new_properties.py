@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from forecasting.analysis.law import Law
+from forecasting.analysis.law import Law, Schedule, matching, target
 from forecasting.analysis.scenario import Effect, Opening, months_after
 from forecasting.core.arrays import Floats, ratio, window
 from forecasting.core.caching import cached_property, remembered
@@ -72,7 +72,13 @@ def real_figures(market: Market, opening: Opening) -> str:
         has_its_name = is_its_game or folded(series.name) == folded(opening.name)
         if series.name == opening.figures or (has_its_name and not opening.figures):
             return series.name
-    return ""
+    longer = [  # such as "Westside Casino" for "Westside"
+        series.name
+        for series in newcomers(market, opening)
+        if f" {folded(opening.name)} " in f" {folded(series.keys.property)} "
+        and series.keys.game == game_of(market, opening)
+    ]
+    return longer[0] if len(longer) == 1 and not opening.figures else ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,13 +205,29 @@ class NewProperty:
                 shares[source] = shares.get(source, 0) + share * percent / 100
         return shares
 
+    def under_its_real_name(self, schedules: Sequence[Schedule]) -> tuple[Schedule, ...]:
+        """Pass the schedules that were typed for its assumed name on to its real figures."""
+        if not self.real:
+            return tuple(schedules)
+        assumed, (owner, game, *_) = self.assumed.name, self.source.keys
+        real_names = {
+            matching(target(assumed, game)): target(owner, game) if owner else self.real,
+            matching(assumed): owner or self.real,
+        }
+        return tuple(
+            schedule.replace(applies_to=real_names.get(matching(schedule.applies_to), schedule.applies_to))
+            for schedule in schedules
+        )
+
     def _law_with_its_rates(self, law: Law) -> Law:
         """Give the new property the tax of the series followed, or of its game, where no schedule applies to it."""
+        if self.real:
+            return law._replace(current=self.under_its_real_name(law.current))
         followed = self.market.sources_of(self.assumed.follows)
         candidates = [*followed, *self.market.register.counted.values()]
         like = next((source for source in candidates if source.keys.game == self.source.keys.game), followed[0])
         by_start = {schedule.start: schedule for schedule in law.of(like.name, like.keys)[::-1]}
-        if self.real or any(not schedule.start for schedule in law.of(self.source.name, self.source.keys)):
+        if any(not schedule.start for schedule in law.of(self.source.name, self.source.keys)):
             return law
         borrowed = (schedule.replace(applies_to=self.source.name, deducts=()) for schedule in by_start.values())
         return law._replace(effective=(*law.effective, *borrowed))

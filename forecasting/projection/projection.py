@@ -39,9 +39,10 @@ def next_month(market: Market, fiscal_start: int) -> str:
 
 
 def next_day(analysis: Analysis, subject: Subject | None = None) -> date:
-    """Return the real date on which the forecast of a subject begins, or else that of the market's latest source."""
+    """Return the real date after the last actual of any of a subject's sources, or else of the market's."""
     market = analysis.market
-    last = market.series(subject).completed.end.end_time.date() if subject else market.last_day
+    names = market.names_in(subject) if subject else ()
+    last = max((market.edited(name).completed.end.end_time.date() for name in names), default=market.last_day)
     return months_after(last + timedelta(days=1), -months_ahead_of_dates(market, analysis.plan.fiscal_start))
 
 
@@ -99,8 +100,10 @@ class Projection:
             yield (stage := changes.with_hold_change(stage, change))
         for subject in (subject for subject in in_order if market.measure_of(subject) != "volume"):
             yield (stage := changes.with_typed_values(stage, subject, values[subject]))
-        if scenario.law:
-            yield changes.with_law(stage, scenario.law, next_month(market, self.baseline.fiscal_start))
+        if proposed := scenario.law:
+            for new in self.new_properties:
+                proposed = new.under_its_real_name(proposed)
+            yield changes.with_law(stage, proposed, next_month(market, self.baseline.fiscal_start))
 
     @cached_property
     def steps(self) -> list[Stage]:

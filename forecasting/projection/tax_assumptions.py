@@ -1,6 +1,7 @@
 """What a projection's tax rests on."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from forecasting.market.market import Market
 from forecasting.market.sources import Source
 from forecasting.models.assumption import Assumption, Control
 from forecasting.projection.stage import Stage
+from forecasting.series import Series
 from forecasting.series.periods import label
 
 LAW = Control("estimate", "Tax law")
@@ -35,16 +37,30 @@ def _of_effective_rates(stage: Stage, in_force_now: Sequence[Schedule | None]) -
         by_terms.setdefault(schedule.terms, []).append(schedule.applies_to)
     rates = [f"{terms} for {and_more(names)}" for terms, names in by_terms.items()]
     where = "Where no schedule applies, future" if law.proposed or law.current else "Future"
-    listed = "; ".join(rates) if len(rates) <= _MOST_RATES_LISTED else and_more(rates)
+    listed = "; ".join(rates[:_MOST_RATES_LISTED]) + ("; and others" if len(rates) > _MOST_RATES_LISTED else "")
     yield Assumption(
         "effective rates", f"{where} tax is at the rates that the file's tax paid comes to: {listed}.", LAW
     )
 
 
+def _taxes_beside(market: Market, used: Series) -> list[str]:
+    """Name the unused taxes on the same property and game, unless the one that is used is their total."""
+    others = [
+        series
+        for series in market.catalogue.by_property[used.keys.property]
+        if series.unit.kind == "tax" and series.keys.game == used.keys.game
+        if series.name not in market.tax_paid.wins_under
+    ]
+    is_their_total = isclose(market.catalogue[used.name].last_year, sum(tax.last_year for tax in others), rel_tol=0.01)
+    return [] if is_their_total else [tax.name for tax in others]
+
+
 def _of_payments(market: Market, names: Sequence[str]) -> Iterator[Assumption]:
+    unused: list[str] = []
     for payment in market.tax_paid.payments:
         if not any(win.name in names for win in payment.wins):
             continue
+        unused += _taxes_beside(market, payment.tax)
         if payment.changed_in:
             words = f"The rate of {payment.tax.name} changed in {label(payment.changed_in)}, and the new one is kept."
             yield Assumption("new rate", words, LAW)
@@ -53,6 +69,9 @@ def _of_payments(market: Market, names: Sequence[str]) -> Iterator[Assumption]:
                 f"{payment.tax.name} is one figure for {len(payment.wins):,} series, and is shared out by their win."
             )
             yield Assumption("tax paid", words, LAW)
+    if unused:
+        words = f"Each win has one tax, so this leaves out {and_more(unused)}. To count several, give their total."
+        yield Assumption("left out", words, LAW)
 
 
 def _of_schedules(stage: Stage, used: set[Schedule], largest_year: float) -> Iterator[Assumption]:

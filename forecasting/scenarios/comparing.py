@@ -37,8 +37,8 @@ def _are_alike(ledger: Ledger, other: Ledger) -> bool:
 
 def courses(outlook: Outlook, measure: Kind) -> list[Course]:
     """List the baseline and the scenarios. One that has begun has its own baseline, which comes before it."""
-    analysis, subject = outlook.analysis, outlook.subject
-    projections = [project(analysis, scenario) for scenario in analysis.plan.scenarios or [BASELINE]]
+    analysis, subject, years = outlook.analysis, outlook.subject, outlook.projection.baseline.years
+    projections = [project(analysis, scenario, years) for scenario in analysis.plan.scenarios or [BASELINE]]
     found, baselines = list[Course](), list[Ledger]()
     for projection in sorted(projections, key=lambda projection: projection.has_begun(subject)):
         name, has_begun = projection.scenario.name, projection.has_begun(subject)

@@ -19,14 +19,15 @@ RowsAndFindings = tuple[pd.DataFrame, list[str]]
 
 
 def _per_scenario(outlook: Outlook) -> list[Outlook]:
-    analysis = outlook.analysis
-    return [replace(outlook, projection=project(analysis, scenario)) for scenario in analysis.plan.scenarios]
+    analysis, years = outlook.analysis, outlook.projection.baseline.years
+    return [replace(outlook, projection=project(analysis, scenario, years)) for scenario in analysis.plan.scenarios]
 
 
 def _gathered(title: str, outlook: Outlook, make: Callable[[Outlook], RowsAndFindings]) -> Table:
     """Gather every scenario's rows and findings in one table."""
     by_scenario = {view.projection.scenario.name: make(view) for view in _per_scenario(outlook)}
-    rows = pd.concat([rows.assign(scenario=name)[["scenario", *rows]] for name, (rows, _) in by_scenario.items()])
+    named = [rows.assign(scenario=name)[["scenario", *rows]] for name, (rows, _) in by_scenario.items()]
+    rows = pd.concat([rows for rows in named if len(rows)] or named)  # an empty table would turn numbers into objects
     return Table(
         title, rows, [f"“{name}”: {words}" for name, (_, findings) in by_scenario.items() for words in findings]
     )

@@ -14,6 +14,7 @@ from forecasting.market.sources import Source
 from forecasting.models.forecast import range_80
 from forecasting.outlook.view import Outlook
 from forecasting.projection.new_properties import NewProperty
+from forecasting.series.periods import frequency_of
 from forecasting.series.units import Kind, Unit
 
 
@@ -110,10 +111,13 @@ def seen(outlook: Outlook) -> list[Seen]:
 
 
 def together(sources: Sequence[Seen]) -> Seen:
-    """Add up the sources that were there before or, if there are none, the new properties."""
+    """Add up the sources that were there before, or else the new properties, in the longest of their periods."""
     sources = [source for source in sources if not source.is_new] or sources
-    amounts = pd.concat([source.amounts for source in sources]).groupby(level=0).sum()
-    paths = np.sum([source.expected_paths for source in sources], axis=0)
+    longest = min((source.amounts.index[0] for source in sources), key=lambda period: frequency_of(period).per_year)
+    alike = [source.amounts.set_axis(source.amounts.index.asfreq(longest.freq)) for source in sources]
+    amounts = pd.concat(alike).groupby(level=0).sum()
+    count = max(len(source.expected_paths) for source in sources)  # days and weeks have fewer paths
+    paths = np.sum([np.resize(source.expected_paths, count) for source in sources], axis=0)
     return Seen(
         sources[0].name if len(sources) == 1 else "Together", sources[0].unit, amounts, paths, sources[0].is_new
     )

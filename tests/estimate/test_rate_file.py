@@ -104,3 +104,11 @@ def test_bad_rates_are_refused_by_their_cause(rows, message):
 def test_a_misspelt_heading_is_not_taken_for_a_blank_column():
     with pytest.raises(InputError, match="not propery"):
         rates("propery,rate\nAlpha,5\n")
+
+
+def test_a_rate_that_ends_needs_the_next_one():
+    text = "Casino,From,To,Rate\nAlpha,2026-07,2026-12,20\n"
+    with pytest.raises(InputError, match=r"cell C2.*from 2027-01"):
+        rates(text)
+    assert [found.start for found in rates(text + "Alpha,2027-01,,10")] == ["2026-07", "2027-01"]
+    assert rates("Above,To,Rate\n0,1M,5\n1M,,10") == (schedule(5, 1e6, 10),)

@@ -231,3 +231,20 @@ def test_a_win_in_another_currency_is_left_out_at_its_size_in_that_currency(tmp_
     )
     assert "Birch win (€) (€120 a year)" in floorcast("estimate", path, "--method=naive").errors
     assert "leaves out 1 that came to €120 in a year" in floorcast("sources", path).errors
+
+
+def with_taxes(**shares):
+    win = seasonal_values(len(MONTHS))
+    columns = {name.replace("_", " "): share * win for name, share in shares.items()}
+    return opened([csv("casino.csv", Win=win, **columns)], ReadOptions())
+
+
+@pytest.mark.parametrize("heading", ["State_Excise_Tax", "Kentucky_Excise_Tax"])
+def test_an_excise_on_win_is_its_tax(heading):
+    total = in_year(with_taxes(**{heading: 0.1}), 2026).loc["Total"]
+    assert total.tax == pytest.approx(0.1 * total.win)
+
+
+def test_a_second_tax_is_named_as_left_out_unless_their_total_is_used():
+    assert "leaves out Local Tax" in said(with_taxes(State_Tax=0.2, Local_Tax=0.02))
+    assert "leaves out" not in said(with_taxes(State_Tax=0.2, Local_Tax=0.02, Total_Tax=0.22))

@@ -68,3 +68,14 @@ def test_tax_says_what_it_made_of_a_schedule(law, tax, words):
     analysis = market_of(*members, law=[law]).replace(selection="Alder")
     assert year_total(analysis, 2014, measure="tax") == pytest.approx(tax)
     assert any(words in str(line) for line in assumptions(analysis, project(analysis), "Alder", "tax"))
+
+
+@pytest.mark.parametrize("lag", [1, 2])
+def test_a_total_that_only_sums_the_parts_so_far_does_not_make_a_late_one_zero(lag):
+    analysis = analysis_of(
+        row("Total", [120] * 24 + [100] * lag, role="total"),
+        row("Slots", [100] * (24 + lag), game="slots"),
+        row("Poker", [20] * 24, game="poker"),
+    )
+    assert project(analysis).ledger("Poker").point[:3] == pytest.approx([20] * 3)
+    assert year_total(analysis, 2013, "Total") == pytest.approx(12 * 120)

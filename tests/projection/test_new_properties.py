@@ -10,6 +10,7 @@ from forecasting import InputError, Unit
 from forecasting.analysis.law import Bracket, Schedule
 from forecasting.analysis.scenario import Opening
 from forecasting.estimate.estimating import estimate
+from forecasting.estimate.revision import Revision
 from forecasting.estimate.tables import by_year
 from forecasting.exports.portfolio import workbook
 from forecasting.market.totals import WHOLE_MARKET
@@ -91,3 +92,35 @@ def test_the_estimate_lists_a_new_property_once_before_and_after_its_figures_arr
         assert sorted(year.tax.items()) == [
             (name, pytest.approx(tax)) for name, tax in (("A", 108), ("B", 54), ("New", 60), ("Total", 222))
         ]
+
+
+def arrived_as(name, analysis):
+    old = extended(analysis, {"A": [90] * 3, "B": [45] * 3}).dataset
+    return analysis.replace(dataset=replace(old, series=(*old.series, flat(name, 50, 3, "2014-01"))))
+
+
+@pytest.mark.parametrize(("name", "figures"), [("New Casino", ""), ("Lakeside", "Lakeside")])
+@pytest.mark.parametrize("is_proposed", [False, True])
+def test_its_schedule_and_its_adopted_row_pass_to_real_figures_of_another_name(name, figures, is_proposed):
+    usual, own = (Schedule(applies_to=owner, brackets=[Bracket(rate=rate)]) for owner, rate in (("", 10), ("New", 30)))
+    market = market_of(flat("A", 100), flat("B", 50), law=[usual] if is_proposed else [usual, own])
+    law = [own.replace(start="2014-01")] if is_proposed else []
+    adopted = estimate(planning(market, NEW, official=True, law=law))
+    now = estimate(arrived_as(name, planning(market, NEW.replace(figures=figures), official=True, law=law)))
+    assert by_year(now).set_index(["fiscal_year", "series"]).tax[2014, name] == pytest.approx(180)
+    rows = {row.name: list(row.amounts) for row in Revision.of(adopted, now, 2014).rows("tax")}
+    assert rows.keys() == {"A", "B", name, "Total"}
+    assert rows[name] == pytest.approx([180, 0, 0, 0, 0, 180], abs=1e-6)
+
+
+def test_the_estimate_warns_of_a_new_series_that_may_be_the_new_property():
+    analysis = arrived_as("Lakeside", planning(market_of(flat("A", 100), flat("B", 50)), NEW, official=True))
+    (warning,) = (said.words for said in estimate(analysis).assumptions if said.topic == "counted twice")
+    assert warning.startswith("If Lakeside is “New”")
+
+
+def test_choosing_series_that_leave_it_out_is_a_change_of_assumption():
+    analysis = planning(market_of(flat("A", 100), flat("B", 50)), NEW, official=True)
+    revision = Revision.of(estimate(analysis), estimate(analysis.with_setting("portfolio.series", ["A"])), 2014)
+    (new,) = (row.amounts for row in revision.rows("win") if row.name == "New")
+    assert new == pytest.approx([600, 0, 0, -600, 0, 0])

@@ -8,6 +8,7 @@ from forecasting.reading.meaning.guess import Guess
 
 _GROSS = re.compile(r"\b(gross|ggr)\b", re.I)
 _PAYMENT = re.compile(r"\b(payments?|duty|levy)\b", re.I)
+_EXCISE = re.compile(r"\bexcise\b", re.I)  # a state's is on win, and the federal one on wagers
 _TIMES_GROSS = 4  # a rule of thumb
 
 Changes = dict[Guess, Guess]
@@ -51,7 +52,7 @@ def _taxes(wins: list[Guess], columns: list[Guess]) -> Changes:
     """Key a payment that is a fixed share of a win as its tax, and mark a gross win that is taxed so."""
     changes = {}
     for tax in columns:
-        is_payment = not tax.is_told and _PAYMENT.search(tax.series.name)
+        is_payment = tax.kind != "tax" and (_EXCISE if tax.is_told else _PAYMENT).search(tax.series.name)
         for win in wins if is_payment or (tax.kind == "tax" and len(wins) > 1) else ():
             if arithmetic.is_fixed_share(tax.series, win.series):
                 if is_payment:

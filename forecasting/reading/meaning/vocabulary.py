@@ -38,7 +38,7 @@ _MEASURES: tuple[tuple[Kind, re.Pattern[str]], ...] = (
         "other",
         _any(
             "promo(?:tional|tions)?|free ?play|payouts?|winnings|won|cashed|coin[- ]?out|voids?|cancell?ed|adjustments?"
-            "|deductions?|fees?|allowance|commission|contribution|distribution|excise|after tax|to operator"
+            "|deductions?|fees?|allowance|commission|contribution|distribution|(?<!state )excise|after tax|to operator"
             "|^(?:rooms?|hotel|food|f&b|non-gaming)(?: and beverage)? (?:revenues?|tax)"
         ),
     ),

@@ -194,7 +194,8 @@ def tax_law(portfolio: Portfolio) -> None:
         law.from_file(scenario)
         law.offer_of_effective_rates(scenario)
     law.table(scenario)
-    estimate = estimating.estimate(analysis, scenario)
+    is_official_law = scenario == BASELINE and not analysis.plan.official.law
+    estimate = estimating.estimate(analysis, None if is_official_law else scenario)
     if "tax" not in estimate.measures:
         finding("Type the tax rates, or load a table of them.")
         st.info(literal(statement(estimate.untaxed)), icon=":material/info:")
@@ -311,7 +312,7 @@ def revisions(portfolio: Portfolio) -> None:
         lacking = next(side for side in (old, new) if measure not in side.measures)
         st.info(literal(f"“{lacking.name}” has no tax, so its win is compared."), icon=":material/info:")
         measure = "win"
-    drawn = results.change(Revision(old, new, year), measure, analysis.plan.layout)
+    drawn = results.change(Revision.of(old, new, year), measure, analysis.plan.layout)
     finding(sentences.change_finding(drawn, year))
     if not np.isnan(drawn.rows[-1].amounts).any():
         show(charts.revision(drawn, new.calendar.first), "revision")

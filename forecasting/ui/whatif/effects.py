@@ -272,5 +272,3 @@ def _opening(analysis: Analysis, opening: Opening, form: _Form) -> None:
                 help="Choose them if the file has another name for it.",
             )
         form.remove("Remove property")
-    if not real and arrived:
-        caption(f"If {arrived[0]} is this property, choose it as its real figures, or it counts twice.")

@@ -15,7 +15,7 @@ from forecasting.ui.widgets.display import literal
 _MOST_UNFOLDED = 2
 _MOST_LINKED = 30  # the rest go in a table, which draws quickly however long it is
 _TOPICS_NAMED = 4
-_NEVER_FOLDED = ("left out", "renamed")
+_NEVER_FOLDED = ("left out", "renamed", "counted twice")
 
 
 def _confirm(assumption: Assumption, key: str) -> None:
