@@ -6,7 +6,7 @@ from dataclasses import replace
 from forecasting.analysis.analysis import Analysis
 from forecasting.core.errors import InputError
 from forecasting.market.edits import Edits, EventRow
-from forecasting.models.assuming import doubted
+from forecasting.models.assuming import doubted_since
 from forecasting.series import Series
 from forecasting.series.events import EventKind
 from forecasting.series.periods import label, parse_period
@@ -83,16 +83,24 @@ def can_accept_all(analysis: Analysis) -> bool:
     return bool(detected(analysis.series)) and fit_alike(analysis.series, all_accepted(analysis).series)
 
 
-def confirmed(analysis: Analysis, name: str, period: str) -> Analysis:
-    """Take a doubted value as real: the level moved to it."""
+def _with_shift(analysis: Analysis, name: str, period: str) -> Analysis:
     return analysis.with_edits(added(analysis.edits_of(name), ("Confirmed", "shift", period, period)))
 
 
-def last_values_confirmed(analysis: Analysis, names: Iterable[str]) -> Analysis:
-    """Confirm the last value of each of those series in which it is doubted."""
+def confirmed(analysis: Analysis, name: str, period: str) -> Analysis:
+    """Take a doubted value as real: the level moved to it. A doubt in the same source's volume or win goes with it."""
     market = analysis.market
-    for name in names:
-        series = market.series(name).completed
-        if not market.is_total(name) and series.observed_count and doubted(series):
-            analysis = confirmed(analysis, name, label(series.end))
+    source = market.register.source_of.get(name)
+    for partner in sorted({source.name, source.volume} - {name, ""}) if source else ():
+        if since := doubted_since(market.series(partner).completed):
+            analysis = _with_shift(analysis, partner, since)
+    return _with_shift(analysis, name, period)
+
+
+def last_values_confirmed(analysis: Analysis, subjects: Iterable[str]) -> Analysis:
+    """Confirm the doubted last value, or the recent move, of each series in those subjects that has one."""
+    market = analysis.market
+    for name in dict.fromkeys(name for subject in subjects for name in market.names_in(subject)):
+        if since := doubted_since(market.series(name).completed):
+            analysis = confirmed(analysis, name, since)
     return analysis

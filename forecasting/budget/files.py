@@ -1,6 +1,6 @@
 """Budgets from a file, and what they would do to the plan. Amounts are in their series' scale."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Plan
 from forecasting.budget.standing import account_of
 from forecasting.core.errors import InputError
+from forecasting.market.totals import Subject, Total
 from forecasting.reading import File, read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.reading.rollup import to_months
@@ -18,6 +19,8 @@ from forecasting.series.dataset import Dataset
 from forecasting.series.fiscal import fiscal_quarters, fiscal_year_of, year_start
 from forecasting.series.keys import folded
 from forecasting.series.periods import labels
+
+_TIMES_LAST_YEAR = 2  # beyond this, either way, a budget is likely of another game, measure or scale
 
 
 def checked(amount: float, series: Series, may_be_shut: bool = False) -> float:
@@ -51,6 +54,48 @@ def read_budget(file: File, series: Series) -> Series:
     if series.unit.adds_up and abs(_in_scale(budget, series)[0]) < usual_year / np.sqrt(12):
         return budget
     return budget_series(read_files([file], ReadOptions(), "Y"), series)
+
+
+def _subject_of(budget: Series, analysis: Analysis) -> Subject | None:
+    """Find the series or total that a column is the budget of, by its name or else by its keys."""
+    market = analysis.market
+    if market.has(budget.name):
+        return budget.name
+    owners = {folded(owner): owner for owner in market.catalogue.by_property}
+    in_view = {source.keys.property for source in market.sources_of(analysis.subject)}
+    if budget.keys.property and folded(budget.keys.property) in owners:
+        owner = owners[folded(budget.keys.property)]
+    elif not budget.keys.property or budget.keys.role == "total":
+        owner = in_view.pop() if len(in_view) == 1 and not budget.keys.property else ""
+    else:
+        return None
+    if budget.unit.kind not in ("win", "volume"):
+        return None
+    total = Total(measure=budget.unit.kind, property=owner or None, game=budget.keys.game or None)
+    if not market.has(total):
+        return None
+    return names[0] if len(names := market.names_in(total)) == 1 else total
+
+
+def read_budgets(file: File, analysis: Analysis) -> dict[Subject, Series]:
+    """Read a budget for each series or total that a file's columns name, or else one for what is in view."""
+    columns = read_files([file], ReadOptions(), "M").series
+    budgets = [column for column in columns if column.keys.role == "derived"] or columns  # and not actuals beside them
+    found = {subject: budget for budget in budgets if len(budget) > 1 and (subject := _subject_of(budget, analysis))}
+    return found if len(found) > 1 else {analysis.subject: read_budget(file, analysis.series)}
+
+
+def doubt_about(budget: Series, series: Series, known: Collection[str]) -> str:
+    """Say why a budget seems to be for something else: it names another property, or is of another size."""
+    if owner := other_owner(budget, series, known):
+        return f"This budget seems to be for {owner}, not for {series.name}."
+    if not series.unit.adds_up or series.last_year <= 0 or len(series) < series.frequency.per_year:
+        return ""
+    yearly = np.nanmean(_in_scale(budget, series)) * budget.frequency.per_year * series.unit.scale
+    if 1 / _TIMES_LAST_YEAR < yearly / series.last_year < _TIMES_LAST_YEAR:
+        return ""
+    money = series.unit.replace(scale=1).format
+    return f"This budget comes to {money(yearly)} a year, but {series.name} had {money(series.last_year)} in the last."
 
 
 def other_owner(budget: Series, series: Series, known: Collection[str]) -> str:
@@ -110,3 +155,11 @@ def taken(analysis: Analysis, budget: Series) -> Taken:
     read = " to ".join(dict.fromkeys([min(months), max(months)])) if months else ""
     past = _years({year for year in year_of.values() if year < this_year})
     return Taken(plan.with_monthly_budgets(account, months), read, past)
+
+
+def all_taken(analysis: Analysis, budgets: Mapping[Subject, Series]) -> Taken:
+    """Put several budgets into the plan. They come from one file, and so have the same periods."""
+    result = Taken(analysis.plan, "", "")
+    for subject, budget in budgets.items():
+        result = taken(analysis.replace(plan=result.plan, selection=subject), budget)
+    return result

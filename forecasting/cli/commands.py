@@ -55,7 +55,7 @@ reads_files = _options(
     ),
     click.option("--country", metavar="CODE", help="Whose holidays apply, such as MO or US-NJ.  [default: US]"),
     click.option("--driver", "drivers", multiple=True, metavar="NAME", help="A regressor; may be repeated."),
-    click.option("--confirm-last", is_flag=True, help="A doubted last value is real: the level has moved to it."),
+    click.option("--confirm-last", is_flag=True, help="A doubted last value or recent move is real."),
 )
 in_parallel = _options(
     click.option("--jobs", type=POSITIVE, metavar="N", help="Series at once.  [default: all cores]"),

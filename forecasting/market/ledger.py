@@ -1,7 +1,7 @@
 """A ledger is actuals followed by a forecast and its paths. Totals, scenarios and tax all work on ledgers."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -39,6 +39,7 @@ class Ledger:
     paths: Floats  # one possible future a row
     ranges: Mapping[str, Floats] | None = None  # by period, as the method gives them, until anything moves the paths
     so_far: MonthSoFar | None = None
+    early: Floats = field(default_factory=lambda: np.zeros(0))  # of a sum: its parts' actuals in its first forecasts
 
     @property
     def horizon(self) -> int:
@@ -79,6 +80,10 @@ class Ledger:
         paths[:, steps < 0] = self.over(first, length)[steps < 0]
         return paths
 
+    def reported(self, first: pd.Period, length: int) -> Floats:
+        """Give its actuals over other periods and then, while one of its parts is late, those of the others."""
+        return window(np.append(self.history.values, self.early), self.history.position(first), length, after=0)
+
     def head(self, horizon: int | None) -> Self:
         ranges = self.ranges and {side: bounds[:horizon] for side, bounds in self.ranges.items()}
         return replace(self, point=self.point[:horizon], paths=self.paths[:, :horizon], ranges=ranges)
@@ -87,7 +92,8 @@ class Ledger:
         """Replace its figures. `values` has the past and then the forecast."""
         past, point = values[: len(self.history)], values[len(self.history) :]
         is_same = np.array_equal(past, self.history.values, equal_nan=True)
-        return Ledger(self.history if is_same else replace(self.history, values=past), point, paths, None, self.so_far)
+        history = self.history if is_same else replace(self.history, values=past)
+        return Ledger(history, point, paths, None, self.so_far, self.early)
 
     def with_forecast(self, point: Floats, paths: Floats) -> Self:
         return replace(self, point=point, paths=paths, ranges=None)
@@ -98,7 +104,7 @@ class Ledger:
         if count <= 0:
             return self
         history = replace(self.history, values=self.values[: len(self.history) + count])
-        return Ledger(history, self.point[count:], self.paths[:, count:])
+        return Ledger(history, self.point[count:], self.paths[:, count:], early=self.early[count:])
 
     def as_measure(self, measure: Kind) -> Self:
         return replace(self, history=replace(self.history, unit=self.history.unit.replace(kind=measure)))
@@ -110,7 +116,7 @@ class Ledger:
             return replace(self, history=history)
         ranges = self.ranges and {side: bounds * factor for side, bounds in self.ranges.items()}
         so_far = self.so_far and self.so_far._replace(to_date=self.so_far.to_date * factor)
-        return Ledger(history, self.point * factor, self.paths * factor, ranges, so_far)
+        return Ledger(history, self.point * factor, self.paths * factor, ranges, so_far, self.early * factor)
 
 
 def rate_between(old: Ledger, other: Ledger) -> Floats:
@@ -144,7 +150,9 @@ def _plus(ledger: Ledger, other: Ledger) -> Ledger:
     paths = [rows if len(rows) == count else np.resize(rows, (count, horizon)) for rows in paths]
     estimated = ledger.history.estimated or other.history.estimated
     history = Series(ledger.history.name, first, values[:known], ledger.history.unit, estimated=estimated)
-    return Ledger(history, values[known:], np.add(*paths, dtype=float))
+    lead = max(part.ahead[0].ordinal + len(part.early) for part in (ledger, other)) - next_period.ordinal
+    early = ledger.reported(next_period, lead) + other.reported(next_period, lead) if lead else np.zeros(0)
+    return Ledger(history, values[known:], np.add(*paths, dtype=float), early=np.nan_to_num(early))
 
 
 def regrouped(ledger: Ledger, frequency: str, fiscal_start: int, fiscal_quarters: bool = False) -> Ledger:
@@ -172,7 +180,8 @@ def regrouped(ledger: Ledger, frequency: str, fiscal_start: int, fiscal_quarters
     paths = ledger.paths_over(history.start + since, len(ledger.values) - since).astype(float)
     unit = history.unit.replace(fiscal_quarters=fiscal_quarters)
     past = Series(history.name, targets[0], values[:known], unit, keys=history.keys, estimated=history.estimated)
-    return Ledger(past, values[known:], grouped(paths, edges[known:] - since * pieces))
+    early = np.trim_zeros(np.nan_to_num(grouped(ledger.reported(*ledger.span), edges)[known:]), "b")
+    return Ledger(past, values[known:], grouped(paths, edges[known:] - since * pieces), early=early)
 
 
 def add_up(ledgers: Iterable[Ledger], fiscal_start: int) -> Ledger:

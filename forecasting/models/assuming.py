@@ -75,6 +75,15 @@ def doubted(series: Series) -> bool:
     return bool(structure.one_offs[-1] and not structure.marks.left_out[-1] and structure.expected_last)
 
 
+def doubted_since(series: Series) -> str:
+    """Label the period of a doubted last value, or of a move that is too recent to trust. Empty if there is none."""
+    if not series.observed_count:
+        return ""
+    if (recovery := structure_of(series).learnt.recovery).fresh:
+        return label(series.end - (recovery.age - 1))
+    return label(series.end) if doubted(series) else ""
+
+
 def last_value(series: Series, adjusted: bool) -> Iterator[Assumption]:
     structure, money = structure_of(series), series.unit.format
     if doubted(series) and structure.expected_last:
@@ -129,7 +138,7 @@ def implied_hold(hold: Hold, year: Floats, volume: Series, volumes: Floats) -> I
 def _recovery(structure: Structure, year: Floats) -> Iterator[Assumption]:
     recovery, series = structure.learnt.recovery, structure.series
     if recovery.fresh:
-        since = label(series.end - (recovery.age - 1))
+        since = doubted_since(series)
         words = f"The level has moved {np.expm1(recovery.fresh):+.0%} since {since}, which is too recent to trust"
         yield Assumption(
             DOUBTFUL, f"{words}: {recovery.passing:.0%} of that is assumed to pass.", EVENTS, confirms=since

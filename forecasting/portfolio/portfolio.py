@@ -1,8 +1,11 @@
 """Which series a portfolio lists, and their slices of the projection: each source, each group and the total."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
+
+import pandas as pd
 
 from forecasting.analysis import Analysis
 from forecasting.core.caching import cached_property
@@ -113,7 +116,7 @@ class Portfolio:
         return self.outlook.planned_measure()[0]
 
     @cached_property
-    def is_whole(self) -> bool:
+    def _is_whole(self) -> bool:
         """Whether every series is forecast. Until then, nothing can be shared down to any."""
         return all(map(self.projection.unshared.forecasts.is_ready, self.names))
 
@@ -123,8 +126,8 @@ class Portfolio:
 
     def ledger(self, name: str) -> Ledger:
         """Give one series' ledger, as the total counts it."""
-        stage = self.projection.expected if self.is_whole else self.projection.unshared
-        measure = (self.is_whole and self.measure) or stage.market.measure_of(name)
+        stage = self.projection.expected if self._is_whole else self.projection.unshared
+        measure = (self._is_whole and self.measure) or stage.market.measure_of(name)
         ledger = stage.as_shown(stage.of(stage.market.register.source_of[name], measure), name, name, measure)
         unit = ledger.history.unit
         is_unmarked = self.measure and not unit.currency  # it is added to the others, so it is in their currency
@@ -136,7 +139,7 @@ class Portfolio:
         yield from (
             self.ledger(name) for name in self.names if stage.forecasts.is_ready(name) and name not in self.failures
         )
-        for source, is_in in stage.new_sources if self.is_whole else ():
+        for source, is_in in stage.new_sources if self._is_whole else ():
             if is_in(self.subject):
                 measure = self.measure or stage.market.measure_of(self.subject)
                 yield stage.as_shown(stage.of(source, measure), source.name, self.subject, measure)
@@ -169,3 +172,10 @@ class Portfolio:
             summed = add_up((stage.of(source, measure) for source in sources), stage.fiscal_start)
             ledgers.append(stage.as_shown(summed, group, self.subject, measure))
         return ledgers
+
+    @cached_property
+    def next_period(self) -> pd.Period | None:
+        """The period in which the total's forecast begins, or None while there is no total."""
+        with suppress(InputError):
+            return self.sums[0].ahead[0] if self._is_whole else None
+        return None

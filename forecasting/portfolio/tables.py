@@ -22,17 +22,9 @@ from forecasting.series.periods import labels
 _NO_RECORD = Record(np.nan, np.nan, ())
 
 
-def _next_period(portfolio: Portfolio, ledger: Ledger) -> pd.Period:
-    """Return the period in which the total's forecast begins, or else a series' own while there is no total."""
-    with suppress(InputError):
-        if portfolio.is_whole:
-            return portfolio.sums[0].ahead[0]
-    return ledger.ahead[0]
-
-
 def _year_ahead(portfolio: Portfolio, ledger: Ledger) -> tuple[float, float]:
     """Return the amount in the total's next year, so that the rows add up, and its growth in percent."""
-    first, start = _next_period(portfolio, ledger), portfolio.analysis.plan.fiscal_start
+    first, start = portfolio.next_period or ledger.ahead[0], portfolio.analysis.plan.fiscal_start
     ledger = regrouped(
         ledger, first.freqstr, start, portfolio.analysis.market.unit_of(portfolio.subject).fiscal_quarters
     )
@@ -99,7 +91,7 @@ def forecasts(portfolio: Portfolio) -> pd.DataFrame:
     horizon = portfolio.analysis.horizon_of(portfolio.subject)
     columns: dict[str, list[Any]] = defaultdict(list)  # one table, as one for each series takes a sixth of the run
     for ledger in _sums_first(portfolio):
-        last = (_next_period(portfolio, ledger) + horizon - 1).asfreq(ledger.ahead[0].freq, how="end")
+        last = ((portfolio.next_period or ledger.ahead[0]) + horizon - 1).asfreq(ledger.ahead[0].freq, how="end")
         forecast = ledger.head(max(last.ordinal - ledger.history.end.ordinal, 1)).forecast
         count = len(forecast.point)
         columns["series"] += [ledger.history.name] * count

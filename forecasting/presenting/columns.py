@@ -52,6 +52,7 @@ _TITLES = METRICS | {
     "error_percent": "Miss",
     "last_year_error_percent": "Miss of “same as last year”",
     "variance_other": "Other",
+    "variance_percent": "Variance (%)",
     "seasonal_naive_percent": "Seasonal naive's error",
 }
 _WITH_MEASURE = {"forecast": "Forecast {}", "next_year": "Next year's {}", "value": "{}"}

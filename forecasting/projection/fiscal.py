@@ -81,7 +81,7 @@ class _Spans:
         return FiscalTotal(
             fiscal_year=year,
             quarter=quarter + 1 if self.per_year > 1 else None,
-            actual_to_date=actual,
+            actual_to_date=self._amount(ledger.reported(*ledger.span)[in_span], key),
             total=self._amount(ledger.values[in_span], key),
             paths=np.full(len(ledger.paths), actual) + self._amount(ledger.paths[:, future], key),
             year_before=self._amount(ledger.values[self.keys == year_before], year_before),

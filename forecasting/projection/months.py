@@ -51,7 +51,7 @@ def months(ledger: Ledger, horizon: int) -> Iterator[Month]:
         weights = _weights(ledger, month)
         actual = float(_weighted(history.values, weights[:known]))
         yield Month(
-            actual,
+            float(_weighted(ledger.reported(*ledger.span), weights)),
             float(_weighted(ledger.values, weights)),
             actual + _weighted(ledger.paths, weights[known:]),
             float(_weighted(ledger.values, _weights(ledger, month - 12))),

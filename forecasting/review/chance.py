@@ -95,10 +95,13 @@ class Luck:
         par = self.par[-length:].sum()
         return self._p_value(abs(amount) / par, length / self.block) if par > 0 else 1.0
 
-    def is_brief(self, amount: float, length: int) -> bool:
-        """Whether the luckiest blocks of the last `length` periods bring at least half of that amount."""
+    def is_brief(self, amount: float, length: int, level: float) -> bool:
+        """Whether the luckiest blocks bring half of the last periods' amount, or all that puts it beyond chance."""
         gaps = np.sign(amount) * (self.win - self.par).reshape(-1, self.block).sum(axis=1)[-ceil(length / self.block) :]
-        return len(gaps) <= 2 * _LUCKIEST or np.sort(gaps)[-_LUCKIEST:].sum() >= abs(amount) / 2
+        rest = abs(amount) - np.sort(gaps)[-_LUCKIEST:].sum()
+        if len(gaps) <= 2 * _LUCKIEST or rest <= abs(amount) / 2:
+            return True
+        return self.p_value(rest * len(gaps) / (len(gaps) - _LUCKIEST), length) >= level
 
     @property
     def run_amount(self) -> float:

@@ -41,7 +41,7 @@ def _of_month(ledger: Ledger, month: pd.Period) -> Outturn | None:
     if is_finer_than_months(ledger.history):
         return next((found for found in months(ledger, ledger.horizon) if found.month == month), None)
     before, *_, total = ledger.over(month - 12, 13)
-    to_date = ledger.so_far.to_date if ledger.so_far and ledger.ahead[0] == month else 0.0
+    to_date = ledger.so_far.to_date if ledger.so_far and ledger.ahead[0] == month else ledger.reported(month, 1)[0]
     return Outturn(to_date, total, ledger.paths_over(month, 1)[:, 0], before)
 
 

@@ -29,7 +29,7 @@ class Pace:
 
     @property
     def month(self) -> pd.Period:
-        return (self.ledger.history.end + 1).asfreq("M")
+        return (self.ledger.ahead[0] + len(self.ledger.early)).asfreq("M")
 
     @cached_property
     def days(self) -> pd.PeriodIndex:
@@ -47,8 +47,13 @@ class Pace:
         return len(self.days) - len(self.actual)
 
     @cached_property
+    def early(self) -> Floats:
+        """What some sources of a total have reported already, for each of the days left."""
+        return self.ledger.reported(self.days[-self.days_left], self.days_left)
+
+    @cached_property
     def values(self) -> Floats:
-        return np.append(self.actual, self.ledger.point[: self.days_left])
+        return np.append(self.actual, self.ledger.over(self.days[-self.days_left], self.days_left))
 
     @cached_property
     def paths(self) -> Floats:
@@ -60,7 +65,7 @@ class Pace:
 
     @property
     def to_date(self) -> float:
-        return float(self._combined(self.actual)) if len(self.actual) else 0.0
+        return float((self._combined(self.actual) if len(self.actual) else 0) + self.early.sum())
 
     @property
     def total(self) -> float:
@@ -79,18 +84,22 @@ class Pace:
 
     def shortfall(self, budget: float) -> float:
         """Return what the days left must add up to."""
-        return budget * (1 if self.ledger.history.unit.adds_up else len(self.days)) - float(self.actual.sum())
+        return budget * (1 if self.ledger.history.unit.adds_up else len(self.days)) - float(
+            self.actual.sum() + self.early.sum()
+        )
 
     def needed(self, budget: float) -> Floats:
         """Return the shortfall, shared among the days left as their forecasts are. NaN if all of them are shut."""
-        weights = np.maximum(self.values[-self.days_left :], 0)
-        return max(self.shortfall(budget), 0) * weights / (weights.sum() or np.nan)
+        weights = np.maximum(self.values[-self.days_left :] - self.early, 0)
+        return self.early + max(self.shortfall(budget), 0) * weights / (weights.sum() or np.nan)
 
     def finishing_as(self, months: Ledger) -> "Pace":
         """Scale the days left to the finish that the monthly forecast has for this month."""
         finish = float(months.over(self.month, 1)[0])
-        factor = ratio(np.array(self.shortfall(finish)), self.values[-self.days_left :].sum())
-        days = Ledger(self.ledger.history, self.ledger.point * factor, self.ledger.paths * factor)
+        factor = ratio(np.array(self.shortfall(finish) + self.early.sum()), self.values[-self.days_left :].sum())
+        days = Ledger(
+            self.ledger.history, self.ledger.point * factor, self.ledger.paths * factor, early=self.ledger.early
+        )
         return Pace(days, months.paths_over(self.month, 1)[:, 0].astype(float))
 
 

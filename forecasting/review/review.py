@@ -277,8 +277,13 @@ class Review:
         """Split a total's variance. As on the budget sheet, budget beyond its sources' is neither volume nor hold."""
         scale = self.analysis.market.unit_of(row.subject).scale
         of_parts = np.array([part.variances[BUDGET] for part in parts])
-        win = np.sum([self.takings(source, self.length).win for source in row.sources], axis=0)
-        budget = self._budget(monthly_budgets(self.analysis, row.subject)) * scale
+        wins = np.array([self.takings(source, self.length).win for source in row.sources])
+        win, budget = wins.sum(axis=0), self._budget(monthly_budgets(self.analysis, row.subject)) * scale
+        # A late source with no budget of its own is left out on both sides, by its share of what was expected.
+        if (is_late := np.isnan(win) & np.isnan(of_parts.sum(axis=0)[0])).any():
+            expected = np.nan_to_num([self._expected(source, self.unit.kind) for source in row.sources])
+            reported = share(np.where(np.isnan(wins), 0, expected).sum(axis=0), expected.sum(axis=0))
+            win, budget = np.where(is_late, (np.nansum(wins, axis=0), budget * reported), (win, budget))
         _, _, from_volume, from_hold, _ = np.nansum(of_parts, axis=0)
         whole = Variance(budget, win, from_volume, from_hold, difference(win, budget + from_volume + from_hold))
         return _where(np.isfinite(budget + win), whole, of_parts.sum(axis=0))
@@ -322,7 +327,8 @@ class Review:
         if luck and luck.run_p_value < level:
             found.append(Finding(line, "hold", luck.run_amount, luck.run * luck.block))
         elif luck and luck.p_value(amount := line.split(EXPECTED).from_hold, self.length) < level:
-            found.append(Finding(line, "luck" if luck.is_brief(amount, self.length) else "hold", amount, self.length))
+            is_luck = luck.is_brief(amount, self.length, level)
+            found.append(Finding(line, "luck" if is_luck else "hold", amount, self.length))
         return found
 
     def verdict(self, line: ReviewLine) -> Verdict:
@@ -331,6 +337,15 @@ class Review:
         if len(line.row.sources) > 1:
             found.sort(key=lambda finding: -abs(self.money_of(finding)))
         return found[0].verdict if found else "ordinary"
+
+    def moved_before(self, line: ReviewLine) -> str:
+        """Label the period in which a source's level had lately moved before the span, if it had."""
+        stage, (source, *others) = self._before(self.length), line.row.sources
+        if others or not stage or source in self.left_out:
+            return ""
+        outcome = stage.forecasts.outcome(source.name)
+        assumed = () if isinstance(outcome, InputError) else outcome.assumptions
+        return next((assumption.confirms for assumption in assumed if assumption.confirms), "")
 
     def money_of(self, finding: Finding) -> float:
         """Give a finding's amount over the span or, if it looks further back, in a week or one longer period."""

@@ -10,8 +10,9 @@ from forecasting.core.words import and_more
 from forecasting.market.forecasts import estimated_gaps
 from forecasting.review.finish import Finish
 from forecasting.review.pace import Pace
-from forecasting.review.review import BUDGET, EXPECTED, LAST_YEAR, Finding, Review
+from forecasting.review.review import BUDGET, EXPECTED, LAST_YEAR, Finding, Review, ReviewLine
 from forecasting.series.periods import FREQUENCIES, label
+from forecasting.series.status import Status
 from forecasting.series.units import Unit, digits_to_show
 
 MOST_FINDINGS = 5
@@ -19,7 +20,7 @@ _DAYS = FREQUENCIES["D"].count
 _BASES = {EXPECTED: "what was expected", BUDGET: "budget", LAST_YEAR: "last year"}
 _LACKING = {
     EXPECTED: "There is too little data before it to say what was expected.",
-    BUDGET: "The whole has no budget for these months. Adopt or type one on Budget.",
+    BUDGET: "The whole has no monthly budget for these months. Adopt one on Budget, or type the months.",
     LAST_YEAR: "The data does not reach back a year.",
 }
 
@@ -75,20 +76,34 @@ def _in_words(review: Review, finding: Finding) -> str:
     return f"{line.row.title} {luck}{normal}{holds and f': hold was {holds}'}. Luck says nothing of what is to come."
 
 
+def _far_out(review: Review) -> list[ReviewLine]:
+    """List the sources whose business is outside its 95% range, but not by more than chance among them all."""
+    return [
+        line
+        for line in review.lines
+        if len(line.row.sources) == 1 and any(shift.p_value(review.length) < 0.05 for shift in line.shifts.values())
+        if review.verdict(line) == "ordinary"
+    ]
+
+
 def findings(review: Review) -> list[str]:
     if not review.lines[-1].shifts:
         return []
     found = [_in_words(review, finding) for finding in review.findings[:MOST_FINDINGS]]
-    return found or ["All quiet: nothing moved by more than chance allows."]
+    found += [
+        f"{line.row.title}: the move that began in {since} goes on. What was expected allows for part of it."
+        for line in _far_out(review)
+        if (since := review.moved_before(line))
+    ]
+    return found[:MOST_FINDINGS] or ["All quiet: nothing moved by more than chance allows."]
 
 
 def notes(review: Review) -> Iterator[str]:
     """Return what the figures leave out."""
     lines = [line for line in review.lines if len(line.row.sources) == 1]
     if (more := len(review.findings) - MOST_FINDINGS) > 0:
-        yield f"The table's verdicts have {more} more."
-    far_out = [line for line in lines if any(shift.p_value(review.length) < 0.05 for shift in line.shifts.values())]
-    if titles := [line.row.title for line in far_out if review.verdict(line) == "ordinary"]:
+        yield f"The {MOST_FINDINGS} largest findings are shown, and {more} more are in the table's verdicts."
+    if titles := [line.row.title for line in _far_out(review) if not review.moved_before(line)]:
         yield f"Outside the 95% range, but not by more than chance among {len(lines):,} sources: {and_more(titles)}."
     judged = [line for line in lines if line.shifts and (line.win or line.has_volume)]
     if review.unit.kind == "win" and (titles := [line.row.title for line in judged if not line.has_volume]):
@@ -104,7 +119,10 @@ def notes(review: Review) -> Iterator[str]:
     if titles := [line.row.title for line, late in zip(lines, is_late, strict=True) if late]:
         yield f"Some {review.frequency.noun}s of {and_more(titles)} are not reported, and are left out on both sides."
     start = review.periods[0].start_time
-    histories = (review.analysis.market.edited(source.name).completed for source in review.sources)
+    histories = [review.analysis.market.edited(source.name).completed for source in review.sources]
+    trading = (past for past in histories if past.name not in review.analysis.market.ended)
+    if names := [past.name for past in trading if (past.periods[past.status == Status.CLOSED].end_time >= start).any()]:
+        yield f"{and_more(names)}: closed for some of this time."
     if names := [past.name for past in histories if (past.periods[estimated_gaps(past)].end_time >= start).any()]:
         yield f"Some figures of {and_more(names)} are missing, and count at an estimate."
     if any(0 < pd.isna(line.variances[BUDGET].budget).sum() < review.length for line in review.lines):
@@ -125,10 +143,13 @@ def finish_finding(finishes: Sequence[Finish], unit: Unit) -> str:
 def pace_finding(pace: Pace, budget: float | None) -> str:
     unit, (low, high) = pace.ledger.history.unit, pace.range_80
     digits, money, month = digits_to_show(pace.total, high - low), unit.format, pace.month.strftime("%B")
-    reported = len(pace.actual)
-    so_far = f"{'has' if unit.adds_up else 'averages'} {money(pace.to_date)} after {_DAYS(reported)}"
+    reported, is_uneven = len(pace.actual), pace.early.any()
+    by_when = "so far, with some sources late" if is_uneven else f"after {_DAYS(reported)}"
+    so_far = f"{'has' if unit.adds_up else 'averages'} {money(pace.to_date)} {by_when}"
+    if not (reported or is_uneven):
+        so_far = "has no figures yet"
     sentence = (
-        f"{month} {so_far if reported else 'has no figures yet'}, and should finish at {money(pace.total, digits)} "
+        f"{month} {so_far}, and should finish at {money(pace.total, digits)} "
         f"(80% range {money(low, digits)} to {money(high, digits)})."
     )
     if budget is None:
@@ -136,7 +157,6 @@ def pace_finding(pace: Pace, budget: float | None) -> str:
     if (shortfall := pace.shortfall(budget)) <= 0:
         return f"{sentence} It has already met the budget of {money(budget)}."
     need = f"bring {money(shortfall)}" if unit.adds_up else f"average {money(shortfall / pace.days_left)}"
-    return (
-        f"{sentence} The chance of meeting the budget of {money(budget)} is {pace.chance(budget):.0%}: "
-        f"the remaining {_DAYS(pace.days_left)} must {need}."
-    )
+    rest = "what is still to be reported" if is_uneven else f"the remaining {_DAYS(pace.days_left)}"
+    chance = f"The chance of meeting the budget of {money(budget)} is {pace.chance(budget):.0%}"
+    return f"{sentence} {chance}: {rest} must {need}."

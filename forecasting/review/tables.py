@@ -147,9 +147,10 @@ def pace_row(pace: Pace) -> pd.DataFrame:
 
 
 def days_left(pace: Pace, budget: float | None) -> pd.DataFrame:
-    days, forecast = pace.days[-pace.days_left :], pace.ledger.head(pace.days_left).forecast
-    columns = {"day": labels(days), "weekday": days.strftime("%A"), "forecast": forecast.point}
-    columns |= {side: forecast.bounds[side] for side in ("lower_80", "upper_80")}
+    days, left = pace.days[-pace.days_left :], slice(-pace.days_left, None)
+    forecast = pace.ledger.head(days[-1].ordinal - pace.ledger.history.end.ordinal).forecast
+    columns = {"day": labels(days), "weekday": days.strftime("%A"), "forecast": forecast.point[left]}
+    columns |= {side: forecast.bounds[side][left] for side in ("lower_80", "upper_80")}
     if budget is not None:
         columns["needed_for_budget"] = pace.needed(budget)
     return in_unit(pd.DataFrame(columns), pace.ledger.history.unit)

@@ -40,8 +40,9 @@ def test_a_ban_costs_the_same_everywhere(visitor, market):
     visitor.go("What-if")
     assert millions(re.search(rf"\$([\d,.]+)M in FY{year}", visitor.text)[1]) == pytest.approx(cost, rel=0.005)
     visitor.go("Estimate")
+    visitor.page.get_by_text(f"FY{year} at").first.wait_for()  # its sources are forecast in the background
     assert millions(re.search(rf"FY{year} at \$([\d,.]+)M", visitor.text)[1]) == pytest.approx(usual - cost, abs=0.06)
     visitor.go("Budget")
-    cells = visitor.page.get_by_role("row").filter(has_text="Total win").get_by_role("gridcell").all_inner_texts()
-    decimals = len(cells[13].partition(".")[2])
-    assert millions(cells[13]) == pytest.approx(round(usual - cost, decimals))
+    of_year = visitor.page.get_by_role("row").filter(has_text="Total win").get_by_role("gridcell").nth(13).inner_text()
+    decimals = len(of_year.partition(".")[2])
+    assert millions(of_year) == pytest.approx(round(usual - cost, decimals))

@@ -3,17 +3,20 @@
 import pandas as pd
 import pytest
 
+from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Plan
 from forecasting.analysis.samples import open_sample
 from forecasting.budget.drafting import with_typed_hold
-from forecasting.budget.files import budgets_in, read_budget, taken
+from forecasting.budget.files import all_taken, budgets_in, doubt_about, read_budget, read_budgets, taken
+from forecasting.market.totals import WHOLE_MARKET, Total
 from forecasting.reading import read_files
 from forecasting.reading.options import ReadOptions
 from forecasting.saving import links
 from forecasting.series.fiscal import months_of
 from forecasting.series.periods import labels
+from tests.support.columns import table
 from tests.support.files import load
-from tests.support.made_up import seasonal
+from tests.support.made_up import seasonal, seasonal_values
 from tests.support.plans import casino
 
 FY2013 = labels(months_of(2013, 7))
@@ -82,3 +85,43 @@ def test_a_budget_belongs_to_one_fiscal_calendar():
 def test_a_budget_file_of_one_year():
     budgets = read_files([("budget", b"Fiscal year,Budget\nFY2027,3000")], ReadOptions(), "Y")
     assert budgets_in(budgets.series[0], seasonal(), 7) == {2027: 3000}
+
+
+def two_casinos(**settings):
+    names = [f"{owner} {what}" for owner in ("Alder", "Birch") for what in ("coin-in", "slot win", "table win")]
+    columns = {name: seasonal_values(30, seed=seed) * (10 if "coin" in name else 1) for seed, name in enumerate(names)}
+    return Analysis(dataset=load(table(columns, "2010-01")), **settings)
+
+
+@pytest.mark.parametrize(
+    ("text", "in_view", "expected"),
+    [
+        (
+            "Month,Casino,Coin In,Slot Win\n2012-07,Alder,1,2\n2012-07,birch,3,4\n2012-08,Alder,5,6\n2012-08,birch,7,8",
+            WHOLE_MARKET,
+            {"Alder coin-in": 1, "Alder slot win": 2, "Birch coin-in": 3, "Birch slot win": 4},
+        ),
+        (
+            "Month,Alder,Birch,Total\n2012-07,1,2,3\n2012-08,4,5,9",
+            WHOLE_MARKET,
+            {Total(property="Alder"): 1, Total(property="Birch"): 2, WHOLE_MARKET: 3},
+        ),
+        (
+            "Month,Slot Win,Table Win\n2012-07,1,2\n2012-08,4,5",
+            Total(property="Birch"),
+            {"Birch slot win": 1, "Birch table win": 2},
+        ),
+    ],
+    ids=["by property and game", "by property", "one property's games"],
+)
+def test_each_column_is_the_budget_of_what_it_names(text, in_view, expected):
+    analysis = two_casinos(selection=in_view)
+    plan = all_taken(analysis, read_budgets(("budget.csv", text.encode()), analysis)).plan
+    assert {subject: plan.monthly_budgets_of(subject)["2012-07"] for subject in plan.budgeted} == expected
+
+
+@pytest.mark.parametrize(("monthly", "is_doubted"), [(0.125, True), (125, False), (1250, True)])
+def test_a_budget_of_another_size_is_doubted(monthly, is_doubted):
+    total = casino().series
+    budget = read_budget(("budget.csv", f"Month,Budget\n2012-07,{monthly}\n2012-08,{monthly}".encode()), total)
+    assert ("a year, but Total had 1.44K" in doubt_about(budget, total, ())) == is_doubted

@@ -175,3 +175,21 @@ def test_many_one_offs_are_counted_and_crowd_out_nothing():
     values[[66, 73, 81, 100, 107]] *= 3
     words = assumed(of(series(values)))["events left out"].words
     assert "Slump (2014-03 to 2014-08), 7 one-offs (the latest: 2018-12)" in words
+
+
+def test_a_recent_move_is_confirmed_in_volume_and_win_alike():
+    random = np.random.default_rng(2)
+    coin_in = 1000 * random.lognormal(0, 0.03, 700) * np.where(np.arange(700) < 690, 1, 0.8)
+    volume, win = (
+        series(values, "D", name=name, unit=Unit(kind=kind), keys=Keys(game="slots"))
+        for values, name, kind in (
+            (coin_in, "Coin-in", "volume"),
+            (coin_in * random.normal(0.1, 0.002, 700), "Win", "win"),
+        )
+    )
+    analysis = of(volume, win, selection="Win")
+    clicked = events.confirmed(analysis, "Win", assumed(analysis)[DOUBTFUL].confirms)
+    assert Outlook.of(analysis).ledger.point[:365].mean() > 84
+    for sure in (clicked, events.last_values_confirmed(analysis, ["Win"])):
+        assert Outlook.of(sure).ledger.point[:365].mean() == pytest.approx(80, rel=0.03)
+        assert DOUBTFUL not in assumed(sure)

@@ -2,6 +2,8 @@
 
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from forecasting import read
@@ -199,3 +201,34 @@ def test_real_files_give_every_win_its_tax(regulator_files):
         register = register_of(read(regulator_files / name), (), ())
         taxed = TaxPaid(register, register.catalogue.__getitem__).by_win
         assert {name for name in register.counted if register.catalogue[name].last_year} <= set(taxed)
+
+
+def test_headings_without_spaces_are_read_as_with_them():
+    dataset = load(table({"CoinIn": 9 * E, "SlotWin": A, "TableDrop": 5 * D, "TableWin": B, "PokerRake": C}))
+    keys = [(series.unit.kind, series.keys.game, series.keys.property) for series in dataset.series]
+    games = [("volume", "slots"), ("win", "slots"), ("volume", "tables"), ("win", "tables"), ("win", "poker")]
+    assert keys == [(*pair, "") for pair in games]
+
+
+@pytest.mark.parametrize("heading", ["Slot Win MTD", "MTD slot win", "Slot Win (month to date)"])
+def test_daily_figures_for_the_month_so_far_are_skipped_or_else_differenced(heading):
+    days = pd.period_range("2024-01-01", periods=70)
+    daily = pd.Series(seasonal_values(70).round(), days)
+    so_far = daily.groupby(days.month).cumsum()
+    for columns in ({"Slot Win": daily, heading: so_far}, {heading: so_far}):
+        (win,) = load(pd.DataFrame(columns).to_csv(index_label="Date")).series
+        assert (win.keys.property, list(win.values)) == ("", list(daily))
+
+
+def test_a_monthly_reports_month_to_date_is_the_month():
+    (win,) = load(table({"Win MTD": A, "Win YTD": np.r_[A[:12].cumsum(), A[12:].cumsum()]})).series
+    assert win.values == pytest.approx(A)
+
+
+def test_a_cell_that_says_closed_is_zero():
+    assert list(load("Date,Win\n2024-01-01,5\n2024-01-02,CLOSED\n2024-01-03,7\n2024-01-04,6").series[0].values) == [
+        5,
+        0,
+        7,
+        6,
+    ]

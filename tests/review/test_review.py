@@ -237,3 +237,55 @@ def test_a_period_that_was_prepared_ahead_needs_no_more_forecasts():
     reviewed(analysis, "Month to date").prepare(lambda done, count: waits.append("month"))
     reviewed(analysis, "Quarter to date").prepare(lambda done, count: waits.append("quarter"))
     assert set(waits) == {"quarter"}
+
+
+def late_by(days, periods=DAYS):
+    """Every day brings 250 (500 at weekends), of which Birch's fifth is not in yet."""
+    table = casino(periods, latest=0)
+    table.iloc[-days:, -1] = np.nan
+    return analysis_of(table)
+
+
+def test_a_totals_own_budget_leaves_out_only_a_late_sources_share():
+    analysis = late_by(2)
+    analysis = analysis.replace(plan=analysis.plan.with_monthly_budgets(analysis.market.whole, {"2024-08": 10_000}))
+    found = reviewed(analysis)
+    assert found.lines[-1].win == pytest.approx(9 * 250 - 2 * 50)
+    assert found.lines[-1].split(BUDGET)[:2] == pytest.approx((found.lines[-1].win,) * 2, rel=0.002)
+
+
+@pytest.mark.parametrize(("periods", "late", "to_date"), [(DAYS, 2, 18 * 250 - 100), (DAYS[:-12], 4, 2 * 200)])
+def test_a_total_to_date_has_all_that_its_sources_have_reported(periods, late, to_date):
+    analysis = late_by(late, periods)
+    whole = analysis.market.whole
+    paced, of_total = pace(analysis, whole), {finish.span: finish for finish in finishes(analysis, whole)}
+    august, so_far = of_total["August"], reviewed(analysis, "Month to date").lines[-1].win
+    assert (paced.to_date, august.to_date, so_far) == pytest.approx((to_date,) * 3)
+    assert (str(paced.month), paced.total) == ("2024-08", pytest.approx(august.finish))
+    assert of_total["FY2025"].to_date == pytest.approx(reviewed(analysis, "Year to date").lines[-1].win)
+    assert paced.actual.sum() + tables.days_left(paced, 12_000).needed_for_budget.sum() == pytest.approx(12_000)
+
+
+def test_a_long_gap_is_luck_if_chance_explains_it_without_its_luckiest_weeks():
+    def is_brief(run):
+        luck = Luck.of(np.append(np.tile([9.0, 11.0], 20), run), np.full(60, 100.0), block=1, run=20)
+        assert luck.p_value(luck.run_amount, 20) < 0.01
+        return luck.is_brief(luck.run_amount, 20, 0.01)
+
+    assert is_brief([*[10.6] * 19, 18])
+    assert not is_brief([11.5] * 20)
+
+
+def test_a_closed_day_is_said():
+    table = casino()
+    table.iloc[-2] = 0
+    assert any("closed for some of this time" in note for note in sentences.notes(reviewed(analysis_of(table))))
+
+
+def test_a_fall_in_its_third_week_is_not_all_quiet(monkeypatch):
+    monkeypatch.setattr("forecasting.review.review._FALSE_ALARMS", 1e-30)  # as among very many sources
+    table = casino(pd.period_range("2022-05-01", "2024-08-14"), latest=0)
+    table *= np.random.default_rng(0).lognormal(0, 0.04, table.shape)
+    table.iloc[-17:, :2] *= 0.75
+    found = sentences.findings(reviewed(analysis_of(table).replace(method="combination")))
+    assert found == ["Alder slots: the move that began in 2024-07-29 goes on. What was expected allows for part of it."]

@@ -7,12 +7,12 @@ import numpy as np
 
 from forecasting.core.arrays import Floats, Mask
 from forecasting.core.errors import InputError
-from forecasting.reading.grid import BLANK, DATE, NUMBER, Use
+from forecasting.reading.grid import BLANK, DATE, NUMBER, TEXT, Use
 from forecasting.reading.layout.blocks import Block
 from forecasting.reading.layout.headers import Heading
 from forecasting.reading.layout.running_totals import repeats_others
 from forecasting.reading.limits import MOST_NOTES
-from forecasting.reading.meaning.headings import CALENDAR, LEVELS, REMARKS, ROW_NUMBER, identity, is_running, words
+from forecasting.reading.meaning.headings import CALENDAR, LEVELS, REMARKS, ROW_NUMBER, identity, words
 from forecasting.series.dataset import Note
 from forecasting.series.series import LARGEST_VALUE
 
@@ -48,7 +48,7 @@ def value_columns(block: Block, labels: list[int], notes: list[Note]) -> list[in
             reason = "holds text, not figures"
         elif _is_calendar(block, column):
             reason, use = "is part of the date", Use.DATE
-        elif is_running(whole[column]) and repeats_others(whole[column], list(whole.values())):
+        elif repeats_others(whole[column], list(whole.values())):
             reason, use = "is a running total", Use.TOTAL
         elif ROW_NUMBER.fullmatch(heading) and (heading or column < axis.column) and _counts(block.figures(column)):
             reason, use = "numbers the rows", Use.HEADING
@@ -135,6 +135,9 @@ def column_values(block: Block, column: int, decimal: str | None, notes: list[No
     cells = grid.numbers[grid.codes[block.rows, column]]
     values = cells["comma" if (decimal or _decimal_mark(block, column, notes)) == "," else "point"].copy()
     values[np.abs(values) > LARGEST_VALUE] = np.nan
+    for position in np.flatnonzero(cells["kind"] == TEXT):
+        if grid.text(block.rows[position], column).casefold() == "closed":
+            values[position] = 0
     for row in block.rows[np.isnan(values) & (cells["kind"] != BLANK)][:MOST_NOTES]:
         cell = grid.text(row, column)[:_QUOTED_CHARACTERS]
         text = f"“{cell}” is not a number like the others, so it counts as missing. Correct or clear it."

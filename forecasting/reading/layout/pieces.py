@@ -18,7 +18,7 @@ from forecasting.reading.grid import BLANK, NUMBER, Grid, Records
 from forecasting.reading.layout.blocks import Block
 from forecasting.reading.layout.columns import column_names, column_values, overflowing_rows, value_columns
 from forecasting.reading.layout.groups import find_groups
-from forecasting.reading.layout.running_totals import differenced
+from forecasting.reading.layout.running_totals import differenced, is_month_so_far
 from forecasting.reading.limits import MAX_SERIES
 from forecasting.reading.meaning.headings import (
     ASIDE,
@@ -26,6 +26,7 @@ from forecasting.reading.meaning.headings import (
     COMPARISON,
     LEVELS,
     RUNNING_TOTAL,
+    WITHIN_YEAR_TOTAL,
     guess_unit,
     is_running,
     undated,
@@ -112,10 +113,12 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
         shown, divisor = grid.shown(block.rows, column)
         # The format's currency goes last, as a $ format is often used for other money.
         column_unit = guess_unit((name,), (outline[0], *block.titles, axis.heading, shown), symbol, fiscal)
-        if is_cumulative := is_running(name):
+        is_monthly = is_month_so_far(name, dates)
+        if is_cumulative := is_monthly or is_running(name):
             text = f"“{name}” is a running total, so each period's figure is worked out from it."
             notes.append(Note("assumed", grid.place, text))
-            name = key = " ".join(RUNNING_TOTAL.sub("", words(name)).split()).strip(" ()-,") or "value"
+            mark = WITHIN_YEAR_TOTAL if is_monthly else RUNNING_TOTAL
+            name = key = " ".join(mark.sub("", words(name)).split()).strip(" ()-,") or "value"
         for labels, members in groups:
             members = members[~np.isnat(dates[members])]
             if np.isnan(values[members]).all():
@@ -128,7 +131,7 @@ def block_pieces(block: Block, options: ReadOptions, first_month: int | None, no
                 symbols = grid.numbers["symbol"][grid.codes[block.rows[members], column]] if symbol else ()
                 sign = next(filter(None, symbols), "")
                 unit = guess_unit((name, *labels[::-1]), (*block.titles, shown), sign, fiscal)
-            figures = differenced(dates[members], values[members]) if is_cumulative else values[members]
+            figures = differenced(dates[members], values[members], is_monthly) if is_cumulative else values[members]
             yield Piece(
                 block=block,
                 column=column,

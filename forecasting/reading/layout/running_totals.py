@@ -4,7 +4,7 @@ import numpy as np
 
 from forecasting.core.arrays import Floats
 from forecasting.reading.grid import Records
-from forecasting.reading.meaning.headings import is_running
+from forecasting.reading.meaning.headings import WITHIN_YEAR_TOTAL, identity, is_running, words
 from forecasting.reading.meaning.vocabulary import measure_in
 
 _NEW_YEAR_FALL = 0.5  # a rule of thumb: a running total that falls below this share of itself has started again
@@ -12,12 +12,24 @@ _USUAL_FIRST_MONTHS = (0, 6)  # January and July
 
 
 def repeats_others(heading: str, others: list[str]) -> bool:
-    """Whether a column of running totals has its periods' own figures beside it."""
+    """Whether a column holds running totals, and has its periods' own figures beside it."""
+    if WITHIN_YEAR_TOTAL.search(words(heading)):  # in a monthly report, this is the month's own figure
+        return identity(WITHIN_YEAR_TOTAL.sub("", words(heading))) in map(identity, others)
+    if not is_running(heading):
+        return False
     plain, kind = [other for other in others if not is_running(other)], measure_in(heading)
     return bool(plain) and (kind is None or bool({kind, None}.intersection(map(measure_in, plain))))
 
 
-def differenced(dates: Records, totals: Floats) -> Floats:
+def is_month_so_far(heading: str, dates: Records) -> bool:
+    """Whether a column is headed "month to date", and has a figure a day."""
+    if not (mark := WITHIN_YEAR_TOTAL.search(words(heading))) or mark[0][0] not in "mM":
+        return False
+    steps = np.diff(np.unique(dates[~np.isnat(dates)]).astype("M8[D]")).astype(int)
+    return bool(len(steps) and np.median(steps) == 1)
+
+
+def differenced(dates: Records, totals: Floats, is_monthly: bool = False) -> Floats:
     """Turn running totals into each period's figure, which is missing where the total before it is."""
     order = np.argsort(dates)
     days, running = dates[order].astype("M8[D]"), totals[order]
@@ -29,5 +41,7 @@ def differenced(dates: Records, totals: Floats) -> Floats:
     else:
         first_month = months[0] if months[0] in _USUAL_FIRST_MONTHS else -1
     starts = (months == first_month) & np.r_[True, np.diff(months) != 0]
+    if is_monthly:
+        starts = days == days.astype("M8[M]")
     figures[starts] = running[starts]
     return figures[np.argsort(order)]

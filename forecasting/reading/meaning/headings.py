@@ -15,6 +15,7 @@ TOTAL = re.compile(
 RUNNING_TOTAL = re.compile(
     r"\b[cf]?ytd\b|(?:year[- ]|(?<!month[- ])(?<!week[- ])\b)to[- ]date|\bcumulative\b|running total", re.I
 )
+WITHIN_YEAR_TOTAL = re.compile(r"\b[wmq]td\b|\b(?:week|month|quarter)[- ]to[- ]date", re.I)
 COMPARISON = re.compile(r"\b(change|chg|vs|versus|diff|difference|variance|growth)\b", re.I)
 GROUP = re.compile(
     r"\b(casino|property|series|name|group|licensee|operator|company|facility|venue|location|site|market|area|boat)\b",

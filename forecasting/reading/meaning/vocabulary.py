@@ -15,7 +15,7 @@ def _any(words: str) -> re.Pattern[str]:
 
 FOOTFALL = {"admissions": "admissions", "visitors": "visitors?", "passengers": "passengers", "patrons": "patrons"}
 _VOLUME = r"coin[- ]?in|drop|handle|wagers?|wagered|bets|stakes|played|turnover|volume|written"
-_WIN = r"wins?|ggr|ngr|agr|gtr|revenues?|receipts|proceeds"
+_WIN = r"wins?|ggr|ngr|agr|gtr|revenues?|receipts|proceeds|rake"
 _COUNT = r"machines|units|positions|terminals|inventory|count|number of|avg\.? daily"
 _ECONOMY = (
     r"(?:personal|disposable|household|national|real) income|wages|gdp|cpi(?:-[uw])?|pce|deflator|price index|inflation"
@@ -121,9 +121,16 @@ def _name_span(text: str) -> tuple[int, int]:
     return start, trailing[-1].start() if trailing else len(text)
 
 
+def _unjoined(word: str) -> str:
+    """Space out a word such as SlotWin or CoinIn, which ends in a measure. DraftKings stays as it is."""
+    parts = re.split(r"(?<=[a-z])(?=[A-Z])", word)
+    is_measure = len(parts) > 1 and measure_in(" ".join(parts[-2:])) and is_known(parts[-1])
+    return " ".join(parts) if is_measure else word
+
+
 @remembered(1024)  # a measure's heading is met again for every property
 def read_heading(heading: str) -> Said:
-    text = heading.replace("_", " ")
+    text = " ".join(map(_unjoined, heading.replace("_", " ").split(" ")))
     start, stop = _name_span(text)
     name, around = name_in(text), f"{text[:start]} {text[stop:]}".strip()
     telling = around if _VENUE.search(name) else text  # Lucky Win Casino is only a name

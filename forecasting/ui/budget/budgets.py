@@ -8,7 +8,7 @@ import streamlit as st
 
 from forecasting.analysis import Analysis
 from forecasting.analysis.plan import Plan, whole_years
-from forecasting.budget.files import checked, other_owner, read_budget, taken
+from forecasting.budget.files import all_taken, checked, doubt_about, read_budgets
 from forecasting.budget.standing import account_of, monthly_budgets, yearly_budgets
 from forecasting.budget.tables import against_budget
 from forecasting.core.errors import InputError
@@ -117,26 +117,28 @@ def from_file() -> None:
         )
         if given is not None:
             with explained():
-                _take(read_budget((given.name, given.getvalue()), state.current().series), given.file_id)
+                _take(read_budgets((given.name, given.getvalue()), state.current()), given.file_id)
 
 
-def _take(budget: Series, file_id: str) -> None:
-    """Take a file as the budget. One that names another property waits for a click."""
+def _take(budgets: dict[Subject, Series], file_id: str) -> None:
+    """Take a file's budgets. If one seems to be for something else, they wait for a click."""
     analysis = state.current()
-    plan, read, past = taken(analysis, budget)
+    plan, read, past = all_taken(analysis, budgets)
     if past:
         st.info(f"Already over, so with no outlook to compare: {past}.")
     if not read:
         return
-    owner = other_owner(budget, analysis.series, analysis.catalogue.by_property)
+    owners = analysis.catalogue.by_property if len(budgets) == 1 else ()  # several were placed by their properties
+    doubts = (doubt_about(budget, analysis.market.series(subject), owners) for subject, budget in budgets.items())
+    doubt = next(filter(None, doubts), "")
     is_new, st.session_state.budget_seen = st.session_state.get("budget_seen") != file_id, file_id
     if plan == analysis.plan:
-        st.success(f"Read: {read}.")
+        st.success(f"Read: {read}{f', for {len(budgets)} series' if len(budgets) > 1 else ''}.")
         return
-    if owner:
-        st.warning(literal(f"This budget seems to be for {owner}, not for {analysis.name}."))
-    if (is_new and not owner) or st.button("Use it here", help="Take it as this series' budget."):
-        state.change(lambda old: old.replace(plan=taken(old, budget).plan))
+    if doubt:
+        st.warning(literal(doubt))
+    if (is_new and not doubt) or st.button("Use it here", help="Take it as this series' budget."):
+        state.change(lambda old: old.replace(plan=all_taken(old, budgets).plan))
         st.rerun()
 
 
