@@ -13,7 +13,7 @@ from forecasting.core.caching import remembered
 from forecasting.core.errors import InputError
 from forecasting.reading.editions import linked, origin_of, reports
 from forecasting.reading.grid import Use
-from forecasting.reading.layout.naming import grouped, series_key, with_measures
+from forecasting.reading.layout.naming import across_units, grouped, series_key, with_measures
 from forecasting.reading.layout.pieces import Piece
 from forecasting.reading.limits import MAX_PERIODS, MOST_NOTES
 from forecasting.reading.meaning.guess import Setting
@@ -38,7 +38,7 @@ def join(
 ) -> tuple[Dataset, list[list[Run]]]:
     """Return the series that the pieces make, and the runs behind each."""
     origins = {pieces[0].grid.file: origin_of(pieces) for pieces in files}
-    pieces = with_measures([piece for file in files for piece in file])
+    pieces = across_units(with_measures([piece for file in files for piece in file]))
     runs = [run for same in grouped(pieces, series_key) for run in _runs(same, notes, lone_frequency)]
     position = {piece.grid.file: number for number, (piece, *_) in enumerate(files)}
     found = reports(sorted(runs, key=lambda run: position[run.piece.grid.file]), origins)

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher, get_close_matches
 
 import pandas as pd
 
+from forecasting.reading.meaning.headings import without_unit
 from forecasting.series import Series
 from forecasting.series.dataset import Dataset
 
@@ -20,7 +21,10 @@ def _nearest(name: str, close: list[str]) -> list[str]:
 
 
 def _renamed_from(name: str, candidates: list[str]) -> str | None:
-    """Return the one candidate that the name extends, or most nearly spells. Pit 1 is never Pit 2."""
+    """Return the one candidate with another unit, or that the name extends or nearly spells. Pit 1 is never Pit 2."""
+    unitless = without_unit(name).casefold()
+    if len(same := [other for other in candidates if without_unit(other).casefold() == unitless]) == 1:
+        return same[0]
     folded, numbers = name.casefold(), _NUMBER.findall(name)
     by_folded = {other.casefold(): other for other in candidates}
     extended = [other for other in by_folded if folded.startswith(f"{other} ")]

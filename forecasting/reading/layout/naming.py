@@ -10,12 +10,13 @@ import numpy as np
 
 from forecasting.reading.grid import Use
 from forecasting.reading.layout.pieces import Piece
-from forecasting.reading.meaning.headings import LEVELS, identity, is_running, undated
+from forecasting.reading.meaning.headings import LEVELS, identity, is_running, undated, without_unit
 from forecasting.series.dataset import Dataset, Note
 
 Item = TypeVar("Item")
 Text = Callable[[Piece], str]
 _CLASHING_SHARE = 0.25  # a rule of thumb: fewer clashes than this are faults in one table, not a sign of several
+_SAME_SCALE = 30  # times: about halfway, as a ratio, to the thousand that an unstated scale would make
 
 
 def grouped(items: Iterable[Item], by: Callable[[Item], Hashable]) -> list[list[Item]]:
@@ -163,6 +164,27 @@ def with_measures(pieces: list[Piece]) -> list[Piece]:
             for piece in same
         ]
     return renamed
+
+
+def across_units(pieces: list[Piece]) -> list[Piece]:
+    """Give one key to headings that differ from file to file only by a note of their unit, such as "($000)"."""
+    keys: dict[Piece, tuple[str, ...]] = {}
+    for same in grouped(pieces, lambda piece: tuple(identity(without_unit(level)) for level in piece.key)):
+        if len(grouped(same, series_key)) > 1 and _are_one_series(same):
+            keys |= dict.fromkeys(same, same[0].key)
+    return [replace(piece, key=keys[piece]) if piece in keys else piece for piece in pieces]
+
+
+def _are_one_series(pieces: list[Piece]) -> bool:
+    """Whether no file has two of the pieces' headings, and their currencies and sizes agree."""
+    if any(len(grouped(file, series_key)) > 1 for file in grouped(pieces, lambda piece: piece.grid.file)):
+        return False
+    currencies = {piece.unit.currency for piece in pieces} - {""}
+    peaks = [
+        max(np.nanmax(np.abs(piece.values), initial=0) * piece.unit.scale for piece in same)
+        for same in grouped(pieces, series_key)
+    ]
+    return len(currencies) <= 1 and bool(max(peaks) <= _SAME_SCALE * min(peaks))
 
 
 def without_running_totals(pieces: list[Piece], notes: list[Note]) -> list[Piece]:

@@ -45,6 +45,8 @@ _SCALES = (
     (1e6, r"\bmillions?\b|\$ ?m[mn]?\b"),
     (1e3, r"\bthousands?\b|[($'] ?000'?s?\b|\$ ?k\b"),
 )
+_UNIT_WORD = "|".join([*(pattern for _, pattern in _SCALES), CURRENCY, r"\bdollars\b", r"\b000s?\b"])
+_BRACKETED = re.compile(r"\s*[(\[]([^()\[\]]+)[)\]]")
 _SYMBOLS = {"USD": "$", "US$": "$", "EUR": "€", "GBP": "£"}
 
 
@@ -59,6 +61,16 @@ def is_running(text: str) -> bool:
 def plain(text: str) -> str:
     """Remove a text's footnote marks."""
     return re.sub(f"{FOOTNOTE}$", "", text).strip(" :") or text
+
+
+@remembered(2**16)
+def without_unit(text: str) -> str:
+    """Remove the notes in brackets that give only a currency or a scale, such as "($000)"."""
+    for note in _BRACKETED.finditer(text):
+        rest, unit_words = re.subn(_UNIT_WORD, " ", note[1], flags=re.I)
+        if unit_words and set(rest.lower().split()) <= {"in", "of"}:
+            text = text.replace(note[0], "")
+    return text
 
 
 @remembered(2**16)
