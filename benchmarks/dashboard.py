@@ -65,7 +65,7 @@ def warm_server():
     """These pages wait for all that the server does in the background after its start."""
     visitor = Visitor(browser(), server())
     visitor.open()
-    for name in ("identify", "compare", "forecast"):
+    for name in few(("identify", "compare", "forecast"), 1):
         visitor.go(PAGES[name].title)
     visitor.page.close()
     return server()
